@@ -1,0 +1,38 @@
+//! `dragnet list` and `dragnet show`.
+
+use anyhow::{Result, anyhow};
+use dragnet::LIBRARY;
+use dragnet_core::listed;
+
+use crate::say;
+
+pub fn list() -> Result<()> {
+    let row = |name: &str, about: &str| format!("  {name:<20} {about}");
+    let mut lines = vec!["Scenarios (dragnet run NAME, dragnet show NAME)".to_owned()];
+    for (name, text) in LIBRARY.scenarios {
+        lines.push(row(name, text.lines().next().unwrap_or_default().trim_start_matches("// ")));
+    }
+    lines.push("Maps (--map NAME, dragnet map info NAME)".to_owned());
+    lines.push(row("island", "A generated island about 8 km across."));
+    lines.push("Files (dragnet show NAME)".to_owned());
+    lines.push(row("rules", "Every figure that a scenario can override."));
+    lines.push(row("catalog", "Vehicles, seats, characters, items and factions."));
+    say(&lines.join("\n"))
+}
+
+pub fn show(name: &str) -> Result<()> {
+    let all = || {
+        LIBRARY
+            .scenarios
+            .iter()
+            .copied()
+            .chain([("rules", LIBRARY.rules), ("catalog", LIBRARY.catalog)])
+    };
+    let (_, text) = (all().find(|built_in| built_in.0 == name)).ok_or_else(|| {
+        anyhow!(
+            "there is no built-in text {name:?}; allowed: {}",
+            listed(all().map(|built_in| built_in.0))
+        )
+    })?;
+    say(text.trim_end())
+}

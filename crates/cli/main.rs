@@ -1,0 +1,74 @@
+//! The `dragnet` command.
+
+mod built_ins;
+mod check;
+mod map;
+mod out_file;
+mod run;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::filter::LevelFilter;
+
+const RUN_FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// A simulation of an enemy that hunts escaped prisoners, and does not cheat.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 all passed, 1 a run failed, 2 bad input or usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Log each action to stderr
+    #[arg(long, short, global = true)]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run scenarios as fast as possible
+    Run(run::RunArgs),
+    /// Validate scenarios, maps, catalogs and rules files without running
+    Check(check::CheckArgs),
+    /// List the built-in scenarios, maps and files
+    List,
+    /// Print a built-in scenario, `rules` or `catalog`, to start your own from
+    Show { name: String },
+    /// Make maps and look at them
+    #[command(subcommand)]
+    Map(map::MapCommand),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let level = if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN };
+    tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).without_time().init();
+    let done = |()| ExitCode::SUCCESS;
+    let result = match cli.command {
+        Command::Run(args) => run::run(&args),
+        Command::Check(args) => check::check(&args),
+        Command::List => built_ins::list().map(done),
+        Command::Show { name } => built_ins::show(&name).map(done),
+        Command::Map(command) => map::perform(command).map(done),
+    };
+    result.unwrap_or_else(|error| {
+        complain(&format!("{error:#}"));
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+/// Prints a result. A reader that has gone, as `head` does, is no fault.
+fn say(text: &str) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn complain(faults: &str) {
+    for fault in faults.lines() {
+        writeln!(io::stderr(), "error: {fault}").ok();
+    }
+}

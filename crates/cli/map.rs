@@ -1,0 +1,153 @@
+//! `dragnet map`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use dragnet::LIBRARY;
+use dragnet_import::{Bbox, Request, import};
+use dragnet_map::{Map, generate_island};
+use dragnet_scenario::output::write_map_plot;
+use serde_json::json;
+
+use crate::out_file::{OutFile, keep_apart};
+use crate::say;
+
+#[derive(clap::Subcommand)]
+pub enum MapCommand {
+    /// Make a map from real data
+    Import {
+        /// OSM XML (also gzipped), OSM PBF or GeoJSON
+        #[arg(long, value_name = "F")]
+        roads: PathBuf,
+        /// SRTM .hgt (also zipped) or ESRI ASCII, once for each file; without it the ground is flat
+        #[arg(long, value_name = "F", num_args = 1..)]
+        elevation: Vec<PathBuf>,
+        /// The part to take, in degrees; all the roads by default
+        #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true)]
+        bbox: Option<Bbox>,
+        /// The map file to write
+        #[arg(long, value_name = "F")]
+        out: PathBuf,
+    },
+    /// Make an island from a seed
+    Generate {
+        /// Seed 1 is the built-in `island`
+        #[arg(long, value_name = "N")]
+        seed: u64,
+        /// The map file to write
+        #[arg(long, value_name = "F")]
+        out: PathBuf,
+    },
+    /// Print a map's size, roads and places
+    Info {
+        /// A file, or `island`
+        map: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Draw a map
+    Plot {
+        /// A file, or `island`
+        map: PathBuf,
+        /// The picture to write
+        #[arg(long, value_name = "F.svg")]
+        out: PathBuf,
+    },
+}
+
+pub fn perform(command: MapCommand) -> Result<()> {
+    match command {
+        MapCommand::Import { roads, elevation, bbox, out } => {
+            keep_apart(elevation.iter().chain([&roads]), [&out])?;
+            let file = OutFile::create(&out)?;
+            let imported = import(&Request { roads, elevation, bbox })?;
+            save(&imported.map, file, &out)?;
+            say(&format!(
+                "  {} tunnels left out, {} elevation voids filled",
+                imported.tunnels_left_out, imported.voids_filled
+            ))
+        }
+        MapCommand::Generate { seed, out } => {
+            let file = OutFile::create(&out)?;
+            save(&generate_island(seed), file, &out)
+        }
+        MapCommand::Info { map, json: true } => say(&as_json(&*LIBRARY.map(&map)?).to_string()),
+        MapCommand::Info { map, json: false } => say(&describe(&*LIBRARY.map(&map)?, &map)),
+        MapCommand::Plot { map: name, out } => {
+            keep_apart([&name], [&out])?;
+            let (map, title) =
+                (LIBRARY.map(&name)?, name.file_stem().unwrap_or_default().to_string_lossy());
+            OutFile::create(&out)?.fill(|out| write_map_plot(out, &map, &title))
+        }
+    }
+}
+
+fn save(map: &Map, file: OutFile, path: &Path) -> Result<()> {
+    file.fill(|out| map.write(out))?;
+    say(&describe(map, path))
+}
+
+/// West, south, east and north.
+fn bounds(map: &Map) -> Option<[f64; 4]> {
+    let georef = map.georef()?;
+    let [low, high] =
+        [-0.5, 0.5].map(|side| georef.to_lon_lat(map.size() * glam::Vec2::new(side, -side)));
+    Some([low.lon, low.lat, high.lon, high.lat])
+}
+
+fn describe(map: &Map, name: &Path) -> String {
+    let (size, (lowest, highest), network, scenery) =
+        (map.size(), map.terrain().height_range(), map.network(), map.scenery());
+    let mut lines = vec![
+        format!(
+            "{}: {} × {} m, ground from {lowest:.0} to {highest:.0} m",
+            name.display(),
+            size.x,
+            size.y
+        ),
+        format!(
+            "{:.1} km of road, {} junctions, {} bridges",
+            network.length() / 1000.0,
+            network.junctions(),
+            network.bridges()
+        ),
+        format!(
+            "{} buildings, {} trees, {} power lines, {} relay masts",
+            scenery.buildings.len(),
+            scenery.trees.len(),
+            scenery.power_lines.len(),
+            scenery.masts.len()
+        ),
+    ];
+    lines.extend(
+        bounds(map)
+            .map(|[w, s, e, n]| format!("longitude {w:.4} to {e:.4}, latitude {s:.4} to {n:.4}")),
+    );
+    lines.extend(
+        map.places()
+            .iter()
+            .map(|(name, at)| format!("place {name:?} at Xz({:.0}, {:.0})", at.x, at.y)),
+    );
+    lines.extend((!map.credit().is_empty()).then(|| map.credit().replace(char::is_control, " ")));
+    lines.join("\n  ")
+}
+
+fn as_json(map: &Map) -> serde_json::Value {
+    let ((lowest, highest), network, scenery) =
+        (map.terrain().height_range(), map.network(), map.scenery());
+    json!({
+        "width_m": map.size().x,
+        "depth_m": map.size().y,
+        "road_km": f64::from(network.length()).round() / 1000.0,
+        "lowest_m": lowest,
+        "highest_m": highest,
+        "junctions": network.junctions(),
+        "bridges": network.bridges(),
+        "buildings": scenery.buildings.len(),
+        "masts": scenery.masts.len(),
+        "places": map.places(),
+        "bbox": bounds(map),
+        "credit": map.credit(),
+    })
+}

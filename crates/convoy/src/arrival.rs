@@ -1,0 +1,103 @@
+//! Follows each leg to its end: the waypoint is reached, or the deadline passes.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, Reason, SimWorld, StableId, Tick, Ticks};
+use dragnet_driving::{Activity, Driver, REST_SPEED};
+use dragnet_forces::{driver_of, locate};
+use dragnet_physics::Motion;
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::order::{OrderOf, end_order};
+use crate::{
+    Convoy, ConvoyRules, ConvoySystems, Order, OrderState, RoutePoint, Waypoint, Waypoints,
+    describe, waypoint,
+};
+
+/// The way to a waypoint may be this many times the reach radius, which allows for a bend and
+/// rules out the far leg of a hairpin.
+const WINDING: f32 = 1.25;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Tick, follow_legs.in_set(ConvoySystems::Advance));
+}
+
+/// The only test of a waypoint. A driver has none of his own, and drives on until it is passed.
+pub fn is_reached(point: RoutePoint, (driver_at, progress): (Vec3, f32), radius: f32) -> bool {
+    driver_at.xz().distance(point.at.xz()) <= radius
+        && point.progress - progress <= radius * WINDING
+}
+
+enum Leg {
+    Open,
+    Reached,
+    Overdue(String),
+}
+
+fn follow_legs(world: &mut World, orders: &mut QueryState<(&StableId, Entity, &Order)>) {
+    let moving =
+        orders.iter(world).sort::<&StableId>().filter(|found| found.2.state == OrderState::Moving);
+    let legs: Vec<_> = moving
+        .filter_map(|(_, entity, order)| {
+            let vehicle = order.vehicle_in(world)?;
+            Some((entity, vehicle, world.related::<Waypoints>(vehicle).next()?))
+        })
+        .collect();
+    for (order, vehicle, entity) in legs {
+        let Some(mut waypoint) = world.get_mut::<Waypoint>(entity) else { continue };
+        waypoint.leg_time = waypoint.leg_time + Ticks(1);
+        let waypoint = *waypoint;
+        match judge(world, (order, vehicle), &waypoint) {
+            Some(Leg::Reached) => advance(world, order, waypoint.is_last),
+            Some(Leg::Overdue(detail)) => {
+                end_order(world, order, Err(Reason::LegTimeout.because(detail)))
+            }
+            Some(Leg::Open) | None => {}
+        }
+    }
+}
+
+fn judge(world: &World, (order, vehicle): (Entity, Entity), waypoint: &Waypoint) -> Option<Leg> {
+    let (rules, driver) = (world.resource::<ConvoyRules>(), world.get::<Driver>(vehicle)?);
+    let driver_at = driver_of(world, vehicle).and_then(|person| locate(world, person));
+    let is_there = driver_at.is_some_and(|(at, _)| {
+        is_reached(waypoint.point, (at, driver.progress()), rules.reach_radius)
+    });
+    if is_there && (!waypoint.is_last || is_parked(world, order, vehicle)?) {
+        return Some(Leg::Reached);
+    }
+    if waypoint.leg_time < rules.leg_deadline.ticks() {
+        return Some(Leg::Open);
+    }
+    let (at, left) =
+        (world.get::<Motion>(vehicle)?.position, waypoint.point.progress - driver.progress());
+    Some(Leg::Overdue(format!(
+        "after {} s it is at ({:.0}, {:.0}), {:.0} m short of its waypoint: {}",
+        rules.leg_deadline.0,
+        at.x,
+        at.z,
+        left.max(0.0),
+        describe(world, vehicle)
+    )))
+}
+
+/// Whether it rests in its parking place, or as near to it as what stands there allows.
+fn is_parked(world: &World, order: Entity, vehicle: Entity) -> Option<bool> {
+    let (motion, activity) =
+        (world.get::<Motion>(vehicle)?, world.get::<Driver>(vehicle)?.activity());
+    let destination = world.get::<Convoy>(world.get::<OrderOf>(order)?.0)?.destination;
+    let is_near = motion.position.xz().distance(destination)
+        <= world.resource::<ConvoyRules>().parking_radius;
+    Some(activity == Activity::Parked && is_near && motion.velocity.length() < REST_SPEED)
+}
+
+fn advance(world: &mut World, entity: Entity, is_last: bool) {
+    let Some(mut order) = world.get_mut::<Order>(entity) else { return };
+    let event = Event::WaypointReached { who: order.name.clone(), index: order.route_index };
+    order.route_index += 1;
+    world.record(event);
+    match is_last {
+        true => end_order(world, entity, Ok(())),
+        false => waypoint::send_on(world, entity),
+    }
+}

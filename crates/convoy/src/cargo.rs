@@ -1,0 +1,96 @@
+//! Loads the ammunition truck, once, and counts what came of it.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Directory, Event, Log, RegisterState, SimWorld, StableId, Ticks};
+use dragnet_forces::{Faction, InsertionSettled, request_insertion};
+use serde::{Deserialize, Serialize};
+
+use crate::{CargoRules, Convoy};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Cargo>("cargo").add_observer(count_insertion);
+}
+
+/// What came of the insertions. Looting the truck changes none of these counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CargoStatus {
+    /// Rifles that were put in.
+    pub rifles: u32,
+    /// Magazines that were put in.
+    pub magazines: u32,
+    /// Items that did not go in.
+    pub failed: u32,
+    /// Items still on their way.
+    pub pending: u32,
+}
+
+impl CargoStatus {
+    /// Items of either kind that were put in.
+    pub fn completed(&self) -> u32 {
+        self.rifles + self.magazines
+    }
+}
+
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct Cargo {
+    pub status: CargoStatus,
+    rifle: String,
+}
+
+impl Cargo {
+    fn loaded(&self, convoy: &Convoy) -> Option<Event> {
+        let CargoStatus { rifles, magazines, failed, pending } = self.status;
+        (pending == 0).then(|| Event::CargoLoaded {
+            source: convoy.source.clone(),
+            rifles,
+            magazines,
+            failed,
+        })
+    }
+}
+
+pub(crate) fn load(world: &mut World, convoy: Entity, truck: StableId, faction: &Faction) {
+    let (rules, Some(owner)) = (*world.resource::<CargoRules>(), world.id_of(convoy)) else {
+        return;
+    };
+    let items = [(&faction.rifle, rules.rifles), (&faction.magazine, rules.magazines)];
+    let items =
+        items.into_iter().flat_map(|(item, count)| std::iter::repeat_n(item, count as usize));
+    for (place, item) in (1..).zip(items) {
+        request_insertion(
+            world,
+            (truck, owner),
+            item,
+            Ticks(rules.insertion_time.ticks().0 * place),
+        );
+    }
+    let status = CargoStatus { pending: rules.rifles + rules.magazines, ..CargoStatus::default() };
+    let cargo = Cargo { status, rifle: faction.rifle.clone() };
+    if let Some(event) = world.get(convoy).and_then(|convoy| cargo.loaded(convoy)) {
+        world.record(event);
+    }
+    world.entity_mut(convoy).insert(cargo);
+}
+
+fn count_insertion(
+    settled: On<InsertionSettled>,
+    mut convoys: Query<(&Convoy, &mut Cargo)>,
+    directory: Res<Directory>,
+    mut log: Log,
+) {
+    let owner = directory.entity(settled.insertion.owner);
+    let Some((convoy, mut cargo)) = owner.and_then(|owner| convoys.get_mut(owner).ok()) else {
+        return;
+    };
+    cargo.status.pending -= 1;
+    match (settled.completed, settled.insertion.item == cargo.rifle) {
+        (false, _) => cargo.status.failed += 1,
+        (true, true) => cargo.status.rifles += 1,
+        (true, false) => cargo.status.magazines += 1,
+    }
+    if let Some(event) = cargo.loaded(convoy) {
+        log.record(event);
+    }
+}

@@ -1,0 +1,65 @@
+//! The finite convoy: from a reservation to the last vehicle's arrival or release.
+//!
+//! - The *pool* gives one *receipt* for each *source* ID, and a dispatch spends it.
+//! - A *start* is where one vehicle is created, and a *formation* is six of them on a road.
+//! - A *plan* is six starts, a course and a *route*. It is authored or comes from the *road plan*.
+//! - Each vehicle has an *order*, which owns at most one *waypoint* at a time.
+//! - *Release* takes an order away and leaves everything else as it is.
+//!
+//! ```
+//! use dragnet_convoy::crew_name;
+//!
+//! assert_eq!(crew_name("supply", 2), "supply/2");
+//! ```
+
+mod arrival;
+mod cargo;
+mod dispatch;
+mod order;
+mod plan;
+mod pool;
+mod readiness;
+mod release;
+mod rules;
+mod status;
+mod waypoint;
+mod wheel;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Tick, TickSystems};
+
+pub use arrival::is_reached;
+pub use cargo::{Cargo, CargoStatus};
+pub use dispatch::{Tactics, check_faction, dispatch};
+pub use order::{Convoy, Order, OrderState, Orders, crew_name, find_convoy};
+pub use plan::{Plan, Pose, RoutePoint, Start, StartFault, Survey, plan_authored, plan_by_road};
+pub use pool::{OpenReceipts, Pool, Receipt, reserve};
+pub use readiness::{Armed, ManningGun};
+pub use release::stop;
+pub use rules::{CargoRules, ConvoyRules, PlanRules, StartRules};
+pub use status::{ConvoyStatus, CrewStatus, Phase, VehicleStatus, convoy_status, describe};
+pub use waypoint::{Waypoint, WaypointOf, Waypoints};
+
+pub fn plugin(rules: (ConvoyRules, CargoRules, PlanRules, StartRules)) -> impl Fn(&mut App) {
+    move |app| {
+        app.insert_resource(rules.0).insert_resource(rules.1);
+        app.insert_resource(rules.2).insert_resource(rules.3);
+        use ConvoySystems::{Admit, Advance, Brief, Review};
+        app.configure_sets(
+            Tick,
+            (Admit, Review, Advance, Brief).chain().in_set(TickSystems::Orders),
+        );
+        app.add_plugins((pool::plugin, order::plugin, cargo::plugin, readiness::plugin));
+        app.add_plugins((release::plugin, waypoint::plugin, arrival::plugin, wheel::plugin));
+    }
+}
+
+/// The convoy controller's stages within a tick, in order.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+enum ConvoySystems {
+    Admit,
+    Review,
+    Advance,
+    Brief,
+}

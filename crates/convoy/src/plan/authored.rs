@@ -1,0 +1,127 @@
+//! A plan from six poses and a route that someone wrote down.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Reason, Refusal};
+use dragnet_driving::Course;
+use dragnet_forces::Faction;
+use dragnet_map::{Direction, Line, Map, RoadPoint, RoadSpot, RoutesTo, SHOULDER_M, Travel};
+use dragnet_physics::Ground;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{END_ROOM_M, park_at_end, parked_offsets};
+use crate::{Plan, PlanRules, RoutePoint, Start};
+
+/// The course runs straight for this far behind the last pose and ahead of the first.
+const RUN_UP_M: f32 = 8.0;
+/// A point this near a centre line is on that road.
+const ON_ROAD_M: f32 = 4.0 + SHOULDER_M;
+const OFF_ROAD_SPEED: f32 = 6.0;
+const OFF_ROAD_STEP_M: f32 = 4.0;
+/// The longest course that an authored route may make.
+const MAX_COURSE_M: f32 = 100_000.0;
+
+/// An authored start. With no altitude it is set on the ground, which changes only its height.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub at: Vec2,
+    pub altitude: Option<f32>,
+    pub heading: Vec2,
+}
+
+/// A leg goes by road where both its ends are on one and a way joins them, and otherwise straight.
+pub fn plan_authored(
+    world: &World,
+    faction: &Faction,
+    poses: [Pose; 6],
+    points: &[Vec2],
+) -> Result<Plan, Refusal> {
+    let (map, most) =
+        (&*world.resource::<Ground>().0, world.resource::<PlanRules>().max_route_points);
+    let destination =
+        *points.last().ok_or_else(|| Reason::Invalid.because("the route has no point"))?;
+    if points.len() > most {
+        let count = points.len();
+        return Err(Reason::RouteTooLong
+            .because(format!("the route has {count} points, and the limit is {most}")));
+    }
+    let mut path =
+        Path { map, points: vec![open_ground(map, poses[5].at - poses[5].heading * RUN_UP_M)] };
+    let mut stops: Vec<usize> = poses.iter().rev().map(|pose| path.go_straight(pose.at)).collect();
+    path.go_straight(poses[0].at + poses[0].heading * RUN_UP_M);
+    stops.extend(
+        points
+            .iter()
+            .map(|&point| path.go_by_road(point).unwrap_or_else(|| path.go_straight(point))),
+    );
+    let (end, heading) = path.end();
+    path.go_straight(end + heading * END_ROOM_M);
+
+    let line = Line::new(path.points.iter().map(|point| point.at.xz()).collect());
+    if line.length() > MAX_COURSE_M {
+        let length = line.length();
+        return Err(Reason::RouteTooLong.because(format!(
+            "the route is {length:.0} m long, and the limit is {MAX_COURSE_M} m"
+        )));
+    }
+    let course = Course::new(&path.points, world.resource());
+    let progress = |stop: usize| course.progress_at(line.distances()[stop]);
+    let starts = std::array::from_fn(|index| {
+        let Pose { at, altitude, heading } = poses[index];
+        let at = altitude.map_or_else(|| map.on_top(at), |y| Vec3::new(at.x, y, at.y));
+        Start { at, heading, progress: progress(stops[5 - index]) }
+    });
+    let route = stops[6..].iter().map(|&stop| RoutePoint::on(&course, progress(stop))).collect();
+    let parking = park_at_end(&course, &starts, parked_offsets(world, faction));
+    Ok(Plan { starts, route, formations_queried: 0, course, parking, destination })
+}
+
+struct Path<'a> {
+    map: &'a Map,
+    points: Vec<RoadPoint>,
+}
+
+impl Path<'_> {
+    /// Where it ends, and which way it goes there.
+    fn end(&self) -> (Vec2, Vec2) {
+        let back = |count: usize| self.points[self.points.len().saturating_sub(count)].at.xz();
+        (back(1), (back(1) - back(2)).normalize_or(Vec2::NEG_Y))
+    }
+
+    /// Returns the index of the point that it now ends on.
+    fn go_straight(&mut self, to: Vec2) -> usize {
+        let line = Line::new(vec![self.end().0, to]);
+        if line.length() > 0.1 {
+            let steps = line.steps(OFF_ROAD_STEP_M).skip(1);
+            self.points.extend(steps.map(|along| open_ground(self.map, line.point_at(along))));
+        }
+        self.points.len() - 1
+    }
+
+    fn go_by_road(&mut self, to: Vec2) -> Option<usize> {
+        let ((from, heading), network) = (self.end(), self.map.network());
+        let routes = RoutesTo::new(self.map, to, ON_ROAD_M);
+        let ways_on =
+            network.links_near(from, ON_ROAD_M).into_iter().flat_map(|(link, nearest)| {
+                let line = network.line(link);
+                let direction = if line.heading_at(nearest.along).dot(heading) >= 0.0 {
+                    Direction::Forward
+                } else {
+                    Direction::Backward
+                };
+                let spot = RoadSpot {
+                    travel: Travel { link, direction },
+                    along: direction.measure(nearest.along, line),
+                };
+                Some((routes.cost_from(spot)? + nearest.away, spot))
+            });
+        let (leg, _) = routes.path_from(ways_on.min_by(|a, b| a.0.total_cmp(&b.0))?.1)?;
+        // The first points would make a sideways step onto the centre line.
+        let is_close = |point: &&RoadPoint| point.at.xz().distance(from) < ON_ROAD_M;
+        self.points.extend(leg.iter().skip_while(is_close));
+        Some(self.points.len() - 1)
+    }
+}
+
+fn open_ground(map: &Map, at: Vec2) -> RoadPoint {
+    RoadPoint { at: map.on_top(at), width: 0.0, speed_limit: OFF_ROAD_SPEED }
+}

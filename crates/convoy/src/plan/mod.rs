@@ -1,0 +1,81 @@
+//! Works out where a convoy starts, the course that it drives and where it parks.
+
+mod authored;
+mod by_road;
+mod formation;
+mod shortfall;
+mod survey;
+
+use bevy_ecs::prelude::*;
+use dragnet_driving::{Course, DrivingRules};
+use dragnet_forces::{Faction, Kinds};
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub use authored::{Pose, plan_authored};
+pub use by_road::plan_by_road;
+pub use survey::{StartFault, Survey};
+
+/// Parked vehicles leave this much more than the standing gap, so that none is held short of its place.
+const PARKING_SLACK_M: f32 = 1.5;
+/// The lead's middle stops this far short of the end of its course.
+const END_ROOM_M: f32 = 4.0;
+
+/// Where one vehicle is created.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start {
+    pub at: Vec3,
+    pub heading: Vec2,
+    /// How far along the course it is.
+    pub progress: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RoutePoint {
+    pub at: Vec3,
+    /// How far along the course it is, which tells one pass from another where a route crosses itself.
+    pub progress: f32,
+}
+
+impl RoutePoint {
+    pub(crate) fn on(course: &Course, progress: f32) -> Self {
+        Self { at: course.point_at(progress), progress }
+    }
+}
+
+/// All that a dispatch needs beside its receipt. Lists run from the lead back.
+#[derive(Debug)]
+pub struct Plan {
+    pub starts: [Start; 6],
+    pub route: Vec<RoutePoint>,
+    /// How many formations were put to a clearance query.
+    pub formations_queried: usize,
+    pub(crate) course: Course,
+    /// The progress of each vehicle's parking place.
+    pub(crate) parking: [f32; 6],
+    pub(crate) destination: Vec2,
+}
+
+/// How far behind the lead's middle each vehicle's middle is, in a parked column.
+fn parked_offsets(world: &World, faction: &Faction) -> [f32; 6] {
+    let half = |index: usize| {
+        world.resource::<Kinds>().0.vehicles[&faction.convoy[index].vehicle].chassis.length / 2.0
+    };
+    let gap = world.resource::<DrivingRules>().standing_gap + PARKING_SLACK_M;
+    let mut offsets = [0.0; 6];
+    for index in 1..offsets.len() {
+        offsets[index] = offsets[index - 1] + half(index - 1) + gap + half(index);
+    }
+    offsets
+}
+
+/// Parking places at the end of a course. None is behind its vehicle's start.
+fn park_at_end(course: &Course, starts: &[Start; 6], offsets: [f32; 6]) -> [f32; 6] {
+    let lead = course.line().length() - END_ROOM_M;
+    std::array::from_fn(|index| (lead - offsets[index]).max(starts[index].progress))
+}
+
+/// A point as a mission author would type it.
+fn spot(at: Vec2) -> String {
+    format!("({:.0}, {:.0})", at.x + 0.0, at.y + 0.0)
+}

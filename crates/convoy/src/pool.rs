@@ -1,0 +1,106 @@
+//! The one pool that every convoy of a round is reserved from.
+
+use std::collections::BTreeMap;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, RandomStreams, Reason, Refusal, RegisterState, SimWorld};
+use dragnet_forces::{CONVOY_CREWS, Promises};
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::{ConvoyRules, crew_name};
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_state_resource("pool", Pool::default());
+    app.insert_state_resource("open_receipts", OpenReceipts::default());
+}
+
+/// The right to dispatch one convoy. It cannot be cloned, and a dispatch takes it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Receipt {
+    source: String,
+    token: u64,
+}
+
+impl Receipt {
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+}
+
+/// Receipts that wait for the next dispatch of their source.
+#[derive(Resource, Default, Serialize, Deserialize)]
+pub struct OpenReceipts(BTreeMap<String, Receipt>);
+
+impl OpenReceipts {
+    pub fn keep(&mut self, receipt: Receipt) {
+        self.0.insert(receipt.source.clone(), receipt);
+    }
+
+    pub fn take(&mut self, source: &str) -> Option<Receipt> {
+        self.0.remove(source)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Reservation {
+    token: u64,
+    is_spent: bool,
+}
+
+/// Every reservation ever made. None is removed, whatever becomes of its convoy.
+#[derive(Resource, Default, Serialize, Deserialize)]
+pub struct Pool(BTreeMap<String, Reservation>);
+
+impl Pool {
+    pub fn reserved(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_spent(&self, source: &str) -> bool {
+        self.0.get(source).is_some_and(|reservation| reservation.is_spent)
+    }
+
+    pub(crate) fn honour(&self, Receipt { source, token }: &Receipt) -> Result<(), Refusal> {
+        match self.0.get(source).filter(|reservation| reservation.token == *token) {
+            None => Err(Reason::BadReceipt
+                .because(format!("this pool gave no such receipt for {source:?}"))),
+            Some(Reservation { is_spent: true, .. }) => Err(used(source, "dispatched")),
+            Some(_) => Ok(()),
+        }
+    }
+
+    pub(crate) fn spend(&mut self, receipt: Receipt) -> String {
+        self.0.insert(receipt.source.clone(), Reservation { token: receipt.token, is_spent: true });
+        receipt.source
+    }
+}
+
+/// Takes a place under the limit, and promises the budget for six crews.
+pub fn reserve(world: &mut World, source: &str) -> Result<Receipt, Refusal> {
+    let (pool, limit) = (world.resource::<Pool>(), world.resource::<ConvoyRules>().limit);
+    if let Some(earlier) = pool.0.get(source) {
+        return Err(used(source, if earlier.is_spent { "dispatched" } else { "reserved" }));
+    }
+    if pool.reserved() >= limit {
+        return Err(Reason::ConvoyLimit.because(format!(
+            "all {limit} convoys of this round are taken (rules.convoy.limit); a lost one frees no place"
+        )));
+    }
+    let crews =
+        CONVOY_CREWS.iter().enumerate().map(|(index, &size)| (crew_name(source, index), size));
+    Promises::make(world, crews.collect())?;
+    let token = world.resource_mut::<RandomStreams>().stream("receipts").next_u64();
+    world
+        .resource_mut::<Pool>()
+        .0
+        .insert(source.to_owned(), Reservation { token, is_spent: false });
+    world.record(Event::ConvoyReserved { source: source.to_owned() });
+    Ok(Receipt { source: source.to_owned(), token })
+}
+
+fn used(source: &str, how: &str) -> Refusal {
+    Reason::SourceUsed
+        .because(format!("source {source:?} has been {how} already; each serves once a round"))
+}

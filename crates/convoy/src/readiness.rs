@@ -1,0 +1,85 @@
+//! Admits a convoy once every crew is seated, or releases it when that takes too long.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, Reason, RegisterState, SimWorld, StableId, Tick};
+use dragnet_forces::{Occupants, has_gun};
+use serde::{Deserialize, Serialize};
+
+use crate::order::{crew_counts, end_order, orders_of};
+use crate::release::{breach, intrusion};
+use crate::{Convoy, ConvoyRules, ConvoySystems, Order, OrderState, waypoint};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Armed>("armed").register_state::<ManningGun>("manning_gun");
+    app.add_systems(Tick, admit_convoys.in_set(ConvoySystems::Admit));
+}
+
+/// On an order whose vehicle's damage and removal are watched for.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Armed;
+
+/// On a crew member who has been given his seat's gun.
+#[derive(Component, Serialize, Deserialize)]
+pub struct ManningGun;
+
+fn admit_convoys(world: &mut World, convoys: &mut QueryState<(&StableId, Entity, &Convoy)>) {
+    let is_seating =
+        |convoy| orders_of(world, convoy).any(|(_, order)| order.state == OrderState::Seating);
+    let seating = convoys.iter(world).sort::<&StableId>().filter(|found| is_seating(found.1));
+    let seating: Vec<_> =
+        seating.map(|(_, entity, task)| (entity, world.now() - task.dispatched)).collect();
+    for (convoy, waited) in seating {
+        if waited > world.resource::<ConvoyRules>().ready_deadline.ticks() {
+            give_up(world, convoy);
+        } else if orders_of(world, convoy).all(|(_, order)| is_ready(world, order))
+            && intrusion(world, convoy).is_none()
+        {
+            admit(world, convoy);
+        }
+    }
+}
+
+fn is_ready(world: &World, order: &Order) -> bool {
+    order.in_own_seats(world) == order.crew.len() && breach(world, order).is_none()
+}
+
+fn admit(world: &mut World, convoy: Entity) {
+    let source = world.get::<Convoy>(convoy).map(|task| task.source.clone()).unwrap_or_default();
+    world.record(Event::ConvoyReady { source, crew: crew_counts(world, convoy) });
+    let orders: Vec<_> =
+        orders_of(world, convoy).map(|(entity, order)| (entity, order.vehicle_in(world))).collect();
+    for (order, vehicle) in orders {
+        let aboard = vehicle.into_iter().flat_map(|vehicle| world.related::<Occupants>(vehicle));
+        for gunner in aboard.filter(|&person| has_gun(world, person)).collect::<Vec<_>>() {
+            world.entity_mut(gunner).insert(ManningGun);
+        }
+        world.entity_mut(order).insert(Armed);
+        waypoint::send_on(world, order);
+    }
+}
+
+/// Each order is released for its own true cause, if it has one.
+fn give_up(world: &mut World, convoy: Entity) {
+    let late = orders_of(world, convoy).filter(|(_, order)| !is_ready(world, order));
+    let late: Vec<String> = late
+        .map(|(_, order)| {
+            format!(
+                "{} has {} of {} seated",
+                order.name,
+                order.in_own_seats(world),
+                order.crew.len()
+            )
+        })
+        .collect();
+    let deadline = world.resource::<ConvoyRules>().ready_deadline.0;
+    let detail = match late.is_empty() {
+        true => format!("the last crew was seated only after the deadline of {deadline} s"),
+        false => format!("not ready within {deadline} s: {}", late.join(", ")),
+    };
+    let causes: Vec<_> =
+        orders_of(world, convoy).map(|(entity, order)| (entity, breach(world, order))).collect();
+    for (order, cause) in causes {
+        end_order(world, order, Err(cause.unwrap_or_else(|| Reason::NotReady.because(&detail))));
+    }
+}

@@ -1,0 +1,69 @@
+//! The one move waypoint that a vehicle owns.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Reason, RegisterState, SimWorld, Ticks};
+use dragnet_driving::Course;
+use dragnet_forces::{Fault, Faults};
+use serde::{Deserialize, Serialize};
+
+use crate::order::{OrderOf, end_order};
+use crate::{Convoy, Order, OrderState, RoutePoint};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Waypoint>("waypoint").register_link::<WaypointOf>("waypoint_of");
+}
+
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Waypoint {
+    pub point: RoutePoint,
+    /// Whether it is the vehicle's parking place.
+    pub is_last: bool,
+    /// How long this leg has taken.
+    pub leg_time: Ticks,
+}
+
+/// Links a waypoint to its vehicle.
+#[derive(Component)]
+#[relationship(relationship_target = Waypoints)]
+pub struct WaypointOf(pub Entity);
+
+/// A list, not a single link, so that a second waypoint would show instead of hiding the first.
+#[derive(Component)]
+#[relationship_target(relationship = WaypointOf, linked_spawn)]
+pub struct Waypoints(Vec<Entity>);
+
+/// Gives an order the waypoint at its route index, in place of any other. A failure releases it.
+pub(crate) fn send_on(world: &mut World, entity: Entity) {
+    take_away(world, entity);
+    let Some((vehicle, waypoint)) = next_waypoint(world, entity) else { return };
+    if Faults::strikes(world, Fault::Waypoint(world.label_of(vehicle).to_owned())) {
+        return end_order(
+            world,
+            entity,
+            Err(Reason::WaypointFailed.because("its next waypoint could not be created")),
+        );
+    }
+    world.spawn_with_id((waypoint, WaypointOf(vehicle)));
+    if let Some(mut order) = world.get_mut::<Order>(entity) {
+        order.state = OrderState::Moving;
+    }
+}
+
+pub(crate) fn take_away(world: &mut World, order: Entity) {
+    if let Some(vehicle) = world.get::<Order>(order).and_then(|order| order.vehicle_in(world)) {
+        world.entity_mut(vehicle).despawn_related::<Waypoints>();
+    }
+}
+
+fn next_waypoint(world: &World, entity: Entity) -> Option<(Entity, Waypoint)> {
+    let (order, &OrderOf(convoy)) = (world.get::<Order>(entity)?, world.get(entity)?);
+    let route = &world.get::<Convoy>(convoy)?.route;
+    let (point, is_last) = (*route.get(order.route_index)?, order.route_index + 1 == route.len());
+    // Those at the back park short of the route's last few points.
+    let point = match is_last || point.progress > order.park_at {
+        true => RoutePoint::on(world.get::<Course>(convoy)?, order.park_at),
+        false => point,
+    };
+    Some((order.vehicle_in(world)?, Waypoint { point, is_last, leg_time: Ticks(0) }))
+}

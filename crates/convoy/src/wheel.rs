@@ -1,0 +1,72 @@
+//! Tells each driver what his order is, and puts a new one at the wheel when he dies.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{RegisterState, SimWorld, StableId, Tick, Ticks};
+use dragnet_driving::{Driver, Intent, REST_SPEED};
+use dragnet_forces::{Seat, SeatedIn, can_drive, driver_of, driver_seat, occupant, seat};
+use dragnet_physics::Motion;
+use serde::{Deserialize, Serialize};
+
+use crate::{ConvoyRules, ConvoySystems, ManningGun, Order, OrderState};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Takeover>("takeover");
+    app.add_systems(Tick, brief_drivers.in_set(ConvoySystems::Brief));
+}
+
+/// On a vehicle whose driver is being replaced: when the new one is at the wheel.
+#[derive(Component, Serialize, Deserialize)]
+struct Takeover(Ticks);
+
+fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order)>) {
+    let mut briefs = Vec::new();
+    for (_, order) in orders.iter(world).sort::<&StableId>() {
+        let Some(vehicle) = order.vehicle_in(world) else { continue };
+        let has_driver = driver_of(world, vehicle).is_some_and(|person| can_drive(world, person));
+        let is_rolling = world
+            .get::<Motion>(vehicle)
+            .is_some_and(|motion| motion.velocity.length() >= REST_SPEED);
+        let intent = match order.state {
+            OrderState::Seating | OrderState::Arrived => Intent::Wait,
+            _ if !has_driver && is_rolling => Intent::Coast,
+            OrderState::Released(_) => Intent::Leave,
+            OrderState::Moving if has_driver => Intent::Drive { park_at: order.park_at },
+            OrderState::Moving => Intent::Wait,
+        };
+        let needs_relief = !has_driver
+            && !is_rolling
+            && order.state != OrderState::Seating
+            && !order.state.has_ended();
+        let is_aboard = |person: Entity| {
+            world.get::<SeatedIn>(person).is_some_and(|seated| seated.0 == vehicle)
+        };
+        let relief = needs_relief
+            .then(|| order.crew_in(world).find(|&p| can_drive(world, p) && is_aboard(p)));
+        briefs.push((vehicle, intent, relief.flatten()));
+    }
+    for (vehicle, intent, relief) in briefs {
+        if let Some(mut driver) = world.get_mut::<Driver>(vehicle) {
+            driver.intent = intent;
+        }
+        if let Some(relief) = relief {
+            take_over(world, vehicle, relief);
+        }
+    }
+}
+
+/// The relief and the dead driver change places, so that nobody leaves the vehicle.
+fn take_over(world: &mut World, vehicle: Entity, relief: Entity) {
+    let due = world.now() + world.resource::<ConvoyRules>().takeover_time.ticks();
+    let due = world.entity_mut(vehicle).entry().or_insert(Takeover(due)).get().0;
+    if let (true, Some(wheel), Some(&own)) =
+        (due <= world.now(), driver_seat(world, vehicle), world.get::<Seat>(relief))
+    {
+        if let Some(body) = occupant(world, vehicle, wheel) {
+            world.entity_mut(body).insert(own);
+        }
+        seat(world, relief, vehicle, wheel);
+        world.entity_mut(relief).remove::<ManningGun>();
+        world.entity_mut(vehicle).remove::<Takeover>();
+    }
+}

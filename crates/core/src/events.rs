@@ -1,0 +1,94 @@
+//! Every kind of event that the journal holds, with its fields.
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::Reason;
+
+/// A measurement that the journal gives to two decimal places.
+#[derive(Clone, Copy, Debug)]
+pub struct Rounded(pub f32);
+
+impl Serialize for Rounded {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Adding zero turns -0 into 0.
+        serializer.serialize_f64((f64::from(self.0) * 100.0).round() / 100.0 + 0.0)
+    }
+}
+
+/// One field of a kind of event.
+pub struct EventField {
+    pub name: &'static str,
+    pub is_text: bool,
+}
+
+trait FieldType {
+    const IS_TEXT: bool = false;
+}
+
+impl FieldType for String {
+    const IS_TEXT: bool = true;
+}
+
+impl FieldType for &str {
+    const IS_TEXT: bool = true;
+}
+
+impl FieldType for Reason {
+    const IS_TEXT: bool = true;
+}
+
+impl FieldType for Rounded {}
+impl FieldType for u32 {}
+impl FieldType for usize {}
+impl FieldType for Vec<usize> {}
+
+macro_rules! events {
+    ($($variant:ident $kind:literal { $($field:ident: $type:ty),* })*) => {
+        #[derive(Clone, Debug)]
+        pub enum Event {
+            $($variant { $($field: $type),* },)*
+        }
+
+        /// Each kind of event, and its fields.
+        pub const EVENT_KINDS: &[(&str, &[EventField])] = &[$(
+            ($kind, &[$(EventField { name: stringify!($field), is_text: <$type>::IS_TEXT }),*])
+        ),*];
+
+        impl Event {
+            pub(crate) fn into_parts(self) -> (&'static str, Vec<(&'static str, Value)>) {
+                match self {
+                    $(Self::$variant { $($field),* } => {
+                        ($kind, vec![$((stringify!($field), json!($field))),*])
+                    })*
+                }
+            }
+        }
+    };
+}
+
+events! {
+    ActionRefused "action.refused" { action: &'static str, reason: Reason, detail: String }
+
+    ConvoyReserved "convoy.reserved" { source: String }
+    ConvoyRefused "convoy.refused" { source: String, reason: Reason, detail: String }
+    ConvoyDispatched "convoy.dispatched" { source: String, waypoints: usize, metres: Rounded }
+    ConvoyReady "convoy.ready" { source: String, crew: Vec<usize> }
+    ConvoyEnded "convoy.ended" { source: String, arrived: usize, released: usize, crew: Vec<usize> }
+    LedgerRecorded "ledger.recorded" { who: String, record: &'static str, bodies: usize }
+
+    CargoLoaded "cargo.loaded" { source: String, rifles: u32, magazines: u32, failed: u32 }
+    CargoLooted "cargo.looted" { who: String, vehicle: String, rifles: u32, magazines: u32 }
+
+    WaypointReached "waypoint.reached" { who: String, index: usize }
+    VehicleArrived "vehicle.arrived" { who: String }
+    VehicleReleased "vehicle.released" { who: String, reason: Reason, detail: String }
+    VehicleDestroyed "vehicle.destroyed" { who: String }
+    VehicleImmobilised "vehicle.immobilised" { who: String }
+    VehicleCollided "vehicle.collided" { who: String, with: String, speed: Rounded }
+
+    PersonSeated "person.seated" { who: String, vehicle: String, seat: String }
+    PersonKilled "person.killed" { who: String }
+    PersonCaptured "person.captured" { who: String }
+    PersonRegrouped "person.regrouped" { who: String, group: String }
+}

@@ -1,0 +1,46 @@
+//! What every part of the simulation shares: the tick, stable IDs, random streams, the journal and
+//! the registry of state.
+//!
+//! ```
+//! use dragnet_core::{Clock, Tick, Ticks};
+//!
+//! let mut app = bevy_app::App::empty();
+//! app.add_plugins(dragnet_core::plugin(7));
+//! app.world_mut().run_schedule(Tick);
+//! assert_eq!(app.world().resource::<Clock>().now(), Ticks(1));
+//! ```
+
+mod check;
+mod clock;
+mod events;
+mod ids;
+mod journal;
+mod random;
+mod reason;
+mod schedule;
+mod state;
+mod workers;
+mod world;
+
+use bevy_app::App;
+
+pub use check::{Checker, Problem, listed};
+pub use clock::{Clock, Seconds, TICK_S, TICKS_PER_SECOND, Ticks};
+pub use events::{EVENT_KINDS, Event, EventField, Rounded};
+pub use ids::{Directory, Label, StableId};
+pub use journal::{Journal, JournalEntry, Log};
+pub use random::RandomStreams;
+pub use reason::{Reason, Refusal};
+pub use schedule::{Tick, TickSystems};
+pub use state::{RegisterState, state_hash, unregistered_components};
+pub use workers::Workers;
+pub use world::SimWorld;
+
+/// Sets up a world whose random streams come from `seed`.
+pub fn plugin(seed: u64) -> impl Fn(&mut App) {
+    move |app| {
+        app.add_plugins((state::plugin, schedule::plugin, clock::plugin, ids::plugin));
+        app.init_resource::<Journal>().init_resource::<Workers>();
+        app.insert_state_resource("random", RandomStreams::new(seed));
+    }
+}

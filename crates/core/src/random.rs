@@ -1,0 +1,45 @@
+//! Named random streams, so that one feature's draws never shift another's.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::prelude::*;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+#[derive(Resource, Serialize, Deserialize)]
+pub struct RandomStreams {
+    seed: u64,
+    streams: BTreeMap<String, ChaCha8Rng>,
+}
+
+impl RandomStreams {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, streams: BTreeMap::new() }
+    }
+
+    pub fn stream(&mut self, name: &str) -> &mut ChaCha8Rng {
+        self.streams.entry(name.to_owned()).or_insert_with(|| {
+            let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+            rng.set_stream(xxh3_64(name.as_bytes()));
+            rng
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn drawing_from_one_stream_leaves_another_alone() {
+        let (mut quiet, mut busy) = (RandomStreams::new(3), RandomStreams::new(3));
+        let other = busy.stream("other").next_u64();
+        let mine = quiet.stream("mine").next_u64();
+        assert_eq!(busy.stream("mine").next_u64(), mine);
+        assert_ne!(other, mine);
+    }
+}

@@ -1,0 +1,63 @@
+//! Shorthand for code that holds the whole world.
+
+use bevy_ecs::prelude::*;
+
+use crate::{Clock, Directory, Event, Journal, Label, StableId, Ticks};
+
+pub trait SimWorld {
+    fn now(&self) -> Ticks;
+    fn record(&mut self, event: Event);
+    /// Spawns an entity with the next stable ID.
+    fn spawn_with_id(&mut self, bundle: impl Bundle) -> Entity;
+    fn id_of(&self, entity: Entity) -> Option<StableId>;
+    fn entity_of(&self, id: StableId) -> Option<Entity>;
+    fn labelled(&self, label: &str) -> Option<Entity>;
+    /// Empty for an entity that has no label.
+    fn label_of(&self, entity: Entity) -> &str;
+    /// Every entity with a component, in order of ID.
+    fn each<C: Component>(&self) -> impl Iterator<Item = (Entity, &C)>;
+    /// The entities that link to this one by a relationship.
+    fn related<T: RelationshipTarget>(&self, entity: Entity) -> impl Iterator<Item = Entity>;
+}
+
+impl SimWorld for World {
+    fn now(&self) -> Ticks {
+        self.resource::<Clock>().now()
+    }
+
+    fn record(&mut self, event: Event) {
+        let now = self.now();
+        self.resource_mut::<Journal>().record(now, event);
+    }
+
+    fn spawn_with_id(&mut self, bundle: impl Bundle) -> Entity {
+        let id = self.resource_mut::<Directory>().issue();
+        self.spawn((id, bundle)).id()
+    }
+
+    fn id_of(&self, entity: Entity) -> Option<StableId> {
+        self.get(entity).copied()
+    }
+
+    fn entity_of(&self, id: StableId) -> Option<Entity> {
+        self.resource::<Directory>().entity(id)
+    }
+
+    fn labelled(&self, label: &str) -> Option<Entity> {
+        self.resource::<Directory>().labelled(label)
+    }
+
+    fn label_of(&self, entity: Entity) -> &str {
+        self.get::<Label>(entity).map_or("", |label| &label.0)
+    }
+
+    fn each<C: Component>(&self) -> impl Iterator<Item = (Entity, &C)> {
+        self.resource::<Directory>()
+            .entities()
+            .filter_map(|entity| Some((entity, self.get(entity)?)))
+    }
+
+    fn related<T: RelationshipTarget>(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        self.get::<T>(entity).into_iter().flat_map(|target| target.iter())
+    }
+}

@@ -1,0 +1,15 @@
+//! The files that are part of the binary.
+
+use dragnet_scenario::Library;
+
+macro_rules! scenarios {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../scenarios/", $name, ".ron")))),*]
+    };
+}
+
+pub static LIBRARY: Library = Library {
+    rules: include_str!("../../assets/rules.ron"),
+    catalog: include_str!("../../assets/catalog.ron"),
+    scenarios: scenarios!["demo", "convoy-drive", "convoy-lead-lost"],
+};

@@ -1,0 +1,168 @@
+//! Turns a path of centre lines into the line that a column drives.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::RegisterState;
+use dragnet_map::{EASED_SPACING_M, Line, RoadPoint, SHOULDER_M, curvature, ease, ease_in_place};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::DrivingRules;
+
+/// Half a truck's width: the least room kept between the lane's middle and the carriageway's edge.
+const EDGE_ROOM_M: f32 = 1.25;
+/// In a bend as tight as the first radius a truck needs the whole road, and by the second its lane.
+const WHOLE_ROAD_RADIUS_M: f32 = 11.0;
+const OWN_LANE_RADIUS_M: f32 = 30.0;
+/// The most that the lane's offset changes from one point to the next.
+const LANE_DRIFT_M: f32 = 0.15;
+/// How far a driver strays from his lane to straighten a kink.
+const STRAIGHTENING_M: f32 = 0.5;
+const STRAIGHTENING_PASSES: usize = 24;
+/// Room on each side where there is no road.
+const OPEN_GROUND_M: f32 = 6.0;
+/// A descent is taken at this speed less `DESCENT_SLOWING` times its grade.
+const DESCENT_SPEED: f32 = 19.0;
+const DESCENT_SLOWING: f32 = 85.0;
+const STEEP_DESCENT_SPEED: f32 = 4.0;
+/// A vehicle keeps to a bend's speed until this many points past it, so that its tail is through.
+const TAIL_POINTS: usize = 1;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Course>("course").register_link::<InColumn>("in_column");
+}
+
+/// Links a vehicle to the entity that has its [`Course`].
+#[derive(Component)]
+#[relationship(relationship_target = Column)]
+pub struct InColumn(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = InColumn)]
+pub struct Column(Vec<Entity>);
+
+/// How far right of a road's centre its right-hand lane is.
+pub fn lane_offset(width: f32) -> f32 {
+    (width / 4.0).min(width / 2.0 - EDGE_ROOM_M).max(0.0)
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Waymark {
+    pub height: f32,
+    /// The fastest from which every bend and descent ahead can be met by gentle braking.
+    pub speed: f32,
+    /// The offsets of the pavement's left and right edges.
+    pub room: (f32, f32),
+}
+
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
+pub struct Course {
+    line: Line,
+    marks: Vec<Waymark>,
+    /// For each point, how far along the path it came from.
+    sources: Vec<f32>,
+}
+
+impl Course {
+    /// Lays a course along two or more points. A point of no width is off the road.
+    pub fn new(path: &[RoadPoint], rules: &DrivingRules) -> Self {
+        let centre = Line::new(path.iter().map(|point| point.at.xz()).collect());
+        let eased = ease(&centre);
+        let road: Vec<RoadPoint> = (eased.sources.iter())
+            .map(|&source| {
+                let (index, fraction) = centre.locate(source);
+                RoadPoint {
+                    at: path[index].at.lerp(path[index + 1].at, fraction),
+                    ..path[index + 1]
+                }
+            })
+            .collect();
+        let mut points = keep_right(&eased.points, &road);
+        straighten(&mut points);
+        ease_in_place(&mut points);
+
+        let mark = |index: usize| {
+            let (before, after) = (index.saturating_sub(2), (index + 2).min(points.len() - 1));
+            let bend = curvature(points[before], points[index], points[after]).abs();
+            let run = points[before].distance(points[after]).max(0.1);
+            let descent = (road[before].at.y - road[after].at.y) / run;
+            let speed = (road[index].speed_limit)
+                .min((rules.cornering / bend.max(1e-4)).sqrt())
+                .min((DESCENT_SPEED - DESCENT_SLOWING * descent).max(STEEP_DESCENT_SPEED));
+            let lane = (points[index] - eased.points[index]).dot(heading(&points, index).perp());
+            let width = road[index].width;
+            let half = if width > 0.0 { width / 2.0 + SHOULDER_M } else { OPEN_GROUND_M };
+            Waymark { height: road[index].at.y, speed, room: (-half - lane, half - lane) }
+        };
+        let mut marks: Vec<Waymark> = (0..points.len()).map(mark).collect();
+        for index in (1..marks.len()).rev() {
+            let speed = marks[index].speed.min(marks[index.saturating_sub(TAIL_POINTS)].speed);
+            let approach = (speed * speed + 2.0 * rules.deceleration * EASED_SPACING_M).sqrt();
+            marks[index].speed = speed;
+            marks[index - 1].speed = marks[index - 1].speed.min(approach);
+        }
+        Self { line: Line::new(points), marks, sources: eased.sources }
+    }
+
+    pub fn line(&self) -> &Line {
+        &self.line
+    }
+
+    /// The distance along the course that matches a distance along the path it was laid on.
+    pub fn progress_at(&self, source: f32) -> f32 {
+        let index = self.sources.partition_point(|&from| from <= source).max(1) - 1;
+        (self.line.distances()[index] + source - self.sources[index]).min(self.line.length())
+    }
+
+    pub fn point_at(&self, progress: f32) -> Vec3 {
+        let point = self.line.point_at(progress);
+        Vec3::new(point.x, self.mark(progress).height, point.y)
+    }
+
+    pub(crate) fn mark(&self, progress: f32) -> Waymark {
+        let (index, fraction) = self.line.locate(progress);
+        let (from, to) = (self.marks[index], self.marks[index + 1]);
+        let blend = |a: f32, b: f32| a + (b - a) * fraction.clamp(0.0, 1.0);
+        Waymark {
+            height: blend(from.height, to.height),
+            speed: blend(from.speed, to.speed),
+            ..from
+        }
+    }
+}
+
+fn heading(points: &[Vec2], index: usize) -> Vec2 {
+    (points[(index + 1).min(points.len() - 1)] - points[index.saturating_sub(1)])
+        .normalize_or_zero()
+}
+
+fn keep_right(centre: &[Vec2], road: &[RoadPoint]) -> Vec<Vec2> {
+    let offset = |index: usize| {
+        let [before, after] = [index.saturating_sub(1), (index + 1).min(centre.len() - 1)];
+        let radius = 1.0 / curvature(centre[before], centre[index], centre[after]).abs().max(1e-4);
+        let share = (radius - WHOLE_ROAD_RADIUS_M) / (OWN_LANE_RADIUS_M - WHOLE_ROAD_RADIUS_M);
+        lane_offset(road[index].width) * share.clamp(0.0, 1.0)
+    };
+    let mut offsets: Vec<f32> = (0..centre.len()).map(offset).collect();
+    for _ in 0..2 {
+        for index in 1..offsets.len() {
+            offsets[index] = offsets[index].min(offsets[index - 1] + LANE_DRIFT_M);
+        }
+        offsets.reverse();
+    }
+    (0..centre.len())
+        .map(|index| centre[index] + heading(centre, index).perp() * offsets[index])
+        .collect()
+}
+
+fn straighten(points: &mut [Vec2]) {
+    let lane = points.to_vec();
+    for _ in 0..STRAIGHTENING_PASSES {
+        let mut before = points[0];
+        for index in 1..points.len() - 1 {
+            let smooth = points[index].midpoint(before.midpoint(points[index + 1]));
+            before = points[index];
+            points[index] = lane[index] + (smooth - lane[index]).clamp_length_max(STRAIGHTENING_M);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The explicit list of what can exist.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Checker, Reason, Refusal, listed};
+use dragnet_physics::ChassisSpec;
+use serde::{Deserialize, Serialize};
+
+/// The size of each crew in a convoy, from the lead back.
+pub const CONVOY_CREWS: [usize; 6] = [2, 1, 9, 2, 3, 2];
+/// The seat that a vehicle is driven from.
+pub const DRIVER_SEAT: &str = "driver";
+
+/// The catalog that the simulation runs on.
+#[derive(Resource, Clone)]
+pub struct Kinds(pub Arc<Catalog>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Catalog {
+    pub version: u32,
+    pub vehicles: BTreeMap<String, VehicleKind>,
+    pub characters: BTreeMap<String, Character>,
+    pub groups: BTreeMap<String, GroupTemplate>,
+    pub items: BTreeMap<String, Item>,
+    pub factions: BTreeMap<String, Faction>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct VehicleKind {
+    pub chassis: ChassisSpec,
+    pub seats: Vec<SeatSpec>,
+    /// The kilograms of cargo that it holds.
+    pub capacity: f32,
+}
+
+impl VehicleKind {
+    pub fn seat_index(&self, name: &str) -> Option<usize> {
+        self.seats.iter().position(|seat| seat.name == name)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SeatSpec {
+    pub name: String,
+    /// Right, up and ahead, from the ground under the vehicle's middle.
+    pub at: (f32, f32, f32),
+    /// Whether the seat has a mounted gun.
+    #[serde(default)]
+    pub gun: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Character {
+    pub can_drive: bool,
+}
+
+/// What a group starts from. A crew's must be empty, since dispatch alone fills it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct GroupTemplate {
+    pub members: Vec<String>,
+    pub slots: Vec<String>,
+    pub spawn_immediately: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Item {
+    pub mass: f32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Faction {
+    pub convoy: Vec<ConvoySlot>,
+    /// The character that forces on foot are made of.
+    pub soldier: String,
+    pub rifle: String,
+    pub magazine: String,
+}
+
+/// One vehicle of a convoy, with its crew.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ConvoySlot {
+    pub vehicle: String,
+    pub group: String,
+    pub crew: Vec<CrewPost>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CrewPost {
+    pub seat: String,
+    pub character: String,
+}
+
+impl Catalog {
+    pub const VERSION: u32 = 1;
+
+    pub fn faction(&self, name: &str) -> Result<&Faction, Refusal> {
+        self.factions.get(name).ok_or_else(|| {
+            let known = listed(self.factions.keys());
+            Reason::UnknownFaction
+                .because(format!("the catalog has no faction {name:?}; it has {known}"))
+        })
+    }
+
+    pub fn check(&self, checker: &mut Checker) {
+        checker
+            .require("vehicles", !self.vehicles.is_empty(), || "list at least one vehicle".into());
+        check_entries(checker, "vehicles", &self.vehicles, check_vehicle);
+        check_entries(checker, "characters", &self.characters, |_, _| {});
+        check_entries(checker, "items", &self.items, |c, item| {
+            c.range("mass", item.mass, 0.001..=1000.0)
+        });
+        check_entries(checker, "groups", &self.groups, |checker, group| {
+            for (field, characters) in [("members", &group.members), ("slots", &group.slots)] {
+                for name in characters {
+                    checker.one_of(field, ("character", name), self.characters.keys());
+                }
+            }
+        });
+        check_entries(checker, "factions", &self.factions, |checker, faction| {
+            checker.one_of("soldier", ("character", &faction.soldier), self.characters.keys());
+            checker.one_of("rifle", ("item", &faction.rifle), self.items.keys());
+            checker.one_of("magazine", ("item", &faction.magazine), self.items.keys());
+            checker.require("magazine", faction.magazine != faction.rifle, || {
+                "this is the rifle too".into()
+            });
+            let crews: Vec<usize> = faction.convoy.iter().map(|slot| slot.crew.len()).collect();
+            checker.require("convoy", crews == CONVOY_CREWS, || {
+                format!("a convoy is six vehicles with crews of {CONVOY_CREWS:?}, not {crews:?}")
+            });
+            checker.each("convoy", &faction.convoy, |checker, slot| self.check_slot(checker, slot));
+        });
+    }
+
+    fn check_slot(&self, checker: &mut Checker, slot: &ConvoySlot) {
+        checker.one_of("vehicle", ("vehicle", &slot.vehicle), self.vehicles.keys());
+        checker.one_of("group", ("group", &slot.group), self.groups.keys());
+        checker.each("crew", &slot.crew, |checker, post| {
+            checker.one_of("character", ("character", &post.character), self.characters.keys());
+            if let Some(vehicle) = self.vehicles.get(&slot.vehicle) {
+                checker.one_of(
+                    "seat",
+                    ("seat", &post.seat),
+                    vehicle.seats.iter().map(|seat| &seat.name),
+                );
+            }
+            let sharing = slot.crew.iter().filter(|other| other.seat == post.seat).count();
+            checker.require("seat", sharing == 1, || {
+                format!("{:?} is given to two people", post.seat)
+            });
+        });
+        let drives = |post: &CrewPost| {
+            post.seat == DRIVER_SEAT
+                && self.characters.get(&post.character).is_none_or(|c| c.can_drive)
+        };
+        checker.require("crew", slot.crew.iter().any(drives), || {
+            format!("seat {DRIVER_SEAT:?} needs a character who can drive")
+        });
+    }
+}
+
+fn check_vehicle(checker: &mut Checker, vehicle: &VehicleKind) {
+    checker.within("chassis", |checker| vehicle.chassis.check(checker));
+    checker.range("capacity", vehicle.capacity, 0.0..=vehicle.chassis.mass.max(0.0) / 2.0);
+    checker.require("seats", (1..=64).contains(&vehicle.seats.len()), || {
+        "a vehicle has 1 to 64 seats".into()
+    });
+    checker.each("seats", &vehicle.seats[..vehicle.seats.len().min(64)], |checker, seat| {
+        checker.name("name", &seat.name);
+        let sharing = vehicle.seats.iter().filter(|other| other.name == seat.name).count();
+        checker.require("name", sharing == 1, || format!("two seats are named {:?}", seat.name));
+        for offset in <[f32; 3]>::from(seat.at) {
+            checker.range("at", offset, -5.0..=5.0);
+        }
+    });
+}
+
+fn check_entries<T>(
+    checker: &mut Checker,
+    field: &str,
+    entries: &BTreeMap<String, T>,
+    check: impl Fn(&mut Checker, &T),
+) {
+    checker.within(field, |checker| {
+        for (name, entry) in entries {
+            checker.name(name, name);
+            checker.within(name, |checker| check(checker, entry));
+        }
+    });
+}

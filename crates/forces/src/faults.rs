@@ -1,0 +1,35 @@
+//! Failures that tests inject. No action, scenario or public call reaches them.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::RegisterState;
+use serde::{Deserialize, Serialize};
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_state_resource("faults", Faults::default());
+}
+
+/// Each names the vehicle or person that it befalls.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fault {
+    Spawn(String),
+    Seat(String),
+    Insertion(String),
+    Waypoint(String),
+}
+
+/// Faults waiting to happen. Each fails one attempt.
+#[derive(Resource, Default, Serialize, Deserialize)]
+pub struct Faults(pub Vec<Fault>);
+
+impl Faults {
+    /// Whether this attempt fails.
+    pub fn strikes(world: &mut World, attempt: Fault) -> bool {
+        let waiting = &mut world.resource_mut::<Self>().into_inner().0;
+        waiting
+            .iter()
+            .position(|fault| *fault == attempt)
+            .map(|index| waiting.remove(index))
+            .is_some()
+    }
+}

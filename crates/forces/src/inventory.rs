@@ -1,0 +1,126 @@
+//! What vehicles and people carry, and items on their way in.
+
+use std::collections::BTreeMap;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{RegisterState, SimWorld, StableId, Tick, TickSystems, Ticks};
+use dragnet_physics::{Condition, set_payload};
+use serde::{Deserialize, Serialize};
+
+use crate::{Catalog, Fault, Faults, Kinds};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Inventory>("inventory").register_state::<Insertion>("insertion");
+    app.add_systems(Tick, settle_insertions.in_set(TickSystems::Callbacks));
+}
+
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct Inventory {
+    capacity_kg: f32,
+    items: BTreeMap<String, u32>,
+}
+
+impl Inventory {
+    pub fn new(capacity_kg: f32) -> Self {
+        Self { capacity_kg, items: BTreeMap::new() }
+    }
+
+    pub fn count(&self, item: &str) -> u32 {
+        self.items.get(item).copied().unwrap_or(0)
+    }
+
+    /// Each kind of item that it holds, with its count.
+    pub fn items(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.items.iter().filter(|item| *item.1 > 0).map(|(item, &count)| (item.as_str(), count))
+    }
+
+    fn grams(&self, catalog: &Catalog) -> u64 {
+        self.items
+            .iter()
+            .map(|(item, &count)| grams(catalog.items[item].mass) * u64::from(count))
+            .sum()
+    }
+
+    /// How many more of an item fit.
+    fn room_for(&self, item: &str, catalog: &Catalog) -> u32 {
+        let free = grams(self.capacity_kg).saturating_sub(self.grams(catalog));
+        u32::try_from(free / grams(catalog.items[item].mass)).unwrap_or(u32::MAX)
+    }
+}
+
+/// Whole grams add up exactly, so a load that just fits always does.
+fn grams(kilograms: f32) -> u64 {
+    (f64::from(kilograms) * 1000.0).round() as u64
+}
+
+/// One item on its way into an inventory. Nothing cancels or repeats it.
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
+pub struct Insertion {
+    pub into: StableId,
+    pub item: String,
+    /// Who is called back.
+    pub owner: StableId,
+    due: Ticks,
+}
+
+/// The callback for an insertion.
+#[derive(Event)]
+pub struct InsertionSettled {
+    pub insertion: Insertion,
+    pub completed: bool,
+}
+
+/// The insertion settles after `delay`, and never on the tick that it was asked for.
+pub fn request_insertion(
+    world: &mut World,
+    (into, owner): (StableId, StableId),
+    item: &str,
+    delay: Ticks,
+) {
+    let due = world.now() + delay.max(Ticks(1));
+    world.spawn_with_id(Insertion { into, item: item.to_owned(), owner, due });
+}
+
+fn settle_insertions(
+    world: &mut World,
+    insertions: &mut QueryState<(&StableId, Entity, &Insertion)>,
+) {
+    let now = world.now();
+    let due = insertions.iter(world).sort::<&StableId>().filter(|pending| pending.2.due <= now);
+    for (entity, insertion) in due.map(|(_, entity, i)| (entity, i.clone())).collect::<Vec<_>>() {
+        world.despawn(entity);
+        let completed = world.entity_of(insertion.into).is_some_and(|holder| {
+            let attempt = Fault::Insertion(world.label_of(holder).to_owned());
+            !Faults::strikes(world, attempt)
+                && world.get(holder) != Some(&Condition::Destroyed)
+                && add(world, holder, &insertion.item, 1) == 1
+        });
+        world.trigger(InsertionSettled { insertion, completed });
+    }
+}
+
+/// Moves up to `most` of an item, as many as there are and as fit. Returns how many moved.
+pub fn transfer(world: &mut World, (from, to): (Entity, Entity), item: &str, most: u32) -> u32 {
+    let held = world.get::<Inventory>(from).map_or(0, |inventory| inventory.count(item));
+    let moved = add(world, to, item, most.min(held));
+    set_count(world, from, item, held - moved);
+    moved
+}
+
+/// Adds as many as fit, and returns how many did.
+fn add(world: &mut World, holder: Entity, item: &str, count: u32) -> u32 {
+    let Some(inventory) = world.get::<Inventory>(holder) else { return 0 };
+    let added = count.min(inventory.room_for(item, &world.resource::<Kinds>().0));
+    set_count(world, holder, item, inventory.count(item) + added);
+    added
+}
+
+fn set_count(world: &mut World, holder: Entity, item: &str, count: u32) {
+    let Kinds(catalog) = world.resource::<Kinds>().clone();
+    if let Some(mut inventory) = world.get_mut::<Inventory>(holder) {
+        inventory.items.insert(item.to_owned(), count);
+        let kilograms = inventory.grams(&catalog) as f32 / 1000.0;
+        set_payload(world, holder, kilograms);
+    }
+}

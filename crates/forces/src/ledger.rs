@@ -1,0 +1,157 @@
+//! The force ledger, and the budget that all of HQ's groups share.
+
+use std::collections::BTreeMap;
+use std::ops::Add;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Checker, Event, Reason, Refusal, RegisterState, SimWorld};
+use serde::{Deserialize, Serialize};
+
+use crate::Life;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Group>("group").register_link::<MemberOf>("member_of");
+    app.insert_state_resource("promises", Promises::default());
+}
+
+/// A ledger record. It stays when the group's last member dies.
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct Group {
+    pub name: String,
+    pub record: Record,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Record {
+    Convoy { source: String },
+    Background,
+}
+
+impl Record {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Convoy { .. } => "convoy",
+            Self::Background => "background",
+        }
+    }
+}
+
+#[derive(Component)]
+#[relationship(relationship_target = Members)]
+pub struct MemberOf(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = MemberOf)]
+pub struct Members(Vec<Entity>);
+
+/// An amount of force.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Strength {
+    pub bodies: usize,
+    pub formations: usize,
+}
+
+impl Add for Strength {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { bodies: self.bodies + other.bodies, formations: self.formations + other.formations }
+    }
+}
+
+/// The two ceilings.
+#[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BudgetRules {
+    pub bodies: usize,
+    pub formations: usize,
+}
+
+impl BudgetRules {
+    pub fn check(&self, checker: &mut Checker) {
+        checker.range("bodies", self.bodies, 0..=100_000);
+        checker.range("formations", self.formations, 0..=100_000);
+    }
+
+    /// Refuses `more` if it would take what is `charged` past a ceiling.
+    pub fn admit(&self, charged: Strength, more: Strength) -> Result<(), Refusal> {
+        let ceilings = [
+            ("bodies", charged.bodies, more.bodies, self.bodies),
+            ("formations", charged.formations, more.formations, self.formations),
+        ];
+        match ceilings.into_iter().find(|&(_, have, more, most)| have + more > most) {
+            Some((what, have, more, most)) => Err(Reason::Budget.because(format!(
+                "{have} {what} are on the ledger or promised, and {more} more would pass the ceiling \
+                 of {most} (rules.budget.{what})"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The bodies set aside for each group that is yet to be formed, by its name.
+#[derive(Resource, Default, Serialize, Deserialize)]
+pub struct Promises(BTreeMap<String, usize>);
+
+impl Promises {
+    /// Sets budget aside for all of the groups, or for none.
+    pub fn make(world: &mut World, groups: Vec<(String, usize)>) -> Result<(), Refusal> {
+        let more =
+            Strength { bodies: groups.iter().map(|group| group.1).sum(), formations: groups.len() };
+        world.resource::<BudgetRules>().admit(charged(world), more)?;
+        world.resource_mut::<Self>().0.extend(groups);
+        Ok(())
+    }
+
+    pub fn total(&self) -> Strength {
+        Strength { bodies: self.0.values().sum(), formations: self.0.len() }
+    }
+}
+
+/// What counts against the ceilings: promises, records and the living on them.
+pub fn charged(world: &World) -> Strength {
+    let is_alive = |person: &Entity| world.get(*person) != Some(&Life::Dead);
+    let records = world.each::<Group>().map(|(group, _)| Strength {
+        bodies: world.related::<Members>(group).filter(is_alive).count(),
+        formations: 1,
+    });
+    records.fold(world.resource::<Promises>().total(), Add::add)
+}
+
+/// Turns a promise into a record with its members, in one step, so nobody is counted twice or missed.
+pub fn form_group(world: &mut World, name: &str, record: Record, members: &[Entity]) -> Entity {
+    let promised = world.resource_mut::<Promises>().0.remove(name);
+    debug_assert_eq!(promised, Some(members.len()), "{name} is not the group that was promised");
+    world.record(Event::LedgerRecorded {
+        who: name.to_owned(),
+        record: record.name(),
+        bodies: members.len(),
+    });
+    let group = world.spawn_with_id(Group { name: name.to_owned(), record });
+    world.entity_mut(group).add_related::<MemberOf>(members);
+    group
+}
+
+pub fn find_group(world: &World, name: &str) -> Option<Entity> {
+    world.each::<Group>().find(|(_, group)| group.name == name).map(|(entity, _)| entity)
+}
+
+/// Moves people who are on the ledger to a group, which is formed if it is new.
+pub fn regroup(world: &mut World, people: &[Entity], name: &str) -> Result<(), Refusal> {
+    let group = match find_group(world, name) {
+        Some(group) => group,
+        None => {
+            Promises::make(world, vec![(name.to_owned(), 0)])?;
+            form_group(world, name, Record::Background, &[])
+        }
+    };
+    for &person in people {
+        world.entity_mut(person).insert(MemberOf(group));
+        world.record(Event::PersonRegrouped {
+            who: world.label_of(person).to_owned(),
+            group: name.to_owned(),
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! Who and what is in the world: the catalog, people, groups, seats, inventories and the ledger.
+//!
+//! - A *group* is people who act together, such as one vehicle's crew.
+//! - The *ledger* has a record for each of HQ's groups. A *promise* is budget set aside for groups
+//!   that do not exist yet.
+//! - An *insertion* is one item on its way into an inventory.
+//!
+//! ```
+//! use dragnet_forces::{BudgetRules, Strength};
+//!
+//! let rules = BudgetRules { bodies: 60, formations: 128 };
+//! let convoy = Strength { bodies: 19, formations: 6 };
+//! assert!(rules.admit(Strength { bodies: 41, formations: 1 }, convoy).is_ok());
+//! assert!(rules.admit(Strength { bodies: 42, formations: 1 }, convoy).is_err());
+//! ```
+
+mod catalog;
+mod faults;
+mod inventory;
+mod ledger;
+mod people;
+mod seats;
+mod vehicles;
+
+use std::sync::Arc;
+
+use bevy_app::App;
+
+pub use catalog::{
+    CONVOY_CREWS, Catalog, Character, ConvoySlot, CrewPost, DRIVER_SEAT, Faction, GroupTemplate,
+    Item, Kinds, SeatSpec, VehicleKind,
+};
+pub use faults::{Fault, Faults};
+pub use inventory::{Insertion, InsertionSettled, Inventory, request_insertion, transfer};
+pub use ledger::{
+    BudgetRules, Group, MemberOf, Members, Promises, Record, Strength, charged, find_group,
+    form_group, regroup,
+};
+pub use people::{
+    Life, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, kill, locate,
+    spawn_person,
+};
+pub use seats::{
+    Boarding, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat, has_gun, occupant,
+    seat, seat_name, unseat,
+};
+pub use vehicles::{Vehicle, destroy, hull_distance, immobilise, spawn_vehicle};
+
+pub fn plugin(catalog: Arc<Catalog>, budget: BudgetRules) -> impl Fn(&mut App) {
+    move |app| {
+        app.insert_resource(Kinds(catalog.clone())).insert_resource(budget);
+        app.add_plugins((faults::plugin, inventory::plugin, ledger::plugin));
+        app.add_plugins((people::plugin, seats::plugin, vehicles::plugin));
+    }
+}

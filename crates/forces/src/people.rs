@@ -1,0 +1,109 @@
+//! People, and what can befall them. Nobody is ever despawned.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, Label, RegisterState, SimWorld};
+use dragnet_physics::{Motion, Odometer};
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Boarding, Inventory, Kinds, SeatedIn, seats};
+
+/// The kilograms that a person can carry.
+const CARRYING_KG: f32 = 60.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Person>("person")
+        .register_state::<Life>("life")
+        .register_state::<OnFoot>("on_foot");
+    app.register_state::<Protected>("protected")
+        .register_state::<PlayerControlled>("player_controlled");
+}
+
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct Person {
+    /// The catalog's name for one of HQ's people; `None` for an escapee.
+    pub character: Option<String>,
+}
+
+/// Whether a person lives and is free.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Life {
+    /// Alive and free.
+    Active,
+    /// Alive, and able to do nothing.
+    Captured,
+    /// The body stays in the world.
+    Dead,
+}
+
+/// Where a person who is in no vehicle stands or lies.
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct OnFoot {
+    pub at: Vec3,
+    pub heading: Vec2,
+}
+
+/// Safe from harm and capture.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Protected;
+
+/// A player, or a script in a player's place, decides what this person does.
+#[derive(Component, Serialize, Deserialize)]
+pub struct PlayerControlled;
+
+pub fn spawn_person(
+    world: &mut World,
+    name: String,
+    character: Option<String>,
+    stance: OnFoot,
+) -> Entity {
+    let kit = (Inventory::new(CARRYING_KG), Odometer::default());
+    world.spawn_with_id((Label(name), Person { character }, Life::Active, stance, kit))
+}
+
+pub fn is_active(world: &World, person: Entity) -> bool {
+    world.get(person) == Some(&Life::Active)
+}
+
+/// Whether a person is alive, free and trained to drive.
+pub fn can_drive(world: &World, person: Entity) -> bool {
+    let character = world.get::<Person>(person).and_then(|person| person.character.as_ref());
+    is_active(world, person)
+        && character.is_none_or(|name| world.resource::<Kinds>().0.characters[name].can_drive)
+}
+
+/// The position and heading of a vehicle or a person.
+pub fn locate(world: &World, entity: Entity) -> Option<(Vec3, Vec2)> {
+    if let Some(stance) = world.get::<OnFoot>(entity) {
+        return Some((stance.at, stance.heading));
+    }
+    let vehicle = world.get::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
+    let motion = world.get::<Motion>(vehicle)?;
+    let offset = seats::spec(world, entity)
+        .map_or(Vec3::ZERO, |seat| Vec3::from(seat.at) * Vec3::new(1.0, 1.0, -1.0));
+    Some((motion.position + motion.rotation * offset, motion.heading()))
+}
+
+/// Says whether the person died of it.
+pub fn kill(world: &mut World, person: Entity) -> bool {
+    let dies = world.get::<Life>(person).is_some_and(|&life| life != Life::Dead);
+    dies && befall(world, person, Life::Dead, |who| Event::PersonKilled { who })
+}
+
+/// Says whether the person was taken.
+pub fn capture(world: &mut World, person: Entity) -> bool {
+    is_active(world, person)
+        && befall(world, person, Life::Captured, |who| Event::PersonCaptured { who })
+}
+
+fn befall(world: &mut World, person: Entity, fate: Life, event: fn(String) -> Event) -> bool {
+    if world.get::<Protected>(person).is_some() {
+        return false;
+    }
+    world.entity_mut(person).insert(fate).remove::<Boarding>();
+    world.record(event(world.label_of(person).to_owned()));
+    true
+}

@@ -1,0 +1,116 @@
+//! Who sits where.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, RegisterState, SimWorld, StableId, TICK_S, Tick, TickSystems, Ticks};
+use dragnet_physics::{Condition, Ground, Motion, Odometer};
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::vehicles::kind_of;
+use crate::{DRIVER_SEAT, Fault, Faults, OnFoot, SeatSpec};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_link::<SeatedIn>("seated_in").register_state::<Seat>("seat");
+    app.register_state::<Boarding>("boarding");
+    app.add_systems(Tick, (take_seats, count_ridden_metres).chain().in_set(TickSystems::People));
+}
+
+#[derive(Component)]
+#[relationship(relationship_target = Occupants)]
+pub struct SeatedIn(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = SeatedIn)]
+pub struct Occupants(Vec<Entity>);
+
+/// An index into the seats of the vehicle that a person is in.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seat(pub usize);
+
+/// A person on the way to a seat. If it cannot be had when the time comes, he stays where he is.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct Boarding {
+    pub vehicle: StableId,
+    pub seat: Seat,
+    pub due: Ticks,
+}
+
+fn take_seats(world: &mut World, boarders: &mut QueryState<(&StableId, Entity, &Boarding)>) {
+    let now = world.now();
+    let due = boarders.iter(world).sort::<&StableId>().filter(|boarder| boarder.2.due <= now);
+    for (person, boarding) in
+        due.map(|(_, person, &boarding)| (person, boarding)).collect::<Vec<_>>()
+    {
+        world.entity_mut(person).remove::<Boarding>();
+        let attempt = Fault::Seat(world.label_of(person).to_owned());
+        if let Some(vehicle) = world.entity_of(boarding.vehicle)
+            && world.get(vehicle) != Some(&Condition::Destroyed)
+            && occupant(world, vehicle, boarding.seat).is_none()
+            && !Faults::strikes(world, attempt)
+        {
+            seat(world, person, vehicle, boarding.seat);
+        }
+    }
+}
+
+fn count_ridden_metres(mut riders: Query<(&SeatedIn, &mut Odometer)>, vehicles: Query<&Motion>) {
+    for (seated, mut odometer) in &mut riders {
+        odometer.0 += vehicles
+            .get(seated.0)
+            .map_or(0.0, |motion| f64::from(motion.velocity.length() * TICK_S));
+    }
+}
+
+pub fn seat(world: &mut World, person: Entity, vehicle: Entity, seat: Seat) {
+    world.entity_mut(person).remove::<(OnFoot, Boarding)>().insert((SeatedIn(vehicle), seat));
+    world.record(Event::PersonSeated {
+        who: world.label_of(person).to_owned(),
+        vehicle: world.label_of(vehicle).to_owned(),
+        seat: seat_name(world, person).unwrap_or_default().to_owned(),
+    });
+}
+
+/// Stands a person on the ground below a point, out of any seat.
+pub fn unseat(world: &mut World, person: Entity, above: Vec3, heading: Vec2) {
+    let at = above.with_y(world.resource::<Ground>().0.surface_below(above).height);
+    world.entity_mut(person).remove::<(SeatedIn, Seat, Boarding)>().insert(OnFoot { at, heading });
+}
+
+/// Whoever is in a seat, living or not.
+pub fn occupant(world: &World, vehicle: Entity, seat: Seat) -> Option<Entity> {
+    world.related::<Occupants>(vehicle).find(|&person| world.get(person) == Some(&seat))
+}
+
+pub fn driver_seat(world: &World, vehicle: Entity) -> Option<Seat> {
+    kind_of(world, vehicle)?.seat_index(DRIVER_SEAT).map(Seat)
+}
+
+/// Whoever is in the driver's seat, living or not.
+pub fn driver_of(world: &World, vehicle: Entity) -> Option<Entity> {
+    occupant(world, vehicle, driver_seat(world, vehicle)?)
+}
+
+/// Whether a person's seat has a mounted gun.
+pub fn has_gun(world: &World, person: Entity) -> bool {
+    spec(world, person).is_some_and(|seat| seat.gun)
+}
+
+/// The first seat that nobody is in or on the way to.
+pub fn free_seat(world: &World, vehicle: Entity) -> Option<Seat> {
+    let is_claimed = |seat: Seat| {
+        world
+            .each::<Boarding>()
+            .any(|(_, b)| Some(b.vehicle) == world.id_of(vehicle) && b.seat == seat)
+    };
+    let mut seats = (0..kind_of(world, vehicle)?.seats.len()).map(Seat);
+    seats.find(|&seat| occupant(world, vehicle, seat).is_none() && !is_claimed(seat))
+}
+
+pub fn seat_name(world: &World, person: Entity) -> Option<&str> {
+    spec(world, person).map(|seat| seat.name.as_str())
+}
+
+pub(crate) fn spec(world: &World, person: Entity) -> Option<&SeatSpec> {
+    kind_of(world, world.get::<SeatedIn>(person)?.0)?.seats.get(world.get::<Seat>(person)?.0)
+}

@@ -1,0 +1,72 @@
+//! Vehicles from the catalog, and damage to them. A wreck stays in the world.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, Label, RegisterState, SimWorld};
+use dragnet_physics::{Chassis, Condition, Motion, spawn_chassis};
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Inventory, Kinds, Occupants, VehicleKind, kill};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Vehicle>("vehicle");
+}
+
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct Vehicle {
+    /// Its name in the catalog.
+    pub kind: String,
+}
+
+/// `kind` must be in the catalog.
+pub fn spawn_vehicle(
+    world: &mut World,
+    name: String,
+    kind: &str,
+    (at, heading): (Vec3, Vec2),
+) -> Entity {
+    let spec = &world.resource::<Kinds>().0.vehicles[kind];
+    let (chassis, hold) = (Chassis::new(spec.chassis.clone()), Inventory::new(spec.capacity));
+    let vehicle = spawn_chassis(world, chassis, at, heading);
+    world.entity_mut(vehicle).insert((Label(name), Vehicle { kind: kind.to_owned() }, hold));
+    vehicle
+}
+
+pub(crate) fn kind_of(world: &World, vehicle: Entity) -> Option<&VehicleKind> {
+    world.resource::<Kinds>().0.vehicles.get(&world.get::<Vehicle>(vehicle)?.kind)
+}
+
+/// How far a point is from a vehicle's hull.
+pub fn hull_distance(world: &World, vehicle: Entity, point: Vec3) -> Option<f32> {
+    let (motion, spec) = (world.get::<Motion>(vehicle)?, &world.get::<Chassis>(vehicle)?.spec);
+    let half = Vec3::new(spec.width, spec.height, spec.length) / 2.0;
+    let local = motion.rotation.inverse() * (point - motion.position) - Vec3::Y * half.y;
+    Some((local.abs() - half).max(Vec3::ZERO).length())
+}
+
+/// Kills those inside. Says whether the vehicle was not a wreck already.
+pub fn destroy(world: &mut World, vehicle: Entity) -> bool {
+    let is_news =
+        worsen(world, vehicle, Condition::Destroyed, |who| Event::VehicleDestroyed { who });
+    let mut inside: Vec<Entity> = world.related::<Occupants>(vehicle).collect();
+    inside.sort_by_key(|&person| world.id_of(person));
+    for person in inside {
+        kill(world, person);
+    }
+    is_news
+}
+
+/// Says whether the vehicle could drive until now.
+pub fn immobilise(world: &mut World, vehicle: Entity) -> bool {
+    worsen(world, vehicle, Condition::Immobilised, |who| Event::VehicleImmobilised { who })
+}
+
+fn worsen(world: &mut World, vehicle: Entity, to: Condition, event: fn(String) -> Event) -> bool {
+    let is_worse = world.get::<Condition>(vehicle).is_some_and(|&now| now < to);
+    if is_worse {
+        world.entity_mut(vehicle).insert(to);
+        world.record(event(world.label_of(vehicle).to_owned()));
+    }
+    is_worse
+}

@@ -1,0 +1,124 @@
+//! Reads an ESRI ASCII grid whose cells are in degrees.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead};
+
+use glam::{DVec2, IVec2};
+
+use super::{EARTHLY_HEIGHTS_M, Grid};
+use crate::input::Input;
+
+const MAX_CELLS: f64 = 40e6;
+const USUAL_NO_DATA: f64 = -9999.0;
+const KEYS: [&str; 10] = [
+    "ncols",
+    "nrows",
+    "xllcorner",
+    "yllcorner",
+    "xllcenter",
+    "yllcenter",
+    "cellsize",
+    "dx",
+    "dy",
+    "nodata_value",
+];
+
+type Header = BTreeMap<String, f64>;
+
+pub(super) fn read(text: Input) -> io::Result<Grid> {
+    let mut header = Header::new();
+    let mut grid = None;
+    for (number, line) in (1..).zip(text.split(b'\n')) {
+        let at_line = |cause: String| io::Error::other(format!("line {number}: {cause}"));
+        let line = line?;
+        let line = String::from_utf8_lossy(&line);
+        let mut words = line.split_whitespace().peekable();
+        let Some(first) = words.peek().map(|word| word.to_lowercase()) else { continue };
+        if grid.is_none() && KEYS.contains(&first.as_str()) {
+            header.insert(first, parse(words.nth(1).unwrap_or_default()).map_err(at_line)?);
+            continue;
+        }
+        let grid = match &mut grid {
+            Some(grid) => grid,
+            None => grid.insert(empty_grid(&header).map_err(io::Error::other)?),
+        };
+        let no_data = header.get("nodata_value").copied().unwrap_or(USUAL_NO_DATA) as f32;
+        for word in words {
+            grid.heights.push(height(word, no_data).map_err(at_line)?);
+            if grid.heights.len() > grid.size.element_product() as usize {
+                return Err(at_line("there are more heights than ncols × nrows".into()));
+            }
+        }
+    }
+    let grid = grid.map_or_else(|| empty_grid(&header), Ok).map_err(io::Error::other)?;
+    let (found, wanted) = (grid.heights.len(), grid.size.element_product() as usize);
+    if found < wanted {
+        return Err(io::Error::other(format!(
+            "the grid is truncated: it has {found} of {wanted} heights"
+        )));
+    }
+    Ok(grid)
+}
+
+fn parse(word: &str) -> Result<f64, String> {
+    word.parse().map_err(|_| format!("expected a number such as 312.5, found {word:.40?}"))
+}
+
+fn height(word: &str, no_data: f32) -> Result<f32, String> {
+    match parse(word)? as f32 {
+        void if void == no_data || void.is_nan() => Ok(f32::NAN),
+        metres if EARTHLY_HEIGHTS_M.contains(&metres) => Ok(metres),
+        _ => Err(format!(
+            "{word} is no height on Earth in metres; if it marks a void, set NODATA_value"
+        )),
+    }
+}
+
+fn empty_grid(header: &Header) -> Result<Grid, String> {
+    if header.is_empty() {
+        return Err(
+            "expected an SRTM .hgt tile or an ESRI ASCII grid, which starts with `ncols`".into()
+        );
+    }
+    let field = |keys: &[&str]| {
+        let value = keys.iter().find_map(|&key| header.get(key)).filter(|value| value.is_finite());
+        value.copied().ok_or_else(|| format!("the header needs a number for `{}`", keys[0]))
+    };
+    let size = DVec2::new(field(&["ncols"])?, field(&["nrows"])?);
+    if size.min_element() < 1.0 || size.element_product() > MAX_CELLS {
+        return Err(format!(
+            "ncols × nrows is {} × {}; it must be 1 to {MAX_CELLS} cells",
+            size.x, size.y
+        ));
+    }
+    let step = DVec2::new(field(&["cellsize", "dx"])?, field(&["cellsize", "dy"])?);
+    let centre = |corner: &str, centre: &str, step: f64| {
+        field(&[corner])
+            .map(|edge| edge + step / 2.0)
+            .or_else(|cause| field(&[centre]).or(Err(cause)))
+    };
+    let south_west = DVec2::new(
+        centre("xllcorner", "xllcenter", step.x)?,
+        centre("yllcorner", "yllcenter", step.y)?,
+    );
+    if step.min_element() < 1e-7 {
+        return Err(format!(
+            "cellsize is {}; it must be 0.0000001 degrees or more",
+            step.min_element()
+        ));
+    }
+    if south_west.abs().cmpgt(DVec2::new(180.1, 90.1)).any() || step.max_element() >= 0.25 {
+        return Err(format!(
+            "the grid starts at ({}, {}) with cellsize {}, which is not degrees; convert projected \
+             coordinates to WGS 84 (EPSG:4326)",
+            south_west.x, south_west.y, step.y
+        ));
+    }
+    let north_west = south_west + DVec2::Y * step * (size - 1.0);
+    Ok(Grid {
+        north_west,
+        step,
+        size: IVec2::new(size.x as i32, size.y as i32),
+        heights: Vec::new(),
+    })
+}

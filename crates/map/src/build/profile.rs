@@ -1,0 +1,274 @@
+//! Gives every ribbon its heights, solving the whole network at once so that junctions meet.
+//!
+//! Each station has two unknowns, its height and its bank. They are pulled towards the ground and
+//! towards smoothness, and bounded by grade, water and the headroom under bridges.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::solver::{Bound, LeastSquares};
+use crate::line::crossing;
+use crate::network::Links;
+use crate::ribbon::{SKIRT_M, Segment};
+use crate::{Buckets, Ribbon, Station, Terrain, nearest_on_segment};
+
+/// Roads are cut and filled towards the first grade where that takes little earth, and towards the
+/// second even where it takes much. Each figure after a grade scales the earth that may be moved.
+const GRADE_LIMITS: [(f64, f64); 2] = [(0.075, 0.5), (0.16, 6.0)];
+const HEADROOM_M: f64 = 5.5;
+const FREEBOARD_M: f64 = 1.0;
+const BRIDGE_FREEBOARD_M: f64 = 2.5;
+/// Surfaces that overlap this near a flyover, and this far apart in height, are on two levels.
+const FLYOVER_REACH_M: f32 = 60.0;
+const TWO_LEVELS_M: f32 = 2.75;
+
+const MEETING_WEIGHT: f64 = 2e5;
+/// The weight of a level cross-section, over the smoothing length squared.
+const BANK_WEIGHT: f64 = 4.0;
+const BANK_EASING_M: f64 = 10.0;
+/// Flares follow the roads that they overlap, and a bridge pays no heed to the ground under it.
+const FLARE_SHARE: f64 = 0.02;
+const BRIDGE_GROUND_SHARE: f64 = 0.002;
+const BUCKET_M: f32 = 16.0;
+
+/// One ribbon passing over another.
+struct Flyover {
+    at: Vec2,
+    upper: Segment,
+    lower: Segment,
+}
+
+/// What the profiles must respect.
+pub(super) struct Survey<'a> {
+    terrain: &'a Terrain,
+    /// Bumps much shorter than about six times this are ironed out.
+    smoothing_m: f64,
+    /// The ribbons after this many are flares.
+    roads: usize,
+    flyovers: Vec<Flyover>,
+}
+
+/// The equations, and where each ribbon's unknowns start.
+struct Equations {
+    problem: LeastSquares,
+    firsts: Vec<usize>,
+}
+
+impl Equations {
+    /// A station's bank is the unknown after its height.
+    fn height(&self, ribbon: usize, station: usize) -> usize {
+        (self.firsts[ribbon] + station) * 2
+    }
+
+    fn solve(self, ribbons: &mut [Ribbon], start: impl Fn(&Station) -> f32) {
+        let stations = ribbons.iter().flat_map(|ribbon| &ribbon.stations);
+        let answer = self.problem.solve(stations.flat_map(|s| [start(s).into(), 0.0]).collect());
+        let stations = ribbons.iter_mut().flat_map(|ribbon| &mut ribbon.stations);
+        for (station, solved) in stations.zip(answer.chunks_exact(2)) {
+            (station.at.y, station.bank) = (solved[0] as f32, solved[1] as f32);
+        }
+    }
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(
+        terrain: &'a Terrain,
+        spacing_m: f32,
+        ribbons: &[Ribbon],
+        levels: &[Vec<u8>],
+    ) -> Self {
+        let (segments, buckets) = file_segments(ribbons);
+        let level = |segment: Segment| levels[segment.ribbon][segment.station + 1];
+        let line = |segment: Segment| segment.ends(ribbons).map(|station| station.at.xz());
+        let mut flyovers = Vec::new();
+        for &upper in segments.iter().filter(|&&segment| level(segment) > 0) {
+            let over = line(upper);
+            for lower in buckets.within(over[0].min(over[1]), over[0].max(over[1])) {
+                let lower = segments[lower as usize];
+                let under = line(lower);
+                if level(lower) < level(upper)
+                    && !over.iter().any(|end| under.contains(end))
+                    && let Some((along, _)) = crossing(over, under)
+                    && !meets_nearby(ribbons, upper, lower)
+                {
+                    flyovers.push(Flyover { at: over[0].lerp(over[1], along), upper, lower });
+                }
+            }
+        }
+        let smoothing_m = f64::from(spacing_m * 0.45).clamp(18.0, 40.0);
+        Self { terrain, smoothing_m, roads: ribbons.len(), flyovers }
+    }
+
+    /// A first answer, in which roads meet only at their nodes.
+    pub fn level_centre_lines(&self, ribbons: &mut [Ribbon], links: &Links) {
+        let mut equations = self.equations(ribbons);
+        let mut first_at_node = vec![None; links.links.len() * 2];
+        for link in &links.links {
+            let ends = [link.points[0], link.points[link.points.len() - 1]];
+            for (node, station) in link.nodes.into_iter().zip(ends) {
+                let height = equations.height(link.ribbon, station);
+                let first = *first_at_node[node].get_or_insert(height);
+                equations.problem.pull(&[(height, 1.0), (first, -1.0)], 0.0, MEETING_WEIGHT);
+            }
+        }
+        equations.solve(ribbons, |station| self.terrain.height(station.at.xz()));
+    }
+
+    /// The final answer, in which ribbons agree wherever they overlap on one level.
+    pub fn level_surfaces(&self, ribbons: &mut [Ribbon]) {
+        let mut equations = self.equations(ribbons);
+        let (segments, buckets) = file_segments(ribbons);
+        let mut spans = Vec::new();
+        for (ribbon, strip) in ribbons.iter().enumerate() {
+            for (index, station) in strip.stations.iter().enumerate() {
+                for offset in [-station.half_span(), 0.0, station.half_span()] {
+                    let point = station.across(offset).xz();
+                    let near = buckets.at(point).iter().map(|&segment| segments[segment as usize]);
+                    let others =
+                        near.filter(|s| s.ribbon != ribbon || s.station.abs_diff(index) > 3);
+                    for (other, along, aside) in overlaps(ribbons, others, point) {
+                        let rise = station.at.y - other.ends(ribbons)[0].at.y;
+                        if rise.abs() > TWO_LEVELS_M && self.is_near_flyover(point) {
+                            spans.extend((rise > 0.0).then_some((ribbon, index)));
+                            continue;
+                        }
+                        let here = equations.height(ribbon, index);
+                        let there = equations.height(other.ribbon, other.station);
+                        let terms = [
+                            (here, -1.0),
+                            (here + 1, -f64::from(offset)),
+                            (there, 1.0 - along),
+                            (there + 1, (1.0 - along) * aside),
+                            (there + 2, along),
+                            (there + 3, along * aside),
+                        ];
+                        equations.problem.pull(&terms, 0.0, MEETING_WEIGHT);
+                    }
+                }
+            }
+        }
+        equations.solve(ribbons, |station| station.at.y);
+        // A bridge drawn too short would otherwise drop its embankment onto the road below.
+        for (ribbon, index) in spans {
+            let near =
+                ribbons[ribbon].stations.iter_mut().take(index + 2).skip(index.saturating_sub(1));
+            near.for_each(|station| station.bridge = true);
+        }
+    }
+
+    fn is_near_flyover(&self, point: Vec2) -> bool {
+        self.flyovers.iter().any(|flyover| flyover.at.distance(point) < FLYOVER_REACH_M)
+    }
+
+    fn equations(&self, ribbons: &[Ribbon]) -> Equations {
+        let mut firsts = vec![0];
+        ribbons.iter().for_each(|r| firsts.push(firsts[firsts.len() - 1] + r.stations.len()));
+        let problem = LeastSquares::new(firsts[ribbons.len()] * 2);
+        let mut equations = Equations { problem, firsts };
+        for (index, ribbon) in ribbons.iter().enumerate() {
+            let first = equations.height(index, 0);
+            self.shape(&mut equations.problem, first, &ribbon.stations, index >= self.roads);
+        }
+        for Flyover { upper, lower, .. } in &self.flyovers {
+            let [upper, lower] = [upper, lower].map(|s| equations.height(s.ribbon, s.station));
+            let terms = [(upper, 0.5), (upper + 2, 0.5), (lower, -0.5), (lower + 2, -0.5)];
+            equations.problem.bound(&terms, at_least(HEADROOM_M));
+        }
+        equations
+    }
+
+    /// Adds all that concerns one ribbon alone.
+    fn shape(
+        &self,
+        problem: &mut LeastSquares,
+        first: usize,
+        stations: &[Station],
+        is_flare: bool,
+    ) {
+        let share = if is_flare { FLARE_SHARE } else { 1.0 };
+        let area = self.smoothing_m * self.smoothing_m;
+        let run = |index: usize| {
+            let index = index.min(stations.len() - 2);
+            f64::from(stations[index].at.xz().distance(stations[index + 1].at.xz())).max(0.25)
+        };
+        for (index, station) in stations.iter().enumerate() {
+            let (height, bank, ahead) = (first + index * 2, first + index * 2 + 1, run(index));
+            let point = station.at.xz();
+            let ground = if is_flare { station.at.y } else { self.terrain.height(point) };
+            let heed = if station.bridge { BRIDGE_GROUND_SHARE } else { share };
+            problem.pull(&[(height, 1.0)], ground.into(), heed * ahead);
+            let level = share * BANK_WEIGHT * area * ahead;
+            problem.pull(&[(bank, 1.0)], 0.0, level);
+            let water = self.terrain.water_level(point);
+            if water.is_some() || ground < 5.0 {
+                let spans = station.bridge && water.is_some();
+                let freeboard = if spans { BRIDGE_FREEBOARD_M } else { FREEBOARD_M };
+                problem
+                    .bound(&[(height, 1.0)], at_least(f64::from(water.unwrap_or(0.0)) + freeboard));
+            }
+            if index + 1 == stations.len() {
+                break;
+            }
+            let twist = BANK_EASING_M / ahead;
+            problem.pull(&[(bank, twist), (bank + 2, -twist)], 0.0, level);
+            for (grade, earth) in GRADE_LIMITS.into_iter().filter(|_| !is_flare) {
+                let (stiffness, strength) = (4.0 * area * ahead, earth * area * ahead);
+                let bound = Bound { min: -grade, max: grade, stiffness, strength };
+                problem.bound(&[(height + 2, 1.0 / ahead), (height, -1.0 / ahead)], bound);
+            }
+            if index > 0 {
+                let behind = run(index - 1);
+                let (back, on) = (1.0 / behind, 1.0 / ahead);
+                let bend = [(height - 2, back), (height, -back - on), (height + 2, on)];
+                problem.pull(&bend, 0.0, share * area * area * 2.0 / (behind + ahead));
+            }
+        }
+    }
+}
+
+fn at_least(min: f64) -> Bound {
+    Bound { min, max: f64::MAX, stiffness: 30.0, strength: 3000.0 }
+}
+
+fn file_segments(ribbons: &[Ribbon]) -> (Vec<Segment>, Buckets) {
+    let segments = Segment::all(ribbons);
+    let bounds: Vec<_> = segments.iter().map(|segment| segment.bounds(ribbons)).collect();
+    (segments, Buckets::new(BUCKET_M, &bounds))
+}
+
+/// Whether two segments that cross are close to a node that their ribbons share.
+fn meets_nearby(ribbons: &[Ribbon], one: Segment, other: Segment) -> bool {
+    let around = |segment: Segment| {
+        let stations = ribbons[segment.ribbon].stations.iter();
+        stations.take(segment.station + 5).skip(segment.station.saturating_sub(3))
+    };
+    around(one).any(|a| around(other).any(|b| a.at == b.at))
+}
+
+/// For each pass of a ribbon over a point: the segment, the fraction along it, and the offset to its right.
+fn overlaps(
+    ribbons: &[Ribbon],
+    segments: impl Iterator<Item = Segment>,
+    point: Vec2,
+) -> impl Iterator<Item = (Segment, f64, f64)> {
+    let mut found: Vec<(Segment, f32, f32, f32)> = Vec::new();
+    for segment in segments {
+        let [from, to] = segment.ends(ribbons);
+        let (spot, along) = nearest_on_segment(point, from.at.xz(), to.at.xz());
+        let right = from.right.lerp(to.right, along).normalize_or_zero();
+        let (aside, away) = ((point - spot).dot(right), point.distance(spot));
+        if away > from.half_span() + SKIRT_M || right.perp_dot(point - spot).abs() > 0.5 {
+            continue;
+        }
+        match found.last_mut() {
+            Some(last)
+                if last.0.ribbon == segment.ribbon && last.0.station + 2 >= segment.station =>
+            {
+                if away < last.3 {
+                    *last = (segment, along, aside, away);
+                }
+            }
+            _ => found.push((segment, along, aside, away)),
+        }
+    }
+    found.into_iter().map(|(segment, along, aside, _)| (segment, along.into(), aside.into()))
+}

@@ -1,0 +1,93 @@
+//! Finds the line that a truck can take through corners too sharp for it.
+//!
+//! Roads are flared along this line and drivers follow it, so the pavement is where the wheels go.
+
+use glam::Vec2;
+
+use crate::Line;
+
+/// The tightest radius of an eased line: a little over what a six-wheel truck's rear axles can do.
+pub const TURN_RADIUS_M: f32 = 10.0;
+/// Roughly how far apart the points of an eased line are.
+pub const EASED_SPACING_M: f32 = 2.5;
+
+const MAX_SWEEPS: usize = 600;
+const SETTLED_M: f32 = 0.006;
+const OVER_RELAXATION: f32 = 1.5;
+
+/// An eased line, with the distance along the source line that each point came from.
+pub struct Eased {
+    pub points: Vec<Vec2>,
+    pub sources: Vec<f32>,
+}
+
+/// Resamples a line and opens its corners to [`TURN_RADIUS_M`].
+pub fn ease(line: &Line) -> Eased {
+    let sources: Vec<f32> = line.steps(EASED_SPACING_M).collect();
+    let mut points: Vec<Vec2> = sources.iter().map(|&along| line.point_at(along)).collect();
+    ease_in_place(&mut points);
+    Eased { points, sources }
+}
+
+/// Opens the corners of an evenly spaced line. Like a driver, it swings wide and cuts the apex.
+pub fn ease_in_place(points: &mut [Vec2]) {
+    let inner = 1..points.len().saturating_sub(1);
+    let mut unsettled: Vec<usize> = inner.clone().collect();
+    for _ in 0..MAX_SWEEPS {
+        let mut disturbed: Vec<usize> = Vec::new();
+        for index in unsettled {
+            if relax(points, index) {
+                let first =
+                    disturbed.last().map_or(0, |last| last + 1).max(index.saturating_sub(2));
+                disturbed.extend((first..=index + 2).filter(|near| inner.contains(near)));
+            }
+        }
+        if disturbed.is_empty() {
+            break;
+        }
+        unsettled = disturbed;
+    }
+}
+
+/// Flattens one bend if it is too tight, and says whether it was.
+fn relax(points: &mut [Vec2], index: usize) -> bool {
+    let (before, at, after) = (points[index - 1], points[index], points[index + 1]);
+    let chord = (after - before).normalize_or((at - before).perp().normalize_or_zero());
+    let to_middle = (before - at + (after - at)) / 2.0;
+    let bulge = to_middle.dot(chord.perp());
+    let allowed = at.distance(before) * at.distance(after) / (2.0 * TURN_RADIUS_M);
+    let excess = bulge.abs() - allowed;
+    if excess < SETTLED_M {
+        return false;
+    }
+    let push = chord.perp() * (excess.copysign(bulge) * OVER_RELAXATION / 3.0);
+    // Sliding towards the middle of the chord keeps the spacing even.
+    points[index] += push * 2.0 + chord * (to_middle.dot(chord) / 2.0);
+    for neighbour in [index - 1, index + 1] {
+        if neighbour != 0 && neighbour != points.len() - 1 {
+            points[neighbour] -= push;
+        }
+    }
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{compass_heading, curvature};
+
+    #[test]
+    fn any_corner_opens_to_the_turn_radius_and_stays_near_the_road() {
+        for degrees in (10..=165).step_by(5) {
+            let corner = Vec2::new(3000.0, -2000.0);
+            let exit = corner + compass_heading(degrees as f32) * 80.0;
+            let line = Line::new(vec![corner + Vec2::Y * 80.0, corner, exit]);
+            let eased = ease(&line).points;
+            let tightest =
+                eased.windows(3).map(|p| curvature(p[0], p[1], p[2]).abs()).fold(0.0, f32::max);
+            let farthest = eased.iter().map(|&p| line.project(p).away).fold(0.0, f32::max);
+            assert!(1.0 / tightest > TURN_RADIUS_M * 0.92, "{degrees}°: radius {}", 1.0 / tightest);
+            assert!(farthest < 9.0, "{degrees}°: {farthest} m off the road");
+        }
+    }
+}

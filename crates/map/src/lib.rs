@@ -1,0 +1,49 @@
+//! The ground that Dragnet plays on: terrain, water, roads and scenery. It knows nothing of Bevy.
+//!
+//! Units are metres. Y is up, X is east and −Z is north. A `Vec2` is `(x, z)`, so the right-hand
+//! side of a heading is its `perp()`.
+//!
+//! - A *ribbon* is a strip of pavement, described by *stations* a few metres apart.
+//! - A *flare* is a short ribbon that paves the line a truck takes through a sharp corner.
+//! - A *link* is the stretch of a ribbon between two nodes of the road network.
+//! - A *road* is a run of links that a column can form up on.
+//!
+//! ```
+//! use dragnet_map::{Blueprint, RoadClass, Terrain, Way};
+//! use glam::{Vec2, Vec3};
+//!
+//! let mut blueprint = Blueprint::new(Terrain::from_fn(Vec2::splat(400.0), |_| 10.0));
+//! let line = vec![Vec2::new(-150.0, 0.0), Vec2::new(150.0, 0.0)];
+//! blueprint.ways.push(Way::new(RoadClass::Secondary, line));
+//! let map = blueprint.build();
+//! assert!(map.surface_below(Vec3::new(0.0, 12.0, 0.0)).paved);
+//! ```
+
+mod buckets;
+mod build;
+mod ease;
+mod file;
+mod geo;
+mod island;
+mod line;
+mod map;
+mod network;
+mod pavement;
+mod ribbon;
+mod routing;
+mod scenery;
+mod terrain;
+
+pub use buckets::Buckets;
+pub use build::{Blueprint, Way};
+pub use ease::{EASED_SPACING_M, Eased, TURN_RADIUS_M, ease, ease_in_place};
+pub use file::{MAP_MAGIC, MapFileError};
+pub use geo::{Georef, LonLat};
+pub use island::{ISLAND_SEED, generate_island};
+pub use line::{Line, Projection, compass_heading, curvature, nearest_on_segment};
+pub use map::{MAX_SIDE_M, Map, Surface};
+pub use network::{Direction, Link, Network, Road, RoadClass, RoadSpot, Travel};
+pub use ribbon::{Ribbon, SHOULDER_M, Station};
+pub use routing::{RoadPoint, RoutesTo};
+pub use scenery::{Building, Mast, PowerLine, Scenery, Tree};
+pub use terrain::{CELL_M, Cover, Terrain, cubic_weights};

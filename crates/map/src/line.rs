@@ -1,0 +1,120 @@
+//! Polylines measured along their length, and the plane geometry around them.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// A polyline of two or more points in plan view.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    points: Vec<Vec2>,
+    distances: Vec<f32>,
+}
+
+/// The spot on a line that is nearest some point.
+#[derive(Clone, Copy, Debug)]
+pub struct Projection {
+    /// How far along the line the spot is.
+    pub along: f32,
+    /// How far the point is from the spot.
+    pub away: f32,
+}
+
+impl Line {
+    pub fn new(points: Vec<Vec2>) -> Self {
+        debug_assert!(points.len() >= 2);
+        let mut distances = vec![0.0];
+        let mut total = 0.0;
+        for pair in points.windows(2) {
+            total += f64::from(pair[0].distance(pair[1]));
+            distances.push(total as f32);
+        }
+        Self { points, distances }
+    }
+
+    pub fn points(&self) -> &[Vec2] {
+        &self.points
+    }
+
+    /// How far along the line each point is.
+    pub fn distances(&self) -> &[f32] {
+        &self.distances
+    }
+
+    pub fn length(&self) -> f32 {
+        self.distances[self.distances.len() - 1]
+    }
+
+    /// The segment at a distance, and the fraction of the way through it.
+    /// Past either end the fraction leaves `0..=1`.
+    pub fn locate(&self, along: f32) -> (usize, f32) {
+        let segment =
+            self.distances.partition_point(|&d| d <= along).clamp(1, self.points.len() - 1) - 1;
+        let length = self.distances[segment + 1] - self.distances[segment];
+        (segment, (along - self.distances[segment]) / length.max(1e-4))
+    }
+
+    /// The point at a distance. The line carries straight on past its ends.
+    pub fn point_at(&self, along: f32) -> Vec2 {
+        let (segment, fraction) = self.locate(along);
+        self.points[segment] + (self.points[segment + 1] - self.points[segment]) * fraction
+    }
+
+    pub fn heading_at(&self, along: f32) -> Vec2 {
+        let (segment, _) = self.locate(along);
+        (self.points[segment + 1] - self.points[segment]).normalize_or(Vec2::NEG_Y)
+    }
+
+    pub fn project(&self, point: Vec2) -> Projection {
+        self.project_within(point, 0.0..self.length())
+    }
+
+    /// Like [`Self::project`], onto only the segments that touch a range of distances.
+    pub fn project_within(&self, point: Vec2, range: Range<f32>) -> Projection {
+        let mut best = (f32::INFINITY, range.start);
+        for segment in self.locate(range.start).0..=self.locate(range.end).0 {
+            let (spot, fraction) =
+                nearest_on_segment(point, self.points[segment], self.points[segment + 1]);
+            let squared = spot.distance_squared(point);
+            if squared < best.0 {
+                let (from, to) = (self.distances[segment], self.distances[segment + 1]);
+                best = (squared, from + (to - from) * fraction);
+            }
+        }
+        Projection { along: best.1, away: best.0.sqrt() }
+    }
+
+    /// Even distances from end to end, at most `spacing` apart.
+    pub fn steps(&self, spacing: f32) -> impl Iterator<Item = f32> + use<> {
+        let length = self.length();
+        let count = (length / spacing).ceil().max(1.0);
+        (0..=count as u32).map(move |step| length * (step as f32 / count))
+    }
+}
+
+/// The spot on the segment `from..to` nearest a point, and its fraction of the way along.
+pub fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> (Vec2, f32) {
+    let span = to - from;
+    let fraction = ((point - from).dot(span) / span.length_squared().max(1e-9)).clamp(0.0, 1.0);
+    (from + span * fraction, fraction)
+}
+
+/// The fractions along two segments at which they cross.
+pub(crate) fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<(f32, f32)> {
+    let spread = (b - a).perp_dot(d - c);
+    let fractions = ((c - a).perp_dot(d - c) / spread, (c - a).perp_dot(b - a) / spread);
+    ((0.0..=1.0).contains(&fractions.0) && (0.0..=1.0).contains(&fractions.1)).then_some(fractions)
+}
+
+/// One over the radius of the circle through three points; positive in a right-hand bend.
+pub fn curvature(before: Vec2, at: Vec2, after: Vec2) -> f32 {
+    let (into, out) = (at - before, after - at);
+    2.0 * into.perp_dot(out) / (into.length() * out.length() * before.distance(after)).max(1e-6)
+}
+
+/// The unit heading for compass degrees: 0 is north and 90 is east.
+pub fn compass_heading(degrees: f32) -> Vec2 {
+    let (sin, cos) = libm::sincosf(degrees.to_radians());
+    Vec2::new(sin, -cos)
+}

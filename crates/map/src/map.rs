@@ -1,0 +1,115 @@
+//! A finished map and the questions that it answers.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::network::Links;
+use crate::pavement::Pavement;
+use crate::{Georef, Network, Ribbon, Scenery, Terrain};
+
+/// The longest side that a map may have.
+pub const MAX_SIDE_M: f32 = 16_000.0;
+
+/// What a map file holds. Everything else about a map is worked out from it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct MapData {
+    pub credit: String,
+    pub georef: Option<Georef>,
+    pub terrain: Terrain,
+    pub ribbons: Vec<Ribbon>,
+    pub links: Links,
+    pub scenery: Scenery,
+    pub places: BTreeMap<String, Vec2>,
+}
+
+/// Terrain, roads, scenery and named places. It never changes once built.
+#[derive(Debug)]
+pub struct Map {
+    pub(crate) data: MapData,
+    pavement: Pavement,
+    network: Network,
+}
+
+/// Something to stand on.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub height: f32,
+    pub normal: Vec3,
+    pub paved: bool,
+}
+
+impl Map {
+    pub(crate) fn new(data: MapData) -> Self {
+        Self {
+            pavement: Pavement::new(&data.ribbons, &data.terrain),
+            network: Network::new(&data.links, &data.ribbons),
+            data,
+        }
+    }
+
+    /// Width and depth.
+    pub fn size(&self) -> Vec2 {
+        self.data.terrain.size()
+    }
+
+    pub fn contains(&self, point: Vec2) -> bool {
+        point.abs().cmple(self.size() / 2.0).all()
+    }
+
+    /// Whom the map's data is owed to; empty for a generated map.
+    pub fn credit(&self) -> &str {
+        &self.data.credit
+    }
+
+    pub fn georef(&self) -> Option<&Georef> {
+        self.data.georef.as_ref()
+    }
+
+    pub fn terrain(&self) -> &Terrain {
+        &self.data.terrain
+    }
+
+    pub fn ribbons(&self) -> &[Ribbon] {
+        &self.data.ribbons
+    }
+
+    /// The corners of each piece of pavement, to be joined by [`Ribbon::TRIANGLES`].
+    pub fn pavement(&self) -> &[[Vec3; 8]] {
+        self.pavement.segments()
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    pub fn scenery(&self) -> &Scenery {
+        &self.data.scenery
+    }
+
+    pub fn places(&self) -> &BTreeMap<String, Vec2> {
+        &self.data.places
+    }
+
+    /// The highest pavement at or below a point, or else the terrain.
+    pub fn surface_below(&self, point: Vec3) -> Surface {
+        let (height, slope) = self.data.terrain.height_and_slope(point.xz());
+        self.pavement.below(point, height).unwrap_or_else(|| Surface {
+            height,
+            normal: Vec3::new(-slope.x, 1.0, -slope.y).normalize(),
+            paved: false,
+        })
+    }
+
+    /// A point set down from the sky, so on a bridge rather than under it.
+    pub fn on_top(&self, point: Vec2) -> Vec3 {
+        let sky = Vec3::new(point.x, f32::MAX, point.y);
+        sky.with_y(self.surface_below(sky).height)
+    }
+
+    /// Whether a point is under the sea, a lake or a river.
+    pub fn is_under_water(&self, point: Vec3) -> bool {
+        self.data.terrain.water_level(point.xz()).is_some_and(|level| point.y < level)
+    }
+}

@@ -1,0 +1,307 @@
+//! The road network: links between nodes, and the long roads that they make up.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::{Buckets, Line, Ribbon, Station};
+
+/// The sharpest change of heading that is flared and so can be driven.
+pub(crate) const SHARPEST_TURN_RAD: f32 = 165_f32.to_radians();
+/// A link's heading at a node is taken over this distance, which irons out kinks.
+const HEADING_REACH_M: f32 = 8.0;
+const BUCKET_M: f32 = 128.0;
+
+/// A road's importance. The order of the variants is part of the map file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum RoadClass {
+    Motorway,
+    Primary,
+    Secondary,
+    Tertiary,
+    Minor,
+    Residential,
+    Service,
+    Track,
+}
+
+impl RoadClass {
+    /// The width of a two-way road of this class, where its data gives none.
+    pub fn usual_width(self) -> f32 {
+        match self {
+            Self::Motorway => 7.5,
+            Self::Primary => 7.0,
+            Self::Secondary => 6.5,
+            Self::Tertiary => 6.0,
+            Self::Minor | Self::Residential => 5.5,
+            Self::Service => 3.5,
+            Self::Track => 3.0,
+        }
+    }
+
+    /// The fastest that a road of this class is driven, in metres a second.
+    pub fn speed_limit(self) -> f32 {
+        let kmh = match self {
+            Self::Motorway | Self::Primary => 80.0,
+            Self::Secondary => 70.0,
+            Self::Tertiary => 60.0,
+            Self::Minor => 50.0,
+            Self::Residential => 40.0,
+            Self::Service | Self::Track => 25.0,
+        };
+        kmh / 3.6
+    }
+
+    /// Whether it is a road for all traffic, unlike a track or a service road.
+    pub fn is_public(self) -> bool {
+        self < Self::Service
+    }
+}
+
+/// A way along a link or road, by the order of its stations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+impl Direction {
+    pub const BOTH: [Self; 2] = [Self::Forward, Self::Backward];
+
+    pub fn reversed(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
+    /// Converts between distance from a line's start and distance travelled along it this way.
+    pub fn measure(self, along: f32, line: &Line) -> f32 {
+        match self {
+            Self::Forward => along,
+            Self::Backward => line.length() - along,
+        }
+    }
+}
+
+/// The stretch of a ribbon between two nodes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Link {
+    pub(crate) ribbon: usize,
+    /// The stations at the points that the link was drawn with, both ends included.
+    pub(crate) points: Vec<usize>,
+    pub(crate) nodes: [usize; 2],
+    pub class: RoadClass,
+    pub width: f32,
+    pub one_way: Option<Direction>,
+    pub bridge: bool,
+}
+
+impl Link {
+    pub(crate) fn stations<'a>(&self, ribbons: &'a [Ribbon]) -> &'a [Station] {
+        &ribbons[self.ribbon].stations[self.points[0]..=self.points[self.points.len() - 1]]
+    }
+}
+
+/// The stored part of a network.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Links {
+    pub links: Vec<Link>,
+    /// Each road's run of links.
+    pub roads: Vec<Range<usize>>,
+}
+
+/// A link taken in one direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Travel {
+    pub link: usize,
+    pub direction: Direction,
+}
+
+impl Travel {
+    pub fn reversed(self) -> Self {
+        Self { direction: self.direction.reversed(), ..self }
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.link * 2 + self.direction as usize
+    }
+}
+
+/// A place on a link, facing one way.
+#[derive(Clone, Copy, Debug)]
+pub struct RoadSpot {
+    pub travel: Travel,
+    /// The distance from where that travel enters the link.
+    pub along: f32,
+}
+
+/// Links that follow one another, joined into a long road.
+#[derive(Debug)]
+pub struct Road {
+    pub links: Range<usize>,
+    /// The width at its narrowest.
+    pub width: f32,
+    pub line: Line,
+    /// How far along `line` each of the points that it was drawn with is.
+    pub points: Vec<f32>,
+    link_starts: Vec<f32>,
+}
+
+impl Road {
+    /// The spot after travelling some distance from the road's end in a direction.
+    pub fn spot(&self, direction: Direction, travelled: f32) -> RoadSpot {
+        let along = direction.measure(travelled, &self.line);
+        let part = self.link_starts.partition_point(|&start| start <= along).max(1) - 1;
+        let end = self.link_starts.get(part + 1).copied().unwrap_or(self.line.length());
+        RoadSpot {
+            travel: Travel { link: self.links.start + part, direction },
+            along: match direction {
+                Direction::Forward => along - self.link_starts[part],
+                Direction::Backward => end - along,
+            },
+        }
+    }
+}
+
+/// Links, how they meet, and the roads that they make up.
+#[derive(Debug)]
+pub struct Network {
+    links: Vec<Link>,
+    lines: Vec<Line>,
+    roads: Vec<Road>,
+    /// For each node, the travels that leave it.
+    exits: Vec<Vec<Travel>>,
+    /// For each travel, its heading as it leaves its first node.
+    departures: Vec<Vec2>,
+    /// For each travel, what it costs a route.
+    pub(crate) costs: Vec<f32>,
+    buckets: Buckets,
+}
+
+impl Network {
+    pub(crate) fn new(stored: &Links, ribbons: &[Ribbon]) -> Self {
+        let links = stored.links.clone();
+        let lines: Vec<Line> = links.iter().map(|link| line_of(link.stations(ribbons))).collect();
+        let nodes = links.iter().flat_map(|link| link.nodes).max().map_or(0, |last| last + 1);
+        let mut exits = vec![Vec::new(); nodes];
+        let (mut departures, mut costs) = (Vec::new(), Vec::new());
+        for (index, (link, line)) in links.iter().zip(&lines).enumerate() {
+            for direction in Direction::BOTH {
+                exits[link.nodes[direction as usize]].push(Travel { link: index, direction });
+                let [from, to] = [0.0, HEADING_REACH_M.min(line.length())]
+                    .map(|along| line.point_at(direction.measure(along, line)));
+                departures.push((to - from).normalize_or(Vec2::X));
+                costs.push(crate::routing::link_cost(link, link.stations(ribbons), direction));
+            }
+        }
+        let widen = |(min, max): (Vec2, Vec2), &at: &Vec2| (min.min(at), max.max(at));
+        let bounds: Vec<_> =
+            lines.iter().map(|l| l.points().iter().fold((Vec2::MAX, Vec2::MIN), widen)).collect();
+        let roads = stored.roads.iter().map(|run| join(&links, run.clone(), ribbons)).collect();
+        let buckets = Buckets::new(BUCKET_M, &bounds);
+        Self { links, lines, roads, exits, departures, costs, buckets }
+    }
+
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    pub fn line(&self, link: usize) -> &Line {
+        &self.lines[link]
+    }
+
+    pub fn roads(&self) -> &[Road] {
+        &self.roads
+    }
+
+    /// The length of all links together.
+    pub fn length(&self) -> f32 {
+        self.lines.iter().fold(0.0, |sum, line| sum + line.length())
+    }
+
+    /// The count of nodes where three or more links meet.
+    pub fn junctions(&self) -> usize {
+        self.exits.iter().filter(|exits| exits.len() > 2).count()
+    }
+
+    /// The count of bridges, however many links each is made of.
+    pub fn bridges(&self) -> usize {
+        let runs = self.links.chunk_by(|a, b| (a.ribbon, a.bridge) == (b.ribbon, b.bridge));
+        runs.filter(|run| run[0].bridge).count()
+    }
+
+    /// The links within `radius` of a point, each with its spot nearest the point.
+    pub fn links_near(&self, point: Vec2, radius: f32) -> Vec<(usize, crate::Projection)> {
+        let near = self.buckets.around(point, radius).into_iter().map(|link| link as usize);
+        near.map(|link| (link, self.lines[link].project(point)))
+            .filter(|(_, projection)| projection.away <= radius)
+            .collect()
+    }
+
+    /// The roads within `radius` of a point.
+    pub fn roads_near(&self, point: Vec2, radius: f32) -> Vec<&Road> {
+        let road_of = |link: usize| self.roads.partition_point(|road| road.links.end <= link);
+        let mut near: Vec<usize> =
+            self.links_near(point, radius).into_iter().map(|(link, _)| road_of(link)).collect();
+        near.dedup();
+        near.into_iter().map(|road| &self.roads[road]).collect()
+    }
+
+    /// The travels that can follow one, each with the angle of the turn into it.
+    pub fn turns_after(&self, travel: Travel) -> impl Iterator<Item = (Travel, f32)> {
+        let back = travel.reversed();
+        let arrival = -self.departures[back.index()];
+        self.exits[self.links[back.link].nodes[back.direction as usize]]
+            .iter()
+            .filter(move |&&next| next != back)
+            .map(move |&next| (next, arrival.angle_to(self.departures[next.index()]).abs()))
+            .filter(|&(_, angle)| angle <= SHARPEST_TURN_RAD)
+    }
+
+    /// The travel that follows one with the least turn.
+    pub fn straight_on(&self, travel: Travel) -> Option<(Travel, f32)> {
+        self.turns_after(travel).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The links of the largest set of public roads that are connected to one another.
+    pub fn main_links(&self) -> Vec<usize> {
+        let is_public = |link: &usize| self.links[*link].class.is_public();
+        let public: Vec<usize> = (0..self.links.len()).filter(is_public).collect();
+        let neighbours = |link: &usize| {
+            let exits = self.links[*link].nodes.into_iter().flat_map(|node| &self.exits[node]);
+            exits.map(|exit| exit.link).filter(is_public)
+        };
+        let mut seen = vec![false; self.links.len()];
+        let mut main = (0.0, Vec::new());
+        for link in public {
+            if !seen[link] {
+                let part: Vec<usize> = pathfinding::prelude::bfs_reach(link, neighbours).collect();
+                part.iter().for_each(|&link| seen[link] = true);
+                let length: f32 = part.iter().map(|&link| self.lines[link].length()).sum();
+                if length > main.0 {
+                    main = (length, part);
+                }
+            }
+        }
+        main.1
+    }
+}
+
+fn line_of(stations: &[Station]) -> Line {
+    Line::new(stations.iter().map(|station| station.at.xz()).collect())
+}
+
+fn join(all: &[Link], run: Range<usize>, ribbons: &[Ribbon]) -> Road {
+    let links = &all[run.clone()];
+    let mut points: Vec<usize> = links.iter().flat_map(|link| link.points.clone()).collect();
+    points.dedup();
+    let first = points[0];
+    let line = line_of(&ribbons[links[0].ribbon].stations[first..=points[points.len() - 1]]);
+    let along = |station: usize| line.distances()[station - first];
+    Road {
+        links: run,
+        width: links.iter().map(|link| link.width).fold(f32::MAX, f32::min),
+        points: points.into_iter().map(along).collect(),
+        link_starts: links.iter().map(|link| along(link.points[0])).collect(),
+        line,
+    }
+}

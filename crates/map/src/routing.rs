@@ -1,0 +1,196 @@
+//! The quickest ways through the road network to one destination.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::{Direction, Link, Map, RoadClass, RoadSpot, Station, Travel};
+
+/// A column is no faster than this on any road, so a bigger road is not worth a long detour.
+const COLUMN_SPEED: f32 = 15.0;
+const WRONG_WAY_FACTOR: f32 = 4.0;
+const WRONG_WAY_MOTORWAY_FACTOR: f32 = 20.0;
+const PRIVATE_ROAD_FACTOR: f32 = 4.0;
+/// Each of these slopes beyond `EASY_GRADE` adds the link's own cost again.
+const GRADE_STEP: f32 = 0.02;
+const EASY_GRADE: f32 = 0.14;
+const RIGHT_ANGLE_TURN_S: f32 = 8.0;
+/// The cost of each metre between the destination and the road that a route ends on.
+const SHORTFALL_S_PER_M: f32 = 6.0;
+
+/// A point on a road's centre line, with what a driver needs to know of the road there.
+#[derive(Clone, Copy, Debug)]
+pub struct RoadPoint {
+    pub at: Vec3,
+    pub width: f32,
+    pub speed_limit: f32,
+}
+
+/// For every link and direction, the way on to one destination.
+pub struct RoutesTo<'a> {
+    map: &'a Map,
+    /// The cost from the end of each travel, and the travel to take there.
+    onward: Vec<Option<(f32, Travel)>>,
+    /// Where a route may end, each with the cost of falling short of the destination.
+    ends: Vec<(RoadSpot, f32)>,
+}
+
+impl<'a> RoutesTo<'a> {
+    /// Routes end on any road within `reach` of the destination, and prefer the nearest.
+    pub fn new(map: &'a Map, destination: Vec2, reach: f32) -> Self {
+        let network = map.network();
+        let mut ends = Vec::new();
+        for (link, nearest) in network.links_near(destination, reach) {
+            for direction in Direction::BOTH {
+                let along = direction.measure(nearest.along, network.line(link));
+                let spot = RoadSpot { travel: Travel { link, direction }, along };
+                ends.push((spot, nearest.away * SHORTFALL_S_PER_M));
+            }
+        }
+        let mut routes = Self { map, onward: vec![None; network.costs.len()], ends };
+        // The bits of a positive float sort as the float does.
+        let mut queue: BinaryHeap<_> = (routes.ends.iter())
+            .map(|&(end, short)| (routes.cost_along(end.travel, end.along) + short, end.travel))
+            .map(|(cost, travel)| Reverse((cost.to_bits(), travel)))
+            .collect();
+        let mut settled = vec![false; network.costs.len()];
+        while let Some(Reverse((bits, travel))) = queue.pop() {
+            if std::mem::replace(&mut settled[travel.index()], true) {
+                continue;
+            }
+            for (back, angle) in network.turns_after(travel.reversed()) {
+                let (before, cost) = (back.reversed(), f32::from_bits(bits) + turn_cost(angle));
+                if routes.onward[before.index()].is_none_or(|(known, _)| cost < known) {
+                    routes.onward[before.index()] = Some((cost, travel));
+                    queue.push(Reverse(((cost + network.costs[before.index()]).to_bits(), before)));
+                }
+            }
+        }
+        routes
+    }
+
+    /// Whether any road is within reach of the destination.
+    pub fn has_end(&self) -> bool {
+        !self.ends.is_empty()
+    }
+
+    /// The cost of driving on from a spot, roughly in seconds; `None` if there is no way.
+    pub fn cost_from(&self, spot: RoadSpot) -> Option<f32> {
+        self.next_move(spot).map(|(cost, _)| cost)
+    }
+
+    /// The centre line from a spot to the road nearest the destination, and the spot it ends on.
+    pub fn path_from(&self, mut spot: RoadSpot) -> Option<(Vec<RoadPoint>, RoadSpot)> {
+        let mut path = Vec::new();
+        for _ in 0..=self.onward.len() {
+            match self.next_move(spot)?.1 {
+                Move::Stop(end) => {
+                    self.map.trace(spot, end.along - spot.along, &mut path);
+                    return Some((path, end));
+                }
+                Move::Turn(travel) => {
+                    self.map.trace(spot, f32::MAX, &mut path);
+                    spot = RoadSpot { travel, along: 0.0 };
+                }
+            }
+        }
+        None
+    }
+
+    fn next_move(&self, spot: RoadSpot) -> Option<(f32, Move)> {
+        let length = self.map.network().line(spot.travel.link).length();
+        let cost_to = |along: f32| self.cost_along(spot.travel, along - spot.along);
+        let stop = (self.ends.iter())
+            .find(|(end, _)| end.travel == spot.travel && end.along >= spot.along)
+            .map(|&(end, short)| (cost_to(end.along) + short, Move::Stop(end)));
+        let turn = self.onward[spot.travel.index()]
+            .map(|(cost, next)| (cost_to(length) + cost, Move::Turn(next)));
+        stop.into_iter().chain(turn).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn cost_along(&self, travel: Travel, distance: f32) -> f32 {
+        let network = self.map.network();
+        let share = distance / network.line(travel.link).length().max(0.01);
+        network.costs[travel.index()] * share.max(0.0)
+    }
+}
+
+enum Move {
+    Stop(RoadSpot),
+    Turn(Travel),
+}
+
+impl Map {
+    /// The centre line at a spot.
+    pub fn road_point(&self, spot: RoadSpot) -> RoadPoint {
+        let link = &self.network().links()[spot.travel.link];
+        let line = self.network().line(spot.travel.link);
+        let (segment, fraction) = line.locate(spot.travel.direction.measure(spot.along, line));
+        let stations = link.stations(self.ribbons());
+        let at = stations[segment].at.lerp(stations[segment + 1].at, fraction);
+        RoadPoint { at, width: link.width, speed_limit: link.class.speed_limit() }
+    }
+
+    /// Adds to `path` the centre line from a spot for some distance, going straight on at each
+    /// junction. It stops short where the road ends.
+    pub fn trace_straight_on(
+        &self,
+        mut spot: RoadSpot,
+        mut distance: f32,
+        path: &mut Vec<RoadPoint>,
+    ) {
+        loop {
+            distance -= self.trace(spot, distance, path);
+            match self.network().straight_on(spot.travel) {
+                Some((travel, angle)) if distance > 0.0 && angle < 1.0 => {
+                    spot = RoadSpot { travel, along: 0.0 };
+                    distance -= 0.01;
+                }
+                _ => return,
+            }
+        }
+    }
+
+    /// Adds to `path` the centre line from a spot for some distance, or to the end of its link.
+    /// Returns the distance covered.
+    pub fn trace(&self, from: RoadSpot, distance: f32, path: &mut Vec<RoadPoint>) -> f32 {
+        let line = self.network().line(from.travel.link);
+        let end = (from.along + distance).min(line.length());
+        let mut stops: Vec<f32> = (line.distances().iter())
+            .map(|&along| from.travel.direction.measure(along, line))
+            .filter(|&along| along > from.along && along < end)
+            .chain([from.along, end])
+            .collect();
+        stops.sort_by(f32::total_cmp);
+        for along in stops {
+            let point = self.road_point(RoadSpot { along, ..from });
+            if path.last().is_none_or(|last| last.at.xz().distance(point.at.xz()) > 0.05) {
+                path.push(point);
+            }
+        }
+        end - from.along
+    }
+}
+
+/// Roughly the seconds that a link takes, raised for what a column would rather avoid.
+pub(crate) fn link_cost(link: &Link, stations: &[Station], direction: Direction) -> f32 {
+    let effort: f32 = (stations.windows(2))
+        .map(|pair| {
+            let run = pair[0].at.xz().distance(pair[1].at.xz());
+            run + ((pair[1].at.y - pair[0].at.y).abs() - EASY_GRADE * run).max(0.0) / GRADE_STEP
+        })
+        .sum();
+    let wrong_way = match (link.one_way == Some(direction.reversed()), link.class) {
+        (false, _) => 1.0,
+        (true, RoadClass::Motorway) => WRONG_WAY_MOTORWAY_FACTOR,
+        (true, _) => WRONG_WAY_FACTOR,
+    };
+    let private = if link.class.is_public() { 1.0 } else { PRIVATE_ROAD_FACTOR };
+    effort.max(0.1) / link.class.speed_limit().min(COLUMN_SPEED) * wrong_way * private
+}
+
+fn turn_cost(angle: f32) -> f32 {
+    let right_angles = angle / std::f32::consts::FRAC_PI_2;
+    RIGHT_ANGLE_TURN_S * right_angles * right_angles * right_angles
+}

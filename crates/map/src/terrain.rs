@@ -1,0 +1,236 @@
+//! The height field and what grows or stands on it.
+
+use glam::{IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::MAX_SIDE_M;
+
+/// The spacing of the height field's vertices.
+pub const CELL_M: f32 = 4.0;
+/// How far a lake's or river's surface is above its bed.
+const INLAND_WATER_DEPTH_M: f32 = 1.2;
+const STEPS_PER_METRE: f32 = 100.0;
+
+/// What covers the ground. The order of the variants is part of the map file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cover {
+    Open,
+    Wood,
+    /// A lake or river. The sea is wherever the ground is below zero.
+    Water,
+    Field,
+}
+
+/// A grid of heights centred on the origin, north row first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "PackedTerrain", try_from = "PackedTerrain")]
+pub struct Terrain {
+    vertices: IVec2,
+    pub(crate) heights: Vec<f32>,
+    pub(crate) cover: Vec<Cover>,
+}
+
+impl Terrain {
+    /// Samples `height` over an area of at least `size`.
+    pub fn from_fn(size: Vec2, mut height: impl FnMut(Vec2) -> f32) -> Self {
+        let vertices = (size / CELL_M).ceil().as_ivec2().max(IVec2::ONE) + 1;
+        let count = vertices.element_product() as usize;
+        let mut terrain = Self { vertices, heights: Vec::new(), cover: vec![Cover::Open; count] };
+        let half = terrain.size() / 2.0;
+        terrain.heights = terrain.vertices_within(-half, half).map(|(_, at)| height(at)).collect();
+        terrain
+    }
+
+    /// Width and depth.
+    pub fn size(&self) -> Vec2 {
+        (self.vertices - 1).as_vec2() * CELL_M
+    }
+
+    /// The count of columns and of rows.
+    pub fn vertices(&self) -> IVec2 {
+        self.vertices
+    }
+
+    pub fn vertex_height(&self, vertex: IVec2) -> f32 {
+        self.heights[self.index(vertex)]
+    }
+
+    pub fn vertex_position(&self, vertex: IVec2) -> Vec2 {
+        vertex.as_vec2() * CELL_M - self.size() / 2.0
+    }
+
+    /// The lowest and highest ground.
+    pub fn height_range(&self) -> (f32, f32) {
+        self.heights.iter().fold((f32::MAX, f32::MIN), |(low, high), &h| (low.min(h), high.max(h)))
+    }
+
+    pub fn height(&self, point: Vec2) -> f32 {
+        self.height_and_slope(point).0
+    }
+
+    pub fn normal(&self, point: Vec2) -> Vec3 {
+        let slope = self.height_and_slope(point).1;
+        Vec3::new(-slope.x, 1.0, -slope.y).normalize()
+    }
+
+    pub fn cover(&self, point: Vec2) -> Cover {
+        let (cell, within) = self.cell(point);
+        self.cover[self.index(cell + (within + 0.5).as_ivec2())]
+    }
+
+    /// The height of the water's surface, where there is water.
+    pub fn water_level(&self, point: Vec2) -> Option<f32> {
+        let ground = self.height(point);
+        if ground < 0.0 {
+            Some(0.0)
+        } else {
+            (self.cover(point) == Cover::Water).then_some(ground + INLAND_WATER_DEPTH_M)
+        }
+    }
+
+    /// Covers the inside of a polygon. A ring within another is a hole.
+    pub fn cover_polygon(&mut self, rings: &[Vec<Vec2>], cover: Cover) {
+        let edges = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
+        let half = self.size() / 2.0;
+        let mut crossings = Vec::new();
+        for (&from, &to) in edges {
+            let row_at = |z: f32| (((z + half.y) / CELL_M).ceil() as i32).clamp(0, self.vertices.y);
+            for row in row_at(from.y.min(to.y))..row_at(from.y.max(to.y)) {
+                let z = self.vertex_position(IVec2::new(0, row)).y;
+                let x = from.x + (to.x - from.x) * (z - from.y) / (to.y - from.y);
+                let column = (((x + half.x) / CELL_M).ceil() as i32).clamp(0, self.vertices.x);
+                crossings.push((row, column));
+            }
+        }
+        crossings.sort_unstable();
+        for span in crossings.chunks_exact(2) {
+            let [from, to] = [span[0], span[1]].map(|(row, x)| self.index(IVec2::new(x, row)));
+            self.cover[from..to].fill(cover);
+        }
+    }
+
+    /// Covers the ground within `radius` of a segment.
+    pub fn cover_strip(&mut self, from: Vec2, to: Vec2, radius: f32, cover: Cover) {
+        for (index, at) in self.vertices_within(from.min(to) - radius, from.max(to) + radius) {
+            if crate::nearest_on_segment(at, from, to).0.distance(at) <= radius {
+                self.cover[index] = cover;
+            }
+        }
+    }
+
+    /// Digs a bed under all inland water.
+    pub(crate) fn sink_water(&mut self) {
+        for (height, cover) in self.heights.iter_mut().zip(&self.cover) {
+            if *cover == Cover::Water {
+                *height -= INLAND_WATER_DEPTH_M;
+            }
+        }
+    }
+
+    /// Rounds heights as the map file does, so a map plays the same before and after saving.
+    pub(crate) fn quantise(&mut self) {
+        for height in &mut self.heights {
+            *height = height_steps(*height) as f32 / STEPS_PER_METRE;
+        }
+    }
+
+    /// The index and position of each vertex in a box.
+    pub(crate) fn vertices_within(
+        &self,
+        min: Vec2,
+        max: Vec2,
+    ) -> impl Iterator<Item = (usize, Vec2)> + use<> {
+        let (half, columns) = (self.size() / 2.0, self.vertices.x);
+        let first = ((min + half) / CELL_M).ceil().as_ivec2().max(IVec2::ZERO);
+        let last = ((max + half) / CELL_M).floor().as_ivec2().min(self.vertices - 1);
+        (first.y..=last.y).flat_map(move |row| {
+            (first.x..=last.x).map(move |column| {
+                let at = IVec2::new(column, row).as_vec2() * CELL_M - half;
+                ((row * columns + column) as usize, at)
+            })
+        })
+    }
+
+    /// The indices of the vertices of the triangle under a point.
+    pub(crate) fn triangle_at(&self, point: Vec2) -> [usize; 3] {
+        let (cell, within) = self.cell(point);
+        let corner = if within.element_sum() <= 1.0 { cell } else { cell + 1 };
+        [corner, cell + IVec2::X, cell + IVec2::Y].map(|vertex| self.index(vertex))
+    }
+
+    /// Each cell is split from its north-east corner to its south-west one, as its collider is.
+    pub(crate) fn height_and_slope(&self, point: Vec2) -> (f32, Vec2) {
+        let (cell, within) = self.cell(point);
+        let east = self.vertex_height(cell + IVec2::X);
+        let south = self.vertex_height(cell + IVec2::Y);
+        let rise = if within.element_sum() <= 1.0 {
+            Vec2::new(east, south) - self.vertex_height(cell)
+        } else {
+            self.vertex_height(cell + 1) - Vec2::new(south, east)
+        };
+        (east + rise.dot(within - Vec2::X), rise / CELL_M)
+    }
+
+    fn cell(&self, point: Vec2) -> (IVec2, Vec2) {
+        let scaled = (point + self.size() / 2.0) / CELL_M;
+        let cell = scaled.as_ivec2().clamp(IVec2::ZERO, self.vertices - 2);
+        (cell, (scaled - cell.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE))
+    }
+
+    fn index(&self, vertex: IVec2) -> usize {
+        (vertex.y * self.vertices.x + vertex.x) as usize
+    }
+}
+
+/// Catmull-Rom weights of four evenly spaced samples, at a fraction between the middle two.
+pub fn cubic_weights(t: f32) -> [f32; 4] {
+    let (square, cube) = (t * t, t * t * t);
+    [
+        -0.5 * cube + square - 0.5 * t,
+        1.5 * cube - 2.5 * square + 1.0,
+        -1.5 * cube + 2.0 * square + 0.5 * t,
+        0.5 * (cube - square),
+    ]
+}
+
+fn height_steps(height: f32) -> i32 {
+    (height * STEPS_PER_METRE).round() as i32
+}
+
+/// Heights as centimetre differences from the vertex before, which compress well.
+#[derive(Serialize, Deserialize)]
+struct PackedTerrain {
+    vertices: IVec2,
+    rises: Vec<i32>,
+    cover: Vec<Cover>,
+}
+
+impl From<Terrain> for PackedTerrain {
+    fn from(terrain: Terrain) -> Self {
+        let mut last = 0;
+        let steps = terrain.heights.iter().map(|&height| height_steps(height));
+        let rises = steps.map(|now| now.wrapping_sub(std::mem::replace(&mut last, now))).collect();
+        Self { vertices: terrain.vertices, rises, cover: terrain.cover }
+    }
+}
+
+impl TryFrom<PackedTerrain> for Terrain {
+    type Error = &'static str;
+
+    fn try_from(
+        PackedTerrain { vertices, rises, cover }: PackedTerrain,
+    ) -> Result<Self, Self::Error> {
+        let sides = 2..=(MAX_SIDE_M / CELL_M) as i32 + 1;
+        if !(sides.contains(&vertices.x) && sides.contains(&vertices.y))
+            || [rises.len(), cover.len()] != [vertices.element_product() as usize; 2]
+        {
+            return Err("the terrain is not the size that it claims");
+        }
+        let mut steps = 0_i32;
+        let heights = rises.into_iter().map(|rise| {
+            steps = steps.wrapping_add(rise);
+            steps as f32 / STEPS_PER_METRE
+        });
+        Ok(Self { vertices, heights: heights.collect(), cover })
+    }
+}

@@ -1,0 +1,129 @@
+//! Puts a vehicle into the world, and says how it moves.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{RegisterState, SimWorld};
+use glam::{Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
+use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::impacts::Touches;
+use crate::{Chassis, Condition, Controls, Ground, Obstacle, Space, Wheels};
+
+const HULL_FRICTION: f32 = 0.4;
+/// How far above a start the ground under its wheels is looked for.
+const SETTLE_REACH_M: f32 = 1.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Body>("body").register_state::<Motion>("motion");
+    app.register_state::<Chassis>("chassis").register_state::<Odometer>("odometer");
+    app.register_state::<Controls>("controls").register_state::<Condition>("condition");
+}
+
+#[derive(Component, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub rigid: RigidBodyHandle,
+    pub hull: ColliderHandle,
+}
+
+/// A copy of a body's true pose and velocity. Writing to it moves nothing.
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Motion {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub mass: f32,
+}
+
+impl Motion {
+    pub(crate) fn of(body: &RigidBody) -> Self {
+        Self {
+            position: body.translation(),
+            rotation: *body.rotation(),
+            velocity: body.linvel(),
+            spin: body.angvel(),
+            mass: body.mass(),
+        }
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    pub fn up(&self) -> Vec3 {
+        self.rotation * Vec3::Y
+    }
+
+    /// Forward, in plan view.
+    pub fn heading(&self) -> Vec2 {
+        self.forward().xz().normalize_or(Vec2::NEG_Y)
+    }
+
+    /// Negative in reverse.
+    pub fn forward_speed(&self) -> f32 {
+        self.velocity.dot(self.forward())
+    }
+}
+
+/// Metres travelled.
+#[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Odometer(pub f64);
+
+/// The rotation of something upright that faces a heading.
+pub fn heading_rotation(heading: Vec2) -> Quat {
+    Quat::from_rotation_y(libm::atan2f(-heading.x, -heading.y))
+}
+
+/// Stands a vehicle on its wheels at a point on the ground, braked.
+pub fn spawn_chassis(world: &mut World, chassis: Chassis, at: Vec3, heading: Vec2) -> Entity {
+    let entity = world.spawn_with_id(());
+    let spec = &chassis.spec;
+    let map = &world.resource::<Ground>().0;
+    let ground = |ahead: f32, right: f32| {
+        let offset = heading * ahead + heading.perp() * right;
+        let above = at + Vec3::new(offset.x, SETTLE_REACH_M, offset.y);
+        above.with_y(map.surface_below(above).height)
+    };
+    let (front, back) = (ground(spec.length / 3.0, 0.0), ground(-spec.length / 3.0, 0.0));
+    let across = ground(0.0, spec.gauge / 2.0) - ground(0.0, -spec.gauge / 2.0);
+    let backward = (back - front).normalize();
+    let up = backward.cross(across).normalize();
+    let rotation = Quat::from_mat3(&Mat3::from_cols(up.cross(backward), up, backward)).normalize();
+    let position = at.with_y(at.y.max(front.y.midpoint(back.y)));
+
+    let size = Vec3::new(spec.width, spec.height - spec.ground_clearance, spec.length);
+    let hull_centre = Vec3::Y * (spec.ground_clearance + size.y / 2.0);
+    let squares = size * size;
+    let inertia = (squares.yzx() + squares.zxy()) * spec.mass / 12.0;
+    let centre_of_mass = Vec3::Y * spec.centre_of_mass_height - hull_centre;
+    let hull = ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0)
+        .translation(hull_centre)
+        .friction(HULL_FRICTION)
+        .mass_properties(MassProperties::new(centre_of_mass, spec.mass, inertia))
+        .user_data(world.id_of(entity).map_or(0, |id| Obstacle::Vehicle(id).to_tag()));
+    // Forces given to a sleeping body pile up, and the suspension needs one every tick.
+    let rigid =
+        RigidBodyBuilder::dynamic().pose(Pose::from_parts(position, rotation)).can_sleep(false);
+
+    let mut space = world.resource_mut::<Space>();
+    let (rigid, hull) = space.rapier.insert(rigid, hull);
+    space.show_to_queries(hull);
+    let motion = Motion::of(&space.rapier.bodies[rigid]);
+    let state = (Controls::PARKED, Condition::Sound, Odometer::default(), Touches::default());
+    world.entity_mut(entity).insert((
+        Body { rigid, hull },
+        motion,
+        Wheels::new(&chassis),
+        chassis,
+        state,
+    ));
+    entity
+}
+
+/// Sets the mass that a vehicle carries on top of its own.
+pub fn set_payload(world: &mut World, vehicle: Entity, mass: f32) {
+    if let Some(&Body { rigid, .. }) = world.get(vehicle) {
+        world.resource_mut::<Space>().rapier.bodies[rigid].set_additional_mass(mass, true);
+    }
+}

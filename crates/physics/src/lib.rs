@@ -1,0 +1,52 @@
+//! True poses, and the forces that change them.
+//!
+//! Rapier integrates each *chassis* and resolves its collisions. Suspension, tyres, tracks and
+//! drivetrain are our own: a pure function from the chassis's motion, its [`Controls`] and samples
+//! of the ground to one force and one torque. After [`spawn_chassis`], nothing sets a pose or a
+//! velocity. A chassis's origin is on the ground under its middle, and forward is −Z.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use dragnet_map::{Blueprint, Terrain};
+//!
+//! let map = Blueprint::new(Terrain::from_fn(glam::Vec2::splat(100.0), |_| 10.0)).build();
+//! let mut app = bevy_app::App::empty();
+//! app.add_plugins((dragnet_core::plugin(1), dragnet_physics::plugin(Arc::new(map))));
+//! app.world_mut().run_schedule(dragnet_core::Tick);
+//! ```
+
+mod body;
+mod chassis;
+mod drivetrain;
+mod impacts;
+mod space;
+mod statics;
+mod step;
+mod suspension;
+mod traction;
+
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_map::Map;
+
+pub use body::{Motion, Odometer, heading_rotation, set_payload, spawn_chassis};
+pub use chassis::{Axle, BRAKING_TEST_SPEED, Chassis, ChassisSpec, RunningGear};
+pub use drivetrain::{Condition, Controls};
+pub use space::{Obstacle, Space, UprightBox};
+pub use step::Wheels;
+
+pub const GRAVITY: f32 = 9.81;
+
+/// The map that the simulation plays on.
+#[derive(Resource, Clone)]
+pub struct Ground(pub Arc<Map>);
+
+pub fn plugin(map: Arc<Map>) -> impl Fn(&mut App) {
+    move |app| {
+        app.insert_resource(Space::new(&map)).insert_resource(Ground(map.clone()));
+        app.add_plugins((body::plugin, step::plugin, impacts::plugin));
+    }
+}

@@ -1,0 +1,97 @@
+//! Colliders for a map's ground and scenery.
+
+use dragnet_map::{CELL_M, Map, PowerLine, Ribbon, Terrain, Tree};
+use glam::{IVec2, Vec2, Vec3};
+use rapier3d::parry::shape::{HeightFieldFlags, TriMeshFlags};
+use rapier3d::parry::utils::Array2;
+use rapier3d::prelude::*;
+
+use crate::{Obstacle, heading_rotation};
+
+const TILE_CELLS: i32 = 64;
+const SEGMENTS_PER_MESH: usize = 32;
+const MAST_RADIUS_M: f32 = 0.6;
+
+pub(crate) fn colliders(map: &Map) -> Vec<(Obstacle, ColliderBuilder)> {
+    let (terrain, scenery) = (map.terrain(), map.scenery());
+    let mut all: Vec<_> =
+        tiles(terrain).chain(pavement(map)).map(|c| (Obstacle::Ground, c)).collect();
+    let post = |at: Vec2, height: f32, radius: f32| {
+        let middle = Vec3::new(at.x, terrain.height(at) + height / 2.0, at.y);
+        ColliderBuilder::capsule_y(height / 2.0, radius).translation(middle)
+    };
+    for building in &scenery.buildings {
+        let (floor, roof) = building.floor_and_roof(terrain);
+        let centre = Vec3::new(building.centre.x, floor.midpoint(roof), building.centre.y);
+        let half = building.half_size;
+        let pose = Pose::from_parts(centre, heading_rotation(building.axis));
+        all.push((
+            Obstacle::Building,
+            ColliderBuilder::cuboid(half.y, (roof - floor) / 2.0, half.x).position(pose),
+        ));
+    }
+    for tree in &scenery.trees {
+        let trunk = (tree.height - tree.crown_radius).max(0.1);
+        let crown = Vec3::new(tree.at.x, terrain.height(tree.at) + trunk, tree.at.y);
+        all.push((Obstacle::Tree, post(tree.at, trunk, Tree::TRUNK_RADIUS_M)));
+        all.push((Obstacle::Tree, ColliderBuilder::ball(tree.crown_radius).translation(crown)));
+    }
+    for line in &scenery.power_lines {
+        for &pole in &line.poles {
+            all.push((Obstacle::PowerLine, post(pole, line.height, PowerLine::POLE_RADIUS_M)));
+        }
+        for span in line.tops(terrain).windows(2) {
+            let wire =
+                ColliderBuilder::capsule_from_endpoints(span[0], span[1], PowerLine::WIRE_RADIUS_M);
+            all.push((Obstacle::PowerLine, wire));
+        }
+    }
+    all.extend(
+        scenery
+            .masts
+            .iter()
+            .map(|mast| (Obstacle::Mast, post(mast.at, mast.height, MAST_RADIUS_M))),
+    );
+    all
+}
+
+fn tiles(terrain: &Terrain) -> impl Iterator<Item = ColliderBuilder> {
+    let cells = terrain.vertices() - 1;
+    let starts = |count: i32| (0..count).step_by(TILE_CELLS as usize);
+    let corners = starts(cells.y).flat_map(move |z| starts(cells.x).map(move |x| IVec2::new(x, z)));
+    corners.map(move |corner| {
+        let span = (cells - corner).min(IVec2::splat(TILE_CELLS));
+        let heights = Array2::from_fn(span.y as usize + 1, span.x as usize + 1, |row, column| {
+            terrain.vertex_height(corner + IVec2::new(column as i32, row as i32))
+        });
+        let size = span.as_vec2() * CELL_M;
+        let centre = terrain.vertex_position(corner) + size / 2.0;
+        let scale = Vec3::new(size.x, 1.0, size.y);
+        ColliderBuilder::heightfield_with_flags(
+            heights,
+            scale,
+            HeightFieldFlags::FIX_INTERNAL_EDGES,
+        )
+        .translation(Vec3::new(centre.x, 0.0, centre.y))
+    })
+}
+
+/// Short meshes, each about its own origin, so that their boxes are tight and their figures small.
+fn pavement(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
+    let ribbons = map.pavement().chunk_by(|before, after| before[4..] == after[..4]);
+    ribbons.flat_map(|ribbon| ribbon.chunks(SEGMENTS_PER_MESH)).filter_map(|segments| {
+        let origin = segments[0][0];
+        let corners =
+            segments[0][..4].iter().chain(segments.iter().flat_map(|segment| &segment[4..]));
+        let triangles = (0..segments.len()).flat_map(|segment| {
+            Ribbon::TRIANGLES.map(|t| t.map(|corner| (segment * 4 + corner) as u32))
+        });
+        let vertices = corners.map(|&corner| corner - origin).collect();
+        let mesh = ColliderBuilder::trimesh_with_flags(
+            vertices,
+            triangles.collect(),
+            TriMeshFlags::FIX_INTERNAL_EDGES,
+        );
+        Some(mesh.ok()?.translation(origin))
+    })
+}

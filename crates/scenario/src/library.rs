@@ -1,0 +1,151 @@
+//! Finds scenarios, maps, catalogs and rules, by built-in name or by path.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use dragnet_core::listed;
+use dragnet_map::{ISLAND_SEED, MAP_MAGIC, Map, generate_island};
+use dragnet_sim::{Catalog, Rules};
+use serde_json::Value;
+
+use crate::ron_file::RonFile;
+use crate::{InputError, Overrides, Scenario, rules_patch};
+
+const ISLAND: &str = "island";
+
+/// The texts that are built in.
+pub struct Library {
+    pub rules: &'static str,
+    pub catalog: &'static str,
+    /// Each with its name.
+    pub scenarios: &'static [(&'static str, &'static str)],
+}
+
+/// What a file turned out to be, once it passed its checks.
+pub enum Checked {
+    Scenario(Box<Scenario>),
+    Map,
+    Catalog,
+    Rules,
+}
+
+impl Library {
+    /// A built-in name comes before a file of that name.
+    pub fn scenario(&self, name: &Path, overrides: &Overrides) -> Result<Scenario, InputError> {
+        if let Some(text) = self.built_in(name) {
+            return self.scenario_from_text(&name.to_string_lossy(), text, overrides);
+        }
+        if !name.exists() {
+            let known = listed(self.scenarios.iter().map(|built_in| built_in.0));
+            return Err(InputError::at(
+                name.display(),
+                format!("no such file or built-in scenario; built in: {known}"),
+            ));
+        }
+        if is_map(name) {
+            return Err(InputError::at(
+                name.display(),
+                "this is a map, not a scenario; give it with --map",
+            ));
+        }
+        let mut scenario =
+            self.assemble(RonFile::read(name)?, name.parent().unwrap_or(name), overrides)?;
+        scenario.files.push(name.to_owned());
+        Ok(scenario)
+    }
+
+    /// Paths in the text start from the working directory.
+    pub fn scenario_from_text(
+        &self,
+        name: &str,
+        text: &str,
+        overrides: &Overrides,
+    ) -> Result<Scenario, InputError> {
+        self.assemble(RonFile::new(name, text), Path::new(""), overrides)
+    }
+
+    pub fn built_in(&self, name: &Path) -> Option<&'static str> {
+        self.scenarios
+            .iter()
+            .find(|built_in| name == Path::new(built_in.0))
+            .map(|built_in| built_in.1)
+    }
+
+    pub fn map(&self, name: &Path) -> Result<Arc<Map>, InputError> {
+        self.map_from(Path::new(""), name)
+    }
+
+    /// Whether a file calls itself a catalog or a rules file, which scenarios keep beside them.
+    pub fn is_accessory(&self, path: &Path) -> bool {
+        RonFile::read(path).is_ok_and(|file| matches!(file.title(), "Catalog" | "Rules"))
+    }
+
+    /// Validates a file of any of our kinds.
+    pub fn check(&self, path: &Path) -> Result<Checked, InputError> {
+        let is_named_map =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
+        if path == Path::new(ISLAND) || is_named_map || is_map(path) {
+            return self.map(path).map(|_| Checked::Map);
+        }
+        match RonFile::read(path) {
+            Ok(file) if file.title() == "Catalog" => read_catalog(&file).map(|_| Checked::Catalog),
+            Ok(file) if file.title() == "Rules" => {
+                read_rules(&file, self.default_rules()?).map(|_| Checked::Rules)
+            }
+            _ => self
+                .scenario(path, &Overrides::default())
+                .map(|scenario| Checked::Scenario(scenario.into())),
+        }
+    }
+
+    pub(crate) fn map_from(&self, folder: &Path, name: &Path) -> Result<Arc<Map>, InputError> {
+        static BUILT: OnceLock<Arc<Map>> = OnceLock::new();
+        if name == Path::new(ISLAND) {
+            return Ok(BUILT.get_or_init(|| Arc::new(generate_island(ISLAND_SEED))).clone());
+        }
+        let path = folder.join(name);
+        let unopened = |error| {
+            InputError::at(
+                path.display(),
+                format!("{error}; a map is a file, or the built-in {ISLAND:?}"),
+            )
+        };
+        let map = Map::read(BufReader::new(File::open(&path).map_err(unopened)?));
+        map.map(Arc::new).map_err(|error| InputError::at(path.display(), error))
+    }
+
+    pub fn default_rules(&self) -> Result<Rules, InputError> {
+        RonFile::new("rules", self.rules).parse()
+    }
+
+    pub fn default_catalog(&self) -> Result<Catalog, InputError> {
+        read_catalog(&RonFile::new("catalog", self.catalog))
+    }
+}
+
+fn is_map(path: &Path) -> bool {
+    let mut magic = [0; MAP_MAGIC.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && magic == *MAP_MAGIC
+}
+
+pub(crate) fn read_catalog(file: &RonFile) -> Result<Catalog, InputError> {
+    let catalog: Catalog = file.parse_version(Catalog::VERSION)?;
+    file.check(|checker| catalog.check(checker))?;
+    Ok(catalog)
+}
+
+/// A rules file may leave figures out, so one from an older version still opens.
+pub(crate) fn read_rules(file: &RonFile, mut rules: Rules) -> Result<Rules, InputError> {
+    let figures: Value = file.parse_version(Rules::VERSION)?;
+    file.check(|checker| {
+        checker.require("version", figures.get("version").is_some(), || {
+            format!("write `version: {}`", Rules::VERSION)
+        });
+        rules_patch::patch(checker, &mut rules, &figures);
+    })?;
+    Ok(rules)
+}

@@ -1,0 +1,112 @@
+//! Puts a scenario together from its file, the files that it names, and overrides.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use dragnet_map::Map;
+use dragnet_sim::Setup;
+use serde_json::Value;
+
+use crate::library::{read_catalog, read_rules};
+use crate::ron_file::RonFile;
+use crate::scenario::{VERSION, Written};
+use crate::{InputError, Library, Scenario, rules_patch};
+
+const DEFAULT_SEED: u64 = 1;
+
+/// Changes to a scenario, made as it is opened.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    seed: Option<u64>,
+    map: Option<PathBuf>,
+    built_map: Option<Arc<Map>>,
+    settings: Vec<String>,
+}
+
+impl Overrides {
+    /// Uses this seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Uses this map: a built-in name, or a path from the working directory.
+    pub fn map(self, map: impl Into<PathBuf>) -> Self {
+        Self { map: Some(map.into()), ..self }
+    }
+
+    /// Sets one value, given as `PATH=VALUE`. The path is dotted from the scenario's root.
+    pub fn set(mut self, setting: impl Into<String>) -> Self {
+        self.settings.push(setting.into());
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn built_map(self, map: Arc<Map>) -> Self {
+        Self { built_map: Some(map), ..self }
+    }
+}
+
+impl Library {
+    /// `folder` is what the file's own paths start from.
+    pub(crate) fn assemble(
+        &self,
+        mut file: RonFile,
+        folder: &Path,
+        overrides: &Overrides,
+    ) -> Result<Scenario, InputError> {
+        // A rules file is taken out first, so that an override of one figure can go on top of it.
+        let mut rules_path =
+            file.parse_version::<Written>(VERSION)?.rules.as_str().map(|name| folder.join(name));
+        if rules_path.is_some() {
+            file.replace_quietly("rules", "()");
+        }
+        overrides.settings.iter().try_for_each(|setting| file.set::<Written>(setting))?;
+        let mut written: Written = file.parse_version(VERSION)?;
+        if let Value::String(name) = &written.rules {
+            (rules_path, written.rules) = (Some(name.into()), Value::Null);
+        }
+        // A path that was typed on the command line starts from the working directory.
+        let folder_of =
+            |field: &str| if file.is_overridden(field) { Path::new("") } else { folder };
+        let catalog_path = written.catalog.as_ref().map(|name| folder_of("catalog").join(name));
+        let open = |field: &str, path: &Path| {
+            RonFile::read(path).map_err(|error| file.fault(&[field.to_owned()], error))
+        };
+
+        let mut rules = match &rules_path {
+            Some(path) => read_rules(&open("rules", path)?, self.default_rules()?)?,
+            None => self.default_rules()?,
+        };
+        file.check(|checker| {
+            checker
+                .within("rules", |checker| rules_patch::patch(checker, &mut rules, &written.rules))
+        })?;
+        let catalog = match &catalog_path {
+            Some(path) => read_catalog(&open("catalog", path)?)?,
+            None => self.default_catalog()?,
+        };
+        let map = match (&overrides.built_map, &overrides.map) {
+            (Some(map), _) => map.clone(),
+            (None, Some(name)) => self.map(name)?,
+            (None, None) => (self.map_from(folder_of("map"), Path::new(&written.map)))
+                .map_err(|error| file.fault(&["map".to_owned()], error))?,
+        };
+        let map_path = overrides.map.clone().unwrap_or_else(|| folder_of("map").join(&written.map));
+        let seed = overrides.seed.or(written.seed).unwrap_or(DEFAULT_SEED);
+        let mut setup = Setup::new(map, Arc::new(catalog), rules, seed);
+        file.check(|checker| {
+            written.furnish(checker, &mut setup);
+            written.check(checker, &setup);
+        })?;
+        let files = [Some(map_path), rules_path, catalog_path]
+            .into_iter()
+            .flatten()
+            .filter(|path| path.is_file());
+        Ok(Scenario {
+            line_numbers: file.lines_of("script"),
+            files: files.collect(),
+            written,
+            setup,
+        })
+    }
+}

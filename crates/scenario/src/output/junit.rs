@@ -1,0 +1,42 @@
+//! Reports as JUnit XML: a suite for each run, and a case for each expectation.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use crate::Report;
+
+pub fn write_junit(out: impl Write, reports: &[Report]) -> io::Result<()> {
+    let mut junit = quick_junit::Report::new("dragnet");
+    junit.add_test_suites(reports.iter().map(suite));
+    junit.serialize(out).map_err(io::Error::other)
+}
+
+fn suite(report: &Report) -> TestSuite {
+    let case = |name: &str, failure: Option<String>| {
+        let status = failure.map_or_else(TestCaseStatus::success, |message| {
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+            status.set_message(message);
+            status
+        });
+        let mut case = TestCase::new(name, status);
+        case.set_classname(report.scenario.as_str());
+        case
+    };
+    let mut suite = TestSuite::new(report.scenario.as_str());
+    suite.set_time(Duration::from_secs_f64(report.wall_seconds));
+    suite.add_properties([
+        ("seed", report.seed.to_string().as_str()),
+        ("state_hash", &report.state_hash),
+    ]);
+    suite.add_test_case(case(
+        "runs to its end",
+        (!report.failures.is_empty()).then(|| report.failures.join("; ")),
+    ));
+    suite.add_test_cases(report.expectations.iter().map(|outcome| {
+        let failure = || format!("expected: {}; actual: {}", outcome.what, outcome.actual_text());
+        case(&outcome.what, (!outcome.passed).then(failure))
+    }));
+    suite
+}

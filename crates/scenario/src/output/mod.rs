@@ -1,0 +1,11 @@
+//! The files and text that a run can be written as.
+
+mod junit;
+mod plot;
+mod summary;
+mod trace;
+
+pub use junit::write_junit;
+pub use plot::{Sketch, write_map_plot};
+pub use summary::summary;
+pub use trace::Trace;

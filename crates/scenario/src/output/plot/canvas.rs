@@ -1,0 +1,236 @@
+//! A picture of part of a map, with its title, legend and scale.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use glam::Vec2;
+use svg::node::element::{Circle, Group, Path, Rectangle, SVG, Text};
+use svg::{Document, Node};
+
+const LONG_SIDE_PX: f32 = 1000.0;
+const MARGIN_PX: f32 = 16.0;
+const HEADER_PX: f32 = 62.0;
+const FOOTER_PX: f32 = 44.0;
+const LEGEND_PX: f32 = 220.0;
+const LEGEND_ROW_PX: f32 = 21.0;
+const LABEL_SIZE_PX: Vec2 = Vec2::new(7.6, 15.0);
+pub(super) const INK: &str = "#1d232a";
+
+/// How something is drawn, on the map and in the legend alike.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Style {
+    Area(&'static str),
+    Line(&'static str, f32),
+    /// A colour, and path data around the origin.
+    Mark(&'static str, &'static str),
+}
+
+pub(super) const DOT: &str = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
+pub(super) const SQUARE: &str = "M-4-4h8v8h-8z";
+pub(super) const DIAMOND: &str = "M0-6l6 6-6 6-6-6z";
+pub(super) const TRIANGLE: &str = "M0-7l5 11h-10z";
+pub(super) const CROSS: &str = "M-6-4l2-2 4 4 4-4 2 2-4 4 4 4-2 2-4-4-4 4-2-2 4-4z";
+
+pub(super) struct Canvas {
+    /// The corners of what is shown, in metres.
+    pub min: Vec2,
+    pub max: Vec2,
+    pub px_per_m: f32,
+    drawing: Group,
+    /// Drawn last, over everything else.
+    labels: Group,
+    label_boxes: Vec<(Vec2, Vec2)>,
+    legend: Vec<(String, Style)>,
+}
+
+impl Canvas {
+    pub fn new(min: Vec2, max: Vec2) -> Self {
+        let px_per_m = LONG_SIDE_PX / (max - min).max_element();
+        Self {
+            min,
+            max,
+            px_per_m,
+            drawing: Group::new(),
+            labels: Group::new(),
+            label_boxes: Vec::new(),
+            legend: Vec::new(),
+        }
+    }
+
+    pub fn px(&self, at: Vec2) -> Vec2 {
+        (at - self.min) * self.px_per_m
+    }
+
+    pub fn shows(&self, at: Vec2) -> bool {
+        at.cmpge(self.min).all() && at.cmple(self.max).all()
+    }
+
+    pub fn add(&mut self, node: impl Into<Box<dyn Node>>) {
+        self.drawing.append(node);
+    }
+
+    pub fn explain(&mut self, name: &str, style: Style) {
+        if !name.is_empty() && self.legend.iter().all(|entry| entry.0 != name) {
+            self.legend.push((name.to_owned(), style));
+        }
+    }
+
+    /// Draws lines or areas, and explains them if any can be seen. A mark is put at each point.
+    pub fn draw(
+        &mut self,
+        name: &str,
+        style: Style,
+        shapes: impl IntoIterator<Item = impl AsRef<[Vec2]>>,
+    ) {
+        let mut data = String::new();
+        for points in shapes {
+            let points = points.as_ref();
+            let (low, high) = points
+                .iter()
+                .fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+            if low.cmple(self.max).all() && high.cmpge(self.min).all() {
+                self.explain(name, style);
+                match style {
+                    Style::Mark(..) => {
+                        points.iter().for_each(|&at| self.add(mark(style, self.px(at))))
+                    }
+                    _ => self.outline(points, &mut data),
+                }
+            }
+        }
+        if !data.is_empty() {
+            self.add(shape(style, data));
+        }
+    }
+
+    pub fn circle(&self, centre: Vec2, radius_m: f32) -> Circle {
+        let centre = self.px(centre).round();
+        Circle::new().set("cx", centre.x).set("cy", centre.y).set("r", radius_m * self.px_per_m)
+    }
+
+    /// Writes beside a point, wherever that is inside the picture and clear of other labels.
+    pub fn label(&mut self, at: Vec2, words: &str) {
+        let (anchor, size) =
+            (self.px(at), LABEL_SIZE_PX * Vec2::new(words.chars().count() as f32, 1.0));
+        let is_clear = |corner: &Vec2| {
+            let overlaps = |&(low, high): &(Vec2, Vec2)| {
+                corner.cmplt(high).all() && (*corner + size).cmpgt(low).all()
+            };
+            corner.min_element() >= 0.0
+                && (*corner + size).cmple(self.px(self.max)).all()
+                && !self.label_boxes.iter().any(overlaps)
+        };
+        let corners = [-18.0, 4.0, -34.0, 20.0]
+            .into_iter()
+            .flat_map(|y| [8.0, -8.0 - size.x].map(|x| anchor + Vec2::new(x, y)));
+        if let Some(corner) = corners.into_iter().find(is_clear).filter(|_| self.shows(at)) {
+            self.label_boxes.push((corner, corner + size));
+            let words = text(corner + Vec2::Y * 12.0, 13.0, words).set("font-weight", "bold");
+            self.labels.append(
+                words
+                    .clone()
+                    .set("stroke", "white")
+                    .set("stroke-width", 3)
+                    .set("stroke-linejoin", "round"),
+            );
+            self.labels.append(words);
+        }
+    }
+
+    pub fn write(self, out: impl Write, [title, subtitle, credit]: [&str; 3]) -> io::Result<()> {
+        let frame = self.px(self.max).round();
+        let body = Vec2::new(
+            frame.x.max(LONG_SIDE_PX / 2.0),
+            frame.y.max(self.legend.len() as f32 * LEGEND_ROW_PX),
+        );
+        let size = body + Vec2::new(2.0 * MARGIN_PX + LEGEND_PX, HEADER_PX + FOOTER_PX);
+        let foot = HEADER_PX + body.y + 26.0;
+        let mut document = Document::new()
+            .set("viewBox", (0, 0, size.x, size.y))
+            .set("width", size.x)
+            .set("height", size.y)
+            .set("font-family", "DejaVu Sans, Verdana, sans-serif")
+            .add(Rectangle::new().set("width", size.x).set("height", size.y).set("fill", "white"))
+            .add(text(Vec2::new(MARGIN_PX, 28.0), 19.0, title).set("font-weight", "bold"))
+            .add(text(Vec2::new(MARGIN_PX, 49.0), 13.0, subtitle))
+            .add(self.scale_bar(Vec2::new(MARGIN_PX, foot)))
+            .add(text(Vec2::new(size.x - MARGIN_PX, foot), 11.0, credit).set("text-anchor", "end"));
+        for (row, (name, style)) in self.legend.iter().enumerate() {
+            let at = Vec2::new(
+                body.x + 2.0 * MARGIN_PX + 10.0,
+                HEADER_PX + 10.0 + row as f32 * LEGEND_ROW_PX,
+            );
+            document.append(match style {
+                Style::Area(_) => {
+                    shape(*style, format!("M{} {}h20v12h-20z", at.x - 10.0, at.y - 6.0))
+                }
+                Style::Line(..) => shape(*style, format!("M{} {}h20", at.x - 10.0, at.y)),
+                Style::Mark(..) => mark(*style, at),
+            });
+            document.append(text(at + Vec2::new(18.0, 4.5), 13.0, name));
+        }
+        // An inner `svg` element clips what it holds.
+        let window = SVG::new()
+            .set("x", MARGIN_PX)
+            .set("y", HEADER_PX)
+            .set("width", frame.x)
+            .set("height", frame.y);
+        svg::write(out, &document.add(window.add(self.drawing).add(self.labels)))
+    }
+
+    /// Adds path data, less the points that are too close together to see.
+    fn outline(&self, points: &[Vec2], data: &mut String) {
+        let mut last = Vec2::MAX;
+        for (index, at) in points.iter().map(|&at| self.px(at)).enumerate() {
+            if points.len() <= 4 || index + 1 == points.len() || at.distance_squared(last) > 2.0 {
+                write!(data, "{}{:.1} {:.1}", if index == 0 { 'M' } else { 'L' }, at.x, at.y).ok();
+                last = at;
+            }
+        }
+    }
+
+    fn scale_bar(&self, at: Vec2) -> Group {
+        let lengths = [5000.0, 2000.0, 1000.0, 500.0, 200.0, 100.0, 50.0, 20.0];
+        let metres =
+            lengths.into_iter().find(|metres| metres * self.px_per_m <= 200.0).unwrap_or(10.0_f32);
+        let words = if metres >= 1000.0 {
+            format!("{} km", metres / 1000.0)
+        } else {
+            format!("{metres} m")
+        };
+        let width = metres * self.px_per_m;
+        Group::new()
+            .add(shape(Style::Line(INK, 2.0), format!("M{} {}v6h{width}v-6", at.x, at.y - 8.0)))
+            .add(text(at + Vec2::X * (width + 8.0), 13.0, &format!("{words}; north is up")))
+    }
+}
+
+fn shape(style: Style, data: String) -> Path {
+    let path = Path::new().set("d", data);
+    match style {
+        Style::Area(colour) => path.set("fill", colour),
+        Style::Line(colour, width) => {
+            let line = path.set("fill", "none").set("stroke", colour).set("stroke-width", width);
+            line.set("stroke-linecap", "round").set("stroke-linejoin", "round")
+        }
+        Style::Mark(colour, _) => path.set("fill", colour).set("stroke", "white"),
+    }
+}
+
+fn mark(style: Style, at: Vec2) -> Path {
+    let outline = if let Style::Mark(_, outline) = style { outline } else { DOT };
+    shape(style, outline.to_owned()).set("transform", format!("translate({:.1} {:.1})", at.x, at.y))
+}
+
+/// The library escapes markup. What XML cannot hold at all is left out here.
+fn text(at: Vec2, size: f32, words: &str) -> Text {
+    let words: String = words
+        .chars()
+        .filter(|&c| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}'))
+        .collect();
+    Text::new(words)
+        .set("x", at.x.round())
+        .set("y", at.y.round())
+        .set("font-size", size)
+        .set("fill", INK)
+}

@@ -1,0 +1,53 @@
+//! Draws what a map holds.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use dragnet_map::{Link, Map, Mast, RoadClass};
+use glam::Vec2;
+
+use super::canvas::{Canvas, DOT, INK, Style, TRIANGLE};
+use super::relief::draw_relief;
+
+type RoadKind = (&'static str, &'static str, f32, fn(&Link) -> bool);
+
+/// Name, colour, least width in pixels and which links, in the order of drawing.
+const ROADS: [RoadKind; 4] = [
+    ("track or service road", "#9a8c78", 0.7, |link| !link.class.is_public()),
+    ("minor road", "#6c655c", 1.3, |link| {
+        link.class.is_public() && link.class > RoadClass::Secondary
+    }),
+    ("main road", "#4a443e", 2.2, |link| link.class <= RoadClass::Secondary),
+    ("bridge", "#111111", 4.5, |link| link.bridge),
+];
+
+pub(super) fn draw_map(canvas: &mut Canvas, map: &Map) -> io::Result<()> {
+    draw_relief(canvas, map.terrain())?;
+    let (scenery, network) = (map.scenery(), map.network());
+    let crowns = scenery.trees.iter().map(|tree| [tree.at, tree.at + Vec2::X * 0.5]);
+    canvas.draw("tree", Style::Line("#4f8a4c", (5.0 * canvas.px_per_m).max(1.6)), crowns);
+    canvas.draw(
+        "power line",
+        Style::Line("#7d76a8", 0.7),
+        scenery.power_lines.iter().map(|line| &line.poles),
+    );
+    canvas.draw(
+        "building",
+        Style::Area("#a0604e"),
+        scenery.buildings.iter().map(|building| building.corners()),
+    );
+    for (name, colour, least, is_of_kind) in ROADS {
+        let links = network.links().iter().enumerate().filter(|(_, link)| is_of_kind(link));
+        let style = Style::Line(colour, least * (3.0 * canvas.px_per_m).clamp(1.0, 3.0));
+        canvas.draw(name, style, links.map(|(index, _)| network.line(index).points()));
+    }
+    Ok(())
+}
+
+pub(super) fn draw_landmarks(canvas: &mut Canvas, places: &BTreeMap<String, Vec2>, masts: &[Mast]) {
+    canvas.draw("relay mast", Style::Mark("#5b3f9e", TRIANGLE), masts.iter().map(|mast| [mast.at]));
+    canvas.draw("place", Style::Mark(INK, DOT), places.values().map(|&at| [at]));
+    for (name, &at) in places {
+        canvas.label(at, name);
+    }
+}

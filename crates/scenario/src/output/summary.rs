@@ -1,0 +1,108 @@
+//! A run in a few lines, for a person to read.
+
+use dragnet_core::JournalEntry;
+use dragnet_sim::{ConvoyStatus, Life, OrderState, Simulation};
+
+use crate::{Report, Run};
+
+/// More convoys than this get a line each, without their vehicles.
+const MAX_CONVOYS_IN_FULL: usize = 4;
+const MAX_NOTES: usize = 12;
+
+pub fn summary(run: &Run, report: &Report) -> String {
+    let mut lines = vec![format!(
+        "{} {} (seed {}): {:.1} s simulated in {:.2} s, state {}",
+        if report.passed { "PASS" } else { "FAIL" },
+        report.scenario,
+        report.seed,
+        report.sim_seconds,
+        report.wall_seconds,
+        report.state_hash
+    )];
+    for convoy in &report.convoys {
+        lines.push(headline(convoy));
+        if report.convoys.len() <= MAX_CONVOYS_IN_FULL {
+            lines.extend(vehicles(convoy, run.simulation()));
+        }
+    }
+    let ledger = &report.ledger;
+    lines.push(format!(
+        "  ledger: {} records, {} bodies ({} promised)",
+        ledger.records.len(),
+        ledger.bodies,
+        ledger.promised_bodies
+    ));
+    let notes: Vec<String> = run.journal().iter().filter_map(note).collect();
+    lines.extend(notes.iter().take(MAX_NOTES).cloned());
+    if notes.len() > MAX_NOTES {
+        lines.push(format!("  and {} more such events; see --journal", notes.len() - MAX_NOTES));
+    }
+    for outcome in &report.expectations {
+        lines.push(match outcome.passed {
+            true => format!("  ok      {}", outcome.what),
+            false => format!(
+                "  FAILED  expected: {}\n          actual:   {}",
+                outcome.what,
+                outcome.actual_text()
+            ),
+        });
+    }
+    lines.extend(report.failures.iter().map(|failure| format!("  FAILED  {failure}")));
+    lines.join("\n")
+}
+
+fn headline(convoy: &ConvoyStatus) -> String {
+    let arrived =
+        convoy.vehicles.iter().filter(|vehicle| vehicle.order == OrderState::Arrived).count();
+    let cargo = convoy.cargo;
+    format!(
+        "  convoy {}: {arrived} of {} arrived; loaded {} rifles and {} magazines ({} failed, {} pending)",
+        convoy.source,
+        convoy.vehicles.len(),
+        cargo.rifles,
+        cargo.magazines,
+        cargo.failed,
+        cargo.pending
+    )
+}
+
+fn vehicles(convoy: &ConvoyStatus, simulation: &Simulation) -> impl Iterator<Item = String> {
+    convoy.vehicles.iter().map(|vehicle| {
+        let order = match vehicle.order {
+            OrderState::Arrived => "arrived".to_owned(),
+            OrderState::Released(reason) => format!("released: {reason}"),
+            _ => vehicle.state.clone(),
+        };
+        format!(
+            "    {}  {:<16} {:>5.2} km  waypoints {:>2}/{}  crew {}/{}  {order}",
+            vehicle.name,
+            vehicle.kind.as_deref().unwrap_or("-"),
+            simulation.odometer(&vehicle.name).unwrap_or(0.0) / 1000.0,
+            vehicle.route_index,
+            convoy.route.len(),
+            vehicle.crew.iter().filter(|member| member.life == Life::Active).count(),
+            vehicle.crew.len(),
+        )
+    })
+}
+
+/// Refusals, releases and collisions, which an author will want explained.
+fn note(entry: &JournalEntry) -> Option<String> {
+    let text = |field| entry.text(field).unwrap_or_default();
+    let what = match entry.kind() {
+        "convoy.refused" => {
+            format!("{} refused ({}): {}", text("source"), text("reason"), text("detail"))
+        }
+        "action.refused" => {
+            format!("{} refused ({}): {}", text("action"), text("reason"), text("detail"))
+        }
+        "vehicle.released" if text("reason") != "stopped" => {
+            format!("{} released: {}", text("who"), text("detail"))
+        }
+        "vehicle.collided" => {
+            format!("{} hit {} at {} m/s", text("who"), text("with"), entry.get("speed")?)
+        }
+        _ => return None,
+    };
+    Some(format!("  at {:.1} s, {what}", entry.seconds()))
+}

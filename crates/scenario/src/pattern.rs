@@ -1,0 +1,71 @@
+//! Picks events out of the journal.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use dragnet_core::{Checker, EVENT_KINDS, JournalEntry, Reason};
+use dragnet_sim::Vetting;
+use serde_json::Value;
+
+/// The fields whose values name a vehicle, a person, a group or HQ.
+const SUBJECT_FIELDS: [&str; 6] = ["who", "by", "vehicle", "group", "from", "to"];
+
+pub(crate) type Fields = BTreeMap<String, Value>;
+
+/// A kind of event, and values that some of its fields must have.
+#[derive(Clone, Copy)]
+pub(crate) struct Pattern<'a>(pub &'a str, pub &'a Fields);
+
+impl Pattern<'_> {
+    pub fn matches(self, entry: &JournalEntry) -> bool {
+        let agrees = |(field, wanted): (&String, &Value)| {
+            entry.get(field).is_some_and(|found| {
+                found == wanted || found.as_f64().is_some_and(|n| Some(n) == wanted.as_f64())
+            })
+        };
+        entry.kind() == self.0 && self.1.iter().all(agrees)
+    }
+
+    pub fn check(self, checker: &mut Checker, vetting: Vetting) {
+        checker.one_of("event", ("event", self.0), EVENT_KINDS.iter().map(|kind| kind.0));
+        let Some((_, fields)) = EVENT_KINDS.iter().find(|kind| kind.0 == self.0) else { return };
+        checker.within("with", |checker| {
+            for (name, value) in self.1 {
+                checker.one_of(name, ("field", name), fields.iter().map(|field| field.name));
+                match (fields.iter().find(|field| field.name == name), value.as_str()) {
+                    (None, _) => {}
+                    (Some(field), None) => {
+                        checker.require(name, !field.is_text && !value.is_null(), || {
+                            format!(
+                                "expected {}",
+                                if field.is_text { "text in quotes" } else { "a finite number" }
+                            )
+                        })
+                    }
+                    (Some(field), Some(_)) if !field.is_text => {
+                        checker.require(name, false, || "expected no quotes".into())
+                    }
+                    (_, Some(code)) if name == "reason" => {
+                        checker.one_of(name, ("reason", code), Reason::CODES)
+                    }
+                    (_, Some(source)) if name == "source" => vetting.source(checker, name, source),
+                    (_, Some(who)) if SUBJECT_FIELDS.contains(&name.as_str()) => {
+                        vetting.subject(checker, name, who)
+                    }
+                    _ => {}
+                }
+            }
+        });
+    }
+}
+
+impl fmt::Display for Pattern<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let fields: Vec<String> =
+            self.1.iter().map(|(field, value)| format!("{field}: {value}")).collect();
+        match fields.is_empty() {
+            true => f.write_str(self.0),
+            false => write!(f, "{} {{{}}}", self.0, fields.join(", ")),
+        }
+    }
+}

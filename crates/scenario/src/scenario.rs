@@ -1,0 +1,147 @@
+//! A scenario, as it is written and as it is run.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use dragnet_core::{Checker, Seconds};
+use dragnet_map::Mast;
+use dragnet_sim::{Action, Names, Position, Setup, Vetting};
+use glam::Vec2;
+use serde::Deserialize;
+
+use crate::expect::Expectation;
+use crate::trigger::Trigger;
+
+pub(crate) const VERSION: u32 = 1;
+/// Thirty days.
+pub(crate) const MAX_SECONDS: f64 = 2_592_000.0;
+const MAX_TITLE_CHARS: usize = 200;
+const MAX_MASTS: usize = 256;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename = "Scenario", deny_unknown_fields)]
+pub(crate) struct Written {
+    version: u32,
+    pub name: String,
+    pub map: String,
+    pub time_limit: Seconds,
+    pub seed: Option<u64>,
+    /// The figures that differ, or the name of a file of them.
+    #[serde(default)]
+    pub rules: serde_json::Value,
+    pub catalog: Option<String>,
+    #[serde(default)]
+    places: BTreeMap<String, Position>,
+    #[serde(default)]
+    masts: Vec<WrittenMast>,
+    pub until: Option<Trigger>,
+    pub script: Vec<Line>,
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenMast {
+    at: Position,
+    height: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Line {
+    pub when: Trigger,
+    pub then: Action,
+    #[serde(default)]
+    pub optional: bool,
+}
+
+impl Written {
+    /// Adds the scenario's places and masts to the map's.
+    pub fn furnish(&self, checker: &mut Checker, setup: &mut Setup) {
+        checker.within("places", |checker| {
+            // Those given by figures come first, so that `Place` can stand for one of them.
+            let (aliases, direct): (Vec<_>, Vec<_>) =
+                self.places.iter().partition(|place| matches!(place.1, Position::Place(_)));
+            for (name, position) in direct.into_iter().chain(aliases) {
+                checker.name(name, name);
+                let at = fixed(checker, name, position, setup);
+                setup.places.insert(name.clone(), at);
+            }
+        });
+        checker.require("masts", self.masts.len() <= MAX_MASTS, || {
+            format!("the limit is {MAX_MASTS} masts")
+        });
+        checker.each("masts", &self.masts, |checker, mast| {
+            checker.range("height", mast.height, 1.0..=500.0);
+            let at = fixed(checker, "at", &mast.at, setup);
+            setup.masts.push(Mast { at, height: mast.height });
+        });
+    }
+
+    pub fn check(&self, checker: &mut Checker, setup: &Setup) {
+        checker.range("version", self.version, 1..=VERSION);
+        let is_plain = (1..=MAX_TITLE_CHARS).contains(&self.name.chars().count())
+            && !self.name.contains(char::is_control);
+        checker.require("name", is_plain, || {
+            format!("a name has 1 to {MAX_TITLE_CHARS} characters, with no control character")
+        });
+        checker.range("time_limit", self.time_limit.0, 0.0..=MAX_SECONDS);
+        let names = Names::made_by(self.script.iter().map(|line| &line.then), &setup.catalog);
+        let vetting = Vetting { setup, names: Some(&names) };
+        checker.within("until", |checker| {
+            self.until.iter().for_each(|until| until.check(checker, vetting))
+        });
+        checker.each("script", &self.script, |checker, line| {
+            checker.within("when", |checker| line.when.check(checker, vetting));
+            checker.within("then", |checker| vetting.action(checker, &line.then));
+        });
+        checker.each("expect", &self.expect, |checker, expectation| {
+            expectation.check(checker, vetting)
+        });
+    }
+}
+
+fn fixed(checker: &mut Checker, field: &str, position: &Position, setup: &Setup) -> Vec2 {
+    let at = position
+        .fixed(setup)
+        .and_then(|at| at.ok_or_else(|| "allowed here: Xz, LonLat or Place".to_owned()));
+    at.map_err(|fault| checker.require(field, false, || fault)).unwrap_or_default()
+}
+
+/// A scenario that has passed its checks, with its map, catalog and rules.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) written: Written,
+    pub(crate) setup: Setup,
+    /// Where in the file each script line is.
+    pub(crate) line_numbers: Vec<usize>,
+    pub(crate) files: Vec<PathBuf>,
+}
+
+impl Scenario {
+    /// The name that it gives itself.
+    pub fn name(&self) -> &str {
+        &self.written.name
+    }
+
+    /// What all its random numbers come from.
+    pub fn seed(&self) -> u64 {
+        self.setup.seed
+    }
+
+    /// The most simulated seconds that a run of it takes.
+    pub fn time_limit(&self) -> f64 {
+        self.written.time_limit.0
+    }
+
+    /// The files that it was made from.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    #[doc(hidden)]
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+}

@@ -1,0 +1,168 @@
+//! Everything that can be asked of a simulation.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Position, Tactics};
+
+/// The faction that an action is for, unless it says otherwise.
+fn ussr() -> String {
+    "USSR".to_owned()
+}
+
+/// One request, in the words of a scenario's script. Unless said otherwise, `who` is a person, or a
+/// group or vehicle, which stands for all its people.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's own text explains its fields")]
+pub enum Action {
+    /// Takes a convoy's place and budget for a source ID, and leaves the receipt open.
+    Reserve(String),
+    /// Sends a convoy from the road near `from`: to `to`, or else along that road. It reserves the
+    /// source if no receipt is open.
+    #[non_exhaustive]
+    Dispatch {
+        source: String,
+        from: Position,
+        #[serde(default)]
+        to: Option<Position>,
+        #[serde(default)]
+        tactics: Tactics,
+        #[serde(default = "ussr")]
+        faction: String,
+    },
+    /// Like `Dispatch`, from six given poses, the lead's first, along a given route.
+    #[non_exhaustive]
+    DispatchAuthored {
+        source: String,
+        poses: Vec<AuthoredPose>,
+        route: Vec<Position>,
+        #[serde(default)]
+        tactics: Tactics,
+        #[serde(default = "ussr")]
+        faction: String,
+    },
+    /// Releases every open order of a source's convoy.
+    Stop(String),
+
+    /// Puts a group on the ledger that takes no part in the hunt.
+    #[non_exhaustive]
+    SpawnBackground {
+        name: String,
+        at: Position,
+        size: usize,
+        #[serde(default = "ussr")]
+        faction: String,
+    },
+    /// Puts an escapee on the ground, facing so many compass degrees.
+    #[non_exhaustive]
+    SpawnEscapee {
+        name: String,
+        at: Position,
+        #[serde(default)]
+        facing: f32,
+    },
+    /// Leaves a wreck of a catalog vehicle: by default the longest, lying along any road there.
+    #[non_exhaustive]
+    PlaceWreck {
+        at: Position,
+        #[serde(default)]
+        facing: Option<f32>,
+        #[serde(default)]
+        kind: Option<String>,
+    },
+
+    /// Moves an escapee at once. Nothing moves a vehicle or one of HQ's people this way.
+    #[non_exhaustive]
+    Teleport { who: String, to: Position },
+    /// Puts an escapee in a vehicle's first free seat, as a player would get in.
+    #[non_exhaustive]
+    Board { who: String, vehicle: String },
+    /// Moves cargo from a vehicle to one person beside it: so many, or all that he can carry.
+    #[non_exhaustive]
+    Loot {
+        who: String,
+        vehicle: String,
+        #[serde(default)]
+        rifles: Option<u32>,
+        #[serde(default)]
+        magazines: Option<u32>,
+    },
+
+    /// Wrecks a vehicle and kills those inside.
+    Destroy(String),
+    /// Stops a vehicle for good, and harms nobody.
+    Immobilise(String),
+    /// Kills `who`.
+    Kill(String),
+    /// Takes `who` prisoner.
+    Capture(String),
+    /// Keeps `who`, and a vehicle of that name, from harm and capture, but not from sight.
+    Protect(String),
+    /// Hands a person, or the first active member of a group, to a player.
+    TakeOver(String),
+    /// Moves `who` to another group on the ledger, which is formed if it is new.
+    #[non_exhaustive]
+    Regroup { who: String, group: String },
+}
+
+/// Where one vehicle of an authored dispatch starts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AuthoredPose {
+    /// Its middle.
+    pub at: Position,
+    /// Compass degrees.
+    #[serde(default)]
+    pub facing: f32,
+    /// The ground's height there, if the author gives it.
+    #[serde(default)]
+    pub altitude: Option<f32>,
+}
+
+impl Action {
+    /// A `Dispatch` with the default tactics and faction.
+    pub fn dispatch(source: &str, from: Position, to: Option<Position>) -> Self {
+        Self::Dispatch {
+            source: source.to_owned(),
+            from,
+            to,
+            tactics: Tactics::default(),
+            faction: ussr(),
+        }
+    }
+
+    /// The word that a script uses for it.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Reserve(_) => "Reserve",
+            Self::Dispatch { .. } => "Dispatch",
+            Self::DispatchAuthored { .. } => "DispatchAuthored",
+            Self::Stop(_) => "Stop",
+            Self::SpawnBackground { .. } => "SpawnBackground",
+            Self::SpawnEscapee { .. } => "SpawnEscapee",
+            Self::PlaceWreck { .. } => "PlaceWreck",
+            Self::Teleport { .. } => "Teleport",
+            Self::Board { .. } => "Board",
+            Self::Loot { .. } => "Loot",
+            Self::Destroy(_) => "Destroy",
+            Self::Immobilise(_) => "Immobilise",
+            Self::Kill(_) => "Kill",
+            Self::Capture(_) => "Capture",
+            Self::Protect(_) => "Protect",
+            Self::TakeOver(_) => "TakeOver",
+            Self::Regroup { .. } => "Regroup",
+        }
+    }
+
+    /// The source ID that it reserves or dispatches.
+    pub(crate) fn source(&self) -> Option<&str> {
+        match self {
+            Self::Reserve(source)
+            | Self::Dispatch { source, .. }
+            | Self::DispatchAuthored { source, .. } => Some(source),
+            _ => None,
+        }
+    }
+}

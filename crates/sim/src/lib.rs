@@ -1,0 +1,37 @@
+//! The whole simulation behind one type, [`Simulation`]. It does no I/O.
+//!
+//! - A *setup* is all that a run starts from: map, catalog, rules and seed.
+//! - An *action* is the only way in. It takes effect between two ticks.
+//! - The journal and the *views* are the only ways out, and are copies.
+//!
+//! ```
+//! use dragnet_sim::{Action, Position};
+//!
+//! let place = |name: &str| Position::Place(name.to_owned());
+//! let action = Action::dispatch("supply", place("harbour"), Some(place("helipad")));
+//! assert_eq!(action.word(), "Dispatch");
+//! ```
+
+mod action;
+mod invariants;
+mod names;
+mod perform;
+mod position;
+mod rules;
+mod setup;
+mod simulation;
+mod vet;
+mod view;
+
+pub use action::{Action, AuthoredPose};
+pub use dragnet_convoy::{
+    CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics, VehicleStatus,
+};
+pub use dragnet_forces::{Catalog, Life};
+pub use names::Names;
+pub use position::Position;
+pub use rules::Rules;
+pub use setup::Setup;
+pub use simulation::{Simulation, internals};
+pub use vet::Vetting;
+pub use view::{Body, BodyKind, Ledger, LedgerRecord};

@@ -1,0 +1,75 @@
+//! Reserves and dispatches.
+
+use bevy_ecs::prelude::*;
+use dragnet_convoy::{
+    OpenReceipts, Plan, Pose, check_faction, dispatch, plan_authored, plan_by_road, reserve,
+};
+use dragnet_core::{Reason, Refusal};
+use dragnet_forces::{Faction, Kinds};
+use dragnet_map::compass_heading;
+use glam::{Vec2, Vec3Swizzles};
+
+use crate::{AuthoredPose, Position, Tactics};
+
+pub(super) fn reserve_only(world: &mut World, source: &str) -> Result<(), Refusal> {
+    let receipt = reserve(world, source)?;
+    world.resource_mut::<OpenReceipts>().keep(receipt);
+    Ok(())
+}
+
+pub(super) fn dispatch_by_road(
+    world: &mut World,
+    source: &str,
+    manner: (&str, Tactics),
+    from: &Position,
+    to: Option<&Position>,
+) -> Result<(), Refusal> {
+    send(world, source, manner, |world, faction| {
+        let (from, to) = (from.resolve(world)?, to.map(|to| to.resolve(world)).transpose()?);
+        plan_by_road(world, faction, from.xz(), to.map(Vec3Swizzles::xz))
+    })
+}
+
+pub(super) fn dispatch_authored(
+    world: &mut World,
+    source: &str,
+    manner: (&str, Tactics),
+    poses: &[AuthoredPose],
+    route: &[Position],
+) -> Result<(), Refusal> {
+    send(world, source, manner, |world, faction| {
+        let poses = poses.iter().map(|AuthoredPose { at, facing, altitude }| {
+            Ok(Pose {
+                at: at.resolve(world)?.xz(),
+                altitude: *altitude,
+                heading: compass_heading(*facing),
+            })
+        });
+        let poses = poses.collect::<Result<Vec<Pose>, Refusal>>()?.try_into();
+        let poses = poses.map_err(|_| Reason::Invalid.because("a convoy has 6 poses"))?;
+        let route = route.iter().map(|point| Ok(point.resolve(world)?.xz()));
+        let route = route.collect::<Result<Vec<Vec2>, Refusal>>()?;
+        plan_authored(world, faction, poses, &route)
+    })
+}
+
+/// Uses the source's open receipt, or else reserves one. After a refusal the receipt is open.
+fn send(
+    world: &mut World,
+    source: &str,
+    manner: (&str, Tactics),
+    plan: impl FnOnce(&mut World, &Faction) -> Result<Plan, Refusal>,
+) -> Result<(), Refusal> {
+    let Kinds(catalog) = world.resource::<Kinds>().clone();
+    let faction = check_faction(&catalog, manner.0)?;
+    let open = world.resource_mut::<OpenReceipts>().take(source);
+    let receipt = open.map_or_else(|| reserve(world, source), Ok)?;
+    let sent = match plan(world, faction) {
+        Ok(plan) => dispatch(world, receipt, manner, plan),
+        Err(refusal) => Err((receipt, refusal)),
+    };
+    sent.map(|_| ()).map_err(|(receipt, refusal)| {
+        world.resource_mut::<OpenReceipts>().keep(receipt);
+        refusal
+    })
+}

@@ -1,0 +1,94 @@
+//! What a script can have an escapee do.
+
+use bevy_ecs::prelude::*;
+use dragnet_convoy::CargoRules;
+use dragnet_core::{Event, Reason, Refusal, SimWorld};
+use dragnet_forces::{
+    Kinds, Person, free_seat, hull_distance, is_active, locate, seat, transfer, unseat,
+};
+use dragnet_physics::Condition;
+use glam::{Vec2, Vec3};
+
+use super::spawns::footing;
+use crate::{Position, names};
+
+const BOARDING_REACH_M: f32 = 10.0;
+
+pub(super) fn teleport(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
+    let person = escapee(world, who)?;
+    let heading = locate(world, person).map_or(Vec2::NEG_Y, |pose| pose.1);
+    let to = footing(world, to)?;
+    unseat(world, person, to + Vec3::Y * 0.1, heading);
+    Ok(())
+}
+
+pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refusal> {
+    let (person, vehicle) = (escapee(world, who)?, names::vehicle(world, name)?);
+    require_active(world, person)?;
+    if world.get(vehicle) == Some(&Condition::Destroyed) {
+        return Err(Reason::Unable.because(format!("{name} is a wreck")));
+    }
+    require_reach(world, person, vehicle, BOARDING_REACH_M)?;
+    let free = free_seat(world, vehicle)
+        .ok_or_else(|| Reason::Unable.because(format!("{name} has no free seat")))?;
+    seat(world, person, vehicle, free);
+    Ok(())
+}
+
+/// `most` is for rifles, and then magazines.
+pub(super) fn loot(
+    world: &mut World,
+    who: &str,
+    name: &str,
+    most: [Option<u32>; 2],
+) -> Result<(), Refusal> {
+    let (person, vehicle) = (names::person(world, who)?, names::vehicle(world, name)?);
+    require_active(world, person)?;
+    require_reach(world, person, vehicle, world.resource::<CargoRules>().loot_reach)?;
+    // With one count given, none of the other kind is wanted.
+    let most = most.map(|count| count.unwrap_or(if most == [None; 2] { u32::MAX } else { 0 }));
+    let Kinds(catalog) = world.resource::<Kinds>().clone();
+    let (mut rifles, mut magazines) = (0, 0);
+    for faction in catalog.factions.values() {
+        rifles += transfer(world, (vehicle, person), &faction.rifle, most[0] - rifles);
+        magazines += transfer(world, (vehicle, person), &faction.magazine, most[1] - magazines);
+    }
+    world.record(Event::CargoLooted {
+        who: who.to_owned(),
+        vehicle: name.to_owned(),
+        rifles,
+        magazines,
+    });
+    Ok(())
+}
+
+fn escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
+    let person = names::person(world, who)?;
+    let is_escapee = world.get::<Person>(person).is_some_and(|person| person.character.is_none());
+    is_escapee
+        .then_some(person)
+        .ok_or_else(|| Reason::Unable.because(format!("{who} is not an escapee")))
+}
+
+fn require_active(world: &World, person: Entity) -> Result<(), Refusal> {
+    let unable =
+        || Reason::Unable.because(format!("{} is dead or captured", world.label_of(person)));
+    is_active(world, person).then_some(()).ok_or_else(unable)
+}
+
+fn require_reach(
+    world: &World,
+    person: Entity,
+    vehicle: Entity,
+    reach: f32,
+) -> Result<(), Refusal> {
+    let away = locate(world, person)
+        .and_then(|(at, _)| hull_distance(world, vehicle, at))
+        .unwrap_or(f32::MAX);
+    let (who, name) = (world.label_of(person), world.label_of(vehicle));
+    let too_far = || {
+        Reason::OutOfReach
+            .because(format!("{who} is {away:.1} m from {name}, and must be within {reach} m"))
+    };
+    (away <= reach).then_some(()).ok_or_else(too_far)
+}

@@ -1,0 +1,55 @@
+//! What a script can do to vehicles and people.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Reason, Refusal, SimWorld};
+use dragnet_forces::{MemberOf, PlayerControlled, Protected, find_group, is_active, regroup};
+
+use crate::names;
+
+type Blow = fn(&mut World, Entity) -> bool;
+
+pub(super) fn damage(world: &mut World, who: &str, blow: Blow) -> Result<(), Refusal> {
+    let vehicle = names::vehicle(world, who)?;
+    let is_struck = world.get::<Protected>(vehicle).is_none() && blow(world, vehicle);
+    is_struck.then_some(()).ok_or_else(|| no_effect(who))
+}
+
+pub(super) fn harm(world: &mut World, who: &str, blow: Blow) -> Result<(), Refusal> {
+    let struck =
+        names::people(world, who)?.into_iter().filter(|&person| blow(world, person)).count();
+    (struck > 0).then_some(()).ok_or_else(|| no_effect(who))
+}
+
+pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
+    for entity in names::people(world, who)?.into_iter().chain(world.labelled(who)) {
+        world.entity_mut(entity).insert(Protected);
+    }
+    Ok(())
+}
+
+pub(super) fn take_over(world: &mut World, who: &str) -> Result<(), Refusal> {
+    let person = names::people(world, who)?.into_iter().find(|&p| is_active(world, p));
+    let person =
+        person.ok_or_else(|| Reason::Unable.because(format!("{who} is dead or captured")))?;
+    world.entity_mut(person).insert(PlayerControlled);
+    Ok(())
+}
+
+pub(super) fn move_to_group(world: &mut World, who: &str, group: &str) -> Result<(), Refusal> {
+    let people = names::people(world, who)?;
+    if people.iter().any(|&person| world.get::<MemberOf>(person).is_none()) {
+        return Err(Reason::Unable.because(format!("{who} is not one of HQ's people")));
+    }
+    match find_group(world, group) {
+        None if group.contains('/') => {
+            return Err(Reason::UnknownName.because(format!("there is no group {group:?} now")));
+        }
+        None => names::claim(world, group)?,
+        Some(_) => {}
+    }
+    regroup(world, &people, group)
+}
+
+fn no_effect(who: &str) -> Refusal {
+    Reason::Unable.because(format!("{who} is protected, or that has befallen it already"))
+}

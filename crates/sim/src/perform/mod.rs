@@ -1,0 +1,68 @@
+//! Carries actions out.
+
+mod convoys;
+mod escapees;
+mod fates;
+mod spawns;
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Checker, Event, Reason, Refusal, SimWorld};
+use dragnet_forces::{capture, destroy, immobilise, kill};
+
+use crate::{Action, Setup, Vetting};
+
+/// A refusal goes into the journal as well.
+pub(crate) fn apply(world: &mut World, action: &Action) -> Result<(), Refusal> {
+    vet(world, action).and_then(|()| perform(world, action)).inspect_err(|refusal| {
+        let (reason, detail) = (refusal.reason, refusal.detail.clone());
+        world.record(match action.source() {
+            Some(source) => Event::ConvoyRefused { source: source.to_owned(), reason, detail },
+            None => Event::ActionRefused { action: action.word(), reason, detail },
+        });
+    })
+}
+
+fn vet(world: &World, action: &Action) -> Result<(), Refusal> {
+    let vetting = Vetting { setup: world.resource::<Setup>(), names: None };
+    match Checker::run(|checker| vetting.action(checker, action)).first() {
+        Some(problem) => {
+            Err(Reason::Invalid.because(format!("{}: {}", problem.path.join("."), problem.message)))
+        }
+        None => Ok(()),
+    }
+}
+
+fn perform(world: &mut World, action: &Action) -> Result<(), Refusal> {
+    match action {
+        Action::Reserve(source) => convoys::reserve_only(world, source),
+        Action::Dispatch { source, from, to, tactics, faction } => {
+            convoys::dispatch_by_road(world, source, (faction, *tactics), from, to.as_ref())
+        }
+        Action::DispatchAuthored { source, poses, route, tactics, faction } => {
+            convoys::dispatch_authored(world, source, (faction, *tactics), poses, route)
+        }
+        Action::Stop(source) => dragnet_convoy::stop(world, source),
+
+        Action::SpawnBackground { name, at, size, faction } => {
+            spawns::background(world, name, at, (*size, faction))
+        }
+        Action::SpawnEscapee { name, at, facing } => spawns::escapee(world, name, at, *facing),
+        Action::PlaceWreck { at, facing, kind } => {
+            spawns::wreck(world, at, *facing, kind.as_deref())
+        }
+
+        Action::Teleport { who, to } => escapees::teleport(world, who, to),
+        Action::Board { who, vehicle } => escapees::board(world, who, vehicle),
+        Action::Loot { who, vehicle, rifles, magazines } => {
+            escapees::loot(world, who, vehicle, [*rifles, *magazines])
+        }
+
+        Action::Destroy(who) => fates::damage(world, who, destroy),
+        Action::Immobilise(who) => fates::damage(world, who, immobilise),
+        Action::Kill(who) => fates::harm(world, who, kill),
+        Action::Capture(who) => fates::harm(world, who, capture),
+        Action::Protect(who) => fates::protect(world, who),
+        Action::TakeOver(who) => fates::take_over(world, who),
+        Action::Regroup { who, group } => fates::move_to_group(world, who, group),
+    }
+}

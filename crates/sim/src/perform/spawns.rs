@@ -1,0 +1,116 @@
+//! Creates people and wrecks.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Reason, Refusal, SimWorld};
+use dragnet_forces::{
+    Kinds, OnFoot, PlayerControlled, Promises, Record, form_group, spawn_person, spawn_vehicle,
+};
+use dragnet_map::{Map, compass_heading};
+use dragnet_physics::{Condition, Ground, Space, UprightBox};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::Position;
+use crate::names::{claim, soldier_name, wreck_name};
+
+/// How far apart the members of a new group stand.
+const RANK_SPACING_M: f32 = 1.5;
+const RANK_SIZE: usize = 5;
+/// A wreck this near a road lies along it.
+const ROADSIDE_M: f32 = 10.0;
+
+pub(super) fn background(
+    world: &mut World,
+    name: &str,
+    at: &Position,
+    (size, faction): (usize, &str),
+) -> Result<(), Refusal> {
+    let names: Vec<String> = (1..=size).map(|number| soldier_name(name, number)).collect();
+    group(world, (name, Record::Background), faction, names, (at, 0.0)).map(|_| ())
+}
+
+/// Puts a group on the ledger, whole or not at all.
+fn group(
+    world: &mut World,
+    (name, record): (&str, Record),
+    faction: &str,
+    members: Vec<String>,
+    (at, facing): (&Position, f32),
+) -> Result<Entity, Refusal> {
+    claim(world, name)?;
+    let soldier = world.resource::<Kinds>().0.faction(faction)?.soldier.clone();
+    let (at, heading) = (footing(world, at)?, compass_heading(facing));
+    Promises::make(world, vec![(name.to_owned(), members.len())])?;
+    let Ground(map) = world.resource::<Ground>().clone();
+    let spawn = |(index, name): (usize, String)| {
+        let offset = (heading.perp() * (index % RANK_SIZE) as f32
+            - heading * (index / RANK_SIZE) as f32)
+            * RANK_SPACING_M;
+        let above = at + Vec3::new(offset.x, 1.0, offset.y);
+        let own = above.with_y(map.surface_below(above).height);
+        let at = if map.contains(own.xz()) && !map.is_under_water(own) { own } else { at };
+        spawn_person(world, name, Some(soldier.clone()), OnFoot { at, heading })
+    };
+    let people: Vec<Entity> = members.into_iter().enumerate().map(spawn).collect();
+    Ok(form_group(world, name, record, &people))
+}
+
+pub(super) fn escapee(
+    world: &mut World,
+    name: &str,
+    at: &Position,
+    facing: f32,
+) -> Result<(), Refusal> {
+    claim(world, name)?;
+    let stance = OnFoot { at: footing(world, at)?, heading: compass_heading(facing) };
+    let person = spawn_person(world, name.to_owned(), None, stance);
+    world.entity_mut(person).insert(PlayerControlled);
+    Ok(())
+}
+
+/// A point that a person can stand on.
+pub(super) fn footing(world: &mut World, at: &Position) -> Result<Vec3, Refusal> {
+    let at = at.resolve(world)?;
+    match world.resource::<Ground>().0.is_under_water(at) {
+        true => {
+            Err(Reason::BadGround.because(format!("({:.0}, {:.0}) is under water", at.x, at.z)))
+        }
+        false => Ok(at),
+    }
+}
+
+pub(super) fn wreck(
+    world: &mut World,
+    at: &Position,
+    facing: Option<f32>,
+    kind: Option<&str>,
+) -> Result<(), Refusal> {
+    let at = at.resolve(world)?;
+    let Kinds(catalog) = world.resource::<Kinds>().clone();
+    let kinds = catalog.vehicles.iter().filter(|(name, _)| kind.is_none_or(|kind| kind == *name));
+    let (kind, spec) = (kinds.max_by(|a, b| a.1.chassis.length.total_cmp(&b.1.chassis.length)))
+        .ok_or_else(|| Reason::UnknownName.because("the catalog has no such vehicle"))?;
+    let heading =
+        facing.map_or_else(|| along_road(&world.resource::<Ground>().0, at.xz()), compass_heading);
+    let half_size = Vec3::new(spec.chassis.width, spec.chassis.height, spec.chassis.length) / 2.0;
+    let space = UprightBox { centre: at + Vec3::Y * half_size.y, heading, half_size };
+    if let Some(obstacle) = world.resource::<Space>().obstacle_in(&space) {
+        let what = obstacle.name().replace('_', " ");
+        return Err(
+            Reason::Obstructed.because(format!("a {what} stands at ({:.0}, {:.0})", at.x, at.z))
+        );
+    }
+    let name =
+        (1..).map(wreck_name).find(|name| world.labelled(name).is_none()).unwrap_or_default();
+    let wreck = spawn_vehicle(world, name, kind, (at, heading));
+    world.entity_mut(wreck).insert(Condition::Destroyed);
+    Ok(())
+}
+
+fn along_road(map: &Map, at: Vec2) -> Vec2 {
+    let nearest = map
+        .network()
+        .links_near(at, ROADSIDE_M)
+        .into_iter()
+        .min_by(|a, b| a.1.away.total_cmp(&b.1.away));
+    nearest.map_or(Vec2::NEG_Y, |(link, spot)| map.network().line(link).heading_at(spot.along))
+}

@@ -1,0 +1,135 @@
+//! Checks an action's own words and figures, before anything is done about it.
+
+use dragnet_core::{Checker, listed};
+use dragnet_map::MAX_SIDE_M;
+
+use crate::{Action, AuthoredPose, Names, Position, Setup};
+
+pub(crate) const MAX_GROUP_SIZE: usize = 200;
+/// Longer routes are bad input. Shorter ones are still held to the rules' limit, by a refusal.
+const MAX_ROUTE_POINTS: usize = 2048;
+
+/// What actions are checked against.
+#[derive(Clone, Copy)]
+pub struct Vetting<'a> {
+    pub setup: &'a Setup,
+    /// The names that can ever exist, where a script settles that.
+    pub names: Option<&'a Names>,
+}
+
+impl Vetting<'_> {
+    pub fn action(&self, checker: &mut Checker, action: &Action) {
+        match action {
+            Action::Reserve(source) => checker.name(0, source),
+            Action::Dispatch { source, from, to, .. } => {
+                checker.name("source", source);
+                self.position(checker, "from", from);
+                to.iter().for_each(|to| self.position(checker, "to", to));
+            }
+            Action::DispatchAuthored { source, poses, route, .. } => {
+                checker.name("source", source);
+                self.authored(checker, poses, route);
+            }
+            Action::Stop(source) => self.source(checker, "0", source),
+            Action::SpawnBackground { name, at, size, .. } => {
+                self.spawn(checker, name, at, 0.0);
+                checker.range("size", *size, 0..=MAX_GROUP_SIZE);
+            }
+            Action::SpawnEscapee { name, at, facing } => self.spawn(checker, name, at, *facing),
+            Action::PlaceWreck { at, facing, kind } => {
+                self.position(checker, "at", at);
+                check_facing(checker, facing.unwrap_or_default());
+                kind.iter().for_each(|kind| {
+                    checker.one_of("kind", ("vehicle", kind), self.setup.catalog.vehicles.keys())
+                });
+            }
+            Action::Teleport { who, to } => {
+                self.subject(checker, "who", who);
+                self.position(checker, "to", to);
+            }
+            Action::Board { who, vehicle } | Action::Loot { who, vehicle, .. } => {
+                self.subject(checker, "who", who);
+                self.subject(checker, "vehicle", vehicle);
+            }
+            Action::Destroy(who)
+            | Action::Immobilise(who)
+            | Action::Kill(who)
+            | Action::Capture(who)
+            | Action::Protect(who)
+            | Action::TakeOver(who) => self.subject(checker, "0", who),
+            Action::Regroup { who, group } => {
+                self.subject(checker, "who", who);
+                match group.contains('/') {
+                    true => self.subject(checker, "group", group),
+                    false => checker.name("group", group),
+                }
+            }
+        }
+    }
+
+    pub fn position(&self, checker: &mut Checker, field: &str, position: &Position) {
+        checker.within(field, |checker| self.point(checker, position));
+    }
+
+    pub fn subject(&self, checker: &mut Checker, field: &str, name: &str) {
+        let Some(Names { subjects, .. }) = self.names else { return };
+        checker.require(field, subjects.contains(name), || {
+            // A crew's own people are the likeliest to have been meant, and too many to list for all.
+            let group = name
+                .rsplit_once('/')
+                .map(|parts| parts.0)
+                .filter(|group| subjects.contains(*group));
+            let is_likely = |known: &&String| match (group, known.rsplit_once('/')) {
+                (Some(group), parts) => parts.is_some_and(|parts| parts.0 == group),
+                (None, parts) => parts.is_none_or(|parts| !subjects.contains(parts.0)),
+            };
+            format!("unknown name {name:?}; allowed: {}", listed(subjects.iter().filter(is_likely)))
+        });
+    }
+
+    pub fn source(&self, checker: &mut Checker, field: &str, source: &str) {
+        self.names
+            .iter()
+            .for_each(|names| checker.one_of(field, ("source", source), &names.sources));
+    }
+
+    fn point(&self, checker: &mut Checker, position: &Position) {
+        if let Position::Near { who, ahead, right } = position {
+            self.subject(checker, "who", who);
+            checker.range("ahead", *ahead, -MAX_SIDE_M..=MAX_SIDE_M);
+            checker.range("right", *right, -MAX_SIDE_M..=MAX_SIDE_M);
+        }
+        if let Err(fault) = position.fixed(self.setup) {
+            checker.fail(fault);
+        }
+    }
+
+    fn spawn(&self, checker: &mut Checker, name: &str, at: &Position, facing: f32) {
+        checker.name("name", name);
+        self.position(checker, "at", at);
+        check_facing(checker, facing);
+    }
+
+    fn authored(&self, checker: &mut Checker, poses: &[AuthoredPose], route: &[Position]) {
+        checker.require("poses", poses.len() == 6, || {
+            format!("a convoy has 6 poses, not {}", poses.len())
+        });
+        checker.each("poses", poses, |checker, pose| {
+            self.position(checker, "at", &pose.at);
+            check_facing(checker, pose.facing);
+            checker.range("altitude", pose.altitude.unwrap_or_default(), -10_000.0..=10_000.0);
+        });
+        let count = route.len();
+        checker.require("route", (1..=MAX_ROUTE_POINTS).contains(&count), || {
+            format!(
+                "the route has {count} points; allowed: 1 to {}",
+                self.setup.rules.plan.max_route_points
+            )
+        });
+        checker.each("route", route, |checker, point| self.point(checker, point));
+    }
+}
+
+fn check_facing(checker: &mut Checker, degrees: f32) {
+    checker.range("facing", degrees, -360.0..=360.0);
+}

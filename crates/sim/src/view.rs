@@ -1,0 +1,138 @@
+//! Copies of what is in the world, for outputs and host programs.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::prelude::*;
+use dragnet_convoy::describe;
+use dragnet_core::{Directory, SimWorld};
+use dragnet_forces::{
+    Boarding, Group, Inventory, Life, Members, OnFoot, Promises, SeatedIn, charged, locate,
+};
+use dragnet_physics::{Motion, Odometer};
+use serde::Serialize;
+
+/// What a [`Body`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// A vehicle or a wreck.
+    Vehicle,
+    /// A person, living or not.
+    Person,
+}
+
+/// One vehicle or person, as it truly is.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Body {
+    /// The name that scripts and the journal use.
+    pub name: String,
+    /// Vehicle or person.
+    pub kind: BodyKind,
+    /// The ground under its middle.
+    pub position: [f32; 3],
+    /// The unit vector that it faces along, as x and z.
+    pub heading: [f32; 2],
+    /// The length of its velocity.
+    pub speed: f32,
+    /// The Y part of its up axis.
+    pub upright: f32,
+    /// The metres that it has travelled.
+    pub odometer: f64,
+    /// What it is doing, or why it stands.
+    pub state: String,
+    /// How many it carries of each item, by catalog name.
+    pub items: BTreeMap<String, u32>,
+}
+
+/// What counts against the force budget.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Ledger {
+    /// The living on the ledger, and those promised.
+    pub bodies: usize,
+    /// Records, and groups promised.
+    pub formations: usize,
+    /// Those of `bodies` who are only promised.
+    pub promised_bodies: usize,
+    /// In order of registration.
+    pub records: Vec<LedgerRecord>,
+}
+
+/// One group on the ledger.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LedgerRecord {
+    /// The group's name.
+    pub name: String,
+    /// Such as `convoy`.
+    pub kind: &'static str,
+    /// Its members who are not dead.
+    pub living: usize,
+}
+
+/// Every vehicle and every person on foot, in order of creation.
+pub(crate) fn bodies(world: &World) -> Vec<Body> {
+    let is_free = |entity: &Entity| world.get::<SeatedIn>(*entity).is_none();
+    world
+        .resource::<Directory>()
+        .entities()
+        .filter(is_free)
+        .filter_map(|entity| body(world, entity))
+        .collect()
+}
+
+pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
+    let (at, heading) = locate(world, entity)?;
+    let carrier = world.get::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
+    let motion = world.get::<Motion>(carrier);
+    let (kind, state) = match world.get::<Life>(entity) {
+        None => (BodyKind::Vehicle, describe(world, entity)),
+        Some(life) => (BodyKind::Person, person_state(world, entity, *life).to_owned()),
+    };
+    let lies = world.get(entity) == Some(&Life::Dead);
+    Some(Body {
+        name: world.label_of(entity).to_owned(),
+        kind,
+        position: at.to_array(),
+        heading: heading.to_array(),
+        speed: motion.map_or(0.0, |motion| motion.velocity.length()),
+        upright: motion.map_or(if lies { 0.0 } else { 1.0 }, |motion| motion.up().y),
+        odometer: world.get::<Odometer>(entity)?.0,
+        state,
+        items: world
+            .get::<Inventory>(entity)?
+            .items()
+            .map(|(item, count)| (item.to_owned(), count))
+            .collect(),
+    })
+}
+
+fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
+    match life {
+        Life::Dead => "dead",
+        Life::Captured => "captured",
+        _ if world.get::<OnFoot>(person).is_none() => "riding",
+        _ if world.get::<Boarding>(person).is_some() => "boarding",
+        _ => "standing",
+    }
+}
+
+pub(crate) fn ledger(world: &World) -> Ledger {
+    let record = |(entity, group): (Entity, &Group)| LedgerRecord {
+        name: group.name.clone(),
+        kind: group.record.name(),
+        living: world
+            .related::<Members>(entity)
+            .filter(|&member| world.get(member) != Some(&Life::Dead))
+            .count(),
+    };
+    let total = charged(world);
+    Ledger {
+        bodies: total.bodies,
+        formations: total.formations,
+        promised_bodies: world.resource::<Promises>().total().bodies,
+        records: world.each::<Group>().map(record).collect(),
+    }
+}
