@@ -1,1 +1,19 @@
+//! Tests of the whole stack. They share one binary, since each would link all of it.
+#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod allocation;
+mod bad_input;
+mod cargo;
+mod command_line;
+mod driving;
+mod import;
+mod island;
+mod pool_property;
+mod readiness;
+mod release;
+mod road_plan;
+mod script;
+mod starts;
+mod support;
+mod vehicles;
+mod waypoints;

@@ -64,7 +64,7 @@ pub fn perform(command: MapCommand) -> Result<()> {
             let imported = import(&Request { roads, elevation, bbox })?;
             save(&imported.map, file, &out)?;
             say(&format!(
-                "  {} tunnels left out, {} elevation voids filled",
+                "  tunnels left out: {}; elevation voids filled: {}",
                 imported.tunnels_left_out, imported.voids_filled
             ))
         }
@@ -107,13 +107,13 @@ fn describe(map: &Map, name: &Path) -> String {
             size.y
         ),
         format!(
-            "{:.1} km of road, {} junctions, {} bridges",
+            "road: {:.1} km; junctions: {}; bridges: {}",
             network.length() / 1000.0,
             network.junctions(),
             network.bridges()
         ),
         format!(
-            "{} buildings, {} trees, {} power lines, {} relay masts",
+            "buildings: {}; lone trees: {}; power lines: {}; relay masts: {}",
             scenery.buildings.len(),
             scenery.trees.len(),
             scenery.power_lines.len(),

@@ -200,6 +200,7 @@ fn drive(
             velocity: motion.velocity.xz(),
             half: Vec2::new(chassis.spec.length, chassis.spec.width) / 2.0,
             place: None,
+            is_failing: false,
         };
         if let Some((&InColumn(column), mut driver)) = driver
             && let Ok(course) = courses.get(column)
@@ -207,6 +208,7 @@ fn drive(
             let near = driver.progress - TRACKING_M..driver.progress + TRACKING_M;
             driver.progress = course.line().project_within(seen.at.xz(), near).along;
             let has_left = driver.intent == Intent::Leave || condition != Condition::Sound;
+            seen.is_failing = has_left || driver.intent == Intent::Coast;
             // It is followed until it has stopped, and only then gone round.
             if !has_left || motion.velocity.length() > CREEP_SPEED {
                 seen.place = Some((column, driver.progress));

@@ -32,6 +32,8 @@ pub(crate) struct Seen {
     pub half: Vec2,
     /// Its column and progress, while it keeps a place in one.
     pub place: Option<(Entity, f32)>,
+    /// Whether it is coming to a stop that it may never leave.
+    pub is_failing: bool,
 }
 
 impl Seen {
@@ -134,7 +136,7 @@ impl Traffic {
             leader: mates.get(rank + 1).map(|mate| Ahead {
                 gap: gap_to(mate),
                 speed: mate.velocity.dot(mate.heading),
-                standing_gap: rules.standing_gap,
+                standing_gap: if mate.is_failing { PULL_OUT_M + 1.0 } else { rules.standing_gap },
             }),
             obstruction: obstruction.map(|hazard| {
                 (

@@ -18,6 +18,7 @@ const EASY_GRADE: f32 = 0.14;
 const RIGHT_ANGLE_TURN_S: f32 = 8.0;
 /// The cost of each metre between the destination and the road that a route ends on.
 const SHORTFALL_S_PER_M: f32 = 6.0;
+const LAST_RESORT_S: f32 = 20_000.0;
 
 /// A point on a road's centre line, with what a driver needs to know of the road there.
 #[derive(Clone, Copy, Debug)]
@@ -37,15 +38,22 @@ pub struct RoutesTo<'a> {
 }
 
 impl<'a> RoutesTo<'a> {
-    /// Routes end on any road within `reach` of the destination, and prefer the nearest.
-    pub fn new(map: &'a Map, destination: Vec2, reach: f32) -> Self {
+    /// Routes end on any road within `reach` of the destination, and prefer the nearest. An end
+    /// that `is_good` rejects, given its distance, is a last resort.
+    pub fn new(
+        map: &'a Map,
+        destination: Vec2,
+        reach: f32,
+        is_good: impl Fn(RoadSpot, f32) -> bool,
+    ) -> Self {
         let network = map.network();
         let mut ends = Vec::new();
         for (link, nearest) in network.links_near(destination, reach) {
             for direction in Direction::BOTH {
                 let along = direction.measure(nearest.along, network.line(link));
                 let spot = RoadSpot { travel: Travel { link, direction }, along };
-                ends.push((spot, nearest.away * SHORTFALL_S_PER_M));
+                let penalty = if is_good(spot, nearest.away) { 0.0 } else { LAST_RESORT_S };
+                ends.push((spot, nearest.away * SHORTFALL_S_PER_M + penalty));
             }
         }
         let mut routes = Self { map, onward: vec![None; network.costs.len()], ends };
@@ -133,13 +141,13 @@ impl Map {
     }
 
     /// Adds to `path` the centre line from a spot for some distance, going straight on at each
-    /// junction. It stops short where the road ends.
+    /// junction. It stops short where the road ends, and returns the distance that was left.
     pub fn trace_straight_on(
         &self,
         mut spot: RoadSpot,
         mut distance: f32,
         path: &mut Vec<RoadPoint>,
-    ) {
+    ) -> f32 {
         loop {
             distance -= self.trace(spot, distance, path);
             match self.network().straight_on(spot.travel) {
@@ -147,7 +155,7 @@ impl Map {
                     spot = RoadSpot { travel, along: 0.0 };
                     distance -= 0.01;
                 }
-                _ => return,
+                _ => return distance.max(0.0),
             }
         }
     }
@@ -169,7 +177,8 @@ impl Map {
                 path.push(point);
             }
         }
-        end - from.along
+        // Not `end - from.along`, whose rounding would leave a caller a sliver to go on with.
+        distance.min(line.length() - from.along)
     }
 }
 

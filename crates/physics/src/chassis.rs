@@ -121,6 +121,20 @@ impl ChassisSpec {
         moment / load
     }
 
+    /// Two fixed axles scrub in a turn, and so steer as if the wheelbase were this much longer.
+    fn scrub(&self) -> f32 {
+        let (mut spread, mut steered) = (0.0, 0.0);
+        for (axle, share) in self.axles.iter().zip(self.load_shares()) {
+            match axle.steers {
+                true => steered += share,
+                false => {
+                    spread += share * (axle.ahead - self.pivot()) * (axle.ahead - self.pivot())
+                }
+            }
+        }
+        if steered > 0.0 { spread / ((1.0 - steered) * steered * self.wheelbase()) } else { 0.0 }
+    }
+
     fn wheelbase(&self) -> f32 {
         self.axles.iter().map(|axle| axle.ahead).fold(0.0, f32::max) - self.pivot()
     }
@@ -142,6 +156,7 @@ pub struct Chassis {
     pub pivot: f32,
     /// Of the pivot's path at full lock.
     pub max_curvature: f32,
+    pub(crate) scrub: f32,
     pub(crate) mounts: Vec<Mount>,
 }
 
@@ -156,6 +171,12 @@ impl Chassis {
         });
         let (outer, wheelbase) = (spec.turning_radius, spec.wheelbase());
         let radius = (outer * outer - wheelbase * wheelbase).sqrt() - spec.gauge / 2.0;
-        Self { mounts: mounts.collect(), pivot: spec.pivot(), max_curvature: 1.0 / radius, spec }
+        Self {
+            mounts: mounts.collect(),
+            pivot: spec.pivot(),
+            max_curvature: 1.0 / radius,
+            scrub: spec.scrub(),
+            spec,
+        }
     }
 }

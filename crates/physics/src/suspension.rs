@@ -66,7 +66,10 @@ pub(crate) fn contact(
 
     // Each steered wheel stands square to the line from the centre of the turn.
     let aim = match steers {
-        true => glam::Vec2::new(curvature * (-at.z - chassis.pivot), curvature * at.x - 1.0),
+        true => glam::Vec2::new(
+            curvature * (-at.z - chassis.pivot + chassis.scrub),
+            curvature * at.x - 1.0,
+        ),
         false => glam::Vec2::NEG_Y,
     };
     let aim = motion.rotation * aim.extend(0.0).xzy();

@@ -99,7 +99,7 @@ impl Path<'_> {
 
     fn go_by_road(&mut self, to: Vec2) -> Option<usize> {
         let ((from, heading), network) = (self.end(), self.map.network());
-        let routes = RoutesTo::new(self.map, to, ON_ROAD_M);
+        let routes = RoutesTo::new(self.map, to, ON_ROAD_M, |_, _| true);
         let ways_on =
             network.links_near(from, ON_ROAD_M).into_iter().flat_map(|(link, nearest)| {
                 let line = network.line(link);

@@ -50,7 +50,13 @@ pub fn plan_by_road(
         )));
     }
     let radius = world.resource::<ConvoyRules>().parking_radius;
-    let routes = to.map(|to| (to, RoutesTo::new(map, to, radius)));
+    let offsets = parked_offsets(world, faction);
+    // Where the road ends too soon, the whole column parks that much further back.
+    let has_room = |end, away: f32| {
+        let lacking = map.trace_straight_on(end, run_on(offsets), &mut Vec::new());
+        away + offsets[5] / 2.0 + lacking <= radius - 3.0 * PARKING_MARGIN_M
+    };
+    let routes = to.map(|to| (to, RoutesTo::new(map, to, radius, has_room)));
     let mut planner = Planner {
         world,
         map,
@@ -75,12 +81,17 @@ pub fn plan_by_road(
             return Err(shortfall::no_parking(map, *to, radius));
         }
         match planner.try_out(&formation, &starts) {
-            Ok(()) => return planner.finish(&formation, starts, parked_offsets(world, faction)),
+            Ok(()) => return planner.finish(&formation, starts, offsets),
             Err(miss) => *misses.entry(miss).or_insert(0) += 1,
         }
     }
     let all_failed = shortfall::all_failed(&misses, (from, to), (rules, world.resource()));
     Err(all_failed.unwrap_or_else(|| shortfall::no_road(map, &near, from, rules)))
+}
+
+/// How far the course goes on past the destination, so that the column's middle stops there.
+fn run_on(offsets: [f32; 6]) -> f32 {
+    offsets[5] / 2.0 + END_ROOM_M
 }
 
 impl<'a> Planner<'a> {
@@ -142,8 +153,7 @@ impl<'a> Planner<'a> {
         self.trace_road(formation.spot(rear), (until - rear, formation.road), &mut path);
         if let Some((onward, end)) = onward {
             path.extend(&onward[1..]);
-            // The lead goes on past the destination, so that the column's middle stops there.
-            self.map.trace_straight_on(end, offsets[5] / 2.0 + END_ROOM_M, &mut path);
+            self.map.trace_straight_on(end, run_on(offsets), &mut path);
         }
         let course = Course::new(&path, self.world.resource());
         for start in &mut starts {

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 const ROUNDS: usize = 120;
 
@@ -27,7 +28,8 @@ pub(super) struct LeastSquares {
     /// The other entries of each row, sorted by column.
     rows: Vec<Vec<(usize, f64)>>,
     right: Vec<f64>,
-    bounds: Vec<(Vec<(usize, f64)>, Bound)>,
+    bounds: Vec<Bound>,
+    bounded_sums: Sums,
 }
 
 impl LeastSquares {
@@ -37,6 +39,7 @@ impl LeastSquares {
             rows: vec![Vec::new(); unknowns],
             right: vec![0.0; unknowns],
             bounds: Vec::new(),
+            bounded_sums: Sums::default(),
         }
     }
 
@@ -60,7 +63,8 @@ impl LeastSquares {
 
     pub fn bound(&mut self, terms: Terms, bound: Bound) {
         self.pull(terms, 0.0, bound.stiffness);
-        self.bounds.push((terms.to_vec(), bound));
+        self.bounds.push(bound);
+        self.bounded_sums.push(terms);
     }
 
     pub fn solve(self, start: Vec<f64>) -> Vec<f64> {
@@ -69,7 +73,8 @@ impl LeastSquares {
         let mut overshoots = vec![0.0; self.bounds.len()];
         for _ in 0..ROUNDS {
             let mut right = self.right.clone();
-            for ((terms, bound), overshoot) in self.bounds.iter().zip(&mut overshoots) {
+            let bounds = self.bounded_sums.iter().zip(&self.bounds);
+            for ((terms, bound), overshoot) in bounds.zip(&mut overshoots) {
                 let sum = *overshoot + terms.iter().map(|&(i, a)| a * answer[i]).sum::<f64>();
                 let most = bound.strength / bound.stiffness;
                 *overshoot = (sum - sum.clamp(bound.min, bound.max)).clamp(-most, most);
@@ -83,20 +88,39 @@ impl LeastSquares {
     }
 }
 
-/// One unknown as it was eliminated.
-struct Pivot {
-    index: usize,
-    diagonal: f64,
-    /// Its entries for the unknowns that were left, divided by `diagonal`.
-    row: Vec<(usize, f64)>,
+/// Many short sums in one allocation, since every round reads them all in order.
+#[derive(Default)]
+struct Sums {
+    terms: Vec<(usize, f64)>,
+    spans: Vec<Range<usize>>,
+}
+
+impl Sums {
+    fn push(&mut self, terms: Terms) {
+        self.spans.push(self.terms.len()..self.terms.len() + terms.len());
+        self.terms.extend(terms);
+    }
+
+    fn iter(&self) -> impl DoubleEndedIterator<Item = Terms<'_>> + ExactSizeIterator {
+        self.spans.iter().map(|span| &self.terms[span.clone()])
+    }
+}
+
+/// The unknowns in the order that they were eliminated.
+#[derive(Default)]
+struct Factor {
+    /// Each one's index and diagonal entry.
+    pivots: Vec<(usize, f64)>,
+    /// Each one's entries for the unknowns that were left, divided by its diagonal.
+    rows: Sums,
 }
 
 /// Gaussian elimination, fewest neighbours first: on a road network that leaves almost no fill.
-fn factorise(mut diagonal: Vec<f64>, mut rows: Vec<Vec<(usize, f64)>>) -> Vec<Pivot> {
+fn factorise(mut diagonal: Vec<f64>, mut rows: Vec<Vec<(usize, f64)>>) -> Factor {
     let mut queue: BinaryHeap<_> =
         rows.iter().enumerate().map(|(index, row)| Reverse((row.len(), index))).collect();
     let mut done = vec![false; rows.len()];
-    let mut pivots = Vec::with_capacity(rows.len());
+    let mut factor = Factor::default();
     let mut merged = Vec::new();
     while let Some(Reverse((degree, index))) = queue.pop() {
         if degree != rows[index].len() || std::mem::replace(&mut done[index], true) {
@@ -118,20 +142,21 @@ fn factorise(mut diagonal: Vec<f64>, mut rows: Vec<Vec<(usize, f64)>>) -> Vec<Pi
             rows[neighbour].clone_from(&merged);
             queue.push(Reverse((merged.len(), neighbour)));
         }
-        row.shrink_to_fit();
-        pivots.push(Pivot { index, diagonal: diagonal[index], row });
+        factor.pivots.push((index, diagonal[index]));
+        factor.rows.push(&row);
     }
-    pivots
+    factor
 }
 
-fn substitute(pivots: &[Pivot], mut values: Vec<f64>) -> Vec<f64> {
-    for pivot in pivots {
-        let value = values[pivot.index];
-        pivot.row.iter().for_each(|&(other, ratio)| values[other] -= ratio * value);
+fn substitute(factor: &Factor, mut values: Vec<f64>) -> Vec<f64> {
+    let steps = || factor.pivots.iter().zip(factor.rows.iter());
+    for (&(index, _), row) in steps() {
+        let value = values[index];
+        row.iter().for_each(|&(other, ratio)| values[other] -= ratio * value);
     }
-    for pivot in pivots.iter().rev() {
-        let known: f64 = pivot.row.iter().map(|&(other, ratio)| ratio * values[other]).sum();
-        values[pivot.index] = values[pivot.index] / pivot.diagonal - known;
+    for (&(index, diagonal), row) in steps().rev() {
+        let known: f64 = row.iter().map(|&(other, ratio)| ratio * values[other]).sum();
+        values[index] = values[index] / diagonal - known;
     }
     values
 }

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use glam::Vec2;
-use svg::node::element::{Circle, Group, Path, Rectangle, SVG, Text};
+use svg::node::element::{Group, Path, Rectangle, SVG, Text};
 use svg::{Document, Node};
 
 const LONG_SIDE_PX: f32 = 1000.0;
@@ -101,11 +101,6 @@ impl Canvas {
         if !data.is_empty() {
             self.add(shape(style, data));
         }
-    }
-
-    pub fn circle(&self, centre: Vec2, radius_m: f32) -> Circle {
-        let centre = self.px(centre).round();
-        Circle::new().set("cx", centre.x).set("cy", centre.y).set("r", radius_m * self.px_per_m)
     }
 
     /// Writes beside a point, wherever that is inside the picture and clear of other labels.

@@ -1,0 +1,54 @@
+//! Times the road plan between seeded points of a map's main road network.
+//!
+//! `cargo bench --bench road_plan [-- MAP]`
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use dragnet::{LIBRARY, Position, Simulation};
+use dragnet_convoy::plan_by_road;
+use dragnet_sim::{Setup, internals};
+use glam::{Vec3, Vec3Swizzles};
+
+const POINTS: usize = 1000;
+
+fn main() -> Result<()> {
+    let name = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with("--"))
+        .unwrap_or("island".into());
+    let catalog = Arc::new(LIBRARY.default_catalog()?);
+    let mut simulation = Simulation::new(Setup::new(
+        LIBRARY.map(Path::new(&name))?,
+        catalog.clone(),
+        LIBRARY.default_rules()?,
+        1,
+    ));
+    let (mut milliseconds, mut outcomes) = (Vec::new(), BTreeMap::new());
+    for _ in 0..POINTS {
+        let mut point = || {
+            simulation
+                .resolve(&Position::RandomRoad)
+                .map(|at| Vec3::from(at).xz())
+                .context("the map has no road")
+        };
+        let (from, to) = (point()?, point()?);
+        let started = Instant::now();
+        let plan =
+            plan_by_road(internals(&mut simulation), catalog.faction("USSR")?, from, Some(to));
+        milliseconds.push(started.elapsed().as_secs_f64() * 1000.0);
+        *outcomes
+            .entry(plan.map_or_else(|refusal| refusal.reason.code(), |_| "planned"))
+            .or_insert(0) += 1;
+    }
+    milliseconds.sort_by(f64::total_cmp);
+    let [median, p99, most] =
+        [POINTS / 2, POINTS * 99 / 100, POINTS].map(|rank| milliseconds[rank - 1]);
+    println!(
+        "{name}, {POINTS} plans: median {median:.2} ms, p99 {p99:.2} ms, longest {most:.2} ms; {outcomes:?}"
+    );
+    Ok(())
+}
