@@ -12,7 +12,9 @@ pub const TURN_RADIUS_M: f32 = 10.0;
 pub const EASED_SPACING_M: f32 = 2.5;
 
 const MAX_SWEEPS: usize = 600;
-const SETTLED_M: f32 = 0.006;
+/// A bend is left alone once it is within this share of the limit, or as near as f32 can tell.
+const SETTLED_SHARE: f32 = 0.02;
+const SETTLED_M: f32 = 0.002;
 const OVER_RELAXATION: f32 = 1.5;
 
 /// An eased line, with the distance along the source line that each point came from.
@@ -57,7 +59,7 @@ fn relax(points: &mut [Vec2], index: usize) -> bool {
     let bulge = to_middle.dot(chord.perp());
     let allowed = at.distance(before) * at.distance(after) / (2.0 * TURN_RADIUS_M);
     let excess = bulge.abs() - allowed;
-    if excess < SETTLED_M {
+    if excess < (allowed * SETTLED_SHARE).max(SETTLED_M) {
         return false;
     }
     let push = chord.perp() * (excess.copysign(bulge) * OVER_RELAXATION / 3.0);
