@@ -3,17 +3,25 @@
 
 mod allocation;
 mod bad_input;
+mod beliefs;
 mod cargo;
 mod command_line;
 mod driving;
+mod eyes;
+mod fairness;
+mod hold_execution;
+mod hold_planning;
 mod import;
 mod island;
 mod pool_property;
+mod radio;
 mod readiness;
 mod release;
 mod road_plan;
 mod script;
 mod starts;
 mod support;
+mod tasking;
 mod vehicles;
+mod walking;
 mod waypoints;

@@ -21,7 +21,15 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     for path in expand_folders(&args.files, |_| true)? {
         let kind = match LIBRARY.check(&path) {
-            Ok(Checked::Scenario(_)) => "scenario",
+            Ok(Checked::Scenario(scenario)) => {
+                for place in scenario.places_out_of_reach() {
+                    eprintln!(
+                        "warning: {}: place {place:?} is out of HQ's radio reach; add `masts`, or move `hq`",
+                        path.display()
+                    );
+                }
+                "scenario"
+            }
             Ok(Checked::Map) => "map",
             Ok(Checked::Catalog) => "catalog",
             Ok(Checked::Rules) => "rules file",

@@ -11,5 +11,16 @@ macro_rules! scenarios {
 pub static LIBRARY: Library = Library {
     rules: include_str!("../../assets/rules.ron"),
     catalog: include_str!("../../assets/catalog.ron"),
-    scenarios: scenarios!["demo", "convoy-drive", "convoy-lead-lost"],
+    scenarios: scenarios![
+        "demo",
+        "convoy-drive",
+        "convoy-lead-lost",
+        "convoy-cover",
+        "convoy-cover-jammed",
+        "convoy-cover-stranded",
+        "hq-search",
+        "hq-garrison",
+        "radio-silenced",
+        "radio-delivered",
+    ],
 };

@@ -24,8 +24,9 @@ pub use built_in::LIBRARY;
 pub use dragnet_core::{JournalEntry, Reason, Refusal, TICKS_PER_SECOND};
 pub use dragnet_scenario::{InputError, Outcome, Overrides, Report, Run, Scenario, parse_action};
 pub use dragnet_sim::{
-    Action, AuthoredPose, Body, BodyKind, CargoStatus, ConvoyStatus, CrewStatus, Ledger,
-    LedgerRecord, Life, OrderState, Phase, Position, Simulation, Tactics, VehicleStatus,
+    Action, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, ConvoyStatus, CrewStatus,
+    HqView, Ledger, LedgerRecord, Life, ObjectiveView, OrderState, Phase, Position, Simulation,
+    SweptCell, Tactics, UnitView, VehicleStatus,
 };
 
 /// Opens a built-in scenario by its name, or a scenario file.

@@ -1,9 +1,11 @@
 //! Small maps, a hand-stepped simulation, and the real binary.
 
+mod desk;
 mod maps;
 mod rig;
 mod shell;
 
+pub use desk::Desk;
 pub use maps::{flat, road, straight_road};
 pub use rig::{DISPATCH, Rig, authored};
 pub use shell::Shell;

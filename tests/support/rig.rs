@@ -37,10 +37,18 @@ impl Rig {
     }
 
     pub fn with(map: impl Into<Arc<Map>>, change: impl FnOnce(&mut Rules, &mut Catalog)) -> Self {
-        let (mut rules, mut catalog) =
-            (LIBRARY.default_rules().unwrap(), LIBRARY.default_catalog().unwrap());
-        change(&mut rules, &mut catalog);
-        Self::of(Setup::new(map.into(), Arc::new(catalog), rules, 1))
+        let mut setup = Self::setup(map.into());
+        change(&mut setup.rules, Arc::make_mut(&mut setup.catalog));
+        Self::of(setup)
+    }
+
+    pub fn setup(map: Arc<Map>) -> Setup {
+        Setup::new(
+            map,
+            Arc::new(LIBRARY.default_catalog().unwrap()),
+            LIBRARY.default_rules().unwrap(),
+            1,
+        )
     }
 
     pub fn of(setup: Setup) -> Self {

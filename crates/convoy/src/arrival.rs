@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, SimWorld, StableId, Tick, Ticks};
-use dragnet_driving::{Activity, Driver, REST_SPEED};
+use dragnet_driving::{Activity, Driver, Intent, REST_SPEED};
 use dragnet_forces::{driver_of, locate};
 use dragnet_physics::Motion;
 use glam::{Vec3, Vec3Swizzles};
@@ -17,6 +17,7 @@ use crate::{
 /// The way to a waypoint may be this many times the reach radius, which allows for a bend and
 /// rules out the far leg of a hairpin.
 const WINDING: f32 = 1.25;
+const LONGEST_QUEUE: usize = 24;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Tick, follow_legs.in_set(ConvoySystems::Advance));
@@ -44,8 +45,9 @@ fn follow_legs(world: &mut World, orders: &mut QueryState<(&StableId, Entity, &O
         })
         .collect();
     for (order, vehicle, entity) in legs {
+        let elapsed = Ticks(u64::from(!waits_on_a_held_vehicle(world, vehicle)));
         let Some(mut waypoint) = world.get_mut::<Waypoint>(entity) else { continue };
-        waypoint.leg_time = waypoint.leg_time + Ticks(1);
+        waypoint.leg_time = waypoint.leg_time + elapsed;
         let waypoint = *waypoint;
         match judge(world, (order, vehicle), &waypoint) {
             Some(Leg::Reached) => advance(world, order, waypoint.is_last),
@@ -55,6 +57,16 @@ fn follow_legs(world: &mut World, orders: &mut QueryState<(&StableId, Entity, &O
             Some(Leg::Open) | None => {}
         }
     }
+}
+
+/// Directly, or through a queue of others.
+fn waits_on_a_held_vehicle(world: &World, vehicle: Entity) -> bool {
+    let cause =
+        |&waiting: &Entity| world.entity_of(world.get::<Driver>(waiting)?.activity().cause()?);
+    let is_held = |other: Entity| {
+        world.get::<Driver>(other).is_some_and(|driver| driver.intent == Intent::Halt)
+    };
+    std::iter::successors(Some(vehicle), cause).skip(1).take(LONGEST_QUEUE).any(is_held)
 }
 
 fn judge(world: &World, (order, vehicle): (Entity, Entity), waypoint: &Waypoint) -> Option<Leg> {
@@ -98,6 +110,6 @@ fn advance(world: &mut World, entity: Entity, is_last: bool) {
     world.record(event);
     match is_last {
         true => end_order(world, entity, Ok(())),
-        false => waypoint::send_on(world, entity),
+        false => _ = waypoint::send_on(world, entity),
     }
 }

@@ -93,6 +93,8 @@ pub fn dispatch(
             state: OrderState::Seating,
             route_index: 0,
             park_at: parking[index],
+            held_on: None,
+            last_command: Default::default(),
         };
         if failure.is_none() {
             failure = create(world, (convoy, &source), slot, starts[index], &mut order).err();

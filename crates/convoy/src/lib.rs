@@ -14,6 +14,7 @@
 
 mod arrival;
 mod cargo;
+mod command;
 mod dispatch;
 mod order;
 mod plan;
@@ -31,9 +32,12 @@ use dragnet_core::{Tick, TickSystems};
 
 pub use arrival::is_reached;
 pub use cargo::{Cargo, CargoStatus};
+pub use command::{crew_duty, execute};
 pub use dispatch::{Tactics, check_faction, dispatch};
 pub use order::{Convoy, Order, OrderState, Orders, crew_name, find_convoy};
-pub use plan::{Plan, Pose, RoutePoint, Start, StartFault, Survey, plan_authored, plan_by_road};
+pub use plan::{
+    Plan, Pose, RoutePoint, Start, StartFault, Survey, plan_authored, plan_by_road, plan_trip,
+};
 pub use pool::{OpenReceipts, Pool, Receipt, reserve};
 pub use readiness::{Armed, ManningGun};
 pub use release::stop;

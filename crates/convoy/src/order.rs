@@ -4,6 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, RegisterState, SimWorld, StableId, Ticks};
 use dragnet_forces::{Seat, SeatedIn, is_active};
+use dragnet_signals::{CommandId, Evidence};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,8 @@ pub enum OrderState {
     Seating,
     /// It is on its way to a waypoint.
     Moving,
+    /// HQ has told it to hold. It has no waypoint, and keeps its route index.
+    Held,
     /// It is at rest in its parking place.
     Arrived,
     /// Its order has been taken away.
@@ -78,6 +81,8 @@ pub struct Order {
     pub(crate) route_index: usize,
     /// The progress along the course of its parking place.
     pub(crate) park_at: f32,
+    pub(crate) held_on: Option<Evidence>,
+    pub(crate) last_command: CommandId,
 }
 
 impl Order {

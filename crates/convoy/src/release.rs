@@ -95,7 +95,7 @@ pub(crate) fn breach(world: &World, order: &Order) -> Option<Refusal> {
 }
 
 /// How the group differs from the one that was dispatched. A death is no difference.
-fn change_of_crew(world: &World, order: &Order) -> Option<String> {
+pub(crate) fn change_of_crew(world: &World, order: &Order) -> Option<String> {
     let group = world.entity_of(order.group?)?;
     let has_left =
         |person: &Entity| world.get::<MemberOf>(*person).is_none_or(|member| member.0 != group);

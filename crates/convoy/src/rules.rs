@@ -12,6 +12,7 @@ pub struct ConvoyRules {
     pub ready_deadline: Seconds,
     pub leg_deadline: Seconds,
     pub takeover_time: Seconds,
+    pub evidence_time: Seconds,
     pub reach_radius: f32,
     pub parking_radius: f32,
 }
@@ -23,6 +24,7 @@ impl ConvoyRules {
         checker.range("ready_deadline", self.ready_deadline.0, 0.0..=86_400.0);
         checker.range("leg_deadline", self.leg_deadline.0, 0.1..=86_400.0);
         checker.range("takeover_time", self.takeover_time.0, 0.0..=600.0);
+        checker.range("evidence_time", self.evidence_time.0, 1.0..=3600.0);
         checker.range("reach_radius", self.reach_radius, 5.0..=200.0);
         checker.range("parking_radius", self.parking_radius, 30.0..=500.0);
     }

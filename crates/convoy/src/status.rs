@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
-use dragnet_driving::{Activity, Driver};
+use dragnet_driving::{Activity, Driver, Intent};
 use dragnet_forces::{Life, Vehicle, driver_of, is_active, seat_name};
 use dragnet_physics::Condition;
 use serde::Serialize;
@@ -114,30 +114,30 @@ fn vehicle_status(world: &World, order: &Order) -> VehicleStatus {
 /// What a vehicle is doing, or why it stands.
 pub fn describe(world: &World, vehicle: Entity) -> String {
     let has_driver = driver_of(world, vehicle).is_some_and(|person| is_active(world, person));
-    let order = world.related::<Carries>(vehicle).find_map(|order| world.get::<Order>(order));
-    let words = match (world.get::<Condition>(vehicle), order.zip(world.get::<Driver>(vehicle))) {
-        (Some(Condition::Destroyed), _) => "destroyed",
-        (Some(Condition::Immobilised), _) => "immobilised",
-        (_, None) => "parked",
-        (_, Some((order, driver))) => match (order.state, driver.activity()) {
-            (OrderState::Seating, _) => "seating",
-            (OrderState::Arrived, _) => "parked",
-            (OrderState::Released(_), _) => "released",
-            _ if !has_driver => "no driver",
-            (_, Activity::BlockedBy(other)) => {
-                return format!(
-                    "blocked by {}",
-                    world.entity_of(other).map_or("", |other| world.label_of(other))
-                );
-            }
-            (_, Activity::Driving) => "driving",
-            (_, Activity::KeepingDistance) => "keeping distance",
-            (_, Activity::WaitingForFollower) => "waiting for follower",
-            (_, Activity::Passing) => "passing",
-            (_, Activity::Recovering) => "recovering",
-            (_, Activity::Parked) => "parked",
-            (_, Activity::Standing) => "standing",
-        },
+    let order =
+        world.related::<Carries>(vehicle).find_map(|order| Some(world.get::<Order>(order)?.state));
+    let driving =
+        world.get::<Driver>(vehicle).filter(|driver| matches!(driver.intent, Intent::Drive { .. }));
+    let words = match (world.get::<Condition>(vehicle), driving.map(Driver::activity), order) {
+        (Some(Condition::Destroyed), ..) => "destroyed",
+        (Some(Condition::Immobilised), ..) => "immobilised",
+        (_, Some(Activity::BlockedBy(other)), _) => {
+            return format!(
+                "blocked by {}",
+                world.entity_of(other).map_or("", |other| world.label_of(other))
+            );
+        }
+        (_, Some(Activity::Driving), _) => "driving",
+        (_, Some(Activity::KeepingDistance(_)), _) => "keeping distance",
+        (_, Some(Activity::WaitingForFollower(_)), _) => "waiting for follower",
+        (_, Some(Activity::Passing), _) => "passing",
+        (_, Some(Activity::Recovering), _) => "recovering",
+        (.., Some(OrderState::Held)) => "held",
+        (_, Some(Activity::Parked), _) | (.., None | Some(OrderState::Arrived)) => "parked",
+        (.., Some(OrderState::Seating)) => "seating",
+        (.., Some(OrderState::Released(_))) => "released",
+        (.., Some(OrderState::Moving)) if has_driver => "driving",
+        (.., Some(OrderState::Moving)) => "no driver",
     };
     words.to_owned()
 }

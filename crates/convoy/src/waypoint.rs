@@ -33,21 +33,24 @@ pub struct WaypointOf(pub Entity);
 #[relationship_target(relationship = WaypointOf, linked_spawn)]
 pub struct Waypoints(Vec<Entity>);
 
-/// Gives an order the waypoint at its route index, in place of any other. A failure releases it.
-pub(crate) fn send_on(world: &mut World, entity: Entity) {
+/// Gives an order the waypoint at its route index, in place of any other, and says whether it
+/// could. A failure releases the order.
+pub(crate) fn send_on(world: &mut World, entity: Entity) -> bool {
     take_away(world, entity);
-    let Some((vehicle, waypoint)) = next_waypoint(world, entity) else { return };
+    let Some((vehicle, waypoint)) = next_waypoint(world, entity) else { return false };
     if Faults::strikes(world, Fault::Waypoint(world.label_of(vehicle).to_owned())) {
-        return end_order(
+        end_order(
             world,
             entity,
             Err(Reason::WaypointFailed.because("its next waypoint could not be created")),
         );
+        return false;
     }
     world.spawn_with_id((waypoint, WaypointOf(vehicle)));
     if let Some(mut order) = world.get_mut::<Order>(entity) {
         order.state = OrderState::Moving;
     }
+    true
 }
 
 pub(crate) fn take_away(world: &mut World, order: Entity) {

@@ -3,11 +3,12 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, SimWorld, StableId, Tick, Ticks};
-use dragnet_driving::{Driver, Intent, REST_SPEED};
+use dragnet_driving::{Driver, InColumn, Intent, REST_SPEED};
 use dragnet_forces::{Seat, SeatedIn, can_drive, driver_of, driver_seat, occupant, seat};
 use dragnet_physics::Motion;
 use serde::{Deserialize, Serialize};
 
+use crate::order::OrderOf;
 use crate::{ConvoyRules, ConvoySystems, ManningGun, Order, OrderState};
 
 pub(super) fn plugin(app: &mut App) {
@@ -19,16 +20,21 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Serialize, Deserialize)]
 struct Takeover(Ticks);
 
-fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order)>) {
+fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order, &OrderOf)>) {
     let mut briefs = Vec::new();
-    for (_, order) in orders.iter(world).sort::<&StableId>() {
-        let Some(vehicle) = order.vehicle_in(world) else { continue };
+    for (_, order, convoy) in orders.iter(world).sort::<&StableId>() {
+        // An escapee may have driven a released vehicle out of its column.
+        let is_in_column = |vehicle: &Entity| {
+            world.get::<InColumn>(*vehicle).is_some_and(|column| column.0 == convoy.0)
+        };
+        let Some(vehicle) = order.vehicle_in(world).filter(is_in_column) else { continue };
         let has_driver = driver_of(world, vehicle).is_some_and(|person| can_drive(world, person));
         let is_rolling = world
             .get::<Motion>(vehicle)
             .is_some_and(|motion| motion.velocity.length() >= REST_SPEED);
         let intent = match order.state {
             OrderState::Seating | OrderState::Arrived => Intent::Wait,
+            OrderState::Held => Intent::Halt,
             _ if !has_driver && is_rolling => Intent::Coast,
             OrderState::Released(_) => Intent::Leave,
             OrderState::Moving if has_driver => Intent::Drive { park_at: order.park_at },

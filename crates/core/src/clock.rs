@@ -6,7 +6,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{RegisterState, Tick, TickSystems};
+use crate::{RegisterState, Sense, TickSystems};
 
 /// The fixed rate of the simulation.
 pub const TICKS_PER_SECOND: u64 = 60;
@@ -14,7 +14,7 @@ pub const TICK_S: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("clock", Clock::default());
-    app.add_systems(Tick, advance_clock.in_set(TickSystems::Clock));
+    app.add_systems(Sense, advance_clock.in_set(TickSystems::Clock));
 }
 
 /// A moment or a span of simulated time.

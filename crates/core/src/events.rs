@@ -39,7 +39,9 @@ impl FieldType for Reason {
 }
 
 impl FieldType for Rounded {}
+impl<T: FieldType> FieldType for Option<T> {}
 impl FieldType for u32 {}
+impl FieldType for u64 {}
 impl FieldType for usize {}
 impl FieldType for Vec<usize> {}
 
@@ -81,6 +83,8 @@ events! {
     CargoLooted "cargo.looted" { who: String, vehicle: String, rifles: u32, magazines: u32 }
 
     WaypointReached "waypoint.reached" { who: String, index: usize }
+    VehicleHeld "vehicle.held" { who: String, index: usize }
+    VehicleResumed "vehicle.resumed" { who: String, index: usize }
     VehicleArrived "vehicle.arrived" { who: String }
     VehicleReleased "vehicle.released" { who: String, reason: Reason, detail: String }
     VehicleDestroyed "vehicle.destroyed" { who: String }
@@ -91,4 +95,20 @@ events! {
     PersonKilled "person.killed" { who: String }
     PersonCaptured "person.captured" { who: String }
     PersonRegrouped "person.regrouped" { who: String, group: String }
+    PersonSeen "person.seen" { who: String, by: String }
+    BodyFound "body.found" { who: String, by: String }
+
+    RadioSent "radio.sent" { id: u64, from: String, to: String, message: &'static str }
+    RadioDelivered "radio.delivered" { id: u64, from: String, to: String, message: &'static str }
+    RadioLost "radio.lost" { id: u64, from: String, to: String, message: &'static str, reason: Reason }
+    RadioDropped "radio.dropped" { from: String, to: String, message: &'static str, reason: Reason }
+    CommandIgnored "command.ignored" { command: u64, to: String, order: &'static str, reason: Reason }
+
+    BeliefNew "belief.new" { belief: u64, x: Rounded, z: Rounded, report: u64 }
+    BeliefSuperseded "belief.superseded" { belief: u64, x: Rounded, z: Rounded, report: u64 }
+    BeliefRetired "belief.retired" { belief: u64, x: Rounded, z: Rounded, report: u64 }
+    AreaSwept "area.swept" { x: Rounded, z: Rounded, report: u64, by: String }
+    HqOrder "hq.order" {
+        command: u64, to: String, order: &'static str, x: Option<Rounded>, z: Option<Rounded>, report: Option<u64>
+    }
 }

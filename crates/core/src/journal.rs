@@ -64,8 +64,14 @@ pub struct Journal(Vec<JournalEntry>);
 
 impl Journal {
     pub fn record(&mut self, tick: Ticks, event: Event) {
-        let (kind, fields) = event.into_parts();
+        let (kind, mut fields) = event.into_parts();
+        fields.retain(|(_, value)| !value.is_null());
         self.0.push(JournalEntry { tick, kind, fields });
+    }
+
+    /// Adds another world's entries.
+    pub fn extend(&mut self, entries: Vec<JournalEntry>) {
+        self.0.extend(entries);
     }
 
     pub fn take(&mut self) -> Vec<JournalEntry> {

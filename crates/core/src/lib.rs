@@ -2,11 +2,11 @@
 //! the registry of state.
 //!
 //! ```
-//! use dragnet_core::{Clock, Tick, Ticks};
+//! use dragnet_core::{Clock, Sense, Ticks};
 //!
 //! let mut app = bevy_app::App::empty();
 //! app.add_plugins(dragnet_core::plugin(7));
-//! app.world_mut().run_schedule(Tick);
+//! app.world_mut().run_schedule(Sense);
 //! assert_eq!(app.world().resource::<Clock>().now(), Ticks(1));
 //! ```
 
@@ -31,7 +31,7 @@ pub use ids::{Directory, Label, StableId};
 pub use journal::{Journal, JournalEntry, Log};
 pub use random::RandomStreams;
 pub use reason::{Reason, Refusal};
-pub use schedule::{Tick, TickSystems};
+pub use schedule::{Sense, Tick, TickSystems};
 pub use state::{RegisterState, state_hash, unregistered_components};
 pub use workers::Workers;
 pub use world::SimWorld;

@@ -74,6 +74,30 @@ reasons! {
     SpawnFailed "spawn_failed",
     /// The next waypoint could not be created.
     WaypointFailed "waypoint_failed",
+    /// Whoever carried the radio is dead.
+    CarrierDead "carrier_dead",
+    /// Whoever carried the radio was captured.
+    CarrierCaptured "carrier_captured",
+    /// Whoever carried the radio has left the group.
+    NoCarrier "no_carrier",
+    /// Jamming drowned the message.
+    Jammed "jammed",
+    /// The link budget does not close from there.
+    NoSignal "no_signal",
+    /// Too many messages of its kind were waiting.
+    QueueFull "queue_full",
+    /// HQ no longer wanted the command when it was delivered.
+    Vetoed "vetoed",
+    /// The command is for someone else.
+    Misaddressed "misaddressed",
+    /// The command, or a later one, has been heard before.
+    Repeated "repeated",
+    /// The command came too late.
+    Expired "expired",
+    /// The sighting behind a hold is too old.
+    StaleEvidence "stale_evidence",
+    /// A resume does not name the sighting that the vehicle is held on.
+    WrongEvidence "wrong_evidence",
     /// Nothing has that name, or that place is not known.
     UnknownName "unknown_name",
     /// The name is taken.

@@ -5,27 +5,35 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 
 pub(super) fn plugin(app: &mut App) {
-    use TickSystems::{Callbacks, Clock, Driving, Orders, People, Physics};
-    let mut schedule = Schedule::new(Tick);
-    // A host's features can change the default executor, so it is named here.
-    schedule.set_executor(SingleThreadedExecutor::new());
-    schedule.set_build_settings(ScheduleBuildSettings {
-        ambiguity_detection: LogLevel::Error,
-        ..ScheduleBuildSettings::default()
-    });
-    schedule.configure_sets((Clock, People, Orders, Driving, Physics, Callbacks).chain());
-    app.add_schedule(schedule);
+    use TickSystems::{Callbacks, Clock, Driving, Orders, People, Perception, Physics, Radio};
+    for mut schedule in [Schedule::new(Sense), Schedule::new(Tick)] {
+        // A host's features can change the default executor, so it is named here.
+        schedule.set_executor(SingleThreadedExecutor::new());
+        schedule.set_build_settings(ScheduleBuildSettings {
+            ambiguity_detection: LogLevel::Error,
+            ..ScheduleBuildSettings::default()
+        });
+        app.add_schedule(schedule);
+    }
+    app.configure_sets(Sense, (Clock, People, Perception, Radio).chain());
+    app.configure_sets(Tick, (Orders, Driving, Physics, Callbacks).chain());
 }
 
-/// The schedule that advances the simulation by one tick. Actions enter between its runs.
+/// The first half of a tick. Actions enter before it, and HQ has its turn after it.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Sense;
+
+/// The second half of a tick.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tick;
 
-/// The stages of a tick, in order.
+/// The stages of a tick, in order. The first four are in [`Sense`].
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TickSystems {
     Clock,
     People,
+    Perception,
+    Radio,
     Orders,
     Driving,
     Physics,

@@ -45,6 +45,8 @@ pub enum Intent {
     Drive { park_at: f32 },
     /// Stand, and keep the place in the column: those behind wait.
     Wait,
+    /// Like `Wait`, in the face of danger: those behind leave room to pull out.
+    Halt,
     /// Nobody is at the wheel for now: those behind wait.
     Coast,
     /// Stand for good: those behind go round.
@@ -55,13 +57,25 @@ pub enum Intent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Activity {
     Driving,
-    KeepingDistance,
-    WaitingForFollower,
+    KeepingDistance(StableId),
+    WaitingForFollower(StableId),
     Passing,
     BlockedBy(StableId),
     Recovering,
     Parked,
     Standing,
+}
+
+impl Activity {
+    /// The vehicle that holds this one back.
+    pub fn cause(self) -> Option<StableId> {
+        match self {
+            Self::KeepingDistance(other)
+            | Self::WaitingForFollower(other)
+            | Self::BlockedBy(other) => Some(other),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Component, Debug, Serialize, Deserialize)]
@@ -164,15 +178,19 @@ impl Driver {
                 (gently(limit.min(approach).min(outlook.speed_limit)), moving)
             }
             Intent::Coast => (-COASTING_DECELERATION, Activity::Standing),
-            Intent::Wait | Intent::Leave => (-FIRM_STOP * rules.deceleration, Activity::Standing),
+            Intent::Wait | Intent::Halt | Intent::Leave => {
+                (-FIRM_STOP * rules.deceleration, Activity::Standing)
+            }
         };
         let others = [
-            outlook.leader.map(|ahead| (follow(speed, ahead, rules), Activity::KeepingDistance)),
+            outlook
+                .leader
+                .map(|(id, ahead)| (follow(speed, ahead, rules), Activity::KeepingDistance(id))),
             outlook
                 .obstruction
                 .map(|(id, ahead)| (follow(speed, ahead, rules), Activity::BlockedBy(id))),
-            outlook.follower_gap.map(|gap| {
-                (gently(wait_for_follower(gap, cruise, rules)), Activity::WaitingForFollower)
+            outlook.follower_gap.map(|(id, gap)| {
+                (gently(wait_for_follower(gap, cruise, rules)), Activity::WaitingForFollower(id))
             }),
         ];
         others
@@ -208,7 +226,7 @@ fn drive(
             let near = driver.progress - TRACKING_M..driver.progress + TRACKING_M;
             driver.progress = course.line().project_within(seen.at.xz(), near).along;
             let has_left = driver.intent == Intent::Leave || condition != Condition::Sound;
-            seen.is_failing = has_left || driver.intent == Intent::Coast;
+            seen.is_failing = has_left || matches!(driver.intent, Intent::Coast | Intent::Halt);
             // It is followed until it has stopped, and only then gone round.
             if !has_left || motion.velocity.length() > CREEP_SPEED {
                 seen.place = Some((column, driver.progress));

@@ -55,12 +55,12 @@ pub(crate) struct Traffic {
 pub(crate) struct Outlook {
     pub shift: f32,
     pub speed_limit: f32,
-    pub leader: Option<Ahead>,
+    pub leader: Option<(StableId, Ahead)>,
     /// The nearest vehicle from outside the column that is in the way.
     pub obstruction: Option<(StableId, Ahead)>,
     /// Whether there is a way round the obstruction, but it is too near to pull out.
     pub is_boxed_in: bool,
-    pub follower_gap: Option<f32>,
+    pub follower_gap: Option<(StableId, f32)>,
     pub has_room_behind: bool,
 }
 
@@ -133,10 +133,19 @@ impl Traffic {
         Outlook {
             shift,
             speed_limit: narrow.map(approach).fold(f32::MAX, f32::min),
-            leader: mates.get(rank + 1).map(|mate| Ahead {
-                gap: gap_to(mate),
-                speed: mate.velocity.dot(mate.heading),
-                standing_gap: if mate.is_failing { PULL_OUT_M + 1.0 } else { rules.standing_gap },
+            leader: mates.get(rank + 1).map(|mate| {
+                (
+                    mate.id,
+                    Ahead {
+                        gap: gap_to(mate),
+                        speed: mate.velocity.dot(mate.heading),
+                        standing_gap: if mate.is_failing {
+                            PULL_OUT_M + 1.0
+                        } else {
+                            rules.standing_gap
+                        },
+                    },
+                )
             }),
             obstruction: obstruction.map(|hazard| {
                 (
@@ -146,7 +155,9 @@ impl Traffic {
             }),
             is_boxed_in: way_round.is_some()
                 && obstruction.is_some_and(|h| h.speed.abs() < STANDING_SPEED),
-            follower_gap: rank.checked_sub(1).map(|behind| gap_to(&mates[behind])),
+            follower_gap: rank
+                .checked_sub(1)
+                .map(|behind| (mates[behind].id, gap_to(&mates[behind]))),
             has_room_behind: self.around(me).all(|other| !is_close_behind(other, me)),
         }
     }

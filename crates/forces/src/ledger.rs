@@ -25,6 +25,7 @@ pub struct Group {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Record {
     Convoy { source: String },
+    Patrol,
     Background,
 }
 
@@ -32,6 +33,7 @@ impl Record {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Convoy { .. } => "convoy",
+            Self::Patrol => "patrol",
             Self::Background => "background",
         }
     }

@@ -37,8 +37,8 @@ pub use ledger::{
     form_group, regroup,
 };
 pub use people::{
-    Life, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, kill, locate,
-    spawn_person,
+    Life, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, is_serving,
+    kill, locate, spawn_person,
 };
 pub use seats::{
     Boarding, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat, has_gun, occupant,

@@ -68,6 +68,11 @@ pub fn is_active(world: &World, person: Entity) -> bool {
     world.get(person) == Some(&Life::Active)
 }
 
+/// Whether one of HQ's people is alive, free and not in a player's hands.
+pub fn is_serving(world: &World, person: Entity) -> bool {
+    is_active(world, person) && world.get::<PlayerControlled>(person).is_none()
+}
+
 /// Whether a person is alive, free and trained to drive.
 pub fn can_drive(world: &World, person: Entity) -> bool {
     let character = world.get::<Person>(person).and_then(|person| person.character.as_ref());

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, RegisterState, SimWorld, StableId, TICK_S, Tick, TickSystems, Ticks};
+use dragnet_core::{Event, RegisterState, Sense, SimWorld, StableId, TICK_S, TickSystems, Ticks};
 use dragnet_physics::{Condition, Ground, Motion, Odometer};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use crate::{DRIVER_SEAT, Fault, Faults, OnFoot, SeatSpec};
 pub(super) fn plugin(app: &mut App) {
     app.register_link::<SeatedIn>("seated_in").register_state::<Seat>("seat");
     app.register_state::<Boarding>("boarding");
-    app.add_systems(Tick, (take_seats, count_ridden_metres).chain().in_set(TickSystems::People));
+    app.add_systems(Sense, (take_seats, count_ridden_metres).chain().in_set(TickSystems::People));
 }
 
 #[derive(Component)]

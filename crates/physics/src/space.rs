@@ -115,6 +115,16 @@ impl Space {
         hits.map(|(_, collider)| Obstacle::of(collider)).min()
     }
 
+    /// Whether a building or a lone tree stands between two points.
+    pub fn blocks_sight(&self, from: Vec3, to: Vec3) -> bool {
+        let hides = |_, collider: &Collider| {
+            matches!(Obstacle::of(collider), Obstacle::Building | Obstacle::Tree)
+        };
+        self.rapier
+            .cast_ray(&Ray::new(from, to - from), 1.0, true, QueryFilter::new().predicate(&hides))
+            .is_some()
+    }
+
     /// Whether Rapier has set a body aside because its state stopped being finite.
     pub fn has_quarantined(&self) -> bool {
         !self.rapier.quarantine().is_empty()

@@ -1,7 +1,7 @@
-//! Claims about a run's journal.
+//! Claims about a run's journal, and about how it ends.
 
 use dragnet_core::{Checker, JournalEntry, Seconds};
-use dragnet_sim::Vetting;
+use dragnet_sim::{BeliefView, HqView, Vetting};
 use serde::Deserialize;
 
 use crate::Outcome;
@@ -20,6 +20,13 @@ pub(crate) enum Expectation {
         at_most: Option<usize>,
     },
     Sequence(Vec<Step>),
+    /// HQ ends with a belief whose figures are within these bounds.
+    Belief {
+        confidence: Option<(f32, f32)>,
+        radius: Option<(f32, f32)>,
+        #[serde(default)]
+        min_searchers: usize,
+    },
 }
 
 /// Its gaps are from the step before, or from the start of the run.
@@ -43,6 +50,13 @@ impl Expectation {
                 });
                 checker.range("at_least", at_least.unwrap_or(0), 0..=at_most.unwrap_or(usize::MAX));
             }
+            Self::Belief { confidence, radius, .. } => {
+                for (field, (least, most)) in [("confidence", confidence), ("radius", radius)]
+                    .map(|(f, b)| (f, b.unwrap_or_default()))
+                {
+                    checker.require(field, least <= most, || "give (least, most)".into());
+                }
+            }
             Self::Sequence(steps) => {
                 checker.require(0, !steps.is_empty(), || "a sequence needs a step".into());
                 checker.each("0", steps, |checker, step| {
@@ -59,7 +73,7 @@ impl Expectation {
         }
     }
 
-    pub fn judge(&self, journal: &[JournalEntry]) -> Outcome {
+    pub fn judge(&self, journal: &[JournalEntry], hq: &HqView) -> Outcome {
         match self {
             Self::Count { event, with, is, at_least, at_most } => {
                 let pattern = Pattern(event, with);
@@ -74,6 +88,38 @@ impl Expectation {
                     what: format!("count of {pattern} {}", bounds.join(" and ")),
                     passed: (least.unwrap_or(0)..=most.unwrap_or(usize::MAX)).contains(&count),
                     actual: count.into(),
+                }
+            }
+            Self::Belief { confidence, radius, min_searchers } => {
+                let is_within = |bounds: &Option<(f32, f32)>, figure| {
+                    bounds.is_none_or(|(least, most)| (least..=most).contains(&figure))
+                };
+                let fits = |b: &BeliefView| {
+                    is_within(confidence, b.confidence)
+                        && is_within(radius, b.radius)
+                        && b.searchers.len() >= *min_searchers
+                };
+                let bounds = [("confidence", confidence), ("radius", radius)];
+                let bounds: String = bounds
+                    .iter()
+                    .filter_map(|(name, b)| b.map(|b| format!("{name} {} to {}, ", b.0, b.1)))
+                    .collect();
+                let figures = |b: &BeliefView| {
+                    format!(
+                        "confidence {:.3}, radius {:.1}, {} searchers",
+                        b.confidence,
+                        b.radius,
+                        b.searchers.len()
+                    )
+                };
+                let found = hq.beliefs.iter().find(|belief| fits(belief));
+                Outcome {
+                    what: format!("a belief with {bounds}{min_searchers} or more searchers"),
+                    passed: found.is_some(),
+                    actual: found
+                        .or(hq.beliefs.last())
+                        .map_or("no belief".to_owned(), figures)
+                        .into(),
                 }
             }
             Self::Sequence(steps) => {

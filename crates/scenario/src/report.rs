@@ -1,6 +1,6 @@
 //! The verdict on a run.
 
-use dragnet_sim::{ConvoyStatus, Ledger};
+use dragnet_sim::{ConvoyStatus, HqView, Ledger};
 use serde::Serialize;
 
 /// How a run went. It serialises as a line of `dragnet run --json`.
@@ -27,6 +27,8 @@ pub struct Report {
     pub convoys: Vec<ConvoyStatus>,
     /// The force ledger at the end.
     pub ledger: Ledger,
+    /// What HQ believes at the end.
+    pub hq: HqView,
 }
 
 /// The verdict on one expectation.

@@ -88,8 +88,12 @@ impl Run {
     /// Judges the run as it stands.
     pub fn report(&self) -> Report {
         let (written, simulation) = (&self.scenario.written, &self.simulation);
-        let expectations: Vec<_> =
-            written.expect.iter().map(|expectation| expectation.judge(&self.journal)).collect();
+        let hq = simulation.hq();
+        let expectations: Vec<_> = written
+            .expect
+            .iter()
+            .map(|expectation| expectation.judge(&self.journal, &hq))
+            .collect();
         let broken = self.broken_invariant.clone().or_else(|| simulation.broken_invariant());
         let mut failures: Vec<String> =
             broken.map(|fault| format!("an invariant is broken: {fault}")).into_iter().collect();
@@ -120,6 +124,7 @@ impl Run {
             failures,
             convoys: simulation.convoys(),
             ledger: simulation.ledger(),
+            hq,
         }
     }
 

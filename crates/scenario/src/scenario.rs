@@ -135,6 +135,17 @@ impl Scenario {
         self.written.time_limit.0
     }
 
+    /// The names of the places from which no radio reaches HQ.
+    pub fn places_out_of_reach(&self) -> Vec<&str> {
+        let coverage = self.setup.coverage();
+        self.setup
+            .places
+            .iter()
+            .filter(|(_, at)| !coverage.reaches(**at, false))
+            .map(|(name, _)| name.as_str())
+            .collect()
+    }
+
     /// The files that it was made from.
     pub fn files(&self) -> &[PathBuf] {
         &self.files

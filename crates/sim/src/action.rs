@@ -9,6 +9,10 @@ fn ussr() -> String {
     "USSR".to_owned()
 }
 
+fn four() -> usize {
+    4
+}
+
 /// One request, in the words of a scenario's script. Unless said otherwise, `who` is a person, or a
 /// group or vehicle, which stands for all its people.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +58,30 @@ pub enum Action {
         #[serde(default = "ussr")]
         faction: String,
     },
+    /// Puts a patrol on the ground, one of whom is its radio operator. One that is to `stay` takes no tasks.
+    #[non_exhaustive]
+    SpawnPatrol {
+        name: String,
+        at: Position,
+        #[serde(default)]
+        facing: f32,
+        #[serde(default = "four")]
+        size: usize,
+        #[serde(default)]
+        stay: bool,
+        #[serde(default = "ussr")]
+        faction: String,
+    },
+    /// Parks an empty vehicle that is on no ledger, as `PlaceWreck` would a wreck.
+    #[non_exhaustive]
+    SpawnVehicle {
+        name: String,
+        at: Position,
+        #[serde(default)]
+        facing: Option<f32>,
+        #[serde(default)]
+        kind: Option<String>,
+    },
     /// Puts an escapee on the ground, facing so many compass degrees.
     #[non_exhaustive]
     SpawnEscapee {
@@ -75,7 +103,13 @@ pub enum Action {
     /// Moves an escapee at once. Nothing moves a vehicle or one of HQ's people this way.
     #[non_exhaustive]
     Teleport { who: String, to: Position },
-    /// Puts an escapee in a vehicle's first free seat, as a player would get in.
+    /// Sends an escapee on foot, out of any vehicle.
+    #[non_exhaustive]
+    Walk { who: String, to: Position },
+    /// Has an escapee who is in a driver's seat drive there.
+    #[non_exhaustive]
+    Drive { who: String, to: Position },
+    /// Has an escapee go to a vehicle and get in, as a player would.
     #[non_exhaustive]
     Board { who: String, vehicle: String },
     /// Moves cargo from a vehicle to one person beside it: so many, or all that he can carry.
@@ -89,6 +123,8 @@ pub enum Action {
         magazines: Option<u32>,
     },
 
+    /// Starts or ends the jamming of all radio.
+    Jam(bool),
     /// Wrecks a vehicle and kills those inside.
     Destroy(String),
     /// Stops a vehicle for good, and harms nobody.
@@ -144,6 +180,11 @@ impl Action {
             Self::SpawnEscapee { .. } => "SpawnEscapee",
             Self::PlaceWreck { .. } => "PlaceWreck",
             Self::Teleport { .. } => "Teleport",
+            Self::SpawnPatrol { .. } => "SpawnPatrol",
+            Self::SpawnVehicle { .. } => "SpawnVehicle",
+            Self::Walk { .. } => "Walk",
+            Self::Drive { .. } => "Drive",
+            Self::Jam(_) => "Jam",
             Self::Board { .. } => "Board",
             Self::Loot { .. } => "Loot",
             Self::Destroy(_) => "Destroy",

@@ -28,10 +28,11 @@ pub use dragnet_convoy::{
     CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics, VehicleStatus,
 };
 pub use dragnet_forces::{Catalog, Life};
+pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, UnitView};
 pub use names::Names;
 pub use position::Position;
 pub use rules::Rules;
 pub use setup::Setup;
-pub use simulation::{Simulation, internals};
+pub use simulation::{Simulation, hq_state_hash, internals};
 pub use vet::Vetting;
 pub use view::{Body, BodyKind, Ledger, LedgerRecord};

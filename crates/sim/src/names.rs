@@ -49,7 +49,14 @@ impl Names {
                         (1..=*size.min(&MAX_GROUP_SIZE)).map(|number| soldier_name(name, number)),
                     );
                 }
-                Action::SpawnEscapee { name, .. } => names.subjects.extend([name.clone()]),
+                Action::SpawnPatrol { name, size, .. } => {
+                    names.subjects.extend(
+                        patrol_names(name, *size.min(&MAX_GROUP_SIZE)).chain([name.clone()]),
+                    );
+                }
+                Action::SpawnEscapee { name, .. } | Action::SpawnVehicle { name, .. } => {
+                    names.subjects.extend([name.clone()])
+                }
                 Action::Regroup { group, .. } if !group.contains('/') => {
                     names.subjects.extend([group.clone()])
                 }
@@ -66,6 +73,11 @@ impl Names {
 
 pub(crate) fn soldier_name(group: &str, number: usize) -> String {
     format!("{group}/soldier{number}")
+}
+
+/// The operator's is the last, since he walks at the back.
+pub(crate) fn patrol_names(patrol: &str, size: usize) -> impl Iterator<Item = String> {
+    (1..size).map(move |number| soldier_name(patrol, number)).chain([format!("{patrol}/operator")])
 }
 
 pub(crate) fn wreck_name(number: usize) -> String {

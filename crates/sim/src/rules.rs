@@ -3,7 +3,10 @@
 use dragnet_convoy::{CargoRules, ConvoyRules, PlanRules, StartRules};
 use dragnet_core::Checker;
 use dragnet_driving::DrivingRules;
+use dragnet_field::{FieldRules, SightRules};
 use dragnet_forces::BudgetRules;
+use dragnet_hq::{BeliefRules, HoldRules, SearchRules};
+use dragnet_radio::RadioRules;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,6 +19,12 @@ pub struct Rules {
     pub plan: PlanRules,
     pub start: StartRules,
     pub driving: DrivingRules,
+    pub field: FieldRules,
+    pub sight: SightRules,
+    pub radio: RadioRules,
+    pub belief: BeliefRules,
+    pub search: SearchRules,
+    pub hold: HoldRules,
 }
 
 impl Rules {
@@ -29,5 +38,11 @@ impl Rules {
         checker.within("plan", |checker| self.plan.check(checker));
         checker.within("start", |checker| self.start.check(checker));
         checker.within("driving", |checker| self.driving.check(checker));
+        checker.within("field", |checker| self.field.check(checker));
+        checker.within("sight", |checker| self.sight.check(checker));
+        checker.within("radio", |checker| self.radio.check(checker));
+        checker.within("belief", |checker| self.belief.check(checker));
+        checker.within("search", |checker| self.search.check(checker));
+        checker.within("hold", |checker| self.hold.check(checker));
     }
 }

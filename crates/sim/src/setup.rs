@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
+use dragnet_hq::Briefing;
 use dragnet_map::{Map, Mast};
+use dragnet_radio::Coverage;
 use glam::Vec2;
 
 use crate::Rules;
@@ -32,6 +34,24 @@ impl Setup {
             catalog,
             rules,
             seed,
+        }
+    }
+
+    /// Where HQ's radio reaches.
+    pub fn coverage(&self) -> Coverage {
+        Coverage::new(self.map.clone(), self.rules.radio, self.hq(), &self.masts)
+    }
+
+    /// What HQ is told before the run: the map, its places and the rules.
+    pub fn briefing(&self) -> Briefing {
+        let Rules { belief, search, hold, radio, .. } = self.rules;
+        Briefing {
+            map: self.map.clone(),
+            places: self.places.clone(),
+            air_time: radio.air_time,
+            belief,
+            search,
+            hold,
         }
     }
 

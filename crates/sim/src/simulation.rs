@@ -1,12 +1,16 @@
-//! Builds the world, and steps it.
+//! Builds both worlds, steps them, and is the only thing that holds the two.
 
 use std::num::NonZeroUsize;
 
 use bevy_app::{App, SubApp};
 use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
-use dragnet_core::{Journal, JournalEntry, Refusal, SimWorld, Tick, Workers, state_hash};
+use dragnet_core::{
+    Event, Journal, JournalEntry, Reason, Refusal, Sense, SimWorld, Tick, Workers, state_hash,
+};
+use dragnet_hq::{Hq, HqView};
 use dragnet_physics::Odometer;
+use dragnet_radio::{Delivered, send_command};
 
 use crate::{
     Action, Body, ConvoyStatus, Ledger, Position, Setup, invariants, names, perform, view,
@@ -15,6 +19,7 @@ use crate::{
 /// One sealed world. The same setup and the same actions at the same ticks give the same run, to the bit.
 pub struct Simulation {
     field: SubApp,
+    hq: Hq,
 }
 
 impl Simulation {
@@ -35,8 +40,13 @@ impl Simulation {
             rules.plan,
             rules.start,
         )));
+        app.add_plugins((
+            dragnet_radio::plugin(setup.coverage()),
+            dragnet_field::plugin(rules.field, rules.sight),
+        ));
+        let hq = Hq::new(setup.seed, setup.briefing());
         app.insert_resource(setup);
-        Self { field: std::mem::take(app.main_mut()) }
+        Self { field: std::mem::take(app.main_mut()), hq }
     }
 
     /// Sets how many threads a tick may use. The run is the same with any number.
@@ -53,6 +63,19 @@ impl Simulation {
     /// Advances one tick, which is 1/60 s.
     pub fn step(&mut self) {
         let world = self.field.world_mut();
+        world.run_schedule(Sense);
+        let Delivered { reports, commands: delivered } = std::mem::take(&mut *world.resource_mut());
+        for command in self.hq.step(&reports) {
+            send_command(world, command);
+        }
+        world.resource_mut::<Journal>().extend(self.hq.take_journal());
+        for (group, command) in delivered {
+            let veto = self.hq.still_wants(&command).then_some(()).ok_or(Reason::Vetoed);
+            if let Err(reason) = veto.and_then(|()| dragnet_field::obey(world, group, &command)) {
+                let (order, to) = (command.directive.word(), command.to);
+                world.record(Event::CommandIgnored { command: command.id.0, to, order, reason });
+            }
+        }
         world.run_schedule(Tick);
         world.clear_trackers();
     }
@@ -74,7 +97,12 @@ impl Simulation {
 
     /// A digest of all state.
     pub fn state_hash(&self) -> u64 {
-        state_hash(self.world())
+        state_hash(self.world()) ^ self.hq.state_hash().rotate_left(1)
+    }
+
+    /// What HQ believes, which may be far from the truth.
+    pub fn hq(&self) -> HqView {
+        self.hq.view()
     }
 
     /// Every convoy that has been dispatched, in order.
@@ -120,4 +148,9 @@ impl Simulation {
 /// The true world, for this project's tests and benchmarks. The `dragnet` library does not offer it.
 pub fn internals(simulation: &mut Simulation) -> &mut World {
     simulation.field.world_mut()
+}
+
+/// The digest of HQ's state alone, for this project's tests.
+pub fn hq_state_hash(simulation: &Simulation) -> u64 {
+    simulation.hq.state_hash()
 }

@@ -36,14 +36,21 @@ impl Vetting<'_> {
                 checker.range("size", *size, 0..=MAX_GROUP_SIZE);
             }
             Action::SpawnEscapee { name, at, facing } => self.spawn(checker, name, at, *facing),
+            Action::SpawnPatrol { name, at, facing, size, .. } => {
+                self.spawn(checker, name, at, *facing);
+                checker.range("size", *size, 1..=MAX_GROUP_SIZE);
+            }
+            Action::SpawnVehicle { name, at, facing, kind } => {
+                self.spawn(checker, name, at, facing.unwrap_or_default());
+                self.kind(checker, kind.as_deref());
+            }
             Action::PlaceWreck { at, facing, kind } => {
                 self.position(checker, "at", at);
                 check_facing(checker, facing.unwrap_or_default());
-                kind.iter().for_each(|kind| {
-                    checker.one_of("kind", ("vehicle", kind), self.setup.catalog.vehicles.keys())
-                });
+                self.kind(checker, kind.as_deref());
             }
-            Action::Teleport { who, to } => {
+            Action::Jam(_) => {}
+            Action::Teleport { who, to } | Action::Walk { who, to } | Action::Drive { who, to } => {
                 self.subject(checker, "who", who);
                 self.position(checker, "to", to);
             }
@@ -102,6 +109,12 @@ impl Vetting<'_> {
         if let Err(fault) = position.fixed(self.setup) {
             checker.fail(fault);
         }
+    }
+
+    fn kind(&self, checker: &mut Checker, kind: Option<&str>) {
+        kind.iter().for_each(|kind| {
+            checker.one_of("kind", ("vehicle", kind), self.setup.catalog.vehicles.keys())
+        });
     }
 
     fn spawn(&self, checker: &mut Checker, name: &str, at: &Position, facing: f32) {

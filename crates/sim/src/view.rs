@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::describe;
 use dragnet_core::{Directory, SimWorld};
+use dragnet_field::{Errand, Patrol, Walking};
 use dragnet_forces::{
-    Boarding, Group, Inventory, Life, Members, OnFoot, Promises, SeatedIn, charged, locate,
+    Boarding, Group, Inventory, Life, MemberOf, Members, OnFoot, Promises, SeatedIn, charged,
+    locate,
 };
 use dragnet_physics::{Motion, Odometer};
 use serde::Serialize;
@@ -97,7 +99,10 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
         kind,
         position: at.to_array(),
         heading: heading.to_array(),
-        speed: motion.map_or(0.0, |motion| motion.velocity.length()),
+        speed: motion
+            .map(|motion| motion.velocity.length())
+            .or(world.get::<Walking>(entity).map(|walk| walk.speed))
+            .unwrap_or(0.0),
         upright: motion.map_or(if lies { 0.0 } else { 1.0 }, |motion| motion.up().y),
         odometer: world.get::<Odometer>(entity)?.0,
         state,
@@ -110,11 +115,17 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
 }
 
 fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
+    let errand = world
+        .get::<MemberOf>(person)
+        .and_then(|member| Some(world.get::<Patrol>(member.0)?.errand));
     match life {
         Life::Dead => "dead",
         Life::Captured => "captured",
         _ if world.get::<OnFoot>(person).is_none() => "riding",
         _ if world.get::<Boarding>(person).is_some() => "boarding",
+        _ if world.get::<Walking>(person).is_some() => "walking",
+        _ if matches!(errand, Some(Errand::Searching { .. })) => "searching",
+        _ if errand == Some(Errand::Garrison) => "guarding",
         _ => "standing",
     }
 }

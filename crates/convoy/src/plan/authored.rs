@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal};
 use dragnet_driving::Course;
-use dragnet_forces::Faction;
+use dragnet_forces::{Faction, locate};
 use dragnet_map::{Direction, Line, Map, RoadPoint, RoadSpot, RoutesTo, SHOULDER_M, Travel};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -73,6 +73,19 @@ pub fn plan_authored(
     let route = stops[6..].iter().map(|&stop| RoutePoint::on(&course, progress(stop))).collect();
     let parking = park_at_end(&course, &starts, parked_offsets(world, faction));
     Ok(Plan { starts, route, formations_queried: 0, course, parking, destination })
+}
+
+/// A course for one vehicle from where it stands, with its progress there and at the end.
+pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f32, f32), Refusal> {
+    let map = &*world.resource::<Ground>().0;
+    let (at, heading) =
+        locate(world, vehicle).ok_or_else(|| Reason::Removed.because("the vehicle is gone"))?;
+    let mut path = Path { map, points: vec![open_ground(map, at.xz() - heading * RUN_UP_M)] };
+    path.go_straight(at.xz() + heading * RUN_UP_M);
+    path.go_by_road(to).unwrap_or_else(|| path.go_straight(to));
+    let course = Course::new(&path.points, world.resource());
+    let (from, to) = (course.progress_at(RUN_UP_M), course.line().length());
+    Ok((course, from, to - 1.0))
 }
 
 struct Path<'a> {

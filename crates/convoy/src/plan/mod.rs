@@ -12,7 +12,7 @@ use dragnet_forces::{Faction, Kinds};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub use authored::{Pose, plan_authored};
+pub use authored::{Pose, plan_authored, plan_trip};
 pub use by_road::plan_by_road;
 pub use survey::{StartFault, Survey};
 

@@ -32,6 +32,11 @@ pub fn summary(run: &Run, report: &Report) -> String {
         ledger.bodies,
         ledger.promised_bodies
     ));
+    let count = |kind: &str| run.journal().iter().filter(|entry| entry.kind() == kind).count();
+    let [delivered, lost, orders, swept] =
+        ["radio.delivered", "radio.lost", "hq.order", "area.swept"].map(count);
+    let beliefs = report.hq.beliefs.len();
+    lines.push(format!("  radio: {delivered} delivered, {lost} lost; HQ's beliefs: {beliefs}, orders: {orders}, sweeps: {swept}"));
     let notes: Vec<String> = run.journal().iter().filter_map(note).collect();
     lines.extend(notes.iter().take(MAX_NOTES).cloned());
     if notes.len() > MAX_NOTES {

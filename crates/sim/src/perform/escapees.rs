@@ -3,36 +3,38 @@
 use bevy_ecs::prelude::*;
 use dragnet_convoy::CargoRules;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
-use dragnet_forces::{
-    Kinds, Person, free_seat, hull_distance, is_active, locate, seat, transfer, unseat,
-};
-use dragnet_physics::Condition;
-use glam::{Vec2, Vec3};
+use dragnet_field::{FieldRules, drive_to, get_out, halt, walk_to};
+use dragnet_forces::{Kinds, Person, hull_distance, is_active, locate, transfer, unseat};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::spawns::footing;
 use crate::{Position, names};
-
-const BOARDING_REACH_M: f32 = 10.0;
 
 pub(super) fn teleport(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
     let person = escapee(world, who)?;
     let heading = locate(world, person).map_or(Vec2::NEG_Y, |pose| pose.1);
     let to = footing(world, to)?;
+    halt(world, person);
     unseat(world, person, to + Vec3::Y * 0.1, heading);
     Ok(())
 }
 
-pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refusal> {
-    let (person, vehicle) = (escapee(world, who)?, names::vehicle(world, name)?);
-    require_active(world, person)?;
-    if world.get(vehicle) == Some(&Condition::Destroyed) {
-        return Err(Reason::Unable.because(format!("{name} is a wreck")));
-    }
-    require_reach(world, person, vehicle, BOARDING_REACH_M)?;
-    let free = free_seat(world, vehicle)
-        .ok_or_else(|| Reason::Unable.because(format!("{name} has no free seat")))?;
-    seat(world, person, vehicle, free);
+pub(super) fn walk(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
+    let (person, to) = (active_escapee(world, who)?, to.resolve(world)?);
+    halt(world, person);
+    get_out(world, person);
+    walk_to(world, person, to.xz(), world.resource::<FieldRules>().escapee_speed);
     Ok(())
+}
+
+pub(super) fn drive(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
+    let (person, to) = (active_escapee(world, who)?, to.resolve(world)?);
+    drive_to(world, person, to.xz())
+}
+
+pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refusal> {
+    let (person, vehicle) = (active_escapee(world, who)?, names::vehicle(world, name)?);
+    dragnet_field::board(world, person, vehicle)
 }
 
 /// `most` is for rifles, and then magazines.
@@ -68,6 +70,10 @@ fn escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
     is_escapee
         .then_some(person)
         .ok_or_else(|| Reason::Unable.because(format!("{who} is not an escapee")))
+}
+
+fn active_escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
+    escapee(world, who).and_then(|person| require_active(world, person).map(|()| person))
 }
 
 fn require_active(world: &World, person: Entity) -> Result<(), Refusal> {

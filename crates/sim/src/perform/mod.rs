@@ -8,6 +8,7 @@ mod spawns;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Checker, Event, Reason, Refusal, SimWorld};
 use dragnet_forces::{capture, destroy, immobilise, kill};
+use dragnet_radio::Jamming;
 
 use crate::{Action, Setup, Vetting};
 
@@ -46,17 +47,29 @@ fn perform(world: &mut World, action: &Action) -> Result<(), Refusal> {
         Action::SpawnBackground { name, at, size, faction } => {
             spawns::background(world, name, at, (*size, faction))
         }
+        Action::SpawnPatrol { name, at, facing, size, stay, faction } => {
+            spawns::patrol(world, name, (at, *facing), (*size, faction), *stay)
+        }
+        Action::SpawnVehicle { name, at, facing, kind } => {
+            spawns::vehicle(world, name, (at, *facing), kind.as_deref()).map(|_| ())
+        }
         Action::SpawnEscapee { name, at, facing } => spawns::escapee(world, name, at, *facing),
         Action::PlaceWreck { at, facing, kind } => {
             spawns::wreck(world, at, *facing, kind.as_deref())
         }
 
         Action::Teleport { who, to } => escapees::teleport(world, who, to),
+        Action::Walk { who, to } => escapees::walk(world, who, to),
+        Action::Drive { who, to } => escapees::drive(world, who, to),
         Action::Board { who, vehicle } => escapees::board(world, who, vehicle),
         Action::Loot { who, vehicle, rifles, magazines } => {
             escapees::loot(world, who, vehicle, [*rifles, *magazines])
         }
 
+        Action::Jam(is_on) => {
+            world.insert_resource(Jamming(*is_on));
+            Ok(())
+        }
         Action::Destroy(who) => fates::damage(world, who, destroy),
         Action::Immobilise(who) => fates::damage(world, who, immobilise),
         Action::Kill(who) => fates::harm(world, who, kill),

@@ -2,15 +2,17 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
+use dragnet_field::commission;
 use dragnet_forces::{
-    Kinds, OnFoot, PlayerControlled, Promises, Record, form_group, spawn_person, spawn_vehicle,
+    Kinds, Members, OnFoot, PlayerControlled, Promises, Record, form_group, spawn_person,
+    spawn_vehicle,
 };
 use dragnet_map::{Map, compass_heading};
 use dragnet_physics::{Condition, Ground, Space, UprightBox};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::Position;
-use crate::names::{claim, soldier_name, wreck_name};
+use crate::names::{claim, patrol_names, soldier_name, wreck_name};
 
 /// How far apart the members of a new group stand.
 const RANK_SPACING_M: f32 = 1.5;
@@ -26,6 +28,21 @@ pub(super) fn background(
 ) -> Result<(), Refusal> {
     let names: Vec<String> = (1..=size).map(|number| soldier_name(name, number)).collect();
     group(world, (name, Record::Background), faction, names, (at, 0.0)).map(|_| ())
+}
+
+pub(super) fn patrol(
+    world: &mut World,
+    name: &str,
+    pose: (&Position, f32),
+    (size, faction): (usize, &str),
+    stays: bool,
+) -> Result<(), Refusal> {
+    let patrol =
+        group(world, (name, Record::Patrol), faction, patrol_names(name, size).collect(), pose)?;
+    if let Some(operator) = world.related::<Members>(patrol).last() {
+        commission(world, patrol, operator, !stays);
+    }
+    Ok(())
 }
 
 /// Puts a group on the ledger, whole or not at all.
@@ -84,6 +101,20 @@ pub(super) fn wreck(
     facing: Option<f32>,
     kind: Option<&str>,
 ) -> Result<(), Refusal> {
+    let name =
+        (1..).map(wreck_name).find(|name| world.labelled(name).is_none()).unwrap_or_default();
+    let wreck = vehicle(world, &name, (at, facing), kind)?;
+    world.entity_mut(wreck).insert(Condition::Destroyed);
+    Ok(())
+}
+
+pub(super) fn vehicle(
+    world: &mut World,
+    name: &str,
+    (at, facing): (&Position, Option<f32>),
+    kind: Option<&str>,
+) -> Result<Entity, Refusal> {
+    claim(world, name)?;
     let at = at.resolve(world)?;
     let Kinds(catalog) = world.resource::<Kinds>().clone();
     let kinds = catalog.vehicles.iter().filter(|(name, _)| kind.is_none_or(|kind| kind == *name));
@@ -99,11 +130,7 @@ pub(super) fn wreck(
             Reason::Obstructed.because(format!("a {what} stands at ({:.0}, {:.0})", at.x, at.z))
         );
     }
-    let name =
-        (1..).map(wreck_name).find(|name| world.labelled(name).is_none()).unwrap_or_default();
-    let wreck = spawn_vehicle(world, name, kind, (at, heading));
-    world.entity_mut(wreck).insert(Condition::Destroyed);
-    Ok(())
+    Ok(spawn_vehicle(world, name.to_owned(), kind, (at, heading)))
 }
 
 fn along_road(map: &Map, at: Vec2) -> Vec2 {

@@ -20,6 +20,8 @@ pub(super) const INK: &str = "#1d232a";
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
     Area(&'static str),
+    /// An area that can be seen through, with its opacity.
+    Wash(&'static str, f32),
     Line(&'static str, f32),
     /// A colour, and path data around the origin.
     Mark(&'static str, &'static str),
@@ -156,7 +158,7 @@ impl Canvas {
                 HEADER_PX + 10.0 + row as f32 * LEGEND_ROW_PX,
             );
             document.append(match style {
-                Style::Area(_) => {
+                Style::Area(_) | Style::Wash(..) => {
                     shape(*style, format!("M{} {}h20v12h-20z", at.x - 10.0, at.y - 6.0))
                 }
                 Style::Line(..) => shape(*style, format!("M{} {}h20", at.x - 10.0, at.y)),
@@ -177,7 +179,7 @@ impl Canvas {
     fn outline(&self, points: &[Vec2], data: &mut String) {
         let mut last = Vec2::MAX;
         for (index, at) in points.iter().map(|&at| self.px(at)).enumerate() {
-            if points.len() <= 4 || index + 1 == points.len() || at.distance_squared(last) > 2.0 {
+            if points.len() <= 5 || index + 1 == points.len() || at.distance_squared(last) > 2.0 {
                 write!(data, "{}{:.1} {:.1}", if index == 0 { 'M' } else { 'L' }, at.x, at.y).ok();
                 last = at;
             }
@@ -204,6 +206,7 @@ fn shape(style: Style, data: String) -> Path {
     let path = Path::new().set("d", data);
     match style {
         Style::Area(colour) => path.set("fill", colour),
+        Style::Wash(colour, opacity) => path.set("fill", colour).set("fill-opacity", opacity),
         Style::Line(colour, width) => {
             let line = path.set("fill", "none").set("stroke", colour).set("stroke-width", width);
             line.set("stroke-linecap", "round").set("stroke-linejoin", "round")

@@ -1,6 +1,7 @@
 //! Maps and runs as SVG pictures.
 
 mod canvas;
+mod mind;
 mod relief;
 mod scenery;
 mod sketch;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use dragnet_core::TICKS_PER_SECOND;
-use dragnet_sim::{Body, BodyKind};
+use dragnet_core::{JournalEntry, TICKS_PER_SECOND};
+use dragnet_sim::{Body, Simulation};
 use glam::Vec2;
 
 use super::canvas::{CROSS, Canvas, DIAMOND, DOT, SQUARE, Style, TRIANGLE};
+use super::mind::{circle, draw_beliefs, draw_reach, draw_swept};
 use super::scenery::{draw_landmarks, draw_map};
 use crate::{Report, Run};
 
@@ -19,7 +20,11 @@ const MIN_VIEW_M: f32 = 500.0;
 const CONVOY_COLOURS: [&str; 4] = ["#e4572e", "#1f6fd0", "#c2269a", "#00898a"];
 
 /// The events that are marked: kind, name in the legend, and look.
-const MARKS: [(&str, &str, Style); 8] = [
+const MARKS: [(&str, &str, Style); 12] = [
+    ("radio.lost", "message lost", Style::Mark("#c2269a", CROSS)),
+    ("belief.new", "belief formed", Style::Mark("#d0021b", DIAMOND)),
+    ("vehicle.held", "held", Style::Mark("#f2c400", SQUARE)),
+    ("vehicle.resumed", "resumed", Style::Mark("#12853c", TRIANGLE)),
     ("person.killed", "killed", Style::Mark("#7a1020", CROSS)),
     ("person.captured", "captured", Style::Mark("#6b4c9a", SQUARE)),
     ("vehicle.arrived", "arrived", Style::Mark("#12853c", SQUARE)),
@@ -32,9 +37,10 @@ const MARKS: [(&str, &str, Style); 8] = [
 
 #[derive(Default)]
 pub struct Sketch {
-    /// By name: what it is, and each unbroken stretch of its track.
-    tracks: BTreeMap<String, (BodyKind, Vec<Vec<Vec2>>)>,
+    /// Each unbroken stretch of each track, by name.
+    tracks: BTreeMap<String, Vec<Vec<Vec2>>>,
     marks: Vec<(&'static str, Vec2)>,
+    swept: Vec<Vec2>,
     entries_read: usize,
 }
 
@@ -49,11 +55,12 @@ impl Sketch {
             &run.journal()[std::mem::replace(&mut self.entries_read, run.journal().len())..]
         {
             let kind = MARKS.iter().map(|mark| mark.0).find(|&kind| kind == entry.kind());
-            self.marks.extend(
-                kind.and_then(|kind| {
-                    Some((kind, plan_view(&simulation.body(entry.text("who")?)?)))
-                }),
-            );
+            self.marks.extend(kind.and_then(|kind| Some((kind, scene(entry, simulation)?))));
+            if entry.kind() == "area.swept" {
+                let cells = simulation.hq().swept.into_iter().map(|cell| Vec2::from(cell.centre));
+                self.swept
+                    .extend(cells.filter(|cell| !self.swept.contains(cell)).collect::<Vec<_>>());
+            }
         }
     }
 
@@ -64,9 +71,19 @@ impl Sketch {
             .iter()
             .map(|convoy| convoy.route.iter().map(|&[x, _, z]| Vec2::new(x, z)).collect());
         let routes: Vec<Vec<Vec2>> = routes.collect();
-        let tracks = self.tracks.values().flat_map(|track| &track.1);
-        let mut canvas = frame(tracks.chain(&routes).flatten().copied(), setup.map.size());
+        let tracks = self.tracks.values().flatten();
+        let rims: Vec<_> = report
+            .hq
+            .beliefs
+            .iter()
+            .map(|belief| circle(belief.at.into(), belief.radius))
+            .collect();
+        let mut canvas =
+            frame(tracks.chain(&routes).chain(&rims).flatten().copied(), setup.map.size());
         draw_map(&mut canvas, &setup.map)?;
+        draw_reach(&mut canvas, setup);
+        draw_swept(&mut canvas, &self.swept, setup.rules.search.cell_size);
+        draw_beliefs(&mut canvas, &report.hq);
 
         for (index, convoy) in report.convoys.iter().enumerate() {
             let colour = CONVOY_COLOURS[index % CONVOY_COLOURS.len()];
@@ -77,14 +94,15 @@ impl Sketch {
             };
             let tracks =
                 convoy.vehicles.iter().filter_map(|vehicle| self.tracks.get(&vehicle.name));
-            canvas.draw(&name, Style::Line(colour, 2.5), tracks.clone().flat_map(|track| &track.1));
+            canvas.draw(&name, Style::Line(colour, 2.5), tracks.clone().flatten());
             canvas.draw(
                 "waypoint",
                 Style::Mark(colour, "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"),
                 routes[index].chunks(1),
             );
-            canvas.draw("start", Style::Mark("#0b4f9e", DOT), tracks.map(|track| [track.1[0][0]]));
+            canvas.draw("start", Style::Mark("#0b4f9e", DOT), tracks.map(|track| [track[0][0]]));
         }
+        self.draw_people(&mut canvas);
         let wrecks = run.simulation().bodies().into_iter().filter(|body| body.state == "destroyed");
         canvas.draw(
             "wreck",
@@ -105,9 +123,39 @@ impl Sketch {
         canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
     }
 
+    /// A patrol is drawn by its operator, and anyone who is of no group is an escapee.
+    fn draw_people(&self, canvas: &mut Canvas) {
+        let operators = self
+            .tracks
+            .iter()
+            .filter_map(|(name, track)| Some((name.strip_suffix("/operator")?, track)));
+        let others = self
+            .tracks
+            .iter()
+            .filter(|(name, _)| !name.contains('/'))
+            .map(|(name, track)| (name.as_str(), track));
+        let kinds = [
+            ("patrol", "#10407a", operators.collect::<Vec<_>>()),
+            ("escapee", "#b45f00", others.collect()),
+        ];
+        for (kind, colour, people) in kinds {
+            for (name, track) in people {
+                canvas.draw(
+                    &format!("track of {kind}"),
+                    Style::Line(colour, 2.0),
+                    track.iter().filter(|stretch| stretch.len() > 1),
+                );
+                if let Some(&end) = track.last().and_then(|stretch| stretch.last()) {
+                    canvas.draw(&format!("{kind}, at the end"), Style::Mark(colour, DOT), [[end]]);
+                    canvas.label(end, name);
+                }
+            }
+        }
+    }
+
     fn extend_track(&mut self, body: Body) {
         let at = plan_view(&body);
-        let stretches = &mut self.tracks.entry(body.name).or_insert((body.kind, Vec::new())).1;
+        let stretches = self.tracks.entry(body.name).or_default();
         match stretches.last_mut().and_then(|stretch| Some((stretch.last()?.distance(at), stretch)))
         {
             Some((step, _)) if step < MIN_STEP_M => {}
@@ -115,6 +163,14 @@ impl Sketch {
             _ => stretches.push(vec![at]),
         }
     }
+}
+
+/// Where an event happened. For a message that is where its group was.
+fn scene(entry: &JournalEntry, simulation: &Simulation) -> Option<Vec2> {
+    let figure = |field| Some(entry.get(field)?.as_f64()? as f32);
+    let body =
+        || ["who", "from", "to"].into_iter().find_map(|field| simulation.body(entry.text(field)?));
+    figure("x").zip(figure("z")).map(Vec2::from).or_else(|| body().as_ref().map(plan_view))
 }
 
 fn plan_view(body: &Body) -> Vec2 {

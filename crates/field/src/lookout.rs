@@ -1,0 +1,172 @@
+//! What each patrol and crew notices, and sends up.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, RegisterState, Sense, SimWorld, StableId, Ticks};
+use dragnet_forces::{
+    Group, Life, MemberOf, Members, Person, Record, SeatedIn, is_serving, locate,
+};
+use dragnet_radio::{Topic, send_report};
+use dragnet_signals::{News, Observation};
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::sight::{Eyes, head_height};
+use crate::{FieldRules, FieldSystems, SightRules, status_of};
+
+/// Everyone looks on the same ticks, so nothing unseen can shift when a group does.
+const GLANCE: Ticks = Ticks(15);
+const LYING_M: f32 = 0.3;
+/// Bodies this near one another are found, and reported, as one.
+const ONE_FIND_M: f32 = 25.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Lookout>("lookout")
+        .insert_state_resource("sightings_made", SightingsMade(0));
+    app.add_systems(Sense, look_around.in_set(FieldSystems::Look));
+}
+
+#[derive(Resource, Serialize, Deserialize)]
+struct SightingsMade(u64);
+
+/// On a group that keeps watch.
+#[derive(Component, Default, Serialize, Deserialize)]
+pub(crate) struct Lookout {
+    watching: BTreeMap<StableId, Attention>,
+    bodies_found: BTreeSet<StableId>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Attention {
+    /// It is noticed once this gets to 1.
+    awareness: f32,
+    last_in_sight: Ticks,
+    last_reported: Option<Ticks>,
+}
+
+/// An escapee at large, or one of HQ's dead.
+struct Target {
+    id: StableId,
+    entity: Entity,
+    at: Vec3,
+    is_body: bool,
+    is_mounted: bool,
+}
+
+type Watcher<'a> = (&'a StableId, Entity);
+
+fn look_around(
+    world: &mut World,
+    groups: &mut QueryState<Watcher, With<Lookout>>,
+    people: &mut QueryState<(&StableId, Entity, &Person, &Life)>,
+) {
+    if !world.now().0.is_multiple_of(GLANCE.0) {
+        return;
+    }
+    let mut targets: Vec<Target> = (people.iter(world))
+        .filter(|(_, _, person, life)| {
+            **life == if person.character.is_none() { Life::Active } else { Life::Dead }
+        })
+        .filter_map(|(&id, entity, _, &life)| {
+            let (is_body, is_mounted) =
+                (life == Life::Dead, world.get::<SeatedIn>(entity).is_some());
+            let height = if is_body && !is_mounted { LYING_M } else { head_height(world, entity) };
+            Some(Target {
+                id,
+                entity,
+                at: locate(world, entity)?.0 + Vec3::Y * height,
+                is_body,
+                is_mounted,
+            })
+        })
+        .collect();
+    if targets.is_empty() {
+        return;
+    }
+    targets.sort_by_key(|target| target.id);
+    for group in groups.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
+        let Some(mut lookout) =
+            world.get_mut::<Lookout>(group).map(|mut lookout| std::mem::take(&mut *lookout))
+        else {
+            continue;
+        };
+        for (target, is_first) in lookout.glance(world, group, &targets) {
+            tell(world, group, target, is_first);
+        }
+        world.entity_mut(group).insert(lookout);
+    }
+}
+
+impl Lookout {
+    /// The targets that are due a report, each with whether it has only now been noticed.
+    fn glance<'t>(
+        &mut self,
+        world: &World,
+        group: Entity,
+        targets: &'t [Target],
+    ) -> Vec<(&'t Target, bool)> {
+        let (now, rules) = (world.now(), world.resource::<SightRules>());
+        let interval = world.resource::<FieldRules>().sighting_interval.ticks();
+        let watchers = world.related::<Members>(group).filter(|&member| is_serving(world, member));
+        let eyes: Vec<Eyes> = watchers.filter_map(|member| Eyes::of(world, member)).collect();
+        self.watching
+            .retain(|_, attention| now - attention.last_in_sight <= rules.forget_time.ticks());
+        let mut due = Vec::new();
+        for target in targets {
+            // A group's own dead are a distress call, not a find.
+            let is_own =
+                world.get::<MemberOf>(target.entity).is_some_and(|member| member.0 == group);
+            let range = if target.is_mounted { rules.vehicle_range } else { rules.range };
+            let is_known = is_own || self.bodies_found.contains(&target.id);
+            let Some(seer) =
+                eyes.iter().filter(|_| !is_known).find(|eyes| eyes.see(world, target.at, range))
+            else {
+                continue;
+            };
+            let needed = rules.notice_time.0
+                + rules.notice_time_per_100_m.0 * f64::from(seer.at.distance(target.at)) / 100.0;
+            let attention = self.watching.entry(target.id).or_default();
+            attention.awareness =
+                (attention.awareness + (GLANCE.seconds() / needed) as f32).min(1.0);
+            attention.last_in_sight = now;
+            if attention.awareness >= 1.0
+                && attention.last_reported.is_none_or(|last| now - last >= interval)
+            {
+                due.push((target, attention.last_reported.replace(now).is_none()));
+                let beside = targets
+                    .iter()
+                    .filter(|other| other.is_body && other.at.distance(target.at) <= ONE_FIND_M);
+                self.bodies_found.extend(beside.filter(|_| target.is_body).map(|body| body.id));
+            }
+        }
+        due
+    }
+}
+
+fn tell(world: &mut World, group: Entity, target: &Target, is_first: bool) {
+    let Some(Group { name, record }) = world.get(group) else { return };
+    let (who, by, is_crew) = (
+        world.label_of(target.entity).to_owned(),
+        name.clone(),
+        matches!(record, Record::Convoy { .. }),
+    );
+    let seen = Observation { at: target.at.xz(), time: world.now() };
+    if target.is_body {
+        world.record(Event::BodyFound { who, by });
+        return send_report(world, group, Topic::OtherNews, Some(News::Body(seen)), None);
+    }
+    if is_first {
+        world.record(Event::PersonSeen { who, by });
+    }
+    world.resource_mut::<SightingsMade>().0 += 1;
+    let news = News::Sighting {
+        id: world.resource::<SightingsMade>().0,
+        seen,
+        is_mounted: target.is_mounted,
+    };
+    // At road speed, a crew's last status is soon too far behind to judge a contact by.
+    let status = is_crew.then(|| status_of(world, group)).flatten();
+    send_report(world, group, Topic::Target(target.id), Some(news), status);
+}

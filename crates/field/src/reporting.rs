@@ -1,0 +1,95 @@
+//! What a group says about itself: its status, and calls of distress.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_convoy::crew_duty;
+use dragnet_core::{RegisterState, Sense, SimWorld, StableId, Ticks};
+use dragnet_forces::{Group, Members, Record, is_active, is_serving, locate};
+use dragnet_radio::{Station, Topic, send_report};
+use dragnet_signals::{Duty, News, Observation, Status};
+use glam::Vec3Swizzles;
+use serde::{Deserialize, Serialize};
+
+use crate::lookout::Lookout;
+use crate::{FieldRules, FieldSystems, Patrol};
+
+/// How often a group considers whether it has something to say.
+const REVIEW: Ticks = Ticks(15);
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Reporter>("reporter");
+    app.add_systems(Sense, (equip_crews, report).chain().in_set(FieldSystems::Report));
+}
+
+#[derive(Component, Default, Serialize, Deserialize)]
+pub(crate) struct Reporter {
+    last: Option<Status>,
+    /// Members whose loss has been called in.
+    losses: usize,
+}
+
+/// Gives a group a radio, and has it keep watch.
+pub(crate) fn equip(world: &mut World, group: Entity, operator: Option<StableId>) {
+    world.entity_mut(group).insert((
+        Station::new(operator),
+        Lookout::default(),
+        Reporter::default(),
+    ));
+}
+
+fn equip_crews(world: &mut World, groups: &mut QueryState<(Entity, &Group), Without<Station>>) {
+    let crews =
+        groups.iter(world).filter(|(_, group)| matches!(group.record, Record::Convoy { .. }));
+    for crew in crews.map(|found| found.0).collect::<Vec<_>>() {
+        equip(world, crew, None);
+    }
+}
+
+/// What a group would say of itself now; `None` if nobody is left to say it.
+pub fn status_of(world: &World, group: Entity) -> Option<Status> {
+    let serving = || world.related::<Members>(group).filter(|&member| is_serving(world, member));
+    let (at, _) = locate(world, serving().min_by_key(|&member| world.id_of(member))?)?;
+    let duty = world.get::<Patrol>(group).map(Patrol::duty).or_else(|| crew_duty(world, group))?;
+    Some(Status { time: world.now(), at: at.xz(), strength: serving().count(), duty })
+}
+
+/// Sends a status at once.
+pub(crate) fn answer(world: &mut World, group: Entity) {
+    let Some(status) = status_of(world, group) else { return };
+    if let Some(mut reporter) = world.get_mut::<Reporter>(group) {
+        reporter.last = Some(status.clone());
+        send_report(world, group, Topic::Status, None, Some(status));
+    }
+}
+
+fn report(world: &mut World, groups: &mut QueryState<(&StableId, Entity), With<Reporter>>) {
+    if !world.now().0.is_multiple_of(REVIEW.0) {
+        return;
+    }
+    for group in groups.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
+        let (Some(status), Some(reporter)) =
+            (status_of(world, group), world.get::<Reporter>(group))
+        else {
+            continue;
+        };
+        let is_due = reporter.last.as_ref().is_none_or(|last| {
+            let has_new_order =
+                matches!(status.duty, Duty::Crew { .. }) && status.duty != last.duty;
+            has_new_order
+                || status.time - last.time >= world.resource::<FieldRules>().status_interval.ticks()
+        });
+        let losses =
+            world.related::<Members>(group).filter(|&member| !is_active(world, member)).count();
+        let is_in_distress = losses > reporter.losses;
+        if let Some(mut reporter) = world.get_mut::<Reporter>(group) {
+            reporter.losses = losses;
+        }
+        if is_in_distress {
+            let call = News::Distress(Observation { at: status.at, time: status.time });
+            send_report(world, group, Topic::OtherNews, Some(call), None);
+        }
+        if is_due {
+            answer(world, group);
+        }
+    }
+}

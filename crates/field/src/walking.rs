@@ -1,0 +1,127 @@
+//! Moves people over the ground.
+
+use std::collections::VecDeque;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Clock, RegisterState, Seconds, Sense, SimWorld, TICK_S, Ticks};
+use dragnet_forces::{Life, OnFoot};
+use dragnet_map::Map;
+use dragnet_physics::{Ground, Odometer};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::footpath::Footing;
+use crate::{Approaching, FieldSystems};
+
+const LOOK_ON_M: f32 = 50.0;
+const FILE_GAP_M: f32 = 3.0;
+/// The highest that someone steps up onto pavement. A bridge above that is walked under.
+const STEP_UP_M: f32 = 1.0;
+/// On a slope of 1 in 1, a walker makes this many times less headway.
+const SLOPE_TOIL: f32 = 4.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Walking>("walking");
+    app.add_systems(Sense, walk.in_set(FieldSystems::Walk));
+}
+
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct Walking {
+    legs: VecDeque<Vec2>,
+    /// Those of the present leg.
+    corners: VecDeque<Vec2>,
+    pace: f32,
+    sets_off: Ticks,
+    /// How far from the end he stops, to leave room for those ahead.
+    stops_short: f32,
+    /// What he made on the last tick.
+    pub speed: f32,
+}
+
+/// Sends one person on foot to a point, or as near as there is a way.
+pub fn walk_to(world: &mut World, person: Entity, to: Vec2, pace: f32) {
+    walk_in_file(world, &[person], to, pace);
+}
+
+/// Ends any walk.
+pub fn halt(world: &mut World, person: Entity) {
+    world.entity_mut(person).remove::<(Walking, Approaching)>();
+}
+
+pub(crate) fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
+    let Some(from) = people.first().and_then(|&first| world.get::<OnFoot>(first)) else { return };
+    let legs: VecDeque<Vec2> = world.resource::<Footing>().legs(from.at.xz(), to).into();
+    for (place, &person) in people.iter().enumerate() {
+        let behind = place as f32 * FILE_GAP_M;
+        let sets_off = world.now() + Seconds(f64::from(behind / pace)).ticks();
+        let walking = Walking {
+            legs: legs.clone(),
+            corners: VecDeque::new(),
+            pace,
+            sets_off,
+            stops_short: behind,
+            speed: 0.0,
+        };
+        world.entity_mut(person).insert(walking);
+    }
+}
+
+type Walker<'a> = (Entity, &'a Life, &'a mut Walking, Option<&'a mut OnFoot>, &'a mut Odometer);
+
+fn walk(
+    mut walkers: Query<Walker>,
+    (footing, ground, clock): (Res<Footing>, Res<Ground>, Res<Clock>),
+    mut commands: Commands,
+) {
+    for (person, &life, mut walking, stance, mut odometer) in &mut walkers {
+        let able = stance.filter(|_| life == Life::Active);
+        if able.is_some() && clock.now() < walking.sets_off {
+            continue;
+        }
+        let Some((corner, mut stance)) =
+            able.and_then(|stance| Some((walking.next_corner(stance.at.xz(), &footing)?, stance)))
+        else {
+            commands.entity(person).remove::<Walking>();
+            continue;
+        };
+        let (from, heading) = (stance.at, (corner - stance.at.xz()).normalize_or(stance.heading));
+        let rise = (footfall(&ground.0, from, from.xz() + heading).y - from.y).abs().min(1.0);
+        let stride = walking.pace * TICK_S / (1.0 + (SLOPE_TOIL - 1.0) * rise * rise);
+        *stance = OnFoot {
+            at: footfall(&ground.0, from, from.xz().move_towards(corner, stride)),
+            heading,
+        };
+        walking.speed = from.distance(stance.at) / TICK_S;
+        odometer.0 += f64::from(from.distance(stance.at));
+    }
+}
+
+impl Walking {
+    /// `None` once the walk is over.
+    fn next_corner(&mut self, at: Vec2, footing: &Footing) -> Option<Vec2> {
+        // A leg's end is arbitrary, and may lie in a dead end, so the next is taken up well before it.
+        if !self.legs.is_empty()
+            && self.corners.back().is_some_and(|end| end.distance(at) < LOOK_ON_M)
+        {
+            self.corners.clear();
+        }
+        while self.corners.front().is_none_or(|&corner| corner == at) {
+            if self.corners.pop_front().is_none() {
+                self.corners = footing.corners(at, self.legs.pop_front()?).into();
+            }
+        }
+        let is_last = self.legs.is_empty() && self.corners.len() == 1;
+        self.corners
+            .front()
+            .copied()
+            .filter(|corner| !is_last || corner.distance(at) > self.stops_short)
+    }
+}
+
+/// The ground at a point, on the walker's own level. Over water that can only be a bridge.
+fn footfall(map: &Map, from: Vec3, to: Vec2) -> Vec3 {
+    let above = Vec3::new(to.x, from.y + STEP_UP_M, to.y);
+    let below = above.with_y(map.surface_below(above).height);
+    if map.is_under_water(below) { map.on_top(to) } else { below }
+}

@@ -1,0 +1,82 @@
+//! A belief, and the pure rules about it. Nothing here changes with time but by being asked later.
+
+use bevy_ecs::prelude::*;
+use dragnet_signals::Observation;
+use dragnet_signals::core::{Seconds, Ticks};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::BeliefRules;
+
+/// Only `intake` makes or changes one.
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+#[component(immutable)]
+pub(crate) struct Belief {
+    pub seen: Observation,
+    /// How sure it was when it was seen.
+    pub sureness: f32,
+    pub is_mounted: bool,
+    pub velocity: Option<Vec2>,
+    /// The radio message that it came by.
+    pub report: u64,
+}
+
+pub fn confidence(sureness: f32, age: Ticks, half_life: Seconds) -> f32 {
+    (f64::from(sureness) * libm::exp2(-age.seconds() / half_life.0)) as f32
+}
+
+pub fn radius(floor: f32, growth: f32, age: Ticks) -> f32 {
+    // Whole millimetres, so that a boundary falls on the tick that the figures say.
+    let millimetres = |metres: f32| (f64::from(metres) * 1000.0).round();
+    ((millimetres(floor) + millimetres(growth) * age.seconds()) / 1000.0) as f32
+}
+
+impl Belief {
+    pub fn confidence(&self, now: Ticks, rules: &BeliefRules) -> f32 {
+        confidence(self.sureness, now - self.seen.time, rules.half_life)
+    }
+
+    pub fn radius(&self, now: Ticks, rules: &BeliefRules) -> f32 {
+        let growth = if self.is_mounted { rules.mounted_growth } else { rules.growth };
+        radius(rules.min_radius, growth, now - self.seen.time)
+    }
+
+    pub fn is_actionable(&self, now: Ticks, rules: &BeliefRules) -> bool {
+        self.radius(now, rules) <= rules.max_radius
+            && self.confidence(now, rules) >= rules.min_confidence
+    }
+
+    /// Whether `lead` is about the same target: inside this one's radius, or where he could just have got to.
+    pub fn accounts_for(&self, lead: &Self, now: Ticks, rules: &BeliefRules) -> bool {
+        let (away, apart) = (self.seen.at.distance(lead.seen.at), self.time_apart(lead));
+        let could_cover = apart < rules.merge_time.ticks()
+            && away <= self.top_speed(lead, rules) * apart.seconds() as f32;
+        away <= self.radius(now, rules) || (could_cover && lead.sureness >= self.sureness)
+    }
+
+    /// Whether this takes the place of a belief that accounts for it. A weak lead does only from nearby.
+    pub fn supersedes(&self, held: &Self, now: Ticks, rules: &BeliefRules) -> bool {
+        let is_stronger = self.confidence(now, rules) >= held.confidence(now, rules);
+        self.seen.time > held.seen.time
+            && (is_stronger || self.seen.at.distance(held.seen.at) <= rules.nearby)
+    }
+
+    /// The same belief with a newer observation, if that is recent enough to continue it.
+    pub fn continued_by(&self, lead: &Self, rules: &BeliefRules) -> Option<Self> {
+        let apart = self.time_apart(lead);
+        let velocity = (lead.seen.at - self.seen.at) / apart.seconds() as f32;
+        (apart < rules.merge_time.ticks()).then(|| Self {
+            sureness: lead.sureness.max(self.confidence(lead.seen.time, rules)),
+            velocity: Some(velocity.clamp_length_max(self.top_speed(lead, rules))),
+            ..*lead
+        })
+    }
+
+    fn time_apart(&self, other: &Self) -> Ticks {
+        self.seen.time.max(other.seen.time) - self.seen.time.min(other.seen.time)
+    }
+
+    fn top_speed(&self, other: &Self, rules: &BeliefRules) -> f32 {
+        if self.is_mounted || other.is_mounted { rules.mounted_speed } else { rules.foot_speed }
+    }
+}

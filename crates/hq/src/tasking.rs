@@ -1,0 +1,226 @@
+//! Sends patrols to search beliefs and to garrison objectives.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_signals::core::{
+    RegisterState, SimWorld, StableId, TICKS_PER_SECOND, Tick, TickSystems, Ticks,
+};
+use dragnet_signals::{CommandId, Directive, Duty, Sweep};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::Briefing;
+use crate::allotment::{Post, Purpose, allot};
+use crate::belief::Belief;
+use crate::coverage::{Cell, Coverage, cell_of};
+use crate::intake::retire_wide_beliefs;
+use crate::outbox::{is_overdue, issue};
+use crate::threat::objectives;
+use crate::units::Unit;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Task>("task").register_state::<Checked>("checked");
+    app.add_systems(Tick, task_patrols.in_set(TickSystems::Orders));
+}
+
+/// What HQ means a patrol to be doing.
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Task {
+    pub purpose: Purpose,
+    pub directive: Directive,
+    report: Option<u64>,
+    /// Whether it is the look at a belief's own position.
+    is_check: bool,
+    pub is_done: bool,
+    /// The first command that gave it. Any later one is a repeat.
+    command: CommandId,
+    last_issued: Ticks,
+}
+
+/// On a belief: where its own position was searched.
+#[derive(Component, Serialize, Deserialize)]
+struct Checked(Vec2);
+
+/// What there is to do about one belief.
+struct Work {
+    id: StableId,
+    belief: Belief,
+    needs_check: bool,
+    cells: Vec<(Cell, Vec2)>,
+}
+
+pub(crate) fn note_search_done(world: &mut World, name: &str, sweep: Sweep) {
+    let task = world.labelled(name).and_then(|unit| world.get_mut::<Task>(unit));
+    let Some(mut task) = task.filter(|task| task.command <= sweep.command) else { return };
+    task.is_done = true;
+    if let (true, Purpose::Belief(id)) = (task.is_check, task.purpose)
+        && let Some(belief) = world.entity_of(id)
+    {
+        world.entity_mut(belief).insert(Checked(sweep.at));
+    }
+}
+
+pub(crate) fn task_patrols(world: &mut World) {
+    if !world.now().0.is_multiple_of(TICKS_PER_SECOND) {
+        return;
+    }
+    retire_wide_beliefs(world);
+    let units = muster(world);
+    if units.is_empty() {
+        return;
+    }
+    let (work, objectives) = (survey(world), objectives(world));
+    let garrisons = objectives.iter().enumerate().flat_map(|(index, objective)| {
+        (1..=units.len()).map(move |rank| {
+            let worth = objective.threat / (rank * rank) as f32;
+            Post {
+                purpose: Purpose::Objective(index),
+                at: objective.at,
+                leads: false,
+                worth,
+                is_standby: false,
+            }
+        })
+    });
+    let posts = work.iter().flat_map(|work| search_posts(world, work)).chain(garrisons).collect();
+    let patrols: Vec<_> = units
+        .iter()
+        .map(|&(unit, at)| (at, world.get::<Task>(unit).map(|task| task.purpose)))
+        .collect();
+    let allotted = allot(posts, &patrols);
+    // Tasks that end are dropped first, so that their cells are free for others.
+    for (index, &(unit, _)) in units.iter().enumerate() {
+        if patrols[index].1.is_some_and(|purpose| !allotted.contains(&(index, purpose))) {
+            world.entity_mut(unit).remove::<Task>();
+        }
+    }
+    for (index, purpose) in allotted {
+        let unit = units[index].0;
+        let next = match purpose {
+            Purpose::Belief(id) => work
+                .iter()
+                .find(|work| work.id == id)
+                .and_then(|work| next_search(world, unit, work)),
+            Purpose::Objective(_) if world.get::<Task>(unit).is_some() => None,
+            Purpose::Objective(index) => {
+                Some((Directive::Garrison { at: objectives[index].at }, None, false))
+            }
+        };
+        match next {
+            Some((directive, report, is_check)) => {
+                let (command, last_issued) =
+                    (issue(world, unit, directive.clone(), report), world.now());
+                world.entity_mut(unit).insert(Task {
+                    purpose,
+                    directive,
+                    report,
+                    is_check,
+                    is_done: false,
+                    command,
+                    last_issued,
+                });
+            }
+            None => repeat_if_unanswered(world, unit),
+        }
+    }
+}
+
+/// The patrols that can be tasked, and where they said they were. One that has fallen silent loses its task.
+fn muster(world: &mut World) -> Vec<(Entity, Vec2)> {
+    let (now, silence) = (world.now(), world.resource::<Briefing>().search.silence.ticks());
+    let patrols = world
+        .each::<Unit>()
+        .filter(|(_, unit)| matches!(unit.0.duty, Duty::Patrol { takes_tasks: true, .. }));
+    let patrols = patrols.map(|(entity, Unit(status))| {
+        (entity, status.at, status.strength > 0 && now - status.time <= silence)
+    });
+    let (heard, silent): (Vec<_>, Vec<_>) = patrols.partition(|patrol| patrol.2);
+    for (unit, ..) in silent {
+        world.entity_mut(unit).remove::<Task>();
+    }
+    heard.into_iter().map(|(unit, at, _)| (unit, at)).collect()
+}
+
+fn survey(world: &World) -> Vec<Work> {
+    let (now, Briefing { belief: rules, search, .. }) = (world.now(), world.resource());
+    let work = |(entity, &belief): (Entity, &Belief)| {
+        let at = belief.seen.at;
+        let needs_check = world
+            .get::<Checked>(entity)
+            .is_none_or(|checked| checked.0.distance(at) > rules.nearby);
+        let mut cells = world.resource::<Coverage>().sweep_cells(
+            world.resource(),
+            (at, belief.radius(now, rules)),
+            now,
+            search,
+        );
+        cells.retain(|(cell, _)| !needs_check || *cell != cell_of(at, search.cell_size));
+        Some(Work { id: world.id_of(entity)?, belief, needs_check, cells })
+    };
+    world
+        .each::<Belief>()
+        .filter(|(_, belief)| belief.is_actionable(now, rules))
+        .filter_map(work)
+        .collect()
+}
+
+/// Every belief gets one patrol before any objective does.
+fn search_posts(world: &World, work: &Work) -> impl Iterator<Item = Post> + use<> {
+    let Briefing { belief: rules, search, .. } = world.resource();
+    let purpose = Purpose::Belief(work.id);
+    let open = work
+        .cells
+        .iter()
+        .filter(|(cell, _)| !is_assigned(world, *cell, |task| task.purpose != purpose));
+    let jobs = usize::from(work.needs_check) + open.take(search.patrols_per_belief).count();
+    let (at, confidence) = (work.belief.seen.at, work.belief.confidence(world.now(), rules));
+    (0..search.patrols_per_belief).map(move |rank| Post {
+        purpose,
+        at,
+        leads: rank == 0,
+        worth: confidence / rank.max(1) as f32,
+        is_standby: rank >= jobs,
+    })
+}
+
+fn is_assigned(world: &World, cell: Cell, counts: impl Fn(&Task) -> bool) -> bool {
+    let size = world.resource::<Briefing>().search.cell_size;
+    let is_for_cell = |task: &Task| matches!(task.directive, Directive::Search { at } if cell_of(at, size) == cell);
+    world.each::<Task>().any(|(_, task)| !task.is_done && counts(task) && is_for_cell(task))
+}
+
+/// A new order for a patrol on a belief, if it needs one: the belief's own position, or else the nearest free cell.
+fn next_search(world: &World, unit: Entity, work: &Work) -> Option<(Directive, Option<u64>, bool)> {
+    let (at, nearby) = (work.belief.seen.at, world.resource::<Briefing>().belief.nearby);
+    let is_open_check = |task: &Task| {
+        task.is_check
+            && !task.is_done
+            && task.purpose == Purpose::Belief(work.id)
+            && task.directive.position().is_some_and(|point| point.distance(at) <= nearby)
+    };
+    let search = |at, is_check| (Directive::Search { at }, Some(work.belief.report), is_check);
+    if work.needs_check && !world.each::<Task>().any(|(_, task)| is_open_check(task)) {
+        return Some(search(at, true));
+    }
+    if world.get::<Task>(unit).is_some_and(|task| !task.is_done) {
+        return None;
+    }
+    work.cells
+        .iter()
+        .find(|(cell, _)| !is_assigned(world, *cell, |_| true))
+        .map(|&(_, point)| search(point, false))
+}
+
+fn repeat_if_unanswered(world: &mut World, unit: Entity) {
+    let (Some(task), Some(Unit(status))) = (world.get::<Task>(unit), world.get::<Unit>(unit))
+    else {
+        return;
+    };
+    let is_answered = task.is_done
+        || matches!(status.duty, Duty::Patrol { command, .. } if command >= task.command);
+    if !is_answered && is_overdue(world, task.last_issued) {
+        let task = Task { last_issued: world.now(), ..task.clone() };
+        issue(world, unit, task.directive.clone(), task.report);
+        world.entity_mut(unit).insert(task);
+    }
+}

@@ -1,0 +1,67 @@
+//! Where a radio can reach HQ.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use dragnet_map::{Cover, Map, Mast};
+use glam::Vec2;
+
+use crate::{Profile, RadioRules};
+
+const PROFILE_STEP_M: f32 = 50.0;
+const SHORTEST_PATH_M: f32 = 10.0;
+
+/// It follows from the setup alone, and so is no state.
+#[derive(Resource, Clone, Debug)]
+pub struct Coverage {
+    map: Arc<Map>,
+    pub(crate) rules: RadioRules,
+    /// HQ's own antenna and the masts that have a chain to it: in the clear, and under jamming.
+    relays: [Vec<Mast>; 2],
+}
+
+impl Coverage {
+    pub fn new(map: Arc<Map>, rules: RadioRules, hq: Vec2, masts: &[Mast]) -> Self {
+        let mut coverage = Self { map, rules, relays: Default::default() };
+        coverage.relays = [false, true].map(|is_jammed| {
+            let (mut linked, mut apart) =
+                (vec![Mast { at: hq, height: rules.hq_antenna_height }], masts.to_vec());
+            let mut next = 0;
+            while let Some(&relay) = linked.get(next) {
+                linked
+                    .extend(apart.extract_if(.., |mast| coverage.closes(relay, *mast, is_jammed)));
+                next += 1;
+            }
+            linked
+        });
+        coverage
+    }
+
+    /// Whether a radio carried on the ground here has a path to HQ.
+    pub fn reaches(&self, at: Vec2, is_jammed: bool) -> bool {
+        let mut relays = self.relays[usize::from(is_jammed)].clone();
+        relays.sort_by(|a, b| a.at.distance_squared(at).total_cmp(&b.at.distance_squared(at)));
+        relays.into_iter().any(|relay| {
+            self.closes(relay, Mast { at, height: self.rules.antenna_height }, is_jammed)
+        })
+    }
+
+    fn closes(&self, from: Mast, to: Mast, is_jammed: bool) -> bool {
+        let (terrain, rules) = (self.map.terrain(), &self.rules);
+        let length = from.at.distance(to.at).max(SHORTEST_PATH_M);
+        let steps = ((length / PROFILE_STEP_M).ceil() as u32).max(2);
+        let ground = |step: u32| {
+            let at = from.at.lerp(to.at, step as f32 / steps as f32);
+            let is_wood = (1..steps).contains(&step) && terrain.cover(at) == Cover::Wood;
+            f64::from(terrain.height(at).max(0.0) + if is_wood { rules.wood_height } else { 0.0 })
+        };
+        let profile = Profile {
+            frequency_mhz: rules.frequency_mhz,
+            length_km: f64::from(length) / 1000.0,
+            ground_m: (0..=steps).map(ground).collect(),
+            antennas_m: [from.height, to.height].map(f64::from),
+        };
+        profile.total_loss() + if is_jammed { rules.jamming_db } else { 0.0 }
+            <= rules.link_budget_db
+    }
+}

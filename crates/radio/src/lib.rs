@@ -1,0 +1,30 @@
+//! The only way between HQ and the field.
+//!
+//! - A *station* is a group's radio. It has one *uplink* and one *downlink*, each with a bounded
+//!   queue and at most one message on air.
+//! - A *carrier* is the person whose radio a message is on.
+//! - *Coverage* is where the link budget closes with HQ, directly or through relay masts.
+//!
+//! ```
+//! assert!((dragnet_radio::knife_edge_loss(0.0) - 6.03).abs() < 0.005);
+//! ```
+
+mod air;
+mod coverage;
+mod loss;
+mod queue;
+mod rules;
+
+use bevy_app::App;
+
+pub use air::{Delivered, Jamming, OnAir};
+pub use coverage::Coverage;
+pub use loss::{Profile, knife_edge_loss};
+pub use queue::{Message, Messages, Payload, Station, Topic, send_command, send_report};
+pub use rules::RadioRules;
+
+pub fn plugin(coverage: Coverage) -> impl Fn(&mut App) {
+    move |app| {
+        app.insert_resource(coverage.clone()).add_plugins((queue::plugin, air::plugin));
+    }
+}

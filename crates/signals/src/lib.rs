@@ -1,0 +1,21 @@
+//! All that can pass between HQ and the field, as plain data.
+//!
+//! - A *report* goes up to HQ. It has *news*, the sender's *status*, or both.
+//! - A *command* goes down to one group, and carries a *directive*.
+//!
+//! Groups go by their names. No entity or stable ID of either world is in a signal, so nothing
+//! can be learnt from one but what it says.
+//!
+//! ```
+//! use dragnet_signals::Directive;
+//!
+//! assert_eq!(Directive::Garrison { at: glam::Vec2::ZERO }.word(), "garrison");
+//! ```
+
+mod command;
+mod report;
+
+pub use command::{Command, CommandId, CrewAddress, Directive};
+/// HQ's world is built of the same parts as the field's, and gets them here.
+pub use dragnet_core as core;
+pub use report::{CrewOrder, Duty, Evidence, News, Observation, Report, Status, Sweep};

@@ -1,0 +1,95 @@
+//! What a group can tell HQ.
+
+use dragnet_core::Ticks;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{CommandId, CrewAddress};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The ID of the radio message that carries it.
+    pub id: u64,
+    /// The group that sent it.
+    pub from: String,
+    pub news: Option<News>,
+    pub status: Option<Status>,
+}
+
+impl Report {
+    pub fn word(&self) -> &'static str {
+        match self.news {
+            Some(News::Sighting { .. }) => "sighting",
+            Some(News::Body(_)) => "body",
+            Some(News::Distress(_)) => "distress",
+            Some(News::Swept(_)) => "swept",
+            None => "status",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum News {
+    Sighting { id: u64, seen: Observation, is_mounted: bool },
+    Body(Observation),
+    Distress(Observation),
+    Swept(Sweep),
+}
+
+/// Where and when something was seen, which is earlier than its report arrives.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Observation {
+    pub at: Vec2,
+    pub time: Ticks,
+}
+
+/// Which sighting, and when it was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Evidence {
+    pub time: Ticks,
+    pub sighting: u64,
+}
+
+/// The end of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sweep {
+    pub command: CommandId,
+    /// The point that was to be searched.
+    pub at: Vec2,
+    pub time: Ticks,
+    /// False if the patrol found no way there.
+    pub was_reached: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub time: Ticks,
+    pub at: Vec2,
+    /// Those alive and free.
+    pub strength: usize,
+    pub duty: Duty,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Duty {
+    Patrol {
+        takes_tasks: bool,
+        /// The last that it took up.
+        command: CommandId,
+        /// Its last search, repeated here in case the report of it was lost.
+        swept: Option<Sweep>,
+    },
+    Crew {
+        address: CrewAddress,
+        is_original: bool,
+        order: CrewOrder,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CrewOrder {
+    Seating,
+    Moving,
+    Held(Evidence),
+    Finished,
+}

@@ -1,0 +1,147 @@
+use dragnet::{HqView, JournalEntry};
+use dragnet_core::{Seconds, Ticks};
+use dragnet_hq::Hq;
+use dragnet_signals::{
+    Command, CommandId, CrewAddress, CrewOrder, Duty, Evidence, News, Observation, Report, Status,
+    Sweep,
+};
+use dragnet_sim::Setup;
+use glam::Vec2;
+
+use super::{Rig, flat};
+
+type Point = (f32, f32);
+
+/// HQ alone, with reports handed to it. Each of them takes one tick.
+pub struct Desk {
+    pub hq: Hq,
+    pub now: Ticks,
+    pub commands: Vec<Command>,
+    pub journal: Vec<JournalEntry>,
+    reports: u64,
+}
+
+impl Desk {
+    /// On dry ground 8 km across.
+    pub fn new() -> Self {
+        Self::with(|_| {})
+    }
+
+    pub fn with(change: impl FnOnce(&mut Setup)) -> Self {
+        static MAP: std::sync::LazyLock<std::sync::Arc<dragnet_map::Map>> =
+            std::sync::LazyLock::new(|| flat(8000.0, 8000.0).build().into());
+        let mut setup = Rig::setup(MAP.clone());
+        change(&mut setup);
+        Self::of(&setup)
+    }
+
+    pub fn of(setup: &Setup) -> Self {
+        Self {
+            hq: Hq::new(setup.seed, setup.briefing()),
+            now: Ticks(0),
+            commands: Vec::new(),
+            journal: Vec::new(),
+            reports: 0,
+        }
+    }
+
+    pub fn step(&mut self, reports: &[Report]) -> &mut Self {
+        self.now = self.now + Ticks(1);
+        self.commands.extend(self.hq.step(reports));
+        self.journal.extend(self.hq.take_journal());
+        self
+    }
+
+    pub fn ticks(&mut self, count: u64) -> &mut Self {
+        (0..count).fold(self, |desk, _| desk.step(&[]))
+    }
+
+    pub fn seconds(&mut self, seconds: f64) -> &mut Self {
+        self.ticks(Seconds(seconds).ticks().0)
+    }
+
+    pub fn report(&mut self, from: &str, news: Option<News>, status: Option<Status>) -> Report {
+        self.reports += 1;
+        Report { id: self.reports, from: from.to_owned(), news, status }
+    }
+
+    pub fn tell(&mut self, from: &str, news: Option<News>, status: Option<Status>) -> &mut Self {
+        let report = self.report(from, news, status);
+        self.step(&[report])
+    }
+
+    /// Something seen on the tick that it will be delivered on.
+    pub fn observe(&self, at: Point) -> Observation {
+        Observation { at: at.into(), time: self.now + Ticks(1) }
+    }
+
+    pub fn sighting(&self, seen: Observation, is_mounted: bool) -> Option<News> {
+        Some(News::Sighting { id: self.reports + 1, seen, is_mounted })
+    }
+
+    pub fn sight(&mut self, at: Point) -> &mut Self {
+        self.tell("eyes", self.sighting(self.observe(at), false), None)
+    }
+
+    pub fn find_body(&mut self, at: Point) -> &mut Self {
+        self.tell("eyes", Some(News::Body(self.observe(at))), None)
+    }
+
+    /// The last report, if it was a sighting.
+    pub fn evidence(&self) -> Evidence {
+        Evidence { time: self.now, sighting: self.reports }
+    }
+
+    /// The lead of convoy `c`, at the origin.
+    pub fn crew_status(&self, order: CrewOrder) -> Status {
+        let duty = Duty::Crew {
+            address: CrewAddress { source: "c".into(), index: 0 },
+            is_original: true,
+            order,
+        };
+        Status { time: self.now + Ticks(1), at: Vec2::ZERO, strength: 2, duty }
+    }
+
+    pub fn crew(&mut self, order: CrewOrder) -> &mut Self {
+        self.tell("c/0", None, Some(self.crew_status(order)))
+    }
+
+    pub fn last_to(&self, name: &str) -> Option<&Command> {
+        self.commands.iter().rfind(|command| command.to == name)
+    }
+
+    /// A patrol that has taken up its last command.
+    pub fn patrol(&mut self, name: &str, at: Point) -> &mut Self {
+        let command = self.last_to(name).map_or(CommandId::default(), |command| command.id);
+        let duty = Duty::Patrol { takes_tasks: true, command, swept: None };
+        self.tell(
+            name,
+            None,
+            Some(Status { time: self.now + Ticks(1), at: at.into(), strength: 4, duty }),
+        )
+    }
+
+    /// A patrol reports that it has done its last search.
+    pub fn sweep(&mut self, name: &str) -> &mut Self {
+        let command = self.last_to(name).unwrap();
+        let sweep = Sweep {
+            command: command.id,
+            at: command.directive.position().unwrap(),
+            time: self.now + Ticks(1),
+            was_reached: true,
+        };
+        self.tell(name, Some(News::Swept(sweep)), None)
+    }
+
+    pub fn view(&self) -> HqView {
+        self.hq.view()
+    }
+
+    pub fn words(&self) -> Vec<&'static str> {
+        self.commands.iter().map(|command| command.directive.word()).collect()
+    }
+
+    pub fn kinds(&self) -> Vec<&str> {
+        self.journal.iter().map(JournalEntry::kind).collect()
+    }
+}

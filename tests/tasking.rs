@@ -1,0 +1,141 @@
+//! Where HQ sends patrols.
+
+use dragnet::{Overrides, Run};
+use dragnet_map::{Blueprint, Terrain};
+use glam::Vec2;
+
+use crate::support::{Desk, Rig};
+
+fn sent(desk: &Desk, name: &str) -> (&'static str, [f32; 2]) {
+    let directive = &desk.last_to(name).unwrap().directive;
+    (directive.word(), directive.position().unwrap().into())
+}
+
+fn with_objectives() -> Desk {
+    let places = [("radio_station", Vec2::X * 3000.0), ("helipad", Vec2::X * -3000.0)];
+    Desk::with(|setup| setup.places.extend(places.map(|(name, at)| (name.to_owned(), at))))
+}
+
+#[test]
+fn a_search_starts_at_the_belief_and_works_outward() {
+    let mut desk = Desk::new();
+    desk.sight((100.0, 210.0)).seconds(600.0);
+    let mut points = Vec::new();
+    for _ in 0..5 {
+        points.push(sent(desk.patrol("p", (0.0, 0.0)).seconds(1.0), "p").1);
+        desk.sweep("p");
+    }
+    assert_eq!(
+        points,
+        [[100.0, 210.0], [-250.0, 250.0], [250.0, -250.0], [250.0, 750.0], [-250.0, -250.0]]
+    );
+    assert_eq!(desk.view().swept.iter().filter(|cell| cell.by == "p").count(), 5);
+}
+
+#[test]
+fn only_unassigned_land_cells_that_touch_the_circle_are_searched() {
+    let coast =
+        Blueprint::new(Terrain::from_fn(Vec2::splat(2000.0), |at| at.x * 0.1 - 0.5)).build();
+    let mut desk = Desk::of(&Rig::setup(coast.into()));
+    desk.patrol("p", (0.0, 0.0))
+        .patrol("q", (900.0, 0.0))
+        .sight((100.0, 300.0))
+        .seconds(1.0)
+        .sweep("p");
+    // The circle gets to the sea at 62 s, and to the next land cell at 146 s.
+    for _ in 0..143 {
+        desk.patrol("p", (0.0, 0.0)).patrol("q", (900.0, 0.0)).ticks(58);
+    }
+    assert_eq!(desk.commands.len(), 1);
+    desk.seconds(3.0);
+    assert_eq!((sent(&desk, "p"), desk.commands.len()), (("search", [250.0, 750.0]), 2));
+}
+
+#[test]
+fn a_cell_is_swept_for_900_s_and_a_new_belief_in_it_is_still_checked() {
+    let mut desk = Desk::new();
+    desk.patrol("p", (0.0, 0.0)).sight((250.0, 250.0)).seconds(1.0).sweep("p");
+    desk.ticks(59).patrol("p", (0.0, 0.0)).sight((50.0, 50.0)).seconds(1.0);
+    assert_eq!(sent(&desk, "p"), ("search", [50.0, 50.0]));
+    assert_eq!(desk.ticks(54_000 - 122).view().swept.len(), 1);
+    assert_eq!(desk.ticks(1).view().swept.len(), 0);
+}
+
+#[test]
+fn objectives_draw_garrisons_unseen_the_radio_first_and_beliefs_add_to_their_threat() {
+    let mut desk = with_objectives();
+    assert_eq!(sent(desk.patrol("p", (0.0, 0.0)).seconds(1.0), "p"), ("garrison", [3000.0, 0.0]));
+    assert_eq!(sent(desk.patrol("q", (0.0, 0.0)).seconds(1.0), "q"), ("garrison", [-3000.0, 0.0]));
+    let threats = |desk: &Desk| {
+        desk.view().objectives.iter().map(|objective| objective.threat).collect::<Vec<_>>()
+    };
+    assert_eq!(threats(&desk), [0.3, 0.2]);
+    assert_eq!(threats(desk.sight((-2225.0, 0.0))), [0.3, 0.7]);
+}
+
+#[test]
+fn the_nearest_patrol_is_sent_and_ten_quiet_minutes_leave_it_searching() {
+    let mut desk = with_objectives();
+    desk.sight((2900.0, 100.0));
+    for _ in 0..20 {
+        desk.patrol("near", (2800.0, 0.0)).patrol("far", (-2000.0, 0.0)).seconds(30.0);
+    }
+    assert_eq!(
+        (sent(&desk, "near").0, desk.view().beliefs[0].searchers[0].as_str()),
+        ("search", "near")
+    );
+    assert_eq!(
+        desk.commands.iter().find(|command| command.to == "far").unwrap().directive.word(),
+        "garrison"
+    );
+}
+
+#[test]
+fn an_order_is_repeated_to_a_silent_patrol_and_in_time_given_to_another() {
+    let mut desk = Desk::new();
+    desk.ticks(59).patrol("dead", (250.0, 250.0)).sight((250.0, 250.0));
+    for _ in 0..120 {
+        desk.patrol("other", (3000.0, 0.0)).ticks(59);
+    }
+    assert!(desk.commands.len() == 12 && desk.commands.iter().all(|command| command.to == "dead"));
+    assert_eq!(sent(desk.seconds(1.0), "other"), ("search", [250.0, 250.0]));
+}
+
+#[test]
+fn in_the_built_in_search_each_order_after_a_sweep_goes_to_the_nearest_free_cell() {
+    let mut run = Run::new(dragnet::open_scenario("hq-search", &Overrides::default()).unwrap());
+    let (mut checked, cell) = (0, |at: Vec2| (at / 500.0).floor() * 500.0 + 250.0);
+    while !run.has_ended() {
+        let orders: Vec<_> = run
+            .step()
+            .iter()
+            .filter(|entry| entry.text("order") == Some("search"))
+            .cloned()
+            .collect();
+        let hq = (!orders.is_empty()).then(|| run.simulation().hq());
+        for (order, hq) in
+            orders.iter().zip(hq.iter().cycle()).filter(|(_, hq)| !hq.swept.is_empty())
+        {
+            let [x, z] = ["x", "z"].map(|field| order.get(field).unwrap().as_f64().unwrap() as f32);
+            let (chosen, from) = (cell(Vec2::new(x, z)), Vec2::from(hq.beliefs[0].at));
+            let is_swept =
+                |centre: Vec2| hq.swept.iter().any(|swept| Vec2::from(swept.centre) == centre);
+            let is_assigned = |centre| {
+                hq.units.iter().any(|unit| {
+                    unit.task
+                        .is_some_and(|task| task.0 == "search" && cell(task.1.into()) == centre)
+                })
+            };
+            let around = (0..49_u8).map(|index| {
+                cell(from) + (Vec2::new((index % 7).into(), (index / 7).into()) - 3.0) * 500.0
+            });
+            let mut nearer = around.filter(|centre| centre.distance(from) < chosen.distance(from));
+            assert!(
+                !is_swept(chosen) && nearer.all(|centre| is_swept(centre) || is_assigned(centre)),
+                "{order:?}"
+            );
+            checked += 1;
+        }
+    }
+    assert!(checked >= 3);
+}

@@ -1,0 +1,95 @@
+//! People on foot.
+
+use std::sync::Arc;
+
+use dragnet::OrderState;
+use dragnet_map::{Blueprint, Building, Map, Terrain, Way};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::support::{DISPATCH, Rig, flat, road};
+
+/// Walks from (−100, 0) towards (100, 0), never in water or a building, and says where he stopped.
+fn walk(map: Map) -> (Vec2, f64) {
+    let map = Arc::new(map);
+    let (mut rig, mut last) = (Rig::on(map.clone()), Vec2::X * -100.0);
+    rig.act(r#"SpawnEscapee(name: "e", at: Xz(-100, 0))"#)
+        .act(r#"Walk(who: "e", to: Xz(100, 0))"#)
+        .until(|rig| {
+            let at = Vec3::from(rig.body("e").position);
+            assert!(
+                !map.is_under_water(at)
+                    && map.scenery().buildings.iter().all(|wall| wall.distance(at.xz()) > 0.2),
+                "at {at}"
+            );
+            assert!(std::mem::replace(&mut last, at.xz()).distance(at.xz()) < 2.01 / 60.0);
+            rig.body("e").state == "standing"
+        });
+    (last, rig.body("e").odometer)
+}
+
+fn river() -> Blueprint {
+    Blueprint::new(Terrain::from_fn(Vec2::splat(900.0), |at| (at.x.abs() / 5.0 - 4.0).min(3.0)))
+}
+
+#[test]
+fn a_walker_goes_round_buildings_and_out_of_a_dead_end() {
+    let wall = |x, z, half_x, half_z| Building {
+        centre: Vec2::new(x, z),
+        axis: Vec2::X,
+        half_size: Vec2::new(half_x, half_z),
+        height: 3.0,
+    };
+    let mut blueprint = flat(400.0, 400.0);
+    blueprint.scenery.buildings = vec![
+        wall(0.0, 0.0, 2.0, 30.0),
+        wall(-20.0, 29.0, 20.0, 1.0),
+        wall(-20.0, -29.0, 20.0, 1.0),
+    ];
+    let (end, metres) = walk(blueprint.build());
+    assert!(end == Vec2::X * 100.0 && metres < 260.0, "{end} after {metres} m");
+}
+
+#[test]
+fn a_walker_crosses_a_river_by_its_bridge_and_with_none_stops_at_the_bank() {
+    let ways = vec![
+        road(&[(-200.0, 313.0), (-45.0, 313.0)]),
+        Way { level: 1, ..road(&[(-45.0, 313.0), (45.0, 313.0)]) },
+        road(&[(45.0, 313.0), (200.0, 313.0)]),
+    ];
+    let (end, metres) = walk(Blueprint { ways, ..river() }.build());
+    assert!(end == Vec2::X * 100.0 && (650.0..850.0).contains(&metres), "{end} after {metres} m");
+    assert!((-60.0..-20.0).contains(&walk(river().build()).0.x));
+}
+
+#[test]
+fn a_patrol_that_cannot_get_there_sweeps_nothing() {
+    let mut rig = Rig::on(river().build());
+    rig.act(r#"SpawnPatrol(name: "p", at: Xz(-100, 100), facing: 90)"#)
+        .act(r#"SpawnEscapee(name: "e", at: Xz(100, 100))"#);
+    rig.until_next("person.seen").act(r#"Kill("e")"#).seconds(70.0);
+    assert!(
+        rig.events("radio.delivered").iter().any(|entry| entry.text("message") == Some("swept"))
+    );
+    assert_eq!(rig.count("area.swept"), 0);
+}
+
+#[test]
+fn an_escapee_walks_to_a_vehicle_takes_a_dead_drivers_seat_and_drives_off() {
+    let mut rig = Rig::new();
+    rig.act("Jam(true)")
+        .act(DISPATCH)
+        .until_next("convoy.ready")
+        .act(r#"Stop("c")"#)
+        .act(r#"Kill("c/0")"#);
+    rig.act(r#"SpawnEscapee(name: "e", at: Near(who: "c/0", right: 60))"#)
+        .act(r#"Board(who: "e", vehicle: "c/0")"#)
+        .until_next("person.seated");
+    assert!((20.0..40.0).contains(&rig.sim.seconds()) && rig.body("c/0/driver").state == "dead");
+    rig.act(r#"Drive(who: "e", to: Xz(0, 0))"#).seconds(120.0);
+    assert!(rig.body("c/0").position[0].abs() < 3.0 && rig.body("c/0").state == "parked");
+    rig.act(r#"Walk(who: "e", to: Xz(0, 20))"#).seconds(15.0);
+    assert_eq!(
+        (rig.body("e").position[2], rig.orders()[0]),
+        (20.0, OrderState::Released(dragnet::Reason::Stopped))
+    );
+}
