@@ -71,9 +71,14 @@ fn a_convoy_is_six_vehicles_and_nineteen_people_in_six_records() {
     for member in vehicles.iter().flat_map(|vehicle| &vehicle.crew) {
         assert_eq!(member.name.rsplit('/').next(), member.seat.as_deref());
     }
-    let records: Vec<_> =
-        rig.sim.ledger().records.iter().map(|record| (record.kind, record.living)).collect();
-    assert_eq!(records, [2, 1, 9, 2, 3, 2].map(|living| ("convoy", living)));
+    let records: Vec<_> = rig
+        .sim
+        .ledger()
+        .records
+        .iter()
+        .map(|record| (record.kind.clone(), record.living))
+        .collect();
+    assert_eq!(records, [2, 1, 9, 2, 3, 2].map(|living| ("convoy".to_owned(), living)));
 }
 
 #[test]

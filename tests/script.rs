@@ -51,10 +51,8 @@ fn lines_of_one_tick_fire_in_order_and_see_what_went_before() {
     let (run, report) = run("", lines);
     let [x, _, z] = run.simulation().body("e").unwrap().position;
     assert!(report.passed && (x + 902.5).abs() < 0.01 && (z - 21.5).abs() < 0.01);
-    assert_eq!(
-        run.journal().iter().find(|entry| entry.kind() == "person.killed").unwrap().tick(),
-        0
-    );
+    let ended = run_with(r#"until: After(event: "person.killed"),"#, lines, Overrides::default()).0;
+    assert_eq!(ended.simulation().tick(), 0);
 }
 
 #[test]

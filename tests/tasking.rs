@@ -123,6 +123,7 @@ fn in_the_built_in_search_each_order_after_a_sweep_goes_to_the_nearest_free_cell
             let is_assigned = |centre| {
                 hq.units.iter().any(|unit| {
                     unit.task
+                        .as_ref()
                         .is_some_and(|task| task.0 == "search" && cell(task.1.into()) == centre)
                 })
             };

@@ -6,6 +6,8 @@ use dragnet_core::listed;
 
 use crate::say;
 
+const CONFIG: &str = include_str!("../../assets/config.ron");
+
 pub fn list() -> Result<()> {
     let row = |name: &str, about: &str| format!("  {name:<20} {about}");
     let mut lines = vec!["Scenarios (dragnet run NAME, dragnet show NAME)".to_owned()];
@@ -17,16 +19,17 @@ pub fn list() -> Result<()> {
     lines.push("Files (dragnet show NAME)".to_owned());
     lines.push(row("rules", "Every figure that a scenario can override."));
     lines.push(row("catalog", "Vehicles, seats, characters, items and factions."));
+    lines.push(row("config", "The dedicated server's settings."));
     say(&lines.join("\n"))
 }
 
 pub fn show(name: &str) -> Result<()> {
     let all = || {
-        LIBRARY
-            .scenarios
-            .iter()
-            .copied()
-            .chain([("rules", LIBRARY.rules), ("catalog", LIBRARY.catalog)])
+        LIBRARY.scenarios.iter().copied().chain([
+            ("rules", LIBRARY.rules),
+            ("catalog", LIBRARY.catalog),
+            ("config", CONFIG),
+        ])
     };
     let (_, text) = (all().find(|built_in| built_in.0 == name)).ok_or_else(|| {
         anyhow!(

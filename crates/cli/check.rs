@@ -1,14 +1,16 @@
 //! `dragnet check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use dragnet::LIBRARY;
-use dragnet_scenario::Checked;
+use dragnet::{LIBRARY, Overrides};
+use dragnet_scenario::stored::{RECORDING, Recording, SAVE, Save, StoredError};
+use dragnet_scenario::{Checked, RonFile, begins_with};
 
 use crate::run::expand_folders;
-use crate::{BAD_INPUT, complain, say};
+use crate::serve::read_config;
+use crate::{BAD_INPUT, complain, say, stored};
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -20,26 +22,45 @@ pub struct CheckArgs {
 pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     for path in expand_folders(&args.files, |_| true)? {
-        let kind = match LIBRARY.check(&path) {
-            Ok(Checked::Scenario(scenario)) => {
-                for place in scenario.places_out_of_reach() {
-                    eprintln!(
-                        "warning: {}: place {place:?} is out of HQ's radio reach; add `masts`, or move `hq`",
-                        path.display()
-                    );
-                }
-                "scenario"
-            }
-            Ok(Checked::Map) => "map",
-            Ok(Checked::Catalog) => "catalog",
-            Ok(Checked::Rules) => "rules file",
+        match check_one(&path) {
+            Ok(kind) => say(&format!("{}: a valid {kind}", path.display()))?,
             Err(error) => {
-                complain(&error.to_string());
+                complain(&format!("{error:#}"));
                 status = ExitCode::from(BAD_INPUT);
-                continue;
             }
-        };
-        say(&format!("{}: a valid {kind}", path.display()))?;
+        }
     }
     Ok(status)
+}
+
+/// Says what kind of file it is.
+fn check_one(path: &Path) -> Result<&'static str> {
+    if begins_with(path, SAVE.magic) {
+        return stored::open(path, |file| Save::read(file)?.resume(&LIBRARY)).map(|_| "save");
+    }
+    if begins_with(path, RECORDING.magic) {
+        return stored::open(path, |file| {
+            let mut recording = Recording::open(file)?;
+            while recording.next_part()?.is_some() {}
+            if recording.was_cut_off { Err(StoredError::Truncated) } else { Ok("recording") }
+        });
+    }
+    if RonFile::read(path).is_ok_and(|file| file.title() == "Config") {
+        LIBRARY.scenario(&read_config(path)?.scenario, &Overrides::default())?;
+        return Ok("server config");
+    }
+    Ok(match LIBRARY.check(path)? {
+        Checked::Scenario(scenario) => {
+            for place in scenario.places_out_of_reach() {
+                eprintln!(
+                    "warning: {}: place {place:?} is out of HQ's radio reach; add `masts`, or move `hq`",
+                    path.display()
+                );
+            }
+            "scenario"
+        }
+        Checked::Map => "map",
+        Checked::Catalog => "catalog",
+        Checked::Rules => "rules file",
+    })
 }

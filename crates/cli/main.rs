@@ -2,15 +2,20 @@
 
 mod built_ins;
 mod check;
+mod logging;
 mod map;
 mod out_file;
+mod outputs;
 mod run;
+mod serve;
+mod stored;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tracing_subscriber::filter::LevelFilter;
+use dragnet_server::LogFormat;
+use tracing::Level;
 
 const RUN_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -30,11 +35,15 @@ struct Cli {
 enum Command {
     /// Run scenarios as fast as possible
     Run(run::RunArgs),
-    /// Validate scenarios, maps, catalogs and rules files without running
+    /// Run a scenario in real time, as a dedicated server
+    Serve(serve::ServeArgs),
+    /// Run a recording's inputs again, and check its hashes
+    Replay(stored::ReplayArgs),
+    /// Validate any of Dragnet's files without running
     Check(check::CheckArgs),
     /// List the built-in scenarios, maps and files
     List,
-    /// Print a built-in scenario, `rules` or `catalog`, to start your own from
+    /// Print a built-in scenario, `rules`, `catalog` or `config`, to start your own from
     Show { name: String },
     /// Make maps and look at them
     #[command(subcommand)]
@@ -43,11 +52,18 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let level = if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN };
-    tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).without_time().init();
+    if !matches!(cli.command, Command::Serve(_)) {
+        logging::start(
+            if cli.verbose { Level::DEBUG } else { Level::WARN },
+            LogFormat::Text,
+            io::stderr,
+        );
+    }
     let done = |()| ExitCode::SUCCESS;
     let result = match cli.command {
         Command::Run(args) => run::run(&args),
+        Command::Serve(args) => serve::serve(args, cli.verbose),
+        Command::Replay(args) => stored::replay(&args),
         Command::Check(args) => check::check(&args),
         Command::List => built_ins::list().map(done),
         Command::Show { name } => built_ins::show(&name).map(done),

@@ -1,22 +1,23 @@
 //! `dragnet run`.
 
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
-use dragnet::{LIBRARY, Overrides, Report, Run, Scenario, TICKS_PER_SECOND};
-use dragnet_scenario::output::{Sketch, Trace, summary, write_junit};
+use anyhow::{Context, Result, bail, ensure};
+use dragnet::{LIBRARY, Overrides, Report, Run, TICKS_PER_SECOND};
+use dragnet_scenario::output::{Summary, write_junit};
+use dragnet_scenario::stored::Save;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::out_file::{OutFile, keep_apart};
-use crate::{RUN_FAILED, say};
+use crate::outputs::{OutputArgs, Outputs};
+use crate::{RUN_FAILED, say, stored};
 
 #[derive(clap::Args)]
 pub struct RunArgs {
-    /// Files, folders or built-in names
-    #[arg(default_value = "demo", value_name = "SCENARIO")]
+    /// Files, folders or built-in names; `demo` by default
+    #[arg(value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
     /// Use this seed
     #[arg(long, value_name = "N")]
@@ -33,43 +34,62 @@ pub struct RunArgs {
     /// Print one JSON object for each run, in place of the summary
     #[arg(long)]
     json: bool,
-    /// Write every event, as JSON Lines
-    #[arg(long, value_name = "F")]
-    journal: Option<PathBuf>,
-    /// Write every body's position ten times a second, as CSV
-    #[arg(long, value_name = "F")]
-    trace: Option<PathBuf>,
-    /// Draw the run on its map
-    #[arg(long, value_name = "F.svg")]
-    plot: Option<PathBuf>,
+    /// Go on from a save, which holds its own scenario
+    #[arg(long, value_name = "F", conflicts_with_all = ["seed", "map", "set"])]
+    resume: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: OutputArgs,
     /// Write the verdicts as JUnit XML
     #[arg(long, value_name = "F")]
     junit: Option<PathBuf>,
 }
 
 pub fn run(args: &RunArgs) -> Result<ExitCode> {
-    let names = expand_folders(&args.scenarios, |path| !LIBRARY.is_accessory(path))?;
-    let of_one_run = || [&args.journal, &args.trace, &args.plot].into_iter().flatten();
+    let mut names = expand_folders(&args.scenarios, |path| !LIBRARY.is_accessory(path))?;
+    let is_of_one_run = args.outputs.paths().chain(&args.resume).count() > 0;
     ensure!(
-        names.len() == 1 || of_one_run().count() == 0,
-        "--journal, --trace and --plot hold one run, and {} scenarios were given",
+        names.len() <= 1 || !is_of_one_run,
+        "every file but --junit holds one run, and {} scenarios were given",
         names.len()
     );
-    let overrides = args.overrides();
+    let (overrides, outputs) = (args.overrides(), || args.outputs.paths().chain(&args.junit));
+    keep_apart(&args.resume, outputs())?;
+    let save = args
+        .resume
+        .as_deref()
+        .map(|path| stored::open(path, Save::read).map(|save| (path, save)))
+        .transpose()?;
+    names.extend((names.is_empty() && save.is_none()).then(|| "demo".into()));
     // All are checked before any is run. They are opened again in turn, so that only one map is held.
     let mut last = None;
     for name in &names {
         let scenario = LIBRARY.scenario(name, &overrides)?;
-        keep_apart(scenario.files(), of_one_run().chain(&args.junit))?;
+        keep_apart(scenario.files(), outputs())?;
+        if let Some((path, save)) = save.as_ref().filter(|(_, save)| !save.head.is_of(&scenario)) {
+            bail!(
+                "{} is a save of {:?}, not of {} as it is now",
+                path.display(),
+                save.head.scenario,
+                name.display()
+            );
+        }
         last = Some(scenario).filter(|_| names.len() == 1);
     }
-    let junit = create(&args.junit)?;
+    let junit = args.junit.as_deref().map(OutFile::create).transpose()?;
     let mut reports = Vec::new();
-    for name in &names {
-        reports.push(run_one(
-            last.take().map_or_else(|| LIBRARY.scenario(name, &overrides), Ok)?,
+    match save {
+        Some((path, save)) => reports.push(run_one(
+            save.resume(&LIBRARY).with_context(|| path.display().to_string())?,
             args,
-        )?);
+        )?),
+        None => {
+            for name in &names {
+                reports.push(run_one(
+                    Run::new(last.take().map_or_else(|| LIBRARY.scenario(name, &overrides), Ok)?),
+                    args,
+                )?);
+            }
+        }
     }
     junit.map(|file| file.fill(|out| write_junit(out, &reports))).transpose()?;
     let passed = reports.iter().filter(|report| report.passed).count();
@@ -86,50 +106,30 @@ impl RunArgs {
     }
 }
 
-fn run_one(scenario: Scenario, args: &RunArgs) -> Result<Report> {
-    let (journal, plot) = (create(&args.journal)?, create(&args.plot)?);
-    let mut trace = create(&args.trace)?.map(Trace::new).transpose()?;
-    let mut plot = plot.map(|file| (file, Sketch::default()));
+fn run_one(mut run: Run, args: &RunArgs) -> Result<Report> {
+    run.set_threads(NonZeroUsize::new(args.threads.into()).unwrap_or(NonZeroUsize::MIN));
+    let (mut outputs, mut summary) = (Outputs::open(&args.outputs, &run)?, Summary::default());
     let style = ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} s  {wide_msg}")?;
-    let progress = ProgressBar::new(scenario.time_limit() as u64)
-        .with_style(style)
-        .with_prefix(scenario.name().to_owned());
-
-    let mut run = Run::new(scenario);
-    run.simulation_mut()
-        .set_threads(NonZeroUsize::new(args.threads.into()).unwrap_or(NonZeroUsize::MIN));
-    loop {
-        trace.iter_mut().try_for_each(|trace| trace.observe(&run))?;
-        plot.iter_mut().for_each(|(_, sketch)| sketch.observe(&run));
-        if run.has_ended() {
-            break;
-        }
-        if let Some(event) = run.step().last() {
-            progress.set_message(format!(
-                "{} {}",
-                event.kind(),
-                event.text("who").unwrap_or_default()
-            ));
+    let progress = ProgressBar::new(run.scenario().time_limit() as u64).with_style(style);
+    progress.set_prefix(run.scenario().name().to_owned());
+    summary.observe(&run);
+    while !run.has_ended() {
+        if let Some((kind, who)) =
+            run.step().iter().find_map(|event| Some((event.kind(), event.text("who")?)))
+        {
+            progress.set_message(format!("{kind} {who}"));
         }
         if run.simulation().tick().is_multiple_of(TICKS_PER_SECOND) {
-            progress.inc(1);
+            progress.set_position(run.simulation().seconds() as u64);
         }
+        outputs.observe(&run)?;
+        summary.observe(&run);
     }
     progress.finish_and_clear();
-
     let report = run.report();
-    trace.map(|trace| trace.finish()?.commit()).transpose()?;
-    plot.map(|(file, sketch)| file.fill(|out| sketch.write(out, &run, &report))).transpose()?;
-    let lines = |out: &mut OutFile| {
-        run.journal().iter().try_for_each(|entry| writeln!(out, "{}", serde_json::json!(entry)))
-    };
-    journal.map(|file| file.fill(lines)).transpose()?;
-    say(&if args.json { serde_json::to_string(&report)? } else { summary(&run, &report) })?;
+    say(&if args.json { serde_json::to_string(&report)? } else { summary.text(&run, &report) })?;
+    outputs.finish(&run, &report)?;
     Ok(report)
-}
-
-fn create(path: &Option<PathBuf>) -> Result<Option<OutFile>> {
-    path.as_deref().map(OutFile::create).transpose()
 }
 
 /// Puts each folder's wanted `.ron` files in its place, in order of name.

@@ -10,7 +10,7 @@
 //! while !run.step().iter().any(|event| event.kind() == "convoy.ready") {}
 //! assert_eq!(run.simulation().convoys()[0].phase, Phase::Travelling);
 //!
-//! run.simulation_mut().apply(&dragnet::parse_action(r#"Stop("supply")"#)?)?;
+//! run.apply(&dragnet::parse_action(r#"Stop("supply")"#)?)?;
 //! assert_eq!(run.simulation().convoys()[0].phase, Phase::Ended);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -22,11 +22,16 @@ use std::path::Path;
 #[doc(hidden)]
 pub use built_in::LIBRARY;
 pub use dragnet_core::{JournalEntry, Reason, Refusal, TICKS_PER_SECOND};
+pub use dragnet_net::{
+    Bulletin, ClientPlugin, Join, JoinError, Link, PlayerControl, PlayerRequest, ServerClock,
+    Ticket,
+};
 pub use dragnet_scenario::{InputError, Outcome, Overrides, Report, Run, Scenario, parse_action};
 pub use dragnet_sim::{
-    Action, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, ConvoyStatus, CrewStatus,
-    HqView, Ledger, LedgerRecord, Life, ObjectiveView, OrderState, Phase, Position, Simulation,
-    SweptCell, Tactics, UnitView, VehicleStatus,
+    Action, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
+    CrewStatus, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks, MessageView,
+    ObjectiveView, OrderState, Phase, Pose, Position, Simulation, SweptCell, Tactics, UnitView,
+    VehicleStatus,
 };
 
 /// Opens a built-in scenario by its name, or a scenario file.
@@ -35,6 +40,12 @@ pub fn open_scenario(
     overrides: &Overrides,
 ) -> Result<Scenario, InputError> {
     LIBRARY.scenario(name.as_ref(), overrides)
+}
+
+/// Goes on from what [`Run::save`] wrote. The save holds its scenario and its map.
+pub fn resume(save: impl std::io::Read) -> Result<Run, InputError> {
+    let run = dragnet_scenario::stored::Save::read(save).and_then(|save| save.resume(&LIBRARY));
+    run.map_err(|error| InputError::at("save", error))
 }
 
 /// Reads a scenario from its text. Paths in it start from the working directory.

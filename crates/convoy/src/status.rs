@@ -5,13 +5,13 @@ use dragnet_core::SimWorld;
 use dragnet_driving::{Activity, Driver, Intent};
 use dragnet_forces::{Life, Vehicle, driver_of, is_active, seat_name};
 use dragnet_physics::Condition;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::order::{Carries, orders_of};
 use crate::{Cargo, CargoStatus, Convoy, Order, OrderState};
 
 /// Where a convoy's task stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Phase {
@@ -24,7 +24,7 @@ pub enum Phase {
 }
 
 /// One dispatched convoy.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ConvoyStatus {
     /// The source ID that it was dispatched under.
@@ -40,7 +40,7 @@ pub struct ConvoyStatus {
 }
 
 /// One vehicle of a convoy.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct VehicleStatus {
     /// Such as `supply/0`.
@@ -58,7 +58,7 @@ pub struct VehicleStatus {
 }
 
 /// One member of a crew.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CrewStatus {
     /// Such as `supply/0/gunner`.

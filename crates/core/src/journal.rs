@@ -1,7 +1,10 @@
 //! The account of what happened, in order.
 
+use std::borrow::Cow;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use serde::de::{Deserialize, Deserializer, Error};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value;
 
@@ -11,8 +14,8 @@ use crate::{Clock, Event, Ticks};
 #[derive(Clone, Debug, PartialEq)]
 pub struct JournalEntry {
     tick: Ticks,
-    kind: &'static str,
-    fields: Vec<(&'static str, Value)>,
+    kind: Cow<'static, str>,
+    fields: Vec<(Cow<'static, str>, Value)>,
 }
 
 impl JournalEntry {
@@ -28,12 +31,12 @@ impl JournalEntry {
 
     /// Its kind, such as `vehicle.arrived`.
     pub fn kind(&self) -> &str {
-        self.kind
+        &self.kind
     }
 
     /// The fields that its kind has.
     pub fn fields(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.fields.iter().map(|(name, value)| (*name, value))
+        self.fields.iter().map(|(name, value)| (&**name, value))
     }
 
     /// One field, such as `index`.
@@ -52,9 +55,25 @@ impl Serialize for JournalEntry {
         let mut map = serializer.serialize_map(Some(3 + self.fields.len()))?;
         map.serialize_entry("tick", &self.tick)?;
         map.serialize_entry("t", &self.seconds())?;
-        map.serialize_entry("kind", self.kind)?;
+        map.serialize_entry("kind", &self.kind)?;
         self.fields().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
         map.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for JournalEntry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut line = serde_json::Map::deserialize(deserializer)?;
+        let [tick, _, kind] = ["tick", "t", "kind"].map(|field| line.shift_remove(field));
+        let (Some(tick), Some(Value::String(kind))) = (tick.as_ref().and_then(Value::as_u64), kind)
+        else {
+            return Err(Error::custom("an event has a tick and a kind"));
+        };
+        Ok(Self {
+            tick: Ticks(tick),
+            kind: kind.into(),
+            fields: line.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+        })
     }
 }
 
@@ -64,9 +83,13 @@ pub struct Journal(Vec<JournalEntry>);
 
 impl Journal {
     pub fn record(&mut self, tick: Ticks, event: Event) {
-        let (kind, mut fields) = event.into_parts();
-        fields.retain(|(_, value)| !value.is_null());
-        self.0.push(JournalEntry { tick, kind, fields });
+        let (kind, fields) = event.into_parts();
+        let given = fields.into_iter().filter(|(_, value)| !value.is_null());
+        self.0.push(JournalEntry {
+            tick,
+            kind: kind.into(),
+            fields: given.map(|(name, value)| (name.into(), value)).collect(),
+        });
     }
 
     /// Adds another world's entries.

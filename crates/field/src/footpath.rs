@@ -75,16 +75,7 @@ impl Footing {
 
     /// The corners of one leg. The last is as near to `to` as there is a way.
     pub fn corners(&self, from: Vec2, to: Vec2) -> Vec<Vec2> {
-        let walls = |at: Vec2| {
-            self.buildings.at(at).iter().map(|&index| &self.map.scenery().buildings[index as usize])
-        };
-        // Someone who was put inside a building may walk out of it.
-        let is_free = |at: Vec2| {
-            walls(at).all(|wall| {
-                wall.distance(at) > WALL_CLEARANCE_M
-                    || wall.distance(from) <= WALL_CLEARANCE_M / 2.0
-            })
-        };
+        let is_free = |at: Vec2| self.is_clear_of_walls(from, at);
         let is_open = |a, b| all_along((a, b), WALL_STEP_M, |at| is_free(at) && self.is_dry(at));
         // A goal inside a building would cost the whole budget to give up on.
         let to = (0..200_u8)
@@ -92,6 +83,20 @@ impl Footing {
             .find(|&at| is_free(at))
             .unwrap_or(to);
         search((from, to), (FINE_M, FINE_BUDGET), |cell| cell.as_vec2() * FINE_M, is_open)
+    }
+
+    pub fn allows_step(&self, from: Vec2, to: Vec2) -> bool {
+        self.is_dry(to) && self.is_clear_of_walls(from, to)
+    }
+
+    /// Someone who was put inside a building, or against one, may walk out of it.
+    fn is_clear_of_walls(&self, from: Vec2, at: Vec2) -> bool {
+        let mut walls = self
+            .buildings
+            .at(at)
+            .iter()
+            .map(|&index| &self.map.scenery().buildings[index as usize]);
+        walls.all(|wall| wall.distance(at) >= WALL_CLEARANCE_M.min(wall.distance(from)))
     }
 
     fn is_dry(&self, at: Vec2) -> bool {

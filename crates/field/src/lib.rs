@@ -14,11 +14,13 @@
 mod footpath;
 mod lookout;
 mod patrol;
+mod player;
 mod reporting;
 mod riding;
 mod rules;
 mod sight;
 mod trip;
+mod turret;
 mod walking;
 
 use bevy_app::App;
@@ -27,23 +29,33 @@ use dragnet_core::{Reason, Sense, TickSystems};
 use dragnet_signals::{Command, Directive};
 
 pub use patrol::{Errand, Patrol, commission};
+pub use player::{Steering, enter, steer};
 pub use reporting::status_of;
 pub use riding::{Approaching, board, get_out};
 pub use rules::{FieldRules, SightRules};
 pub use sight::is_in_view;
 pub use trip::drive_to;
+pub use turret::Turret;
 pub use walking::{Walking, halt, walk_to};
 
 pub fn plugin(field: FieldRules, sight: SightRules) -> impl Fn(&mut App) {
     move |app| {
-        use FieldSystems::{Board, Drive, Look, Patrol, Report, Walk};
+        use FieldSystems::{Aim, Board, Drive, Look, Patrol, Report, Steer, Walk};
         app.insert_resource(field).insert_resource(sight);
         app.configure_sets(
             Sense,
-            (Board, Drive, Walk, Patrol, Look, Report).chain().in_set(TickSystems::Perception),
+            (Board, Drive, Walk, Steer, Patrol, Look, Aim, Report)
+                .chain()
+                .in_set(TickSystems::Perception),
         );
         app.add_plugins((footpath::plugin, walking::plugin, riding::plugin, patrol::plugin));
-        app.add_plugins((lookout::plugin, reporting::plugin, trip::plugin));
+        app.add_plugins((
+            lookout::plugin,
+            reporting::plugin,
+            trip::plugin,
+            player::plugin,
+            turret::plugin,
+        ));
     }
 }
 
@@ -53,8 +65,10 @@ enum FieldSystems {
     Board,
     Drive,
     Walk,
+    Steer,
     Patrol,
     Look,
+    Aim,
     Report,
 }
 

@@ -10,7 +10,7 @@ use dragnet_forces::{
 };
 use dragnet_radio::{Topic, send_report};
 use dragnet_signals::{News, Observation};
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::sight::{Eyes, head_height};
@@ -43,6 +43,7 @@ struct Attention {
     /// It is noticed once this gets to 1.
     awareness: f32,
     last_in_sight: Ticks,
+    last_at: Vec2,
     last_reported: Option<Ticks>,
 }
 
@@ -82,9 +83,6 @@ fn look_around(
             })
         })
         .collect();
-    if targets.is_empty() {
-        return;
-    }
     targets.sort_by_key(|target| target.id);
     for group in groups.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
         let Some(mut lookout) =
@@ -100,6 +98,16 @@ fn look_around(
 }
 
 impl Lookout {
+    /// Where the escapee that it is watching was last seen.
+    pub fn watched(&self) -> Option<Vec2> {
+        let noticed = self.watching.iter().filter(|(id, attention)| {
+            attention.awareness >= 1.0 && !self.bodies_found.contains(id)
+        });
+        noticed
+            .max_by_key(|(_, attention)| attention.last_in_sight)
+            .map(|(_, attention)| attention.last_at)
+    }
+
     /// The targets that are due a report, each with whether it has only now been noticed.
     fn glance<'t>(
         &mut self,
@@ -130,7 +138,7 @@ impl Lookout {
             let attention = self.watching.entry(target.id).or_default();
             attention.awareness =
                 (attention.awareness + (GLANCE.seconds() / needed) as f32).min(1.0);
-            attention.last_in_sight = now;
+            (attention.last_in_sight, attention.last_at) = (now, target.at.xz());
             if attention.awareness >= 1.0
                 && attention.last_reported.is_none_or(|last| now - last >= interval)
             {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct FieldRules {
     pub patrol_speed: f32,
     pub escapee_speed: f32,
+    pub run_speed: f32,
     pub boarding_reach: f32,
     pub search_time: Seconds,
     pub status_interval: Seconds,
@@ -19,6 +20,7 @@ impl FieldRules {
     pub fn check(&self, checker: &mut Checker) {
         checker.range("patrol_speed", self.patrol_speed, 0.1..=10.0);
         checker.range("escapee_speed", self.escapee_speed, 0.1..=10.0);
+        checker.range("run_speed", self.run_speed, 0.1..=10.0);
         checker.range("boarding_reach", self.boarding_reach, 1.0..=100.0);
         checker.range("search_time", self.search_time.0, 0.0..=3600.0);
         checker.range("status_interval", self.status_interval.0, 1.0..=86_400.0);

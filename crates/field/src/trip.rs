@@ -9,7 +9,8 @@ use dragnet_forces::{SeatedIn, driver_of, is_active};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::FieldSystems;
+use crate::player::HandDriven;
+use crate::{FieldSystems, halt};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Trip>("trip");
@@ -39,8 +40,13 @@ pub fn drive_to(world: &mut World, person: Entity, to: Vec2) -> Result<(), Refus
     }
     let (column, mut at_wheel) = (world.spawn_with_id(course), Driver::new(progress));
     at_wheel.intent = Intent::Drive { park_at };
+    halt(world, person);
     if let Some(course) = world.id_of(column) {
-        world.entity_mut(vehicle).insert((InColumn(column), at_wheel, Trip { course, driver }));
+        world.entity_mut(vehicle).remove::<HandDriven>().insert((
+            InColumn(column),
+            at_wheel,
+            Trip { course, driver },
+        ));
     }
     Ok(())
 }

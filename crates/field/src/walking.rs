@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::footpath::Footing;
-use crate::{Approaching, FieldSystems};
+use crate::{Approaching, FieldSystems, Steering};
 
 const LOOK_ON_M: f32 = 50.0;
 const FILE_GAP_M: f32 = 3.0;
@@ -44,9 +44,9 @@ pub fn walk_to(world: &mut World, person: Entity, to: Vec2, pace: f32) {
     walk_in_file(world, &[person], to, pace);
 }
 
-/// Ends any walk.
+/// Ends any walk, and any player's steering.
 pub fn halt(world: &mut World, person: Entity) {
-    world.entity_mut(person).remove::<(Walking, Approaching)>();
+    world.entity_mut(person).remove::<(Walking, Approaching, Steering)>();
 }
 
 pub(crate) fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
@@ -86,12 +86,7 @@ fn walk(
             continue;
         };
         let (from, heading) = (stance.at, (corner - stance.at.xz()).normalize_or(stance.heading));
-        let rise = (footfall(&ground.0, from, from.xz() + heading).y - from.y).abs().min(1.0);
-        let stride = walking.pace * TICK_S / (1.0 + (SLOPE_TOIL - 1.0) * rise * rise);
-        *stance = OnFoot {
-            at: footfall(&ground.0, from, from.xz().move_towards(corner, stride)),
-            heading,
-        };
+        *stance = OnFoot { at: stride(&ground.0, from, corner, walking.pace), heading };
         walking.speed = from.distance(stance.at) / TICK_S;
         odometer.0 += f64::from(from.distance(stance.at));
     }
@@ -117,6 +112,17 @@ impl Walking {
             .copied()
             .filter(|corner| !is_last || corner.distance(at) > self.stops_short)
     }
+}
+
+/// Where one tick's walking towards a point leads.
+pub(crate) fn stride(map: &Map, from: Vec3, towards: Vec2, pace: f32) -> Vec3 {
+    let a_metre_on = from.xz() + (towards - from.xz()).normalize_or_zero();
+    let rise = (footfall(map, from, a_metre_on).y - from.y).abs().min(1.0);
+    footfall(
+        map,
+        from,
+        from.xz().move_towards(towards, pace * TICK_S / (1.0 + (SLOPE_TOIL - 1.0) * rise * rise)),
+    )
 }
 
 /// The ground at a point, on the walker's own level. Over water that can only be a bridge.

@@ -42,7 +42,7 @@ pub use people::{
 };
 pub use seats::{
     Boarding, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat, has_gun, occupant,
-    seat, seat_name, unseat,
+    seat, seat_name, seat_offset, unseat,
 };
 pub use vehicles::{Vehicle, destroy, hull_distance, immobilise, spawn_vehicle};
 

@@ -87,8 +87,7 @@ pub fn locate(world: &World, entity: Entity) -> Option<(Vec3, Vec2)> {
     }
     let vehicle = world.get::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
     let motion = world.get::<Motion>(vehicle)?;
-    let offset = seats::spec(world, entity)
-        .map_or(Vec3::ZERO, |seat| Vec3::from(seat.at) * Vec3::new(1.0, 1.0, -1.0));
+    let offset = seats::seat_offset(world, entity).unwrap_or_default();
     Some((motion.position + motion.rotation * offset, motion.heading()))
 }
 

@@ -111,6 +111,11 @@ pub fn seat_name(world: &World, person: Entity) -> Option<&str> {
     spec(world, person).map(|seat| seat.name.as_str())
 }
 
-pub(crate) fn spec(world: &World, person: Entity) -> Option<&SeatSpec> {
+/// Where a person sits, in his vehicle's own axes.
+pub fn seat_offset(world: &World, person: Entity) -> Option<Vec3> {
+    spec(world, person).map(|seat| Vec3::from(seat.at) * Vec3::new(1.0, 1.0, -1.0))
+}
+
+fn spec(world: &World, person: Entity) -> Option<&SeatSpec> {
     kind_of(world, world.get::<SeatedIn>(person)?.0)?.seats.get(world.get::<Seat>(person)?.0)
 }

@@ -40,12 +40,12 @@ struct Sightings(VecDeque<Sighting>);
 
 /// The last hold or resume given to a crew.
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
-struct LastHalt {
+pub(crate) struct LastHalt {
     id: CommandId,
     issued: Ticks,
     is_hold: bool,
     /// The report behind the last hold.
-    report: Option<u64>,
+    pub report: Option<u64>,
 }
 
 pub(crate) fn note_sighting(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_app::{App, SubApp};
 use bevy_ecs::prelude::*;
 use dragnet_map::Map;
-use dragnet_signals::core::{self, Journal, JournalEntry, Seconds, Sense, Tick};
+use dragnet_signals::core::{self, Journal, JournalEntry, SavedWorld, Seconds, Sense, Tick};
 use dragnet_signals::{Command, Report};
 use glam::Vec2;
 
@@ -66,6 +66,14 @@ impl Hq {
 
     pub fn state_hash(&self) -> u64 {
         core::state_hash(self.0.world())
+    }
+
+    pub fn save(&self) -> SavedWorld {
+        SavedWorld::of(self.0.world())
+    }
+
+    pub fn restore(&mut self, saved: &SavedWorld) -> Result<(), String> {
+        saved.restore(self.0.world_mut())
     }
 
     pub fn view(&self) -> HqView {

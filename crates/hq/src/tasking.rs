@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Task {
     pub purpose: Purpose,
     pub directive: Directive,
-    report: Option<u64>,
+    pub report: Option<u64>,
     /// Whether it is the look at a belief's own position.
     is_check: bool,
     pub is_done: bool,

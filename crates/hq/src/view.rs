@@ -2,18 +2,19 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_signals::core::SimWorld;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Briefing;
 use crate::allotment::Purpose;
 use crate::belief::Belief;
 use crate::coverage::{Coverage, centre_of};
+use crate::halts::LastHalt;
 use crate::tasking::Task;
 use crate::threat::objectives;
 use crate::units::Unit;
 
 /// What HQ believes. Points are x and z, and ages are seconds.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HqView {
     /// Oldest first.
@@ -27,7 +28,7 @@ pub struct HqView {
 }
 
 /// Where an escapee is thought to be.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BeliefView {
     /// The `belief` of its journal events.
@@ -51,7 +52,7 @@ pub struct BeliefView {
 }
 
 /// A square of the coverage grid.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SweptCell {
     /// Its middle.
@@ -65,11 +66,11 @@ pub struct SweptCell {
 }
 
 /// A place that escapees must reach.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ObjectiveView {
     /// The place's name.
-    pub name: &'static str,
+    pub name: String,
     /// Where it is.
     pub at: [f32; 2],
     /// What the plot and nearby beliefs add up to.
@@ -77,7 +78,7 @@ pub struct ObjectiveView {
 }
 
 /// A group, as its last status gave it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct UnitView {
     /// The group's name.
@@ -89,7 +90,9 @@ pub struct UnitView {
     /// Those who were alive and free.
     pub strength: usize,
     /// `search` or `garrison`, with the point that it was sent to.
-    pub task: Option<(&'static str, [f32; 2])>,
+    pub task: Option<(String, [f32; 2])>,
+    /// The radio message behind its present task, or behind its last hold.
+    pub report: Option<u64>,
 }
 
 pub(crate) fn view(world: &World) -> HqView {
@@ -115,8 +118,12 @@ pub(crate) fn view(world: &World) -> HqView {
         at: status.at.into(),
         age: (now - status.time).seconds(),
         strength: status.strength,
-        task: (world.get::<Task>(entity).filter(|task| !task.is_done))
-            .and_then(|task| Some((task.directive.word(), task.directive.position()?.into()))),
+        report: world
+            .get::<Task>(entity)
+            .map_or_else(|| world.get::<LastHalt>(entity)?.report, |task| task.report),
+        task: (world.get::<Task>(entity).filter(|task| !task.is_done)).and_then(|task| {
+            Some((task.directive.word().to_owned(), task.directive.position()?.into()))
+        }),
     };
     let swept =
         world.resource::<Coverage>().visits(now, search).filter(|(_, visit)| visit.was_reached);
@@ -132,7 +139,7 @@ pub(crate) fn view(world: &World) -> HqView {
         .collect(),
         objectives: (objectives(world).into_iter())
             .map(|objective| ObjectiveView {
-                name: objective.name,
+                name: objective.name.to_owned(),
                 at: objective.at.into(),
                 threat: objective.threat,
             })

@@ -11,6 +11,7 @@ pub const TURN_RADIUS_M: f32 = 10.0;
 /// Roughly how far apart the points of an eased line are.
 pub const EASED_SPACING_M: f32 = 2.5;
 
+const STRIDES: [usize; 3] = [4, 2, 1];
 const MAX_SWEEPS: usize = 600;
 /// A bend is left alone once it is within this share of the limit, or as near as f32 can tell.
 const SETTLED_SHARE: f32 = 0.02;
@@ -35,25 +36,36 @@ pub fn ease(line: &Line) -> Eased {
 pub fn ease_in_place(points: &mut [Vec2]) {
     let inner = 1..points.len().saturating_sub(1);
     let mut unsettled: Vec<usize> = inner.clone().collect();
-    for _ in 0..MAX_SWEEPS {
-        let mut disturbed: Vec<usize> = Vec::new();
-        for index in unsettled {
-            if relax(points, index) {
-                let first =
-                    disturbed.last().map_or(0, |last| last + 1).max(index.saturating_sub(2));
-                disturbed.extend((first..=index + 2).filter(|near| inner.contains(near)));
-            }
+    for sweep in 0..MAX_SWEEPS {
+        // A long tight bend opens far sooner in long strides. Most lines have none, so they wait a sweep.
+        let mut moved = vec![];
+        for stride in if sweep == 0 { &[1][..] } else { &STRIDES } {
+            let fits =
+                |index: &&usize| (*stride..inner.end + 1 - stride.min(&inner.end)).contains(index);
+            moved.extend(
+                unsettled
+                    .iter()
+                    .filter(fits)
+                    .filter(|&&index| relax(points, index, *stride))
+                    .map(|index| (index, stride)),
+            );
         }
-        if disturbed.is_empty() {
+        let around = |(index, stride): (&usize, &usize)| {
+            index.saturating_sub(2 * stride)..=index + 2 * stride
+        };
+        unsettled =
+            moved.into_iter().flat_map(around).filter(|near| inner.contains(near)).collect();
+        unsettled.sort_unstable();
+        unsettled.dedup();
+        if unsettled.is_empty() {
             break;
         }
-        unsettled = disturbed;
     }
 }
 
 /// Flattens one bend if it is too tight, and says whether it was.
-fn relax(points: &mut [Vec2], index: usize) -> bool {
-    let (before, at, after) = (points[index - 1], points[index], points[index + 1]);
+fn relax(points: &mut [Vec2], index: usize, stride: usize) -> bool {
+    let (before, at, after) = (points[index - stride], points[index], points[index + stride]);
     let chord = (after - before).normalize_or((at - before).perp().normalize_or_zero());
     let to_middle = (before - at + (after - at)) / 2.0;
     let bulge = to_middle.dot(chord.perp());
@@ -62,13 +74,20 @@ fn relax(points: &mut [Vec2], index: usize) -> bool {
     if excess < (allowed * SETTLED_SHARE).max(SETTLED_M) {
         return false;
     }
-    let push = chord.perp() * (excess.copysign(bulge) * OVER_RELAXATION / 3.0);
-    // Sliding towards the middle of the chord keeps the spacing even.
-    points[index] += push * 2.0 + chord * (to_middle.dot(chord) / 2.0);
-    for neighbour in [index - 1, index + 1] {
-        if neighbour != 0 && neighbour != points.len() - 1 {
-            points[neighbour] -= push;
-        }
+    let push = chord.perp()
+        * (excess.copysign(bulge) * if stride == 1 { OVER_RELAXATION } else { 1.0 } / 3.0);
+    for near in
+        (index + 1).saturating_sub(2 * stride).max(1)..(index + 2 * stride).min(points.len() - 1)
+    {
+        // The point goes in by two shares and those a stride away go out by one, with a smooth blend between.
+        let strides = near.abs_diff(index) as f32 / stride as f32;
+        let blend = |t: f32| t * t * (3.0 - 2.0 * t);
+        points[near] += push
+            * if strides <= 1.0 { 2.0 - 3.0 * blend(strides) } else { blend(strides - 1.0) - 1.0 };
+    }
+    if stride == 1 {
+        // Sliding towards the middle of the chord keeps the spacing even.
+        points[index] += chord * (to_middle.dot(chord) / 2.0);
     }
     true
 }

@@ -38,6 +38,15 @@ impl Map {
         packer.finish()?.flush()
     }
 
+    /// The map's file. It is made once, since every save holds it.
+    pub fn to_bytes(&self) -> io::Result<&[u8]> {
+        let mut bytes = Vec::new();
+        if self.bytes.get().is_none() {
+            self.write(&mut bytes)?;
+        }
+        Ok(self.bytes.get_or_init(|| bytes))
+    }
+
     pub fn read(mut input: impl Read) -> Result<Self, MapFileError> {
         let damaged = |cause: &dyn std::fmt::Display| MapFileError::Damaged(cause.to_string());
         let (mut magic, mut version) = ([0; MAP_MAGIC.len()], [0; 4]);

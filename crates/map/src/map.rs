@@ -1,6 +1,7 @@
 //! A finished map and the questions that it answers.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,7 @@ pub struct Map {
     pub(crate) data: MapData,
     pavement: Pavement,
     network: Network,
+    pub(crate) bytes: OnceLock<Vec<u8>>,
 }
 
 /// Something to stand on.
@@ -46,6 +48,7 @@ impl Map {
             pavement: Pavement::new(&data.ribbons, &data.terrain),
             network: Network::new(&data.links, &data.ribbons),
             data,
+            bytes: OnceLock::new(),
         }
     }
 

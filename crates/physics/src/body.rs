@@ -8,7 +8,7 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::impacts::Touches;
-use crate::{Chassis, Condition, Controls, Ground, Obstacle, Space, Wheels};
+use crate::{Chassis, ChassisSpec, Condition, Controls, Ground, Obstacle, Space, Wheels};
 
 const HULL_FRICTION: f32 = 0.4;
 /// How far above a start the ground under its wheels is looked for.
@@ -92,6 +92,21 @@ pub fn spawn_chassis(world: &mut World, chassis: Chassis, at: Vec3, heading: Vec
     let rotation = Quat::from_mat3(&Mat3::from_cols(up.cross(backward), up, backward)).normalize();
     let position = at.with_y(at.y.max(front.y.midpoint(back.y)));
 
+    let motion =
+        Motion { position, rotation, velocity: Vec3::ZERO, spin: Vec3::ZERO, mass: spec.mass };
+    let body = insert_body(world, entity, spec, &motion);
+    let state = (Controls::PARKED, Condition::Sound, Odometer::default(), Touches::default());
+    world.entity_mut(entity).insert((body, motion, Wheels::new(&chassis), chassis, state));
+    entity
+}
+
+/// Puts a body into Rapier: at its spawn, or as a save had it.
+pub(crate) fn insert_body(
+    world: &mut World,
+    entity: Entity,
+    spec: &ChassisSpec,
+    motion: &Motion,
+) -> Body {
     let size = Vec3::new(spec.width, spec.height - spec.ground_clearance, spec.length);
     let hull_centre = Vec3::Y * (spec.ground_clearance + size.y / 2.0);
     let squares = size * size;
@@ -103,22 +118,19 @@ pub fn spawn_chassis(world: &mut World, chassis: Chassis, at: Vec3, heading: Vec
         .mass_properties(MassProperties::new(centre_of_mass, spec.mass, inertia))
         .user_data(world.id_of(entity).map_or(0, |id| Obstacle::Vehicle(id).to_tag()));
     // Forces given to a sleeping body pile up, and the suspension needs one every tick.
-    let rigid =
-        RigidBodyBuilder::dynamic().pose(Pose::from_parts(position, rotation)).can_sleep(false);
+    let rigid = RigidBodyBuilder::dynamic()
+        .pose(Pose::from_parts(motion.position, motion.rotation))
+        .can_sleep(false);
+
+    let rigid = rigid
+        .linvel(motion.velocity)
+        .angvel(motion.spin)
+        .additional_mass((motion.mass - spec.mass).max(0.0));
 
     let mut space = world.resource_mut::<Space>();
     let (rigid, hull) = space.rapier.insert(rigid, hull);
     space.show_to_queries(hull);
-    let motion = Motion::of(&space.rapier.bodies[rigid]);
-    let state = (Controls::PARKED, Condition::Sound, Odometer::default(), Touches::default());
-    world.entity_mut(entity).insert((
-        Body { rigid, hull },
-        motion,
-        Wheels::new(&chassis),
-        chassis,
-        state,
-    ));
-    entity
+    Body { rigid, hull }
 }
 
 /// Sets the mass that a vehicle carries on top of its own.

@@ -17,6 +17,7 @@
 //! ```
 
 mod body;
+mod cache;
 mod chassis;
 mod drivetrain;
 mod impacts;
@@ -33,6 +34,7 @@ use bevy_ecs::prelude::*;
 use dragnet_map::Map;
 
 pub use body::{Motion, Odometer, heading_rotation, set_payload, spawn_chassis};
+pub use cache::{PhysicsCache, restore_bodies};
 pub use chassis::{Axle, BRAKING_TEST_SPEED, Chassis, ChassisSpec, RunningGear};
 pub use drivetrain::{Condition, Controls};
 pub use space::{Obstacle, Space, UprightBox};

@@ -80,6 +80,8 @@ impl UprightBox {
 #[derive(Resource)]
 pub struct Space {
     pub(crate) rapier: PhysicsWorld,
+    /// The hulls that have been added since the last step.
+    pub(crate) unstepped: Vec<ColliderHandle>,
 }
 
 impl Space {
@@ -93,11 +95,17 @@ impl Space {
         }
         // Colliders are invisible to queries until a step has run.
         rapier.step();
-        Self { rapier }
+        Self { rapier, unstepped: Vec::new() }
+    }
+
+    pub(crate) fn step(&mut self) {
+        self.rapier.step();
+        self.unstepped.clear();
     }
 
     /// Lets queries see a new collider before the next step.
     pub(crate) fn show_to_queries(&mut self, handle: ColliderHandle) {
+        self.unstepped.push(handle);
         let rapier = &mut self.rapier;
         let aabb = rapier.colliders[handle].compute_aabb();
         rapier.broad_phase.set_aabb(&rapier.integration_parameters, handle, aabb);

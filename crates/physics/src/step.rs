@@ -36,6 +36,10 @@ impl Wheels {
         Self { steer: 0.0, impulses: vec![Vec2::ZERO; chassis.mounts.len()] }
     }
 
+    pub fn steer(&self) -> f32 {
+        self.steer
+    }
+
     fn push(&mut self, body: (&Chassis, &Motion, Mat3), controls: Controls, map: &Map) -> Wrench {
         let (chassis, motion, _) = body;
         let turn = TICK_S / STEERING_TIME_S;
@@ -104,7 +108,7 @@ fn push_by_wheels(
 }
 
 fn integrate(mut space: ResMut<Space>) {
-    space.rapier.step();
+    space.step();
 }
 
 fn copy_motion(mut vehicles: Query<(&Body, &mut Motion, &mut Odometer)>, space: Res<Space>) {

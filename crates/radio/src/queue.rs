@@ -54,7 +54,7 @@ pub struct Message {
 
 impl Message {
     /// Sender, addressee and kind, as the journal gives them.
-    pub(crate) fn heading(&self) -> (String, String, &'static str) {
+    pub fn heading(&self) -> (String, String, &'static str) {
         match &self.payload {
             Payload::Up(report) => (report.from.clone(), HQ.to_owned(), report.word()),
             Payload::Down(command) => (HQ.to_owned(), command.to.clone(), command.directive.word()),

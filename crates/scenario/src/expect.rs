@@ -1,12 +1,12 @@
 //! Claims about a run's journal, and about how it ends.
 
-use dragnet_core::{Checker, JournalEntry, Seconds};
+use dragnet_core::{Checker, JournalEntry};
 use dragnet_sim::{BeliefView, HqView, Vetting};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Outcome;
 use crate::pattern::{Fields, Pattern};
-use crate::scenario::MAX_SECONDS;
+use crate::sequence::{self, Step, Trail};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,15 +29,11 @@ pub(crate) enum Expectation {
     },
 }
 
-/// Its gaps are from the step before, or from the start of the run.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Step {
-    event: String,
-    #[serde(default)]
-    with: Fields,
-    min_gap: Option<Seconds>,
-    max_gap: Option<Seconds>,
+/// What one expectation has seen so far.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    count: usize,
+    trails: Vec<Trail>,
 }
 
 impl Expectation {
@@ -59,25 +55,26 @@ impl Expectation {
             }
             Self::Sequence(steps) => {
                 checker.require(0, !steps.is_empty(), || "a sequence needs a step".into());
-                checker.each("0", steps, |checker, step| {
-                    Pattern(&step.event, &step.with).check(checker, vetting);
-                    let most = step.max_gap.map_or(MAX_SECONDS, f64::from);
-                    checker.range("max_gap", most, 0.0..=MAX_SECONDS);
-                    checker.range(
-                        "min_gap",
-                        step.min_gap.map_or(0.0, f64::from),
-                        0.0..=most.max(0.0),
-                    );
-                });
+                checker.each("0", steps, |checker, step| step.check(checker, vetting));
             }
         }
     }
 
-    pub fn judge(&self, journal: &[JournalEntry], hq: &HqView) -> Outcome {
+    pub fn notice(&self, tally: &mut Tally, entry: &JournalEntry) {
+        match self {
+            Self::Count { event, with, .. } => {
+                tally.count += usize::from(Pattern(event, with).matches(entry))
+            }
+            Self::Sequence(steps) => sequence::notice(steps, &mut tally.trails, entry),
+            Self::Belief { .. } => {}
+        }
+    }
+
+    pub fn judge(&self, tally: &Tally, hq: &HqView) -> Outcome {
         match self {
             Self::Count { event, with, is, at_least, at_most } => {
                 let pattern = Pattern(event, with);
-                let count = journal.iter().filter(|entry| pattern.matches(entry)).count();
+                let count = tally.count;
                 let (least, most) = (is.or(*at_least), is.or(*at_most));
                 let bounds = [("is", is), ("is at least", at_least), ("is at most", at_most)];
                 let bounds: Vec<_> = bounds
@@ -124,7 +121,7 @@ impl Expectation {
             }
             Self::Sequence(steps) => {
                 let what = steps.iter().map(Step::describe).collect::<Vec<_>>().join(", then ");
-                let found = follow(steps, journal);
+                let found = sequence::verdict(steps, &tally.trails);
                 Outcome {
                     what,
                     passed: found.is_ok(),
@@ -133,57 +130,4 @@ impl Expectation {
             }
         }
     }
-}
-
-impl Step {
-    fn describe(&self) -> String {
-        let pattern = Pattern(&self.event, &self.with);
-        match (self.min_gap, self.max_gap) {
-            (None, None) => pattern.to_string(),
-            (Some(least), None) => format!("{pattern} after {} s or more", least.0),
-            (None, Some(most)) => format!("{pattern} within {} s", most.0),
-            (Some(least), Some(most)) => format!("{pattern} after {} to {} s", least.0, most.0),
-        }
-    }
-}
-
-/// Keeps every entry that a step could be, since the earliest may be too early for the next step's gap.
-fn follow(steps: &[Step], journal: &[JournalEntry]) -> Result<String, String> {
-    // Each is the count of entries used up, and the tick of the last.
-    let mut reached: Vec<(usize, u64)> = vec![(0, 0)];
-    for (number, step) in (1..).zip(steps) {
-        let (least, most) = (
-            step.min_gap.map_or(0, |gap| gap.ticks().0),
-            step.max_gap.map_or(u64::MAX, |gap| gap.ticks().0),
-        );
-        let follows = |&(index, entry): &(usize, &JournalEntry)| {
-            let before = reached
-                .partition_point(|&(used, tick)| used <= index && tick + least <= entry.tick());
-            before.checked_sub(1).is_some_and(|latest| entry.tick() - reached[latest].1 <= most)
-        };
-        let matches = || {
-            journal
-                .iter()
-                .enumerate()
-                .filter(|(_, entry)| Pattern(&step.event, &step.with).matches(entry))
-        };
-        let next: Vec<_> =
-            matches().filter(follows).map(|(index, entry)| (index + 1, entry.tick())).collect();
-        if next.is_empty() {
-            let times: Vec<String> =
-                matches().take(5).map(|(_, entry)| format!("{:.2} s", entry.seconds())).collect();
-            let seen = if times.is_empty() {
-                "it never happened".to_owned()
-            } else {
-                format!("it happened at {}", times.join(", "))
-            };
-            let since = dragnet_core::Ticks(reached[0].1).seconds();
-            return Err(format!(
-                "step {number}, {}, did not follow {since:.2} s; {seen}",
-                step.describe()
-            ));
-        }
-        reached = next;
-    }
-    Ok(format!("complete at {:.2} s", dragnet_core::Ticks(reached[0].1).seconds()))
 }

@@ -20,11 +20,13 @@ mod ron_file;
 mod rules_patch;
 mod run;
 mod scenario;
+mod sequence;
+pub mod stored;
 mod trigger;
 
-pub use library::{Checked, Library};
+pub use library::{Checked, Library, begins_with};
 pub use load::Overrides;
 pub use report::{Outcome, Report};
-pub use ron_file::{InputError, parse_action};
+pub use ron_file::{InputError, RonFile, parse_action};
 pub use run::Run;
 pub use scenario::Scenario;

@@ -11,6 +11,7 @@ use dragnet_sim::{Catalog, Rules};
 use serde_json::Value;
 
 use crate::ron_file::RonFile;
+use crate::stored::{RECORDING, SAVE};
 use crate::{InputError, Overrides, Scenario, rules_patch};
 
 const ISLAND: &str = "island";
@@ -35,7 +36,10 @@ impl Library {
     /// A built-in name comes before a file of that name.
     pub fn scenario(&self, name: &Path, overrides: &Overrides) -> Result<Scenario, InputError> {
         if let Some(text) = self.built_in(name) {
-            return self.scenario_from_text(&name.to_string_lossy(), text, overrides);
+            let mut scenario = self.scenario_from_text(&name.to_string_lossy(), text, overrides)?;
+            scenario.origin.built_in =
+                (!overrides.changes_the_script()).then(|| name.display().to_string());
+            return Ok(scenario);
         }
         if !name.exists() {
             let known = listed(self.scenarios.iter().map(|built_in| built_in.0));
@@ -44,11 +48,13 @@ impl Library {
                 format!("no such file or built-in scenario; built in: {known}"),
             ));
         }
-        if is_map(name) {
-            return Err(InputError::at(
-                name.display(),
-                "this is a map, not a scenario; give it with --map",
-            ));
+        let others = [
+            (&MAP_MAGIC[..], "a map; give it with --map"),
+            (SAVE.magic, "a save; give it with --resume"),
+            (RECORDING.magic, "a recording; use `dragnet replay`"),
+        ];
+        if let Some((_, what)) = others.into_iter().find(|(magic, _)| begins_with(name, magic)) {
+            return Err(InputError::at(name.display(), format!("this is no scenario but {what}")));
         }
         let mut scenario =
             self.assemble(RonFile::read(name)?, name.parent().unwrap_or(name), overrides)?;
@@ -77,9 +83,9 @@ impl Library {
         self.map_from(Path::new(""), name)
     }
 
-    /// Whether a file calls itself a catalog or a rules file, which scenarios keep beside them.
+    /// Whether a file calls itself a catalog, rules or a config, which scenarios keep beside them.
     pub fn is_accessory(&self, path: &Path) -> bool {
-        RonFile::read(path).is_ok_and(|file| matches!(file.title(), "Catalog" | "Rules"))
+        RonFile::read(path).is_ok_and(|file| matches!(file.title(), "Catalog" | "Rules" | "Config"))
     }
 
     /// Validates a file of any of our kinds.
@@ -126,10 +132,15 @@ impl Library {
 }
 
 fn is_map(path: &Path) -> bool {
-    let mut magic = [0; MAP_MAGIC.len()];
+    begins_with(path, MAP_MAGIC)
+}
+
+/// Whether a file starts with these bytes.
+pub fn begins_with(path: &Path, magic: &[u8]) -> bool {
+    let mut start = vec![0; magic.len()];
     path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-        && magic == *MAP_MAGIC
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == magic
 }
 
 pub(crate) fn read_catalog(file: &RonFile) -> Result<Catalog, InputError> {

@@ -1,15 +1,17 @@
 //! Puts a scenario together from its file, the files that it names, and overrides.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dragnet_map::Map;
-use dragnet_sim::Setup;
+use dragnet_sim::{Catalog, Setup};
 use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::library::{read_catalog, read_rules};
 use crate::ron_file::RonFile;
-use crate::scenario::{VERSION, Written};
+use crate::scenario::{Origin, VERSION, Written};
 use crate::{InputError, Library, Scenario, rules_patch};
 
 const DEFAULT_SEED: u64 = 1;
@@ -38,6 +40,10 @@ impl Overrides {
     pub fn set(mut self, setting: impl Into<String>) -> Self {
         self.settings.push(setting.into());
         self
+    }
+
+    pub(crate) fn changes_the_script(&self) -> bool {
+        !self.settings.is_empty()
     }
 
     #[doc(hidden)]
@@ -93,20 +99,56 @@ impl Library {
         };
         let map_path = overrides.map.clone().unwrap_or_else(|| folder_of("map").join(&written.map));
         let seed = overrides.seed.or(written.seed).unwrap_or(DEFAULT_SEED);
-        let mut setup = Setup::new(map, Arc::new(catalog), rules, seed);
-        file.check(|checker| {
-            written.furnish(checker, &mut setup);
-            written.check(checker, &setup);
-        })?;
-        let files = [Some(map_path), rules_path, catalog_path]
+        let files: Vec<_> = [Some(map_path), rules_path, catalog_path]
             .into_iter()
             .flatten()
-            .filter(|path| path.is_file());
-        Ok(Scenario {
-            line_numbers: file.lines_of("script"),
-            files: files.collect(),
-            written,
-            setup,
-        })
+            .filter(|path| path.is_file())
+            .collect();
+        let files_digest = files
+            .iter()
+            .fold(0, |digest, path| xxh3_64_with_seed(&fs::read(path).unwrap_or_default(), digest));
+        let origin = Origin { text: file.text().to_owned(), built_in: None, files_digest };
+        let scenario =
+            complete(&file, written, Setup::new(map, Arc::new(catalog), rules, seed), origin)?;
+        Ok(Scenario { files, ..scenario })
     }
+
+    /// Puts a saved scenario together again, from what the save holds and no file.
+    pub(crate) fn reassemble(
+        &self,
+        origin: &Origin,
+        (map, catalog, figures): (Arc<Map>, Arc<Catalog>, &Value),
+        seed: u64,
+    ) -> Result<Scenario, InputError> {
+        let (file, mut rules) = (RonFile::new("its scenario", &origin.text), self.default_rules()?);
+        file.check(|checker| {
+            checker.within("rules", |checker| rules_patch::patch(checker, &mut rules, figures));
+            checker.within("catalog", |checker| catalog.check(checker));
+        })?;
+        complete(
+            &file,
+            file.parse_version(VERSION)?,
+            Setup::new(map, catalog, rules, seed),
+            origin.clone(),
+        )
+    }
+}
+
+fn complete(
+    file: &RonFile,
+    written: Written,
+    mut setup: Setup,
+    origin: Origin,
+) -> Result<Scenario, InputError> {
+    file.check(|checker| {
+        written.furnish(checker, &mut setup);
+        written.check(checker, &setup);
+    })?;
+    Ok(Scenario {
+        line_numbers: file.lines_of("script"),
+        files: Vec::new(),
+        written: written.into(),
+        origin,
+        setup,
+    })
 }

@@ -1,10 +1,13 @@
-//! Steps a simulation by a scenario's script.
+//! Steps a simulation by a scenario's script. It keeps no history, so it can run for ever.
 
+use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use dragnet_core::{JournalEntry, TICKS_PER_SECOND};
-use dragnet_sim::Simulation;
+use dragnet_core::{JournalEntry, Refusal, TICKS_PER_SECOND};
+use dragnet_sim::{Action, Simulation};
+use serde::{Deserialize, Serialize};
 
+use crate::expect::Tally;
 use crate::trigger::Watch;
 use crate::{Report, Scenario};
 
@@ -15,46 +18,91 @@ const INVARIANT_PERIOD: u64 = TICKS_PER_SECOND;
 pub struct Run {
     scenario: Scenario,
     simulation: Simulation,
-    journal: Vec<JournalEntry>,
+    pub(crate) progress: Progress,
+    last_step: Happenings,
+    since_step: Happenings,
+    started: Instant,
+}
+
+#[derive(Default)]
+struct Happenings {
+    inputs: Vec<Action>,
+    events: Vec<JournalEntry>,
+}
+
+/// How far the script and the expectations have got.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Progress {
     /// The script lines that have not fired, by index.
     waiting: Vec<(usize, Watch)>,
     until: Watch,
     has_until_come: bool,
+    tallies: Vec<Tally>,
     broken_invariant: Option<String>,
-    started: Instant,
 }
 
 impl Run {
     /// Builds the world, and fires the lines that are due at once.
     pub fn new(scenario: Scenario) -> Self {
-        let mut run = Self {
-            started: Instant::now(),
-            simulation: Simulation::new(scenario.setup.clone()),
-            journal: Vec::new(),
+        let progress = Progress {
             waiting: (0..scenario.written.script.len())
                 .map(|line| (line, Watch::default()))
                 .collect(),
             until: Watch::default(),
             has_until_come: false,
+            tallies: vec![Tally::default(); scenario.written.expect.len()],
             broken_invariant: None,
-            scenario,
         };
+        let mut run = Self::assembled(Simulation::new(scenario.setup.clone()), scenario, progress);
         run.follow_script();
         run
     }
 
-    /// Whether `until` has come, time is up, or an invariant is broken.
+    pub(crate) fn continued(
+        scenario: Scenario,
+        simulation: Simulation,
+        progress: Progress,
+    ) -> Result<Self, String> {
+        let fits = progress.waiting.iter().all(|line| line.0 < scenario.written.script.len());
+        fits.then(|| Self::assembled(simulation, scenario, progress))
+            .ok_or_else(|| "its progress is not that of its script".to_owned())
+    }
+
+    fn assembled(simulation: Simulation, scenario: Scenario, progress: Progress) -> Self {
+        Self {
+            scenario,
+            simulation,
+            progress,
+            last_step: Happenings::default(),
+            since_step: Happenings::default(),
+            started: Instant::now(),
+        }
+    }
+
+    /// Sets how many threads a tick may use. The run is the same with any number.
+    pub fn set_threads(&mut self, threads: NonZeroUsize) {
+        self.simulation.set_threads(threads);
+    }
+
+    /// Whether `until` has come, time is up, or an invariant is broken. It can still be stepped.
     pub fn has_ended(&self) -> bool {
         let is_time_up = self.simulation.tick() >= self.scenario.written.time_limit.ticks().0;
-        self.has_until_come || is_time_up || self.broken_invariant.is_some()
+        self.progress.has_until_come || is_time_up || self.progress.broken_invariant.is_some()
+    }
+
+    /// Carries an action of your own out now, between two ticks. Its events come with the next step's.
+    pub fn apply(&mut self, action: &Action) -> Result<(), Refusal> {
+        self.since_step.inputs.push(action.clone());
+        let outcome = self.simulation.apply(action);
+        self.take_in_events();
+        outcome
     }
 
     /// Advances one tick and fires the lines that are then due. Returns what happened meanwhile.
     pub fn step(&mut self) -> &[JournalEntry] {
-        let known = self.journal.len();
         self.simulation.step();
         self.follow_script();
-        &self.journal[known..]
+        self.events()
     }
 
     /// Steps to the end.
@@ -65,45 +113,43 @@ impl Run {
         self.report()
     }
 
+    /// What the last step returned. Before the first, what the lines due at once did.
+    pub fn events(&self) -> &[JournalEntry] {
+        &self.last_step.events
+    }
+
     /// What is being run.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
     }
 
-    /// The simulation, to read its status.
+    /// The simulation, to read how it stands.
     pub fn simulation(&self) -> &Simulation {
         &self.simulation
     }
 
-    /// The simulation, to apply actions of your own between steps.
-    pub fn simulation_mut(&mut self) -> &mut Simulation {
-        &mut self.simulation
-    }
-
-    /// All that has happened, up to the last step.
-    pub fn journal(&self) -> &[JournalEntry] {
-        &self.journal
-    }
-
     /// Judges the run as it stands.
     pub fn report(&self) -> Report {
-        let (written, simulation) = (&self.scenario.written, &self.simulation);
+        let (written, simulation, progress) =
+            (&self.scenario.written, &self.simulation, &self.progress);
         let hq = simulation.hq();
         let expectations: Vec<_> = written
             .expect
             .iter()
-            .map(|expectation| expectation.judge(&self.journal, &hq))
+            .zip(&progress.tallies)
+            .map(|(claim, tally)| claim.judge(tally, &hq))
             .collect();
-        let broken = self.broken_invariant.clone().or_else(|| simulation.broken_invariant());
+        let broken = progress.broken_invariant.clone().or_else(|| simulation.broken_invariant());
         let mut failures: Vec<String> =
             broken.map(|fault| format!("an invariant is broken: {fault}")).into_iter().collect();
-        if let Some(until) = written.until.as_ref().filter(|_| !self.has_until_come) {
+        if let Some(until) = written.until.as_ref().filter(|_| !progress.has_until_come) {
             failures.push(format!(
                 "the run was to end {until}, which did not come in {:.0} s",
                 simulation.seconds()
             ));
         }
-        for &(index, _) in self.waiting.iter().filter(|(index, _)| !written.script[*index].optional)
+        for &(index, _) in
+            progress.waiting.iter().filter(|(index, _)| !written.script[*index].optional)
         {
             let (line, number) =
                 (&written.script[index], self.scenario.line_numbers.get(index).unwrap_or(&0));
@@ -128,27 +174,57 @@ impl Run {
         }
     }
 
+    pub(crate) fn inputs_before_step(&self) -> &[Action] {
+        &self.last_step.inputs
+    }
+
+    pub(crate) fn inputs_since_step(&self) -> &[Action] {
+        &self.since_step.inputs
+    }
+
     fn follow_script(&mut self) {
-        let Self { scenario, simulation, journal, waiting, .. } = self;
-        journal.extend(simulation.take_journal());
-        let unfired = waiting.len();
-        waiting.retain_mut(|(index, watch)| {
-            let line = &scenario.written.script[*index];
-            let is_due = watch.is_due(&line.when, simulation, journal);
-            if is_due {
+        self.take_in_events();
+        let (unfired, mut next) = (self.progress.waiting.len(), 0);
+        while let Some(&(index, watch)) = self.progress.waiting.get(next) {
+            let line = &self.scenario.written.script[index];
+            if watch.is_due(&line.when, &mut self.simulation) {
+                self.progress.waiting.remove(next);
                 // A refusal is in the journal, where expectations can see it.
-                simulation.apply(&line.then).ok();
-                journal.extend(simulation.take_journal());
+                self.simulation.apply(&line.then).ok();
+                self.take_in_events();
+            } else {
+                next += 1;
             }
-            !is_due
-        });
-        if let Some(until) = &scenario.written.until {
-            self.has_until_come |= self.until.is_due(until, simulation, journal);
         }
-        if self.broken_invariant.is_none()
-            && (waiting.len() < unfired || simulation.tick().is_multiple_of(INVARIANT_PERIOD))
+        let Self { scenario, simulation, progress, .. } = self;
+        progress.has_until_come |= scenario
+            .written
+            .until
+            .as_ref()
+            .is_some_and(|until| progress.until.is_due(until, simulation));
+        if progress.broken_invariant.is_none()
+            && (progress.waiting.len() < unfired
+                || simulation.tick().is_multiple_of(INVARIANT_PERIOD))
         {
-            self.broken_invariant = simulation.broken_invariant();
+            progress.broken_invariant = simulation.broken_invariant();
+        }
+        self.last_step = std::mem::take(&mut self.since_step);
+    }
+
+    fn take_in_events(&mut self) {
+        let (written, progress) = (&self.scenario.written, &mut self.progress);
+        for entry in self.simulation.take_journal() {
+            progress
+                .waiting
+                .iter_mut()
+                .for_each(|(index, watch)| watch.notice(&written.script[*index].when, &entry));
+            written.until.iter().for_each(|until| progress.until.notice(until, &entry));
+            written
+                .expect
+                .iter()
+                .zip(&mut progress.tallies)
+                .for_each(|(claim, tally)| claim.notice(tally, &entry));
+            self.since_step.events.push(entry);
         }
     }
 }

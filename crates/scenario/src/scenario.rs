@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use dragnet_core::{Checker, Seconds};
 use dragnet_map::Mast;
 use dragnet_sim::{Action, Names, Position, Setup, Vetting};
 use glam::Vec2;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::expect::Expectation;
 use crate::trigger::Trigger;
+use crate::{InputError, RonFile};
 
 pub(crate) const VERSION: u32 = 1;
 /// Thirty days.
@@ -34,6 +36,7 @@ pub(crate) struct Written {
     places: BTreeMap<String, Position>,
     #[serde(default)]
     masts: Vec<WrittenMast>,
+    player_start: Option<Position>,
     pub until: Option<Trigger>,
     pub script: Vec<Line>,
     #[serde(default)]
@@ -89,6 +92,7 @@ impl Written {
         checker.range("time_limit", self.time_limit.0, 0.0..=MAX_SECONDS);
         let names = Names::made_by(self.script.iter().map(|line| &line.then), &setup.catalog);
         let vetting = Vetting { setup, names: Some(&names) };
+        self.player_start.iter().for_each(|start| vetting.position(checker, "player_start", start));
         checker.within("until", |checker| {
             self.until.iter().for_each(|until| until.check(checker, vetting))
         });
@@ -109,10 +113,32 @@ fn fixed(checker: &mut Checker, field: &str, position: &Position, setup: &Setup)
     at.map_err(|fault| checker.require(field, false, || fault)).unwrap_or_default()
 }
 
+/// What tells one scenario from another, and is enough to read its script again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    /// With any overrides in it.
+    pub text: String,
+    pub built_in: Option<String>,
+    /// Of the map, catalog and rules files that it names.
+    pub files_digest: u64,
+}
+
+impl Origin {
+    /// Comments and layout make no difference, and a built-in stays itself from version to version.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let meaning =
+            |origin: &Self| format!("{:?}", RonFile::new("", &origin.text).parse::<Written>());
+        let is_same_built_in = self.built_in.is_some() && self.built_in == other.built_in;
+        self.files_digest == other.files_digest
+            && (is_same_built_in || meaning(self) == meaning(other))
+    }
+}
+
 /// A scenario that has passed its checks, with its map, catalog and rules.
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    pub(crate) written: Written,
+    pub(crate) written: Arc<Written>,
+    pub(crate) origin: Origin,
     pub(crate) setup: Setup,
     /// Where in the file each script line is.
     pub(crate) line_numbers: Vec<usize>,
@@ -130,6 +156,18 @@ impl Scenario {
         self.setup.seed
     }
 
+    /// The same scenario on another seed.
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self { setup: Setup { seed, ..self.setup.clone() }, ..self.clone() }
+    }
+
+    /// Where a player begins: where the scenario says, else at the prison, else on any road.
+    pub fn player_start(&self) -> Position {
+        let prison =
+            self.setup.places.get_key_value("prison").map(|place| Position::Place(place.0.clone()));
+        self.written.player_start.clone().or(prison).unwrap_or(Position::RandomRoad)
+    }
+
     /// The most simulated seconds that a run of it takes.
     pub fn time_limit(&self) -> f64 {
         self.written.time_limit.0
@@ -144,6 +182,22 @@ impl Scenario {
             .filter(|(_, at)| !coverage.reaches(**at, false))
             .map(|(name, _)| name.as_str())
             .collect()
+    }
+
+    /// Checks an action's own words and figures against this scenario's map and catalog.
+    pub fn check_action(&self, action: &Action) -> Result<(), InputError> {
+        let vetting = Vetting { setup: &self.setup, names: None };
+        let first = Checker::run(|checker| vetting.action(checker, action)).into_iter().next();
+        first.map_or(Ok(()), |problem| {
+            Err(InputError::at(format!("action: {}", problem.path.join(".")), problem.message))
+        })
+    }
+
+    /// Whether its script gives that name to something.
+    pub fn uses_name(&self, name: &str) -> bool {
+        Names::made_by(self.written.script.iter().map(|line| &line.then), &self.setup.catalog)
+            .subjects
+            .contains(name)
     }
 
     /// The files that it was made from.

@@ -6,7 +6,7 @@ use dragnet_core::{Checker, JournalEntry, Seconds};
 use dragnet_sim::{Position, Simulation, Vetting};
 use glam::{Vec3, Vec3Swizzles};
 use ron::value::RawValue;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::pattern::{Fields, Pattern};
 use crate::scenario::MAX_SECONDS;
@@ -85,19 +85,19 @@ impl fmt::Display for Trigger {
 }
 
 /// What one trigger has seen so far.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Watch {
-    entries_read: usize,
     matched_at: Option<u64>,
 }
 
 impl Watch {
-    pub fn is_due(
-        &mut self,
-        trigger: &Trigger,
-        simulation: &mut Simulation,
-        journal: &[JournalEntry],
-    ) -> bool {
+    pub fn notice(&mut self, trigger: &Trigger, entry: &JournalEntry) {
+        if let (None, Trigger::After { event, with, .. }) = (self.matched_at, trigger) {
+            self.matched_at = Pattern(event, with).matches(entry).then_some(entry.tick());
+        }
+    }
+
+    pub fn is_due(self, trigger: &Trigger, simulation: &mut Simulation) -> bool {
         match trigger {
             Trigger::At(time) => simulation.tick() >= time.ticks().0,
             Trigger::Travelled { who, metres } => {
@@ -108,15 +108,7 @@ impl Watch {
                     .map(|at| simulation.resolve(at).map(|at| Vec3::from(at).xz()));
                 from.zip(to).is_some_and(|(from, to)| from.distance(to) <= *metres)
             }
-            Trigger::After { event, with, delay } => {
-                let unread = &journal[std::mem::replace(&mut self.entries_read, journal.len())..];
-                let first = || {
-                    unread
-                        .iter()
-                        .find(|entry| Pattern(event, with).matches(entry))
-                        .map(JournalEntry::tick)
-                };
-                self.matched_at = self.matched_at.or_else(first);
+            Trigger::After { delay, .. } => {
                 self.matched_at.is_some_and(|tick| simulation.tick() >= tick + delay.ticks().0)
             }
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Position, Tactics};
+use crate::{Control, Position, Tactics};
 
 /// The faction that an action is for, unless it says otherwise.
 fn ussr() -> String {
@@ -112,6 +112,13 @@ pub enum Action {
     /// Has an escapee go to a vehicle and get in, as a player would.
     #[non_exhaustive]
     Board { who: String, vehicle: String },
+    /// Gives an escapee a player's input, which lasts until the next.
+    #[non_exhaustive]
+    Steer { who: String, control: Control },
+    /// Puts an escapee in the nearest vehicle in reach. In one that stands, he takes the wheel.
+    Enter(String),
+    /// Takes an escapee out of his vehicle.
+    Leave(String),
     /// Moves cargo from a vehicle to one person beside it: so many, or all that he can carry.
     #[non_exhaustive]
     Loot {
@@ -169,6 +176,16 @@ impl Action {
         }
     }
 
+    /// A `SpawnEscapee` who faces north.
+    pub fn spawn_escapee(name: &str, at: Position) -> Self {
+        Self::SpawnEscapee { name: name.to_owned(), at, facing: 0.0 }
+    }
+
+    /// A `Steer`.
+    pub fn steer(who: &str, control: Control) -> Self {
+        Self::Steer { who: who.to_owned(), control }
+    }
+
     /// The word that a script uses for it.
     pub fn word(&self) -> &'static str {
         match self {
@@ -186,6 +203,9 @@ impl Action {
             Self::Drive { .. } => "Drive",
             Self::Jam(_) => "Jam",
             Self::Board { .. } => "Board",
+            Self::Steer { .. } => "Steer",
+            Self::Enter(_) => "Enter",
+            Self::Leave(_) => "Leave",
             Self::Loot { .. } => "Loot",
             Self::Destroy(_) => "Destroy",
             Self::Immobilise(_) => "Immobilise",

@@ -13,6 +13,9 @@
 //! ```
 
 mod action;
+mod control;
+mod figure;
+mod insight;
 mod invariants;
 mod names;
 mod perform;
@@ -24,15 +27,19 @@ mod vet;
 mod view;
 
 pub use action::{Action, AuthoredPose};
+pub use control::Control;
 pub use dragnet_convoy::{
     CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics, VehicleStatus,
 };
 pub use dragnet_forces::{Catalog, Life};
 pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, UnitView};
+pub use dragnet_physics::PhysicsCache;
+pub use figure::{Figure, Identity, Looks, Pose};
+pub use insight::{Insight, MessageView};
 pub use names::Names;
 pub use position::Position;
 pub use rules::Rules;
 pub use setup::Setup;
-pub use simulation::{Simulation, hq_state_hash, internals};
+pub use simulation::{SavedWorlds, Simulation, hq_state_hash, internals};
 pub use vet::Vetting;
 pub use view::{Body, BodyKind, Ledger, LedgerRecord};

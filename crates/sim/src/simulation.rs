@@ -6,20 +6,30 @@ use bevy_app::{App, SubApp};
 use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
 use dragnet_core::{
-    Event, Journal, JournalEntry, Reason, Refusal, Sense, SimWorld, Tick, Workers, state_hash,
+    Directory, Event, Journal, JournalEntry, Reason, Refusal, SavedWorld, Sense, SimWorld, Tick,
+    Workers, state_hash,
 };
 use dragnet_hq::{Hq, HqView};
-use dragnet_physics::Odometer;
+use dragnet_physics::{Odometer, PhysicsCache, restore_bodies};
 use dragnet_radio::{Delivered, send_command};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Body, ConvoyStatus, Ledger, Position, Setup, invariants, names, perform, view,
+    Action, Body, ConvoyStatus, Figure, Insight, Ledger, Position, Setup, figure, insight,
+    invariants, names, perform, view,
 };
 
 /// One sealed world. The same setup and the same actions at the same ticks give the same run, to the bit.
 pub struct Simulation {
     field: SubApp,
     hq: Hq,
+}
+
+/// Both worlds' own state.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedWorlds {
+    field: SavedWorld,
+    hq: SavedWorld,
 }
 
 impl Simulation {
@@ -47,6 +57,31 @@ impl Simulation {
         let hq = Hq::new(setup.seed, setup.briefing());
         app.insert_resource(setup);
         Self { field: std::mem::take(app.main_mut()), hq }
+    }
+
+    #[doc(hidden)]
+    pub fn save(&self) -> (SavedWorlds, PhysicsCache) {
+        (
+            SavedWorlds { field: SavedWorld::of(self.world()), hq: self.hq.save() },
+            PhysicsCache::of(self.world()),
+        )
+    }
+
+    #[doc(hidden)]
+    pub fn restore(
+        setup: Setup,
+        saved: &SavedWorlds,
+        physics_cache: &[u8],
+    ) -> Result<Self, String> {
+        let mut simulation = Self::new(setup);
+        saved.field.restore(simulation.field.world_mut())?;
+        simulation.hq.restore(&saved.hq)?;
+        if !restore_bodies(simulation.field.world_mut(), physics_cache) {
+            tracing::warn!(
+                "the save is from another version, so the run goes on nearly but not exactly as it would have"
+            );
+        }
+        Ok(simulation)
     }
 
     /// Sets how many threads a tick may use. The run is the same with any number.
@@ -118,6 +153,32 @@ impl Simulation {
     /// A vehicle or a person by name. A patrol's name gives its first active member.
     pub fn body(&self, name: &str) -> Option<Body> {
         view::body(self.world(), names::body(self.world(), name).ok()?)
+    }
+
+    /// Orders, states, messages and beliefs together.
+    pub fn insight(&self) -> Insight {
+        Insight {
+            tick: self.tick(),
+            bodies: self.bodies(),
+            convoys: self.convoys(),
+            messages: insight::messages(self.world()),
+            hq: self.hq(),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn figures(&self) -> Vec<Figure> {
+        figure::figures(self.world())
+    }
+
+    #[doc(hidden)]
+    pub fn pulse(&self) -> u64 {
+        figure::pulse(self.world())
+    }
+
+    /// The count of entities in the field.
+    pub fn entity_count(&self) -> usize {
+        self.world().resource::<Directory>().entities().count()
     }
 
     /// The force ledger.

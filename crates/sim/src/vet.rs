@@ -58,7 +58,13 @@ impl Vetting<'_> {
                 self.subject(checker, "who", who);
                 self.subject(checker, "vehicle", vehicle);
             }
-            Action::Destroy(who)
+            Action::Steer { who, control } => {
+                self.subject(checker, "who", who);
+                checker.within("control", |checker| control.check(checker));
+            }
+            Action::Enter(who)
+            | Action::Leave(who)
+            | Action::Destroy(who)
             | Action::Immobilise(who)
             | Action::Kill(who)
             | Action::Capture(who)

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::describe;
 use dragnet_core::{Directory, SimWorld};
-use dragnet_field::{Errand, Patrol, Walking};
+use dragnet_field::{Errand, Patrol, Steering, Walking};
 use dragnet_forces::{
     Boarding, Group, Inventory, Life, MemberOf, Members, OnFoot, Promises, SeatedIn, charged,
     locate,
 };
 use dragnet_physics::{Motion, Odometer};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// What a [`Body`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum BodyKind {
@@ -25,7 +25,7 @@ pub enum BodyKind {
 }
 
 /// One vehicle or person, as it truly is.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Body {
     /// The name that scripts and the journal use.
@@ -49,7 +49,7 @@ pub struct Body {
 }
 
 /// What counts against the force budget.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ledger {
     /// The living on the ledger, and those promised.
@@ -63,13 +63,13 @@ pub struct Ledger {
 }
 
 /// One group on the ledger.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LedgerRecord {
     /// The group's name.
     pub name: String,
     /// Such as `convoy`.
-    pub kind: &'static str,
+    pub kind: String,
     /// Its members who are not dead.
     pub living: usize,
 }
@@ -99,10 +99,7 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
         kind,
         position: at.to_array(),
         heading: heading.to_array(),
-        speed: motion
-            .map(|motion| motion.velocity.length())
-            .or(world.get::<Walking>(entity).map(|walk| walk.speed))
-            .unwrap_or(0.0),
+        speed: motion.map(|motion| motion.velocity.length()).unwrap_or_else(|| pace(world, entity)),
         upright: motion.map_or(if lies { 0.0 } else { 1.0 }, |motion| motion.up().y),
         odometer: world.get::<Odometer>(entity)?.0,
         state,
@@ -114,6 +111,11 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
     })
 }
 
+fn pace(world: &World, person: Entity) -> f32 {
+    let steered = || world.get::<Steering>(person).map_or(0.0, |steering| steering.speed);
+    world.get::<Walking>(person).map_or_else(steered, |walking| walking.speed)
+}
+
 fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
     let errand = world
         .get::<MemberOf>(person)
@@ -123,7 +125,7 @@ fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
         Life::Captured => "captured",
         _ if world.get::<OnFoot>(person).is_none() => "riding",
         _ if world.get::<Boarding>(person).is_some() => "boarding",
-        _ if world.get::<Walking>(person).is_some() => "walking",
+        _ if world.get::<Walking>(person).is_some() || pace(world, person) > 0.0 => "walking",
         _ if matches!(errand, Some(Errand::Searching { .. })) => "searching",
         _ if errand == Some(Errand::Garrison) => "guarding",
         _ => "standing",
@@ -133,7 +135,7 @@ fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
 pub(crate) fn ledger(world: &World) -> Ledger {
     let record = |(entity, group): (Entity, &Group)| LedgerRecord {
         name: group.name.clone(),
-        kind: group.record.name(),
+        kind: group.record.name().to_owned(),
         living: world
             .related::<Members>(entity)
             .filter(|&member| world.get(member) != Some(&Life::Dead))

@@ -7,5 +7,5 @@ mod trace;
 
 pub use junit::write_junit;
 pub use plot::{Sketch, write_map_plot};
-pub use summary::summary;
+pub use summary::Summary;
 pub use trace::Trace;

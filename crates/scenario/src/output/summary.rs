@@ -1,5 +1,7 @@
 //! A run in a few lines, for a person to read.
 
+use std::collections::BTreeMap;
+
 use dragnet_core::JournalEntry;
 use dragnet_sim::{ConvoyStatus, Life, OrderState, Simulation};
 
@@ -9,51 +11,71 @@ use crate::{Report, Run};
 const MAX_CONVOYS_IN_FULL: usize = 4;
 const MAX_NOTES: usize = 12;
 
-pub fn summary(run: &Run, report: &Report) -> String {
-    let mut lines = vec![format!(
-        "{} {} (seed {}): {:.1} s simulated in {:.2} s, state {}",
-        if report.passed { "PASS" } else { "FAIL" },
-        report.scenario,
-        report.seed,
-        report.sim_seconds,
-        report.wall_seconds,
-        report.state_hash
-    )];
-    for convoy in &report.convoys {
-        lines.push(headline(convoy));
-        if report.convoys.len() <= MAX_CONVOYS_IN_FULL {
-            lines.extend(vehicles(convoy, run.simulation()));
+/// Gathers what a summary tells of a run's events.
+#[derive(Default)]
+pub struct Summary {
+    counts: BTreeMap<String, usize>,
+    notes: Vec<String>,
+    notes_left_out: usize,
+}
+
+impl Summary {
+    /// Call it once for each tick.
+    pub fn observe(&mut self, run: &Run) {
+        for entry in run.events() {
+            *self.counts.entry(entry.kind().to_owned()).or_default() += 1;
+            match note(entry) {
+                Some(note) if self.notes.len() < MAX_NOTES => self.notes.push(note),
+                left_out => self.notes_left_out += usize::from(left_out.is_some()),
+            }
         }
     }
-    let ledger = &report.ledger;
-    lines.push(format!(
-        "  ledger: {} records, {} bodies ({} promised)",
-        ledger.records.len(),
-        ledger.bodies,
-        ledger.promised_bodies
-    ));
-    let count = |kind: &str| run.journal().iter().filter(|entry| entry.kind() == kind).count();
-    let [delivered, lost, orders, swept] =
-        ["radio.delivered", "radio.lost", "hq.order", "area.swept"].map(count);
-    let beliefs = report.hq.beliefs.len();
-    lines.push(format!("  radio: {delivered} delivered, {lost} lost; HQ's beliefs: {beliefs}, orders: {orders}, sweeps: {swept}"));
-    let notes: Vec<String> = run.journal().iter().filter_map(note).collect();
-    lines.extend(notes.iter().take(MAX_NOTES).cloned());
-    if notes.len() > MAX_NOTES {
-        lines.push(format!("  and {} more such events; see --journal", notes.len() - MAX_NOTES));
+
+    pub fn text(&self, run: &Run, report: &Report) -> String {
+        let mut lines = vec![format!(
+            "{} {} (seed {}): {:.1} s simulated in {:.2} s, state {}",
+            if report.passed { "PASS" } else { "FAIL" },
+            report.scenario,
+            report.seed,
+            report.sim_seconds,
+            report.wall_seconds,
+            report.state_hash
+        )];
+        for convoy in &report.convoys {
+            lines.push(headline(convoy));
+            if report.convoys.len() <= MAX_CONVOYS_IN_FULL {
+                lines.extend(vehicles(convoy, run.simulation()));
+            }
+        }
+        let ledger = &report.ledger;
+        lines.push(format!(
+            "  ledger: {} records, {} bodies ({} promised)",
+            ledger.records.len(),
+            ledger.bodies,
+            ledger.promised_bodies
+        ));
+        let count = |kind: &str| self.counts.get(kind).copied().unwrap_or(0);
+        let [delivered, lost, orders, swept] =
+            ["radio.delivered", "radio.lost", "hq.order", "area.swept"].map(count);
+        let beliefs = report.hq.beliefs.len();
+        lines.push(format!("  radio: {delivered} delivered, {lost} lost; HQ's beliefs: {beliefs}, orders: {orders}, sweeps: {swept}"));
+        lines.extend(self.notes.iter().cloned());
+        if self.notes_left_out > 0 {
+            lines.push(format!("  and {} more such events; see --journal", self.notes_left_out));
+        }
+        for outcome in &report.expectations {
+            lines.push(match outcome.passed {
+                true => format!("  ok      {}", outcome.what),
+                false => format!(
+                    "  FAILED  expected: {}\n          actual:   {}",
+                    outcome.what,
+                    outcome.actual_text()
+                ),
+            });
+        }
+        lines.extend(report.failures.iter().map(|failure| format!("  FAILED  {failure}")));
+        lines.join("\n")
     }
-    for outcome in &report.expectations {
-        lines.push(match outcome.passed {
-            true => format!("  ok      {}", outcome.what),
-            false => format!(
-                "  FAILED  expected: {}\n          actual:   {}",
-                outcome.what,
-                outcome.actual_text()
-            ),
-        });
-    }
-    lines.extend(report.failures.iter().map(|failure| format!("  FAILED  {failure}")));
-    lines.join("\n")
 }
 
 fn headline(convoy: &ConvoyStatus) -> String {

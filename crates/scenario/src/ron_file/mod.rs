@@ -24,7 +24,8 @@ const MAX_PROBLEMS_SHOWN: usize = 10;
 pub struct InputError(String);
 
 impl InputError {
-    pub(crate) fn at(place: impl Display, cause: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn at(place: impl Display, cause: impl Display) -> Self {
         // Text from a file must not steer the terminal.
         let shown =
             |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
@@ -37,7 +38,8 @@ pub fn parse_action(text: &str) -> Result<Action, InputError> {
     RonFile::new("action", text).parse()
 }
 
-pub(crate) struct RonFile {
+/// A RON text, with the name that its faults are reported under.
+pub struct RonFile {
     name: String,
     text: String,
     /// The paths that overrides have set, whose faults are not the file's.
@@ -72,6 +74,10 @@ impl RonFile {
                 ))
             }
         }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The word before the outermost bracket, such as `Scenario`.

@@ -5,10 +5,11 @@ use dragnet_convoy::CargoRules;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
 use dragnet_field::{FieldRules, drive_to, get_out, halt, walk_to};
 use dragnet_forces::{Kinds, Person, hull_distance, is_active, locate, transfer, unseat};
+use dragnet_physics::Controls;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::spawns::footing;
-use crate::{Position, names};
+use crate::{Control, Position, names};
 
 pub(super) fn teleport(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
     let person = escapee(world, who)?;
@@ -35,6 +36,24 @@ pub(super) fn drive(world: &mut World, who: &str, to: &Position) -> Result<(), R
 pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refusal> {
     let (person, vehicle) = (active_escapee(world, who)?, names::vehicle(world, name)?);
     dragnet_field::board(world, person, vehicle)
+}
+
+pub(super) fn steer(
+    world: &mut World,
+    who: &str,
+    &Control { walk, throttle, brake, steer }: &Control,
+) -> Result<(), Refusal> {
+    escapee(world, who).map(|person| {
+        dragnet_field::steer(world, person, walk.into(), Controls { throttle, brake, steer })
+    })
+}
+
+pub(super) fn enter(world: &mut World, who: &str) -> Result<(), Refusal> {
+    active_escapee(world, who).and_then(|person| dragnet_field::enter(world, person))
+}
+
+pub(super) fn leave(world: &mut World, who: &str) -> Result<(), Refusal> {
+    active_escapee(world, who).map(|person| get_out(world, person))
 }
 
 /// `most` is for rifles, and then magazines.

@@ -62,6 +62,9 @@ fn perform(world: &mut World, action: &Action) -> Result<(), Refusal> {
         Action::Walk { who, to } => escapees::walk(world, who, to),
         Action::Drive { who, to } => escapees::drive(world, who, to),
         Action::Board { who, vehicle } => escapees::board(world, who, vehicle),
+        Action::Steer { who, control } => escapees::steer(world, who, control),
+        Action::Enter(who) => escapees::enter(world, who),
+        Action::Leave(who) => escapees::leave(world, who),
         Action::Loot { who, vehicle, rifles, magazines } => {
             escapees::loot(world, who, vehicle, [*rifles, *magazines])
         }

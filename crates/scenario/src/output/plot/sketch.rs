@@ -41,7 +41,6 @@ pub struct Sketch {
     tracks: BTreeMap<String, Vec<Vec<Vec2>>>,
     marks: Vec<(&'static str, Vec2)>,
     swept: Vec<Vec2>,
-    entries_read: usize,
 }
 
 impl Sketch {
@@ -51,9 +50,7 @@ impl Sketch {
         if simulation.tick().is_multiple_of(TICKS_PER_SAMPLE) {
             simulation.bodies().into_iter().for_each(|body| self.extend_track(body));
         }
-        for entry in
-            &run.journal()[std::mem::replace(&mut self.entries_read, run.journal().len())..]
-        {
+        for entry in run.events() {
             let kind = MARKS.iter().map(|mark| mark.0).find(|&kind| kind == entry.kind());
             self.marks.extend(kind.and_then(|kind| Some((kind, scene(entry, simulation)?))));
             if entry.kind() == "area.swept" {

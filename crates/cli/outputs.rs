@@ -1,0 +1,111 @@
+//! The files that one run writes as it goes.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use dragnet::{Report, Run};
+use dragnet_core::Seconds;
+use dragnet_scenario::output::{Sketch, Trace};
+use dragnet_scenario::stored::{Part, RECORDING, Recorder};
+
+use crate::out_file::OutFile;
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// Write every event, as JSON Lines
+    #[arg(long, value_name = "F")]
+    journal: Option<PathBuf>,
+    /// Write every body's position ten times a second, as CSV
+    #[arg(long, value_name = "F")]
+    trace: Option<PathBuf>,
+    /// Draw the run on its map
+    #[arg(long, value_name = "F.svg")]
+    plot: Option<PathBuf>,
+    /// Write a recording, for `dragnet replay`
+    #[arg(long, value_name = "F")]
+    record: Option<PathBuf>,
+    /// Save the run on the way, for --resume
+    #[arg(long, value_name = "F", requires = "save_at")]
+    save: Option<PathBuf>,
+    /// When to save
+    #[arg(long, value_name = "SECONDS", requires = "save")]
+    save_at: Option<f64>,
+}
+
+impl OutputArgs {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.journal, &self.trace, &self.plot, &self.record, &self.save].into_iter().flatten()
+    }
+}
+
+pub struct Outputs {
+    journal: Option<OutFile>,
+    trace: Option<Trace<OutFile>>,
+    plot: Option<(OutFile, Sketch)>,
+    recording: Option<(OutFile, Recorder)>,
+    save: Option<(OutFile, Seconds)>,
+}
+
+impl Outputs {
+    /// Opens them all, and takes in the run as it stands.
+    pub fn open(args: &OutputArgs, run: &Run) -> Result<Self> {
+        let create = |path: &Option<PathBuf>| path.as_deref().map(OutFile::create).transpose();
+        let (now, limit) = (run.simulation().seconds(), run.scenario().time_limit());
+        let save_at = args.save_at.unwrap_or(now);
+        ensure!(
+            (now..=limit.max(now)).contains(&save_at),
+            "--save-at {save_at} is outside the run; allowed: {now} to {limit}"
+        );
+        let mut outputs = Self {
+            journal: create(&args.journal)?,
+            trace: create(&args.trace)?.map(Trace::new).transpose()?,
+            plot: create(&args.plot)?.map(|file| (file, Sketch::default())),
+            recording: create(&args.record)?.map(|file| (file, Recorder::new(run))),
+            save: create(&args.save)?.map(|file| (file, Seconds(save_at))),
+        };
+        if let Some((file, _)) = &mut outputs.recording {
+            RECORDING.write_header(&mut *file)?;
+            Part::Start(run.snapshot().into_save()?.into()).write(file)?;
+        }
+        outputs.take_in(run)?;
+        Ok(outputs)
+    }
+
+    /// Call it after each step.
+    pub fn observe(&mut self, run: &Run) -> Result<()> {
+        if let Some((file, recorder)) = &mut self.recording {
+            recorder.observe(run).map(|part| part.write(file)).transpose()?;
+        }
+        self.take_in(run)
+    }
+
+    pub fn finish(self, run: &Run, report: &Report) -> Result<()> {
+        self.journal.map(OutFile::commit).transpose()?;
+        self.trace.map(|trace| trace.finish()?.commit()).transpose()?;
+        self.plot
+            .map(|(file, sketch)| file.fill(|out| sketch.write(out, run, report)))
+            .transpose()?;
+        self.recording
+            .map(|(file, recorder)| file.fill(|out| recorder.finish(run).write(out)))
+            .transpose()?;
+        ensure!(
+            self.save.is_none(),
+            "the run ended at {:.2} s, before --save-at, so nothing was saved",
+            report.sim_seconds
+        );
+        Ok(())
+    }
+
+    fn take_in(&mut self, run: &Run) -> Result<()> {
+        if let Some(journal) = &mut self.journal {
+            run.events()
+                .iter()
+                .try_for_each(|entry| writeln!(journal, "{}", serde_json::json!(entry)))?;
+        }
+        self.trace.iter_mut().try_for_each(|trace| trace.observe(run))?;
+        self.plot.iter_mut().for_each(|(_, sketch)| sketch.observe(run));
+        let due = self.save.take_if(|(_, at)| run.simulation().tick() >= at.ticks().0);
+        due.map_or(Ok(()), |(file, _)| file.fill(|out| run.save(out)))
+    }
+}

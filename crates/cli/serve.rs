@@ -1,0 +1,91 @@
+//! `dragnet serve`.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use dragnet::LIBRARY;
+use dragnet_server::{Config, LogFormat, Secrets, Server};
+use tracing::Level;
+
+use crate::{RUN_FAILED, logging, say};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "DRAGNET_ADMIN_TOKEN and DRAGNET_PASSWORD set the admin token and the players' password."
+)]
+pub struct ServeArgs {
+    /// A file or a built-in name; `demo` by default
+    scenario: Option<PathBuf>,
+    /// A config file, which flags override; see `dragnet show config`
+    #[arg(long, value_name = "F")]
+    config: Option<PathBuf>,
+    /// The game's UDP address [default: 127.0.0.1:7777]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<SocketAddr>,
+    /// The HOST or HOST:PORT that players reach that address by, from outside a NAT
+    #[arg(long, value_name = "ADDR")]
+    public_addr: Option<String>,
+    /// The TCP address for joining and for the admin routes [default: 127.0.0.1:7777]
+    #[arg(long, value_name = "ADDR")]
+    http: Option<SocketAddr>,
+    /// The folder for saves and the admin token [default: dragnet-data]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Start anew, and keep the saves that are there
+    #[arg(long)]
+    fresh: bool,
+    /// Write a recording, for `dragnet replay`
+    #[arg(long, value_name = "F")]
+    record: Option<PathBuf>,
+    /// The log's format [default: text]
+    #[arg(long, value_name = "FORMAT", value_parser = ["text", "json"])]
+    log: Option<String>,
+}
+
+pub fn read_config(path: &Path) -> Result<Config> {
+    Ok(Config::read(path, |name| LIBRARY.built_in(name).is_some())?)
+}
+
+pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
+    let mut config = args.config.as_deref().map(read_config).transpose()?.unwrap_or_default();
+    config.scenario = args.scenario.unwrap_or(config.scenario);
+    (config.listen, config.http) =
+        (args.listen.unwrap_or(config.listen), args.http.unwrap_or(config.http));
+    (config.public_addr, config.record) =
+        (args.public_addr.or(config.public_addr), args.record.or(config.record));
+    config.data = args.data.unwrap_or(config.data);
+    config.log = args.log.map_or(config.log, |format| {
+        if format == "json" { LogFormat::Json } else { LogFormat::Text }
+    });
+
+    // A full pipe or disk behind the log costs lines, not ticks.
+    let (writer, _flush) = tracing_appender::non_blocking::NonBlockingBuilder::default()
+        .buffered_lines_limit(4096)
+        .finish(std::io::stderr());
+    logging::start(if is_verbose { Level::DEBUG } else { Level::INFO }, config.log, writer);
+    let secret = |name| {
+        std::env::var_os(name)
+            .map(|value| value.to_string_lossy().trim().to_owned())
+            .filter(|value| !value.is_empty())
+    };
+    let secrets = Secrets {
+        admin_token: secret("DRAGNET_ADMIN_TOKEN"),
+        password: secret("DRAGNET_PASSWORD"),
+    };
+    let password =
+        if secrets.password.is_some() { "the password in DRAGNET_PASSWORD" } else { "no password" };
+    let server = Server::start(config, secrets, args.fresh, &LIBRARY)?;
+    let token = server
+        .token_file
+        .as_ref()
+        .map_or("DRAGNET_ADMIN_TOKEN".to_owned(), |file| file.display().to_string());
+    say(&format!(
+        "Serving at http://{http}\n  Players join at that URL, with {password}, and play over UDP {}\n  \
+         The admin token is in {token}\n  Try: curl http://{http}/health",
+        server.game_address,
+        http = server.http
+    ))?;
+    Ok(if server.run()? { ExitCode::SUCCESS } else { ExitCode::from(RUN_FAILED) })
+}

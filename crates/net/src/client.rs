@@ -1,0 +1,101 @@
+//! The client's half: it keeps a copy of what the server shows it, and sends a player's input.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use bevy_replicon_renet::RenetClient;
+use bevy_replicon_renet::netcode::{NetcodeClientTransport, NetcodeDisconnectReason};
+use dragnet_sim::Control;
+
+use crate::protocol::{self, Input};
+
+const INPUT_INTERVAL: Duration = Duration::from_millis(30);
+
+/// Entities from the server have `Identity`, `Pose` and `Looks`. The app needs Bevy's time plugin.
+pub struct ClientPlugin;
+
+impl Plugin for ClientPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(protocol::plugin).init_resource::<PlayerControl>();
+        app.add_systems(
+            PreUpdate,
+            follow_link.after(ClientSystems::Receive).run_if(resource_exists::<RenetClient>),
+        );
+        app.add_systems(
+            PostUpdate,
+            send_control.before(ClientSystems::Send).run_if(in_state(ClientState::Connected)),
+        );
+        app.add_systems(OnExit(ClientState::Connected), forget_the_world);
+    }
+}
+
+/// What the player asks of his body. Set it, and it is sent until you set it again.
+#[derive(Resource, Default, Debug)]
+pub struct PlayerControl(pub Control);
+
+/// How the connection to a server stands.
+#[derive(Resource, Clone, Debug)]
+pub struct Link {
+    player: Option<String>,
+    is_connected: bool,
+    loss: Option<String>,
+}
+
+impl Link {
+    pub(crate) fn connecting(player: Option<String>) -> Self {
+        Self { player, is_connected: false, loss: None }
+    }
+
+    /// The name of the escapee that this client controls; `None` for a spectator.
+    pub fn player(&self) -> Option<&str> {
+        self.player.as_deref()
+    }
+
+    /// Whether it is up now.
+    pub fn is_connected(&self) -> bool {
+        self.is_connected
+    }
+
+    /// Why it ended or never began, in words for a player. Join again to come back.
+    pub fn loss(&self) -> Option<&str> {
+        self.loss.as_deref()
+    }
+}
+
+fn follow_link(
+    client: Res<RenetClient>,
+    transport: Res<NetcodeClientTransport>,
+    mut link: ResMut<Link>,
+) {
+    link.is_connected = client.is_connected();
+    let words = |reason| match reason {
+        NetcodeDisconnectReason::DisconnectedByServer => "the server closed the connection",
+        NetcodeDisconnectReason::ConnectionTimedOut => "the connection to the server was lost",
+        NetcodeDisconnectReason::ConnectionDenied => "the server is full",
+        NetcodeDisconnectReason::DisconnectedByClient => "the connection was closed",
+        _ => {
+            "the server's game port did not answer; it may need --public-addr, or UDP may be blocked"
+        }
+    };
+    if link.loss.is_none() {
+        link.loss = transport.disconnect_reason().map(|reason| words(reason).to_owned());
+    }
+}
+
+fn send_control(
+    control: Res<PlayerControl>,
+    link: Res<Link>,
+    time: Res<Time<Real>>,
+    mut last: Local<(u64, Duration)>,
+    mut inputs: MessageWriter<Input>,
+) {
+    if link.player.is_some() && time.elapsed() >= last.1 + INPUT_INTERVAL {
+        *last = (last.0 + 1, time.elapsed());
+        inputs.write(Input { count: last.0, control: control.0 });
+    }
+}
+
+fn forget_the_world(copies: Query<Entity, With<Remote>>, mut commands: Commands) {
+    copies.iter().for_each(|copy| commands.entity(copy).try_despawn());
+}

@@ -1,0 +1,175 @@
+//! A client's first step: asking a server, over HTTP, to be let in.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bevy::prelude::*;
+use bevy_replicon_renet::RenetClient;
+use bevy_replicon_renet::netcode::{ClientAuthentication, ConnectToken, NetcodeClientTransport};
+use serde::{Deserialize, Serialize};
+
+use crate::gate::since_epoch;
+use crate::protocol::connection_config;
+use crate::{Link, PROTOCOL, VERSION};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(120);
+const MAX_REPLY_BYTES: u64 = 300 << 20;
+
+/// The body of `POST /v1/join` and `POST /v1/scene`. Unknown fields pass, so that any version can be told of the other.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct JoinRequest {
+    pub protocol: u32,
+    pub version: String,
+    pub name: String,
+    pub password: Option<String>,
+    pub key: Option<String>,
+    pub spectate: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct JoinReply {
+    pub token: String,
+}
+
+/// Why a server could not be joined, in words for a player.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct JoinError(String);
+
+impl JoinError {
+    #[doc(hidden)]
+    pub fn new(cause: impl std::fmt::Display) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// Whom to ask, and as whom.
+#[derive(Clone)]
+pub struct Join {
+    url: String,
+    request: JoinRequest,
+    admin_token: Option<String>,
+}
+
+impl Join {
+    /// As the escapee of that name. `url` is the server's HTTP address.
+    pub fn player(url: &str, name: &str) -> Self {
+        let url = format!(
+            "{}{}",
+            if url.contains("://") { "" } else { "http://" },
+            url.trim_end_matches('/')
+        );
+        let request = JoinRequest {
+            protocol: PROTOCOL,
+            version: VERSION.to_owned(),
+            name: name.to_owned(),
+            ..default()
+        };
+        Self { url, request, admin_token: None }
+    }
+
+    /// As a spectator, who is sent everything.
+    pub fn spectator(url: &str, admin_token: &str) -> Self {
+        let join = Self::player(url, "spectator");
+        Self {
+            request: JoinRequest { spectate: true, ..join.request },
+            admin_token: Some(admin_token.to_owned()),
+            ..join
+        }
+    }
+
+    /// With the server's password.
+    pub fn password(mut self, password: &str) -> Self {
+        self.request.password = Some(password.to_owned());
+        self
+    }
+
+    /// With a secret of your own, which anyone who joins under this name later must give too.
+    pub fn key(mut self, key: &str) -> Self {
+        self.request.key = Some(key.to_owned());
+        self
+    }
+
+    /// Asks the server, and blocks until it answers.
+    pub fn request(&self) -> Result<Ticket, JoinError> {
+        let reply = serde_json::from_slice::<JoinReply>(&self.post("/v1/join")?).ok();
+        let token = reply.and_then(|reply| {
+            ConnectToken::read(&mut &BASE64_STANDARD.decode(reply.token).ok()?[..]).ok()
+        });
+        let player = (!self.request.spectate).then(|| self.request.name.clone());
+        Ok(Ticket {
+            token: token
+                .ok_or_else(|| JoinError(format!("{} is not a Dragnet server", self.url)))?
+                .into(),
+            player,
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn post(&self, route: &str) -> Result<Vec<u8>, JoinError> {
+        let unreachable =
+            |error: ureq::Error| JoinError(format!("cannot reach {}: {error}", self.url));
+        // A password is for this server alone, so no proxy or redirect may carry it elsewhere.
+        let config =
+            ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+        let agent = config
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_global(Some(REPLY_TIMEOUT))
+            .build()
+            .new_agent();
+        let mut request =
+            agent.post(format!("{}{route}", self.url)).content_type("application/json");
+        if let Some(token) = &self.admin_token {
+            request = request.header("Authorization", format!("Bearer {}", token.trim()));
+        }
+        let mut reply =
+            request.send(serde_json::json!(self.request).to_string()).map_err(unreachable)?;
+        let body = reply
+            .body_mut()
+            .with_config()
+            .limit(MAX_REPLY_BYTES)
+            .read_to_vec()
+            .map_err(unreachable)?;
+        if reply.status().is_success() {
+            return Ok(body);
+        }
+        let said = serde_json::from_slice::<serde_json::Value>(&body)
+            .ok()
+            .and_then(|json| Some(json["error"].as_str()?.to_owned()));
+        let cause = said
+            .unwrap_or_else(|| "it does not answer as a Dragnet server".to_owned())
+            .replace(char::is_control, " ");
+        Err(JoinError(format!("{} refused ({}): {cause}", self.url, reply.status().as_u16())))
+    }
+}
+
+/// Leave to connect, once, within a minute.
+pub struct Ticket {
+    token: Box<ConnectToken>,
+    player: Option<String>,
+}
+
+impl Ticket {
+    /// Starts to connect a world whose app has the client plugin. [`Link`] says how that goes.
+    pub fn connect(self, world: &mut World) -> Result<(), JoinError> {
+        let is_v6 = self.token.server_addresses[0].is_some_and(|address| address.is_ipv6());
+        let any: SocketAddr = if is_v6 {
+            (Ipv6Addr::UNSPECIFIED, 0).into()
+        } else {
+            (Ipv4Addr::UNSPECIFIED, 0).into()
+        };
+        let (socket, secure) = (
+            UdpSocket::bind(any).map_err(JoinError::new)?,
+            ClientAuthentication::Secure { connect_token: *self.token },
+        );
+        world.insert_resource(
+            NetcodeClientTransport::new(since_epoch(), secure, socket).map_err(JoinError::new)?,
+        );
+        world.insert_resource(RenetClient::new(connection_config(world)));
+        world.insert_resource(Link::connecting(self.player));
+        Ok(())
+    }
+}

@@ -1,0 +1,29 @@
+//! The network: bevy_replicon over renet, in secure mode. It renders nothing.
+//!
+//! - A client first *joins* over HTTP, and gets a connect token for a *role*.
+//! - The *relay* is the server's half. It runs on a thread of its own, apart from the tick.
+//! - A *frame* is what the world looks like. A *bulletin* is why, and goes to spectators only.
+//!
+//! ```no_run
+//! use dragnet_net::{ClientPlugin, Join};
+//!
+//! let ticket = Join::player("http://127.0.0.1:7777", "anna").request()?;
+//! let mut app = bevy::app::App::new();
+//! app.add_plugins((bevy::MinimalPlugins, ClientPlugin));
+//! ticket.connect(app.world_mut())?;
+//! # Ok::<(), dragnet_net::JoinError>(())
+//! ```
+
+mod client;
+mod gate;
+mod inputs;
+mod join;
+mod protocol;
+mod relay;
+mod replication;
+
+pub use client::{ClientPlugin, Link, PlayerControl};
+pub use gate::{Gate, Role};
+pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
+pub use protocol::{Bulletin, PROTOCOL, PlayerRequest, ServerClock, VERSION};
+pub use relay::{Frame, Inbound, Outbound, Relay, RelayOptions, RelayStats};

@@ -1,0 +1,122 @@
+//! Copies frames into the replicated world, and shows each client only what it may see.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use bevy_replicon::server::server_tick::ServerTick;
+use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
+use bevy_replicon::server::visibility::filters_mask::FilterBit;
+use bevy_replicon::server::visibility::registry::FilterRegistry;
+use bevy_replicon::shared::replication::registry::ReplicationRegistry;
+use dragnet_sim::Figure;
+
+use crate::relay::Admitted;
+use crate::{Bulletin, Frame, Role, ServerClock};
+
+pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
+    move |app| {
+        let world = app.world_mut();
+        let in_sight = world.resource_scope(|world, mut filters: Mut<FilterRegistry>| {
+            world.resource_scope(|world, mut registry: Mut<ReplicationRegistry>| {
+                filters.register_scope::<Entity>(world, &mut registry, ScopeLifetime::WhileVisible)
+            })
+        });
+        let clock = world.spawn((Replicated, ServerClock::default())).id();
+        world.insert_resource(Stage {
+            view_distance,
+            in_sight,
+            clock,
+            seed: None,
+            cast: BTreeMap::new(),
+        });
+        // Replicon shows everything to a client by default, so this runs right before every sending.
+        app.add_systems(
+            PostUpdate,
+            hide_what_is_far.before(ServerSystems::Send).run_if(resource_changed::<ServerTick>),
+        );
+    }
+}
+
+#[derive(Resource)]
+struct Stage {
+    view_distance: f32,
+    in_sight: FilterBit,
+    clock: Entity,
+    seed: Option<u64>,
+    cast: BTreeMap<u64, (Entity, Figure)>,
+}
+
+impl Stage {
+    /// A rider is where his vehicle is.
+    fn place(&self, figure: &Figure) -> Vec3 {
+        let vehicle = figure.looks.riding.and_then(|vehicle| self.cast.get(&vehicle));
+        vehicle.map_or(figure, |(_, vehicle)| vehicle).pose.position.into()
+    }
+}
+
+pub(crate) fn show(world: &mut World, Frame { clock, figures }: Frame) {
+    world.resource_scope(|world, mut stage: Mut<Stage>| {
+        if stage.seed.replace(clock.seed) != Some(clock.seed) {
+            std::mem::take(&mut stage.cast)
+                .into_values()
+                .for_each(|(entity, _)| _ = world.despawn(entity));
+        }
+        world.entity_mut(stage.clock).insert(clock);
+        for figure in figures {
+            let Some((entity, shown)) = stage.cast.get_mut(&figure.identity.id) else {
+                let entity = world
+                    .spawn((Replicated, figure.identity.clone(), figure.pose, figure.looks.clone()))
+                    .id();
+                stage.cast.insert(figure.identity.id, (entity, figure));
+                continue;
+            };
+            // Only what is written is sent again.
+            if figure.pose != shown.pose {
+                world.entity_mut(*entity).insert(figure.pose);
+            }
+            if figure.looks != shown.looks {
+                world.entity_mut(*entity).insert(figure.looks.clone());
+            }
+            *shown = figure;
+        }
+    });
+    world.resource_mut::<ServerTick>().increment();
+}
+
+fn hide_what_is_far(
+    mut clients: Query<(Option<&Admitted>, &mut ClientVisibility)>,
+    stage: Res<Stage>,
+) {
+    let places: Vec<_> = stage
+        .cast
+        .values()
+        .map(|(entity, figure)| (*entity, &figure.identity.name, stage.place(figure)))
+        .collect();
+    for (admitted, mut visibility) in &mut clients {
+        let role = admitted.map(|admitted| &admitted.0);
+        let eyes = places
+            .iter()
+            .find(|(_, name, _)| matches!(role, Some(Role::Player(own)) if own == *name));
+        for &(entity, _, at) in &places {
+            let is_near =
+                eyes.is_some_and(|(.., from)| from.xz().distance(at.xz()) <= stage.view_distance);
+            visibility.set(
+                entity,
+                stage.in_sight,
+                is_near || matches!(role, Some(Role::Spectator(_))),
+            );
+        }
+    }
+}
+
+pub(crate) fn brief_spectators(world: &mut World, bulletin: &Bulletin) {
+    let mut clients = world.query::<(Entity, &Admitted)>();
+    let spectators =
+        clients.iter(world).filter(|(_, admitted)| matches!(admitted.0, Role::Spectator(_)));
+    let to = |(client, _)| ToClients {
+        targets: SendTargets::Single(ClientId::Client(client)),
+        message: bulletin.clone(),
+    };
+    world.write_message_batch(spectators.map(to).collect::<Vec<_>>());
+}

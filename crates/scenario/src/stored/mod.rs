@@ -1,0 +1,111 @@
+//! Saves and recordings. Both are a magic line and a version, and then *blocks*.
+//!
+//! A block is its length and then gzip, which holds the checksum, around CBOR.
+
+mod recording;
+mod replay;
+mod save;
+
+use std::io::{self, Read, Write};
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use recording::{Chunk, Part, RECORDING, Recorder, Recording};
+pub use replay::{Replay, replay};
+pub use save::{SAVE, Save, SaveHead, Snapshot};
+
+const MAX_BLOCK_MIB: u64 = 256;
+
+/// Why a save or a recording cannot be opened.
+#[derive(Debug, thiserror::Error)]
+pub enum StoredError {
+    #[error("this is not a Dragnet {0}, or its start is damaged")]
+    NotOurs(&'static str),
+    #[error(
+        "this {kind} is of format version {found}, from a newer Dragnet; this one reads up to version {newest}"
+    )]
+    Newer { kind: &'static str, found: u32, newest: u32 },
+    #[error("the file is truncated")]
+    Truncated,
+    #[error("the file is damaged: {0}")]
+    Damaged(String),
+    /// Its checksums hold, so it was written this way.
+    #[error("this version of Dragnet cannot use it: {0}")]
+    Unusable(String),
+    #[error("{0}")]
+    Unreadable(#[from] io::Error),
+}
+
+/// One kind of file.
+pub struct Format {
+    kind: &'static str,
+    pub magic: &'static [u8],
+    version: u32,
+}
+
+impl Format {
+    pub fn write_header(&self, mut out: impl Write) -> io::Result<()> {
+        out.write_all(self.magic)?;
+        out.write_all(&self.version.to_le_bytes())
+    }
+
+    fn read_header(&self, input: &mut impl Read) -> Result<(), StoredError> {
+        let header = read_up_to(input, self.magic.len() as u64 + 4)?;
+        let version = header
+            .strip_prefix(self.magic)
+            .and_then(|rest| rest.try_into().ok())
+            .map(u32::from_le_bytes);
+        match version {
+            None | Some(0) => Err(StoredError::NotOurs(self.kind)),
+            Some(found) if found > self.version => {
+                Err(StoredError::Newer { kind: self.kind, found, newest: self.version })
+            }
+            Some(_) => Ok(()),
+        }
+    }
+}
+
+fn write_block(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    let mut plain = Vec::new();
+    ciborium::into_writer(value, &mut plain).map_err(io::Error::other)?;
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(&plain)?;
+    let packed = packer.finish()?;
+    out.write_all(&u32::try_from(packed.len()).map_err(io::Error::other)?.to_le_bytes())?;
+    out.write_all(&packed)
+}
+
+/// `None` at the end of the file.
+fn read_block<T: DeserializeOwned>(input: &mut impl Read) -> Result<Option<T>, StoredError> {
+    let too_large =
+        || StoredError::Damaged(format!("a part of it is over the limit of {MAX_BLOCK_MIB} MiB"));
+    let length = match read_up_to(input, 4)?.try_into() {
+        Ok(bytes) => u64::from(u32::from_le_bytes(bytes)),
+        Err(bytes) => return if bytes.is_empty() { Ok(None) } else { Err(StoredError::Truncated) },
+    };
+    let packed = read_up_to(
+        input,
+        (length <= MAX_BLOCK_MIB << 20).then_some(length).ok_or_else(too_large)?,
+    )?;
+    if (packed.len() as u64) < length {
+        return Err(StoredError::Truncated);
+    }
+    let plain = read_up_to(&mut GzDecoder::new(&packed[..]), (MAX_BLOCK_MIB << 20) + 1);
+    let plain = plain.map_err(|error| StoredError::Damaged(error.to_string()))?;
+    if plain.len() as u64 > MAX_BLOCK_MIB << 20 {
+        return Err(too_large());
+    }
+    ciborium::from_reader(&plain[..])
+        .map(Some)
+        .map_err(|error| StoredError::Unusable(error.to_string()))
+}
+
+fn read_up_to(input: &mut impl Read, count: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(count).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,67 @@
+//! Runs a recording's inputs again, and checks that the same comes of them.
+
+use std::io::Read;
+
+use serde::Serialize;
+
+use super::recording::pulse;
+use super::{Chunk, Part, Recording, StoredError};
+use crate::{Library, Run};
+
+/// What came of a replay. It serialises as `dragnet replay --json`.
+#[derive(Debug, Default, Serialize)]
+pub struct Replay {
+    pub scenario: String,
+    pub written_by: String,
+    pub rounds: usize,
+    /// Those that were run again, over all rounds.
+    pub ticks: u64,
+    pub inputs: usize,
+    /// Where the replay ended.
+    pub state_hash: String,
+    pub was_cut_off: bool,
+    /// In the last round that was replayed.
+    pub first_differing_tick: Option<u64>,
+}
+
+pub fn replay(input: impl Read, library: &Library) -> Result<Replay, StoredError> {
+    let (mut recording, mut replay, mut run) = (Recording::open(input)?, Replay::default(), None);
+    while let (None, Some(part)) = (replay.first_differing_tick, recording.next_part()?) {
+        match (part, &mut run) {
+            (Part::Start(save), run) => {
+                *run = Some(save.resume(library)?);
+                (replay.scenario, replay.written_by) = (save.head.scenario, save.head.written_by);
+                replay.rounds += 1;
+            }
+            (Part::Chunk(chunk), Some(run)) => {
+                replay.first_differing_tick = replay.rerun(run, &chunk).err()
+            }
+            (Part::Chunk(_), None) => {
+                return Err(StoredError::Damaged("it does not begin with a round".to_owned()));
+            }
+        }
+    }
+    let hash = run.ok_or(StoredError::Truncated)?.simulation().state_hash();
+    Ok(Replay { state_hash: format!("{hash:016x}"), was_cut_off: recording.was_cut_off, ..replay })
+}
+
+impl Replay {
+    /// The error is the tick at which a difference shows.
+    fn rerun(&mut self, run: &mut Run, chunk: &Chunk) -> Result<(), u64> {
+        let (mut inputs, mut pulses) = (chunk.inputs.iter().peekable(), chunk.pulses.iter());
+        loop {
+            while let Some((_, action)) = inputs.next_if(|input| input.0 == run.simulation().tick())
+            {
+                run.apply(action).ok();
+                self.inputs += 1;
+            }
+            let Some(&recorded) = pulses.next() else { break };
+            run.step();
+            self.ticks += 1;
+            if pulse(run) != recorded {
+                return Err(run.simulation().tick());
+            }
+        }
+        (run.simulation().state_hash() == chunk.hash).then_some(()).ok_or(run.simulation().tick())
+    }
+}

@@ -1,0 +1,92 @@
+//! The server's config file.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+
+use dragnet_scenario::{InputError, RonFile};
+use serde::Deserialize;
+
+const VERSION: u32 = 1;
+const PORT: u16 = 7777;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum OnEnd {
+    Restart,
+    Stay,
+    Exit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Config {
+    version: u32,
+    pub scenario: PathBuf,
+    pub listen: SocketAddr,
+    /// A host or an IP address, with a port if that is not the one listened on.
+    pub public_addr: Option<String>,
+    pub http: SocketAddr,
+    pub data: PathBuf,
+    pub record: Option<PathBuf>,
+    pub log: LogFormat,
+    pub on_end: OnEnd,
+    pub pause_when_empty: bool,
+    pub max_clients: usize,
+    pub view_distance: f32,
+    pub autosave_interval: f64,
+    pub autosaves_kept: usize,
+    pub max_catch_up: f64,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            scenario: "demo".into(),
+            listen: (Ipv4Addr::LOCALHOST, PORT).into(),
+            public_addr: None,
+            http: (Ipv4Addr::LOCALHOST, PORT).into(),
+            data: "dragnet-data".into(),
+            record: None,
+            log: LogFormat::Text,
+            on_end: OnEnd::Restart,
+            pause_when_empty: false,
+            max_clients: 32,
+            view_distance: 600.0,
+            autosave_interval: 60.0,
+            autosaves_kept: 5,
+            max_catch_up: 0.25,
+        }
+    }
+}
+
+impl Config {
+    /// Its paths start from its own folder, unless `is_built_in` says that the scenario is no path.
+    pub fn read(path: &Path, is_built_in: impl Fn(&Path) -> bool) -> Result<Self, InputError> {
+        let file = RonFile::read(path)?;
+        let config: Self = file.parse_version(VERSION)?;
+        file.check(|checker| {
+            checker.range("max_clients", config.max_clients, 1..=256);
+            checker.range("view_distance", config.view_distance, 10.0..=30_000.0);
+            checker.range("autosave_interval", config.autosave_interval, 0.02..=86_400.0);
+            checker.range("autosaves_kept", config.autosaves_kept, 1..=1000);
+            checker.range("max_catch_up", config.max_catch_up, 0.0..=5.0);
+        })?;
+        let folder = path.parent().unwrap_or(path);
+        Ok(Self {
+            scenario: if is_built_in(&config.scenario) {
+                config.scenario.clone()
+            } else {
+                folder.join(&config.scenario)
+            },
+            data: folder.join(&config.data),
+            record: config.record.as_ref().map(|record| folder.join(record)),
+            ..config
+        })
+    }
+}

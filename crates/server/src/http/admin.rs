@@ -1,0 +1,178 @@
+//! The routes that need the admin token.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::body::Bytes;
+use axum::extract::rejection::{BytesRejection, QueryRejection};
+use axum::extract::{Query, Request, State};
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use dragnet_net::{Outbound, Role, VERSION};
+use dragnet_scenario::parse_action;
+use dragnet_sim::Action;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::oneshot;
+
+use super::guard::bearer;
+use super::{App, Ends, Fault, Shared};
+use crate::data::SaveKind;
+use crate::game::{Game, JOURNAL_TAIL, Round};
+
+const USUAL_TAIL: usize = 100;
+
+type Answer = Result<Json<Value>, Fault>;
+
+pub(super) fn routes(shared: Arc<Shared>) -> Router<Arc<Shared>> {
+    let view = |read: fn(&mut Game) -> Value| {
+        async move |State(shared): App| shared.ask(read).await.map(Json)
+    };
+    Router::new()
+        .route("/v1/status", get(view(status)))
+        .route("/v1/convoys", get(view(|game| json!(game.run.simulation().convoys()))))
+        .route("/v1/beliefs", get(view(|game| json!(game.run.simulation().hq()))))
+        .route("/v1/journal", get(journal))
+        .route("/v1/actions", post(act))
+        .route("/v1/save", post(save))
+        .route("/v1/pause", post(view(|game| set_paused(game, true))))
+        .route("/v1/resume", post(view(|game| set_paused(game, false))))
+        .route("/v1/kick", post(kick))
+        .route_layer(middleware::from_fn_with_state(shared, require_token))
+}
+
+async fn require_token(
+    State(shared): App,
+    Extension(ends): Extension<Ends>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Fault> {
+    shared.admin.check(bearer(request.headers()), ends.peer.ip(), Instant::now())?;
+    Ok(next.run(request).await)
+}
+
+fn status(game: &mut Game) -> Value {
+    let (scenario, simulation) = (game.run.scenario(), game.run.simulation());
+    let client = |role: &Role| json!({ "name": role.name(), "spectator": matches!(role, Role::Spectator(_)) });
+    let last_save = game.last_save.lock().ok().and_then(|last| last.clone());
+    json!({
+        "version": VERSION,
+        "scenario": scenario.name(),
+        "seed": scenario.seed(),
+        "tick": simulation.tick(),
+        "seconds": simulation.seconds(),
+        "state_hash": format!("{:016x}", simulation.state_hash()),
+        "paused": game.is_paused(),
+        "ended": !matches!(game.round, Round::Playing),
+        "recording": game.recording.is_some(),
+        "clients": game.players.connected.values().map(client).collect::<Vec<_>>(),
+        "last_save": last_save.as_ref().and_then(|outcome| Some(outcome.as_ref().ok()?.display().to_string())),
+        "save_error": last_save.and_then(Result::err),
+    })
+}
+
+fn set_paused(game: &mut Game, is_paused: bool) -> Value {
+    tracing::info!(is_paused, "an admin set the pause");
+    game.is_paused_by_admin = is_paused;
+    status(game)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tail {
+    limit: Option<usize>,
+}
+
+async fn journal(State(shared): App, tail: Result<Query<Tail>, QueryRejection>) -> Answer {
+    let limit =
+        tail.map_err(|fault| bad(fault.body_text()))?.limit.unwrap_or(USUAL_TAIL).min(JOURNAL_TAIL);
+    let copy = move |game: &mut Game| {
+        game.journal_tail
+            .iter()
+            .skip(game.journal_tail.len().saturating_sub(limit))
+            .cloned()
+            .collect::<Vec<_>>()
+    };
+    Ok(Json(json!(shared.ask(copy).await?)))
+}
+
+/// A wrong action is 400 and changes nothing. One that the game refuses is 409, and is in the journal.
+async fn act(State(shared): App, body: Result<Bytes, BytesRejection>) -> Result<Response, Fault> {
+    let body = body?;
+    let text = std::str::from_utf8(&body)
+        .map_err(|_| bad("the body is not UTF-8 text"))?
+        .trim_start_matches('\u{feff}');
+    let action: Action = match text.trim_start().starts_with('{') {
+        true => serde_json::from_str(text).map_err(|error| bad(format!("action: {error}")))?,
+        false => parse_action(text).map_err(bad)?,
+    };
+    shared.scenario.check_action(&action).map_err(bad)?;
+    let word = action.word();
+    let (outcome, tick) =
+        shared.ask(move |game| (game.run.apply(&action), game.run.simulation().tick())).await?;
+    tracing::info!(
+        action = word,
+        tick,
+        refused = outcome.as_ref().err().map(|refusal| refusal.reason.code()),
+        "an admin acted"
+    );
+    Ok(match outcome {
+        Ok(()) => Json(json!({ "tick": tick })).into_response(),
+        Err(refusal) => (
+            StatusCode::CONFLICT,
+            Json(json!({ "tick": tick, "reason": refusal.reason, "error": refusal.detail })),
+        )
+            .into_response(),
+    })
+}
+
+/// It answers once the save is on the disk.
+async fn save(State(shared): App) -> Answer {
+    let (reply, written) = oneshot::channel();
+    let tick = shared
+        .ask(|game| {
+            game.saver
+                .offer(game.save_job(SaveKind::Manual, Some(reply)))
+                .then(|| game.run.simulation().tick())
+        })
+        .await?;
+    match (tick, written.await) {
+        (Some(tick), Ok(Ok(path))) => {
+            Ok(Json(json!({ "tick": tick, "save": path.display().to_string() })))
+        }
+        (_, Ok(Err(cause))) => {
+            Err(Fault(StatusCode::INSUFFICIENT_STORAGE, format!("could not save: {cause}")))
+        }
+        _ => Err(Fault(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the disk is still busy with earlier saves".to_owned(),
+        )),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Kick {
+    name: String,
+}
+
+async fn kick(State(shared): App, body: Result<Bytes, BytesRejection>) -> Answer {
+    let Kick { name } = serde_json::from_slice(&body?)
+        .map_err(|error| bad(format!(r#"write {{"name": "…"}}: {error}"#)))?;
+    let (absent, kicked) = (
+        Fault(StatusCode::NOT_FOUND, format!("nobody named {name:?} is connected")),
+        Json(json!({ "kicked": name })),
+    );
+    let kick = |game: &mut Game| {
+        game.players.connected.values().any(|role| role.name() == name)
+            && game.relay.send(Outbound::Kick(name))
+    };
+    shared.ask(kick).await?.then_some(kicked).ok_or(absent)
+}
+
+pub(super) fn bad(cause: impl std::fmt::Display) -> Fault {
+    Fault(StatusCode::BAD_REQUEST, cause.to_string())
+}

@@ -1,0 +1,186 @@
+//! The HTTP side. It has a thread of its own, and reaches the game only through a bounded queue.
+
+mod admin;
+mod guard;
+mod join;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::SyncSender;
+use std::time::{Duration, Instant};
+
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router};
+use dragnet_net::Gate;
+use dragnet_scenario::Scenario;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use serde_json::json;
+use tokio::net::TcpListener;
+use tokio::sync::{Semaphore, oneshot};
+use tokio::time::{sleep, timeout};
+
+pub(crate) use self::guard::Guard;
+use crate::game::{Game, Job};
+use crate::metrics::Metrics;
+
+const MAX_BODY_BYTES: usize = 64 << 10;
+/// Few enough that open sockets never leave a save without a file handle.
+const MAX_CONNECTIONS: usize = 512;
+const HEADER_TIME: Duration = Duration::from_secs(5);
+const CONNECTION_TIME: Duration = Duration::from_secs(120);
+const JOB_TIME: Duration = Duration::from_secs(10);
+
+pub(crate) struct Shared {
+    pub jobs: SyncSender<Job>,
+    pub metrics: Arc<Metrics>,
+    pub admin: Guard,
+    pub password: Guard,
+    pub gate: Gate,
+    pub public: Option<SocketAddr>,
+    pub scenario: Scenario,
+}
+
+type App = State<Arc<Shared>>;
+
+/// The two ends of a request's connection.
+#[derive(Clone, Copy)]
+struct Ends {
+    peer: SocketAddr,
+    local: SocketAddr,
+}
+
+/// A refusal, which goes out as `{"error": …}`.
+pub(crate) struct Fault(StatusCode, String);
+
+impl IntoResponse for Fault {
+    fn into_response(self) -> Response {
+        let advice = match self.0 {
+            StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
+            StatusCode::TOO_MANY_REQUESTS => Some([(header::RETRY_AFTER, "1")]),
+            _ => None,
+        };
+        (self.0, advice, Json(json!({ "error": self.1 }))).into_response()
+    }
+}
+
+impl From<axum::extract::rejection::BytesRejection> for Fault {
+    fn from(rejection: axum::extract::rejection::BytesRejection) -> Self {
+        match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => Self(
+                rejection.status(),
+                format!("the body is over the limit of {MAX_BODY_BYTES} bytes"),
+            ),
+            status => Self(status, rejection.body_text()),
+        }
+    }
+}
+
+impl Shared {
+    /// Has the game do something between two ticks.
+    async fn ask<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Game) -> T + Send + 'static,
+    ) -> Result<T, Fault> {
+        let (reply, answer) = oneshot::channel();
+        let busy =
+            || Fault(StatusCode::SERVICE_UNAVAILABLE, "the game is not answering".to_owned());
+        // A request that has been given up on must not take effect later.
+        self.jobs
+            .try_send(Box::new(|game| _ = (!reply.is_closed()).then(|| reply.send(job(game)))))
+            .map_err(|_| busy())?;
+        timeout(JOB_TIME, answer).await.ok().and_then(Result::ok).ok_or_else(busy)
+    }
+}
+
+/// `stop` is set on SIGTERM or SIGINT.
+pub(crate) fn start(
+    listener: std::net::TcpListener,
+    shared: Shared,
+    stop: Arc<AtomicBool>,
+) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let entered = runtime.enter();
+    listener.set_nonblocking(true)?;
+    let (listener, signal) = (TcpListener::from_std(listener)?, stop_signal()?);
+    runtime.spawn(async move {
+        signal.await;
+        stop.store(true, Ordering::Relaxed);
+    });
+    drop(entered);
+    let shared = Arc::new(shared);
+    let router = Router::new()
+        .route("/health", get(health))
+        .route("/metrics", get(metrics))
+        .merge(join::routes())
+        .merge(admin::routes(shared.clone()))
+        .fallback(async || Fault(StatusCode::NOT_FOUND, "there is no such route".to_owned()))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .with_state(shared);
+    std::thread::Builder::new()
+        .name("http".into())
+        .spawn(move || runtime.block_on(serve(listener, router)))
+        .map(|_| ())
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { tokio::signal::ctrl_c().await.unwrap_or_default() })
+}
+
+/// Unlike axum's own loop, this bounds how many connections there are and how long each may dawdle.
+async fn serve(listener: TcpListener, router: Router) {
+    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    while let Ok(place) = places.clone().acquire_owned().await {
+        let accepted = listener
+            .accept()
+            .await
+            .and_then(|(stream, peer)| Ok((Ends { peer, local: stream.local_addr()? }, stream)));
+        let Ok((ends, stream)) = accepted else {
+            sleep(Duration::from_millis(50)).await;
+            continue;
+        };
+        let service = TowerToHyperService::new(router.clone().layer(Extension(ends)));
+        tokio::spawn(async move {
+            let mut builder = http1::Builder::new();
+            builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME);
+            timeout(CONNECTION_TIME, builder.serve_connection(TokioIo::new(stream), service))
+                .await
+                .ok();
+            drop(place);
+        });
+    }
+}
+
+async fn health(State(shared): App) -> Result<Json<serde_json::Value>, Fault> {
+    match shared.metrics.stall(Instant::now()) {
+        Some(stall) => Err(Fault(
+            StatusCode::SERVICE_UNAVAILABLE,
+            format!("the tick has stalled for {:.1} s", stall.as_secs_f32()),
+        )),
+        None => Ok(Json(json!({ "status": "ok" }))),
+    }
+}
+
+async fn metrics(State(shared): App) -> impl IntoResponse {
+    (
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        shared.metrics.encode(),
+    )
+}

@@ -1,0 +1,22 @@
+//! The dedicated server.
+//!
+//! - The *game* is one thread that owns the run and keeps time. It never waits for anything else.
+//! - HTTP, the network relay and the disk each have a thread, and reach the game through queues.
+//! - A *round* is one run of the scenario. The *data folder* holds the saves and the admin token.
+//!
+//! ```
+//! assert!(dragnet_server::Config::default().listen.ip().is_loopback());
+//! ```
+
+mod config;
+mod data;
+mod disk;
+mod game;
+mod http;
+mod metrics;
+mod pacing;
+mod players;
+mod startup;
+
+pub use config::{Config, LogFormat, OnEnd};
+pub use startup::{Secrets, Server};

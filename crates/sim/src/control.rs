@@ -1,0 +1,54 @@
+//! A player's input.
+
+use dragnet_core::Checker;
+use serde::{Deserialize, Serialize};
+
+/// What a player asks of his body. The default stands still, on foot or at the wheel.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct Control {
+    /// On foot: east and south, each from −1 to 1. A length of 1 is a run.
+    pub walk: (f32, f32),
+    /// At the wheel: from −1, full reverse, to 1.
+    pub throttle: f32,
+    /// From 0 to 1.
+    pub brake: f32,
+    /// From −1, full left lock, to 1.
+    pub steer: f32,
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self::walking(0.0, 0.0)
+    }
+}
+
+impl Control {
+    /// Goes that way on foot, and brakes at the wheel.
+    pub fn walking(east: f32, south: f32) -> Self {
+        Self { walk: (east, south), throttle: 0.0, brake: 1.0, steer: 0.0 }
+    }
+
+    /// Works a vehicle's controls, and stands still on foot.
+    pub fn driving(throttle: f32, brake: f32, steer: f32) -> Self {
+        Self { walk: (0.0, 0.0), throttle, brake, steer }
+    }
+
+    /// Whether every figure is in its range.
+    pub fn is_valid(&self) -> bool {
+        Checker::run(|checker| self.check(checker)).is_empty()
+    }
+
+    pub(crate) fn check(&self, checker: &mut Checker) {
+        for (field, figure) in [
+            ("walk", self.walk.0),
+            ("walk", self.walk.1),
+            ("throttle", self.throttle),
+            ("steer", self.steer),
+        ] {
+            checker.range(field, figure, -1.0..=1.0);
+        }
+        checker.range("brake", self.brake, 0.0..=1.0);
+    }
+}

@@ -1,0 +1,55 @@
+//! Why the enemy does what it does. Players are never sent this.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::SimWorld;
+use dragnet_radio::{Message, OnAir};
+use serde::{Deserialize, Serialize};
+
+use crate::{Body, ConvoyStatus, HqView, Setup};
+
+/// Orders, states, messages and beliefs, at one tick.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Insight {
+    /// The tick that it was taken on.
+    pub tick: u64,
+    /// Every vehicle and every person on foot.
+    pub bodies: Vec<Body>,
+    /// Every convoy that has been dispatched.
+    pub convoys: Vec<ConvoyStatus>,
+    /// What is on air.
+    pub messages: Vec<MessageView>,
+    /// What HQ believes.
+    pub hq: HqView,
+}
+
+/// A radio message on air.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MessageView {
+    /// The `id` of its journal events.
+    pub id: u64,
+    /// A group, or `hq`.
+    pub from: String,
+    /// A group, or `hq`.
+    pub to: String,
+    /// Such as `sighting` or `hold`.
+    pub message: String,
+    /// The ticks on which its air time starts and ends.
+    pub ticks: [u64; 2],
+}
+
+pub(crate) fn messages(world: &World) -> Vec<MessageView> {
+    let air_time = world.resource::<Setup>().rules.radio.air_time.ticks();
+    let view = |(entity, air): (Entity, &OnAir)| {
+        let (from, to, message) = world.get::<Message>(entity)?.heading();
+        Some(MessageView {
+            id: air.id,
+            from,
+            to,
+            message: message.to_owned(),
+            ticks: [(air.until - air_time).0, air.until.0],
+        })
+    };
+    world.each::<OnAir>().filter_map(view).collect()
+}
