@@ -10,7 +10,7 @@ use crate::support::{Shell, straight_road};
 #[test]
 fn a_wrong_scenario_is_reported_by_file_line_field_and_what_is_allowed() {
     let edit = |from: &str, to: &str| scenario("").replace(from, to);
-    let cases: [(String, &[&str]); 17] = [
+    let cases: [(String, &[&str]); 18] = [
         (scenario("colour: 3"), &["s.ron:9:", "colour", "`time_limit`"]),
         (edit("version: 1", "version: 2, novelty: 1"), &["s.ron:2: version", "reads version 1"]),
         (edit("time_limit: 12", "time_limit: NaN"), &["s.ron:5: time_limit", "allowed: 0 to"]),
@@ -45,6 +45,10 @@ fn a_wrong_scenario_is_reported_by_file_line_field_and_what_is_allowed() {
             &["rules.driving.headway", "allowed: 0.8 to 5"],
         ),
         (scenario("")[..110].to_owned(), &["s.ron:7:", "cut short"]),
+        (
+            scenario(r#"until: After(event: "hq.order", with: {"order": "serch"})"#),
+            &["until.with.order", "\"search\""],
+        ),
         (String::new(), &["s.ron", "empty"]),
     ];
     let shell = Shell::new();

@@ -104,14 +104,18 @@ fn a_file_as_editors_save_it_runs_like_a_clean_one() {
     let (text, windows) =
         (scenario("// é"), format!("\u{feff}{}", scenario("// é").replace('\n', "\r\n")));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    shell.write("a.ron", text).write("B.RON", windows).write("c d.ron", utf16);
+    shell
+        .write("a.ron", text)
+        .write("B.RON", windows)
+        .write("mac.ron", scenario("// é").replace('\n', "\r"))
+        .write("c d.ron", utf16);
     shell.write("catalog.ron", shell.passes("show catalog"));
     let reports = shell.passes("run . --json");
     let hashes: Vec<_> = reports
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap()["state_hash"].clone())
         .collect();
-    assert_eq!(hashes, [0; 3].map(|_| hashes[0].clone()));
+    assert_eq!(hashes, [0; 4].map(|_| hashes[0].clone()));
 }
 
 #[test]

@@ -141,7 +141,8 @@ fn a_convoy_drives_by_longitude_and_latitude_over_geojson_and_an_ascii_grid() {
     let rows = "100 110 120 130 140\n".repeat(5);
     shell.write(
         "e.asc",
-        format!("ncols 5\nnrows 5\nxllcenter 10.98\nyllcenter 49.98\ncellsize 0.01\n{rows}"),
+        format!("ncols 5\nnrows 5\nxllcenter 10.98\nyllcenter 49.98\ncellsize 0.01\n{rows}")
+            .replace('\n', "\r"),
     );
     shell.write("r.geojson", geojson("[[10.992, 50], [11.008, 50]]"));
     let (map, _) = imported(&shell, "--roads r.geojson --elevation e.asc");

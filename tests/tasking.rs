@@ -140,3 +140,19 @@ fn in_the_built_in_search_each_order_after_a_sweep_goes_to_the_nearest_free_cell
     }
     assert!(checked >= 3);
 }
+
+#[test]
+fn a_far_off_sighting_takes_one_patrol_and_leaves_the_other_garrisons_alone() {
+    let mut desk = with_objectives();
+    let posts = [("p", (3000.0, 0.0)), ("q", (-3000.0, 0.0)), ("r", (0.0, 500.0))];
+    for second in 0..600 {
+        if second == 10 {
+            desk.sight((0.0, 3500.0));
+        }
+        posts.iter().fold(&mut desk, |desk, (name, at)| desk.patrol(name, *at)).ticks(57);
+    }
+    assert_eq!(
+        (desk.words(), desk.commands[3].to.as_str()),
+        (vec!["garrison", "garrison", "garrison", "search"], "r")
+    );
+}

@@ -93,3 +93,58 @@ fn an_escapee_walks_to_a_vehicle_takes_a_dead_drivers_seat_and_drives_off() {
         (20.0, OrderState::Released(dragnet::Reason::Stopped))
     );
 }
+
+#[test]
+fn a_walker_finds_his_way_off_a_strip_too_narrow_for_the_coarse_plan() {
+    let is_dry = |at: Vec2| {
+        at.y > 70.0
+            || at.x > 50.0
+            || ((at.x + 100.0).abs() < 5.0 && at.y > -9.0) && at.y < 30.0
+            || (at.y - 28.0).abs() < 5.0 && (-104.0..-70.0).contains(&at.x)
+            || (at.x + 72.0).abs() < 5.0 && at.y > 24.0
+    };
+    let map =
+        Blueprint::new(Terrain::from_fn(
+            Vec2::splat(400.0),
+            |at| if is_dry(at) { 0.5 } else { -0.5 },
+        ))
+        .build();
+    assert_eq!(walk(map).0, Vec2::X * 100.0);
+}
+
+#[test]
+fn a_walker_passes_under_a_bridge_and_leaves_one_only_by_its_end() {
+    let deck = Way { level: 1, ..road(&[(0.0, -30.0), (0.0, 30.0)]) };
+    let ways = vec![
+        road(&[(-190.0, 0.0), (190.0, 0.0)]),
+        road(&[(0.0, -190.0), (0.0, -30.0)]),
+        deck,
+        road(&[(0.0, 30.0), (0.0, 190.0)]),
+    ];
+    let map = || Blueprint { ways: ways.clone(), ..flat(400.0, 400.0) }.build();
+    assert!(walk(map()).1 < 201.0);
+    let mut rig = Rig::on(map());
+    rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, 0))"#)
+        .act(r#"Walk(who: "e", to: Xz(30, 0))"#)
+        .until(|rig| {
+            assert!(rig.body("e").speed * dragnet_core::TICK_S < 1.2);
+            rig.body("e").state == "standing"
+        });
+    assert!(rig.body("e").position[0] == 30.0 && rig.body("e").odometer > 40.0);
+}
+
+#[test]
+fn a_garrison_that_finds_no_way_is_given_to_another_patrol() {
+    let mut setup = Rig::setup(river().build().into());
+    setup.places.insert("radio_station".into(), Vec2::X * 100.0);
+    let mut rig = Rig::of(setup);
+    rig.act(r#"SpawnPatrol(name: "p", at: Xz(-60, 0))"#).seconds(60.0);
+    assert_eq!(
+        (rig.sim.hq().units[0].task.clone(), rig.body("p").state.as_str()),
+        (None, "standing")
+    );
+    assert_eq!(
+        rig.act(r#"SpawnPatrol(name: "q", at: Xz(300, 0))"#).seconds(150.0).body("q").state,
+        "guarding"
+    );
+}

@@ -3,11 +3,13 @@
 mod desk;
 mod maps;
 mod rig;
+mod served;
 mod shell;
 
 pub use desk::Desk;
 pub use maps::{flat, road, straight_road};
 pub use rig::{DISPATCH, Rig, authored};
+pub use served::{Client, Served, TOKEN, eventually};
 pub use shell::Shell;
 
 /// Property tests are seeded, so that every run tries the same cases.

@@ -102,28 +102,30 @@ fn run_errands(world: &mut World, patrols: &mut QueryState<(&StableId, Entity, &
         due.map(|(_, group, patrol)| (group, patrol.clone())).collect::<Vec<_>>()
     {
         let members = on_foot(world, group);
+        let is_at = |at: Vec2| {
+            members
+                .iter()
+                .filter_map(|&member| world.get::<OnFoot>(member))
+                .any(|stance| stance.at.xz().distance(at) <= REACHED_M)
+        };
         patrol.errand = match patrol.errand {
             Errand::ToSearch(at) => Errand::Searching {
                 at,
                 until: world.now() + world.resource::<FieldRules>().search_time.ticks(),
             },
-            Errand::Searching { at, .. } => {
-                let is_there = |member: &Entity| {
-                    world
-                        .get::<OnFoot>(*member)
-                        .is_some_and(|stance| stance.at.xz().distance(at) <= REACHED_M)
-                };
+            Errand::ToGarrison(at) if is_at(at) => Errand::Garrison,
+            Errand::Searching { at, .. } | Errand::ToGarrison(at) => {
                 let sweep = Sweep {
                     command: patrol.command,
                     at,
                     time: world.now(),
-                    was_reached: members.iter().any(is_there),
+                    was_reached: is_at(at),
                 };
                 patrol.swept = Some(sweep);
                 send_report(world, group, Topic::OtherNews, Some(News::Swept(sweep)), None);
                 Errand::None
             }
-            _ => Errand::Garrison,
+            other => other,
         };
         if patrol.errand != Errand::None {
             face_all_round(world, &members);

@@ -109,7 +109,7 @@ fn walk_freely(
             .into_iter()
             .filter(|_| is_going)
             .map(step)
-            .find(|to| footing.allows_step(from.xz(), to.xz()));
+            .find(|to| footing.step(from, to.xz()).is_some());
         *stance = next.map_or(*stance, |at| OnFoot { at, heading });
         steering.speed = from.distance(stance.at) / TICK_S;
         odometer.0 += f64::from(from.distance(stance.at));

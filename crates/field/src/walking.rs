@@ -11,13 +11,13 @@ use dragnet_physics::{Ground, Odometer};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::footpath::Footing;
+use crate::footpath::{Footing, footfall};
 use crate::{Approaching, FieldSystems, Steering};
 
 const LOOK_ON_M: f32 = 50.0;
 const FILE_GAP_M: f32 = 3.0;
-/// The highest that someone steps up onto pavement. A bridge above that is walked under.
-const STEP_UP_M: f32 = 1.0;
+/// A walk that ends short is planned anew, if it has got this much nearer since it last was.
+const HEADWAY_M: f32 = 20.0;
 /// On a slope of 1 in 1, a walker makes this many times less headway.
 const SLOPE_TOIL: f32 = 4.0;
 
@@ -28,6 +28,9 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Walking {
+    goal: Vec2,
+    /// How far off the goal was when the legs were planned.
+    planned_at: f32,
     legs: VecDeque<Vec2>,
     /// Those of the present leg.
     corners: VecDeque<Vec2>,
@@ -52,10 +55,13 @@ pub fn halt(world: &mut World, person: Entity) {
 pub(crate) fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
     let Some(from) = people.first().and_then(|&first| world.get::<OnFoot>(first)) else { return };
     let legs: VecDeque<Vec2> = world.resource::<Footing>().legs(from.at.xz(), to).into();
+    let planned_at = from.at.xz().distance(to);
     for (place, &person) in people.iter().enumerate() {
         let behind = place as f32 * FILE_GAP_M;
         let sets_off = world.now() + Seconds(f64::from(behind / pace)).ticks();
         let walking = Walking {
+            goal: to,
+            planned_at,
             legs: legs.clone(),
             corners: VecDeque::new(),
             pace,
@@ -80,7 +86,7 @@ fn walk(
             continue;
         }
         let Some((corner, mut stance)) =
-            able.and_then(|stance| Some((walking.next_corner(stance.at.xz(), &footing)?, stance)))
+            able.and_then(|stance| Some((walking.next_corner(stance.at, &footing)?, stance)))
         else {
             commands.entity(person).remove::<Walking>();
             continue;
@@ -94,7 +100,8 @@ fn walk(
 
 impl Walking {
     /// `None` once the walk is over.
-    fn next_corner(&mut self, at: Vec2, footing: &Footing) -> Option<Vec2> {
+    fn next_corner(&mut self, stance: Vec3, footing: &Footing) -> Option<Vec2> {
+        let (at, left) = (stance.xz(), stance.xz().distance(self.goal));
         // A leg's end is arbitrary, and may lie in a dead end, so the next is taken up well before it.
         if !self.legs.is_empty()
             && self.corners.back().is_some_and(|end| end.distance(at) < LOOK_ON_M)
@@ -103,7 +110,11 @@ impl Walking {
         }
         while self.corners.front().is_none_or(|&corner| corner == at) {
             if self.corners.pop_front().is_none() {
-                self.corners = footing.corners(at, self.legs.pop_front()?).into();
+                if self.legs.is_empty() && (HEADWAY_M..self.planned_at - HEADWAY_M).contains(&left)
+                {
+                    (self.legs, self.planned_at) = (footing.legs(at, self.goal).into(), left);
+                }
+                self.corners = footing.corners(stance, self.legs.pop_front()?).into();
             }
         }
         let is_last = self.legs.is_empty() && self.corners.len() == 1;
@@ -123,11 +134,4 @@ pub(crate) fn stride(map: &Map, from: Vec3, towards: Vec2, pace: f32) -> Vec3 {
         from,
         from.xz().move_towards(towards, pace * TICK_S / (1.0 + (SLOPE_TOIL - 1.0) * rise * rise)),
     )
-}
-
-/// The ground at a point, on the walker's own level. Over water that can only be a bridge.
-fn footfall(map: &Map, from: Vec3, to: Vec2) -> Vec3 {
-    let above = Vec3::new(to.x, from.y + STEP_UP_M, to.y);
-    let below = above.with_y(map.surface_below(above).height);
-    if map.is_under_water(below) { map.on_top(to) } else { below }
 }

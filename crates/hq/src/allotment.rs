@@ -4,8 +4,10 @@ use dragnet_signals::core::StableId;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// A patrol keeps its purpose unless another is this much nearer, so orders do not flap.
-const LOYALTY_M: f32 = 600.0;
+/// A post counts this many times over for a patrol that already has its purpose, so orders do not flap.
+const LOYALTY: f32 = 2.5;
+/// A post is worth half as much to a patrol that is this far off, since it walks.
+const HALVING_M: f32 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Purpose {
@@ -18,32 +20,47 @@ pub(crate) enum Purpose {
 pub(crate) struct Post {
     pub purpose: Purpose,
     pub at: Vec2,
-    /// Posts that lead come before all others, and then the worthier first.
+    /// Posts that lead are filled before all others.
     pub leads: bool,
     pub worth: f32,
     /// There is nothing to do yet, so only a patrol that is already on it stays.
     pub is_standby: bool,
 }
 
-/// Each patrol is where it last said that it was, with the purpose that it has. The result is
-/// patrols' indices with their purposes, in the order that they were chosen.
-pub(crate) fn allot(
-    mut posts: Vec<Post>,
-    patrols: &[(Vec2, Option<Purpose>)],
-) -> Vec<(usize, Purpose)> {
-    posts.sort_by(|a, b| b.leads.cmp(&a.leads).then(b.worth.total_cmp(&a.worth)));
-    let mut free: Vec<usize> = (0..patrols.len()).collect();
-    let mut allotted = Vec::new();
-    for post in posts {
-        let is_on_it = |patrol: usize| patrols[patrol].1 == Some(post.purpose);
-        let cost = |patrol: usize| {
-            patrols[patrol].0.distance(post.at) - if is_on_it(patrol) { LOYALTY_M } else { 0.0 }
-        };
-        let fit = free.iter().copied().filter(|&patrol| !post.is_standby || is_on_it(patrol));
-        if let Some(chosen) = fit.min_by(|&a, &b| cost(a).total_cmp(&cost(b))) {
-            free.retain(|&patrol| patrol != chosen);
-            allotted.push((chosen, post.purpose));
+/// A patrol that can be tasked.
+pub(crate) struct Candidate {
+    /// Where it last said that it was.
+    pub at: Vec2,
+    pub purpose: Option<Purpose>,
+    /// Objectives that it has found no way to.
+    pub barred: Vec<Purpose>,
+}
+
+/// Patrols' indices with their purposes, the best match first.
+pub(crate) fn allot(posts: &[Post], patrols: &[Candidate]) -> Vec<(usize, Purpose)> {
+    let mut matches = Vec::new();
+    for (post_index, post) in posts.iter().enumerate() {
+        for (patrol_index, patrol) in
+            patrols.iter().enumerate().filter(|(_, patrol)| !patrol.barred.contains(&post.purpose))
+        {
+            let is_on_it = patrol.purpose == Some(post.purpose);
+            let worth = post.worth * if is_on_it { LOYALTY } else { 1.0 }
+                / (1.0 + patrol.at.distance(post.at) / HALVING_M);
+            matches.extend((is_on_it || !post.is_standby).then_some((
+                post.leads,
+                worth,
+                post_index,
+                patrol_index,
+            )));
         }
     }
-    allotted
+    matches.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    let (mut is_filled, mut is_busy) = (vec![false; posts.len()], vec![false; patrols.len()]);
+    let take = |(_, _, post, patrol): (bool, f32, usize, usize)| {
+        (!is_filled[post] && !is_busy[patrol]).then(|| {
+            (is_filled[post], is_busy[patrol]) = (true, true);
+            (patrol, posts[post].purpose)
+        })
+    };
+    matches.into_iter().filter_map(take).collect()
 }

@@ -119,6 +119,10 @@ pub(crate) fn note_sweep(world: &mut World, report: &Report, sweep: Sweep) {
         return;
     }
     coverage.heard.insert(report.from.clone(), sweep.command);
+    if !tasking::note_errand_ended(world, &report.from, sweep) {
+        return;
+    }
+    let coverage = world.resource_mut::<Coverage>().into_inner();
     if coverage.cells.get(&cell).is_none_or(|known| known.time <= sweep.time) {
         coverage.cells.insert(
             cell,
@@ -129,5 +133,4 @@ pub(crate) fn note_sweep(world: &mut World, report: &Report, sweep: Sweep) {
         let (x, z) = (Rounded(sweep.at.x), Rounded(sweep.at.y));
         world.record(Event::AreaSwept { x, z, report: report.id, by: report.from.clone() });
     }
-    tasking::note_search_done(world, &report.from, sweep);
 }

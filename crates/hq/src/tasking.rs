@@ -10,7 +10,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::Briefing;
-use crate::allotment::{Post, Purpose, allot};
+use crate::allotment::{Candidate, Post, Purpose, allot};
 use crate::belief::Belief;
 use crate::coverage::{Cell, Coverage, cell_of};
 use crate::intake::retire_wide_beliefs;
@@ -20,7 +20,8 @@ use crate::units::Unit;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Task>("task").register_state::<Checked>("checked");
-    app.add_systems(Tick, task_patrols.in_set(TickSystems::Orders));
+    app.register_state::<Barred>("barred")
+        .add_systems(Tick, task_patrols.in_set(TickSystems::Orders));
 }
 
 /// What HQ means a patrol to be doing.
@@ -41,6 +42,10 @@ pub(crate) struct Task {
 #[derive(Component, Serialize, Deserialize)]
 struct Checked(Vec2);
 
+/// On a patrol: the objectives that it has found no way to.
+#[derive(Component, Default, Serialize, Deserialize)]
+struct Barred(Vec<Purpose>);
+
 /// What there is to do about one belief.
 struct Work {
     id: StableId,
@@ -49,15 +54,23 @@ struct Work {
     cells: Vec<(Cell, Vec2)>,
 }
 
-pub(crate) fn note_search_done(world: &mut World, name: &str, sweep: Sweep) {
-    let task = world.labelled(name).and_then(|unit| world.get_mut::<Task>(unit));
-    let Some(mut task) = task.filter(|task| task.command <= sweep.command) else { return };
+/// Says whether what ended was a search, and not the walk to a garrison.
+pub(crate) fn note_errand_ended(world: &mut World, name: &str, sweep: Sweep) -> bool {
+    let Some(unit) = world.labelled(name) else { return true };
+    let Some(mut task) = world.get_mut::<Task>(unit).filter(|task| task.command <= sweep.command)
+    else {
+        return true;
+    };
     task.is_done = true;
-    if let (true, Purpose::Belief(id)) = (task.is_check, task.purpose)
-        && let Some(belief) = world.entity_of(id)
-    {
+    let (purpose, is_check) = (task.purpose, task.is_check);
+    let Purpose::Belief(id) = purpose else {
+        world.entity_mut(unit).entry::<Barred>().or_default().get_mut().0.push(purpose);
+        return false;
+    };
+    if let Some(belief) = world.entity_of(id).filter(|_| is_check) {
         world.entity_mut(belief).insert(Checked(sweep.at));
     }
+    true
 }
 
 pub(crate) fn task_patrols(world: &mut World) {
@@ -82,15 +95,18 @@ pub(crate) fn task_patrols(world: &mut World) {
             }
         })
     });
-    let posts = work.iter().flat_map(|work| search_posts(world, work)).chain(garrisons).collect();
-    let patrols: Vec<_> = units
-        .iter()
-        .map(|&(unit, at)| (at, world.get::<Task>(unit).map(|task| task.purpose)))
-        .collect();
-    let allotted = allot(posts, &patrols);
+    let posts: Vec<_> =
+        work.iter().flat_map(|work| search_posts(world, work)).chain(garrisons).collect();
+    let candidate = |&(unit, at): &(Entity, Vec2)| Candidate {
+        at,
+        purpose: world.get::<Task>(unit).map(|task| task.purpose),
+        barred: world.get::<Barred>(unit).map(|barred| barred.0.clone()).unwrap_or_default(),
+    };
+    let patrols: Vec<_> = units.iter().map(candidate).collect();
+    let allotted = allot(&posts, &patrols);
     // Tasks that end are dropped first, so that their cells are free for others.
     for (index, &(unit, _)) in units.iter().enumerate() {
-        if patrols[index].1.is_some_and(|purpose| !allotted.contains(&(index, purpose))) {
+        if patrols[index].purpose.is_some_and(|purpose| !allotted.contains(&(index, purpose))) {
             world.entity_mut(unit).remove::<Task>();
         }
     }

@@ -10,6 +10,20 @@ use serde_json::Value;
 /// The fields whose values name a vehicle, a person, a group or HQ.
 const SUBJECT_FIELDS: [&str; 6] = ["who", "by", "vehicle", "group", "from", "to"];
 
+/// The fields that hold one of a few words.
+const WORD_FIELDS: [(&str, &[&str]); 4] = [
+    ("reason", Reason::CODES),
+    (
+        "message",
+        &[
+            "sighting", "body", "distress", "swept", "status", "search", "garrison", "hold",
+            "resume",
+        ],
+    ),
+    ("order", &["search", "garrison", "hold", "resume"]),
+    ("record", &["convoy", "patrol", "background"]),
+];
+
 pub(crate) type Fields = BTreeMap<String, Value>;
 
 /// A kind of event, and values that some of its fields must have.
@@ -45,8 +59,11 @@ impl Pattern<'_> {
                     (Some(field), Some(_)) if !field.is_text => {
                         checker.require(name, false, || "expected no quotes".into())
                     }
-                    (_, Some(code)) if name == "reason" => {
-                        checker.one_of(name, ("reason", code), Reason::CODES)
+                    (_, Some(word))
+                        if let Some((_, words)) =
+                            WORD_FIELDS.iter().find(|field| field.0 == name) =>
+                    {
+                        checker.one_of(name, (name, word), *words)
                     }
                     (_, Some(source)) if name == "source" => vetting.source(checker, name, source),
                     (_, Some(who)) if SUBJECT_FIELDS.contains(&name.as_str()) => {

@@ -50,7 +50,7 @@ pub struct Evidence {
     pub sighting: u64,
 }
 
-/// The end of a search.
+/// The end of a search, or of any errand that found no way.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
     pub command: CommandId,

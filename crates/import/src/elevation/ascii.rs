@@ -33,9 +33,16 @@ pub(super) fn read(text: Input) -> io::Result<Grid> {
         let line = line?;
         let line = String::from_utf8_lossy(&line);
         let mut words = line.split_whitespace().peekable();
-        let Some(first) = words.peek().map(|word| word.to_lowercase()) else { continue };
-        if grid.is_none() && KEYS.contains(&first.as_str()) {
-            header.insert(first, parse(words.nth(1).unwrap_or_default()).map_err(at_line)?);
+        // More than one may share a line, as when lines end in a bare carriage return.
+        while let Some(key) =
+            words.next_if(|word| grid.is_none() && KEYS.contains(&word.to_lowercase().as_str()))
+        {
+            header.insert(
+                key.to_lowercase(),
+                parse(words.next().unwrap_or_default()).map_err(at_line)?,
+            );
+        }
+        if words.peek().is_none() {
             continue;
         }
         let grid = match &mut grid {

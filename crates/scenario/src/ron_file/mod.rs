@@ -48,7 +48,11 @@ pub struct RonFile {
 
 impl RonFile {
     pub fn new(name: impl Display, text: &str) -> Self {
-        Self { name: name.to_string(), text: text.to_owned(), overridden: Vec::new() }
+        Self {
+            name: name.to_string(),
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            overridden: Vec::new(),
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self, InputError> {

@@ -1,0 +1,48 @@
+//! Shows memory over 24 simulated hours of one round, stepped, recorded and saved as the server does.
+//!
+//! `cargo bench --bench endurance`, on Linux.
+
+use std::io::sink;
+
+use anyhow::Result;
+use dragnet::{Overrides, Run, TICKS_PER_SECOND};
+use dragnet_scenario::stored::Recorder;
+
+const HOUR: u64 = 3600 * TICKS_PER_SECOND;
+const SCENARIO: &str = r#"Scenario(version: 1, name: "day", map: "island", time_limit: 86400, script: [
+    (when: At(0), then: Dispatch(source: "a", from: Place("harbour"), to: Place("helipad"))),
+    (when: At(0), then: SpawnPatrol(name: "p", at: Place("hq"))),
+    (when: At(0), then: SpawnPatrol(name: "q", at: Place("radio_station"))),
+    (when: At(0), then: SpawnEscapee(name: "e", at: Place("prison"))),
+], expect: [Sequence([(event: "radio.sent"), (event: "area.swept", max_gap: 60)])])"#;
+
+fn main() -> Result<()> {
+    let mut run = Run::new(dragnet::parse_scenario(SCENARIO, &Overrides::default())?);
+    let (mut recorder, mut events) = (Recorder::new(&run), 0);
+    for tick in 1..=24 * HOUR {
+        events += run.step().len();
+        // Encoding is the other threads' work, so the parts are only made and dropped.
+        recorder.observe(&run);
+        if tick % (HOUR / 4) == 0 {
+            // The escapee keeps showing himself, so the hunt never dies down.
+            let to =
+                if tick % (HOUR / 2) == 0 { r#"Near(who: "p", ahead: 3)"# } else { "RandomRoad" };
+            run.apply(&dragnet::parse_action(&format!(r#"Teleport(who: "e", to: {to})"#))?).ok();
+            run.save(sink())?;
+        }
+        if tick % (3 * HOUR) == 0 {
+            let status = std::fs::read_to_string("/proc/self/status")?;
+            let memory = status
+                .lines()
+                .find_map(|line| line.strip_prefix("VmRSS:"))
+                .unwrap_or_default()
+                .trim();
+            println!(
+                "hour {:>2}: {memory}, {} entities, {events} events so far",
+                tick / HOUR,
+                run.simulation().entity_count()
+            );
+        }
+    }
+    Ok(())
+}
