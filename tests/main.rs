@@ -11,6 +11,7 @@ mod eyes;
 mod fairness;
 mod hold_execution;
 mod hold_planning;
+mod host;
 mod import;
 mod island;
 mod pool_property;

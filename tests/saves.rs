@@ -88,8 +88,8 @@ fn every_released_format_still_opens_whole() {
         ["v1.ron", "v1.map", "v1.save", "v1.rec", "v1-catalog.ron", "v1-rules.ron", "v1-config.ron"]
     {
         fs::copy(fixture(name), shell.path(name)).unwrap();
-        shell.passes(&format!("check {name}"));
     }
+    assert_eq!(shell.passes("check . v1.map v1.save v1.rec").matches(": a valid ").count(), 7);
     for save in [|save| save, Save::without_physics_cache].map(|open: fn(Save) -> Save| {
         open(Save::read(File::open(fixture("v1.save")).unwrap()).unwrap())
     }) {

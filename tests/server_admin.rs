@@ -30,7 +30,7 @@ fn a_wrong_or_missing_secret_changes_nothing_is_rate_limited_and_never_reaches_t
     assert_eq!(server.call_as(Some("the-admin-toke"), "/v1/actions", Some(r#"Stop("c")"#)).0, 401);
     let player = Join::player(&server.url, "anna");
     for join in
-        [player.clone(), player.clone().password("guess"), Join::spectator(&server.url, "sésame")]
+        [player.clone(), player.clone().password("guess"), Join::spectator(&server.url, "guess")]
     {
         assert!(join.request().err().unwrap().to_string().contains("(401)"));
     }

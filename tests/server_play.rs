@@ -61,6 +61,8 @@ fn two_players_see_each_other_take_a_truck_and_the_recording_replays_to_the_same
         "player_entered"
     );
 
+    // She has a passenger's seat, and takes the wheel.
+    anna.app.world_mut().write_message(PlayerRequest::Enter);
     steer(&mut anna, Control::driving(0.5, 0.0, 0.0));
     until(
         "she drives, he walks, and the spectator is told",

@@ -58,7 +58,7 @@ fn a_walker_crosses_a_river_by_its_bridge_and_with_none_stops_at_the_bank() {
     ];
     let (end, metres) = walk(Blueprint { ways, ..river() }.build());
     assert!(end == Vec2::X * 100.0 && (650.0..850.0).contains(&metres), "{end} after {metres} m");
-    assert!((-60.0..-20.0).contains(&walk(river().build()).0.x));
+    assert!((-24.0..=-20.0).contains(&walk(river().build()).0.x));
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_patrol_that_cannot_get_there_sweeps_nothing() {
     let mut rig = Rig::on(river().build());
     rig.act(r#"SpawnPatrol(name: "p", at: Xz(-100, 100), facing: 90)"#)
         .act(r#"SpawnEscapee(name: "e", at: Xz(100, 100))"#);
-    rig.until_next("person.seen").act(r#"Kill("e")"#).seconds(70.0);
+    rig.until_next("person.seen").act(r#"Kill("e")"#).seconds(100.0);
     assert!(
         rig.events("radio.delivered").iter().any(|entry| entry.text("message") == Some("swept"))
     );

@@ -16,6 +16,7 @@
 //! ```
 
 mod built_in;
+pub mod view;
 
 use std::path::Path;
 

@@ -16,12 +16,23 @@ pub(crate) enum Purpose {
     Objective(usize),
 }
 
+/// More urgent posts are filled first, whatever the others are worth.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Urgency {
+    Usual,
+    /// A belief's first patrol, with nothing to do yet.
+    Waiting,
+    /// A belief's first patrol.
+    Searching,
+    /// The look at a belief's own position.
+    Checking,
+}
+
 /// Room for one patrol.
 pub(crate) struct Post {
     pub purpose: Purpose,
     pub at: Vec2,
-    /// Posts that lead are filled before all others.
-    pub leads: bool,
+    pub urgency: Urgency,
     pub worth: f32,
     /// There is nothing to do yet, so only a patrol that is already on it stays.
     pub is_standby: bool,
@@ -47,7 +58,7 @@ pub(crate) fn allot(posts: &[Post], patrols: &[Candidate]) -> Vec<(usize, Purpos
             let worth = post.worth * if is_on_it { LOYALTY } else { 1.0 }
                 / (1.0 + patrol.at.distance(post.at) / HALVING_M);
             matches.extend((is_on_it || !post.is_standby).then_some((
-                post.leads,
+                post.urgency,
                 worth,
                 post_index,
                 patrol_index,
@@ -56,7 +67,7 @@ pub(crate) fn allot(posts: &[Post], patrols: &[Candidate]) -> Vec<(usize, Purpos
     }
     matches.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
     let (mut is_filled, mut is_busy) = (vec![false; posts.len()], vec![false; patrols.len()]);
-    let take = |(_, _, post, patrol): (bool, f32, usize, usize)| {
+    let take = |(_, _, post, patrol): (Urgency, f32, usize, usize)| {
         (!is_filled[post] && !is_busy[patrol]).then(|| {
             (is_filled[post], is_busy[patrol]) = (true, true);
             (patrol, posts[post].purpose)

@@ -10,7 +10,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::Briefing;
-use crate::allotment::{Candidate, Post, Purpose, allot};
+use crate::allotment::{Candidate, Post, Purpose, Urgency, allot};
 use crate::belief::Belief;
 use crate::coverage::{Cell, Coverage, cell_of};
 use crate::intake::retire_wide_beliefs;
@@ -89,7 +89,7 @@ pub(crate) fn task_patrols(world: &mut World) {
             Post {
                 purpose: Purpose::Objective(index),
                 at: objective.at,
-                leads: false,
+                urgency: Urgency::Usual,
                 worth,
                 is_standby: false,
             }
@@ -190,10 +190,15 @@ fn search_posts(world: &World, work: &Work) -> impl Iterator<Item = Post> + use<
         .filter(|(cell, _)| !is_assigned(world, *cell, |task| task.purpose != purpose));
     let jobs = usize::from(work.needs_check) + open.take(search.patrols_per_belief).count();
     let (at, confidence) = (work.belief.seen.at, work.belief.confidence(world.now(), rules));
+    let first = match (work.needs_check, jobs) {
+        (true, _) => Urgency::Checking,
+        (_, 0) => Urgency::Waiting,
+        _ => Urgency::Searching,
+    };
     (0..search.patrols_per_belief).map(move |rank| Post {
         purpose,
         at,
-        leads: rank == 0,
+        urgency: if rank == 0 { first } else { Urgency::Usual },
         worth: confidence / rank.max(1) as f32,
         is_standby: rank >= jobs,
     })

@@ -24,7 +24,10 @@ impl Plugin for ClientPlugin {
         );
         app.add_systems(
             PostUpdate,
-            send_control.before(ClientSystems::Send).run_if(in_state(ClientState::Connected)),
+            send_control
+                .before(ClientSystems::Send)
+                .run_if(in_state(ClientState::Connected))
+                .run_if(resource_exists::<Link>),
         );
         app.add_systems(OnExit(ClientState::Connected), forget_the_world);
     }
@@ -47,6 +50,11 @@ impl Link {
         Self { player, is_connected: false, loss: None }
     }
 
+    #[doc(hidden)]
+    pub fn failed(cause: &crate::JoinError) -> Self {
+        Self { loss: Some(cause.to_string()), ..Self::connecting(None) }
+    }
+
     /// The name of the escapee that this client controls; `None` for a spectator.
     pub fn player(&self) -> Option<&str> {
         self.player.as_deref()
@@ -61,6 +69,16 @@ impl Link {
     pub fn loss(&self) -> Option<&str> {
         self.loss.as_deref()
     }
+}
+
+/// Leaves the server, if there is one.
+pub fn disconnect(world: &mut World) {
+    world
+        .remove_resource::<NetcodeClientTransport>()
+        .into_iter()
+        .for_each(|mut transport| transport.disconnect());
+    world.remove_resource::<RenetClient>();
+    world.remove_resource::<Link>();
 }
 
 fn follow_link(

@@ -21,9 +21,11 @@ mod join;
 mod protocol;
 mod relay;
 mod replication;
+mod scene;
 
-pub use client::{ClientPlugin, Link, PlayerControl};
+pub use client::{ClientPlugin, Link, PlayerControl, disconnect};
 pub use gate::{Gate, Role};
 pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
 pub use protocol::{Bulletin, PROTOCOL, PlayerRequest, ServerClock, VERSION};
 pub use relay::{Frame, Inbound, Outbound, Relay, RelayOptions, RelayStats};
+pub use scene::Scene;

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use dragnet_net::{Relay, RelayOptions};
+use dragnet_net::{Relay, RelayOptions, Scene};
 use dragnet_scenario::stored::Recorder;
 use dragnet_scenario::{Library, Overrides, Run};
 
@@ -76,6 +76,7 @@ impl Server {
             .transpose()?
             .map(|writer| (writer, Recorder::new(&run)));
 
+        let scene = Scene::encode(run.scenario().setup())?.into();
         let relay = Relay::start(
             socket,
             RelayOptions { max_clients: config.max_clients, view_distance: config.view_distance },
@@ -92,6 +93,7 @@ impl Server {
             gate: relay.gate.clone(),
             public,
             scenario: run.scenario().clone(),
+            scene,
         };
         http::start(listener, shared, stop.clone())?;
         let mut players = Players::new(config.max_clients, roster);

@@ -115,6 +115,14 @@ pub enum Action {
     /// Gives an escapee a player's input, which lasts until the next.
     #[non_exhaustive]
     Steer { who: String, control: Control },
+    /// Gives an escapee on foot the pose that a host's own controller has moved him to: x, y and z.
+    #[non_exhaustive]
+    Pose {
+        who: String,
+        at: (f32, f32, f32),
+        #[serde(default)]
+        facing: f32,
+    },
     /// Puts an escapee in the nearest vehicle in reach. In one that stands, he takes the wheel.
     Enter(String),
     /// Takes an escapee out of his vehicle.
@@ -181,6 +189,11 @@ impl Action {
         Self::SpawnEscapee { name: name.to_owned(), at, facing: 0.0 }
     }
 
+    /// A `Pose`, facing so many compass degrees.
+    pub fn pose(who: &str, at: [f32; 3], facing: f32) -> Self {
+        Self::Pose { who: who.to_owned(), at: at.into(), facing }
+    }
+
     /// A `Steer`.
     pub fn steer(who: &str, control: Control) -> Self {
         Self::Steer { who: who.to_owned(), control }
@@ -204,6 +217,7 @@ impl Action {
             Self::Jam(_) => "Jam",
             Self::Board { .. } => "Board",
             Self::Steer { .. } => "Steer",
+            Self::Pose { .. } => "Pose",
             Self::Enter(_) => "Enter",
             Self::Leave(_) => "Leave",
             Self::Loot { .. } => "Loot",

@@ -1,11 +1,17 @@
 //! Why the enemy does what it does. Players are never sent this.
 
 use bevy_ecs::prelude::*;
+use dragnet_convoy::Convoy;
 use dragnet_core::SimWorld;
+use dragnet_driving::Course;
 use dragnet_radio::{Message, OnAir};
 use serde::{Deserialize, Serialize};
 
 use crate::{Body, ConvoyStatus, HqView, Setup};
+
+const COURSE_STEP_M: f32 = 10.0;
+const COURSE_STRETCH_M: f32 = 100.0;
+const STRAIGHT_COSINE: f32 = 0.995;
 
 /// Orders, states, messages and beliefs, at one tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +23,9 @@ pub struct Insight {
     pub bodies: Vec<Body>,
     /// Every convoy that has been dispatched.
     pub convoys: Vec<ConvoyStatus>,
+    /// For each of them, the line that it drives, with its straight stretches cut short.
+    #[serde(default)]
+    pub courses: Vec<Vec<[f32; 3]>>,
     /// What is on air.
     pub messages: Vec<MessageView>,
     /// What HQ believes.
@@ -37,6 +46,25 @@ pub struct MessageView {
     pub message: String,
     /// The ticks on which its air time starts and ends.
     pub ticks: [u64; 2],
+}
+
+pub(crate) fn courses(world: &World) -> Vec<Vec<[f32; 3]>> {
+    let outline = |course: &Course| {
+        let (line, mut kept) = (course.line(), vec![0.0]);
+        for along in line.steps(COURSE_STEP_M) {
+            let last = kept[kept.len() - 1];
+            let has_turned = line.heading_at(last).dot(line.heading_at(along)) < STRAIGHT_COSINE;
+            kept.extend(
+                (has_turned || along - last >= COURSE_STRETCH_M || along == line.length())
+                    .then_some(along),
+            );
+        }
+        kept.into_iter().map(|along| course.point_at(along).to_array()).collect()
+    };
+    world
+        .each::<Convoy>()
+        .filter_map(|(convoy, _)| world.get::<Course>(convoy).map(outline))
+        .collect()
 }
 
 pub(crate) fn messages(world: &World) -> Vec<MessageView> {

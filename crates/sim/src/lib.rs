@@ -31,7 +31,7 @@ pub use control::Control;
 pub use dragnet_convoy::{
     CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics, VehicleStatus,
 };
-pub use dragnet_forces::{Catalog, Life};
+pub use dragnet_forces::{Catalog, Life, VehicleKind};
 pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, UnitView};
 pub use dragnet_physics::PhysicsCache;
 pub use figure::{Figure, Identity, Looks, Pose};

@@ -161,6 +161,7 @@ impl Simulation {
             tick: self.tick(),
             bodies: self.bodies(),
             convoys: self.convoys(),
+            courses: insight::courses(self.world()),
             messages: insight::messages(self.world()),
             hq: self.hq(),
         }

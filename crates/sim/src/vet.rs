@@ -58,6 +58,12 @@ impl Vetting<'_> {
                 self.subject(checker, "who", who);
                 self.subject(checker, "vehicle", vehicle);
             }
+            Action::Pose { who, at, facing } => {
+                self.subject(checker, "who", who);
+                self.position(checker, "at", &Position::Xz(at.0, at.2));
+                checker.range("at", at.1, -10_000.0..=10_000.0);
+                check_facing(checker, *facing);
+            }
             Action::Steer { who, control } => {
                 self.subject(checker, "who", who);
                 checker.within("control", |checker| control.check(checker));

@@ -18,7 +18,7 @@ use super::{App, Ends, Fault, Shared};
 use crate::players::Players;
 
 pub(super) fn routes() -> Router<Arc<Shared>> {
-    Router::new().route("/v1/join", post(join))
+    Router::new().route("/v1/join", post(join)).route("/v1/scene", post(scene))
 }
 
 /// A spectator needs the admin token, and a player any password.
@@ -68,4 +68,13 @@ async fn join(
     let admitted =
         shared.ask(move |game| game.players.admit(&mut game.run, &role, key.as_deref())).await?;
     admitted.map(|()| Json(JoinReply { token })).map_err(|cause| Fault(StatusCode::CONFLICT, cause))
+}
+
+async fn scene(
+    State(shared): App,
+    Extension(ends): Extension<Ends>,
+    headers: HeaderMap,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<Bytes, Fault> {
+    authorise(&shared, ends, &headers, &body?).map(|_| shared.scene.clone())
 }

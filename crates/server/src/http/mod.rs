@@ -45,6 +45,7 @@ pub(crate) struct Shared {
     pub gate: Gate,
     pub public: Option<SocketAddr>,
     pub scenario: Scenario,
+    pub scene: axum::body::Bytes,
 }
 
 type App = State<Arc<Shared>>;

@@ -4,8 +4,9 @@ use bevy_ecs::prelude::*;
 use dragnet_convoy::CargoRules;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
 use dragnet_field::{FieldRules, drive_to, get_out, halt, walk_to};
-use dragnet_forces::{Kinds, Person, hull_distance, is_active, locate, transfer, unseat};
-use dragnet_physics::Controls;
+use dragnet_forces::{Kinds, OnFoot, Person, hull_distance, is_active, locate, transfer, unseat};
+use dragnet_map::compass_heading;
+use dragnet_physics::{Controls, Odometer};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::spawns::footing;
@@ -46,6 +47,20 @@ pub(super) fn steer(
     escapee(world, who).map(|person| {
         dragnet_field::steer(world, person, walk.into(), Controls { throttle, brake, steer })
     })
+}
+
+/// A host sends one at every tick, so while he rides or is down it is passed over, not refused.
+pub(super) fn pose(world: &mut World, who: &str, at: Vec3, facing: f32) -> Result<(), Refusal> {
+    let person = escapee(world, who)?;
+    if let Some(&before) = world.get::<OnFoot>(person).filter(|_| is_active(world, person)) {
+        halt(world, person);
+        let travelled = world.get::<Odometer>(person).map_or(0.0, |odometer| odometer.0)
+            + f64::from(before.at.distance(at));
+        world
+            .entity_mut(person)
+            .insert((OnFoot { at, heading: compass_heading(facing) }, Odometer(travelled)));
+    }
+    Ok(())
 }
 
 pub(super) fn enter(world: &mut World, who: &str) -> Result<(), Refusal> {

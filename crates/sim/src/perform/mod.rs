@@ -63,6 +63,7 @@ fn perform(world: &mut World, action: &Action) -> Result<(), Refusal> {
         Action::Drive { who, to } => escapees::drive(world, who, to),
         Action::Board { who, vehicle } => escapees::board(world, who, vehicle),
         Action::Steer { who, control } => escapees::steer(world, who, control),
+        Action::Pose { who, at, facing } => escapees::pose(world, who, (*at).into(), *facing),
         Action::Enter(who) => escapees::enter(world, who),
         Action::Leave(who) => escapees::leave(world, who),
         Action::Loot { who, vehicle, rifles, magazines } => {

@@ -1,0 +1,112 @@
+//! Makes a map from a host's own world.
+
+use std::sync::Arc;
+
+use dragnet_core::Checker;
+use dragnet_map::{Blueprint, Building, MAX_SIDE_M, RoadClass, Terrain, Way, compass_heading};
+use dragnet_scenario::{InputError, Overrides};
+use glam::Vec2;
+
+const MAX_HEIGHT_M: f32 = 9000.0;
+
+/// A host's terrain, roads, obstacles and places, in metres about the origin. Points are x and z.
+///
+/// Roads get smooth profiles, and the ground is cut and filled to meet them. Where that matters,
+/// draw the ground from the `Landscape`.
+#[derive(Clone, Debug)]
+pub struct MapBuilder {
+    blueprint: Blueprint,
+    faults: Vec<String>,
+}
+
+impl MapBuilder {
+    /// `height` is asked for every 4 m. Ground below zero is under the sea.
+    pub fn new([width, depth]: [f32; 2], mut height: impl FnMut(f32, f32) -> f32) -> Self {
+        let mut faults = out_of_range("the map's size", &[width, depth], 16.0, MAX_SIDE_M);
+        let size = if faults.is_empty() { Vec2::new(width, depth) } else { Vec2::splat(16.0) };
+        let terrain = Terrain::from_fn(size, |at| {
+            let found = height(at.x, at.y);
+            if faults.is_empty() && !(-MAX_HEIGHT_M..=MAX_HEIGHT_M).contains(&found) {
+                faults = out_of_range(
+                    &format!("the height at ({}, {})", at.x, at.y),
+                    &[found],
+                    -MAX_HEIGHT_M,
+                    MAX_HEIGHT_M,
+                );
+            }
+            found
+        });
+        Self { blueprint: Blueprint::new(terrain), faults }
+    }
+
+    /// A two-way road. Roads join where they meet or cross.
+    pub fn road(self, points: impl IntoIterator<Item = [f32; 2]>, width: f32) -> Self {
+        self.way(points, width, 0)
+    }
+
+    /// A stretch of road that spans what is under it.
+    pub fn bridge(self, points: impl IntoIterator<Item = [f32; 2]>, width: f32) -> Self {
+        self.way(points, width, 1)
+    }
+
+    /// A box on the ground that stops vehicles, people and sight: width, height and length, with
+    /// its length along so many compass degrees. It is trimmed off any road.
+    pub fn obstacle(mut self, at: [f32; 2], size: [f32; 3], facing: f32) -> Self {
+        self.check_point("an obstacle", at);
+        self.faults.extend(out_of_range("an obstacle's size", &size, 0.05, 1000.0));
+        self.faults.extend(out_of_range("an obstacle's facing", &[facing], -360.0, 360.0));
+        let building = Building {
+            centre: at.into(),
+            axis: compass_heading(facing),
+            half_size: Vec2::new(size[2], size[0]) / 2.0,
+            height: size[1],
+        };
+        self.blueprint.scenery.buildings.push(building);
+        self
+    }
+
+    /// A place that scenarios can name. `hq`, `radio_station`, `helipad` and `prison` have their meanings.
+    pub fn place(mut self, name: &str, at: [f32; 2]) -> Self {
+        self.check_point(&format!("place {name:?}"), at);
+        self.faults.extend(
+            Checker::run(|checker| checker.name("name", name))
+                .into_iter()
+                .map(|problem| problem.message),
+        );
+        self.blueprint.places.insert(name.to_owned(), at.into());
+        self
+    }
+
+    /// Builds the map, as overrides that put it in place of a scenario's own.
+    pub fn build(self) -> Result<Overrides, InputError> {
+        match self.faults.first() {
+            Some(fault) => Err(InputError::at("map", fault)),
+            None => Ok(Overrides::default().built_map(Arc::new(self.blueprint.build()))),
+        }
+    }
+
+    fn way(mut self, points: impl IntoIterator<Item = [f32; 2]>, width: f32, level: u8) -> Self {
+        let points: Vec<Vec2> = points
+            .into_iter()
+            .inspect(|&at| self.check_point("a road's point", at))
+            .map(Vec2::from)
+            .collect();
+        self.faults.extend(out_of_range("a road's width", &[width], 2.0, 30.0));
+        self.faults.extend((points.len() < 2).then(|| "a road has two or more points".to_owned()));
+        self.blueprint.ways.push(Way { width, level, ..Way::new(RoadClass::Tertiary, points) });
+        self
+    }
+
+    fn check_point(&mut self, what: &str, at: [f32; 2]) {
+        let half = self.blueprint.terrain.size() / 2.0;
+        self.faults.extend(out_of_range(&format!("the x of {what}"), &at[..1], -half.x, half.x));
+        self.faults.extend(out_of_range(&format!("the z of {what}"), &at[1..], -half.y, half.y));
+    }
+}
+
+fn out_of_range(what: &str, figures: &[f32], least: f32, most: f32) -> Vec<String> {
+    let problems = Checker::run(|checker| {
+        figures.iter().for_each(|&figure| checker.range("", figure, least..=most))
+    });
+    problems.into_iter().map(|problem| format!("{what}: {}", problem.message)).collect()
+}

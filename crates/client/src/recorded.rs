@@ -1,0 +1,98 @@
+//! A recording's stored poses. Nothing is simulated, so seeking is instant and any version's will do.
+
+use std::io::Read;
+
+use bevy::prelude::*;
+use dragnet_core::{JournalEntry, Ticks};
+use dragnet_scenario::stored::{Part, Recording, StoredError};
+use dragnet_scenario::{InputError, Library, Scenario};
+use dragnet_sim::{Figure, Insight};
+
+use crate::trail::show_frame;
+use crate::{Happened, Mind};
+
+#[derive(Default)]
+pub(crate) struct Recorded {
+    /// Never empty.
+    frames: Vec<(u64, Vec<Figure>)>,
+    insights: Vec<Insight>,
+    journal: Vec<JournalEntry>,
+    /// The frame that was shown last, and the count of events that have been told.
+    shown: Option<usize>,
+    told: usize,
+}
+
+impl Recorded {
+    /// Rounds count from 1.
+    pub fn read(
+        input: impl Read,
+        round: usize,
+        library: &Library,
+    ) -> Result<(Self, Scenario), InputError> {
+        let fault = |error: StoredError| InputError::at("recording", error);
+        let (mut recording, mut recorded) =
+            (Recording::open(input).map_err(fault)?, Self::default());
+        let (mut rounds, mut scenario) = (0, None);
+        while let Some(part) = recording.next_part().map_err(fault)? {
+            rounds += usize::from(matches!(part, Part::Start(_)));
+            match part {
+                _ if rounds < round => {}
+                _ if rounds > round => break,
+                Part::Start(save) => scenario = Some(save.scenario(library).map_err(fault)?),
+                Part::Chunk(chunk) => {
+                    recorded.frames.extend(chunk.frames);
+                    recorded.journal.extend(chunk.journal);
+                    recorded.insights.push(chunk.insight);
+                }
+            }
+        }
+        let scenario = scenario.filter(|_| !recorded.frames.is_empty());
+        Ok((
+            recorded,
+            scenario.ok_or_else(|| {
+                InputError::at("recording", format!("it holds nothing of round {round}"))
+            })?,
+        ))
+    }
+
+    pub fn span(&self) -> (f64, f64) {
+        let [first, last] =
+            [0, self.frames.len() - 1].map(|frame| Ticks(self.frames[frame].0).seconds());
+        (first, last)
+    }
+
+    pub fn show(&mut self, world: &mut World, wanted: f64) -> f64 {
+        let now =
+            wanted.min(self.frames[self.frames.len() - 1].0 as f64).max(self.frames[0].0 as f64);
+        let next =
+            self.frames.partition_point(|frame| (frame.0 as f64) < now).min(self.frames.len() - 1);
+        let last = self.shown.replace(next);
+        let first = if last.is_some_and(|last| next == last || next == last + 1) {
+            next
+        } else {
+            next.saturating_sub(1)
+        };
+        if last != Some(next) {
+            self.frames[first..=next]
+                .iter()
+                .for_each(|(tick, figures)| show_frame(world, *tick, figures));
+        }
+        let insight = self.insights.get(
+            self.insights.partition_point(|insight| insight.tick as f64 <= now).saturating_sub(1),
+        );
+        if insight.map(|insight| insight.tick)
+            != world.resource::<Mind>().0.as_ref().map(|mind| mind.tick)
+        {
+            world.insert_resource(Mind(insight.cloned()));
+        }
+        // Going back tells nothing, and what follows is told again.
+        let due = self.journal.partition_point(|entry| entry.tick() as f64 <= now);
+        world.write_message_batch(
+            self.journal[std::mem::replace(&mut self.told, due).min(due)..due]
+                .iter()
+                .cloned()
+                .map(Happened),
+        );
+        now
+    }
+}

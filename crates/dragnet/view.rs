@@ -1,0 +1,33 @@
+//! Dragnet inside a Bevy app: one view of a run, a recording or a server.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use dragnet::view::{DragnetPlugin, Source};
+//! use dragnet::{Identity, Overrides, Run};
+//!
+//! let run = Run::new(dragnet::open_scenario("demo", &Overrides::default())?);
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, DragnetPlugin)).insert_resource(Source::run(run));
+//! app.add_observer(|added: On<Add, Identity>| println!("hang a model on {}", added.entity));
+//! app.update();
+//! # Ok::<(), dragnet::InputError>(())
+//! ```
+
+use std::io::Read;
+
+pub use dragnet_client::{
+    Act, Block, DragnetPlugin, DragnetSystems, Ground, Happened, HostControlled, Landscape,
+    MapBuilder, Mind, Parts, Playback, Shape, Source, Wheel,
+};
+
+use crate::{InputError, LIBRARY};
+
+/// One round of a recording, counted from 1, as a source. It is held in memory.
+pub fn open_recording(input: impl Read, round: usize) -> Result<Source, InputError> {
+    Source::recorded(input, round, &LIBRARY)
+}
+
+/// Whether a file is a recording, by its first bytes.
+pub fn is_recording(path: &std::path::Path) -> bool {
+    dragnet_scenario::begins_with(path, dragnet_scenario::stored::RECORDING.magic)
+}

@@ -1,0 +1,35 @@
+//! What a client needs in order to draw: the answer to `POST /v1/scene`.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use dragnet_sim::{Setup, VehicleKind};
+use serde::{Deserialize, Serialize};
+
+/// It goes as one line of JSON, which the map's file follows.
+#[derive(Serialize, Deserialize)]
+pub struct Scene {
+    pub vehicles: BTreeMap<String, VehicleKind>,
+    pub places: BTreeMap<String, [f32; 2]>,
+    pub masts: Vec<([f32; 2], f32)>,
+}
+
+impl Scene {
+    pub fn of(setup: &Setup) -> Self {
+        Self {
+            vehicles: setup.catalog.vehicles.clone(),
+            places: setup.places.iter().map(|(name, at)| (name.clone(), at.to_array())).collect(),
+            masts: setup.masts.iter().map(|mast| (mast.at.to_array(), mast.height)).collect(),
+        }
+    }
+
+    pub fn encode(setup: &Setup) -> io::Result<Vec<u8>> {
+        Ok([&serde_json::to_vec(&Self::of(setup))?[..], b"\n", setup.map.to_bytes()?].concat())
+    }
+
+    /// The scene, and the map's file.
+    pub fn split(bytes: &[u8]) -> Option<(Self, &[u8])> {
+        let (line, map) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')?);
+        Some((serde_json::from_slice(line).ok()?, &map[1..]))
+    }
+}

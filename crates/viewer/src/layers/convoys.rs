@@ -1,0 +1,84 @@
+//! Routes, and what each vehicle and person is doing.
+
+use bevy::prelude::*;
+use dragnet::{BodyKind, Identity, Looks, Phase};
+
+use super::{Layer, Pen, Subject};
+use crate::Selection;
+
+const ROUTE: Color = Color::srgb(1.0, 0.82, 0.2);
+const HELD: Color = Color::srgb(1.0, 0.85, 0.3);
+const ESCAPEE: Color = Color::srgb(1.0, 0.62, 0.25);
+/// From further than this, bodies are too small to see without a pin.
+const PINNED_FROM_M: f32 = 250.0;
+
+pub(super) fn draw_routes(subject: Subject, selection: Res<Selection>, mut pen: Pen) {
+    let Some(insight) = subject.insight(Layer::Routes) else { return };
+    for (convoy, course) in insight
+        .convoys
+        .iter()
+        .zip(&insight.courses)
+        .filter(|(convoy, _)| convoy.phase != Phase::Ended)
+    {
+        pen.gizmos.linestrip(
+            course.iter().map(|&at| Vec3::from(at) + Vec3::Y * 0.2),
+            ROUTE.with_alpha(0.6),
+        );
+        let selected =
+            convoy.vehicles.iter().find(|vehicle| Some(&vehicle.name) == selection.0.as_ref());
+        for (index, &at) in convoy.route.iter().enumerate() {
+            pen.pin(at.into(), ROUTE);
+            if selected.is_some_and(|vehicle| vehicle.route_index == index) {
+                pen.labels.add(Vec3::from(at), format!("waypoint {index}"), ROUTE);
+            }
+        }
+    }
+}
+
+pub(super) fn draw_states(
+    figures: Query<(&Identity, &Looks, &Transform)>,
+    subject: Subject,
+    selection: Res<Selection>,
+    mut pen: Pen,
+) {
+    if !subject.layers.is_truth || !subject.layers.shows(Layer::States) {
+        return;
+    }
+    let bodies = subject.mind.0.iter().flat_map(|insight| &insight.bodies);
+    let states: std::collections::BTreeMap<_, _> =
+        bodies.map(|body| (&body.name, body.state.as_str())).collect();
+    let is_selected = |identity: &Identity| Some(&identity.name) == selection.0.as_ref();
+    // A patrol is labelled once, by its operator.
+    let is_notable = |identity: &Identity| {
+        identity.kind == BodyKind::Vehicle
+            || !identity.name.contains('/')
+            || identity.name.ends_with("/operator")
+    };
+    let mut shown: Vec<_> = figures
+        .iter()
+        .filter(|(identity, looks, _)| {
+            looks.riding.is_none() && (is_notable(identity) || is_selected(identity))
+        })
+        .collect();
+    shown.sort_by_key(|(identity, ..)| (!is_selected(identity), identity.id));
+    for (identity, _, transform) in shown {
+        let state = states.get(&identity.name).copied().unwrap_or_default();
+        let colour = if identity.model == "escapee" {
+            ESCAPEE
+        } else if state == "held" {
+            HELD
+        } else {
+            Color::WHITE
+        };
+        let height = pen.landscape.shape_of(identity).map_or(2.0, |shape| shape.size.y + 0.3);
+        let name = identity.name.trim_end_matches("/operator");
+        pen.labels.add(
+            transform.translation + Vec3::Y * height,
+            format!("{name} {state}").trim_end().to_owned(),
+            colour,
+        );
+        if pen.view.distance > PINNED_FROM_M {
+            pen.pin(transform.translation + Vec3::Y * height, colour);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The landscape as tiles, each meshed as finely as its distance from the camera needs.
+
+mod props;
+mod roads;
+mod terrain;
+
+use std::collections::BTreeMap;
+
+use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::prelude::*;
+use dragnet::view::Landscape;
+
+use crate::ViewerSystems;
+use crate::sculpt::{Paints, Sculpt};
+
+const TILE_M: f32 = 256.0;
+/// Up to each distance, the metres between the terrain's vertices.
+const DETAIL: [(f32, f32); 3] = [(450.0, 4.0), (1700.0, 16.0), (f32::INFINITY, 32.0)];
+/// A camera that has moved this far in a frame has jumped, and waits for all its tiles.
+const JUMP_M: f32 = 300.0;
+pub(crate) const SKY: Color = Color::srgb(0.68, 0.8, 0.92);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.insert_resource(ClearColor(SKY)).insert_resource(GlobalAmbientLight {
+        color: Color::srgb(0.85, 0.92, 1.0),
+        brightness: 650.0,
+        ..default()
+    });
+    let build = (raise_sun_and_sea, lay_tiles).run_if(resource_added::<Landscape>);
+    app.add_systems(Update, (build, refine_tiles).chain().in_set(ViewerSystems::Draw));
+}
+
+#[derive(Component)]
+struct Tile {
+    corner: Vec2,
+    middle: Vec3,
+    /// Zero until it has a mesh.
+    spacing: f32,
+    /// Points of pavement on or beside it, which coarse terrain must stay under.
+    pavement: Vec<Vec3>,
+}
+
+/// Things sorted by the tile that they are on.
+struct Tiled<T> {
+    origin: Vec2,
+    tiles: BTreeMap<[i32; 2], T>,
+}
+
+impl<T: Default> Tiled<T> {
+    fn new(landscape: &Landscape) -> Self {
+        Self { origin: -landscape.size() / 2.0, tiles: BTreeMap::new() }
+    }
+
+    fn at(&mut self, at: Vec2) -> &mut T {
+        self.tiles.entry(((at - self.origin) / TILE_M).floor().as_ivec2().to_array()).or_default()
+    }
+}
+
+fn raise_sun_and_sea(
+    landscape: Res<Landscape>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut commands: Commands,
+) {
+    let sun = DirectionalLight {
+        illuminance: 3100.0,
+        color: Color::srgb(1.0, 0.96, 0.88),
+        shadow_maps_enabled: true,
+        ..default()
+    };
+    let shadows = CascadeShadowConfigBuilder {
+        num_cascades: 2,
+        first_cascade_far_bound: 60.0,
+        maximum_distance: 320.0,
+        ..default()
+    };
+    commands.spawn((
+        sun,
+        shadows.build(),
+        Transform::default().looking_to(Vec3::new(0.55, -0.7, -0.4), Vec3::Y),
+    ));
+    // A map that reaches no shore has no sea round it either.
+    let corners = [-0.5, 0.5]
+        .into_iter()
+        .flat_map(|x| [-0.5, 0.0, 0.5].map(|z| landscape.size() * Vec2::new(x, z)));
+    if corners.into_iter().any(|at| landscape.height(at) < 0.0) {
+        let water = StandardMaterial {
+            base_color: terrain::DEEP_WATER,
+            perceptual_roughness: 0.5,
+            reflectance: 0.2,
+            ..default()
+        };
+        let sea = Plane3d::default().mesh().size(200_000.0, 200_000.0).subdivisions(40);
+        commands.spawn((
+            Mesh3d(meshes.add(sea)),
+            MeshMaterial3d(materials.add(water)),
+            Transform::from_xyz(0.0, -0.6, 0.0),
+            NotShadowCaster,
+        ));
+    }
+}
+
+fn lay_tiles(
+    landscape: Res<Landscape>,
+    paints: Res<Paints>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut commands: Commands,
+) {
+    let (mut fixtures, mut pavement) =
+        (Tiled::<Sculpt>::new(&landscape), Tiled::<Vec<Vec3>>::new(&landscape));
+    for road in landscape.roads() {
+        roads::lay(&road, &landscape, &mut fixtures);
+        for edge in road.iter().flat_map(|section| [section[1], section[2]]) {
+            // Each goes to its neighbours too, so that tiles agree along their borders.
+            for reach in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(Vec2::from) {
+                let near = pavement.at(edge.xz() + reach * DETAIL[2].1);
+                near.extend((near.last() != Some(&edge)).then_some(edge));
+            }
+        }
+    }
+    props::place(&landscape, &mut fixtures);
+    for sculpt in fixtures.tiles.into_values().filter(|sculpt| !sculpt.is_empty()) {
+        commands.spawn((Mesh3d(meshes.add(sculpt.finish())), MeshMaterial3d(paints.plain.clone())));
+    }
+    let count = (landscape.size() / TILE_M).ceil().as_ivec2();
+    for index in (0..count.x).flat_map(|x| (0..count.y).map(move |z| IVec2::new(x, z))) {
+        let corner = pavement.origin + index.as_vec2() * TILE_M;
+        let (middle, pavement) = (
+            landscape.surface(corner + TILE_M / 2.0),
+            pavement.tiles.remove(&index.to_array()).unwrap_or_default(),
+        );
+        commands.spawn((
+            Tile { corner, middle, spacing: 0.0, pavement },
+            MeshMaterial3d(paints.plain.clone()),
+        ));
+    }
+}
+
+/// One tile a frame, the nearest first, so that a moving camera never stutters.
+fn refine_tiles(
+    mut tiles: Query<(Entity, &mut Tile)>,
+    camera: Single<&Transform, With<Camera3d>>,
+    (landscape, mut meshes): (Res<Landscape>, ResMut<Assets<Mesh>>),
+    mut last_eye: Local<Option<Vec3>>,
+    mut commands: Commands,
+) {
+    let eye = camera.translation;
+    let has_jumped = last_eye.replace(eye).is_none_or(|last| last.distance(eye) > JUMP_M);
+    let wanted = |tile: &Tile| {
+        DETAIL
+            .iter()
+            .find(|detail| tile.middle.distance(eye) <= detail.0)
+            .map_or(0.0, |detail| detail.1)
+    };
+    let mut stale: Vec<_> =
+        tiles.iter_mut().filter(|(_, tile)| tile.spacing != wanted(tile)).collect();
+    stale.sort_by(|a, b| a.1.middle.distance(eye).total_cmp(&b.1.middle.distance(eye)));
+    for (entity, mut tile) in stale.into_iter().take(if has_jumped { usize::MAX } else { 1 }) {
+        tile.spacing = wanted(&tile);
+        let mut sculpt = Sculpt::default();
+        terrain::shape(&mut sculpt, &tile, &landscape);
+        props::plant_wood(&mut sculpt, &tile, &landscape);
+        commands.entity(entity).insert(Mesh3d(meshes.add(sculpt.finish())));
+    }
+}

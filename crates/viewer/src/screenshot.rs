@@ -1,0 +1,90 @@
+//! Takes one picture. The source is run first and only a few frames are drawn, since software rendering is slow.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use dragnet::view::{Mind, Playback};
+use dragnet::{Link, ServerClock};
+
+use crate::failure::complain;
+
+/// Enough for meshes, fonts and the layout to settle.
+const WARM_UP_FRAMES: u32 = 4;
+
+#[derive(Resource, Clone)]
+struct Shot {
+    path: PathBuf,
+    at: f64,
+}
+
+pub fn plugin(path: &Path, at: Option<f64>) -> Result<impl Fn(&mut App) + use<>> {
+    ensure!(
+        path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("png")),
+        "--screenshot writes a .png file"
+    );
+    AtomicWriteFile::open(path).with_context(|| format!("cannot write {}", path.display()))?;
+    let shot = Shot { path: path.to_owned(), at: at.unwrap_or(0.0) };
+    Ok(move |app: &mut App| {
+        _ = app.insert_resource(shot.clone()).add_systems(Last, take_when_ready)
+    })
+}
+
+type Server<'w, 's, 'a> = (Option<Res<'w, Link>>, Query<'w, 's, &'a ServerClock>);
+
+fn take_when_ready(
+    (link, clocks): Server,
+    (shot, playback, mind): (Res<Shot>, Res<Playback>, Res<Mind>),
+    mut frames: Local<u32>,
+    mut commands: Commands,
+) {
+    if link.as_ref().is_some_and(|link| link.loss().is_some()) {
+        commands.write_message(AppExit::error());
+    }
+    let is_there = link.is_none_or(|link| {
+        !clocks.is_empty()
+            && playback.seconds() >= shot.at
+            && (link.player().is_some() || mind.0.is_some())
+    });
+    *frames += u32::from(is_there || *frames > 0);
+    if *frames == WARM_UP_FRAMES {
+        commands.spawn(Screenshot::primary_window()).observe(save_and_exit);
+    }
+}
+
+fn save_and_exit(
+    captured: On<ScreenshotCaptured>,
+    shot: Res<Shot>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let saved = write_png(&captured.image, &shot.path)
+        .with_context(|| format!("cannot write {}", shot.path.display()));
+    exit.write(saved.map_or_else(
+        |error| (complain(&format!("{error:#}")), AppExit::from_code(2)).1,
+        |()| AppExit::Success,
+    ));
+}
+
+fn write_png(image: &Image, path: &Path) -> Result<()> {
+    let is_blue_first = matches!(
+        image.texture_descriptor.format,
+        TextureFormat::Bgra8Unorm | TextureFormat::Bgra8UnormSrgb
+    );
+    let order = if is_blue_first { [2, 1, 0] } else { [0, 1, 2] };
+    let pixels = image
+        .data
+        .as_ref()
+        .context("the picture is empty")?
+        .chunks_exact(4)
+        .flat_map(|pixel| order.map(|channel| pixel[channel]));
+    let mut file = AtomicWriteFile::open(path)?;
+    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels.collect::<Vec<_>>())?;
+    writer.finish()?;
+    Ok(file.commit()?)
+}
