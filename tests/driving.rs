@@ -4,7 +4,7 @@ use dragnet::{Body, OrderState};
 use dragnet_map::{Blueprint, Terrain};
 use glam::{Vec2, Vec3};
 
-use crate::support::{Rig, flat, road};
+use crate::support::{Rig, authored, flat, road, straight_road};
 
 /// Runs a convoy to its end, and shows `watch` its six vehicles at every tick.
 fn drive(rig: &mut Rig, mut watch: impl FnMut(&[Body])) {
@@ -59,4 +59,24 @@ fn drivers_slow_for_a_steep_descent() {
                 .all(|body| !(80.0..420.0).contains(&body.position[0]) || body.speed < 8.0)
         );
     });
+}
+
+#[test]
+fn threads_change_nothing_with_enough_vehicles_to_use_them() {
+    let hash = |threads: usize| {
+        let mut rig = Rig::with(straight_road(), |rules, _| {
+            (rules.convoy.limit, rules.budget.bodies) = (10, 190)
+        });
+        rig.sim.set_threads(threads.try_into().unwrap());
+        for lane in (1..=10_u8).map(|lane| f32::from(lane) * 20.0) {
+            rig.act(&authored(
+                &format!("c{lane}"),
+                (0.0, lane),
+                &[(100.0, lane), (300.0, lane + 80.0)],
+            ));
+        }
+        assert!(rig.seconds(25.0).body("c200/5").odometer > 50.0);
+        rig.sim.state_hash()
+    };
+    assert_eq!(hash(1), hash(3));
 }

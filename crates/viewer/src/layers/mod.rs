@@ -98,7 +98,7 @@ impl Pen<'_, '_> {
     }
 
     fn ground(&self, at: Vec2) -> Vec3 {
-        Vec3::new(at.x, self.landscape.height(at).max(0.0) + HOVER_M, at.y)
+        Vec3::new(at.x, self.landscape.height(at).max(0.0) + HOVER_M.max(0.4 * self.unit()), at.y)
     }
 
     fn drape(&mut self, points: impl Iterator<Item = Vec2>, colour: Color) {

@@ -16,6 +16,8 @@ use crate::sculpt::{Paints, Sculpt};
 const TILE_M: f32 = 256.0;
 /// Up to each distance, the metres between the terrain's vertices.
 const DETAIL: [(f32, f32); 3] = [(450.0, 4.0), (1700.0, 16.0), (f32::INFINITY, 32.0)];
+/// Height counts for less in that distance, since ground seen from above shows all its detail.
+const FORESHORTENING: Vec3 = Vec3::new(1.0, 0.25, 1.0);
 /// A camera that has moved this far in a frame has jumped, and waits for all its tiles.
 const JUMP_M: f32 = 300.0;
 pub(crate) const SKY: Color = Color::srgb(0.68, 0.8, 0.92);
@@ -149,7 +151,7 @@ fn refine_tiles(
     let wanted = |tile: &Tile| {
         DETAIL
             .iter()
-            .find(|detail| tile.middle.distance(eye) <= detail.0)
+            .find(|detail| ((tile.middle - eye) * FORESHORTENING).length() <= detail.0)
             .map_or(0.0, |detail| detail.1)
     };
     let mut stale: Vec<_> =

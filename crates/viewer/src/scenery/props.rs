@@ -74,10 +74,8 @@ fn build(sculpt: &mut Sculpt, block: Block) {
             Vec3::new(half.x + 0.3, ridge, 0.0),
         ];
         let mirror = |at: Vec3, end: f32| at * Vec3::new(end * side, 1.0, side);
-        sculpt.face(
-            &[mirror(eave, -1.0), mirror(eave, 1.0), mirror(top, 1.0), mirror(top, -1.0)],
-            roof,
-        );
+        let pitch = [mirror(eave, -1.0), mirror(eave, 1.0), mirror(top, 1.0), mirror(top, -1.0)];
+        sculpt.loft(&pitch, &pitch.map(|corner| corner + Vec3::Y * 0.18), roof);
         let bays = (size.x / 3.2).clamp(0.0, 8.0) as u8;
         let storeys = (((size.y - 1.0) / STOREY_M) as u8).min(MAX_STOREYS_WITH_WINDOWS);
         for (bay, storey) in (0..bays).flat_map(|bay| (0..storeys).map(move |storey| (bay, storey)))

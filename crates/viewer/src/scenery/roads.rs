@@ -10,6 +10,8 @@ const SHOULDER_M: f32 = 1.25;
 /// Roads overlap at junctions, so asphalt lies a little over all gravel, and paint over all asphalt.
 const LAYER_M: f32 = 0.015;
 const MIN_MARKED_WIDTH_M: f32 = 5.8;
+/// Shorter ones are mostly the flared corners of junctions, whose lines would cross.
+const MIN_MARKED_SECTIONS: usize = 30;
 /// A road this far over the ground at both edges is drawn as a bridge.
 const BRIDGE_M: f32 = 1.5;
 const SECTIONS_PER_PIER: usize = 5;
@@ -30,7 +32,10 @@ pub(super) fn lay(road: &[[Vec3; 4]], landscape: &Landscape, tiles: &mut Tiled<S
         };
         strip(0.0, 1.0, 0.0, 0x9A9178);
         strip(SHOULDER_M / width, 1.0 - SHOULDER_M / width, 1.0, 0x5A5B5E);
-        if width - 2.0 * SHOULDER_M >= MIN_MARKED_WIDTH_M && number % 3 == 2 {
+        if width - 2.0 * SHOULDER_M >= MIN_MARKED_WIDTH_M
+            && road.len() >= MIN_MARKED_SECTIONS
+            && number % 3 == 2
+        {
             strip(0.5 - 0.07 / width, 0.5 + 0.07 / width, 2.0, 0xD8D8D0);
         }
         let is_aloft = |foot: Vec3| foot.y - landscape.height(foot.xz()) > BRIDGE_M;
