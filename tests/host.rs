@@ -188,3 +188,27 @@ fn a_hosts_wrong_figures_are_refused_by_name() {
         assert!(builder.build().unwrap_err().to_string().contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn a_lost_server_leaves_its_last_view_until_another_source_is_inserted() {
+    let shell = shell();
+    let [first, second] =
+        ["a", "b"].map(|data| Served::start(shell.folder(), &format!("s.ron --data {data}")));
+    let source = |server: &Served, name| Source::server(&Join::player(&server.url, name)).unwrap();
+    let mut app = host(source(&first, "anna"), 60.0);
+    let wait = |app: &mut App, what, holds: fn(&mut App) -> bool| {
+        eventually(what, || {
+            app.update();
+            holds(app)
+        });
+    };
+    wait(&mut app, "anna is there", |app| find(app, "anna").is_some());
+    first.stop("TERM");
+    wait(&mut app, "the loss is told", |app| {
+        app.world().resource::<dragnet::Link>().loss().is_some()
+    });
+    assert!(find(&mut app, "anna").is_some());
+    wait(app.insert_resource(source(&second, "ben")), "ben is there", |app| {
+        find(app, "ben").is_some() && find(app, "anna").is_none()
+    });
+}

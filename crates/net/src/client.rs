@@ -29,7 +29,6 @@ impl Plugin for ClientPlugin {
                 .run_if(in_state(ClientState::Connected))
                 .run_if(resource_exists::<Link>),
         );
-        app.add_systems(OnExit(ClientState::Connected), forget_the_world);
     }
 }
 
@@ -71,8 +70,10 @@ impl Link {
     }
 }
 
-/// Leaves the server, if there is one.
+/// Leaves the server, if there is one, and forgets its world. A mere loss leaves that as it last was.
 pub fn disconnect(world: &mut World) {
+    let copies: Vec<Entity> = world.query_filtered::<Entity, With<Remote>>().iter(world).collect();
+    copies.into_iter().for_each(|copy| _ = world.try_despawn(copy));
     world
         .remove_resource::<NetcodeClientTransport>()
         .into_iter()
@@ -112,8 +113,4 @@ fn send_control(
         *last = (last.0 + 1, time.elapsed());
         inputs.write(Input { count: last.0, control: control.0 });
     }
-}
-
-fn forget_the_world(copies: Query<Entity, With<Remote>>, mut commands: Commands) {
-    copies.iter().for_each(|copy| commands.entity(copy).try_despawn());
 }

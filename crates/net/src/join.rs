@@ -155,6 +155,7 @@ pub struct Ticket {
 impl Ticket {
     /// Starts to connect a world whose app has the client plugin. [`Link`] says how that goes.
     pub fn connect(self, world: &mut World) -> Result<(), JoinError> {
+        crate::disconnect(world);
         let is_v6 = self.token.server_addresses[0].is_some_and(|address| address.is_ipv6());
         let any: SocketAddr = if is_v6 {
             (Ipv6Addr::UNSPECIFIED, 0).into()

@@ -121,8 +121,11 @@ fn view(cli: Cli) -> Result<AppExit> {
         is_truth: !cli.beliefs,
     });
     app.insert_resource(Selection(cli.select)).insert_resource(Panels::all(!cli.bare));
-    shot.into_iter().for_each(|shot| _ = app.add_plugins(shot));
-    Ok(app.add_systems(Update, failure::report_lost_link).run())
+    match shot {
+        Some(shot) => app.add_plugins(shot),
+        None => app.add_systems(Update, failure::report_lost_link),
+    };
+    Ok(app.run())
 }
 
 fn open_source(cli: &Cli) -> Result<Source> {

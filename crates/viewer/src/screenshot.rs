@@ -35,13 +35,16 @@ pub fn plugin(path: &Path, at: Option<f64>) -> Result<impl Fn(&mut App) + use<>>
 
 type Server<'w, 's, 'a> = (Option<Res<'w, Link>>, Query<'w, 's, &'a ServerClock>);
 
+/// Nothing is drawn until then, since the first frame can take longer than a connection lasts.
 fn take_when_ready(
     (link, clocks): Server,
     (shot, playback, mind): (Res<Shot>, Res<Playback>, Res<Mind>),
+    mut camera: Single<&mut Camera>,
     mut frames: Local<u32>,
     mut commands: Commands,
 ) {
-    if link.as_ref().is_some_and(|link| link.loss().is_some()) {
+    if let (0, Some(loss)) = (*frames, link.as_ref().and_then(|link| link.loss())) {
+        complain(loss);
         commands.write_message(AppExit::error());
     }
     let is_there = link.is_none_or(|link| {
@@ -49,7 +52,8 @@ fn take_when_ready(
             && playback.seconds() >= shot.at
             && (link.player().is_some() || mind.0.is_some())
     });
-    *frames += u32::from(is_there || *frames > 0);
+    camera.is_active = is_there || *frames > 0;
+    *frames += u32::from(camera.is_active);
     if *frames == WARM_UP_FRAMES {
         commands.spawn(Screenshot::primary_window()).observe(save_and_exit);
     }
