@@ -147,6 +147,10 @@ fn replay_names_the_first_tick_that_differs_and_opens_what_a_crash_left() {
     let cut = shell.write("cut", &bytes[..bytes.len() - 3000]).run("replay cut");
     assert!(cut.status == 0 && cut.stderr.contains("truncated"));
 
+    let mut overlong = bytes.clone();
+    overlong[RECORDING.magic.len() + 6] ^= 0x40;
+    shell.write("overlong", overlong).refuses("replay overlong", &["damaged"]);
+
     let (mut recording, mut tampered) = (Recording::open(&bytes[..]).unwrap(), Vec::new());
     RECORDING.write_header(&mut tampered).unwrap();
     while let Some(mut part) = recording.next_part().unwrap() {

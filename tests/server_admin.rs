@@ -143,3 +143,15 @@ fn the_config_can_have_it_stay_or_exit_when_the_scenario_ends() {
     eventually("it goes on", || server.tick() > 60);
     assert_eq!((&server.status()["seed"], &server.status()["ended"]), (&1.into(), &true.into()));
 }
+
+#[test]
+fn joins_that_never_connect_take_no_place_in_the_round() {
+    let shell = shell();
+    let server = Served::start(
+        shell.write("c.ron", "Config(max_clients: 1)").folder(),
+        "s.ron --config c.ron",
+    );
+    let hash = server.call("/v1/pause", Some(""))["state_hash"].clone();
+    assert!((0..10).all(|name| Join::player(&server.url, &format!("p{name}")).request().is_ok()));
+    assert_eq!(server.status()["state_hash"], hash);
+}

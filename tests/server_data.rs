@@ -125,3 +125,16 @@ fn a_disk_that_takes_no_more_is_reported_and_the_server_and_its_last_save_surviv
     assert_eq!((server.call_as(None, "/health", None).0, server.stop("TERM")), (200, 1));
     assert!(saves(&shell) == before && fs::read(&before[0]).unwrap() == bytes);
 }
+
+#[test]
+fn a_save_put_there_by_hand_is_resumed_and_a_fresh_start_that_fails_leaves_it() {
+    let shell = busy();
+    shell
+        .write("dragnet-data/saves/notes.txt", "")
+        .passes("run s.ron --save-at 0 --save dragnet-data/saves/mine.save --set until=At(0)");
+    shell.write("s.ron", shell.read("s.ron").replace("script:", "until: At(0), script:"));
+    shell.refuses(&format!("{SERVE} s.ron --fresh --record missing/r"), &["missing/r"]);
+    Served::start(shell.write("c.ron", "Config(on_end: Stay)").folder(), "s.ron --config c.ron")
+        .stop("TERM");
+    assert!(shell.read("log").contains("resumed save=\"dragnet-data/saves/mine.save"));
+}

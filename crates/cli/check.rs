@@ -41,8 +41,13 @@ fn check_one(path: &Path) -> Result<&'static str> {
     if begins_with(path, RECORDING.magic) {
         return stored::open(path, |file| {
             let mut recording = Recording::open(file)?;
+            let is_empty = recording.next_part()?.is_none();
             while recording.next_part()?.is_some() {}
-            if recording.was_cut_off { Err(StoredError::Truncated) } else { Ok("recording") }
+            if is_empty || recording.was_cut_off {
+                Err(StoredError::Truncated)
+            } else {
+                Ok("recording")
+            }
         });
     }
     if RonFile::read(path).is_ok_and(|file| file.title() == "Config") {

@@ -81,11 +81,12 @@ pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
         .token_file
         .as_ref()
         .map_or("DRAGNET_ADMIN_TOKEN".to_owned(), |file| file.display().to_string());
+    // Nowhere to print is no reason not to play.
     say(&format!(
         "Serving at http://{http}\n  Players join at that URL, with {password}, and play over UDP {}\n  \
          The admin token is in {token}\n  Try: curl http://{http}/health",
         server.game_address,
         http = server.http
-    ))?;
+    )).ok();
     Ok(if server.run()? { ExitCode::SUCCESS } else { ExitCode::from(RUN_FAILED) })
 }

@@ -81,7 +81,10 @@ impl DataFolder {
         library: &Library,
     ) -> Result<Option<(Run, SaveHead)>> {
         let refuse = |path: &Path, cause: String| {
-            anyhow!("{}: {cause}; --fresh starts anew and keeps it", path.display())
+            anyhow!(
+                "{}: {cause}; move that file away, or give --fresh to start anew and keep every save",
+                path.display()
+            )
         };
         let saves: Vec<PathBuf> =
             self.saves()?.into_iter().rev().map(|(_, name)| self.save_path(&name)).collect();
@@ -177,8 +180,10 @@ impl DataFolder {
     }
 }
 
+/// A save that was put here by hand has none, and counts as the oldest.
 fn number_of(name: &str) -> Option<u64> {
-    name.strip_suffix(".save")?.split_once('-')?.0.parse().ok()
+    let stem = name.strip_suffix(".save")?;
+    Some(stem.split_once('-').and_then(|parts| parts.0.parse().ok()).unwrap_or(0))
 }
 
 fn is_damage(error: &StoredError) -> bool {

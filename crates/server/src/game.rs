@@ -91,6 +91,7 @@ impl Game {
             .inbound
             .try_iter()
             .for_each(|inbound| self.players.hear(&mut self.run, inbound, is_paused));
+        self.players.bodiless.retain(|name| !self.relay.send(Outbound::Kick(name.clone())));
         if !is_paused {
             self.step();
             self.follow_round()?;

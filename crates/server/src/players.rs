@@ -1,6 +1,6 @@
 //! Who is connected, and whose body is whose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use dragnet_core::Checker;
 use dragnet_net::{Inbound, PlayerRequest, Role};
@@ -9,6 +9,7 @@ use dragnet_sim::{Action, Control};
 use subtle::ConstantTimeEq;
 use xxhash_rust::xxh3::xxh3_128;
 
+const MAX_EXPECTED: usize = 1024;
 const MAX_NAME_CHARS: usize = 32;
 /// Nobody is ever removed from a round, so it holds only so many bodies for each place.
 const BODIES_PER_PLACE: usize = 4;
@@ -18,13 +19,24 @@ pub(crate) struct Players {
     pub connected: BTreeMap<u64, Role>,
     /// Each name that has a body in this round, with a digest of its key if it has one. It is saved.
     pub roster: BTreeMap<String, String>,
+    /// The names and keys of the latest joins, for when their connections come.
+    expected: VecDeque<(String, String)>,
+    /// Those who must be disconnected, since no body could be made for them.
+    pub bodiless: Vec<String>,
     /// Controls wait here for the next tick, so that a pause piles none up.
     controls: BTreeMap<String, Control>,
 }
 
 impl Players {
     pub fn new(max_clients: usize, roster: BTreeMap<String, String>) -> Self {
-        Self { max_clients, connected: BTreeMap::new(), roster, controls: BTreeMap::new() }
+        Self {
+            max_clients,
+            connected: BTreeMap::new(),
+            roster,
+            expected: VecDeque::new(),
+            bodiless: Vec::new(),
+            controls: BTreeMap::new(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -41,8 +53,8 @@ impl Players {
         })
     }
 
-    /// Lets someone in, with a body if he is a player, or says why not.
-    pub fn admit(&mut self, run: &mut Run, role: &Role, key: Option<&str>) -> Result<(), String> {
+    /// Says why someone may not have a token, if he may not. A body comes only with the connection.
+    pub fn admit(&mut self, run: &Run, role: &Role, key: Option<&str>) -> Result<(), String> {
         let is_connected =
             matches!(role, Role::Player(_)) && self.connected.values().any(|other| other == role);
         if !is_connected && self.connected.len() >= self.max_clients {
@@ -53,19 +65,16 @@ impl Players {
             key.map(|key| format!("{:032x}", xxh3_128(key.as_bytes()))).unwrap_or_default();
         match self.roster.get(name) {
             Some(known) if known.is_empty() && is_connected => {
-                Err(format!("{name:?} is playing now"))
+                return Err(format!("{name:?} is playing now"));
             }
             Some(known)
-                if known.is_empty() || bool::from(known.as_bytes().ct_eq(digest.as_bytes())) =>
-            {
-                Ok(())
-            }
-            Some(_) => Err(format!("{name:?} belongs to a player with another key")),
-            None if self.roster.len() >= self.max_clients * BODIES_PER_PLACE => {
-                Err("this round has no room for another escapee".to_owned())
-            }
-            None => self.embody(run, name, digest),
+                if known.is_empty() || bool::from(known.as_bytes().ct_eq(digest.as_bytes())) => {}
+            Some(_) => return Err(format!("{name:?} belongs to a player with another key")),
+            None => self.check_room(run, name)?,
         }
+        self.expected.push_back((name.clone(), digest));
+        self.expected.drain(..self.expected.len().saturating_sub(MAX_EXPECTED));
+        Ok(())
     }
 
     pub fn hear(&mut self, run: &mut Run, inbound: Inbound, is_paused: bool) {
@@ -78,9 +87,13 @@ impl Players {
         match inbound {
             Inbound::Connected(id, role) => {
                 tracing::info!(?role, "connected");
-                // His token may be from the round before.
                 if matches!(&role, Role::Player(name) if !self.roster.contains_key(name)) {
-                    self.embody(run, role.name(), String::new()).ok();
+                    let digest = self
+                        .expected
+                        .iter()
+                        .rfind(|joined| joined.0 == role.name())
+                        .map(|joined| joined.1.clone());
+                    self.embody(run, role.name(), digest.unwrap_or_default());
                 }
                 self.connected.insert(id, role);
             }
@@ -125,20 +138,32 @@ impl Players {
     pub fn carry_over(&mut self, run: &mut Run) {
         for (name, digest) in std::mem::take(&mut self.roster) {
             if self.connected.values().any(|role| *role == Role::Player(name.clone())) {
-                self.embody(run, &name, digest)
-                    .inspect_err(|cause| tracing::warn!(name, cause, "a player has no body"))
-                    .ok();
+                self.embody(run, &name, digest);
             }
         }
     }
 
-    fn embody(&mut self, run: &mut Run, name: &str, digest: String) -> Result<(), String> {
-        if run.scenario().uses_name(name) {
+    fn check_room(&self, run: &Run, name: &str) -> Result<(), String> {
+        if run.scenario().uses_name(name) || run.simulation().body(name).is_some() {
             return Err(format!("the name {name:?} is the scenario's"));
         }
-        run.apply(&Action::spawn_escapee(name, run.scenario().player_start()))
-            .map_err(|refusal| refusal.detail)?;
-        self.roster.insert(name.to_owned(), digest);
-        Ok(())
+        let has_room = self.roster.len() < self.max_clients * BODIES_PER_PLACE;
+        has_room
+            .then_some(())
+            .ok_or_else(|| "this round has no room for another escapee".to_owned())
+    }
+
+    fn embody(&mut self, run: &mut Run, name: &str, digest: String) {
+        let spawn = Action::spawn_escapee(name, run.scenario().player_start());
+        match self
+            .check_room(run, name)
+            .and_then(|()| run.apply(&spawn).map_err(|refusal| refusal.detail))
+        {
+            Ok(()) => _ = self.roster.insert(name.to_owned(), digest),
+            Err(cause) => {
+                tracing::warn!(name, cause, "a player can have no body");
+                self.bodiless.push(name.to_owned());
+            }
+        }
     }
 }

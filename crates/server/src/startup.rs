@@ -57,10 +57,13 @@ impl Server {
             config.public_addr.as_deref().map(|address| resolve(address, listen)).transpose()?;
         let token_file = secrets.admin_token.is_none().then(|| data.token_path());
         let admin_token = secrets.admin_token.map_or_else(|| data.admin_token(), Ok)?;
+        let saved = if is_fresh { None } else { data.resume(&scenario, library)? };
+        let writer = config.record.as_deref().map(start_recorder).transpose()?;
+        // Last of all, so that a start that fails moves nothing.
         if is_fresh {
             data.set_saves_aside()?;
         }
-        let (run, roster) = match data.resume(&scenario, library)? {
+        let (run, roster) = match saved {
             // A server that exits at the end would otherwise do nothing but exit again.
             Some((run, _)) if run.has_ended() && config.on_end != OnEnd::Stay => (
                 Run::new(scenario.with_seed(run.scenario().seed().wrapping_add(1))),
@@ -69,12 +72,7 @@ impl Server {
             Some((run, head)) => (run, head.notes),
             None => (Run::new(scenario), Default::default()),
         };
-        let recording = config
-            .record
-            .as_deref()
-            .map(start_recorder)
-            .transpose()?
-            .map(|writer| (writer, Recorder::new(&run)));
+        let recording = writer.map(|writer| (writer, Recorder::new(&run)));
 
         let scene = Scene::encode(run.scenario().setup())?.into();
         let relay = Relay::start(
@@ -124,7 +122,7 @@ impl Server {
 fn resolve(address: &str, listen: SocketAddr) -> Result<SocketAddr> {
     let fault = || {
         format!(
-            "--public-addr {address}: give the HOST or HOST:PORT that players reach the game's port by"
+            "the public address {address:?} will not do; give the HOST or HOST:PORT that players reach the game's port by"
         )
     };
     let found: Vec<SocketAddr> = match (address.parse::<IpAddr>(), address.contains(':')) {

@@ -91,11 +91,12 @@ fn read_block<T: DeserializeOwned>(input: &mut impl Read) -> Result<Option<T>, S
         input,
         (length <= MAX_BLOCK_MIB << 20).then_some(length).ok_or_else(too_large)?,
     )?;
-    if (packed.len() as u64) < length {
-        return Err(StoredError::Truncated);
-    }
     let plain = read_up_to(&mut GzDecoder::new(&packed[..]), (MAX_BLOCK_MIB << 20) + 1);
-    let plain = plain.map_err(|error| StoredError::Damaged(error.to_string()))?;
+    let plain = match ((packed.len() as u64) < length, plain) {
+        (false, plain) => plain.map_err(|error| StoredError::Damaged(error.to_string()))?,
+        (true, Err(_)) => return Err(StoredError::Truncated),
+        (true, Ok(_)) => return Err(StoredError::Damaged("a block's length is wrong".to_owned())),
+    };
     if plain.len() as u64 > MAX_BLOCK_MIB << 20 {
         return Err(too_large());
     }

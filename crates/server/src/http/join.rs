@@ -66,7 +66,7 @@ async fn join(
         .token(&role, shared.public.unwrap_or(own))
         .ok_or_else(|| bad("no token can be made for that name"))?;
     let admitted =
-        shared.ask(move |game| game.players.admit(&mut game.run, &role, key.as_deref())).await?;
+        shared.ask(move |game| game.players.admit(&game.run, &role, key.as_deref())).await?;
     admitted.map(|()| Json(JoinReply { token })).map_err(|cause| Fault(StatusCode::CONFLICT, cause))
 }
 

@@ -122,6 +122,9 @@ pub(crate) fn start(
         .merge(join::routes())
         .merge(admin::routes(shared.clone()))
         .fallback(async || Fault(StatusCode::NOT_FOUND, "there is no such route".to_owned()))
+        .method_not_allowed_fallback(async || {
+            Fault(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method".to_owned())
+        })
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(shared);
     std::thread::Builder::new()
