@@ -13,6 +13,7 @@ pub const EASED_SPACING_M: f32 = 2.5;
 
 const STRIDES: [usize; 3] = [4, 2, 1];
 const MAX_SWEEPS: usize = 600;
+const TOUCH_UP_SWEEPS: usize = 100;
 /// A bend is left alone once it is within this share of the limit, or as near as f32 can tell.
 const SETTLED_SHARE: f32 = 0.02;
 const SETTLED_M: f32 = 0.002;
@@ -28,37 +29,42 @@ pub struct Eased {
 pub fn ease(line: &Line) -> Eased {
     let sources: Vec<f32> = line.steps(EASED_SPACING_M).collect();
     let mut points: Vec<Vec2> = sources.iter().map(|&along| line.point_at(along)).collect();
-    ease_in_place(&mut points);
+    open_corners(&mut points, &STRIDES, MAX_SWEEPS);
     Eased { points, sources }
 }
 
-/// Opens the corners of an evenly spaced line. Like a driver, it swings wide and cuts the apex.
+/// Takes out the small kinks that shifting an eased line has put into it.
 pub fn ease_in_place(points: &mut [Vec2]) {
-    let inner = 1..points.len().saturating_sub(1);
-    let mut unsettled: Vec<usize> = inner.clone().collect();
-    for sweep in 0..MAX_SWEEPS {
+    open_corners(points, &[1], TOUCH_UP_SWEEPS);
+}
+
+/// Opens the corners of an evenly spaced line. Like a driver, it swings wide and cuts the apex.
+fn open_corners(points: &mut [Vec2], strides: &[usize], sweeps: usize) {
+    let count = points.len();
+    // Stretches that may still be too tight, in order and apart.
+    let (mut unsettled, mut disturbed) = (vec![(0, count)], Vec::new());
+    for sweep in 0..sweeps {
         // A long tight bend opens far sooner in long strides. Most lines have none, so they wait a sweep.
-        let mut moved = vec![];
-        for stride in if sweep == 0 { &[1][..] } else { &STRIDES } {
-            let fits =
-                |index: &&usize| (*stride..inner.end + 1 - stride.min(&inner.end)).contains(index);
-            moved.extend(
-                unsettled
-                    .iter()
-                    .filter(fits)
-                    .filter(|&&index| relax(points, index, *stride))
-                    .map(|index| (index, stride)),
+        for &stride in if sweep == 0 { &[1][..] } else { strides } {
+            let stretches = unsettled
+                .iter()
+                .map(|&(from, to)| from.max(stride)..to.min(count.saturating_sub(stride)));
+            let moved = stretches.flatten().filter(|&index| relax(points, index, stride));
+            disturbed.extend(
+                moved.map(|index| (index.saturating_sub(2 * stride), index + 2 * stride + 1)),
             );
         }
-        let around = |(index, stride): (&usize, &usize)| {
-            index.saturating_sub(2 * stride)..=index + 2 * stride
-        };
-        unsettled =
-            moved.into_iter().flat_map(around).filter(|near| inner.contains(near)).collect();
-        unsettled.sort_unstable();
-        unsettled.dedup();
-        if unsettled.is_empty() {
+        if disturbed.is_empty() {
             break;
+        }
+        // Each stride's are in order already, which a stable sort makes use of.
+        disturbed.sort_by_key(|stretch| stretch.0);
+        unsettled.clear();
+        for (from, to) in disturbed.drain(..) {
+            match unsettled.last_mut() {
+                Some(last) if from <= last.1 => last.1 = last.1.max(to),
+                _ => unsettled.push((from, to)),
+            }
         }
     }
 }
@@ -66,6 +72,13 @@ pub fn ease_in_place(points: &mut [Vec2]) {
 /// Flattens one bend if it is too tight, and says whether it was.
 fn relax(points: &mut [Vec2], index: usize, stride: usize) -> bool {
     let (before, at, after) = (points[index - stride], points[index], points[index + stride]);
+    // Most points are well within the limit, which can be told with no square root.
+    let (into, out) = (at - before, after - at);
+    let spread = into.length_squared() * out.length_squared() * (after - before).length_squared();
+    let turn = 2.0 * TURN_RADIUS_M * into.perp_dot(out);
+    if turn * turn < spread {
+        return false;
+    }
     let chord = (after - before).normalize_or((at - before).perp().normalize_or_zero());
     let to_middle = (before - at + (after - at)) / 2.0;
     let bulge = to_middle.dot(chord.perp());

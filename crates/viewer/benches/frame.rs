@@ -1,6 +1,6 @@
 //! Times the client plugin's and the viewer's own systems, with no renderer behind them.
 //!
-//! `cargo bench -p dragnet-viewer --bench frame [-- MAP]`. With a map, it times opening that instead.
+//! `cargo bench -p dragnet-viewer --profile viewer --bench frame [-- MAP]`. With a map, it times opening that instead.
 
 use std::time::{Duration, Instant};
 

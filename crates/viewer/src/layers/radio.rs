@@ -1,5 +1,7 @@
 //! Messages in flight, and what became of them.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use dragnet::view::{Happened, Playback};
 use dragnet::{Identity, JournalEntry, Looks, TICKS_PER_SECOND};
@@ -32,14 +34,13 @@ pub(super) fn draw_messages(
     );
     let Some(insight) = subject.insight(Layer::Radio) else { return };
     let hq = pen.ground(pen.landscape.places().get("hq").copied().unwrap_or_default());
-    let place = |name: &str| match (name, subject.layers.is_truth) {
-        ("hq", _) => Some(hq),
-        (_, true) => figures
-            .iter()
-            .find(|figure| figure.0.name.trim_end_matches("/operator") == name)
-            .map(|figure| figure.2.translation + Vec3::Y * 2.0),
-        _ => None,
-    };
+    let senders =
+        figures.iter().filter(|figure| subject.layers.is_truth && figure.1.riding.is_none());
+    let senders = senders.map(|(identity, _, at)| {
+        (identity.name.trim_end_matches("/operator"), at.translation + Vec3::Y * 2.0)
+    });
+    let places: BTreeMap<&str, Vec3> = senders.chain([("hq", hq)]).collect();
+    let place = |name: &str| places.get(name).copied();
     for message in insight
         .messages
         .iter()

@@ -20,6 +20,8 @@ const DETAIL: [(f32, f32); 3] = [(450.0, 4.0), (1700.0, 16.0), (f32::INFINITY, 3
 const FORESHORTENING: Vec3 = Vec3::new(1.0, 0.25, 1.0);
 /// A camera that has moved this far in a frame has jumped, and waits for all its tiles.
 const JUMP_M: f32 = 300.0;
+/// Tiles that are all right are not looked at again until the camera has moved this far.
+const SETTLED_M: f32 = 20.0;
 pub(crate) const SKY: Color = Color::srgb(0.68, 0.8, 0.92);
 
 pub(crate) fn plugin(app: &mut App) {
@@ -143,11 +145,14 @@ fn refine_tiles(
     mut tiles: Query<(Entity, &mut Tile)>,
     camera: Single<&Transform, With<Camera3d>>,
     (landscape, mut meshes): (Res<Landscape>, ResMut<Assets<Mesh>>),
-    mut last_eye: Local<Option<Vec3>>,
+    (mut last_eye, mut settled_at): (Local<Option<Vec3>>, Local<Option<Vec3>>),
     mut commands: Commands,
 ) {
     let eye = camera.translation;
     let has_jumped = last_eye.replace(eye).is_none_or(|last| last.distance(eye) > JUMP_M);
+    if settled_at.is_some_and(|settled| settled.distance(eye) < SETTLED_M) {
+        return;
+    }
     let wanted = |tile: &Tile| {
         DETAIL
             .iter()
@@ -156,6 +161,7 @@ fn refine_tiles(
     };
     let mut stale: Vec<_> =
         tiles.iter_mut().filter(|(_, tile)| tile.spacing != wanted(tile)).collect();
+    *settled_at = stale.is_empty().then_some(eye);
     stale.sort_by(|a, b| a.1.middle.distance(eye).total_cmp(&b.1.middle.distance(eye)));
     for (entity, mut tile) in stale.into_iter().take(if has_jumped { usize::MAX } else { 1 }) {
         tile.spacing = wanted(&tile);
