@@ -154,7 +154,7 @@ fn create(
         let offset = start.heading * ahead
             + start.heading.perp() * (kind.chassis.width / 2.0 + FILE_CLEARANCE_M);
         let above = start.at + Vec3::new(offset.x, 1.0, offset.y);
-        let at = above.with_y(world.resource::<Ground>().0.surface_below(above).height);
+        let at = world.resource::<Ground>().0.ground_below(above);
         let person = spawn_person(
             world,
             name,

@@ -121,7 +121,7 @@ impl Footing {
 /// The ground at a point, on the walker's own level.
 pub(crate) fn footfall(map: &Map, from: Vec3, to: Vec2) -> Vec3 {
     let above = Vec3::new(to.x, from.y + STEP_UP_M, to.y);
-    above.with_y(map.surface_below(above).height)
+    map.ground_below(above)
 }
 
 /// Evenly spaced points after `from`, up to and including `to`.

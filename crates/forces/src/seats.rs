@@ -73,7 +73,7 @@ pub fn seat(world: &mut World, person: Entity, vehicle: Entity, seat: Seat) {
 
 /// Stands a person on the ground below a point, out of any seat.
 pub fn unseat(world: &mut World, person: Entity, above: Vec3, heading: Vec2) {
-    let at = above.with_y(world.resource::<Ground>().0.surface_below(above).height);
+    let at = world.resource::<Ground>().0.ground_below(above);
     world.entity_mut(person).remove::<(SeatedIn, Seat, Boarding)>().insert(OnFoot { at, heading });
 }
 

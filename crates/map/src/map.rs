@@ -105,10 +105,14 @@ impl Map {
         })
     }
 
+    /// A point set down on the surface below it.
+    pub fn ground_below(&self, point: Vec3) -> Vec3 {
+        point.with_y(self.surface_below(point).height)
+    }
+
     /// A point set down from the sky, so on a bridge rather than under it.
     pub fn on_top(&self, point: Vec2) -> Vec3 {
-        let sky = Vec3::new(point.x, f32::MAX, point.y);
-        sky.with_y(self.surface_below(sky).height)
+        self.ground_below(Vec3::new(point.x, f32::MAX, point.y))
     }
 
     /// Whether a point is under the sea, a lake or a river.

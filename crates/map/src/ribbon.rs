@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::{Line, Terrain};
+use crate::Terrain;
 
 /// The firm ground on each side of a carriageway.
 pub const SHOULDER_M: f32 = 1.25;
@@ -75,10 +75,6 @@ impl Ribbon {
             stations[index].right = heading.normalize_or(Vec2::X).perp();
         }
         Self { stations }
-    }
-
-    pub fn centre_line(&self) -> Line {
-        Line::new(self.stations.iter().map(|station| station.at.xz()).collect())
     }
 }
 

@@ -83,7 +83,7 @@ pub fn spawn_chassis(world: &mut World, chassis: Chassis, at: Vec3, heading: Vec
     let ground = |ahead: f32, right: f32| {
         let offset = heading * ahead + heading.perp() * right;
         let above = at + Vec3::new(offset.x, SETTLE_REACH_M, offset.y);
-        above.with_y(map.surface_below(above).height)
+        map.ground_below(above)
     };
     let (front, back) = (ground(spec.length / 3.0, 0.0), ground(-spec.length / 3.0, 0.0));
     let across = ground(0.0, spec.gauge / 2.0) - ground(0.0, -spec.gauge / 2.0);

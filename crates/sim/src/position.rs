@@ -66,7 +66,7 @@ impl Position {
         let at = on_map(&map, from.xz() + heading * *ahead + heading.perp() * *right);
         let at = at.map_err(|fault| Reason::Invalid.because(fault))?;
         let above = Vec3::new(at.x, from.y.max(map.terrain().height(at)) + HEADROOM_M, at.y);
-        Ok(above.with_y(map.surface_below(above).height))
+        Ok(map.ground_below(above))
     }
 }
 

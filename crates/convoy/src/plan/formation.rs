@@ -93,7 +93,7 @@ impl Formation<'_> {
                 (chord.normalize_or(Vec2::NEG_Y), map.road_point(self.spot(travelled)));
             let lane = road.at.xz() + heading.perp() * lane_offset(road.width);
             let above = Vec3::new(lane.x, road.at.y + 1.0, lane.y);
-            let at = above.with_y(map.surface_below(above).height);
+            let at = map.ground_below(above);
             Start { at, heading, progress: travelled - self.rear(rules) }
         })
     }

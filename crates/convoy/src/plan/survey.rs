@@ -152,7 +152,7 @@ impl<'a> Survey<'a> {
             let offset = heading.perp() * (share(index % columns, columns) * self.rules.width)
                 + heading * (share(index / columns, rows) * self.rules.length);
             let above = at + Vec3::new(offset.x, PROBE_M, offset.y);
-            above.with_y(self.map.surface_below(above).height)
+            self.map.ground_below(above)
         })
     }
 }

@@ -63,7 +63,7 @@ fn group(
             - heading * (index / RANK_SIZE) as f32)
             * RANK_SPACING_M;
         let above = at + Vec3::new(offset.x, 1.0, offset.y);
-        let own = above.with_y(map.surface_below(above).height);
+        let own = map.ground_below(above);
         let at = if map.contains(own.xz()) && !map.is_under_water(own) { own } else { at };
         spawn_person(world, name, Some(soldier.clone()), OnFoot { at, heading })
     };
