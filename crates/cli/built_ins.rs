@@ -15,7 +15,8 @@ pub fn list() -> Result<()> {
         lines.push(row(name, text.lines().next().unwrap_or_default().trim_start_matches("// ")));
     }
     lines.push("Maps (--map NAME, dragnet map info NAME)".to_owned());
-    lines.push(row("island", "A generated island about 8 km across."));
+    lines.push(row("island", "A generated island about 8 km across; island:SEED is another."));
+    lines.push(row("proving-ground", "Hairpins, slopes, narrow bridges and sharp junctions."));
     lines.push("Files (dragnet show NAME)".to_owned());
     lines.push(row("rules", "Every figure that a scenario can override."));
     lines.push(row("catalog", "Vehicles, seats, characters, items and factions."));

@@ -9,6 +9,7 @@ mod outputs;
 mod run;
 mod serve;
 mod stored;
+mod sweep;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -35,6 +36,10 @@ struct Cli {
 enum Command {
     /// Run scenarios as fast as possible
     Run(run::RunArgs),
+    /// Run a scenario on many seeds and values, with one result file each
+    Sweep(sweep::SweepArgs),
+    /// Merge a sweep's result files
+    SweepReport(sweep::ReportArgs),
     /// Run a scenario in real time, as a dedicated server
     Serve(serve::ServeArgs),
     /// Run a recording's inputs again, and check its hashes
@@ -62,6 +67,8 @@ fn main() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let result = match cli.command {
         Command::Run(args) => run::run(&args),
+        Command::Sweep(args) => sweep::sweep(args),
+        Command::SweepReport(args) => sweep::report(&args),
         Command::Serve(args) => serve::serve(args, cli.verbose),
         Command::Replay(args) => stored::replay(&args),
         Command::Check(args) => check::check(&args),

@@ -18,6 +18,8 @@ pub static LIBRARY: Library = Library {
         "convoy-cover",
         "convoy-cover-jammed",
         "convoy-cover-stranded",
+        "trip",
+        "trip-wreck",
         "hq-search",
         "hq-garrison",
         "radio-silenced",

@@ -89,6 +89,8 @@ events! {
     VehicleReleased "vehicle.released" { who: String, reason: Reason, detail: String }
     VehicleDestroyed "vehicle.destroyed" { who: String }
     VehicleImmobilised "vehicle.immobilised" { who: String }
+    VehicleOverturned "vehicle.overturned" { who: String }
+    VehicleRerouted "vehicle.rerouted" { who: String, around: String, metres: Rounded, moved: usize }
     VehicleCollided "vehicle.collided" { who: String, with: String, speed: Rounded }
 
     PersonSeated "person.seated" { who: String, vehicle: String, seat: String }

@@ -119,6 +119,15 @@ impl Course {
         Vec3::new(point.x, self.mark(progress).height, point.y)
     }
 
+    /// A place for a truck's middle on the carriageway, from 0 at its left edge to 1 at its right.
+    pub fn across_carriageway(&self, progress: f32, share: f32) -> Vec3 {
+        let (left, right) = self.mark(progress).room;
+        let play = ((right - left) / 2.0 - SHOULDER_M - EDGE_ROOM_M).max(0.0);
+        let aside = self.line.heading_at(progress).perp()
+            * (left.midpoint(right) + play * (2.0 * share - 1.0));
+        self.point_at(progress) + Vec3::new(aside.x, 0.0, aside.y)
+    }
+
     pub(crate) fn mark(&self, progress: f32) -> Waymark {
         let (index, fraction) = self.line.locate(progress);
         let (from, to) = (self.marks[index], self.marks[index + 1]);

@@ -1,4 +1,4 @@
-//! Writes each collision to the journal, once.
+//! Writes each collision and each rollover to the journal, once.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -13,6 +13,8 @@ use crate::{Motion, Obstacle, Space};
 const SAME_IMPACT: Ticks = Ticks(60);
 /// A hull that brushes the ground more gently than this has not hit it.
 const GROUND_IMPACT_SPEED: f32 = 1.0;
+/// A vehicle whose up axis has less than this of Y is tilted by over 45 degrees.
+const OVERTURNED: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Touches>("touches");
@@ -57,5 +59,22 @@ pub(crate) fn report_impacts(
                 }
             }
         }
+    }
+}
+
+/// Runs before motions are copied out, so they are still those of the tick before.
+pub(crate) fn report_rollovers(
+    vehicles: Query<(&StableId, &Label, &Body, &Motion)>,
+    space: Res<Space>,
+    mut log: Log,
+) {
+    let is_going_over = |(_, _, body, before): &(&StableId, &Label, &Body, &Motion)| {
+        before.up().y >= OVERTURNED
+            && (*space.rapier.bodies[body.rigid].rotation() * Vec3::Y).y < OVERTURNED
+    };
+    let mut overturned: Vec<_> = vehicles.iter().filter(is_going_over).collect();
+    overturned.sort_by_key(|vehicle| *vehicle.0);
+    for (_, label, ..) in overturned {
+        log.record(Event::VehicleOverturned { who: label.0.clone() });
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
 use crate::chassis::MAX_WHEELS;
-use crate::impacts::report_impacts;
+use crate::impacts::{report_impacts, report_rollovers};
 use crate::suspension::{Contact, contact};
 use crate::traction::{Wrench, solve};
 use crate::{Chassis, Condition, Controls, Ground, Motion, Odometer, Space};
@@ -19,7 +19,7 @@ const STEERING_TIME_S: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Wheels>("wheels");
-    let systems = (push_by_wheels, integrate, report_impacts, copy_motion);
+    let systems = (push_by_wheels, integrate, report_impacts, report_rollovers, copy_motion);
     app.add_systems(Tick, systems.chain().in_set(TickSystems::Physics));
 }
 

@@ -22,6 +22,7 @@ mod run;
 mod scenario;
 mod sequence;
 pub mod stored;
+pub mod sweep;
 mod trigger;
 
 pub use library::{Checked, Library, begins_with};

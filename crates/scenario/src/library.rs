@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use dragnet_core::listed;
-use dragnet_map::{ISLAND_SEED, MAP_MAGIC, Map, generate_island};
+use dragnet_map::{ISLAND_SEED, MAP_MAGIC, Map, generate_island, proving_ground};
 use dragnet_sim::{Catalog, Rules};
 use serde_json::Value;
 
@@ -15,6 +15,7 @@ use crate::stored::{RECORDING, SAVE};
 use crate::{InputError, Overrides, Scenario, rules_patch};
 
 const ISLAND: &str = "island";
+const PROVING_GROUND: &str = "proving-ground";
 
 /// The texts that are built in.
 pub struct Library {
@@ -92,7 +93,7 @@ impl Library {
     pub fn check(&self, path: &Path) -> Result<Checked, InputError> {
         let is_named_map =
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
-        if path == Path::new(ISLAND) || is_named_map || is_map(path) {
+        if [ISLAND, PROVING_GROUND].map(Path::new).contains(&path) || is_named_map || is_map(path) {
             return self.map(path).map(|_| Checked::Map);
         }
         match RonFile::read(path) {
@@ -111,11 +112,22 @@ impl Library {
         if name == Path::new(ISLAND) {
             return Ok(BUILT.get_or_init(|| Arc::new(generate_island(ISLAND_SEED))).clone());
         }
+        if let Some(seed) =
+            name.to_str().and_then(|name| name.strip_prefix("island:")?.parse().ok())
+        {
+            return Ok(Arc::new(generate_island(seed)));
+        }
+        if name == Path::new(PROVING_GROUND) {
+            static BUILT: OnceLock<Arc<Map>> = OnceLock::new();
+            return Ok(BUILT.get_or_init(|| Arc::new(proving_ground())).clone());
+        }
         let path = folder.join(name);
         let unopened = |error| {
             InputError::at(
                 path.display(),
-                format!("{error}; a map is a file, or the built-in {ISLAND:?}"),
+                format!(
+                    "{error}; a map is a file, or the built-in {ISLAND:?}, \"island:SEED\" or {PROVING_GROUND:?}"
+                ),
             )
         };
         let map = Map::read(BufReader::new(File::open(&path).map_err(unopened)?));

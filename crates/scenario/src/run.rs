@@ -14,6 +14,8 @@ use crate::{Report, Scenario};
 /// Invariants are checked once in this many ticks, and after every script line.
 const INVARIANT_PERIOD: u64 = TICKS_PER_SECOND;
 
+pub(crate) const BROKEN_INVARIANT: &str = "an invariant is broken";
+
 /// One run of a scenario.
 pub struct Run {
     scenario: Scenario,
@@ -141,7 +143,7 @@ impl Run {
             .collect();
         let broken = progress.broken_invariant.clone().or_else(|| simulation.broken_invariant());
         let mut failures: Vec<String> =
-            broken.map(|fault| format!("an invariant is broken: {fault}")).into_iter().collect();
+            broken.map(|fault| format!("{BROKEN_INVARIANT}: {fault}")).into_iter().collect();
         if let Some(until) = written.until.as_ref().filter(|_| !progress.has_until_come) {
             failures.push(format!(
                 "the run was to end {until}, which did not come in {:.0} s",

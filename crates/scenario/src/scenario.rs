@@ -126,11 +126,13 @@ pub(crate) struct Origin {
 impl Origin {
     /// Comments and layout make no difference, and a built-in stays itself from version to version.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let meaning =
-            |origin: &Self| format!("{:?}", RonFile::new("", &origin.text).parse::<Written>());
         let is_same_built_in = self.built_in.is_some() && self.built_in == other.built_in;
         self.files_digest == other.files_digest
-            && (is_same_built_in || meaning(self) == meaning(other))
+            && (is_same_built_in || self.meaning() == other.meaning())
+    }
+
+    pub fn meaning(&self) -> String {
+        format!("{:?}", RonFile::new("", &self.text).parse::<Written>())
     }
 }
 

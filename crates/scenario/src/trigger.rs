@@ -58,9 +58,11 @@ impl Trigger {
             Self::Within { who, of, metres } => {
                 vetting.subject(checker, "who", who);
                 vetting.position(checker, "of", of);
-                checker.require("of", *of != Position::RandomRoad, || {
-                    "RandomRoad is a new point each time".into()
-                });
+                checker.require(
+                    "of",
+                    !matches!(of, Position::RandomRoad | Position::RandomOnRoute(_)),
+                    || "a random position is a new point each time".into(),
+                );
                 checker.range("metres", *metres, 0.0..=1e5);
             }
             Self::After { event, with, delay } => {

@@ -2,16 +2,21 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{RandomStreams, Reason, Refusal, listed};
+use dragnet_driving::{Course, Driver, InColumn};
 use dragnet_map::{LonLat, Map};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use crate::Setup;
-use crate::names::whereabouts;
+use crate::names::{vehicle, whereabouts};
 
 /// `Near` looks for ground from this far above its subject, so it stays on his side of a bridge's deck.
 const HEADROOM_M: f32 = 3.0;
+
+const MAX_DRAWS: usize = 1000;
+/// `RandomOnRoute` leaves out this much ahead of the vehicle, where he could not stop for it.
+const CLEAR_AHEAD_M: f32 = 60.0;
 
 /// A point on the map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +42,10 @@ pub enum Position {
     },
     /// A point of the main road network, drawn from the seed.
     RandomRoad,
+    /// As a `Dispatch`'s `to`: a `RandomRoad` at least this many metres from its `from`.
+    RandomRoadBeyond(f32),
+    /// A point of the carriageway on the way that a vehicle has yet to drive, drawn from the seed.
+    RandomOnRoute(String),
 }
 
 impl Position {
@@ -49,7 +58,10 @@ impl Position {
             Self::Place(ref name) => *(setup.places.get(name)).ok_or_else(|| {
                 format!("unknown place {name:?}; allowed: {}", listed(setup.places.keys()))
             })?,
-            Self::Near { .. } | Self::RandomRoad => return Ok(None),
+            Self::Near { .. }
+            | Self::RandomRoad
+            | Self::RandomRoadBeyond(_)
+            | Self::RandomOnRoute(_) => return Ok(None),
         };
         on_map(&setup.map, at).map(Some)
     }
@@ -61,13 +73,36 @@ impl Position {
         if let Some(at) = self.fixed(setup).map_err(|fault| Reason::Invalid.because(fault))? {
             return Ok(map.on_top(at));
         }
-        let Self::Near { who, ahead, right } = self else { return random_road(world, &map) };
+        let (who, ahead, right) = match self {
+            Self::Near { who, ahead, right } => (who, ahead, right),
+            Self::RandomOnRoute(who) => return random_on_route(world, &map, who),
+            _ => return random_road(world, &map),
+        };
         let (from, heading) = whereabouts(world, who)?;
         let at = on_map(&map, from.xz() + heading * *ahead + heading.perp() * *right);
         let at = at.map_err(|fault| Reason::Invalid.because(fault))?;
         let above = Vec3::new(at.x, from.y.max(map.terrain().height(at)) + HEADROOM_M, at.y);
         Ok(map.ground_below(above))
     }
+}
+
+/// Both ends of a journey. Ends that are too near are drawn again, so every pair is as likely as any other.
+pub(crate) fn resolve_ends(
+    world: &mut World,
+    from: &Position,
+    to: Option<&Position>,
+) -> Result<(Vec2, Option<Vec2>), Refusal> {
+    let least = if let Some(&Position::RandomRoadBeyond(metres)) = to { metres } else { 0.0 };
+    for _ in 0..MAX_DRAWS {
+        let from = from.resolve(world)?.xz();
+        let to = to.map(|to| to.resolve(world)).transpose()?.map(Vec3Swizzles::xz);
+        if to.is_none_or(|to| to.distance(from) >= least) {
+            return Ok((from, to));
+        }
+    }
+    Err(Reason::NoRoad.because(format!(
+        "in {MAX_DRAWS} draws, no point of the main road network was {least} m from the start"
+    )))
 }
 
 fn on_map(map: &Map, at: Vec2) -> Result<Vec2, String> {
@@ -115,4 +150,16 @@ fn random_road(world: &mut World, map: &Map) -> Result<Vec3, Refusal> {
         along -= line.length();
     }
     Err(Reason::NoRoad.because("RandomRoad needs a public road, and this map has none"))
+}
+
+fn random_on_route(world: &mut World, map: &Map, who: &str) -> Result<Vec3, Refusal> {
+    let vehicle = vehicle(world, who)?;
+    let shares: [f32; 2] = world.resource_mut::<RandomStreams>().stream("random_on_route").random();
+    let course = world.get::<InColumn>(vehicle).and_then(|column| world.get::<Course>(column.0));
+    let (course, driver) = (course.zip(world.get::<Driver>(vehicle)))
+        .ok_or_else(|| Reason::Unable.because(format!("{who} has no route")))?;
+    let end = course.line().length();
+    let start = (driver.progress() + CLEAR_AHEAD_M).min(end);
+    let at = course.across_carriageway(start + (end - start) * shares[0], shares[1]);
+    Ok(map.ground_below(at + Vec3::Y))
 }

@@ -24,7 +24,12 @@ impl Vetting<'_> {
             Action::Dispatch { source, from, to, .. } => {
                 checker.name("source", source);
                 self.position(checker, "from", from);
-                to.iter().for_each(|to| self.position(checker, "to", to));
+                match to {
+                    Some(Position::RandomRoadBeyond(metres)) => {
+                        checker.range("to", *metres, 0.0..=2.0 * MAX_SIDE_M)
+                    }
+                    _ => to.iter().for_each(|to| self.position(checker, "to", to)),
+                }
             }
             Action::DispatchAuthored { source, poses, route, .. } => {
                 checker.name("source", source);
@@ -113,10 +118,17 @@ impl Vetting<'_> {
     }
 
     fn point(&self, checker: &mut Checker, position: &Position) {
-        if let Position::Near { who, ahead, right } = position {
-            self.subject(checker, "who", who);
-            checker.range("ahead", *ahead, -MAX_SIDE_M..=MAX_SIDE_M);
-            checker.range("right", *right, -MAX_SIDE_M..=MAX_SIDE_M);
+        match position {
+            Position::Near { who, ahead, right } => {
+                self.subject(checker, "who", who);
+                checker.range("ahead", *ahead, -MAX_SIDE_M..=MAX_SIDE_M);
+                checker.range("right", *right, -MAX_SIDE_M..=MAX_SIDE_M);
+            }
+            Position::RandomOnRoute(who) => self.subject(checker, "0", who),
+            Position::RandomRoadBeyond(_) => {
+                checker.fail("RandomRoadBeyond is only for the `to` of a Dispatch")
+            }
+            _ => {}
         }
         if let Err(fault) = position.fixed(self.setup) {
             checker.fail(fault);

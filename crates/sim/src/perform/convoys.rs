@@ -9,6 +9,7 @@ use dragnet_forces::{Faction, Kinds};
 use dragnet_map::compass_heading;
 use glam::{Vec2, Vec3Swizzles};
 
+use crate::position::resolve_ends;
 use crate::{AuthoredPose, Position, Tactics};
 
 pub(super) fn reserve_only(world: &mut World, source: &str) -> Result<(), Refusal> {
@@ -25,8 +26,8 @@ pub(super) fn dispatch_by_road(
     to: Option<&Position>,
 ) -> Result<(), Refusal> {
     send(world, source, manner, |world, faction| {
-        let (from, to) = (from.resolve(world)?, to.map(|to| to.resolve(world)).transpose()?);
-        plan_by_road(world, faction, from.xz(), to.map(Vec3Swizzles::xz))
+        let (from, to) = resolve_ends(world, from, to)?;
+        plan_by_road(world, faction, from, to)
     })
 }
 

@@ -1,0 +1,13 @@
+//! Many runs of one scenario, and what they add up to.
+//!
+//! - A *variant* is the scenario with one value of each swept setting.
+//! - A *plan* is every variant on every seed. Its runs are numbered, and a *shard* is every Nth.
+//! - A *result* is one run's verdict. It carries its plan, so results alone tell what is missing.
+
+mod plan;
+mod result;
+mod tally;
+
+pub use plan::{Plan, RunKey, Shard, Sweep};
+pub use result::RunResult;
+pub use tally::SweepReport;
