@@ -18,6 +18,8 @@ use crate::{
 /// rules out the far leg of a hairpin.
 const WINDING: f32 = 1.25;
 const LONGEST_QUEUE: usize = 24;
+/// A vehicle that has parked further than this from its place has taken another.
+const OFF_PLACE_M: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Tick, follow_legs.in_set(ConvoySystems::Advance));
@@ -45,6 +47,7 @@ fn follow_legs(world: &mut World, orders: &mut QueryState<(&StableId, Entity, &O
         })
         .collect();
     for (order, vehicle, entity) in legs {
+        settle(world, order, vehicle);
         let elapsed = Ticks(u64::from(!waits_on_a_held_vehicle(world, vehicle)));
         let Some(mut waypoint) = world.get_mut::<Waypoint>(entity) else { continue };
         waypoint.leg_time = waypoint.leg_time + elapsed;
@@ -59,14 +62,46 @@ fn follow_legs(world: &mut World, orders: &mut QueryState<(&StableId, Entity, &O
     }
 }
 
-/// Directly, or through a queue of others.
-fn waits_on_a_held_vehicle(world: &World, vehicle: Entity) -> bool {
+/// A driver who cannot get to his parking place takes the nearest that he can, and it becomes his.
+fn settle(world: &mut World, entity: Entity, vehicle: Entity) -> Option<()> {
+    let driver = world.get::<Driver>(vehicle)?;
+    let (progress, planned) = (driver.progress(), world.get::<Order>(entity)?.park_at);
+    if driver.activity() == Activity::Parked
+        && (progress - planned).abs() > OFF_PLACE_M
+        && is_parked(world, entity, vehicle)?
+    {
+        world.get_mut::<Order>(entity)?.park_at = progress;
+        waypoint::relocate(world, entity);
+    }
+    Some(())
+}
+
+/// What a vehicle waits on, what that waits on, and so on.
+fn queue_before(world: &World, vehicle: Entity) -> impl Iterator<Item = Entity> {
     let cause =
         |&waiting: &Entity| world.entity_of(world.get::<Driver>(waiting)?.activity().cause()?);
+    std::iter::successors(Some(vehicle), cause).skip(1).take(LONGEST_QUEUE)
+}
+
+fn waits_on_a_held_vehicle(world: &World, vehicle: Entity) -> bool {
     let is_held = |other: Entity| {
-        world.get::<Driver>(other).is_some_and(|driver| driver.intent == Intent::Halt)
+        world.get::<Driver>(other).is_some_and(|driver| driver.intent() == Intent::Halt)
     };
-    std::iter::successors(Some(vehicle), cause).skip(1).take(LONGEST_QUEUE).any(is_held)
+    queue_before(world, vehicle).any(is_held)
+}
+
+/// Why a vehicle stands, traced to the head of its queue.
+fn explain(world: &World, vehicle: Entity) -> String {
+    let is_under_way = |other: &Entity| {
+        world
+            .get::<Driver>(*other)
+            .is_some_and(|driver| matches!(driver.intent(), Intent::Drive { .. }))
+    };
+    let own = describe(world, vehicle);
+    match queue_before(world, vehicle).filter(is_under_way).last().filter(|&head| head != vehicle) {
+        Some(head) => format!("{own}; {} is {}", world.label_of(head), describe(world, head)),
+        None => own,
+    }
 }
 
 fn judge(world: &World, (order, vehicle): (Entity, Entity), waypoint: &Waypoint) -> Option<Leg> {
@@ -89,7 +124,7 @@ fn judge(world: &World, (order, vehicle): (Entity, Entity), waypoint: &Waypoint)
         at.x,
         at.z,
         left.max(0.0),
-        describe(world, vehicle)
+        explain(world, vehicle)
     )))
 }
 

@@ -4,6 +4,7 @@
 //! - A *start* is where one vehicle is created, and a *formation* is six of them on a road.
 //! - A *plan* is six starts, a course and a *route*. It is authored or comes from the *road plan*.
 //! - Each vehicle has an *order*, which owns at most one *waypoint* at a time.
+//! - A *detour* is a new course to the same route, for vehicles whose road is closed.
 //! - *Release* takes an order away and leaves everything else as it is.
 //!
 //! ```
@@ -15,6 +16,7 @@
 mod arrival;
 mod cargo;
 mod command;
+mod detour;
 mod dispatch;
 mod order;
 mod plan;
@@ -33,6 +35,7 @@ use dragnet_core::{Tick, TickSystems};
 pub use arrival::is_reached;
 pub use cargo::{Cargo, CargoStatus};
 pub use command::{crew_duty, execute};
+pub use detour::Detour;
 pub use dispatch::{Tactics, check_faction, dispatch};
 pub use order::{Convoy, Order, OrderState, Orders, crew_name, find_convoy};
 pub use plan::{
@@ -49,13 +52,14 @@ pub fn plugin(rules: (ConvoyRules, CargoRules, PlanRules, StartRules)) -> impl F
     move |app| {
         app.insert_resource(rules.0).insert_resource(rules.1);
         app.insert_resource(rules.2).insert_resource(rules.3);
-        use ConvoySystems::{Admit, Advance, Brief, Review};
+        use ConvoySystems::{Admit, Advance, Brief, Divert, Review};
         app.configure_sets(
             Tick,
-            (Admit, Review, Advance, Brief).chain().in_set(TickSystems::Orders),
+            (Admit, Review, Divert, Advance, Brief).chain().in_set(TickSystems::Orders),
         );
         app.add_plugins((pool::plugin, order::plugin, cargo::plugin, readiness::plugin));
         app.add_plugins((release::plugin, waypoint::plugin, arrival::plugin, wheel::plugin));
+        app.add_plugins(detour::plugin);
     }
 }
 
@@ -64,6 +68,7 @@ pub fn plugin(rules: (ConvoyRules, CargoRules, PlanRules, StartRules)) -> impl F
 enum ConvoySystems {
     Admit,
     Review,
+    Divert,
     Advance,
     Brief,
 }

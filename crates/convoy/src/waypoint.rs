@@ -3,12 +3,13 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, RegisterState, SimWorld, Ticks};
-use dragnet_driving::Course;
+
 use dragnet_forces::{Fault, Faults};
 use serde::{Deserialize, Serialize};
 
-use crate::order::{OrderOf, end_order};
-use crate::{Convoy, Order, OrderState, RoutePoint};
+use crate::detour::way_of;
+use crate::order::end_order;
+use crate::{Order, OrderState, RoutePoint};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Waypoint>("waypoint").register_link::<WaypointOf>("waypoint_of");
@@ -53,6 +54,14 @@ pub(crate) fn send_on(world: &mut World, entity: Entity) -> bool {
     true
 }
 
+/// Moves an order's waypoint after a change of course or parking place. Its clock runs on.
+pub(crate) fn relocate(world: &mut World, order: Entity) -> Option<()> {
+    let (vehicle, Waypoint { point, .. }) = next_waypoint(world, order)?;
+    let waypoint = world.related::<Waypoints>(vehicle).next()?;
+    world.get_mut::<Waypoint>(waypoint)?.point = point;
+    Some(())
+}
+
 pub(crate) fn take_away(world: &mut World, order: Entity) {
     if let Some(vehicle) = world.get::<Order>(order).and_then(|order| order.vehicle_in(world)) {
         world.entity_mut(vehicle).despawn_related::<Waypoints>();
@@ -60,13 +69,14 @@ pub(crate) fn take_away(world: &mut World, order: Entity) {
 }
 
 fn next_waypoint(world: &World, entity: Entity) -> Option<(Entity, Waypoint)> {
-    let (order, &OrderOf(convoy)) = (world.get::<Order>(entity)?, world.get(entity)?);
-    let route = &world.get::<Convoy>(convoy)?.route;
+    let order = world.get::<Order>(entity)?;
+    let vehicle = order.vehicle_in(world)?;
+    let (course, route) = way_of(world, vehicle)?;
     let (point, is_last) = (*route.get(order.route_index)?, order.route_index + 1 == route.len());
     // Those at the back park short of the route's last few points.
     let point = match is_last || point.progress > order.park_at {
-        true => RoutePoint::on(world.get::<Course>(convoy)?, order.park_at),
+        true => RoutePoint::on(course, order.park_at),
         false => point,
     };
-    Some((order.vehicle_in(world)?, Waypoint { point, is_last, leg_time: Ticks(0) }))
+    Some((vehicle, Waypoint { point, is_last, leg_time: Ticks(0) }))
 }

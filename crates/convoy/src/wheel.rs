@@ -3,12 +3,12 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, SimWorld, StableId, Tick, Ticks};
-use dragnet_driving::{Driver, InColumn, Intent, REST_SPEED};
+use dragnet_driving::{Driver, Intent, REST_SPEED};
 use dragnet_forces::{Seat, SeatedIn, can_drive, driver_of, driver_seat, occupant, seat};
 use dragnet_physics::Motion;
 use serde::{Deserialize, Serialize};
 
-use crate::order::OrderOf;
+use crate::detour::way_of;
 use crate::{ConvoyRules, ConvoySystems, ManningGun, Order, OrderState};
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,13 +20,11 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Serialize, Deserialize)]
 struct Takeover(Ticks);
 
-fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order, &OrderOf)>) {
+fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order)>) {
     let mut briefs = Vec::new();
-    for (_, order, convoy) in orders.iter(world).sort::<&StableId>() {
+    for (_, order) in orders.iter(world).sort::<&StableId>() {
         // An escapee may have driven a released vehicle out of its column.
-        let is_in_column = |vehicle: &Entity| {
-            world.get::<InColumn>(*vehicle).is_some_and(|column| column.0 == convoy.0)
-        };
+        let is_in_column = |vehicle: &Entity| way_of(world, *vehicle).is_some();
         let Some(vehicle) = order.vehicle_in(world).filter(is_in_column) else { continue };
         let has_driver = driver_of(world, vehicle).is_some_and(|person| can_drive(world, person));
         let is_rolling = world
@@ -53,7 +51,7 @@ fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order, 
     }
     for (vehicle, intent, relief) in briefs {
         if let Some(mut driver) = world.get_mut::<Driver>(vehicle) {
-            driver.intent = intent;
+            driver.tell(intent);
         }
         if let Some(relief) = relief {
             take_over(world, vehicle, relief);

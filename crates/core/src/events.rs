@@ -90,6 +90,8 @@ events! {
     VehicleDestroyed "vehicle.destroyed" { who: String }
     VehicleImmobilised "vehicle.immobilised" { who: String }
     VehicleOverturned "vehicle.overturned" { who: String }
+    VehicleManoeuvred "vehicle.manoeuvred" { who: String, manoeuvre: &'static str }
+    VehicleYielded "vehicle.yielded" { who: String, to: String }
     VehicleRerouted "vehicle.rerouted" { who: String, around: String, metres: Rounded, moved: usize }
     VehicleCollided "vehicle.collided" { who: String, with: String, speed: Rounded }
 

@@ -1,5 +1,7 @@
 //! Turns a path of centre lines into the line that a column drives.
 
+use std::ops::Range;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::RegisterState;
@@ -25,8 +27,16 @@ const OPEN_GROUND_M: f32 = 6.0;
 const DESCENT_SPEED: f32 = 19.0;
 const DESCENT_SLOWING: f32 = 85.0;
 const STEEP_DESCENT_SPEED: f32 = 4.0;
+/// Nobody charges a slope steeper than this, for he would slide back from where his run ran out.
+const SCRAMBLE_GRADE: f32 = 0.3;
+const SCRAMBLE_SPEED: f32 = 2.0;
 /// A vehicle keeps to a bend's speed until this many points past it, so that its tail is through.
 const TAIL_POINTS: usize = 1;
+/// The pavement on which two trucks can meet, and the more that they need for each unit of curvature.
+const TWO_WAY_M: f32 = 6.3;
+const TWO_WAY_BEND_M2: f32 = 45.0;
+/// How many points back the start of a narrow stretch is looked for.
+const NARROWS_POINTS: usize = 80;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Course>("course").register_link::<InColumn>("in_column");
@@ -53,6 +63,19 @@ pub(crate) struct Waymark {
     pub speed: f32,
     /// The offsets of the pavement's left and right edges.
     pub room: (f32, f32),
+    pub is_road: bool,
+    /// Whether two trucks cannot meet here.
+    is_narrow: bool,
+    speed_limit: f32,
+}
+
+/// One of the points by which drivers compare their courses.
+pub(crate) struct Glance {
+    pub progress: f32,
+    pub at: Vec2,
+    pub height: f32,
+    pub heading: Vec2,
+    pub is_narrow: bool,
 }
 
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
@@ -88,11 +111,19 @@ impl Course {
             let descent = (road[before].at.y - road[after].at.y) / run;
             let speed = (road[index].speed_limit)
                 .min((rules.cornering / bend.max(1e-4)).sqrt())
-                .min((DESCENT_SPEED - DESCENT_SLOWING * descent).max(STEEP_DESCENT_SPEED));
+                .min((DESCENT_SPEED - DESCENT_SLOWING * descent).max(STEEP_DESCENT_SPEED))
+                .min(if descent.abs() > SCRAMBLE_GRADE { SCRAMBLE_SPEED } else { f32::MAX });
             let lane = (points[index] - eased.points[index]).dot(heading(&points, index).perp());
             let width = road[index].width;
             let half = if width > 0.0 { width / 2.0 + SHOULDER_M } else { OPEN_GROUND_M };
-            Waymark { height: road[index].at.y, speed, room: (-half - lane, half - lane) }
+            Waymark {
+                height: road[index].at.y,
+                speed,
+                room: (-half - lane, half - lane),
+                is_road: width > 0.0,
+                is_narrow: 2.0 * half < TWO_WAY_M + TWO_WAY_BEND_M2 * bend,
+                speed_limit: road[index].speed_limit,
+            }
         };
         let mut marks: Vec<Waymark> = (0..points.len()).map(mark).collect();
         for index in (1..marks.len()).rev() {
@@ -126,6 +157,39 @@ impl Course {
         let aside = self.line.heading_at(progress).perp()
             * (left.midpoint(right) + play * (2.0 * share - 1.0));
         self.point_at(progress) + Vec3::new(aside.x, 0.0, aside.y)
+    }
+
+    /// The road's centre line beside a point of the course.
+    pub fn road_point(&self, progress: f32) -> RoadPoint {
+        let Waymark { room: (left, right), is_road, speed_limit, .. } = self.mark(progress);
+        let width = if is_road { right - left - 2.0 * SHOULDER_M } else { 0.0 };
+        RoadPoint { at: self.across_carriageway(progress, 0.5), width, speed_limit }
+    }
+
+    /// A path to lay another course on, which may run backwards along this one.
+    pub fn stretch(&self, from: f32, to: f32) -> impl Iterator<Item = RoadPoint> {
+        let steps = ((to - from).abs() / EASED_SPACING_M).ceil().max(1.0);
+        (0..=steps as u32)
+            .map(move |step| self.road_point(from + (to - from) * step as f32 / steps))
+    }
+
+    /// Every other point, which is close enough to tell where two courses meet.
+    pub(crate) fn glances(&self, range: Range<f32>) -> impl Iterator<Item = Glance> {
+        let [first, last] = [range.start, range.end].map(|along| self.line.locate(along).0);
+        (first.next_multiple_of(2)..=last).step_by(2).map(|index| Glance {
+            progress: self.line.distances()[index],
+            at: self.line.points()[index],
+            height: self.marks[index].height,
+            heading: heading(self.line.points(), index),
+            is_narrow: self.marks[index].is_narrow,
+        })
+    }
+
+    /// Where the narrow stretch that leads up to some progress begins.
+    pub(crate) fn start_of_narrows(&self, progress: f32) -> f32 {
+        let index = self.line.locate(progress).0;
+        let before = self.marks[..index].iter().rev().take(NARROWS_POINTS);
+        self.line.distances()[index - before.take_while(|mark| mark.is_narrow).count()]
     }
 
     pub(crate) fn mark(&self, progress: f32) -> Waymark {

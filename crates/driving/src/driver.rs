@@ -1,97 +1,52 @@
-//! One driver's decision each tick.
+//! Gives each driver his turn to think.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{RegisterState, StableId, Tick, TickSystems, Workers};
-use dragnet_physics::{Chassis, Condition, Controls, Motion};
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{
+    Event, Label, Log, RegisterState, StableId, TICK_S, Tick, TickSystems, Workers,
+};
+use dragnet_map::Woods;
+use dragnet_physics::{Chassis, Condition, Controls, Ground, Motion, Space, Wheels};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::pedals::{closing, work_pedals};
-use crate::recovery::{BACKING_SPEED, Recovery};
-use crate::spacing::{follow, wait_for_follower};
-use crate::steering::{aim, steer_towards};
-use crate::traffic::{Outlook, Seen, Traffic};
-use crate::{Course, DrivingRules, InColumn};
+use crate::cab::Cab;
+use crate::following::follow_course;
+use crate::footprint::Footprint;
+use crate::noticing::{Noticed, Visibility};
+use crate::outlook::Outlook;
+use crate::pedals::CREEP_SPEED;
+use crate::recovery::{Recovery, Scene};
+use crate::traffic::{Place, Seen, Traffic};
+use crate::{Activity, Course, DeadEnd, DrivingRules, InColumn, Intent, Pedestrians};
 
 /// A vehicle slower than this is at rest.
 pub const REST_SPEED: f32 = 0.1;
-/// Followers may go this much faster than the cruise speed, to close up.
-const CATCH_UP: f32 = 1.15;
-/// A driver reads the course's speed this far ahead, which makes up for his own lag.
-const ANTICIPATION_S: f32 = 0.7;
-/// The slowest that a driver means to go. Far from the origin, much less would be lost to rounding.
-const CREEP_SPEED: f32 = 0.5;
-const PARKED_WITHIN_M: f32 = 0.3;
-/// Stopping on an order is this many times as sharp as slowing for a bend.
-const FIRM_STOP: f32 = 1.6;
-/// With nobody at the wheel, engine and gearbox slow a vehicle by this much.
-const COASTING_DECELERATION: f32 = 0.8;
-/// Well off his line, a driver slows to this until he is back on it.
-const OFF_LINE_SPEED: f32 = 3.0;
-const OFF_LINE_M: f32 = 1.5;
+/// A driver thinks once in this many ticks, and holds the controls in between.
+const THOUGHT_TICKS: u64 = 4;
+pub(crate) const THOUGHT_S: f32 = THOUGHT_TICKS as f32 * TICK_S;
 /// How far progress is looked for either side of where it was, so another leg is never mistaken for this one.
 const TRACKING_M: f32 = 5.0;
+/// A vehicle whose nose is raised by more than this sine is given room to slip back.
+const MAY_ROLL_BACK: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Driver>("driver");
+    app.register_state::<Driver>("driver").init_resource::<Pedestrians>();
     app.add_systems(Tick, drive.in_set(TickSystems::Driving));
-}
-
-/// What a driver has been told.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Intent {
-    /// Follow the course, and park at this progress.
-    Drive { park_at: f32 },
-    /// Stand, and keep the place in the column: those behind wait.
-    Wait,
-    /// Like `Wait`, in the face of danger: those behind leave room to pull out.
-    Halt,
-    /// Nobody is at the wheel for now: those behind wait.
-    Coast,
-    /// Stand for good: those behind go round.
-    Leave,
-}
-
-/// What a driver is doing, or why he stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Activity {
-    Driving,
-    KeepingDistance(StableId),
-    WaitingForFollower(StableId),
-    Passing,
-    BlockedBy(StableId),
-    Recovering,
-    Parked,
-    Standing,
-}
-
-impl Activity {
-    /// The vehicle that holds this one back.
-    pub fn cause(self) -> Option<StableId> {
-        match self {
-            Self::KeepingDistance(other)
-            | Self::WaitingForFollower(other)
-            | Self::BlockedBy(other) => Some(other),
-            _ => None,
-        }
-    }
 }
 
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Driver {
-    pub intent: Intent,
+    intent: Intent,
     progress: f32,
     activity: Activity,
+    /// On which tick of each few he thinks. It is not taken from an ID, which unseen things can shift.
+    phase: u64,
+    /// Whether he has been told something new since he last thought.
+    is_prompted: bool,
+    noticed: Noticed,
     recovery: Recovery,
-}
-
-/// What a driver has before him.
-struct Cab<'a> {
-    course: &'a Course,
-    chassis: &'a Chassis,
-    motion: &'a Motion,
-    rules: &'a DrivingRules,
 }
 
 impl Driver {
@@ -100,8 +55,25 @@ impl Driver {
             intent: Intent::Wait,
             progress,
             activity: Activity::Standing,
-            recovery: Recovery::FRESH,
+            phase: progress as u64 % THOUGHT_TICKS,
+            is_prompted: false,
+            noticed: Noticed::default(),
+            recovery: Recovery::default(),
         }
+    }
+
+    pub fn tell(&mut self, intent: Intent) {
+        self.is_prompted |= intent != self.intent;
+        self.intent = intent;
+    }
+
+    /// Starts afresh on another course, knowing all that he knew.
+    pub fn change_course(&mut self, progress: f32) {
+        (self.progress, self.recovery) = (progress, Recovery::default());
+    }
+
+    pub fn intent(&self) -> Intent {
+        self.intent
     }
 
     pub fn progress(&self) -> f32 {
@@ -112,134 +84,158 @@ impl Driver {
         self.activity
     }
 
-    fn decide(&mut self, cab: &Cab, me: &Seen, traffic: &Traffic) -> Controls {
-        let Cab { course, chassis, motion, rules } = *cab;
-        let speed = motion.forward_speed();
-        let is_driving = matches!(self.intent, Intent::Drive { .. });
-        if !is_driving && speed.abs() < CREEP_SPEED {
-            self.activity = Activity::Standing;
-            return Controls::PARKED;
-        }
-        let line = course.line();
-        let offset =
-            line.heading_at(self.progress).perp_dot(me.at.xz() - line.point_at(self.progress));
-        let outlook = traffic.outlook(me, (course, self.progress, offset), rules);
-        let aim = aim(course, (self.progress, outlook.shift), chassis, motion);
-        let steer = steer_towards(aim, chassis);
-        let (acceleration, activity) = self.pace(cab, &outlook, offset);
-        self.activity = activity;
-
-        let cannot_go = acceleration > 0.3
-            || (outlook.is_boxed_in && matches!(activity, Activity::BlockedBy(_)));
-        let is_stuck = is_driving && speed.abs() < CREEP_SPEED / 2.0 && cannot_go;
-        if self.recovery.update(is_stuck, is_driving && outlook.has_room_behind, speed) {
-            self.activity = Activity::Recovering;
-            let controls =
-                work_pedals(closing(BACKING_SPEED, -speed).min(1.0), true, chassis, motion);
-            // Opposite lock swings the nose on towards where it has to go.
-            return Controls {
-                steer: -steer * if outlook.is_boxed_in { 0.15 } else { 1.0 },
-                ..controls
-            };
-        }
-        if speed < CREEP_SPEED && acceleration < if speed < REST_SPEED { 0.3 } else { 0.0 } {
-            return Controls { steer, ..Controls::PARKED };
-        }
-        Controls { steer, ..work_pedals(acceleration, false, chassis, motion) }
+    /// Whether he has stuck so often in one place that the column goes on without him.
+    pub fn is_stranded(&self) -> bool {
+        self.recovery.is_stranded()
     }
 
-    /// The acceleration that every limit allows, and which limit rules.
-    fn pace(
-        &self,
-        &Cab { course, motion, rules, .. }: &Cab,
-        outlook: &Outlook,
-        offset: f32,
-    ) -> (f32, Activity) {
-        let speed = motion.forward_speed();
-        let read_at = self.progress + ANTICIPATION_S * speed.max(0.0);
-        let cruise = rules.cruise_speed * if outlook.leader.is_some() { CATCH_UP } else { 1.0 };
-        let mut limit =
-            cruise.min(course.mark(read_at).speed).min(course.mark(self.progress).speed);
-        if (offset - outlook.shift).abs() > OFF_LINE_M && offset.abs() > OFF_LINE_M {
-            limit = limit.min(OFF_LINE_SPEED);
+    /// Whether he has a dead end to report.
+    pub fn is_at_dead_end(&self) -> bool {
+        self.recovery.dead_end.is_some() && self.recovery.is_following()
+    }
+
+    /// Hands over his report. He makes another each time that he tries again and fails.
+    pub fn take_dead_end(&mut self) -> Option<DeadEnd> {
+        self.recovery.dead_end.take()
+    }
+
+    /// Has him back some metres away from a dead end, and then report it again.
+    pub fn retreat(&mut self, metres: f32, from: DeadEnd) {
+        self.recovery.retreat(metres, from);
+    }
+
+    fn place<'a>(&self, column: StableId, course: &'a Course, can_go_on: bool) -> Place<'a> {
+        let is_in_trouble = !self.recovery.is_following()
+            || matches!(
+                self.activity,
+                Activity::BlockedBy(_) | Activity::YieldingTo(_) | Activity::TurningRound
+            );
+        Place {
+            column,
+            course,
+            progress: self.progress,
+            intent: if can_go_on { self.intent } else { Intent::Leave },
+            activity: self.activity,
+            stood: self.recovery.stood,
+            needs_room: is_in_trouble
+                || !can_go_on
+                || matches!(self.intent, Intent::Coast | Intent::Halt),
+            is_backing: self.recovery.is_backing(),
+            is_thwarted: self.recovery.is_thwarted(),
+            is_cornered: self.recovery.is_cornered(),
         }
-        let gently = |wanted: f32| {
-            closing(wanted, speed).clamp(-2.0 * rules.deceleration, rules.acceleration)
+    }
+
+    fn think(
+        &mut self,
+        cab: &Cab,
+        me: &Seen,
+        world: (&Traffic, Woods),
+    ) -> (Controls, Option<News>) {
+        let is_driving = matches!(self.intent, Intent::Drive { .. });
+        if !is_driving {
+            self.recovery.interrupt();
+            if self.activity != Activity::Parked {
+                self.activity = Activity::Standing;
+            }
+            if cab.speed() < CREEP_SPEED || cab.alignment() < 0.0 {
+                return (Controls::PARKED, None);
+            }
+        }
+        let mut near = world.0.around(me);
+        self.noticed.sift(&mut near, cab, world.1);
+        let outlook = Outlook::new(cab, me, &near, world.0);
+        let Intent::Drive { park_at } = self.intent else {
+            return (follow_course(cab, self.intent, &outlook, &near).controls, None);
         };
-        let moving = if outlook.shift == 0.0 { Activity::Driving } else { Activity::Passing };
-        let told = match self.intent {
-            Intent::Drive { park_at } if park_at - self.progress < PARKED_WITHIN_M => {
-                (-FIRM_STOP * rules.deceleration, Activity::Parked)
-            }
-            Intent::Drive { park_at } => {
-                let approach = (rules.deceleration * (park_at - read_at).max(0.0))
-                    .sqrt()
-                    .max(1.5 * CREEP_SPEED);
-                (gently(limit.min(approach).min(outlook.speed_limit)), moving)
-            }
-            Intent::Coast => (-COASTING_DECELERATION, Activity::Standing),
-            Intent::Wait | Intent::Halt | Intent::Leave => {
-                (-FIRM_STOP * rules.deceleration, Activity::Standing)
-            }
+        let mut manoeuvre = None;
+        let scene = Scene { cab, outlook: &outlook, near: &near, park_at };
+        let decision = self.recovery.think(&scene, &mut manoeuvre);
+        let before = std::mem::replace(&mut self.activity, decision.activity);
+        let news = match (manoeuvre, before, self.activity) {
+            (Some(manoeuvre), ..) => Some(News::Manoeuvred(manoeuvre)),
+            (_, Activity::YieldingTo(_), _) => None,
+            (.., Activity::YieldingTo(other)) => Some(News::Yielded(other)),
+            _ => None,
         };
-        let others = [
-            outlook
-                .leader
-                .map(|(id, ahead)| (follow(speed, ahead, rules), Activity::KeepingDistance(id))),
-            outlook
-                .obstruction
-                .map(|(id, ahead)| (follow(speed, ahead, rules), Activity::BlockedBy(id))),
-            outlook.follower_gap.map(|(id, gap)| {
-                (gently(wait_for_follower(gap, cruise, rules)), Activity::WaitingForFollower(id))
-            }),
-        ];
-        others
-            .into_iter()
-            .flatten()
-            .fold(told, |least, other| if other.0 < least.0 { other } else { least })
+        (decision.controls, news)
     }
 }
 
-type Visible<'a> = (&'a StableId, &'a Chassis, &'a Motion, &'a Condition);
+/// What the journal is told of.
+enum News {
+    Manoeuvred(&'static str),
+    Yielded(StableId),
+}
+
+#[derive(SystemParam)]
+struct Landscape<'w> {
+    rules: Res<'w, DrivingRules>,
+    ground: Res<'w, Ground>,
+    space: Res<'w, Space>,
+    visibility: Res<'w, Visibility>,
+    pedestrians: Res<'w, Pedestrians>,
+}
+
+type Visible<'a> = (&'a StableId, &'a Chassis, &'a Motion, &'a Condition, &'a Wheels);
 type Driven<'a> = (&'a InColumn, &'a mut Driver);
 
 fn drive(
     mut vehicles: Query<(Visible, Option<Driven>, &mut Controls)>,
-    courses: Query<&Course>,
-    rules: Res<DrivingRules>,
+    (courses, labels): (Query<(&StableId, &Course)>, Query<(&StableId, &Label)>),
+    landscape: Landscape,
     workers: Res<Workers>,
+    mut log: Log,
 ) {
     let (mut all, mut work) = (Vec::new(), Vec::new());
-    for ((&id, chassis, motion, &condition), driver, controls) in &mut vehicles {
-        let mut seen = Seen {
-            id,
-            at: motion.position,
-            heading: motion.heading(),
-            velocity: motion.velocity.xz(),
-            half: Vec2::new(chassis.spec.length, chassis.spec.width) / 2.0,
-            place: None,
-            is_failing: false,
-        };
-        if let Some((&InColumn(column), mut driver)) = driver
-            && let Ok(course) = courses.get(column)
+    let (rules, map, space) = (&*landscape.rules, &*landscape.ground.0, &*landscape.space);
+    for ((&id, chassis, motion, &condition, wheels), driver, controls) in &mut vehicles {
+        let (at, velocity) = (motion.position, motion.velocity.xz());
+        let half = Vec2::new(chassis.spec.length, chassis.spec.width) / 2.0;
+        let footprint = Footprint { centre: at.xz(), heading: motion.heading(), half };
+        let mut seen = Seen { id, at, footprint, velocity, is_person: false, place: None };
+        if let Some((column, mut driver)) = driver
+            && let Ok((&column, course)) = courses.get(column.0)
         {
-            let near = driver.progress - TRACKING_M..driver.progress + TRACKING_M;
-            driver.progress = course.line().project_within(seen.at.xz(), near).along;
-            let has_left = driver.intent == Intent::Leave || condition != Condition::Sound;
-            seen.is_failing = has_left || matches!(driver.intent, Intent::Coast | Intent::Halt);
-            // It is followed until it has stopped, and only then gone round.
-            if !has_left || motion.velocity.length() > CREEP_SPEED {
-                seen.place = Some((column, driver.progress));
+            let is_due = log.now().0 % THOUGHT_TICKS == driver.phase || driver.is_prompted;
+            if is_due {
+                let near = driver.progress - TRACKING_M..driver.progress + TRACKING_M;
+                driver.progress = course.line().project_within(at.xz(), near).along;
+                driver.is_prompted = false;
             }
-            work.push((seen, Cab { course, chassis, motion, rules: &rules }, driver, controls));
+            if condition != Condition::Sound || motion.is_overturned() {
+                driver.intent = Intent::Leave;
+            }
+            let can_go_on = driver.intent != Intent::Leave && !driver.is_stranded();
+            // One that drops out is followed until it has stopped, and only then gone round.
+            if can_go_on || (velocity.length() > CREEP_SPEED && !driver.is_stranded()) {
+                let mut place = driver.place(column, course, can_go_on);
+                place.needs_room |= motion.forward().y > MAY_ROLL_BACK;
+                seen.place = Some(place);
+            }
+            let (progress, pressing) = (driver.progress, driver.recovery.pressing());
+            let cab =
+                Cab { course, progress, chassis, motion, wheels, pressing, rules, map, space };
+            work.extend(is_due.then_some((seen, cab, driver, controls, None)));
         }
         all.push(seen);
     }
-    let traffic = Traffic::new(all);
-    workers.for_each(&mut work, |(me, cab, driver, controls)| {
-        **controls = match me.place {
-            Some(_) => driver.decide(cab, me, &traffic),
-            None => Controls::PARKED,
-        };
+    if work.is_empty() {
+        return;
+    }
+    all.extend(landscape.pedestrians.0.iter().map(|person| person.seen()));
+    let (traffic, woods) = (Traffic::new(&all), landscape.visibility.0);
+    workers.for_each(&mut work, |(me, cab, driver, controls, news)| {
+        (**controls, *news) = driver.think(cab, me, (&traffic, woods));
     });
+    let mut news: Vec<_> = work.into_iter().filter_map(|job| Some((job.0.id, job.4?))).collect();
+    news.sort_by_key(|news| news.0);
+    let name =
+        |id| labels.iter().find(|it| *it.0 == id).map(|it| it.1.0.clone()).unwrap_or_default();
+    for (id, news) in news {
+        log.record(match news {
+            News::Manoeuvred(manoeuvre) => Event::VehicleManoeuvred { who: name(id), manoeuvre },
+            News::Yielded(other) => Event::VehicleYielded { who: name(id), to: name(other) },
+        });
+    }
 }

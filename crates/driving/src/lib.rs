@@ -4,6 +4,8 @@
 //! - A driver's *progress* is how far along the course his vehicle's middle is, and his *shift* is
 //!   how far to the right of it he means to be.
 //! - A *column* is the vehicles that share a course.
+//! - A *manoeuvre* is a short way, planned arc by arc, for where following the course will not do.
+//! - A *dead end* is a place that no manoeuvre gets past. What to do about it is not the driver's to say.
 //!
 //! ```
 //! use dragnet_driving::lane_offset;
@@ -11,23 +13,39 @@
 //! assert_eq!(lane_offset(7.0), 1.75);
 //! ```
 
+mod activity;
+mod cab;
 mod course;
 mod driver;
+mod following;
+mod footing;
+mod footprint;
+mod guard;
+mod hazard;
+mod manoeuvre;
+mod noticing;
+mod outlook;
 mod pedals;
 mod recovery;
+mod right_of_way;
 mod rules;
 mod spacing;
 mod steering;
 mod traffic;
 
 use bevy_app::App;
+use dragnet_map::Woods;
 
+pub use activity::{Activity, Barrier, Intent};
 pub use course::{Column, Course, InColumn, lane_offset};
-pub use driver::{Activity, Driver, Intent, REST_SPEED};
+pub use driver::{Driver, REST_SPEED};
+pub use noticing::{Pedestrian, Pedestrians};
+pub use recovery::DeadEnd;
 pub use rules::DrivingRules;
 
-pub fn plugin(rules: DrivingRules) -> impl Fn(&mut App) {
+pub fn plugin(rules: DrivingRules, woods: Woods) -> impl Fn(&mut App) {
     move |app| {
-        app.insert_resource(rules).add_plugins((course::plugin, driver::plugin));
+        app.insert_resource(rules).insert_resource(noticing::Visibility(woods));
+        app.add_plugins((course::plugin, driver::plugin));
     }
 }

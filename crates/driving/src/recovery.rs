@@ -1,37 +1,382 @@
-//! Backs a vehicle up when it cannot go on as it stands.
+//! What a driver does when following the course will not do: plan, back up, try another line, give up.
 
-use dragnet_core::{TICK_S, TICKS_PER_SECOND};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-const STUCK_TICKS: u32 = 3 * TICKS_PER_SECOND as u32;
-const BACKING_M: f32 = 6.0;
-const BACKING_TICKS: u32 = 8 * TICKS_PER_SECOND as u32;
-pub(crate) const BACKING_SPEED: f32 = 1.5;
+use crate::cab::{Cab, Decision};
+use crate::driver::THOUGHT_S;
+use crate::following::{PARKED_WITHIN_M, follow_course};
+use crate::manoeuvre::{Impasse, Manoeuvre, back_up};
+use crate::outlook::{Outlook, ROOMY_GAP_M};
+use crate::pedals::CREEP_SPEED;
+use crate::traffic::Seen;
+use crate::{Activity, Barrier, Intent};
 
+/// A vehicle that has not covered this much has not moved.
+const MOVED_M: f32 = 0.5;
+/// The seconds of pulling without moving that mean it is stuck.
+const STUCK_S: f32 = 5.0;
+/// From this time on, the driver asks for that much more acceleration each second.
+const PRESSING_S: f32 = 1.5;
+const PRESSING_RATE: f32 = 3.0;
+/// How long a driver waits for the way to clear, before he plans and before he drops a plan.
+const PATIENCE_S: f32 = 1.5;
+const MID_MANOEUVRE_PATIENCE_S: f32 = 4.0;
+/// How long he leaves between plans: for what may move, and at a dead end.
+const RETRY_S: f32 = 4.0;
+const DEAD_END_RETRY_S: f32 = 30.0;
+const CORNERED_S: f32 = 30.0;
+const BACKING_M: f32 = 8.0;
+/// How far he reverses along a road that is too narrow to turn in, before he looks again.
+const SEEKING_ROOM_M: f32 = 12.0;
+/// Trouble is over this far past where it was.
+const CLEAR_M: f32 = 20.0;
+/// A manoeuvre waits until the vehicle ahead is this far on.
+const LEADER_CLEAR_M: f32 = 25.0;
+/// With no way on within this much of its place, or that much behind a parked column, it parks.
+const SETTLING_M: (f32, f32) = (30.0, 70.0);
+/// After sticking this often in one place, a vehicle is left behind. It goes on trying.
+const STRANDED_AFTER: usize = 3;
+const REMEMBERED_SPOTS: usize = 12;
+
+/// A place where the course cannot be driven.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Recovery {
-    Watching { stuck: u32 },
-    Backing { ticks: u32, metres: f32 },
+pub struct DeadEnd {
+    pub progress: f32,
+    pub barrier: Barrier,
+    /// Whether the vehicle has backed away from it as it was told to.
+    pub has_retreated: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+enum Mode {
+    #[default]
+    Following,
+    Backing {
+        left: f32,
+        activity: Activity,
+    },
+    Manoeuvring {
+        manoeuvre: Manoeuvre,
+        activity: Activity,
+    },
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Recovery {
+    mode: Mode,
+    /// Where the vehicle last was when it had moved.
+    anchor: Vec2,
+    /// The seconds since then: in all, pulling, and blocked.
+    pub stood: f32,
+    pulled: f32,
+    blocked: f32,
+    /// The seconds until the next plan, and for which it stays cornered.
+    rest: f32,
+    cornered: f32,
+    /// The furthest progress at which there was trouble, and the plans that failed there.
+    trouble_at: Option<f32>,
+    failures: u32,
+    stuck_at: Vec<Vec2>,
+    is_settled: bool,
+    /// The last that it pulled in.
+    gear: f32,
+    /// Until someone takes note of it.
+    pub dead_end: Option<DeadEnd>,
+}
+
+/// What a driver sees and has been told.
+pub(crate) struct Scene<'a> {
+    pub cab: &'a Cab<'a>,
+    pub outlook: &'a Outlook<'a>,
+    pub near: &'a [&'a Seen<'a>],
+    pub park_at: f32,
 }
 
 impl Recovery {
-    pub const FRESH: Self = Self::Watching { stuck: 0 };
+    pub fn is_backing(&self) -> bool {
+        matches!(self.mode, Mode::Backing { .. })
+    }
 
-    /// Advances one tick, and says whether to reverse.
-    pub fn update(&mut self, is_stuck: bool, has_room_behind: bool, speed: f32) -> bool {
-        *self = match *self {
-            Self::Watching { .. } if !is_stuck => Self::FRESH,
-            Self::Watching { stuck } if stuck >= STUCK_TICKS && has_room_behind => {
-                Self::Backing { ticks: 0, metres: 0.0 }
+    pub fn is_following(&self) -> bool {
+        matches!(self.mode, Mode::Following)
+    }
+
+    pub fn is_thwarted(&self) -> bool {
+        self.failures > 0 && !matches!(self.mode, Mode::Manoeuvring { .. })
+    }
+
+    pub fn is_cornered(&self) -> bool {
+        self.cornered > 0.0
+    }
+
+    pub fn is_stranded(&self) -> bool {
+        self.stuck_at.len() >= STRANDED_AFTER
+    }
+
+    pub fn pressing(&self) -> f32 {
+        (self.pulled - PRESSING_S).max(0.0) * PRESSING_RATE
+    }
+
+    /// Drops whatever is under way, for a driver who has been told to stand.
+    pub fn interrupt(&mut self) {
+        self.switch(Mode::Following);
+    }
+
+    pub fn retreat(&mut self, left: f32, from: DeadEnd) {
+        self.switch(Mode::Backing { left, activity: Activity::Recovering });
+        self.dead_end = Some(DeadEnd { has_retreated: true, ..from });
+    }
+
+    /// One thought. Any manoeuvre that it starts is named in `news`.
+    pub fn think(&mut self, scene: &Scene, news: &mut Option<&'static str>) -> Decision {
+        let cab = scene.cab;
+        self.keep_time(cab);
+        if let Some((left, activity)) = scene.outlook.room_owed.filter(|_| cab.alignment() > 0.0)
+            && !matches!(self.mode, Mode::Backing { left: more, .. } if more >= left / 2.0)
+            && !self.is_cornered()
+        {
+            if !self.is_backing() {
+                self.switch(Mode::Following);
             }
-            Self::Watching { stuck } => Self::Watching { stuck: stuck.saturating_add(1) },
-            Self::Backing { ticks, metres }
-                if ticks < BACKING_TICKS && metres < BACKING_M && has_room_behind =>
-            {
-                Self::Backing { ticks: ticks + 1, metres: metres - speed * TICK_S }
-            }
-            Self::Backing { .. } => Self::FRESH,
+            self.mode = Mode::Backing { left, activity };
+        }
+
+        let decision = self.carry_on(scene).unwrap_or_else(|| self.follow(scene, news));
+        self.pulled = match decision.pull {
+            None => 0.0,
+            Some(_) => self.pulled + THOUGHT_S,
         };
-        matches!(self, Self::Backing { .. })
+        if let Some(gear) = decision.pull
+            && std::mem::replace(&mut self.gear, gear) != gear
+            && gear < 0.0
+        {
+            *news = Some("back_up");
+        }
+        decision
+    }
+
+    fn count_blockage(&mut self, decision: Decision, cab: &Cab) {
+        let is_blocked = matches!(decision.activity, Activity::BlockedBy(_))
+            && decision.pull.is_none()
+            && cab.speed().abs() < CREEP_SPEED;
+        self.blocked = if is_blocked { self.blocked + THOUGHT_S } else { 0.0 };
+    }
+
+    fn keep_time(&mut self, cab: &Cab) {
+        self.stood += THOUGHT_S;
+        (self.rest, self.cornered) =
+            ((self.rest - THOUGHT_S).max(0.0), (self.cornered - THOUGHT_S).max(0.0));
+        let moved = cab.stance().at - self.anchor;
+        if moved.length() > MOVED_M {
+            (self.anchor, self.stood) = (cab.stance().at, 0.0);
+            // Sliding the wrong way is no headway.
+            if moved.dot(cab.stance().heading) * self.gear >= 0.0 {
+                self.pulled = 0.0;
+            }
+        }
+        if self.trouble_at.is_some_and(|at| cab.progress > at + CLEAR_M) {
+            (self.trouble_at, self.failures, self.rest) = (None, 0, 0.0);
+            self.stuck_at.clear();
+        }
+    }
+
+    fn switch(&mut self, mode: Mode) {
+        (self.mode, self.pulled, self.blocked) = (mode, 0.0, 0.0);
+    }
+
+    /// Goes on with any backing or manoeuvre. `None` once there is none.
+    fn carry_on(&mut self, &Scene { cab, near, park_at, .. }: &Scene) -> Option<Decision> {
+        let (is_stuck, is_held_up) =
+            (self.pulled > STUCK_S, self.blocked > MID_MANOEUVRE_PATIENCE_S);
+        let decision = match &mut self.mode {
+            Mode::Following => return None,
+            Mode::Backing { activity, .. } if is_stuck || is_held_up => {
+                let is_yielding = matches!(activity, Activity::YieldingTo(_));
+                self.cornered = if is_yielding { CORNERED_S } else { 0.0 };
+                if is_stuck {
+                    self.note_stuck(cab, -1.0);
+                }
+                None
+            }
+            Mode::Backing { left, activity } => {
+                *left += cab.speed() * THOUGHT_S;
+                let is_there = cab.alignment() < 0.0 && cab.progress >= park_at;
+                (*left > 0.0 && !is_there).then(|| back_up(cab, near, *left, *activity))
+            }
+            Mode::Manoeuvring { .. } if is_stuck => return Some(self.back_out(cab)),
+            Mode::Manoeuvring { .. } if is_held_up => {
+                self.failures += 1;
+                None
+            }
+            Mode::Manoeuvring { manoeuvre, activity } => {
+                let decision = manoeuvre.drive(cab, near, *activity);
+                if manoeuvre.is_done() {
+                    self.failures = 0;
+                }
+                decision
+            }
+        };
+        match decision {
+            Some(decision) => self.count_blockage(decision, cab),
+            None => self.switch(Mode::Following),
+        }
+        decision
+    }
+
+    fn follow(&mut self, scene: &Scene, news: &mut Option<&'static str>) -> Decision {
+        let Scene { cab, outlook, near, park_at } = *scene;
+        let decision = follow_course(cab, Intent::Drive { park_at }, outlook, near);
+        if self.pulled > STUCK_S {
+            return self.back_out(cab);
+        }
+        self.count_blockage(decision, cab);
+        let is_slow = cab.speed().abs() < CREEP_SPEED / 2.0;
+        let left = park_at - cab.progress;
+        let is_parked = |(leader, _): (&Seen, f32)| {
+            leader.place.is_some_and(|place| place.activity == Activity::Parked)
+        };
+        let is_behind_parked = outlook.leader.is_some_and(|leader| {
+            is_parked(leader) && decision.activity == Activity::KeepingDistance(leader.0.id)
+        });
+        self.is_settled |=
+            is_slow && decision.pull.is_none() && is_behind_parked && left < SETTLING_M.1;
+        if self.is_settled || left < PARKED_WITHIN_M {
+            return Decision { activity: Activity::Parked, pull: None, ..halt(decision, cab) };
+        }
+        let Some(activity) = self.trouble(cab, decision) else { return decision };
+        let is_turning = activity == Activity::TurningRound;
+        let room = if is_turning { ROOMY_GAP_M } else { LEADER_CLEAR_M };
+        let crowding = outlook.leader.filter(|&leader| leader.1 < room && !is_parked(leader));
+        let waiting = match (crowding, decision.activity) {
+            (_, Activity::YieldingTo(_)) if !is_turning => Some(decision.activity),
+            (Some((leader, _)), _) => Some(Activity::KeepingDistance(leader.id)),
+            _ if self.rest > 0.0 && !is_turning => Some(Activity::BlockedBy(barrier_in(decision))),
+            _ if self.rest > 0.0 || !is_slow => Some(activity),
+            _ => None,
+        };
+        let activity = waiting.unwrap_or_else(|| self.plan(scene, (activity, decision), news));
+        Decision::stand(activity, cab.wheels.steer())
+    }
+
+    /// What kind of manoeuvre is called for, if any.
+    fn trouble(&self, cab: &Cab, decision: Decision) -> Option<Activity> {
+        let (left, right) = cab.room(cab.progress);
+        let offset = cab.offset();
+        let is_running_wide = !(left - 0.3..=right + 0.3).contains(&offset)
+            && decision.controls.steer * offset.signum() <= -1.0
+            && cab.on_course(cab.progress, 0.0).heading.perp_dot(cab.motion.heading()) * offset
+                > 0.0;
+        let is_near = |spot: &Vec2| spot.distance(cab.stance().at) < CLEAR_M;
+        let has_stuck_ahead =
+            self.stuck_at.iter().any(|spot| is_near(spot) && cab.stance().to_local(*spot).x > 0.0);
+        if cab.alignment() < 0.0 {
+            Some(Activity::TurningRound)
+        } else if has_stuck_ahead {
+            Some(Activity::Recovering)
+        } else if self.blocked > PATIENCE_S || (self.blocked > 0.0 && self.is_thwarted()) {
+            Some(Activity::Passing)
+        } else {
+            ((is_running_wide || cab.alignment() < 0.5) && self.failures < 2)
+                .then_some(Activity::Recovering)
+        }
+    }
+
+    /// Returns what the driver is then doing.
+    fn plan(
+        &mut self,
+        scene: &Scene,
+        (activity, following): (Activity, Decision),
+        news: &mut Option<&'static str>,
+    ) -> Activity {
+        let Scene { cab, near, park_at, .. } = *scene;
+        self.note_trouble(cab);
+        let is_nearly_there = park_at - cab.progress < SETTLING_M.0;
+        let barrier = barrier_in(following);
+        let will_move = near.iter().any(|other| {
+            barrier == Barrier::Body(other.id)
+                && (other.is_person
+                    || other.place.is_some_and(|place| place.activity != Activity::Parked))
+        });
+        if activity == Activity::Passing && is_nearly_there && !will_move {
+            self.is_settled = true;
+            return Activity::Parked;
+        }
+        // Those ahead in the column will drive on, and are never overtaken.
+        let is_ahead = |other: &Seen| {
+            other.under_way().is_some_and(|place| {
+                std::ptr::eq(place.course, cab.course)
+                    && place.progress > cab.progress + LEADER_CLEAR_M
+            })
+        };
+        let in_the_way: Vec<&Seen> =
+            near.iter().copied().filter(|other| !is_ahead(other)).collect();
+        let closed_at = match Manoeuvre::plan(cab, &in_the_way, &self.stuck_at) {
+            Ok(manoeuvre) => {
+                *news = Some(match activity {
+                    Activity::TurningRound => "turn_round",
+                    Activity::Passing => "go_round",
+
+                    _ => "realign",
+                });
+                self.switch(Mode::Manoeuvring { manoeuvre, activity });
+                return activity;
+            }
+            Err(Impasse { closed_at }) => closed_at,
+        };
+        if activity == Activity::TurningRound {
+            self.rest = RETRY_S;
+            self.switch(Mode::Backing { left: SEEKING_ROOM_M, activity });
+            return activity;
+        }
+        self.failures += 1;
+        // One who has stuck tries another place to start from after every other failure.
+        let backs = self.failures == 1 || (!self.stuck_at.is_empty() && self.failures % 2 == 1);
+        match (will_move, backs, closed_at) {
+            (true, ..) => self.rest = RETRY_S,
+            (_, true, _) | (.., None) => {
+                self.switch(Mode::Backing { left: BACKING_M, activity: Activity::Recovering })
+            }
+            (.., Some(progress)) => {
+                self.rest = DEAD_END_RETRY_S;
+                self.dead_end = Some(DeadEnd { progress, barrier, has_retreated: false });
+            }
+        }
+        Activity::BlockedBy(barrier)
+    }
+
+    fn back_out(&mut self, cab: &Cab) -> Decision {
+        self.note_stuck(cab, self.gear);
+        self.switch(Mode::Backing { left: BACKING_M, activity: Activity::Recovering });
+        Decision::stand(Activity::Recovering, 0.0)
+    }
+
+    /// Notes the spot, so that the next try takes another line.
+    fn note_stuck(&mut self, cab: &Cab, gear: f32) {
+        self.note_trouble(cab);
+        if self.stuck_at.len() == REMEMBERED_SPOTS {
+            self.stuck_at.remove(0);
+        }
+        self.stuck_at.push(cab.stance().advance(0.0, gear * MOVED_M).at);
+    }
+
+    fn note_trouble(&mut self, cab: &Cab) {
+        self.trouble_at = Some(self.trouble_at.unwrap_or(cab.progress).max(cab.progress));
+    }
+}
+
+/// With nothing else in the way, it is the ground that has stopped a vehicle.
+fn barrier_in(decision: Decision) -> Barrier {
+    match decision.activity {
+        Activity::BlockedBy(barrier) => barrier,
+        _ => Barrier::SteepGround,
+    }
+}
+
+/// Lets a vehicle that is still rolling to its stop go on braking gently.
+fn halt(decision: Decision, cab: &Cab) -> Decision {
+    match decision.activity == Activity::Parked && cab.speed() > 0.0 {
+        true => decision,
+        false => Decision::stand(Activity::Parked, cab.wheels.steer()),
     }
 }

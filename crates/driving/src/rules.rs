@@ -14,6 +14,7 @@ pub struct DrivingRules {
     pub headway: f32,
     pub standing_gap: f32,
     pub straggler_gap: f32,
+    pub steepest_slope: f32,
 }
 
 impl DrivingRules {
@@ -25,5 +26,6 @@ impl DrivingRules {
         checker.range("headway", self.headway, 0.8..=5.0);
         checker.range("standing_gap", self.standing_gap, 1.0..=8.0);
         checker.range("straggler_gap", self.straggler_gap, 40.0..=1000.0);
+        checker.range("steepest_slope", self.steepest_slope, 0.1..=2.0);
     }
 }

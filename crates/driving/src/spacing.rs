@@ -47,6 +47,7 @@ mod tests {
         headway: 1.7,
         standing_gap: 2.0,
         straggler_gap: 60.0,
+        steepest_slope: 0.42,
     };
 
     #[test]

@@ -1,31 +1,34 @@
-//! Steers by pure pursuit: along the arc that meets the course a little way ahead.
+//! Steers by pure pursuit: along the arc that meets the course a little way off.
 
-use dragnet_physics::{Chassis, Motion};
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 
-use crate::Course;
+use crate::cab::Cab;
 
 const LOOK_AHEAD_M: f32 = 3.5;
 const LOOK_AHEAD_S: f32 = 0.55;
+const LOOK_BEHIND_M: f32 = 4.5;
 
-/// The point aimed at, as metres ahead of and to the right of the vehicle's pivot.
-pub(crate) fn aim(
-    course: &Course,
-    (progress, shift): (f32, f32),
-    chassis: &Chassis,
-    motion: &Motion,
-) -> Vec2 {
-    let reach = LOOK_AHEAD_M + LOOK_AHEAD_S * motion.forward_speed().abs() + shift.abs().min(1.0);
-    let along = progress + chassis.pivot + reach;
-    let target = course.line().point_at(along) + course.line().heading_at(along).perp() * shift;
-    let heading = motion.heading();
-    let offset = target - (motion.position.xz() + heading * chassis.pivot);
-    Vec2::new(offset.dot(heading), heading.perp_dot(offset))
+pub(crate) fn pursue(cab: &Cab, shift: f32) -> f32 {
+    let reach = LOOK_AHEAD_M + LOOK_AHEAD_S * cab.speed().abs() + shift.abs().min(1.0);
+    let aim = cab.stance().to_local(cab.on_course(cab.progress + reach, shift).at);
+    if aim.x <= 0.0 { aim.y.signum() } else { lock_for(aim, cab) }
 }
 
-pub(crate) fn steer_towards(aim: Vec2, chassis: &Chassis) -> f32 {
-    if aim.x <= 0.0 {
-        return aim.y.signum();
-    }
-    (2.0 * aim.y / aim.length_squared() / chassis.max_curvature).clamp(-1.0, 1.0)
+/// For reversing along the course, whichever way the tail points.
+pub(crate) fn pursue_backwards(cab: &Cab, shift: f32) -> f32 {
+    // Facing against the course, the pivot is on the other side of the middle.
+    let reach = match cab.alignment() > 0.0 {
+        true => -LOOK_BEHIND_M,
+        false => LOOK_BEHIND_M - 2.0 * cab.chassis.pivot,
+    };
+    lock_for(cab.stance().to_local(cab.on_course(cab.progress + reach, shift).at), cab)
+}
+
+fn lock_for(aim: Vec2, cab: &Cab) -> f32 {
+    (curvature_through(aim) / cab.chassis.max_curvature).clamp(-1.0, 1.0)
+}
+
+/// Of the arc to a point that is given as metres ahead and to the right.
+pub(crate) fn curvature_through(aim: Vec2) -> f32 {
+    2.0 * aim.y / aim.length_squared().max(0.01)
 }

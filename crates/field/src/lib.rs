@@ -14,6 +14,7 @@
 mod footpath;
 mod lookout;
 mod patrol;
+mod pedestrians;
 mod player;
 mod reporting;
 mod riding;
@@ -40,11 +41,11 @@ pub use walking::{Walking, halt, walk_to};
 
 pub fn plugin(field: FieldRules, sight: SightRules) -> impl Fn(&mut App) {
     move |app| {
-        use FieldSystems::{Aim, Board, Drive, Look, Patrol, Report, Steer, Walk};
+        use FieldSystems::{Aim, Board, Cross, Drive, Look, Patrol, Report, Steer, Walk};
         app.insert_resource(field).insert_resource(sight);
         app.configure_sets(
             Sense,
-            (Board, Drive, Walk, Steer, Patrol, Look, Aim, Report)
+            (Board, Drive, Walk, Steer, Cross, Patrol, Look, Aim, Report)
                 .chain()
                 .in_set(TickSystems::Perception),
         );
@@ -53,6 +54,7 @@ pub fn plugin(field: FieldRules, sight: SightRules) -> impl Fn(&mut App) {
             lookout::plugin,
             reporting::plugin,
             trip::plugin,
+            pedestrians::plugin,
             player::plugin,
             turret::plugin,
         ));
@@ -66,6 +68,7 @@ enum FieldSystems {
     Drive,
     Walk,
     Steer,
+    Cross,
     Patrol,
     Look,
     Aim,

@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Checker, Seconds};
+use dragnet_map::Woods;
 use serde::{Deserialize, Serialize};
 
 #[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
@@ -44,6 +45,10 @@ pub struct SightRules {
 }
 
 impl SightRules {
+    pub fn woods(&self) -> Woods {
+        Woods { height: self.wood_height, depth: self.wood_depth }
+    }
+
     pub fn check(&self, checker: &mut Checker) {
         checker.range("range", self.range, 0.0..=3000.0);
         checker.range("vehicle_range", self.vehicle_range, 0.0..=3000.0);

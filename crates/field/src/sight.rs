@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_forces::{OnFoot, has_gun, locate};
-use dragnet_map::{CELL_M, Cover, Map};
+
 use dragnet_physics::{Ground, Space};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -43,26 +43,7 @@ impl Eyes {
         towards.length() <= range
             && (towards.length() <= rules.close_range
                 || is_in_view(self.heading, towards, self.field_of_view))
-            && is_open_ground(&world.resource::<Ground>().0, (self.at, target), rules)
+            && world.resource::<Ground>().0.is_open_between(self.at, target, rules.woods())
             && !world.resource::<Space>().blocks_sight(self.at, target)
     }
-}
-
-/// Whether a line stays above the terrain, and passes through no more wood than can be seen through.
-fn is_open_ground(map: &Map, (from, to): (Vec3, Vec3), rules: &SightRules) -> bool {
-    let length = from.xz().distance(to.xz());
-    let steps = (length / (CELL_M / 2.0)).ceil().max(1.0);
-    let mut wood = 0.0;
-    (0..steps as u32).all(|step| {
-        let at = from.lerp(to, (step as f32 + 0.5) / steps);
-        let clearance = at.y - map.terrain().height(at.xz());
-        // No tree grows on a road, whatever the cover says.
-        if clearance < rules.wood_height
-            && map.terrain().cover(at.xz()) == Cover::Wood
-            && !map.surface_below(at).paved
-        {
-            wood += length / steps;
-        }
-        clearance > 0.0 && wood <= rules.wood_depth
-    })
 }

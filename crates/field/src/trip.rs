@@ -39,7 +39,7 @@ pub fn drive_to(world: &mut World, person: Entity, to: Vec2) -> Result<(), Refus
         world.despawn(earlier);
     }
     let (column, mut at_wheel) = (world.spawn_with_id(course), Driver::new(progress));
-    at_wheel.intent = Intent::Drive { park_at };
+    at_wheel.tell(Intent::Drive { park_at });
     halt(world, person);
     if let Some(course) = world.id_of(column) {
         world.entity_mut(vehicle).remove::<HandDriven>().insert((
@@ -63,7 +63,7 @@ fn end_driverless_trips(world: &mut World, trips: &mut QueryState<(Entity, &Trip
         .collect();
     for vehicle in ended {
         if let Some(mut driver) = world.get_mut::<Driver>(vehicle) {
-            driver.intent = Intent::Leave;
+            driver.tell(Intent::Leave);
         }
     }
 }

@@ -99,6 +99,10 @@ fn walk(
 }
 
 impl Walking {
+    pub(crate) fn wait_until(&mut self, moment: Ticks) {
+        (self.sets_off, self.speed) = (self.sets_off.max(moment), 0.0);
+    }
+
     /// `None` once the walk is over.
     fn next_corner(&mut self, stance: Vec3, footing: &Footing) -> Option<Vec2> {
         let (at, left) = (stance.xz(), stance.xz().distance(self.goal));

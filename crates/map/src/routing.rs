@@ -18,7 +18,11 @@ const EASY_GRADE: f32 = 0.14;
 const RIGHT_ANGLE_TURN_S: f32 = 8.0;
 /// The cost of each metre between the destination and the road that a route ends on.
 const SHORTFALL_S_PER_M: f32 = 6.0;
-const LAST_RESORT_S: f32 = 20_000.0;
+/// What a route pays for an end that is a last resort.
+pub const LAST_RESORT_S: f32 = 20_000.0;
+/// A closure shuts each road whose centre line is this near it, on its own level.
+const CLOSURE_M: f32 = 4.0;
+const OTHER_LEVEL_M: f32 = 3.0;
 
 /// A point on a road's centre line, with what a driver needs to know of the road there.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +39,8 @@ pub struct RoutesTo<'a> {
     onward: Vec<Option<(f32, Travel)>>,
     /// Where a route may end, each with the cost of falling short of the destination.
     ends: Vec<(RoadSpot, f32)>,
+    /// Spots that no route passes.
+    closed: Vec<RoadSpot>,
 }
 
 impl<'a> RoutesTo<'a> {
@@ -46,19 +52,30 @@ impl<'a> RoutesTo<'a> {
         reach: f32,
         is_good: impl Fn(RoadSpot, f32) -> bool,
     ) -> Self {
+        Self::avoiding(map, &[], (destination, reach), is_good)
+    }
+
+    /// Like [`Self::new`], with the roads closed at some points.
+    pub fn avoiding(
+        map: &'a Map,
+        closures: &[Vec3],
+        (destination, reach): (Vec2, f32),
+        is_good: impl Fn(RoadSpot, f32) -> bool,
+    ) -> Self {
         let network = map.network();
-        let mut ends = Vec::new();
-        for (link, nearest) in network.links_near(destination, reach) {
-            for direction in Direction::BOTH {
-                let along = direction.measure(nearest.along, network.line(link));
-                let spot = RoadSpot { travel: Travel { link, direction }, along };
-                let penalty = if is_good(spot, nearest.away) { 0.0 } else { LAST_RESORT_S };
-                ends.push((spot, nearest.away * SHORTFALL_S_PER_M + penalty));
-            }
-        }
-        let mut routes = Self { map, onward: vec![None; network.costs.len()], ends };
+        let end = |(spot, away): (RoadSpot, f32)| {
+            (spot, away * SHORTFALL_S_PER_M + if is_good(spot, away) { 0.0 } else { LAST_RESORT_S })
+        };
+        let ends = map.spots_near(destination, reach).map(end).collect();
+        let closed = closures
+            .iter()
+            .flat_map(|&at| map.spots_at(at, CLOSURE_M))
+            .map(|(spot, _)| spot)
+            .collect();
+        let mut routes = Self { map, onward: vec![None; network.costs.len()], ends, closed };
         // The bits of a positive float sort as the float does.
         let mut queue: BinaryHeap<_> = (routes.ends.iter())
+            .filter(|(end, _)| routes.is_open(end.travel, 0.0, end.along))
             .map(|&(end, short)| (routes.cost_along(end.travel, end.along) + short, end.travel))
             .map(|(cost, travel)| Reverse((cost.to_bits(), travel)))
             .collect();
@@ -71,7 +88,12 @@ impl<'a> RoutesTo<'a> {
                 let (before, cost) = (back.reversed(), f32::from_bits(bits) + turn_cost(angle));
                 if routes.onward[before.index()].is_none_or(|(known, _)| cost < known) {
                     routes.onward[before.index()] = Some((cost, travel));
-                    queue.push(Reverse(((cost + network.costs[before.index()]).to_bits(), before)));
+                    if routes.is_open(before, 0.0, f32::MAX) {
+                        queue.push(Reverse((
+                            (cost + network.costs[before.index()]).to_bits(),
+                            before,
+                        )));
+                    }
                 }
             }
         }
@@ -111,10 +133,16 @@ impl<'a> RoutesTo<'a> {
         let cost_to = |along: f32| self.cost_along(spot.travel, along - spot.along);
         let stop = (self.ends.iter())
             .find(|(end, _)| end.travel == spot.travel && end.along >= spot.along)
+            .filter(|(end, _)| self.is_open(spot.travel, spot.along, end.along))
             .map(|&(end, short)| (cost_to(end.along) + short, Move::Stop(end)));
         let turn = self.onward[spot.travel.index()]
+            .filter(|_| self.is_open(spot.travel, spot.along, f32::MAX))
             .map(|(cost, next)| (cost_to(length) + cost, Move::Turn(next)));
         stop.into_iter().chain(turn).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn is_open(&self, travel: Travel, from: f32, to: f32) -> bool {
+        !self.closed.iter().any(|spot| spot.travel == travel && (from..=to).contains(&spot.along))
     }
 
     fn cost_along(&self, travel: Travel, distance: f32) -> f32 {
@@ -130,6 +158,29 @@ enum Move {
 }
 
 impl Map {
+    /// The spot nearest a point on each link within `reach`, facing each way, with its distance.
+    pub fn spots_near(&self, point: Vec2, reach: f32) -> impl Iterator<Item = (RoadSpot, f32)> {
+        self.network().links_near(point, reach).into_iter().flat_map(|(link, nearest)| {
+            Direction::BOTH.map(|direction| {
+                let along = direction.measure(nearest.along, self.network().line(link));
+                (RoadSpot { travel: Travel { link, direction }, along }, nearest.away)
+            })
+        })
+    }
+
+    /// Like [`Self::spots_near`], on the point's own level.
+    pub fn spots_at(&self, point: Vec3, reach: f32) -> impl Iterator<Item = (RoadSpot, f32)> {
+        let is_level = move |spot| (self.road_point(spot).at.y - point.y).abs() < OTHER_LEVEL_M;
+        self.spots_near(point.xz(), reach).filter(move |&(spot, _)| is_level(spot))
+    }
+
+    /// The way that someone at a spot faces.
+    pub fn road_heading(&self, RoadSpot { travel, along }: RoadSpot) -> Vec2 {
+        let line = self.network().line(travel.link);
+        let heading = line.heading_at(travel.direction.measure(along, line));
+        if travel.direction == Direction::Forward { heading } else { -heading }
+    }
+
     /// The centre line at a spot.
     pub fn road_point(&self, spot: RoadSpot) -> RoadPoint {
         let link = &self.network().links()[spot.travel.link];

@@ -55,6 +55,11 @@ impl Motion {
         self.rotation * Vec3::Y
     }
 
+    /// Whether it is tilted by over 45 degrees.
+    pub fn is_overturned(&self) -> bool {
+        self.up().y < 0.7
+    }
+
     /// Forward, in plan view.
     pub fn heading(&self) -> Vec2 {
         self.forward().xz().normalize_or(Vec2::NEG_Y)

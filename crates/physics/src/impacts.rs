@@ -13,8 +13,6 @@ use crate::{Motion, Obstacle, Space};
 const SAME_IMPACT: Ticks = Ticks(60);
 /// A hull that brushes the ground more gently than this has not hit it.
 const GROUND_IMPACT_SPEED: f32 = 1.0;
-/// A vehicle whose up axis has less than this of Y is tilted by over 45 degrees.
-const OVERTURNED: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Touches>("touches");
@@ -69,8 +67,7 @@ pub(crate) fn report_rollovers(
     mut log: Log,
 ) {
     let is_going_over = |(_, _, body, before): &(&StableId, &Label, &Body, &Motion)| {
-        before.up().y >= OVERTURNED
-            && (*space.rapier.bodies[body.rigid].rotation() * Vec3::Y).y < OVERTURNED
+        !before.is_overturned() && Motion::of(&space.rapier.bodies[body.rigid]).is_overturned()
     };
     let mut overturned: Vec<_> = vehicles.iter().filter(is_going_over).collect();
     overturned.sort_by_key(|vehicle| *vehicle.0);

@@ -19,6 +19,7 @@
 mod body;
 mod cache;
 mod chassis;
+mod clearance;
 mod drivetrain;
 mod impacts;
 mod space;

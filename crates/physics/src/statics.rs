@@ -11,6 +11,9 @@ use crate::{Obstacle, heading_rotation};
 const TILE_CELLS: i32 = 64;
 const SEGMENTS_PER_MESH: usize = 32;
 const MAST_RADIUS_M: f32 = 0.6;
+/// The ground that can only be under a vehicle, unlike a bridge.
+pub(crate) const UNDERFOOT: Group = Group::GROUP_2;
+const AS_UNDERFOOT: InteractionGroups = InteractionGroups::all().with_memberships(UNDERFOOT);
 
 pub(crate) fn colliders(map: &Map) -> Vec<(Obstacle, ColliderBuilder)> {
     let (terrain, scenery) = (map.terrain(), map.scenery());
@@ -73,13 +76,21 @@ fn tiles(terrain: &Terrain) -> impl Iterator<Item = ColliderBuilder> {
             HeightFieldFlags::FIX_INTERNAL_EDGES,
         )
         .translation(Vec3::new(centre.x, 0.0, centre.y))
+        .collision_groups(AS_UNDERFOOT)
     })
 }
 
 /// Short meshes, each about its own origin, so that their boxes are tight and their figures small.
 fn pavement(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
-    let ribbons = map.pavement().chunk_by(|before, after| before[4..] == after[..4]);
-    ribbons.flat_map(|ribbon| ribbon.chunks(SEGMENTS_PER_MESH)).filter_map(|segments| {
+    let mut rest = map.pavement();
+    let pieces = map.ribbons().iter().flat_map(|ribbon| {
+        let ends = 1..ribbon.stations.len();
+        ends.step_by(SEGMENTS_PER_MESH).map(|end| {
+            &ribbon.stations[end - 1..ribbon.stations.len().min(end + SEGMENTS_PER_MESH)]
+        })
+    });
+    pieces.filter_map(move |stations| {
+        let segments = rest.split_off(..stations.len() - 1)?;
         let origin = segments[0][0];
         let corners =
             segments[0][..4].iter().chain(segments.iter().flat_map(|segment| &segment[4..]));
@@ -92,6 +103,8 @@ fn pavement(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
             triangles.collect(),
             TriMeshFlags::FIX_INTERNAL_EDGES,
         );
-        Some(mesh.ok()?.translation(origin))
+        let spans = stations.iter().any(|station| station.bridge);
+        let groups = if spans { InteractionGroups::all() } else { AS_UNDERFOOT };
+        Some(mesh.ok()?.translation(origin).collision_groups(groups))
     })
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
 use crate::chassis::MAX_WHEELS;
+use crate::clearance::Clearance;
 use crate::impacts::{report_impacts, report_rollovers};
 use crate::suspension::{Contact, contact};
 use crate::traction::{Wrench, solve};
@@ -29,15 +30,29 @@ pub struct Wheels {
     /// Where the steering stands, from −1 to 1. It lags the control.
     steer: f32,
     impulses: Vec<Vec2>,
+    clearance: Clearance,
+    rolling_resistance: f32,
+    grade: f32,
 }
 
 impl Wheels {
     pub(crate) fn new(chassis: &Chassis) -> Self {
-        Self { steer: 0.0, impulses: vec![Vec2::ZERO; chassis.mounts.len()] }
+        Self {
+            steer: 0.0,
+            impulses: vec![Vec2::ZERO; chassis.mounts.len()],
+            clearance: Clearance::default(),
+            rolling_resistance: chassis.spec.rolling_resistance,
+            grade: 0.0,
+        }
     }
 
     pub fn steer(&self) -> f32 {
         self.steer
+    }
+
+    /// What the ground under the wheels takes to roll over, as a share of the weight. `gear` is 1 or −1.
+    pub fn resistance(&self, gear: f32) -> f32 {
+        self.rolling_resistance + gear * self.grade
     }
 
     fn push(&mut self, body: (&Chassis, &Motion, Mat3), controls: Controls, map: &Map) -> Wrench {
@@ -55,6 +70,14 @@ impl Wheels {
                 None => *impulse = Vec2::ZERO,
             }
         }
+        let is_on_road = contacts[..self.impulses.len()].iter().all(|contact| contact.is_paved);
+        self.clearance.update(is_on_road, chassis, motion, map);
+        let total = |of: fn(&Contact) -> f32| {
+            contacts[..count].iter().map(|contact| of(contact) * contact.load).sum::<f32>()
+        };
+        let load = total(|_| 1.0).max(1.0);
+        self.rolling_resistance = total(|contact| contact.rolling_resistance) / load;
+        self.grade = total(|contact| contact.ahead.y) / load;
         let controls = Controls {
             throttle: controls.throttle.clamp(-1.0, 1.0),
             brake: controls.brake.clamp(0.0, 1.0),
@@ -98,7 +121,10 @@ fn push_by_wheels(
         },
     );
     // Forces, unlike impulses, are spread over Rapier's substeps as gravity is, so the two cancel.
-    for ((_, body, ..), wrench) in work {
+    for ((_, body, .., wheels), wrench) in work {
+        if space.rapier.colliders[body.hull].collision_groups() != wheels.clearance.groups() {
+            space.rapier.colliders[body.hull].set_collision_groups(wheels.clearance.groups());
+        }
         let rigid = &mut space.rapier.bodies[body.rigid];
         rigid.reset_forces(false);
         rigid.reset_torques(false);

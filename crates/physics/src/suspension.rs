@@ -35,6 +35,7 @@ pub(crate) struct Contact {
     pub rolling_resistance: f32,
     /// −1 on the left and 1 on the right.
     pub side: f32,
+    pub is_paved: bool,
 }
 
 /// `curvature` is what the steering is set to.
@@ -84,5 +85,6 @@ pub(crate) fn contact(
         grip: spec.grip * grip,
         rolling_resistance: spec.rolling_resistance + drag,
         side: at.x.signum(),
+        is_paved: surface.paved,
     })
 }

@@ -11,7 +11,8 @@ use serde_json::Value;
 const SUBJECT_FIELDS: [&str; 6] = ["who", "by", "vehicle", "group", "from", "to"];
 
 /// The fields that hold one of a few words.
-const WORD_FIELDS: [(&str, &[&str]); 4] = [
+const WORD_FIELDS: [(&str, &[&str]); 5] = [
+    ("manoeuvre", &["go_round", "turn_round", "back_up", "realign"]),
     ("reason", Reason::CODES),
     (
         "message",

@@ -1,7 +1,7 @@
 //! Why the enemy does what it does. Players are never sent this.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::Convoy;
+use dragnet_convoy::{Convoy, Detour};
 use dragnet_core::SimWorld;
 use dragnet_driving::Course;
 use dragnet_radio::{Message, OnAir};
@@ -23,7 +23,8 @@ pub struct Insight {
     pub bodies: Vec<Body>,
     /// Every convoy that has been dispatched.
     pub convoys: Vec<ConvoyStatus>,
-    /// For each of them, the line that it drives, with its straight stretches cut short.
+    /// For each of them, the line that it drives, with its straight stretches cut short. Any
+    /// detours follow.
     #[serde(default)]
     pub courses: Vec<Vec<[f32; 3]>>,
     /// What is on air.
@@ -61,10 +62,9 @@ pub(crate) fn courses(world: &World) -> Vec<Vec<[f32; 3]>> {
         }
         kept.into_iter().map(|along| course.point_at(along).to_array()).collect()
     };
-    world
-        .each::<Convoy>()
-        .filter_map(|(convoy, _)| world.get::<Course>(convoy).map(outline))
-        .collect()
+    let convoys = world.each::<Convoy>().map(|found| found.0);
+    let detours = world.each::<Detour>().map(|found| found.0);
+    convoys.chain(detours).filter_map(|column| world.get::<Course>(column).map(outline)).collect()
 }
 
 pub(crate) fn messages(world: &World) -> Vec<MessageView> {

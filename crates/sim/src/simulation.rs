@@ -42,7 +42,7 @@ impl Simulation {
         ));
         app.add_plugins((
             dragnet_forces::plugin(setup.catalog.clone(), rules.budget),
-            dragnet_driving::plugin(rules.driving),
+            dragnet_driving::plugin(rules.driving, rules.sight.woods()),
         ));
         app.add_plugins(dragnet_convoy::plugin((
             rules.convoy,

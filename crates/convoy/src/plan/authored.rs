@@ -4,17 +4,19 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal};
 use dragnet_driving::Course;
 use dragnet_forces::{Faction, locate};
-use dragnet_map::{Direction, Line, Map, RoadPoint, RoadSpot, RoutesTo, SHOULDER_M, Travel};
+use dragnet_map::{Line, Map, RoadPoint, RoadSpot, RoutesTo, SHOULDER_M};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{END_ROOM_M, park_at_end, parked_offsets};
+use super::{END_ROOM_M, TURNING_ROUND_S, park_at_end, parked_offsets};
 use crate::{Plan, PlanRules, RoutePoint, Start};
 
 /// The course runs straight for this far behind the last pose and ahead of the first.
 const RUN_UP_M: f32 = 8.0;
 /// A point this near a centre line is on that road.
 const ON_ROAD_M: f32 = 4.0 + SHOULDER_M;
+/// Over open ground, a column turns round for a point that is within 30 degrees of dead astern.
+const BEHIND_COSINE: f32 = -0.87;
 const OFF_ROAD_SPEED: f32 = 6.0;
 const OFF_ROAD_STEP_M: f32 = 4.0;
 /// The longest course that an authored route may make.
@@ -44,10 +46,16 @@ pub fn plan_authored(
         return Err(Reason::RouteTooLong
             .because(format!("the route has {count} points, and the limit is {most}")));
     }
-    let mut path =
-        Path { map, points: vec![open_ground(map, poses[5].at - poses[5].heading * RUN_UP_M)] };
-    let mut stops: Vec<usize> = poses.iter().rev().map(|pose| path.go_straight(pose.at)).collect();
-    path.go_straight(poses[0].at + poses[0].heading * RUN_UP_M);
+    // A column that faces away turns round where it stands, and so its last vehicle leads.
+    let turns =
+        faces_away(map, [poses[0], poses[5]].map(|pose| (pose.at, pose.heading)), points[0]);
+    let rank = |index: usize| if turns { 5 - index } else { index };
+    let onward =
+        |index: usize| poses[rank(index)].heading * if turns { -RUN_UP_M } else { RUN_UP_M };
+    let mut path = Path { map, points: vec![open_ground(map, poses[rank(5)].at - onward(5))] };
+    let mut stops: Vec<usize> =
+        (0..6).rev().map(|index| path.go_straight(poses[rank(index)].at)).collect();
+    path.go_straight(poses[rank(0)].at + onward(0));
     stops.extend(
         points
             .iter()
@@ -68,10 +76,12 @@ pub fn plan_authored(
     let starts = std::array::from_fn(|index| {
         let Pose { at, altitude, heading } = poses[index];
         let at = altitude.map_or_else(|| map.on_top(at), |y| Vec3::new(at.x, y, at.y));
-        Start { at, heading, progress: progress(stops[5 - index]) }
+        Start { at, heading, progress: progress(stops[5 - rank(index)]) }
     });
     let route = stops[6..].iter().map(|&stop| RoutePoint::on(&course, progress(stop))).collect();
-    let parking = park_at_end(&course, &starts, parked_offsets(world, faction));
+    let offsets = parked_offsets(world, faction);
+    let offsets = if turns { offsets.map(|offset| offsets[5] - offset) } else { offsets };
+    let parking = park_at_end(&course, &starts, offsets);
     Ok(Plan { starts, route, formations_queried: 0, course, parking, destination })
 }
 
@@ -80,12 +90,32 @@ pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f3
     let map = &*world.resource::<Ground>().0;
     let (at, heading) =
         locate(world, vehicle).ok_or_else(|| Reason::Removed.because("the vehicle is gone"))?;
+    let heading = if faces_away(map, [(at.xz(), heading); 2], to) { -heading } else { heading };
     let mut path = Path { map, points: vec![open_ground(map, at.xz() - heading * RUN_UP_M)] };
     path.go_straight(at.xz() + heading * RUN_UP_M);
     path.go_by_road(to).unwrap_or_else(|| path.go_straight(to));
     let course = Course::new(&path.points, world.resource());
     let (from, to) = (course.progress_at(RUN_UP_M), course.line().length());
     Ok((course, from, to - 1.0))
+}
+
+/// Whether turning round is the better way to a point, given where a column's ends are and face.
+fn faces_away(map: &Map, [head, tail]: [(Vec2, Vec2); 2], to: Vec2) -> bool {
+    let routes = RoutesTo::new(map, to, ON_ROAD_M, |_, _| true);
+    match [head, (tail.0, -tail.1)].map(|from| way_on(map, &routes, from).map(|way| way.0)) {
+        [Some(ahead), Some(back)] => back + TURNING_ROUND_S < ahead,
+        [Some(_), None] => false,
+        [None, Some(_)] => true,
+        [None, None] => (to - tail.0).normalize_or_zero().dot(tail.1) < BEHIND_COSINE,
+    }
+}
+
+/// The best spot from which to drive on by road without turning, and its cost.
+fn way_on(map: &Map, routes: &RoutesTo, (from, heading): (Vec2, Vec2)) -> Option<(f32, RoadSpot)> {
+    map.spots_near(from, ON_ROAD_M)
+        .filter(|&(spot, _)| map.road_heading(spot).dot(heading) >= 0.0)
+        .filter_map(|(spot, away)| Some((routes.cost_from(spot)? + away, spot)))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 struct Path<'a> {
@@ -111,23 +141,9 @@ impl Path<'_> {
     }
 
     fn go_by_road(&mut self, to: Vec2) -> Option<usize> {
-        let ((from, heading), network) = (self.end(), self.map.network());
+        let (from, heading) = self.end();
         let routes = RoutesTo::new(self.map, to, ON_ROAD_M, |_, _| true);
-        let ways_on =
-            network.links_near(from, ON_ROAD_M).into_iter().flat_map(|(link, nearest)| {
-                let line = network.line(link);
-                let direction = if line.heading_at(nearest.along).dot(heading) >= 0.0 {
-                    Direction::Forward
-                } else {
-                    Direction::Backward
-                };
-                let spot = RoadSpot {
-                    travel: Travel { link, direction },
-                    along: direction.measure(nearest.along, line),
-                };
-                Some((routes.cost_from(spot)? + nearest.away, spot))
-            });
-        let (leg, _) = routes.path_from(ways_on.min_by(|a, b| a.0.total_cmp(&b.0))?.1)?;
+        let (leg, _) = routes.path_from(way_on(self.map, &routes, (from, heading))?.1)?;
         // The first points would make a sideways step onto the centre line.
         let is_close = |point: &&RoadPoint| point.at.xz().distance(from) < ON_ROAD_M;
         self.points.extend(leg.iter().skip_while(is_close));

@@ -12,14 +12,12 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::formation::{Formation, are_apart, is_usable, offered};
 use super::shortfall::{self, Miss};
-use super::{END_ROOM_M, park_at_end, parked_offsets, spot};
+use super::{PARKING_MARGIN_M, park_at_end, parked_offsets, routes_to_parking, run_on, spot};
 use crate::{ConvoyRules, Plan, PlanRules, RoutePoint, Start, Survey};
 
 /// In choosing a road's direction, each metre between the point and the column counts as this
 /// many seconds of driving.
 const DISPLACEMENT_S_PER_M: f32 = 0.2;
-/// Parking places are planned this far inside the parking radius, since nobody stops on the dot.
-const PARKING_MARGIN_M: f32 = 1.0;
 
 struct Planner<'a> {
     world: &'a World,
@@ -51,12 +49,7 @@ pub fn plan_by_road(
     }
     let radius = world.resource::<ConvoyRules>().parking_radius;
     let offsets = parked_offsets(world, faction);
-    // Where the road ends too soon, the whole column parks that much further back.
-    let has_room = |end, away: f32| {
-        let lacking = map.trace_straight_on(end, run_on(offsets), &mut Vec::new());
-        away + offsets[5] / 2.0 + lacking <= radius - 3.0 * PARKING_MARGIN_M
-    };
-    let routes = to.map(|to| (to, RoutesTo::new(map, to, radius, has_room)));
+    let routes = to.map(|to| (to, routes_to_parking(map, &[], (to, radius), offsets[5])));
     let mut planner = Planner {
         world,
         map,
@@ -87,11 +80,6 @@ pub fn plan_by_road(
     }
     let all_failed = shortfall::all_failed(&misses, (from, to), (rules, world.resource()));
     Err(all_failed.unwrap_or_else(|| shortfall::no_road(map, &near, from, rules)))
-}
-
-/// How far the course goes on past the destination, so that the column's middle stops there.
-fn run_on(offsets: [f32; 6]) -> f32 {
-    offsets[5] / 2.0 + END_ROOM_M
 }
 
 impl<'a> Planner<'a> {
@@ -153,7 +141,7 @@ impl<'a> Planner<'a> {
         self.trace_road(formation.spot(rear), (until - rear, formation.road), &mut path);
         if let Some((onward, end)) = onward {
             path.extend(&onward[1..]);
-            self.map.trace_straight_on(end, run_on(offsets), &mut path);
+            self.map.trace_straight_on(end, run_on(offsets[5]), &mut path);
         }
         let course = Course::new(&path, self.world.resource());
         for start in &mut starts {

@@ -2,6 +2,7 @@
 
 mod authored;
 mod by_road;
+mod detour;
 mod formation;
 mod shortfall;
 mod survey;
@@ -9,17 +10,23 @@ mod survey;
 use bevy_ecs::prelude::*;
 use dragnet_driving::{Course, DrivingRules};
 use dragnet_forces::{Faction, Kinds};
+use dragnet_map::{Map, RoutesTo};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use authored::{Pose, plan_authored, plan_trip};
 pub use by_road::plan_by_road;
+pub(crate) use detour::{Blocked, WayOut, plan_detour};
 pub use survey::{StartFault, Survey};
 
 /// Parked vehicles leave this much more than the standing gap, so that none is held short of its place.
 const PARKING_SLACK_M: f32 = 1.5;
 /// The lead's middle stops this far short of the end of its course.
 const END_ROOM_M: f32 = 4.0;
+/// Roughly what it takes six vehicles to turn round in a road.
+const TURNING_ROUND_S: f32 = 200.0;
+/// Parking places are planned this far inside the parking radius, since nobody stops on the dot.
+const PARKING_MARGIN_M: f32 = 1.0;
 
 /// Where one vehicle is created.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,12 +68,36 @@ fn parked_offsets(world: &World, faction: &Faction) -> [f32; 6] {
     let half = |index: usize| {
         world.resource::<Kinds>().0.vehicles[&faction.convoy[index].vehicle].chassis.length / 2.0
     };
-    let gap = world.resource::<DrivingRules>().standing_gap + PARKING_SLACK_M;
+    let gap = parking_gap(world);
     let mut offsets = [0.0; 6];
     for index in 1..offsets.len() {
         offsets[index] = offsets[index - 1] + half(index - 1) + gap + half(index);
     }
     offsets
+}
+
+/// From bumper to bumper.
+fn parking_gap(world: &World) -> f32 {
+    world.resource::<DrivingRules>().standing_gap + PARKING_SLACK_M
+}
+
+/// How far a course goes on past its destination, so that a column's middle stops there.
+fn run_on(column_length: f32) -> f32 {
+    column_length / 2.0 + END_ROOM_M
+}
+
+/// The ways to where a column can park, within a radius of a point.
+fn routes_to_parking<'a>(
+    map: &'a Map,
+    closed: &[Vec3],
+    (to, radius): (Vec2, f32),
+    column_length: f32,
+) -> RoutesTo<'a> {
+    // Where the road ends too soon, the whole column parks that much further back.
+    RoutesTo::avoiding(map, closed, (to, radius), |end, away| {
+        let lacking = map.trace_straight_on(end, run_on(column_length), &mut Vec::new());
+        away + column_length / 2.0 + lacking <= radius - 3.0 * PARKING_MARGIN_M
+    })
 }
 
 /// Parking places at the end of a course. None is behind its vehicle's start.

@@ -1,0 +1,141 @@
+//! Where a manoeuvre should lead: past what closes the course, by which side, and back onto it.
+
+use super::surroundings::Surroundings;
+use crate::cab::Cab;
+use crate::footprint::Stance;
+
+/// How far ahead something that closes the course is part of this manoeuvre.
+const RELEVANT_M: u16 = 24;
+const LONGEST_PASS_M: f32 = 140.0;
+/// The course is open again where this much of it is clear.
+const OPEN_M: f32 = 12.0;
+/// How far from its course a vehicle may go, on a road and on open ground.
+const LEEWAY_M: (f32, f32) = (9.0, 25.0);
+const LANE_STEP_M: f32 = 0.25;
+const ALIGNED: f32 = 0.96;
+/// The heading counts towards the offset as it will be this far on.
+const FORESIGHT_M: f32 = 4.0;
+
+pub(super) struct Goal {
+    /// The least progress at which the manoeuvre may end.
+    beyond: f32,
+    /// The shift by which to pass what closes the course.
+    lane: f32,
+    /// Whether that shift is known to be clear, or nothing closes the course.
+    pub is_promising: bool,
+    /// The first progress at which the vehicle cannot stand on its course.
+    pub closed_from: Option<f32>,
+    pub leeway: f32,
+}
+
+/// A stance, measured against the course.
+#[derive(Clone, Copy)]
+pub(super) struct Bearing {
+    pub progress: f32,
+    pub offset: f32,
+    /// Radians to the right of the course's heading.
+    angle: f32,
+}
+
+impl Bearing {
+    pub fn of(stance: Stance, near_progress: f32, cab: &Cab) -> Self {
+        let (line, pivot) = (cab.course.line(), cab.chassis.pivot);
+        let near = near_progress + pivot;
+        let along = line.project_within(stance.at, near - 4.0..near + 4.0).along;
+        let on_line = Stance { at: line.point_at(along), heading: line.heading_at(along) };
+        let local = on_line.to_local(stance.at);
+        let angle = on_line.heading.angle_to(stance.heading);
+        Self { progress: along + local.x - pivot, offset: local.y, angle }
+    }
+}
+
+impl Goal {
+    pub fn choose(cab: &Cab, surroundings: &Surroundings) -> Self {
+        let is_road = [0.0, OPEN_M].iter().all(|on| cab.course.mark(cab.progress + on).is_road);
+        let leeway = if is_road { LEEWAY_M.0 } else { LEEWAY_M.1 };
+        let is_closed = |progress: &f32| surroundings.judge_lane(*progress, 0.0).is_none();
+        let ahead = (1..=RELEVANT_M).map(|metres| cab.progress + f32::from(metres));
+        let is_turning = cab.alignment() < 0.0;
+        let Some(first) = ahead.filter(|_| !is_turning).find(is_closed) else {
+            let beyond = cab.progress + if is_turning { -OPEN_M } else { 3.0 };
+            return Self { beyond, lane: 0.0, is_promising: true, closed_from: None, leeway };
+        };
+        let (mut last, mut next) = (first, first + 1.0);
+        while next - last < OPEN_M && next - first < LONGEST_PASS_M {
+            last = if is_closed(&next) { next } else { last };
+            next += 1.0;
+        }
+        // One lane past all of it is best. Failing that, the search may still weave through.
+        let lane = [last, last.min(first + OPEN_M)]
+            .into_iter()
+            .find_map(|last| best_lane(cab, surroundings, (first, last), leeway));
+        Self {
+            beyond: last + 1.0,
+            lane: lane.unwrap_or(0.0),
+            is_promising: lane.is_some(),
+            closed_from: Some(first),
+            leeway,
+        }
+    }
+
+    /// From there, a driver can follow the course in the usual way.
+    pub fn is_met(&self, bearing: Bearing, cab: &Cab) -> bool {
+        let (left, right) = cab.room(bearing.progress);
+        let soon = bearing.offset + FORESIGHT_M * bearing.angle;
+        let is_inside = |offset: f32| (left - 0.3..=right + 0.3).contains(&offset);
+        bearing.progress >= self.beyond
+            && 1.0 - bearing.angle * bearing.angle / 2.0 > ALIGNED
+            && is_inside(bearing.offset)
+            && is_inside(soon)
+    }
+
+    /// The shift to make for at some progress.
+    pub fn lane_at(&self, progress: f32) -> f32 {
+        if progress < self.beyond { self.lane } else { 0.0 }
+    }
+
+    /// Roughly the metres that are left to drive.
+    pub fn estimate(&self, bearing: Bearing, cab: &Cab) -> f32 {
+        let lane = self.lane_at(bearing.progress);
+        let astray = (bearing.offset + FORESIGHT_M * bearing.angle.clamp(-0.6, 0.6) - lane).abs();
+        // The further the lane is, the more steeply it is worth making for it.
+        let useful_angle = 0.5 + ((bearing.offset - lane).abs() / 10.0).min(0.7);
+        let turning = (bearing.angle.abs() - useful_angle).max(0.0) / cab.chassis.max_curvature;
+        // Headway right up to the closure is none at all while the lane is still far off.
+        let too_near = match self.closed_from {
+            Some(from) if bearing.progress < self.beyond => {
+                (bearing.progress - from + astray).clamp(0.0, 2.0 * astray)
+            }
+            _ => 0.0,
+        };
+        let across = if self.closed_from.is_none() && turning > 0.0 { 0.3 } else { 1.5 } * astray;
+        (self.beyond - bearing.progress).max(0.0) + across + 1.5 * (lane.abs() + turning) + too_near
+    }
+}
+
+/// The shift that passes a stretch on the best ground, and nearest the vehicle.
+fn best_lane(
+    cab: &Cab,
+    surroundings: &Surroundings,
+    (first, last): (f32, f32),
+    leeway: f32,
+) -> Option<f32> {
+    let stops = ((last - first) / 2.0).ceil().max(1.0);
+    let cost = |shift: f32| {
+        let footings = (0..=stops as u16).map(|stop| {
+            surroundings.judge_lane(first + (last - first) * f32::from(stop) / stops, shift)
+        });
+        let worst = footings
+            .map(|footing| footing.map(|footing| 3.0 * footing.strain + footing.unpaved))
+            .try_fold(0.0, |worst: f32, cost| Some(worst.max(cost?)))?;
+        Some((worst + shift.abs() + (shift - cab.offset()).abs(), shift))
+    };
+    let steps = (leeway / LANE_STEP_M) as i16;
+    let lanes: Vec<_> = (-steps..=steps).map(|step| cost(f32::from(step) * LANE_STEP_M)).collect();
+    // A lane with a clear one on each side leaves room for error.
+    let with_slack = |trio: &[Option<(f32, f32)>]| {
+        let cramped = trio.iter().filter(|lane| lane.is_none()).count() as f32;
+        trio[1].map(|(cost, shift)| (cost + cramped, shift))
+    };
+    lanes.windows(3).filter_map(with_slack).min_by(|a, b| a.0.total_cmp(&b.0)).map(|lane| lane.1)
+}

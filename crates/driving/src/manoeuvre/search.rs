@@ -1,0 +1,125 @@
+//! Hybrid A*: a search over short arcs, forwards and in reverse, that keeps one stance to a cell.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap, VecDeque};
+
+use super::goal::{Bearing, Goal};
+use super::surroundings::Surroundings;
+use super::{ARC_M, Arc};
+use crate::cab::Cab;
+use crate::footprint::Stance;
+use crate::steering::curvature_through;
+
+const CELL_M: f32 = 0.5;
+const CELL_RAD: f32 = std::f32::consts::TAU / 72.0;
+/// The most stances that are judged, where a lane is known to be clear and where none is.
+const BUDGET: (usize, usize) = (8_000, 1_500);
+/// Shares of full lock. The rest is kept for correcting errors.
+const LOCKS: [f32; 5] = [-0.88, -0.4, 0.0, 0.4, 0.88];
+/// Trusting the estimate too much makes searches far shorter, and ways little longer.
+const GREED: f32 = 2.2;
+/// Costs, in metres of driving forwards on pavement.
+const REVERSE_COST: f32 = 0.4;
+const GEAR_CHANGE_COST: f32 = 3.0;
+const LOCK_CHANGE_COST: f32 = 0.5;
+const UNPAVED_COST: f32 = 0.6;
+const STRAIN_COST: f32 = 1.0;
+/// On its way out of a bad spot, a vehicle may be strained this much more than it is now.
+const STRAIN_SLACK: f32 = 0.05;
+const MAX_BACKING_M: f32 = 25.0;
+
+#[derive(Clone, Copy)]
+struct Node {
+    stance: Stance,
+    bearing: Bearing,
+    /// Until the node is judged, these are its parent's.
+    height: f32,
+    strain: f32,
+    cost: f32,
+    parent: usize,
+    /// Of the arc that led here.
+    lock: f32,
+    gear: f32,
+}
+
+pub(super) fn search(cab: &Cab, surroundings: &Surroundings, goal: &Goal) -> Option<VecDeque<Arc>> {
+    let (stance, height) = (cab.stance(), cab.motion.position.y);
+    let bearing = Bearing::of(stance, cab.progress, cab);
+    let strain = surroundings.judge(stance, height).map_or(f32::MAX, |footing| footing.strain);
+    let start =
+        Node { stance, bearing, height, strain, cost: 0.0, parent: 0, lock: 0.0, gear: 0.0 };
+    let leeway = goal.leeway.max(bearing.offset.abs() + 1.0);
+    let (mut nodes, mut open, mut closed) = (vec![start], BinaryHeap::new(), BTreeSet::new());
+    let mut budget = if goal.is_promising { BUDGET.0 } else { BUDGET.1 };
+    open.push(Reverse((0, 0)));
+    while let Some(Reverse((_, index))) = open.pop() {
+        let mut node = nodes[index];
+        if index > 0 {
+            if closed.contains(&cell(node.stance, stance)) {
+                continue;
+            }
+            budget = budget.checked_sub(1)?;
+            if surroundings.grazes(&arc_to(index, &nodes, cab), node.height) {
+                continue;
+            }
+            let Some(footing) = surroundings.judge(node.stance, node.height) else { continue };
+            if footing.strain > if node.strain > 1.0 { strain + STRAIN_SLACK } else { 1.0 } {
+                continue;
+            }
+            if node.gear > 0.0 && footing.strain <= 1.0 && goal.is_met(node.bearing, cab) {
+                return Some(arcs_to(index, &nodes, cab));
+            }
+            closed.insert(cell(node.stance, stance));
+            (node.height, node.strain) = (footing.height, footing.strain);
+            node.cost += UNPAVED_COST * footing.unpaved + STRAIN_COST * node.strain * node.strain;
+        }
+        for next in successors(&node, index, goal, cab) {
+            if next.bearing.offset.abs() <= leeway
+                && next.bearing.progress > bearing.progress - MAX_BACKING_M
+            {
+                // The bits of a positive float sort as the float does.
+                let total = next.cost + GREED * goal.estimate(next.bearing, cab);
+                open.push(Reverse((total.to_bits(), nodes.len())));
+                nodes.push(next);
+            }
+        }
+    }
+    None
+}
+
+fn cell(stance: Stance, start: Stance) -> [i32; 3] {
+    let at = ((stance.at - start.at) / CELL_M).round().as_ivec2();
+    [at.x, at.y, (stance.heading.to_angle() / CELL_RAD).round() as i32]
+}
+
+fn successors(node: &Node, parent: usize, goal: &Goal, cab: &Cab) -> impl Iterator<Item = Node> {
+    // One arc aims at the lane, which threads gaps that the fixed locks would miss.
+    let ahead = node.bearing.progress + 4.0 * ARC_M;
+    let aim = node.stance.to_local(cab.on_course(ahead, goal.lane_at(node.bearing.progress)).at);
+    let aimed = (curvature_through(aim) / cab.chassis.max_curvature).clamp(LOCKS[0], LOCKS[4]);
+    let fixed = [1.0, -1.0].into_iter().flat_map(|gear| LOCKS.map(|lock| (lock, gear)));
+    [(aimed, 1.0)].into_iter().chain(fixed).map(move |(lock, gear): (f32, f32)| {
+        let stance = node.stance.advance(lock * cab.chassis.max_curvature, gear * ARC_M);
+        let change = match gear * node.gear {
+            ..0.0 => GEAR_CHANGE_COST,
+            kept => kept * LOCK_CHANGE_COST * (lock - node.lock).abs(),
+        };
+        let cost = node.cost + ARC_M + change + if gear < 0.0 { REVERSE_COST } else { 0.0 };
+        let bearing = Bearing::of(stance, node.bearing.progress, cab);
+        Node { stance, bearing, cost, parent, lock, gear, ..*node }
+    })
+}
+
+fn arcs_to(mut index: usize, nodes: &[Node], cab: &Cab) -> VecDeque<Arc> {
+    let mut arcs = VecDeque::new();
+    while index > 0 {
+        arcs.push_front(arc_to(index, nodes, cab));
+        index = nodes[index].parent;
+    }
+    arcs
+}
+
+fn arc_to(index: usize, nodes: &[Node], cab: &Cab) -> Arc {
+    let Node { parent, lock, gear, .. } = nodes[index];
+    Arc { from: nodes[parent].stance, curvature: lock * cab.chassis.max_curvature, gear }
+}

@@ -1,0 +1,73 @@
+//! Judges the stances that a manoeuvre might pass through.
+
+use glam::Vec2;
+
+use super::{ARC_M, Arc};
+use crate::cab::Cab;
+use crate::course::Waymark;
+use crate::footing::{Footing, footing, scenery_at};
+use crate::footprint::Stance;
+use crate::traffic::{OTHER_LEVEL_M, Seen};
+
+/// The room that a plan leaves around the hull, and the least that it leaves in a pinch.
+const BODY_MARGIN_M: f32 = 0.4;
+const SCENERY_MARGIN_M: f32 = 0.35;
+const PINCHED_M: f32 = 0.03;
+const GRAZING_M: f32 = 0.3;
+/// How wide a berth is given to a spot where the vehicle has stuck.
+const BERTH_M: f32 = 1.5;
+
+pub(super) struct Surroundings<'a> {
+    cab: &'a Cab<'a>,
+    standing: Vec<&'a Seen<'a>>,
+    avoid: &'a [Vec2],
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(cab: &'a Cab, near: &[&'a Seen], avoid: &'a [Vec2]) -> Self {
+        Self { cab, standing: near.iter().copied().filter(|it| it.is_standing()).collect(), avoid }
+    }
+
+    /// `None` where the vehicle cannot be. A strain over 1 is somewhere to get out of, never into.
+    pub fn judge(&self, stance: Stance, from_height: f32) -> Option<Footing> {
+        let gap = self.gap(stance, from_height);
+        let berth = self.avoid.iter().map(|spot| spot.distance(stance.at)).fold(f32::MAX, f32::min);
+        let mut footing = footing(self.cab, stance, from_height).ok()?;
+        let is_hemmed = |margin| scenery_at(self.cab, stance, footing.height, margin).is_some();
+        let hemming = match is_hemmed(SCENERY_MARGIN_M) {
+            true if is_hemmed(PINCHED_M) => 3.0,
+            true => 1.5,
+            false => 0.0,
+        };
+        let pinch = |room: f32, margin: f32| if room < margin { 2.0 - room / margin } else { 0.0 };
+        footing.strain = [pinch(gap, BODY_MARGIN_M), pinch(berth, BERTH_M), hemming]
+            .into_iter()
+            .fold(footing.strain, f32::max);
+        Some(footing)
+    }
+
+    /// Whether an arc brings the hull too near a body somewhere between its ends.
+    pub fn grazes(&self, arc: &Arc, height: f32) -> bool {
+        let at_start = self.gap(arc.from, height);
+        let on_the_way = [0.2, 0.4, 0.7, 1.0].map(|share| arc.gear * ARC_M * share);
+        at_start < 2.0 * ARC_M
+            && on_the_way.into_iter().any(|metres| {
+                self.gap(arc.from.advance(arc.curvature, metres), height) < at_start.min(GRAZING_M)
+            })
+    }
+
+    fn gap(&self, stance: Stance, height: f32) -> f32 {
+        let hull = self.cab.footprint(stance);
+        let level = self.standing.iter().filter(|it| (it.at.y - height).abs() < OTHER_LEVEL_M);
+        level.map(|other| hull.gap(&other.footprint)).fold(f32::MAX, f32::min)
+    }
+
+    /// For the vehicle standing square to the course.
+    pub fn judge_lane(&self, progress: f32, shift: f32) -> Option<Footing> {
+        let Waymark { height, is_road, .. } = self.cab.course.mark(progress);
+        let footing = self.judge(self.cab.on_course(progress, shift), height)?;
+        // The ground under a bridge is no lane of it.
+        let is_level = !is_road || (footing.height - height).abs() < 1.0 + 0.3 * shift.abs();
+        (is_level && footing.strain <= 1.0).then_some(footing)
+    }
+}

@@ -1,0 +1,146 @@
+//! What the traffic means for one driver: his line, his speed, and whom he must wait for.
+
+use dragnet_core::StableId;
+
+use crate::cab::Cab;
+use crate::hazard::{Hazard, OTHER_PASS_M, PASSING_GAP_M, PULL_OUT_M, SQUEEZE_GAP_M, way_round};
+use crate::right_of_way::{Turn, is_senior, turn};
+use crate::spacing::Ahead;
+use crate::traffic::{STANDING_SPEED, Seen, Traffic};
+use crate::{Activity, Barrier};
+
+const PASSING_SPEED: f32 = 4.0;
+/// A driver slows for a person who is this near his line.
+const WARY_M: f32 = 1.5;
+/// The gap left to what may have to be gone round, or may need to back up.
+pub(crate) const ROOMY_GAP_M: f32 = PULL_OUT_M + 1.0;
+const YIELDING_GAP_M: f32 = 12.0;
+/// A driver backs away from one who reverses to within this gap, by that much at a time.
+const CROWDED_M: f32 = 8.0;
+const GIVING_ROOM_M: f32 = 3.0;
+/// The least and the most that he backs at a time, to let someone by.
+const GIVING_WAY_M: (f32, f32) = (10.0, 50.0);
+/// A column-mate is nearer than this share of the way along the course only where that folds back.
+const FOLDED: f32 = 0.75;
+
+pub(crate) struct Outlook<'a> {
+    pub shift: f32,
+    pub speed_limit: f32,
+    /// The next ahead in the column, and the gap to it.
+    pub leader: Option<(&'a Seen<'a>, f32)>,
+    pub follower: Option<(StableId, f32)>,
+    /// Each thing to stop short of, with what the driver is doing when it rules.
+    pub stops: Vec<(Ahead, Activity)>,
+    /// How far to back up for someone else, and why.
+    pub room_owed: Option<(f32, Activity)>,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn new(cab: &Cab, me: &Seen, near: &[&'a Seen<'a>], traffic: &Traffic<'a>) -> Self {
+        let mut outlook = Self {
+            shift: 0.0,
+            speed_limit: f32::MAX,
+            leader: None,
+            follower: None,
+            stops: Vec::new(),
+            room_owed: None,
+        };
+        outlook.keep_place(cab, me, traffic);
+        let is_mate = |other: &Seen| other.column() == me.column();
+        let strangers = near.iter().filter(|other| {
+            let apart = (other.progress() - cab.progress).abs();
+            !is_mate(other) || (apart > OTHER_PASS_M && other.at.distance(me.at) < FOLDED * apart)
+        });
+        let mut hazards = Vec::new();
+        for &other in strangers {
+            hazards.extend(Hazard::measure(other, is_mate(other), cab));
+            outlook.give_way(me, other, traffic);
+        }
+        outlook.pick_line(cab, &hazards);
+        outlook
+    }
+
+    fn keep_place(&mut self, cab: &Cab, me: &Seen, traffic: &Traffic<'a>) {
+        let mates = me.column().map_or(&[][..], |column| traffic.column(column));
+        let Some(rank) = mates.iter().position(|mate| mate.id == me.id) else { return };
+        let gap_to = |mate: &Seen| {
+            (mate.progress() - cab.progress).abs() - me.footprint.half.x - mate.footprint.half.x
+        };
+        if let Some(&leader) = mates.get(rank + 1) {
+            let speed = leader.velocity.dot(cab.course.line().heading_at(leader.progress()));
+            self.leader = Some((leader, gap_to(leader)));
+            self.queue_behind(cab, leader, gap_to(leader), speed);
+        }
+        // Nobody waits for a vehicle that has found no way on.
+        let can_come = |mate: &&&Seen| mate.place.is_some_and(|place| !place.is_thwarted);
+        let follower = mates[..rank].last().filter(can_come);
+        self.follower = follower.map(|mate| (mate.id, gap_to(mate)));
+    }
+
+    fn queue_behind(&mut self, cab: &Cab, ahead: &Seen, gap: f32, speed: f32) {
+        let needs_room = ahead.place.is_none_or(|place| place.needs_room);
+        let standing_gap = if needs_room { ROOMY_GAP_M } else { cab.rules.standing_gap };
+        let activity = Activity::KeepingDistance(ahead.id);
+        self.stops.push((Ahead { gap, speed, standing_gap }, activity));
+        if gap < CROWDED_M && ahead.place.is_some_and(|place| place.is_backing) {
+            self.room_owed.get_or_insert((GIVING_ROOM_M, activity));
+        }
+    }
+
+    fn give_way(&mut self, me: &Seen, other: &Seen, traffic: &Traffic) {
+        let (Some(mine), Some(theirs)) = (me.under_way(), other.under_way()) else { return };
+        let is_in_their_way = theirs.activity == Activity::BlockedBy(Barrier::Body(me.id));
+        let is_in_my_way = mine.activity.cause() == Some(other.id);
+        let gap = match turn(me, other, traffic) {
+            Some(Turn::Theirs { gap }) => gap,
+            None if is_in_their_way && is_in_my_way && is_senior(&theirs, &mine) => 0.0,
+            _ => return,
+        };
+        let activity = Activity::YieldingTo(other.id);
+        self.stops.push((Ahead { gap, speed: 0.0, standing_gap: YIELDING_GAP_M }, activity));
+        if is_in_their_way && theirs.is_thwarted && other.is_standing() {
+            let metres = (YIELDING_GAP_M - gap).clamp(GIVING_WAY_M.0, GIVING_WAY_M.1);
+            self.room_owed = Some((metres, activity));
+        }
+    }
+
+    fn pick_line(&mut self, cab: &Cab, hazards: &[Hazard]) {
+        let offset = cab.offset();
+        let meets = |hazard: &Hazard| hazard.is_due() && hazard.is_oncoming();
+        let shift = way_round(hazards, offset).unwrap_or_else(|| {
+            match (hazards.iter().any(|h| h.gap < PULL_OUT_M / 2.0), hazards.iter().any(meets)) {
+                (true, _) => offset,
+                (_, true) => f32::MAX,
+                _ => 0.0,
+            }
+        });
+        if shift != 0.0 {
+            let rooms = [0.0, PULL_OUT_M].map(|ahead| cab.room(cab.progress + ahead));
+            self.shift = rooms.iter().fold(shift, |shift, room| shift.clamp(room.0, room.1));
+        }
+        for hazard in hazards.iter().filter(|hazard| hazard.gap > -cab.half().x) {
+            // Where the driver will be across the road by the time he gets there.
+            let reached =
+                offset + (self.shift - offset) * (hazard.gap / PULL_OUT_M).clamp(0.0, 1.0);
+            let Hazard { what, gap, speed, .. } = *hazard;
+            match (hazard.blocks(reached, SQUEEZE_GAP_M), hazard.is_queueing()) {
+                (true, true) => self.queue_behind(cab, what, gap, speed),
+                (true, false) => self.stops.push((
+                    Ahead { gap, speed, standing_gap: ROOMY_GAP_M },
+                    Activity::BlockedBy(Barrier::Body(what.id)),
+                )),
+                _ => {}
+            }
+        }
+        let is_tight = |hazard: &&Hazard| {
+            let margin = if hazard.what.is_person { WARY_M } else { PASSING_GAP_M };
+            hazard.speed < STANDING_SPEED && hazard.blocks(0.0, margin)
+        };
+        let approach = |hazard: &Hazard| {
+            let run =
+                (hazard.gap - PULL_OUT_M).max(0.0) / if hazard.speed < 0.0 { 2.0 } else { 1.0 };
+            (PASSING_SPEED * PASSING_SPEED + 2.0 * cab.rules.deceleration * run).sqrt()
+        };
+        self.speed_limit = hazards.iter().filter(is_tight).map(approach).fold(f32::MAX, f32::min);
+    }
+}

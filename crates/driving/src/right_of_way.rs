@@ -1,0 +1,121 @@
+//! Who goes first where two courses cross, merge, or meet on a road too narrow for both.
+//!
+//! Both drivers work it out from the same figures, so they agree without a word.
+
+use std::cmp::Reverse;
+
+use crate::course::Glance;
+use crate::hazard::OTHER_PASS_M;
+use crate::traffic::{OTHER_LEVEL_M, Place, Seen, Traffic};
+use crate::{Activity, Intent};
+
+/// How far ahead drivers compare their courses, and how far behind, for their tails.
+const AHEAD_M: f32 = 90.0;
+const BEHIND_M: f32 = 4.0;
+/// Courses that come this near share the road.
+const SHARED_M: f32 = 4.8;
+const HARD_BRAKING: f32 = 3.0;
+/// One who stands this long short of the shared stretch, or that long in it, gives up his turn.
+const STALLED_S: f32 = 5.0;
+const STALLED_INSIDE_S: f32 = 20.0;
+
+/// Weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    None,
+    /// The head of its column has gone through, and a column is not cut in two.
+    Following,
+    /// It is in the shared stretch, or cannot stop short of it.
+    Committed,
+    Cornered,
+}
+
+/// How two drivers stand to each other.
+#[derive(Clone, Copy)]
+pub(crate) enum Turn {
+    Mine,
+    /// The shared stretch begins this far ahead of the bumper; negative from inside it.
+    Theirs {
+        gap: f32,
+    },
+}
+
+/// `None` where their ways do not meet.
+pub(crate) fn turn(me: &Seen, other: &Seen, traffic: &Traffic) -> Option<Turn> {
+    let (mine, theirs) = (me.under_way()?, other.under_way()?);
+    let [my_entry, their_entry] = match me.id < other.id {
+        true => entries(&mine, &theirs)?,
+        false => entries(&theirs, &mine).map(|[theirs, mine]| [mine, theirs])?,
+    };
+    let is_mate = mine.column == theirs.column;
+    let rank = |seen: &Seen, place: &Place, entry: f32| {
+        let head = traffic.column(place.column).last().filter(|_| !is_mate);
+        let claim = claim(seen, place, entry, head.map_or(0.0, |head| head.progress()));
+        (claim, Reverse(place.column), place.progress.to_bits())
+    };
+    let (my_rank, their_rank) = (rank(me, &mine, my_entry), rank(other, &theirs, their_entry));
+    let patience = if their_rank.0 >= Claim::Committed { STALLED_INSIDE_S } else { STALLED_S };
+    let waits_for_me =
+        matches!(theirs.activity, Activity::BlockedBy(_)) && theirs.activity.cause() == Some(me.id);
+    let is_giving_way = theirs.is_backing && matches!(theirs.activity, Activity::YieldingTo(_));
+    let has_lapsed = (theirs.stood > patience || is_giving_way) && !waits_for_me;
+    Some(match my_rank > their_rank || has_lapsed {
+        true => Turn::Mine,
+        false => Turn::Theirs { gap: my_entry - mine.progress - me.footprint.half.x },
+    })
+}
+
+/// For two who block each other where their courses do not, as beside a wreck.
+pub(crate) fn is_senior(one: &Place, other: &Place) -> bool {
+    let rank = |place: &Place| (place.is_cornered, Reverse(place.column), place.progress.to_bits());
+    rank(one) > rank(other)
+}
+
+fn claim(seen: &Seen, place: &Place, entry: f32, head: f32) -> Claim {
+    let gap = entry - place.progress - seen.footprint.half.x;
+    if place.is_cornered {
+        Claim::Cornered
+    } else if gap < seen.velocity.length_squared() / (2.0 * HARD_BRAKING) {
+        Claim::Committed
+    } else if head > entry {
+        Claim::Following
+    } else {
+        Claim::None
+    }
+}
+
+/// The progress at which each of two comes to road that both need.
+fn entries(one: &Place, other: &Place) -> Option<[f32; 2]> {
+    let ahead = |place: &Place| -> Vec<Glance> {
+        let end = if let Intent::Drive { park_at } = place.intent { park_at } else { 0.0 };
+        let end = (end + BEHIND_M).min(place.progress + AHEAD_M);
+        place.course.glances(place.progress - BEHIND_M..end).collect()
+    };
+    let (ones, others) = (ahead(one), ahead(other));
+    let mut found: Option<[f32; 2]> = None;
+    for (index, a) in ones.iter().enumerate() {
+        let away = |b: &Glance| a.at.distance_squared(b.at);
+        let shared = others.iter().enumerate().filter(|(_, b)| {
+            away(b) < SHARED_M * SHARED_M
+                && (a.height - b.height).abs() < OTHER_LEVEL_M
+                && (one.column != other.column || (a.progress - b.progress).abs() > OTHER_PASS_M)
+        });
+        let Some((other_index, b)) = shared.min_by(|b, c| away(b.1).total_cmp(&away(c.1))) else {
+            continue;
+        };
+        let alignment = a.heading.dot(b.heading);
+        if found.is_none() && alignment > 0.3 && index.min(other_index) == 0 {
+            // One merely follows the other.
+            return None;
+        }
+        let here = match (alignment < -0.7, a.is_narrow || b.is_narrow) {
+            (true, false) => continue,
+            (true, true) => {
+                [one.course.start_of_narrows(a.progress), other.course.start_of_narrows(b.progress)]
+            }
+            (false, _) => [a.progress, b.progress],
+        };
+        found = Some(found.map_or(here, |[a, b]| [a.min(here[0]), b.min(here[1])]));
+    }
+    found
+}
