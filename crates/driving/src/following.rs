@@ -24,6 +24,8 @@ const COASTING_DECELERATION: f32 = 0.8;
 /// Well off his line, a driver slows to this until he is back on it.
 const OFF_LINE_SPEED: f32 = 3.0;
 const OFF_LINE_M: f32 = 1.5;
+/// This far from his lane, he watches the ground and the scenery.
+const ASTRAY_M: f32 = 0.9;
 /// Above this speed, the arc that a driver steers now says little of where he will be.
 const GUARDED_SPEED: f32 = 5.0;
 /// A driver at rest sets off only for this much acceleration.
@@ -59,19 +61,16 @@ pub(crate) fn follow_course(
     if let Some((ahead, barrier)) = scout(cab, outlook.shift) {
         heed(follow(speed, ahead, cab.rules), Activity::BlockedBy(barrier));
     }
-    if speed < GUARDED_SPEED {
-        let (left, right) = cab.room(cab.progress);
-        let is_astray = !(left..=right).contains(&cab.offset()) || cab.alignment() < 0.9;
-        let ground = is_astray.then(|| guard::ground_ahead(cab, steer, 1.0)).flatten();
-        let guarded = ground.map(|barrier| (0.0, barrier));
-        if let Some((limit, barrier)) = guarded.or_else(|| guard::limit(cab, near, steer, 1.0)) {
-            let leader = outlook.leader.map(|(leader, _)| leader.id);
-            let activity = match barrier {
-                Barrier::Body(id) if Some(id) == leader => Activity::KeepingDistance(id),
-                _ => Activity::BlockedBy(barrier),
-            };
-            heed(if limit > 0.0 { closing(limit, speed) } else { -4.0 }, activity);
-        }
+    let is_astray = outlook.shift != 0.0 || cab.offset().abs() > ASTRAY_M || cab.alignment() < 0.9;
+    let ground = is_astray.then(|| guard::ground_ahead(cab, steer, 1.0)).flatten();
+    let body = || (speed < GUARDED_SPEED).then(|| guard::limit(cab, near, steer, 1.0)).flatten();
+    if let Some((limit, barrier)) = ground.map(|barrier| (0.0, barrier)).or_else(body) {
+        let leader = outlook.leader.map(|(leader, _)| leader.id);
+        let activity = match barrier {
+            Barrier::Body(id) if Some(id) == leader => Activity::KeepingDistance(id),
+            _ => Activity::BlockedBy(barrier),
+        };
+        heed(if limit > 0.0 { closing(limit, speed) } else { -guard::HARD_STOP }, activity);
     }
     let (acceleration, activity) = least;
     if speed < CREEP_SPEED && acceleration < if speed < REST_SPEED { SETTING_OFF } else { 0.0 } {

@@ -14,16 +14,15 @@ const PINNED_FROM_M: f32 = 250.0;
 
 pub(super) fn draw_routes(subject: Subject, selection: Res<Selection>, mut pen: Pen) {
     let Some(insight) = subject.insight(Layer::Routes) else { return };
-    for (convoy, course) in insight
-        .convoys
-        .iter()
-        .zip(&insight.courses)
-        .filter(|(convoy, _)| convoy.phase != Phase::Ended)
-    {
+    let has_ended =
+        |index: usize| insight.convoys.get(index).is_some_and(|it| it.phase == Phase::Ended);
+    for (_, course) in insight.courses.iter().enumerate().filter(|(index, _)| !has_ended(*index)) {
         pen.gizmos.linestrip(
             course.iter().map(|&at| Vec3::from(at) + Vec3::Y * 0.2),
             ROUTE.with_alpha(0.6),
         );
+    }
+    for convoy in insight.convoys.iter().filter(|convoy| convoy.phase != Phase::Ended) {
         let selected =
             convoy.vehicles.iter().find(|vehicle| Some(&vehicle.name) == selection.0.as_ref());
         for (index, &at) in convoy.route.iter().enumerate() {
