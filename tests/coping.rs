@@ -187,3 +187,24 @@ fn a_detour_keeps_the_count_of_waypoints_and_ends_at_the_destination() {
         assert!(at.distance(Vec3::new(900.0, 10.0, 0.0)) < 40.0, "c/{index} is at {at}");
     }
 }
+
+#[test]
+fn an_authored_route_out_and_back_turns_round_in_the_road_even_from_a_narrow_lane() {
+    let mut rig = Rig::on(GROUND.clone());
+    reasons_for_standing(
+        rig.act(&authored("c", (-900.0, 801.5), &[(-640.0, 800.0), (-1400.0, 800.0)])),
+        1,
+    );
+    assert_eq!((rig.orders(), rig.count("waypoint.reached")), (vec![OrderState::Arrived; 6], 12));
+    assert!(rig.body("c/5").position[2] < 799.0, "it ends in the right-hand lane");
+}
+
+#[test]
+fn with_no_other_road_a_column_goes_wide_round_a_long_barrier() {
+    let mut rig = Rig::new();
+    for z in [-8, 0, 8] {
+        rig.act(&format!("PlaceWreck(at: Xz(-600, {z}), facing: 0)"));
+    }
+    reasons_for_standing(rig.act(DISPATCH), 1);
+    assert_eq!(rig.orders(), [OrderState::Arrived; 6]);
+}

@@ -25,8 +25,11 @@ fn evidence(rig: &Rig, age: u64) -> Evidence {
 
 fn command(rig: &Rig, id: u64, word: &str, on: Evidence) -> Command {
     let (crew, issued) = (CrewAddress { source: "c".into(), index: 1 }, Ticks(rig.sim.tick()));
-    let directive =
-        if word == "hold" { Directive::Hold { crew, on } } else { Directive::Resume { crew, on } };
+    let directive = if word == "hold" {
+        Directive::Hold { crew, on, near: None }
+    } else {
+        Directive::Resume { crew, on }
+    };
     Command {
         id: CommandId(id),
         to: "c/1".into(),

@@ -29,7 +29,7 @@ fn a_hold_says_who_which_why_and_when() {
     );
     assert_eq!(
         command.directive,
-        Directive::Hold { crew: CrewAddress { source: "c".into(), index: 0 }, on }
+        Directive::Hold { crew: CrewAddress { source: "c".into(), index: 0 }, on, near: None }
     );
     assert!(
         desk.journal

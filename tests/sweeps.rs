@@ -84,6 +84,11 @@ fn bad_sweeps_are_refused_before_any_run() {
     shell.refuses("sweep t.ron --seeds 0..2 --shard 2/2 --out o", &["K/N"]);
     shell.refuses("sweep t.ron --seeds 0..2 --set time_limt=1,2 --out o", &["time_limt"]);
     shell.refuses("sweep t.ron --seeds 0..99999999999 --out o", &["runs"]);
+    shell.refuses("sweep t.ron --seeds 0..2 --set seed=7,8 --out o", &["--seeds"]);
+    shell.refuses(
+        "sweep t.ron --seeds 0..2 --set time_limit=1 --set time_limit=2 --out o",
+        &["at once"],
+    );
     shell.passes("sweep t.ron --seeds 0..1 --out o");
     shell.write("t.ron", scenario(""));
     shell.refuses("sweep t.ron --seeds 0..1 --out o", &["another scenario"]);

@@ -29,10 +29,10 @@ pub use dragnet_net::{
 };
 pub use dragnet_scenario::{InputError, Outcome, Overrides, Report, Run, Scenario, parse_action};
 pub use dragnet_sim::{
-    Action, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
+    Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
     CrewStatus, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks, MessageView,
-    ObjectiveView, OrderState, Phase, Pose, Position, Simulation, SweptCell, Tactics, UnitView,
-    VehicleStatus,
+    ObjectiveView, OrderState, Phase, Pose, Position, RoundStatus, Simulation, Stage, SweptCell,
+    Tactics, UnitView, VehicleStatus,
 };
 
 /// Opens a built-in scenario by its name, or a scenario file.

@@ -97,9 +97,16 @@ impl Desk {
         let duty = Duty::Crew {
             address: CrewAddress { source: "c".into(), index: 0 },
             is_original: true,
+            dismounts: false,
             order,
         };
-        Status { time: self.now + Ticks(1), at: Vec2::ZERO, strength: 2, duty }
+        Status {
+            time: self.now + Ticks(1),
+            at: Vec2::ZERO,
+            strength: 2,
+            ammunition: Default::default(),
+            duty,
+        }
     }
 
     pub fn crew(&mut self, order: CrewOrder) -> &mut Self {
@@ -117,7 +124,13 @@ impl Desk {
         self.tell(
             name,
             None,
-            Some(Status { time: self.now + Ticks(1), at: at.into(), strength: 4, duty }),
+            Some(Status {
+                time: self.now + Ticks(1),
+                at: at.into(),
+                strength: 4,
+                ammunition: Default::default(),
+                duty,
+            }),
         )
     }
 

@@ -11,7 +11,7 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::order::{OrderOf, end_order};
 use crate::{
     Convoy, ConvoyRules, ConvoySystems, Order, OrderState, RoutePoint, Waypoint, Waypoints,
-    describe, waypoint,
+    describe, unloading, waypoint,
 };
 
 /// The way to a waypoint may be this many times the reach radius, which allows for a bend and
@@ -123,7 +123,7 @@ fn judge(world: &World, (order, vehicle): (Entity, Entity), waypoint: &Waypoint)
         rules.leg_deadline.0,
         at.x,
         at.z,
-        left.max(0.0),
+        if waypoint.point.is_later() { at.distance(waypoint.point.at) } else { left.max(0.0) },
         explain(world, vehicle)
     )))
 }
@@ -144,7 +144,10 @@ fn advance(world: &mut World, entity: Entity, is_last: bool) {
     order.route_index += 1;
     world.record(event);
     match is_last {
-        true => end_order(world, entity, Ok(())),
+        true => {
+            end_order(world, entity, Ok(()));
+            unloading::begin(world, entity);
+        }
         false => _ = waypoint::send_on(world, entity),
     }
 }

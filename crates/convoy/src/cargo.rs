@@ -24,6 +24,10 @@ pub struct CargoStatus {
     pub failed: u32,
     /// Items still on their way.
     pub pending: u32,
+    /// Rifles that have been unloaded at a base.
+    pub rifles_unloaded: u32,
+    /// Magazines that have been.
+    pub magazines_unloaded: u32,
 }
 
 impl CargoStatus {
@@ -36,12 +40,12 @@ impl CargoStatus {
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Cargo {
     pub status: CargoStatus,
-    rifle: String,
+    pub(crate) rifle: String,
 }
 
 impl Cargo {
     fn loaded(&self, convoy: &Convoy) -> Option<Event> {
-        let CargoStatus { rifles, magazines, failed, pending } = self.status;
+        let CargoStatus { rifles, magazines, failed, pending, .. } = self.status;
         (pending == 0).then(|| Event::CargoLoaded {
             source: convoy.source.clone(),
             rifles,
@@ -80,7 +84,8 @@ fn count_insertion(
     directory: Res<Directory>,
     mut log: Log,
 ) {
-    let owner = directory.entity(settled.insertion.owner);
+    let owner =
+        directory.entity(settled.insertion.owner).filter(|_| settled.insertion.from.is_none());
     let Some((convoy, mut cargo)) = owner.and_then(|owner| convoys.get_mut(owner).ok()) else {
         return;
     };

@@ -2,16 +2,17 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, SimWorld};
-use dragnet_forces::{Group, Record, find_group};
+use dragnet_forces::{DRIVER_SEAT, Group, Record, Seat, find_group, kind_of};
 use dragnet_signals::{Command, CrewAddress, CrewOrder, Directive, Duty, Evidence};
 
 use crate::order::{Carries, OrderOf, Orders};
 use crate::release::{change_of_crew, intrusion};
-use crate::{ConvoyRules, Order, OrderState, Pool, waypoint};
+use crate::{Convoy, ConvoyRules, Order, OrderState, Pool, Tactics, waypoint};
 
 /// `group` is the crew that heard it. A refusal leaves the present order as it is.
 pub fn execute(world: &mut World, group: Entity, command: &Command) -> Result<(), Reason> {
-    let (Directive::Hold { crew, on } | Directive::Resume { crew, on }) = &command.directive else {
+    let (Directive::Hold { crew, on, .. } | Directive::Resume { crew, on }) = &command.directive
+    else {
         return Err(Reason::Misaddressed);
     };
     let (entity, order) = order_of(world, group)
@@ -70,10 +71,33 @@ pub fn crew_duty(world: &World, group: Entity) -> Option<Duty> {
         (OrderState::Arrived | OrderState::Released(_), _) => CrewOrder::Finished,
     };
     let is_original = change_of_crew(world, order).is_none();
-    Some(Duty::Crew { address: address(world, entity, group)?, is_original, order: state })
+    Some(Duty::Crew {
+        address: address(world, entity, group)?,
+        is_original,
+        dismounts: !infantry_of(world, group).is_empty(),
+        order: state,
+    })
 }
 
-fn order_of(world: &World, group: Entity) -> Option<(Entity, &Order)> {
+/// Those of a crew who get out on a hold: all who were given neither the wheel nor a gun, if the
+/// convoy's tactics say so and there are enough for two teams.
+pub fn infantry_of(world: &World, group: Entity) -> Vec<Entity> {
+    let listed = || {
+        let (entity, order) = order_of(world, group)?;
+        let tactics = world.get::<Convoy>(world.get::<OrderOf>(entity)?.0)?.tactics;
+        let seats = &kind_of(world, order.vehicle_in(world)?)
+            .filter(|_| tactics == Tactics::Dismount)?
+            .seats;
+        let posts = order
+            .crew
+            .iter()
+            .filter(|(_, Seat(seat))| !seats[*seat].gun && seats[*seat].name != DRIVER_SEAT);
+        Some(posts.filter_map(|post| world.entity_of(post.0)).collect::<Vec<_>>())
+    };
+    listed().filter(|infantry| infantry.len() >= 2).unwrap_or_default()
+}
+
+pub fn order_of(world: &World, group: Entity) -> Option<(Entity, &Order)> {
     let vehicle = world.labelled(&world.get::<Group>(group)?.name)?;
     let entity = world.related::<Carries>(vehicle).next()?;
     Some((entity, world.get::<Order>(entity).filter(|order| order.group == world.id_of(group))?))

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The index of the vehicle that carries the cargo.
-const AMMUNITION_TRUCK: usize = 1;
+pub(crate) const AMMUNITION_TRUCK: usize = 1;
 /// A crew forms up in a file on the vehicle's right.
 const FILE_CLEARANCE_M: f32 = 0.6;
 const FILE_SPACING_M: f32 = 0.8;
@@ -30,6 +30,8 @@ pub enum Tactics {
     /// They stay in their vehicles.
     #[default]
     MountedCover,
+    /// The troop truck's infantry get out in two teams: one covers, and the other flanks.
+    Dismount,
 }
 
 /// Refuses a faction that the catalog lacks, or whose crews would not start empty.

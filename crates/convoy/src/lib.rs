@@ -14,6 +14,7 @@
 //! ```
 
 mod arrival;
+mod base;
 mod cargo;
 mod command;
 mod detour;
@@ -25,6 +26,7 @@ mod readiness;
 mod release;
 mod rules;
 mod status;
+mod unloading;
 mod waypoint;
 mod wheel;
 
@@ -33,13 +35,15 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Tick, TickSystems};
 
 pub use arrival::is_reached;
+pub use base::{Places, Stock, stock_of};
 pub use cargo::{Cargo, CargoStatus};
-pub use command::{crew_duty, execute};
+pub use command::{crew_duty, execute, infantry_of, order_of};
 pub use detour::Detour;
 pub use dispatch::{Tactics, check_faction, dispatch};
 pub use order::{Convoy, Order, OrderState, Orders, crew_name, find_convoy};
 pub use plan::{
-    Plan, Pose, RoutePoint, Start, StartFault, Survey, plan_authored, plan_by_road, plan_trip,
+    Plan, Pose, RoutePoint, Start, StartFault, Survey, plan_around, plan_authored, plan_by_road,
+    plan_trip,
 };
 pub use pool::{OpenReceipts, Pool, Receipt, reserve};
 pub use readiness::{Armed, ManningGun};
@@ -47,19 +51,20 @@ pub use release::stop;
 pub use rules::{CargoRules, ConvoyRules, PlanRules, StartRules};
 pub use status::{ConvoyStatus, CrewStatus, Phase, VehicleStatus, convoy_status, describe};
 pub use waypoint::{Waypoint, WaypointOf, Waypoints};
+pub use wheel::Dismounted;
 
 pub fn plugin(rules: (ConvoyRules, CargoRules, PlanRules, StartRules)) -> impl Fn(&mut App) {
     move |app| {
         app.insert_resource(rules.0).insert_resource(rules.1);
         app.insert_resource(rules.2).insert_resource(rules.3);
-        use ConvoySystems::{Admit, Advance, Brief, Divert, Review};
+        use ConvoySystems::{Admit, Advance, Brief, Divert, Review, Unload};
         app.configure_sets(
             Tick,
-            (Admit, Review, Divert, Advance, Brief).chain().in_set(TickSystems::Orders),
+            (Admit, Review, Divert, Advance, Unload, Brief).chain().in_set(TickSystems::Orders),
         );
         app.add_plugins((pool::plugin, order::plugin, cargo::plugin, readiness::plugin));
         app.add_plugins((release::plugin, waypoint::plugin, arrival::plugin, wheel::plugin));
-        app.add_plugins(detour::plugin);
+        app.add_plugins((detour::plugin, base::plugin, unloading::plugin));
     }
 }
 
@@ -70,5 +75,6 @@ enum ConvoySystems {
     Review,
     Divert,
     Advance,
+    Unload,
     Brief,
 }

@@ -37,6 +37,7 @@ pub struct CargoRules {
     pub magazines: u32,
     pub insertion_time: Seconds,
     pub loot_reach: f32,
+    pub base_radius: f32,
 }
 
 impl CargoRules {
@@ -45,6 +46,7 @@ impl CargoRules {
         checker.range("magazines", self.magazines, 0..=5000);
         checker.range("insertion_time", self.insertion_time.0, 0.0..=600.0);
         checker.range("loot_reach", self.loot_reach, 0.5..=100.0);
+        checker.range("base_radius", self.base_radius, 10.0..=1000.0);
     }
 }
 

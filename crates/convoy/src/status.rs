@@ -8,6 +8,7 @@ use dragnet_physics::{Condition, Motion};
 use serde::{Deserialize, Serialize};
 
 use crate::order::{Carries, orders_of};
+use crate::wheel::waits_for_crew;
 use crate::{Cargo, CargoStatus, Convoy, Order, OrderState};
 
 /// Where a convoy's task stands.
@@ -114,8 +115,9 @@ fn vehicle_status(world: &World, order: &Order) -> VehicleStatus {
 /// What a vehicle is doing, or why it stands.
 pub fn describe(world: &World, vehicle: Entity) -> String {
     let has_driver = driver_of(world, vehicle).is_some_and(|person| is_active(world, person));
-    let order =
-        world.related::<Carries>(vehicle).find_map(|order| Some(world.get::<Order>(order)?.state));
+    let order = world.related::<Carries>(vehicle).find_map(|order| world.get::<Order>(order));
+    let (is_waiting, order) =
+        (order.is_some_and(|order| waits_for_crew(world, order)), order.map(Order::state));
     let driving = world
         .get::<Driver>(vehicle)
         .filter(|driver| matches!(driver.intent(), Intent::Drive { .. }));
@@ -140,6 +142,7 @@ pub fn describe(world: &World, vehicle: Entity) -> String {
         (_, Some(Activity::Parked), _) | (.., None | Some(OrderState::Arrived)) => "parked",
         (.., Some(OrderState::Seating)) => "seating",
         (.., Some(OrderState::Released(_))) => "released",
+        (.., Some(OrderState::Moving)) if is_waiting => "waiting for crew",
         (.., Some(OrderState::Moving)) if has_driver => "driving",
         (.., Some(OrderState::Moving)) => "no driver",
     };

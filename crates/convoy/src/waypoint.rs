@@ -74,7 +74,7 @@ fn next_waypoint(world: &World, entity: Entity) -> Option<(Entity, Waypoint)> {
     let (course, route) = way_of(world, vehicle)?;
     let (point, is_last) = (*route.get(order.route_index)?, order.route_index + 1 == route.len());
     // Those at the back park short of the route's last few points.
-    let point = match is_last || point.progress > order.park_at {
+    let point = match !point.is_later() && (is_last || point.progress > order.park_at) {
         true => RoutePoint::on(course, order.park_at),
         false => point,
     };

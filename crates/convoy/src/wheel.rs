@@ -4,7 +4,9 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, SimWorld, StableId, Tick, Ticks};
 use dragnet_driving::{Driver, Intent, REST_SPEED};
-use dragnet_forces::{Seat, SeatedIn, can_drive, driver_of, driver_seat, occupant, seat};
+use dragnet_forces::{
+    Seat, SeatedIn, can_drive, driver_of, driver_seat, is_at_large, occupant, seat,
+};
 use dragnet_physics::Motion;
 use serde::{Deserialize, Serialize};
 
@@ -12,13 +14,23 @@ use crate::detour::way_of;
 use crate::{ConvoyRules, ConvoySystems, ManningGun, Order, OrderState};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Takeover>("takeover");
+    app.register_state::<Takeover>("takeover").register_state::<Dismounted>("dismounted");
     app.add_systems(Tick, brief_drivers.in_set(ConvoySystems::Brief));
 }
 
 /// On a vehicle whose driver is being replaced: when the new one is at the wheel.
 #[derive(Component, Serialize, Deserialize)]
 struct Takeover(Ticks);
+
+/// On a crew member who has been ordered out, with the seat that he left. His vehicle waits for him.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct Dismounted(pub Seat);
+
+pub(crate) fn waits_for_crew(world: &World, order: &Order) -> bool {
+    order
+        .crew_in(world)
+        .any(|person| world.get::<Dismounted>(person).is_some() && is_at_large(world, person))
+}
 
 fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order)>) {
     let mut briefs = Vec::new();
@@ -35,6 +47,7 @@ fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order)>
             OrderState::Held => Intent::Halt,
             _ if !has_driver && is_rolling => Intent::Coast,
             OrderState::Released(_) => Intent::Leave,
+            OrderState::Moving if waits_for_crew(world, order) => Intent::Halt,
             OrderState::Moving if has_driver => Intent::Drive { park_at: order.park_at },
             OrderState::Moving => Intent::Wait,
         };

@@ -39,7 +39,9 @@ impl FieldType for Reason {
 }
 
 impl FieldType for Rounded {}
-impl<T: FieldType> FieldType for Option<T> {}
+impl<T: FieldType> FieldType for Option<T> {
+    const IS_TEXT: bool = T::IS_TEXT;
+}
 impl FieldType for u32 {}
 impl FieldType for u64 {}
 impl FieldType for usize {}
@@ -82,6 +84,18 @@ events! {
     CargoLoaded "cargo.loaded" { source: String, rifles: u32, magazines: u32, failed: u32 }
     CargoLooted "cargo.looted" { who: String, vehicle: String, rifles: u32, magazines: u32 }
 
+    CargoUnloaded "cargo.unloaded" { source: String, base: String, rifles: u32, magazines: u32 }
+    SupplyChosen "supply.chosen" { source: String, base: String, need: u32 }
+    WeaponFired "weapon.fired" { who: String, weapon: String, target: Option<String> }
+    WeaponReloaded "weapon.reloaded" { who: String, weapon: String }
+    WeaponEmptied "weapon.emptied" { who: String, weapon: String }
+    WeaponResupplied "weapon.resupplied" { who: String, base: String, magazines: u32 }
+    TeamDismounted "team.dismounted" { who: String, team: &'static str, size: usize }
+    TeamFlanked "team.flanked" { who: String, degrees: u32 }
+    TeamReboarded "team.reboarded" { who: String, team: &'static str, size: usize }
+    RoundCalled "round.called" { who: String }
+    RoundHelicopter "round.helicopter" { x: Rounded, z: Rounded }
+    RoundEnded "round.ended" { outcome: &'static str, escaped: usize }
     WaypointReached "waypoint.reached" { who: String, index: usize }
     VehicleHeld "vehicle.held" { who: String, index: usize }
     VehicleResumed "vehicle.resumed" { who: String, index: usize }
@@ -96,10 +110,14 @@ events! {
     VehicleCollided "vehicle.collided" { who: String, with: String, speed: Rounded }
 
     PersonSeated "person.seated" { who: String, vehicle: String, seat: String }
+    PersonWounded "person.wounded" { who: String, by: String, health: Rounded }
+    PersonFainted "person.fainted" { who: String }
+    PersonWoke "person.woke" { who: String }
     PersonKilled "person.killed" { who: String }
     PersonCaptured "person.captured" { who: String }
     PersonRegrouped "person.regrouped" { who: String, group: String }
     PersonSeen "person.seen" { who: String, by: String }
+    WreckFound "wreck.found" { who: String, by: String }
     BodyFound "body.found" { who: String, by: String }
 
     RadioSent "radio.sent" { id: u64, from: String, to: String, message: &'static str }

@@ -50,6 +50,8 @@ reasons! {
     BadGround "bad_ground",
     /// Something stands in the way.
     Obstructed "obstructed",
+    /// No base has reported that it lacks ammunition.
+    NoNeed "no_need",
     /// The vehicle was destroyed.
     Destroyed "destroyed",
     /// The vehicle is no longer in the world.

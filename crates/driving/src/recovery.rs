@@ -311,7 +311,8 @@ impl Recovery {
         };
         let in_the_way: Vec<&Seen> =
             near.iter().copied().filter(|other| !is_ahead(other)).collect();
-        let closed_at = match Manoeuvre::plan(cab, &in_the_way, &self.stuck_at) {
+        let closed_at = match Manoeuvre::plan(cab, &in_the_way, &self.stuck_at, self.failures >= 2)
+        {
             Ok(manoeuvre) => {
                 *news = Some(match activity {
                     Activity::TurningRound => "turn_round",

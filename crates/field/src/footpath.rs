@@ -102,6 +102,16 @@ impl Footing {
         (is_sound && self.is_clear_of_walls(from.xz(), to)).then_some(at)
     }
 
+    pub fn can_stand_at(&self, at: Vec2) -> bool {
+        let walls = &self.map.scenery().buildings;
+        self.is_dry(at)
+            && self
+                .buildings
+                .at(at)
+                .iter()
+                .all(|&index| walls[index as usize].distance(at) >= WALL_CLEARANCE_M)
+    }
+
     /// Someone who was put inside a building, or against one, may walk out of it.
     fn is_clear_of_walls(&self, from: Vec2, at: Vec2) -> bool {
         let mut walls = self
@@ -112,7 +122,7 @@ impl Footing {
         walls.all(|wall| wall.distance(at) >= WALL_CLEARANCE_M.min(wall.distance(from)))
     }
 
-    fn is_dry(&self, at: Vec2) -> bool {
+    pub fn is_dry(&self, at: Vec2) -> bool {
         self.map.contains(at)
             && self.map.terrain().water_level(at).is_none_or(|level| self.map.on_top(at).y >= level)
     }
@@ -125,7 +135,7 @@ pub(crate) fn footfall(map: &Map, from: Vec3, to: Vec2) -> Vec3 {
 }
 
 /// Evenly spaced points after `from`, up to and including `to`.
-fn samples(from: Vec2, to: Vec2, spacing: f32) -> impl Iterator<Item = Vec2> {
+pub(crate) fn samples(from: Vec2, to: Vec2, spacing: f32) -> impl Iterator<Item = Vec2> {
     let count = (from.distance(to) / spacing).ceil().max(1.0);
     (1..count as u32).map(move |index| from.lerp(to, index as f32 / count)).chain([to])
 }

@@ -1,8 +1,10 @@
-//! Those in the field: how they walk, what they see, what they report and what they are told.
+//! Those in the field: how they walk, what they see and report, how they fight, and the escape.
 //!
 //! - A *patrol* is a group on foot, whose one radio is its *operator's*.
 //! - A *lookout* is what a patrol or a crew has noticed. Only its members' own eyes feed it.
 //! - An *errand* is what a patrol was last told to do.
+//! - A *squad* is a truck's infantry, in a covering *team* and a flanking one.
+//! - A *bot* is an escapee who plays by himself.
 //!
 //! ```
 //! use glam::Vec2;
@@ -11,13 +13,20 @@
 //! assert!(!dragnet_field::is_in_view(Vec2::NEG_Y, Vec2::X, 150.0));
 //! ```
 
+mod bot;
+mod capture;
+mod dismount;
+mod fire;
 mod footpath;
+mod ground;
 mod lookout;
 mod patrol;
 mod pedestrians;
 mod player;
+mod rearming;
 mod reporting;
 mod riding;
+mod round;
 mod rules;
 mod sight;
 mod trip;
@@ -29,35 +38,46 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Sense, TickSystems};
 use dragnet_signals::{Command, Directive};
 
+pub use bot::{Bot, make_bot};
+pub use fire::{attack, last_shot};
 pub use patrol::{Errand, Patrol, commission};
 pub use player::{Steering, enter, steer};
+pub use rearming::{is_stopped, scavenge};
 pub use reporting::status_of;
 pub use riding::{Approaching, board, get_out};
-pub use rules::{FieldRules, SightRules};
+pub use round::{Round, Stage};
+pub use rules::{FieldRules, InfantryRules, RoundRules, SightRules};
 pub use sight::is_in_view;
 pub use trip::drive_to;
 pub use turret::Turret;
-pub use walking::{Walking, halt, walk_to};
+pub use walking::{Walking, halt, speed_of, walk_to};
 
-pub fn plugin(field: FieldRules, sight: SightRules) -> impl Fn(&mut App) {
+pub fn plugin(rules: (FieldRules, SightRules, InfantryRules, RoundRules)) -> impl Fn(&mut App) {
     move |app| {
-        use FieldSystems::{Aim, Board, Cross, Drive, Look, Patrol, Report, Steer, Walk};
-        app.insert_resource(field).insert_resource(sight);
-        app.configure_sets(
-            Sense,
-            (Board, Drive, Walk, Steer, Cross, Patrol, Look, Aim, Report)
-                .chain()
-                .in_set(TickSystems::Perception),
-        );
-        app.add_plugins((footpath::plugin, walking::plugin, riding::plugin, patrol::plugin));
+        use FieldSystems::*;
+        app.insert_resource(rules.0)
+            .insert_resource(rules.1)
+            .insert_resource(rules.2)
+            .insert_resource(rules.3);
+        let moving = (Board, Drive, Walk, Steer, Cross, Patrol, Dismount).chain();
+        let fighting = (Look, Bots, Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
+        app.configure_sets(Sense, (moving, fighting).chain().in_set(TickSystems::Perception));
         app.add_plugins((
-            lookout::plugin,
-            reporting::plugin,
+            footpath::plugin,
+            walking::plugin,
+            riding::plugin,
+            patrol::plugin,
             trip::plugin,
-            pedestrians::plugin,
-            player::plugin,
-            turret::plugin,
         ));
+        app.add_plugins((player::plugin, pedestrians::plugin, dismount::plugin, lookout::plugin));
+        app.add_plugins((
+            bot::plugin,
+            fire::plugin,
+            turret::plugin,
+            capture::plugin,
+            rearming::plugin,
+        ));
+        app.add_plugins((round::plugin, reporting::plugin));
     }
 }
 
@@ -70,8 +90,15 @@ enum FieldSystems {
     Steer,
     Cross,
     Patrol,
+    Dismount,
     Look,
+    Bots,
+    Target,
     Aim,
+    Fire,
+    Capture,
+    Rearm,
+    Round,
     Report,
 }
 
@@ -85,6 +112,9 @@ pub fn obey(world: &mut World, group: Entity, command: &Command) -> Result<(), R
             dragnet_convoy::execute(world, group, command)
         }
     };
+    if let (Ok(()), Directive::Hold { near: Some(threat), .. }) = (outcome, &command.directive) {
+        dismount::note_threat(world, group, *threat);
+    }
     // HQ learns what came of it only from this status.
     reporting::answer(world, group);
     outcome

@@ -8,17 +8,19 @@ use dragnet_core::{Event, RegisterState, Sense, SimWorld, StableId, Ticks};
 use dragnet_forces::{
     Group, Life, MemberOf, Members, Person, Record, SeatedIn, is_serving, locate,
 };
+use dragnet_physics::Condition;
 use dragnet_radio::{Topic, send_report};
 use dragnet_signals::{News, Observation};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::sight::{Eyes, head_height};
+use crate::sight::{Eyes, crown_of, head_height};
+use crate::turret::alertness;
 use crate::{FieldRules, FieldSystems, SightRules, status_of};
 
 /// Everyone looks on the same ticks, so nothing unseen can shift when a group does.
-const GLANCE: Ticks = Ticks(15);
-const LYING_M: f32 = 0.3;
+pub(crate) const GLANCE: Ticks = Ticks(15);
+pub(crate) const LYING_M: f32 = 0.3;
 /// Bodies this near one another are found, and reported, as one.
 const ONE_FIND_M: f32 = 25.0;
 
@@ -35,7 +37,8 @@ struct SightingsMade(u64);
 #[derive(Component, Default, Serialize, Deserialize)]
 pub(crate) struct Lookout {
     watching: BTreeMap<StableId, Attention>,
-    bodies_found: BTreeSet<StableId>,
+    /// Bodies and wrecks, which are reported once.
+    found: BTreeSet<StableId>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -47,12 +50,20 @@ struct Attention {
     last_reported: Option<Ticks>,
 }
 
-/// An escapee at large, or one of HQ's dead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Escapee,
+    /// One of HQ's dead.
+    Body,
+    /// A vehicle that will not drive again.
+    Wreck,
+}
+
 struct Target {
     id: StableId,
     entity: Entity,
     at: Vec3,
-    is_body: bool,
+    kind: Kind,
     is_mounted: bool,
 }
 
@@ -61,6 +72,7 @@ type Watcher<'a> = (&'a StableId, Entity);
 fn look_around(
     world: &mut World,
     groups: &mut QueryState<Watcher, With<Lookout>>,
+    vehicles: &mut QueryState<(&StableId, Entity, &Condition)>,
     people: &mut QueryState<(&StableId, Entity, &Person, &Life)>,
 ) {
     if !world.now().0.is_multiple_of(GLANCE.0) {
@@ -78,11 +90,21 @@ fn look_around(
                 id,
                 entity,
                 at: locate(world, entity)?.0 + Vec3::Y * height,
-                is_body,
+                kind: if is_body { Kind::Body } else { Kind::Escapee },
                 is_mounted,
             })
         })
         .collect();
+    let wrecks = vehicles.iter(world).filter(|found| *found.2 != Condition::Sound);
+    targets.extend(wrecks.filter_map(|(&id, entity, _)| {
+        Some(Target {
+            id,
+            entity,
+            at: crown_of(world, entity)?,
+            kind: Kind::Wreck,
+            is_mounted: false,
+        })
+    }));
     targets.sort_by_key(|target| target.id);
     for group in groups.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
         let Some(mut lookout) =
@@ -98,11 +120,22 @@ fn look_around(
 }
 
 impl Lookout {
+    /// The escapees whom it has noticed, and had in sight at its last glance.
+    pub fn in_sight(&self, world: &World) -> Vec<StableId> {
+        let seen = self.watching.iter().filter(|(id, attention)| {
+            attention.awareness >= 1.0
+                && attention.last_in_sight == world.now()
+                && !self.found.contains(id)
+        });
+        seen.map(|(&id, _)| id).collect()
+    }
+
     /// Where the escapee that it is watching was last seen.
     pub fn watched(&self) -> Option<Vec2> {
-        let noticed = self.watching.iter().filter(|(id, attention)| {
-            attention.awareness >= 1.0 && !self.bodies_found.contains(id)
-        });
+        let noticed = self
+            .watching
+            .iter()
+            .filter(|(id, attention)| attention.awareness >= 1.0 && !self.found.contains(id));
         noticed
             .max_by_key(|(_, attention)| attention.last_in_sight)
             .map(|(_, attention)| attention.last_at)
@@ -127,26 +160,34 @@ impl Lookout {
             let is_own =
                 world.get::<MemberOf>(target.entity).is_some_and(|member| member.0 == group);
             let range = if target.is_mounted { rules.vehicle_range } else { rules.range };
-            let is_known = is_own || self.bodies_found.contains(&target.id);
-            let Some(seer) =
-                eyes.iter().filter(|_| !is_known).find(|eyes| eyes.see(world, target.at, range))
-            else {
+            let is_known = is_own || self.found.contains(&target.id);
+            let mut seers =
+                eyes.iter().filter(|eyes| !is_known && eyes.see(world, target.at, range));
+            let Some(seer) = seers.next() else {
                 continue;
             };
+            let keenness = |eyes: &Eyes| alertness(world, eyes.person, (target.at - eyes.at).xz());
+            let keener = eyes.iter().filter(|eyes| {
+                keenness(eyes) > keenness(seer) && eyes.see(world, target.at, range)
+            });
+            let pace = keener.map(keenness).fold(keenness(seer), f32::max);
             let needed = rules.notice_time.0
                 + rules.notice_time_per_100_m.0 * f64::from(seer.at.distance(target.at)) / 100.0;
             let attention = self.watching.entry(target.id).or_default();
             attention.awareness =
-                (attention.awareness + (GLANCE.seconds() / needed) as f32).min(1.0);
+                (attention.awareness + pace * (GLANCE.seconds() / needed) as f32).min(1.0);
             (attention.last_in_sight, attention.last_at) = (now, target.at.xz());
             if attention.awareness >= 1.0
                 && attention.last_reported.is_none_or(|last| now - last >= interval)
             {
                 due.push((target, attention.last_reported.replace(now).is_none()));
-                let beside = targets
-                    .iter()
-                    .filter(|other| other.is_body && other.at.distance(target.at) <= ONE_FIND_M);
-                self.bodies_found.extend(beside.filter(|_| target.is_body).map(|body| body.id));
+                let beside = targets.iter().filter(|other| {
+                    other.kind == target.kind
+                        && other.at.distance(target.at)
+                            <= if target.kind == Kind::Body { ONE_FIND_M } else { 0.0 }
+                });
+                self.found
+                    .extend(beside.filter(|_| target.kind != Kind::Escapee).map(|body| body.id));
             }
         }
         due
@@ -161,7 +202,11 @@ fn tell(world: &mut World, group: Entity, target: &Target, is_first: bool) {
         matches!(record, Record::Convoy { .. }),
     );
     let seen = Observation { at: target.at.xz(), time: world.now() };
-    if target.is_body {
+    if target.kind == Kind::Wreck {
+        world.record(Event::WreckFound { who, by });
+        return send_report(world, group, Topic::OtherNews, Some(News::Wreck(seen)), None);
+    }
+    if target.kind == Kind::Body {
         world.record(Event::BodyFound { who, by });
         return send_report(world, group, Topic::OtherNews, Some(News::Body(seen)), None);
     }

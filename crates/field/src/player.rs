@@ -9,7 +9,7 @@ use dragnet_forces::{
     is_active, locate, seat,
 };
 use dragnet_physics::{Condition, Controls, Ground, Motion, Odometer};
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::footpath::Footing;
@@ -30,6 +30,8 @@ pub struct Steering {
     /// A direction, whose length is the share of a run.
     pub walk: Vec2,
     pub controls: Controls,
+    /// The direction in which he holds the trigger down.
+    pub fire: Option<Vec3>,
     /// What he made on foot on the last tick.
     pub speed: f32,
 }
@@ -38,11 +40,18 @@ pub struct Steering {
 #[derive(Component, Serialize, Deserialize)]
 pub(crate) struct HandDriven;
 
-pub fn steer(world: &mut World, person: Entity, walk: Vec2, controls: Controls) {
+pub fn steer(
+    world: &mut World,
+    person: Entity,
+    walk: Vec2,
+    controls: Controls,
+    fire: Option<Vec3>,
+) {
     halt(world, person);
     world.entity_mut(person).insert(Steering {
         walk: walk.clamp_length_max(1.0),
         controls,
+        fire,
         speed: 0.0,
     });
 }

@@ -2,11 +2,11 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_convoy::crew_duty;
+use dragnet_convoy::{crew_duty, order_of};
 use dragnet_core::{RegisterState, Sense, SimWorld, StableId, Ticks};
-use dragnet_forces::{Group, Members, Record, is_active, is_serving, locate};
+use dragnet_forces::{Arms, Group, Members, Record, is_active, is_serving, locate};
 use dragnet_radio::{Station, Topic, send_report};
-use dragnet_signals::{Duty, News, Observation, Status};
+use dragnet_signals::{Ammunition, Duty, News, Observation, Status};
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +50,16 @@ pub fn status_of(world: &World, group: Entity) -> Option<Status> {
     let serving = || world.related::<Members>(group).filter(|&member| is_serving(world, member));
     let (at, _) = locate(world, serving().min_by_key(|&member| world.id_of(member))?)?;
     let duty = world.get::<Patrol>(group).map(Patrol::duty).or_else(|| crew_duty(world, group))?;
-    Some(Status { time: world.now(), at: at.xz(), strength: serving().count(), duty })
+    let small_arms = || serving().filter_map(|member| Arms::of(world, member));
+    let vehicle = order_of(world, group).and_then(|(_, order)| order.vehicle_in(world));
+    let ammunition = Ammunition {
+        small_arms: small_arms().map(|arms| arms.rounds()).sum(),
+        mounted: vehicle
+            .and_then(|vehicle| Arms::of(world, vehicle))
+            .map_or(0, |arms| arms.rounds()),
+        lacking: small_arms().map(|arms| arms.lacking()).sum(),
+    };
+    Some(Status { time: world.now(), at: at.xz(), strength: serving().count(), ammunition, duty })
 }
 
 /// Sends a status at once.

@@ -11,6 +11,7 @@ use dragnet_physics::{Ground, Odometer};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::capture::Fetching;
 use crate::footpath::{Footing, footfall};
 use crate::{Approaching, FieldSystems, Steering};
 
@@ -28,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Walking {
-    goal: Vec2,
+    pub(crate) goal: Vec2,
     /// How far off the goal was when the legs were planned.
     planned_at: f32,
     legs: VecDeque<Vec2>,
@@ -45,6 +46,12 @@ pub struct Walking {
 /// Sends one person on foot to a point, or as near as there is a way.
 pub fn walk_to(world: &mut World, person: Entity, to: Vec2, pace: f32) {
     walk_in_file(world, &[person], to, pace);
+}
+
+/// The speed that a person made on foot on the last tick.
+pub fn speed_of(world: &World, person: Entity) -> f32 {
+    let steered = || world.get::<Steering>(person).map_or(0.0, |steering| steering.speed);
+    world.get::<Walking>(person).map_or_else(steered, |walking| walking.speed)
 }
 
 /// Ends any walk, and any player's steering.
@@ -69,7 +76,7 @@ pub(crate) fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace:
             stops_short: behind,
             speed: 0.0,
         };
-        world.entity_mut(person).insert(walking);
+        world.entity_mut(person).insert(walking).remove::<Fetching>();
     }
 }
 

@@ -8,6 +8,8 @@ use dragnet_core::{Checker, Reason, Refusal, listed};
 use dragnet_physics::ChassisSpec;
 use serde::{Deserialize, Serialize};
 
+use crate::{Mount, Profile, Weapon};
+
 /// The size of each crew in a convoy, from the lead back.
 pub const CONVOY_CREWS: [usize; 6] = [2, 1, 9, 2, 3, 2];
 /// The seat that a vehicle is driven from.
@@ -25,6 +27,9 @@ pub struct Catalog {
     pub characters: BTreeMap<String, Character>,
     pub groups: BTreeMap<String, GroupTemplate>,
     pub items: BTreeMap<String, Item>,
+    pub weapons: BTreeMap<String, Weapon>,
+    pub profiles: BTreeMap<String, Profile>,
+    pub escapee: Escapee,
     pub factions: BTreeMap<String, Faction>,
 }
 
@@ -35,6 +40,13 @@ pub struct VehicleKind {
     pub seats: Vec<SeatSpec>,
     /// The kilograms of cargo that it holds.
     pub capacity: f32,
+    #[serde(default)]
+    pub mount: Option<Mount>,
+    /// The damage that destroys it. Half of that immobilises it.
+    pub toughness: f32,
+    /// Whether its hull stops bullets, and takes no harm from them.
+    #[serde(default)]
+    pub armoured: bool,
 }
 
 impl VehicleKind {
@@ -58,6 +70,22 @@ pub struct SeatSpec {
 #[serde(deny_unknown_fields)]
 pub struct Character {
     pub can_drive: bool,
+    pub profile: String,
+    /// The weapon that he carries, and a full load of magazines beside the one in it.
+    #[serde(default)]
+    pub weapon: Option<String>,
+    #[serde(default)]
+    pub magazines: u32,
+}
+
+/// What all escapees have in common.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Escapee {
+    pub profile: String,
+    /// What an armed one carries, unless he is given another weapon, and his spare magazines.
+    pub weapon: String,
+    pub magazines: u32,
 }
 
 /// What a group starts from. A crew's must be empty, since dispatch alone fills it.
@@ -73,6 +101,9 @@ pub struct GroupTemplate {
 #[serde(deny_unknown_fields)]
 pub struct Item {
     pub mass: f32,
+    /// Those in it, if it is a magazine.
+    #[serde(default)]
+    pub rounds: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -115,10 +146,31 @@ impl Catalog {
     pub fn check(&self, checker: &mut Checker) {
         checker
             .require("vehicles", !self.vehicles.is_empty(), || "list at least one vehicle".into());
-        check_entries(checker, "vehicles", &self.vehicles, check_vehicle);
-        check_entries(checker, "characters", &self.characters, |_, _| {});
-        check_entries(checker, "items", &self.items, |c, item| {
-            c.range("mass", item.mass, 0.001..=1000.0)
+        check_entries(checker, "vehicles", &self.vehicles, |checker, vehicle| {
+            check_vehicle(checker, vehicle);
+            checker.within("mount", |checker| {
+                vehicle.mount.iter().for_each(|mount| mount.check(checker, self))
+            });
+        });
+        check_entries(checker, "characters", &self.characters, |checker, character| {
+            self.check_kit(
+                checker,
+                &character.profile,
+                character.weapon.as_ref(),
+                character.magazines,
+            );
+        });
+        checker.within("escapee", |checker| {
+            let Escapee { profile, weapon, magazines } = &self.escapee;
+            self.check_kit(checker, profile, Some(weapon), *magazines);
+        });
+        check_entries(checker, "weapons", &self.weapons, |checker, weapon| {
+            weapon.check(checker, self)
+        });
+        check_entries(checker, "profiles", &self.profiles, Profile::check);
+        check_entries(checker, "items", &self.items, |checker, item| {
+            checker.range("mass", item.mass, 0.001..=1000.0);
+            checker.range("rounds", item.rounds, 0..=10_000);
         });
         check_entries(checker, "groups", &self.groups, |checker, group| {
             for (field, characters) in [("members", &group.members), ("slots", &group.slots)] {
@@ -140,6 +192,25 @@ impl Catalog {
             });
             checker.each("convoy", &faction.convoy, |checker, slot| self.check_slot(checker, slot));
         });
+    }
+
+    /// The names of the weapons that a person can carry.
+    pub fn small_arms(&self) -> impl Iterator<Item = &String> + Clone {
+        self.weapons.keys().filter(|name| self.items.contains_key(*name))
+    }
+
+    fn check_kit(
+        &self,
+        checker: &mut Checker,
+        profile: &str,
+        weapon: Option<&String>,
+        magazines: u32,
+    ) {
+        checker.one_of("profile", ("profile", profile), self.profiles.keys());
+        weapon.iter().for_each(|weapon| {
+            checker.one_of("weapon", ("weapon that is an item too", weapon), self.small_arms())
+        });
+        checker.range("magazines", magazines, 0..=100);
     }
 
     fn check_slot(&self, checker: &mut Checker, slot: &ConvoySlot) {
@@ -172,6 +243,7 @@ impl Catalog {
 fn check_vehicle(checker: &mut Checker, vehicle: &VehicleKind) {
     checker.within("chassis", |checker| vehicle.chassis.check(checker));
     checker.range("capacity", vehicle.capacity, 0.0..=vehicle.chassis.mass.max(0.0) / 2.0);
+    checker.range("toughness", vehicle.toughness, 0.1..=100_000.0);
     checker.require("seats", (1..=64).contains(&vehicle.seats.len()), || {
         "a vehicle has 1 to 64 seats".into()
     });

@@ -12,6 +12,7 @@ use crate::{Catalog, Fault, Faults, Kinds};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Inventory>("inventory").register_state::<Insertion>("insertion");
+    app.insert_state_resource("books", Books::default());
     app.add_systems(Tick, settle_insertions.in_set(TickSystems::Callbacks));
 }
 
@@ -49,6 +50,15 @@ impl Inventory {
     }
 }
 
+/// What has come into the world and gone out of it, so that the rest can be counted.
+#[derive(Resource, Default, Serialize, Deserialize)]
+pub struct Books {
+    /// By item: those issued, less the magazines that have been emptied into weapons.
+    pub in_being: BTreeMap<String, u64>,
+    pub rounds_issued: u64,
+    pub fired: u64,
+}
+
 /// Whole grams add up exactly, so a load that just fits always does.
 fn grams(kilograms: f32) -> u64 {
     (f64::from(kilograms) * 1000.0).round() as u64
@@ -59,6 +69,8 @@ fn grams(kilograms: f32) -> u64 {
 pub struct Insertion {
     pub into: StableId,
     pub item: String,
+    /// Where it was taken from, and goes back to if it fails. Otherwise it is new.
+    pub from: Option<StableId>,
     /// Who is called back.
     pub owner: StableId,
     due: Ticks,
@@ -79,7 +91,20 @@ pub fn request_insertion(
     delay: Ticks,
 ) {
     let due = world.now() + delay.max(Ticks(1));
-    world.spawn_with_id(Insertion { into, item: item.to_owned(), owner, due });
+    world.spawn_with_id(Insertion { into, item: item.to_owned(), from: None, owner, due });
+}
+
+/// Like an insertion, of an item that is taken out of another inventory now. It must hold one.
+pub fn request_transfer(
+    world: &mut World,
+    (from, into): (Entity, StableId),
+    owner: StableId,
+    item: &str,
+    delay: Ticks,
+) {
+    set_count(world, from, item, count_in(world, from, item) - 1);
+    let (from, due) = (world.id_of(from), world.now() + delay.max(Ticks(1)));
+    world.spawn_with_id(Insertion { into, item: item.to_owned(), from, owner, due });
 }
 
 fn settle_insertions(
@@ -94,18 +119,46 @@ fn settle_insertions(
             let attempt = Fault::Insertion(world.label_of(holder).to_owned());
             !Faults::strikes(world, attempt)
                 && world.get(holder) != Some(&Condition::Destroyed)
-                && add(world, holder, &insertion.item, 1) == 1
+                && 1 == match insertion.from {
+                    Some(_) => add(world, holder, &insertion.item, 1),
+                    None => issue(world, holder, &insertion.item, 1),
+                }
         });
+        if let Some(from) =
+            insertion.from.and_then(|from| world.entity_of(from)).filter(|_| !completed)
+        {
+            set_count(world, from, &insertion.item, count_in(world, from, &insertion.item) + 1);
+        }
         world.trigger(InsertionSettled { insertion, completed });
     }
 }
 
 /// Moves up to `most` of an item, as many as there are and as fit. Returns how many moved.
 pub fn transfer(world: &mut World, (from, to): (Entity, Entity), item: &str, most: u32) -> u32 {
-    let held = world.get::<Inventory>(from).map_or(0, |inventory| inventory.count(item));
+    let held = count_in(world, from, item);
     let moved = add(world, to, item, most.min(held));
     set_count(world, from, item, held - moved);
     moved
+}
+
+pub fn count_in(world: &World, holder: Entity, item: &str) -> u32 {
+    world.get::<Inventory>(holder).map_or(0, |inventory| inventory.count(item))
+}
+
+/// Brings new items into the world, as many as fit. Returns how many did.
+pub fn issue(world: &mut World, holder: Entity, item: &str, count: u32) -> u32 {
+    let (added, rounds) =
+        (add(world, holder, item, count), world.resource::<Kinds>().0.items[item].rounds);
+    let books = world.resource_mut::<Books>().into_inner();
+    *books.in_being.entry(item.to_owned()).or_default() += u64::from(added);
+    books.rounds_issued += u64::from(added) * u64::from(rounds);
+    added
+}
+
+/// Uses one item up. The holder must have one.
+pub(crate) fn consume(world: &mut World, holder: Entity, item: &str) {
+    set_count(world, holder, item, count_in(world, holder, item) - 1);
+    world.resource_mut::<Books>().in_being.entry(item.to_owned()).and_modify(|count| *count -= 1);
 }
 
 /// Adds as many as fit, and returns how many did.

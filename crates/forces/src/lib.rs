@@ -14,6 +14,8 @@
 //! assert!(rules.admit(Strength { bodies: 42, formations: 1 }, convoy).is_err());
 //! ```
 
+mod armament;
+mod arms;
 mod catalog;
 mod faults;
 mod inventory;
@@ -21,34 +23,42 @@ mod ledger;
 mod people;
 mod seats;
 mod vehicles;
+mod wounds;
 
 use std::sync::Arc;
 
 use bevy_app::App;
 
+pub use armament::{Mount, Profile, Weapon};
+pub use arms::{Arms, arm, profile_of, reload, rounds_loaded, spend_round};
 pub use catalog::{
-    CONVOY_CREWS, Catalog, Character, ConvoySlot, CrewPost, DRIVER_SEAT, Faction, GroupTemplate,
-    Item, Kinds, SeatSpec, VehicleKind,
+    CONVOY_CREWS, Catalog, Character, ConvoySlot, CrewPost, DRIVER_SEAT, Escapee, Faction,
+    GroupTemplate, Item, Kinds, SeatSpec, VehicleKind,
 };
 pub use faults::{Fault, Faults};
-pub use inventory::{Insertion, InsertionSettled, Inventory, request_insertion, transfer};
+pub use inventory::{
+    Books, Insertion, InsertionSettled, Inventory, count_in, issue, request_insertion,
+    request_transfer, transfer,
+};
 pub use ledger::{
     BudgetRules, Group, MemberOf, Members, Promises, Record, Strength, charged, find_group,
     form_group, regroup,
 };
 pub use people::{
-    Life, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, is_serving,
-    kill, locate, spawn_person,
+    Life, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, is_at_large,
+    is_escapee, is_serving, kill, locate, spawn_person,
 };
 pub use seats::{
     Boarding, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat, has_gun, occupant,
     seat, seat_name, seat_offset, unseat,
 };
-pub use vehicles::{Vehicle, destroy, hull_distance, immobilise, spawn_vehicle};
+pub use vehicles::{Vehicle, destroy, hull_distance, immobilise, kind_of, spawn_vehicle};
+pub use wounds::{WoundRules, health_of, hole, wound};
 
-pub fn plugin(catalog: Arc<Catalog>, budget: BudgetRules) -> impl Fn(&mut App) {
+pub fn plugin(catalog: Arc<Catalog>, budget: BudgetRules, wounds: WoundRules) -> impl Fn(&mut App) {
     move |app| {
-        app.insert_resource(Kinds(catalog.clone())).insert_resource(budget);
+        app.insert_resource(Kinds(catalog.clone())).insert_resource(budget).insert_resource(wounds);
+        app.add_plugins((arms::plugin, wounds::plugin));
         app.add_plugins((faults::plugin, inventory::plugin, ledger::plugin));
         app.add_plugins((people::plugin, seats::plugin, vehicles::plugin));
     }

@@ -7,7 +7,7 @@ use dragnet_physics::{Motion, Odometer};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Boarding, Inventory, Kinds, SeatedIn, seats};
+use crate::{Boarding, Character, Inventory, Kinds, SeatedIn, arm, seats};
 
 /// The kilograms that a person can carry.
 const CARRYING_KG: f32 = 60.0;
@@ -33,7 +33,9 @@ pub struct Person {
 pub enum Life {
     /// Alive and free.
     Active,
-    /// Alive, and able to do nothing.
+    /// Wounded, and able to do nothing until he comes round.
+    Unconscious,
+    /// A prisoner, and able to do nothing.
     Captured,
     /// The body stays in the world.
     Dead,
@@ -61,7 +63,23 @@ pub fn spawn_person(
     stance: OnFoot,
 ) -> Entity {
     let kit = (Inventory::new(CARRYING_KG), Odometer::default());
-    world.spawn_with_id((Label(name), Person { character }, Life::Active, stance, kit))
+    let Kinds(catalog) = world.resource::<Kinds>().clone();
+    let kind = character.as_ref().map(|name| &catalog.characters[name]);
+    let person =
+        world.spawn_with_id((Label(name), Person { character }, Life::Active, stance, kit));
+    if let Some(Character { weapon: Some(weapon), magazines, .. }) = kind {
+        arm(world, person, weapon, *magazines);
+    }
+    person
+}
+
+pub fn is_escapee(world: &World, person: Entity) -> bool {
+    world.get::<Person>(person).is_some_and(|person| person.character.is_none())
+}
+
+/// Whether a person is neither dead nor a prisoner.
+pub fn is_at_large(world: &World, person: Entity) -> bool {
+    matches!(world.get(person), Some(Life::Active | Life::Unconscious))
 }
 
 pub fn is_active(world: &World, person: Entity) -> bool {
@@ -99,11 +117,16 @@ pub fn kill(world: &mut World, person: Entity) -> bool {
 
 /// Says whether the person was taken.
 pub fn capture(world: &mut World, person: Entity) -> bool {
-    is_active(world, person)
+    is_at_large(world, person)
         && befall(world, person, Life::Captured, |who| Event::PersonCaptured { who })
 }
 
-fn befall(world: &mut World, person: Entity, fate: Life, event: fn(String) -> Event) -> bool {
+pub(crate) fn befall(
+    world: &mut World,
+    person: Entity,
+    fate: Life,
+    event: fn(String) -> Event,
+) -> bool {
     if world.get::<Protected>(person).is_some() {
         return false;
     }

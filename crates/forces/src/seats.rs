@@ -36,7 +36,10 @@ pub struct Boarding {
     pub due: Ticks,
 }
 
-fn take_seats(world: &mut World, boarders: &mut QueryState<(&StableId, Entity, &Boarding)>) {
+pub(crate) fn take_seats(
+    world: &mut World,
+    boarders: &mut QueryState<(&StableId, Entity, &Boarding)>,
+) {
     let now = world.now();
     let due = boarders.iter(world).sort::<&StableId>().filter(|boarder| boarder.2.due <= now);
     for (person, boarding) in

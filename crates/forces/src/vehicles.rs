@@ -7,6 +7,7 @@ use dragnet_physics::{Chassis, Condition, Motion, spawn_chassis};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::arms::stock_up;
 use crate::{Inventory, Kinds, Occupants, VehicleKind, kill};
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,12 +29,14 @@ pub fn spawn_vehicle(
 ) -> Entity {
     let spec = &world.resource::<Kinds>().0.vehicles[kind];
     let (chassis, hold) = (Chassis::new(spec.chassis.clone()), Inventory::new(spec.capacity));
+    let magazines = spec.mount.as_ref().map_or(0, |mount| mount.magazines);
     let vehicle = spawn_chassis(world, chassis, at, heading);
     world.entity_mut(vehicle).insert((Label(name), Vehicle { kind: kind.to_owned() }, hold));
+    stock_up(world, vehicle, magazines);
     vehicle
 }
 
-pub(crate) fn kind_of(world: &World, vehicle: Entity) -> Option<&VehicleKind> {
+pub fn kind_of(world: &World, vehicle: Entity) -> Option<&VehicleKind> {
     world.resource::<Kinds>().0.vehicles.get(&world.get::<Vehicle>(vehicle)?.kind)
 }
 

@@ -67,6 +67,7 @@ pub(crate) fn note_sighting(
 /// How things stand for one vehicle that may be given orders.
 struct Standing<'a> {
     crew: &'a CrewAddress,
+    dismounts: bool,
     held_on: Option<Evidence>,
     /// Its newest.
     contact: Option<Sighting>,
@@ -81,7 +82,9 @@ fn assess<'a>(
     now: Ticks,
     rules: &HoldRules,
 ) -> Option<Standing<'a>> {
-    let Duty::Crew { address, is_original: true, order } = &status.duty else { return None };
+    let Duty::Crew { address, is_original: true, dismounts, order } = &status.duty else {
+        return None;
+    };
     let held_on = match *order {
         CrewOrder::Moving => None,
         CrewOrder::Held(evidence) => Some(evidence),
@@ -92,6 +95,7 @@ fn assess<'a>(
         sightings.0.iter().rev().take_while(|sighting| is_recent(sighting.evidence.time));
     (status.strength > 0 && now - status.time <= rules.fresh_time.ticks()).then(|| Standing {
         crew: address,
+        dismounts: *dismounts,
         held_on,
         contact: recent
             .find(|sighting| sighting.at.distance(status.at) <= rules.contact_range)
@@ -128,7 +132,11 @@ fn plan_halts(world: &mut World, units: &mut QueryState<(&StableId, Entity), Wit
             (Some(contact), held_on)
                 if held_on < Some(contact.evidence) || last.is_some_and(|last| !last.is_hold) =>
             {
-                Some((Directive::Hold { crew: crew(), on: contact.evidence }, Some(contact.report)))
+                let near = standing.dismounts.then_some(contact.at);
+                Some((
+                    Directive::Hold { crew: crew(), on: contact.evidence, near },
+                    Some(contact.report),
+                ))
             }
             (None, Some(on)) if standing.has_waited => {
                 Some((Directive::Resume { crew: crew(), on }, last.and_then(|last| last.report)))

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use bevy_app::{App, SubApp};
 use bevy_ecs::prelude::*;
-use dragnet_map::Map;
+use dragnet_map::{Danger, Map};
 use dragnet_signals::core::{self, Journal, JournalEntry, SavedWorld, Seconds, Sense, Tick};
 use dragnet_signals::{Command, Report};
 use glam::Vec2;
 
 use crate::outbox::Outbox;
 use crate::{
-    BeliefRules, HoldRules, HqView, SearchRules, coverage, halts, intake, outbox, tasking, units,
-    view,
+    BeliefRules, HoldRules, HqView, Need, SearchRules, SupplyRules, coverage, halts, intake,
+    outbox, supply, tasking, units, view,
 };
 
 /// All that HQ knows before any report.
@@ -25,6 +25,8 @@ pub struct Briefing {
     pub belief: BeliefRules,
     pub search: SearchRules,
     pub hold: HoldRules,
+    pub supply: SupplyRules,
+    pub base_radius: f32,
 }
 
 /// Its commands follow from its briefing and its reports, and from nothing else.
@@ -41,6 +43,7 @@ impl Hq {
             outbox::plugin,
             halts::plugin,
             tasking::plugin,
+            supply::plugin,
         ));
         Self(std::mem::take(app.main_mut()))
     }
@@ -58,6 +61,16 @@ impl Hq {
     /// Whether a command that is being delivered is still wanted. Asking teaches HQ nothing.
     pub fn still_wants(&self, command: &Command) -> bool {
         halts::still_stands(self.0.world(), command)
+    }
+
+    /// The bases that lack ammunition, the most pressing first, and what a convoy should keep away from.
+    pub fn plan_supply(&self) -> (Vec<Need>, Vec<Danger>) {
+        (supply::needs(self.0.world()), supply::dangers(self.0.world()))
+    }
+
+    /// HQ sees a convoy off itself, so this needs no radio.
+    pub fn note_supply_sent(&mut self, base: &str) {
+        supply::note_sent(self.0.world_mut(), base);
     }
 
     pub fn take_journal(&mut self) -> Vec<JournalEntry> {

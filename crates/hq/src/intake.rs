@@ -6,7 +6,7 @@ use dragnet_signals::core::{Event, RegisterState, Rounded, SimWorld};
 use dragnet_signals::{Duty, News, Report, Status};
 
 use crate::belief::Belief;
-use crate::{Briefing, coverage, halts, units};
+use crate::{Briefing, coverage, halts, supply, units};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Belief>("belief");
@@ -35,6 +35,7 @@ pub(crate) fn receive(world: &mut World, report: &Report) {
         Some(News::Body(seen) | News::Distress(seen)) => {
             believe(world, lead(seen, rules.clue_confidence, false))
         }
+        Some(News::Wreck(seen)) => supply::note_wreck(world, seen.at),
         Some(News::Swept(sweep)) => coverage::note_sweep(world, report, sweep),
         None => {}
     }

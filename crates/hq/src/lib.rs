@@ -24,6 +24,7 @@ mod headquarters;
 mod intake;
 mod outbox;
 mod rules;
+mod supply;
 mod tasking;
 mod threat;
 mod units;
@@ -31,5 +32,6 @@ mod view;
 
 pub use belief::{confidence, radius};
 pub use headquarters::{Briefing, Hq};
-pub use rules::{BeliefRules, HoldRules, SearchRules};
+pub use rules::{BeliefRules, HoldRules, SearchRules, SupplyRules};
+pub use supply::Need;
 pub use view::{BeliefView, HqView, ObjectiveView, SweptCell, UnitView};

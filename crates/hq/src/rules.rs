@@ -84,3 +84,19 @@ impl HoldRules {
         checker.range("patience", self.patience.0, 1.0..=600.0);
     }
 }
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SupplyRules {
+    pub belief_cost: Seconds,
+    pub wreck_cost: Seconds,
+    pub promise_time: Seconds,
+}
+
+impl SupplyRules {
+    pub fn check(&self, checker: &mut Checker) {
+        checker.range("belief_cost", self.belief_cost.0, 0.0..=10_000.0);
+        checker.range("wreck_cost", self.wreck_cost.0, 0.0..=10_000.0);
+        checker.range("promise_time", self.promise_time.0, 0.0..=DAY_S);
+    }
+}

@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_signals::core::SimWorld;
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::Briefing;
@@ -9,6 +10,7 @@ use crate::allotment::Purpose;
 use crate::belief::Belief;
 use crate::coverage::{Coverage, centre_of};
 use crate::halts::LastHalt;
+use crate::supply::Wrecks;
 use crate::tasking::Task;
 use crate::threat::objectives;
 use crate::units::Unit;
@@ -25,6 +27,8 @@ pub struct HqView {
     pub objectives: Vec<ObjectiveView>,
     /// Every group that HQ has heard from.
     pub units: Vec<UnitView>,
+    /// The wrecks that have been reported.
+    pub wrecks: Vec<[f32; 2]>,
 }
 
 /// Where an escapee is thought to be.
@@ -89,6 +93,10 @@ pub struct UnitView {
     pub age: f64,
     /// Those who were alive and free.
     pub strength: usize,
+    /// The rounds that it said it had for its small arms.
+    pub small_arms: u32,
+    /// Those for its vehicle's gun.
+    pub mounted: u32,
     /// `search` or `garrison`, with the point that it was sent to.
     pub task: Option<(String, [f32; 2])>,
     /// The radio message behind its present task, or behind its last hold.
@@ -118,6 +126,8 @@ pub(crate) fn view(world: &World) -> HqView {
         at: status.at.into(),
         age: (now - status.time).seconds(),
         strength: status.strength,
+        small_arms: status.ammunition.small_arms,
+        mounted: status.ammunition.mounted,
         report: world
             .get::<Task>(entity)
             .map_or_else(|| world.get::<LastHalt>(entity)?.report, |task| task.report),
@@ -145,5 +155,6 @@ pub(crate) fn view(world: &World) -> HqView {
             })
             .collect(),
         units: world.each::<Unit>().map(unit).collect(),
+        wrecks: world.resource::<Wrecks>().0.iter().map(Vec2::to_array).collect(),
     }
 }

@@ -47,7 +47,7 @@ pub use map::{MAX_SIDE_M, Map, Surface};
 pub use network::{Direction, Link, Network, Road, RoadClass, RoadSpot, Travel};
 pub use proving_ground::proving_ground;
 pub use ribbon::{Ribbon, SHOULDER_M, Station};
-pub use routing::{LAST_RESORT_S, RoadPoint, RoutesTo};
+pub use routing::{Danger, Hindrances, LAST_RESORT_S, RoadPoint, RoutesTo};
 pub use scenery::{Building, Mast, PowerLine, Scenery, Tree};
 pub use sight::Woods;
 pub use terrain::{CELL_M, Cover, Terrain, cubic_weights};

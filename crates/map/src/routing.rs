@@ -1,7 +1,7 @@
 //! The quickest ways through the road network to one destination.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -32,6 +32,23 @@ pub struct RoadPoint {
     pub speed_limit: f32,
 }
 
+/// What routes keep away from.
+#[derive(Clone, Copy, Default)]
+pub struct Hindrances<'a> {
+    /// Points that no route passes.
+    pub closures: &'a [Vec3],
+    pub dangers: &'a [Danger],
+}
+
+/// A circle that is worth going round.
+#[derive(Clone, Copy, Debug)]
+pub struct Danger {
+    pub at: Vec2,
+    pub radius: f32,
+    /// Roughly the detour that is worth taking so as not to drive through its middle.
+    pub seconds: f32,
+}
+
 /// For every link and direction, the way on to one destination.
 pub struct RoutesTo<'a> {
     map: &'a Map,
@@ -39,8 +56,8 @@ pub struct RoutesTo<'a> {
     onward: Vec<Option<(f32, Travel)>>,
     /// Where a route may end, each with the cost of falling short of the destination.
     ends: Vec<(RoadSpot, f32)>,
-    /// Spots that no route passes.
-    closed: Vec<RoadSpot>,
+    /// For each travel that has any: how far along it each toll is, and its cost. A closure's is infinite.
+    tolls: BTreeMap<Travel, Vec<(f32, f32)>>,
 }
 
 impl<'a> RoutesTo<'a> {
@@ -52,13 +69,13 @@ impl<'a> RoutesTo<'a> {
         reach: f32,
         is_good: impl Fn(RoadSpot, f32) -> bool,
     ) -> Self {
-        Self::avoiding(map, &[], (destination, reach), is_good)
+        Self::avoiding(map, Hindrances::default(), (destination, reach), is_good)
     }
 
-    /// Like [`Self::new`], with the roads closed at some points.
+    /// Like [`Self::new`], keeping away from some things.
     pub fn avoiding(
         map: &'a Map,
-        closures: &[Vec3],
+        hindrances: Hindrances,
         (destination, reach): (Vec2, f32),
         is_good: impl Fn(RoadSpot, f32) -> bool,
     ) -> Self {
@@ -67,16 +84,18 @@ impl<'a> RoutesTo<'a> {
             (spot, away * SHORTFALL_S_PER_M + if is_good(spot, away) { 0.0 } else { LAST_RESORT_S })
         };
         let ends = map.spots_near(destination, reach).map(end).collect();
-        let closed = closures
-            .iter()
-            .flat_map(|&at| map.spots_at(at, CLOSURE_M))
-            .map(|(spot, _)| spot)
-            .collect();
-        let mut routes = Self { map, onward: vec![None; network.costs.len()], ends, closed };
+        let mut routes = Self {
+            map,
+            onward: vec![None; network.costs.len()],
+            ends,
+            tolls: tolls(map, hindrances),
+        };
         // The bits of a positive float sort as the float does.
         let mut queue: BinaryHeap<_> = (routes.ends.iter())
-            .filter(|(end, _)| routes.is_open(end.travel, 0.0, end.along))
-            .map(|&(end, short)| (routes.cost_along(end.travel, end.along) + short, end.travel))
+            .map(|&(end, short)| {
+                (routes.cost_along(end.travel, 0.0, end.along) + short, end.travel)
+            })
+            .filter(|(cost, _)| cost.is_finite())
             .map(|(cost, travel)| Reverse((cost.to_bits(), travel)))
             .collect();
         let mut settled = vec![false; network.costs.len()];
@@ -88,12 +107,11 @@ impl<'a> RoutesTo<'a> {
                 let (before, cost) = (back.reversed(), f32::from_bits(bits) + turn_cost(angle));
                 if routes.onward[before.index()].is_none_or(|(known, _)| cost < known) {
                     routes.onward[before.index()] = Some((cost, travel));
-                    if routes.is_open(before, 0.0, f32::MAX) {
-                        queue.push(Reverse((
-                            (cost + network.costs[before.index()]).to_bits(),
-                            before,
-                        )));
-                    }
+                    let through =
+                        cost + network.costs[before.index()] + routes.toll(before, 0.0, f32::MAX);
+                    queue.extend(
+                        through.is_finite().then_some(Reverse((through.to_bits(), before))),
+                    );
                 }
             }
         }
@@ -130,26 +148,55 @@ impl<'a> RoutesTo<'a> {
 
     fn next_move(&self, spot: RoadSpot) -> Option<(f32, Move)> {
         let length = self.map.network().line(spot.travel.link).length();
-        let cost_to = |along: f32| self.cost_along(spot.travel, along - spot.along);
+        let cost_to = |along: f32| self.cost_along(spot.travel, spot.along, along);
         let stop = (self.ends.iter())
             .find(|(end, _)| end.travel == spot.travel && end.along >= spot.along)
-            .filter(|(end, _)| self.is_open(spot.travel, spot.along, end.along))
             .map(|&(end, short)| (cost_to(end.along) + short, Move::Stop(end)));
         let turn = self.onward[spot.travel.index()]
-            .filter(|_| self.is_open(spot.travel, spot.along, f32::MAX))
             .map(|(cost, next)| (cost_to(length) + cost, Move::Turn(next)));
-        stop.into_iter().chain(turn).min_by(|a, b| a.0.total_cmp(&b.0))
+        stop.into_iter()
+            .chain(turn)
+            .filter(|way| way.0.is_finite())
+            .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    fn is_open(&self, travel: Travel, from: f32, to: f32) -> bool {
-        !self.closed.iter().any(|spot| spot.travel == travel && (from..=to).contains(&spot.along))
+    fn toll(&self, travel: Travel, from: f32, to: f32) -> f32 {
+        let passed = self
+            .tolls
+            .get(&travel)
+            .into_iter()
+            .flatten()
+            .filter(|toll| (from..=to).contains(&toll.0));
+        passed.map(|toll| toll.1).sum()
     }
 
-    fn cost_along(&self, travel: Travel, distance: f32) -> f32 {
+    fn cost_along(&self, travel: Travel, from: f32, to: f32) -> f32 {
         let network = self.map.network();
-        let share = distance / network.line(travel.link).length().max(0.01);
-        network.costs[travel.index()] * share.max(0.0)
+        let share = (to - from) / network.line(travel.link).length().max(0.01);
+        network.costs[travel.index()] * share.max(0.0) + self.toll(travel, from, to)
     }
+}
+
+fn tolls(
+    map: &Map,
+    Hindrances { closures, dangers }: Hindrances,
+) -> BTreeMap<Travel, Vec<(f32, f32)>> {
+    let closed = closures
+        .iter()
+        .flat_map(|&at| map.spots_at(at, CLOSURE_M))
+        .map(|(spot, _)| (spot, f32::INFINITY));
+    let feared = dangers.iter().flat_map(|danger| {
+        map.spots_near(danger.at, danger.radius).map(move |(spot, away)| {
+            // A way through is charged by its length, however many links it is made of.
+            let share = (map.network().line(spot.travel.link).length() / danger.radius).min(1.0);
+            (spot, danger.seconds * share * (1.0 - away / danger.radius))
+        })
+    });
+    let mut tolls = BTreeMap::<_, Vec<_>>::new();
+    for (spot, cost) in closed.chain(feared) {
+        tolls.entry(spot.travel).or_default().push((spot.along, cost));
+    }
+    tolls
 }
 
 enum Move {

@@ -5,7 +5,7 @@ use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::renet::ConnectionConfig;
 use bevy_replicon_renet::{RenetChannelsExt, RepliconRenetPlugins};
-use dragnet_sim::{Control, Identity, Insight, Looks, Pose};
+use dragnet_sim::{Control, Identity, Insight, Looks, Pose, Stage};
 use serde::{Deserialize, Serialize};
 
 /// It rises with any change to what this file registers.
@@ -45,12 +45,14 @@ pub struct ServerClock {
     pub seed: u64,
     /// The tick that the poses are from.
     pub tick: u64,
+    /// How far the escape has got.
+    pub stage: Stage,
 }
 
 impl ServerClock {
     #[doc(hidden)]
-    pub fn new(seed: u64, tick: u64) -> Self {
-        Self { seed, tick }
+    pub fn new(seed: u64, tick: u64, stage: Stage) -> Self {
+        Self { seed, tick, stage }
     }
 }
 
@@ -69,6 +71,8 @@ pub enum PlayerRequest {
     Enter,
     /// Get out.
     Leave,
+    /// Take a weapon and magazines from the nearest stopped vehicle, body or stock in reach.
+    Scavenge,
 }
 
 /// A Bevy message that spectators get twice a second.

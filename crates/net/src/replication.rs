@@ -9,7 +9,7 @@ use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::filters_mask::FilterBit;
 use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
-use dragnet_sim::Figure;
+use dragnet_sim::{Figure, Life};
 
 use crate::relay::Admitted;
 use crate::{Bulletin, Frame, Role, ServerClock};
@@ -91,16 +91,27 @@ fn hide_what_is_far(
     let places: Vec<_> = stage
         .cast
         .values()
-        .map(|(entity, figure)| (*entity, &figure.identity.name, stage.place(figure)))
+        .map(|(entity, figure)| (*entity, figure, stage.place(figure)))
         .collect();
     for (admitted, mut visibility) in &mut clients {
         let role = admitted.map(|admitted| &admitted.0);
-        let eyes = places
+        let own = places
             .iter()
-            .find(|(_, name, _)| matches!(role, Some(Role::Player(own)) if own == *name));
+            .find(|place| matches!(role, Some(Role::Player(own)) if *own == place.1.identity.name));
+        // A player who is out of the round has the others' eyes, and so learns nothing that they do not know.
+        let is_out =
+            own.is_some_and(|own| matches!(own.1.looks.life, Some(Life::Dead | Life::Captured)));
+        let comrades = places.iter().filter(|place| {
+            is_out && place.1.identity.model == "escapee" && !place.1.looks.is_down
+        });
+        let eyes: Vec<Vec2> = if is_out {
+            comrades.map(|place| place.2.xz()).collect()
+        } else {
+            own.map(|own| own.2.xz()).into_iter().collect()
+        };
         for &(entity, _, at) in &places {
-            let is_near =
-                eyes.is_some_and(|(.., from)| from.xz().distance(at.xz()) <= stage.view_distance);
+            let is_near = own.is_some_and(|own| own.0 == entity)
+                || eyes.iter().any(|from| from.distance(at.xz()) <= stage.view_distance);
             visibility.set(
                 entity,
                 stage.in_sight,

@@ -133,6 +133,22 @@ impl Space {
             .is_some()
     }
 
+    /// The first solid thing along a line, other than one vehicle, and how far off it is.
+    pub fn first_along(
+        &self,
+        from: Vec3,
+        direction: Vec3,
+        range: f32,
+        but: Option<StableId>,
+    ) -> Option<(Obstacle, f32)> {
+        let counts =
+            |_, collider: &Collider| Some(Obstacle::of(collider)) != but.map(Obstacle::Vehicle);
+        let filter = QueryFilter::new().predicate(&counts);
+        let (handle, metres) =
+            self.rapier.cast_ray(&Ray::new(from, direction), range, true, filter)?;
+        Some((Obstacle::of(&self.rapier.colliders[handle]), metres))
+    }
+
     /// Whether Rapier has set a body aside because its state stopped being finite.
     pub fn has_quarantined(&self) -> bool {
         !self.rapier.quarantine().is_empty()

@@ -8,17 +8,19 @@ use dragnet_sim::Vetting;
 use serde_json::Value;
 
 /// The fields whose values name a vehicle, a person, a group or HQ.
-const SUBJECT_FIELDS: [&str; 6] = ["who", "by", "vehicle", "group", "from", "to"];
+const SUBJECT_FIELDS: [&str; 7] = ["target", "who", "by", "vehicle", "group", "from", "to"];
 
 /// The fields that hold one of a few words.
-const WORD_FIELDS: [(&str, &[&str]); 5] = [
+const WORD_FIELDS: [(&str, &[&str]); 7] = [
+    ("team", &["cover", "flank"]),
+    ("outcome", &["escape", "death", "capture", "time"]),
     ("manoeuvre", &["go_round", "turn_round", "back_up", "realign"]),
     ("reason", Reason::CODES),
     (
         "message",
         &[
-            "sighting", "body", "distress", "swept", "status", "search", "garrison", "hold",
-            "resume",
+            "sighting", "body", "wreck", "distress", "swept", "status", "search", "garrison",
+            "hold", "resume",
         ],
     ),
     ("order", &["search", "garrison", "hold", "resume"]),

@@ -1,6 +1,6 @@
 //! The verdict on a run.
 
-use dragnet_sim::{ConvoyStatus, HqView, Ledger};
+use dragnet_sim::{ConvoyStatus, HqView, Ledger, RoundStatus};
 use serde::Serialize;
 
 /// How a run went. It serialises as a line of `dragnet run --json`.
@@ -29,6 +29,8 @@ pub struct Report {
     pub ledger: Ledger,
     /// What HQ believes at the end.
     pub hq: HqView,
+    /// How the escape stands at the end.
+    pub round: RoundStatus,
 }
 
 /// The verdict on one expectation.

@@ -172,6 +172,7 @@ impl Run {
             failures,
             convoys: simulation.convoys(),
             ledger: simulation.ledger(),
+            round: simulation.round(),
             hq,
         }
     }

@@ -47,7 +47,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             version: VERSION,
-            scenario: "demo".into(),
+            scenario: "escape".into(),
             listen: (Ipv4Addr::LOCALHOST, PORT).into(),
             public_addr: None,
             http: (Ipv4Addr::LOCALHOST, PORT).into(),

@@ -99,7 +99,8 @@ impl Game {
         let (simulation, is_watched) = (self.run.simulation(), !self.players.connected.is_empty());
         // With nobody there a rare frame still keeps the relay's copy from being long out of date.
         if beats.is_multiple_of(if is_watched { BEATS_PER_FRAME } else { BEATS_PER_BULLETIN }) {
-            let clock = ServerClock::new(self.run.scenario().seed(), simulation.tick());
+            let clock =
+                ServerClock::new(self.run.scenario().seed(), simulation.tick(), simulation.stage());
             self.relay.send(Outbound::Frame(Frame { clock, figures: simulation.figures() }));
         }
         if beats.is_multiple_of(BEATS_PER_BULLETIN) {

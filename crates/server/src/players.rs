@@ -108,10 +108,10 @@ impl Players {
                 if let Some(name) =
                     player(id).filter(|name| !is_paused && self.roster.contains_key(name))
                 {
-                    run.apply(&if request == PlayerRequest::Enter {
-                        Action::Enter(name)
-                    } else {
-                        Action::Leave(name)
+                    run.apply(&match request {
+                        PlayerRequest::Enter => Action::Enter(name),
+                        PlayerRequest::Scavenge => Action::Scavenge(name),
+                        _ => Action::Leave(name),
                     })
                     .ok();
                 }
@@ -154,7 +154,7 @@ impl Players {
     }
 
     fn embody(&mut self, run: &mut Run, name: &str, digest: String) {
-        let spawn = Action::spawn_escapee(name, run.scenario().player_start());
+        let spawn = Action::spawn_armed_escapee(name, run.scenario().player_start());
         match self
             .check_room(run, name)
             .and_then(|()| run.apply(&spawn).map_err(|refusal| refusal.detail))

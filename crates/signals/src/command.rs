@@ -39,13 +39,25 @@ pub struct CrewAddress {
     pub index: usize,
 }
 
-/// A hold names its sighting and not where that was: gunners use their own eyes.
+/// A hold gives gunners no position: they use their own eyes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Directive {
-    Search { at: Vec2 },
-    Garrison { at: Vec2 },
-    Hold { crew: CrewAddress, on: Evidence },
-    Resume { crew: CrewAddress, on: Evidence },
+    Search {
+        at: Vec2,
+    },
+    Garrison {
+        at: Vec2,
+    },
+    Hold {
+        crew: CrewAddress,
+        on: Evidence,
+        /// Where that was, for infantry who will dismount. They use it to move, never to aim.
+        near: Option<Vec2>,
+    },
+    Resume {
+        crew: CrewAddress,
+        on: Evidence,
+    },
 }
 
 impl Directive {

@@ -18,4 +18,4 @@ mod report;
 pub use command::{Command, CommandId, CrewAddress, Directive};
 /// HQ's world is built of the same parts as the field's, and gets them here.
 pub use dragnet_core as core;
-pub use report::{CrewOrder, Duty, Evidence, News, Observation, Report, Status, Sweep};
+pub use report::{Ammunition, CrewOrder, Duty, Evidence, News, Observation, Report, Status, Sweep};

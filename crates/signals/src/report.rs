@@ -22,6 +22,7 @@ impl Report {
             Some(News::Sighting { .. }) => "sighting",
             Some(News::Body(_)) => "body",
             Some(News::Distress(_)) => "distress",
+            Some(News::Wreck(_)) => "wreck",
             Some(News::Swept(_)) => "swept",
             None => "status",
         }
@@ -33,6 +34,7 @@ pub enum News {
     Sighting { id: u64, seen: Observation, is_mounted: bool },
     Body(Observation),
     Distress(Observation),
+    Wreck(Observation),
     Swept(Sweep),
 }
 
@@ -67,7 +69,17 @@ pub struct Status {
     pub at: Vec2,
     /// Those alive and free.
     pub strength: usize,
+    pub ammunition: Ammunition,
     pub duty: Duty,
+}
+
+/// A group's rounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ammunition {
+    pub small_arms: u32,
+    pub mounted: u32,
+    /// What its small arms are short of a full load.
+    pub lacking: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,6 +94,8 @@ pub enum Duty {
     Crew {
         address: CrewAddress,
         is_original: bool,
+        /// Whether it has infantry who get out on a hold.
+        dismounts: bool,
         order: CrewOrder,
     },
 }

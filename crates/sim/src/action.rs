@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, Position, Tactics};
+use crate::{Armament, Control, Position, Tactics};
 
 /// The faction that an action is for, unless it says otherwise.
 fn ussr() -> String {
@@ -46,6 +46,20 @@ pub enum Action {
         #[serde(default = "ussr")]
         faction: String,
     },
+    /// Like `Dispatch`, to the base that HQ believes to be in most need, by a way that keeps clear of
+    /// its beliefs and of reported wrecks.
+    #[non_exhaustive]
+    Resupply {
+        source: String,
+        from: Position,
+        #[serde(default)]
+        tactics: Tactics,
+        #[serde(default = "ussr")]
+        faction: String,
+    },
+    /// Puts new items into the stock of a base, which is any named place.
+    #[non_exhaustive]
+    Stock { base: String, item: String, count: u32 },
     /// Releases every open order of a source's convoy.
     Stop(String),
 
@@ -82,13 +96,17 @@ pub enum Action {
         #[serde(default)]
         kind: Option<String>,
     },
-    /// Puts an escapee on the ground, facing so many compass degrees.
+    /// Puts an escapee on the ground, facing so many compass degrees. A `bot` plays by himself.
     #[non_exhaustive]
     SpawnEscapee {
         name: String,
         at: Position,
         #[serde(default)]
         facing: f32,
+        #[serde(default)]
+        weapon: Armament,
+        #[serde(default)]
+        bot: bool,
     },
     /// Leaves a wreck of a catalog vehicle: by default the longest, lying along any road there.
     #[non_exhaustive]
@@ -112,6 +130,11 @@ pub enum Action {
     /// Has an escapee go to a vehicle and get in, as a player would.
     #[non_exhaustive]
     Board { who: String, vehicle: String },
+    /// Has an armed escapee shoot at a vehicle, a person or a group, whenever he sees it in range.
+    #[non_exhaustive]
+    Attack { who: String, target: String },
+    /// Has an escapee take a weapon and magazines from the nearest stopped vehicle, body or stock in reach.
+    Scavenge(String),
     /// Gives an escapee a player's input, which lasts until the next.
     #[non_exhaustive]
     Steer { who: String, control: Control },
@@ -186,7 +209,24 @@ impl Action {
 
     /// A `SpawnEscapee` who faces north.
     pub fn spawn_escapee(name: &str, at: Position) -> Self {
-        Self::SpawnEscapee { name: name.to_owned(), at, facing: 0.0 }
+        Self::SpawnEscapee {
+            name: name.to_owned(),
+            at,
+            facing: 0.0,
+            weapon: Armament::Unarmed,
+            bot: false,
+        }
+    }
+
+    /// The same, with the catalog's weapon for escapees.
+    pub fn spawn_armed_escapee(name: &str, at: Position) -> Self {
+        Self::SpawnEscapee {
+            name: name.to_owned(),
+            at,
+            facing: 0.0,
+            weapon: Armament::Usual,
+            bot: false,
+        }
     }
 
     /// A `Pose`, facing so many compass degrees.
@@ -205,6 +245,10 @@ impl Action {
             Self::Reserve(_) => "Reserve",
             Self::Dispatch { .. } => "Dispatch",
             Self::DispatchAuthored { .. } => "DispatchAuthored",
+            Self::Resupply { .. } => "Resupply",
+            Self::Stock { .. } => "Stock",
+            Self::Attack { .. } => "Attack",
+            Self::Scavenge(_) => "Scavenge",
             Self::Stop(_) => "Stop",
             Self::SpawnBackground { .. } => "SpawnBackground",
             Self::SpawnEscapee { .. } => "SpawnEscapee",
@@ -235,6 +279,7 @@ impl Action {
     pub(crate) fn source(&self) -> Option<&str> {
         match self {
             Self::Reserve(source)
+            | Self::Resupply { source, .. }
             | Self::Dispatch { source, .. }
             | Self::DispatchAuthored { source, .. } => Some(source),
             _ => None,

@@ -16,6 +16,8 @@ pub struct Control {
     pub brake: f32,
     /// From −1, full left lock, to 1.
     pub steer: f32,
+    /// The way that he points his weapon while he holds its trigger: east, up and south, each from −1 to 1.
+    pub fire: Option<(f32, f32, f32)>,
 }
 
 impl Default for Control {
@@ -27,12 +29,17 @@ impl Default for Control {
 impl Control {
     /// Goes that way on foot, and brakes at the wheel.
     pub fn walking(east: f32, south: f32) -> Self {
-        Self { walk: (east, south), throttle: 0.0, brake: 1.0, steer: 0.0 }
+        Self { walk: (east, south), throttle: 0.0, brake: 1.0, steer: 0.0, fire: None }
     }
 
     /// Works a vehicle's controls, and stands still on foot.
     pub fn driving(throttle: f32, brake: f32, steer: f32) -> Self {
-        Self { walk: (0.0, 0.0), throttle, brake, steer }
+        Self { walk: (0.0, 0.0), throttle, brake, steer, fire: None }
+    }
+
+    /// The same, firing in a direction: east, up and south.
+    pub fn firing(self, direction: [f32; 3]) -> Self {
+        Self { fire: Some(direction.into()), ..self }
     }
 
     /// Whether every figure is in its range.
@@ -48,6 +55,9 @@ impl Control {
             ("steer", self.steer),
         ] {
             checker.range(field, figure, -1.0..=1.0);
+        }
+        for figure in self.fire.into_iter().flat_map(<[f32; 3]>::from) {
+            checker.range("fire", figure, -1.0..=1.0);
         }
         checker.range("brake", self.brake, 0.0..=1.0);
     }

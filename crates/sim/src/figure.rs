@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Directory, SimWorld};
-use dragnet_field::Turret;
+use dragnet_field::{Turret, last_shot};
 use dragnet_forces::{Life, OnFoot, Person, SeatedIn, Vehicle, seat_offset};
 use dragnet_physics::{Condition, Motion, Wheels, heading_rotation};
 use glam::{Quat, Vec3};
@@ -43,8 +43,12 @@ pub struct Pose {
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Looks {
-    /// A wreck, or dead.
+    /// A wreck, or a person who is dead, unconscious or a prisoner.
     pub is_down: bool,
+    /// A person's.
+    pub life: Option<Life>,
+    /// Where a round that he has only just fired ended.
+    pub shot: Option<[f32; 3]>,
     /// The [`Identity::id`] of the vehicle that a person is in.
     pub riding: Option<u64>,
 }
@@ -71,8 +75,11 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
             world.get::<Person>(entity)?.character.clone().unwrap_or_else(|| "escapee".to_owned()),
         ),
     };
+    let life = world.get::<Life>(entity).copied();
     let looks = Looks {
-        is_down: world.get(entity) == Some(&Life::Dead)
+        life,
+        shot: last_shot(world, entity).map(Into::into),
+        is_down: life.is_some_and(|life| life != Life::Active)
             || world.get(entity) == Some(&Condition::Destroyed),
         riding: world.get::<SeatedIn>(entity).and_then(|seated| Some(world.id_of(seated.0)?.0)),
     };

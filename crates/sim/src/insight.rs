@@ -7,7 +7,7 @@ use dragnet_driving::Course;
 use dragnet_radio::{Message, OnAir};
 use serde::{Deserialize, Serialize};
 
-use crate::{Body, ConvoyStatus, HqView, Setup};
+use crate::{Body, ConvoyStatus, HqView, RoundStatus, Setup};
 
 const COURSE_STEP_M: f32 = 10.0;
 const COURSE_STRETCH_M: f32 = 100.0;
@@ -31,6 +31,8 @@ pub struct Insight {
     pub messages: Vec<MessageView>,
     /// What HQ believes.
     pub hq: HqView,
+    /// How the escape stands.
+    pub round: RoundStatus,
 }
 
 /// A radio message on air.

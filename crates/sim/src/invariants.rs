@@ -1,10 +1,13 @@
 //! What must be true between any two ticks. Each is counted afresh, not read from what it checks.
 
+use std::collections::BTreeMap;
+
 use bevy_ecs::prelude::*;
 use dragnet_convoy::{Cargo, Order, OrderState, Pool, Waypoints};
 use dragnet_core::SimWorld;
 use dragnet_forces::{
-    CONVOY_CREWS, Insertion, Inventory, Life, Person, Promises, Strength, charged,
+    Books, CONVOY_CREWS, Insertion, Inventory, Kinds, Life, Person, Promises, Strength, charged,
+    rounds_loaded,
 };
 use dragnet_physics::{Motion, Space};
 
@@ -12,7 +15,7 @@ use crate::Setup;
 
 /// The first that does not hold.
 pub(crate) fn first_broken(world: &World) -> Option<String> {
-    [budget, bodies, waypoints, cargo, poses].into_iter().find_map(|check| check(world))
+    [budget, bodies, waypoints, cargo, items, poses].into_iter().find_map(|check| check(world))
 }
 
 fn budget(world: &World) -> Option<String> {
@@ -52,19 +55,37 @@ fn waypoints(world: &World) -> Option<String> {
 }
 
 fn cargo(world: &World) -> Option<String> {
-    let sum = |count: fn(&Cargo) -> u32| {
-        world.each::<Cargo>().map(|(_, cargo)| count(cargo)).sum::<u32>()
-    };
-    let counted = (sum(|cargo| cargo.status.completed()), sum(|cargo| cargo.status.pending));
-    let held = world
-        .each::<Inventory>()
-        .flat_map(|(_, inventory)| inventory.items())
-        .map(|item| item.1)
-        .sum();
-    let found = (held, world.each::<Insertion>().count() as u32);
-    (counted != found).then(|| {
-        format!("cargo completed and pending is counted as {counted:?}, and found as {found:?}")
-    })
+    let counted: u32 = world.each::<Cargo>().map(|(_, cargo)| cargo.status.pending).sum();
+    let found = world.each::<Insertion>().filter(|(_, insertion)| insertion.from.is_none()).count();
+    (counted as usize != found)
+        .then(|| format!("{counted} items of cargo are counted as pending, and {found} are"))
+}
+
+/// Every item is in one inventory or on its way between two. Every round is in one of those, in a weapon, or fired.
+fn items(world: &World) -> Option<String> {
+    let (books, mut found) = (world.resource::<Books>(), BTreeMap::<&str, u64>::new());
+    let held = world.each::<Inventory>().flat_map(|(_, inventory)| inventory.items());
+    let carried = world
+        .each::<Insertion>()
+        .filter(|(_, it)| it.from.is_some())
+        .map(|(_, it)| (it.item.as_str(), 1));
+    held.chain(carried)
+        .for_each(|(item, count)| *found.entry(item).or_default() += u64::from(count));
+    let booked = books
+        .in_being
+        .iter()
+        .filter(|item| *item.1 > 0)
+        .map(|(item, &count)| (item.as_str(), count));
+    if !booked.eq(found.iter().map(|(&item, &count)| (item, count))) {
+        return Some(format!("the books have {:?}, and the world {found:?}", books.in_being));
+    }
+    let catalog = &world.resource::<Kinds>().0;
+    let in_magazines: u64 =
+        found.iter().map(|(&item, count)| count * u64::from(catalog.items[item].rounds)).sum();
+    let (issued, accounted) =
+        (books.rounds_issued, in_magazines + rounds_loaded(world) + books.fired);
+    (issued != accounted)
+        .then(|| format!("{issued} rounds were issued, and {accounted} are held or fired"))
 }
 
 fn poses(world: &World) -> Option<String> {

@@ -13,6 +13,7 @@
 //! ```
 
 mod action;
+mod armament;
 mod control;
 mod figure;
 mod insight;
@@ -20,6 +21,7 @@ mod invariants;
 mod names;
 mod perform;
 mod position;
+mod round;
 mod rules;
 mod setup;
 mod simulation;
@@ -27,10 +29,12 @@ mod vet;
 mod view;
 
 pub use action::{Action, AuthoredPose};
+pub use armament::Armament;
 pub use control::Control;
 pub use dragnet_convoy::{
     CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics, VehicleStatus,
 };
+pub use dragnet_field::Stage;
 pub use dragnet_forces::{Catalog, Life, VehicleKind};
 pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, UnitView};
 pub use dragnet_physics::PhysicsCache;
@@ -38,6 +42,7 @@ pub use figure::{Figure, Identity, Looks, Pose};
 pub use insight::{Insight, MessageView};
 pub use names::Names;
 pub use position::Position;
+pub use round::RoundStatus;
 pub use rules::Rules;
 pub use setup::Setup;
 pub use simulation::{SavedWorlds, Simulation, hq_state_hash, internals};

@@ -3,9 +3,9 @@
 use dragnet_convoy::{CargoRules, ConvoyRules, PlanRules, StartRules};
 use dragnet_core::Checker;
 use dragnet_driving::DrivingRules;
-use dragnet_field::{FieldRules, SightRules};
-use dragnet_forces::BudgetRules;
-use dragnet_hq::{BeliefRules, HoldRules, SearchRules};
+use dragnet_field::{FieldRules, InfantryRules, RoundRules, SightRules};
+use dragnet_forces::{BudgetRules, WoundRules};
+use dragnet_hq::{BeliefRules, HoldRules, SearchRules, SupplyRules};
 use dragnet_radio::RadioRules;
 use serde::{Deserialize, Serialize};
 
@@ -21,10 +21,14 @@ pub struct Rules {
     pub driving: DrivingRules,
     pub field: FieldRules,
     pub sight: SightRules,
+    pub wounds: WoundRules,
+    pub infantry: InfantryRules,
+    pub round: RoundRules,
     pub radio: RadioRules,
     pub belief: BeliefRules,
     pub search: SearchRules,
     pub hold: HoldRules,
+    pub supply: SupplyRules,
 }
 
 impl Rules {
@@ -40,6 +44,10 @@ impl Rules {
         checker.within("driving", |checker| self.driving.check(checker));
         checker.within("field", |checker| self.field.check(checker));
         checker.within("sight", |checker| self.sight.check(checker));
+        checker.within("wounds", |checker| self.wounds.check(checker));
+        checker.within("infantry", |checker| self.infantry.check(checker));
+        checker.within("round", |checker| self.round.check(checker));
+        checker.within("supply", |checker| self.supply.check(checker));
         checker.within("radio", |checker| self.radio.check(checker));
         checker.within("belief", |checker| self.belief.check(checker));
         checker.within("search", |checker| self.search.check(checker));

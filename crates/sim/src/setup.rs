@@ -44,7 +44,7 @@ impl Setup {
 
     /// What HQ is told before the run: the map, its places and the rules.
     pub fn briefing(&self) -> Briefing {
-        let Rules { belief, search, hold, radio, .. } = self.rules;
+        let Rules { belief, search, hold, radio, supply, cargo, .. } = self.rules;
         Briefing {
             map: self.map.clone(),
             places: self.places.clone(),
@@ -52,6 +52,8 @@ impl Setup {
             belief,
             search,
             hold,
+            supply,
+            base_radius: cargo.base_radius,
         }
     }
 

@@ -4,19 +4,20 @@ use std::num::NonZeroUsize;
 
 use bevy_app::{App, SubApp};
 use bevy_ecs::prelude::*;
-use dragnet_convoy::convoy_status;
+use dragnet_convoy::{Places, convoy_status};
 use dragnet_core::{
     Directory, Event, Journal, JournalEntry, Reason, Refusal, SavedWorld, Sense, SimWorld, Tick,
     Workers, state_hash,
 };
+use dragnet_field::{Round, Stage};
 use dragnet_hq::{Hq, HqView};
 use dragnet_physics::{Odometer, PhysicsCache, restore_bodies};
 use dragnet_radio::{Delivered, send_command};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Body, ConvoyStatus, Figure, Insight, Ledger, Position, Setup, figure, insight,
-    invariants, names, perform, view,
+    Action, Body, ConvoyStatus, Figure, Insight, Ledger, Position, RoundStatus, Setup, figure,
+    insight, invariants, names, perform, round, view,
 };
 
 /// One sealed world. The same setup and the same actions at the same ticks give the same run, to the bit.
@@ -41,7 +42,7 @@ impl Simulation {
             dragnet_physics::plugin(setup.map.clone()),
         ));
         app.add_plugins((
-            dragnet_forces::plugin(setup.catalog.clone(), rules.budget),
+            dragnet_forces::plugin(setup.catalog.clone(), rules.budget, rules.wounds),
             dragnet_driving::plugin(rules.driving, rules.sight.woods()),
         ));
         app.add_plugins(dragnet_convoy::plugin((
@@ -52,10 +53,10 @@ impl Simulation {
         )));
         app.add_plugins((
             dragnet_radio::plugin(setup.coverage()),
-            dragnet_field::plugin(rules.field, rules.sight),
+            dragnet_field::plugin((rules.field, rules.sight, rules.infantry, rules.round)),
         ));
         let hq = Hq::new(setup.seed, setup.briefing());
-        app.insert_resource(setup);
+        app.insert_resource(Places(setup.places.clone())).insert_resource(setup);
         Self { field: std::mem::take(app.main_mut()), hq }
     }
 
@@ -92,7 +93,7 @@ impl Simulation {
     /// Carries an action out now, between two ticks. A refusal is in the journal too.
     pub fn apply(&mut self, action: &Action) -> Result<(), Refusal> {
         tracing::debug!(tick = self.tick(), ?action, "applying");
-        perform::apply(self.field.world_mut(), action)
+        perform::apply(self.field.world_mut(), &mut self.hq, action)
     }
 
     /// Advances one tick, which is 1/60 s.
@@ -145,6 +146,16 @@ impl Simulation {
         convoy_status(self.world())
     }
 
+    /// How far the escape has got.
+    pub fn stage(&self) -> Stage {
+        self.world().resource::<Round>().stage
+    }
+
+    /// How the escape stands, and what has been fired and stored.
+    pub fn round(&self) -> RoundStatus {
+        round::status(self.world())
+    }
+
     /// Every vehicle and every person on foot, in order of creation.
     pub fn bodies(&self) -> Vec<Body> {
         view::bodies(self.world())
@@ -164,6 +175,7 @@ impl Simulation {
             courses: insight::courses(self.world()),
             messages: insight::messages(self.world()),
             hq: self.hq(),
+            round: self.round(),
         }
     }
 
@@ -187,7 +199,7 @@ impl Simulation {
         view::ledger(self.world())
     }
 
-    /// What is wrong, if the budgets, the count of bodies, the waypoints, the cargo or the poses are.
+    /// What is wrong, if the budgets, the count of bodies, the waypoints, the cargo, the ammunition or the poses are.
     pub fn broken_invariant(&self) -> Option<String> {
         invariants::first_broken(self.world())
     }

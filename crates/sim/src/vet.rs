@@ -3,11 +3,13 @@
 use dragnet_core::{Checker, listed};
 use dragnet_map::MAX_SIDE_M;
 
-use crate::{Action, AuthoredPose, Names, Position, Setup};
+use crate::{Action, Armament, AuthoredPose, Names, Position, Setup};
 
 pub(crate) const MAX_GROUP_SIZE: usize = 200;
 /// Longer routes are bad input. Shorter ones are still held to the rules' limit, by a refusal.
 const MAX_ROUTE_POINTS: usize = 2048;
+
+const MAX_STOCK: u32 = 100_000;
 
 /// What actions are checked against.
 #[derive(Clone, Copy)]
@@ -19,6 +21,11 @@ pub struct Vetting<'a> {
 
 impl Vetting<'_> {
     pub fn action(&self, checker: &mut Checker, action: &Action) {
+        self.convoy_action(checker, action);
+        self.other_action(checker, action);
+    }
+
+    fn convoy_action(&self, checker: &mut Checker, action: &Action) {
         match action {
             Action::Reserve(source) => checker.name(0, source),
             Action::Dispatch { source, from, to, .. } => {
@@ -35,12 +42,36 @@ impl Vetting<'_> {
                 checker.name("source", source);
                 self.authored(checker, poses, route);
             }
+            Action::Resupply { source, from, .. } => {
+                checker.name("source", source);
+                self.position(checker, "from", from);
+            }
+            Action::Stock { base, item, count } => self.stock(checker, base, item, *count),
             Action::Stop(source) => self.source(checker, "0", source),
+            _ => {}
+        }
+    }
+
+    fn other_action(&self, checker: &mut Checker, action: &Action) {
+        match action {
+            Action::Reserve(_)
+            | Action::Dispatch { .. }
+            | Action::DispatchAuthored { .. }
+            | Action::Resupply { .. }
+            | Action::Stock { .. }
+            | Action::Stop(_) => {}
+            Action::Attack { who, target } => {
+                self.subject(checker, "who", who);
+                self.subject(checker, "target", target);
+            }
             Action::SpawnBackground { name, at, size, .. } => {
                 self.spawn(checker, name, at, 0.0);
                 checker.range("size", *size, 0..=MAX_GROUP_SIZE);
             }
-            Action::SpawnEscapee { name, at, facing } => self.spawn(checker, name, at, *facing),
+            Action::SpawnEscapee { name, at, facing, weapon, .. } => {
+                self.spawn(checker, name, at, *facing);
+                self.weapon(checker, weapon);
+            }
             Action::SpawnPatrol { name, at, facing, size, .. } => {
                 self.spawn(checker, name, at, *facing);
                 checker.range("size", *size, 1..=MAX_GROUP_SIZE);
@@ -75,6 +106,7 @@ impl Vetting<'_> {
             }
             Action::Enter(who)
             | Action::Leave(who)
+            | Action::Scavenge(who)
             | Action::Destroy(who)
             | Action::Immobilise(who)
             | Action::Kill(who)
@@ -132,6 +164,19 @@ impl Vetting<'_> {
         }
         if let Err(fault) = position.fixed(self.setup) {
             checker.fail(fault);
+        }
+    }
+
+    fn stock(&self, checker: &mut Checker, base: &str, item: &str, count: u32) {
+        checker.one_of("base", ("place", base), self.setup.places.keys());
+        checker.one_of("item", ("item", item), self.setup.catalog.items.keys());
+        checker.range("count", count, 0..=MAX_STOCK);
+    }
+
+    fn weapon(&self, checker: &mut Checker, armament: &Armament) {
+        let catalog = &self.setup.catalog;
+        if let Some(name) = armament.weapon(catalog) {
+            checker.one_of("weapon", ("weapon", name), catalog.small_arms());
         }
     }
 

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::describe;
 use dragnet_core::{Directory, SimWorld};
-use dragnet_field::{Errand, Patrol, Steering, Walking};
+use dragnet_field::{Bot, Errand, Patrol, Walking, speed_of};
 use dragnet_forces::{
-    Boarding, Group, Inventory, Life, MemberOf, Members, OnFoot, Promises, SeatedIn, charged,
+    Arms, Boarding, Group, Life, MemberOf, Members, OnFoot, Promises, SeatedIn, charged, health_of,
     locate,
 };
-use dragnet_physics::{Motion, Odometer};
+use dragnet_physics::{Condition, Motion, Odometer};
 use serde::{Deserialize, Serialize};
+
+use crate::round::items;
 
 /// What a [`Body`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +48,10 @@ pub struct Body {
     pub state: String,
     /// How many it carries of each item, by catalog name.
     pub items: BTreeMap<String, u32>,
+    /// From 1, unhurt, down to 0.
+    pub health: f32,
+    /// The rounds for its weapon, in that and in magazines; `None` if it has no weapon.
+    pub rounds: Option<u32>,
 }
 
 /// What counts against the force budget.
@@ -93,27 +99,24 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
         None => (BodyKind::Vehicle, describe(world, entity)),
         Some(life) => (BodyKind::Person, person_state(world, entity, *life).to_owned()),
     };
-    let lies = world.get(entity) == Some(&Life::Dead);
+    let lies = matches!(world.get(entity), Some(Life::Dead | Life::Unconscious));
+    let is_lost =
+        world.get(entity) == Some(&Life::Dead) || world.get(entity) == Some(&Condition::Destroyed);
     Some(Body {
         name: world.label_of(entity).to_owned(),
         kind,
         position: at.to_array(),
         heading: heading.to_array(),
-        speed: motion.map(|motion| motion.velocity.length()).unwrap_or_else(|| pace(world, entity)),
+        speed: motion
+            .map(|motion| motion.velocity.length())
+            .unwrap_or_else(|| speed_of(world, entity)),
         upright: motion.map_or(if lies { 0.0 } else { 1.0 }, |motion| motion.up().y),
         odometer: world.get::<Odometer>(entity)?.0,
         state,
-        items: world
-            .get::<Inventory>(entity)?
-            .items()
-            .map(|(item, count)| (item.to_owned(), count))
-            .collect(),
+        items: items(world.get(entity)?),
+        health: if is_lost { 0.0 } else { health_of(world, entity) },
+        rounds: Arms::of(world, entity).map(|arms| arms.rounds()),
     })
-}
-
-fn pace(world: &World, person: Entity) -> f32 {
-    let steered = || world.get::<Steering>(person).map_or(0.0, |steering| steering.speed);
-    world.get::<Walking>(person).map_or_else(steered, |walking| walking.speed)
 }
 
 fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
@@ -123,9 +126,11 @@ fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
     match life {
         Life::Dead => "dead",
         Life::Captured => "captured",
+        Life::Unconscious => "unconscious",
+        _ if let Some(state) = world.get::<Bot>(person).and_then(Bot::state) => state,
         _ if world.get::<OnFoot>(person).is_none() => "riding",
         _ if world.get::<Boarding>(person).is_some() => "boarding",
-        _ if world.get::<Walking>(person).is_some() || pace(world, person) > 0.0 => "walking",
+        _ if world.get::<Walking>(person).is_some() || speed_of(world, person) > 0.0 => "walking",
         _ if matches!(errand, Some(Errand::Searching { .. })) => "searching",
         _ if errand == Some(Errand::Garrison) => "guarding",
         _ => "standing",

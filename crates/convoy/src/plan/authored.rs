@@ -46,21 +46,54 @@ pub fn plan_authored(
         return Err(Reason::RouteTooLong
             .because(format!("the route has {count} points, and the limit is {most}")));
     }
-    // A column that faces away turns round where it stands, and so its last vehicle leads.
-    let turns =
-        faces_away(map, [poses[0], poses[5]].map(|pose| (pose.at, pose.heading)), points[0]);
-    let rank = |index: usize| if turns { 5 - index } else { index };
-    let onward =
-        |index: usize| poses[rank(index)].heading * if turns { -RUN_UP_M } else { RUN_UP_M };
-    let mut path = Path { map, points: vec![open_ground(map, poses[rank(5)].at - onward(5))] };
-    let mut stops: Vec<usize> =
-        (0..6).rev().map(|index| path.go_straight(poses[rank(index)].at)).collect();
-    path.go_straight(poses[rank(0)].at + onward(0));
-    stops.extend(
-        points
-            .iter()
-            .map(|&point| path.go_by_road(point).unwrap_or_else(|| path.go_straight(point))),
-    );
+    let Stage { course, route, progress, turns } =
+        lay_stage(world, &poses.map(|pose| (pose.at, pose.heading)), points)?;
+    let starts = std::array::from_fn(|index| {
+        let Pose { at, altitude, heading } = poses[index];
+        let at = altitude.map_or_else(|| map.on_top(at), |y| Vec3::new(at.x, y, at.y));
+        Start { at, heading, progress: progress[index] }
+    });
+    let offsets = parked_offsets(world, faction);
+    let offsets = if turns { offsets.map(|offset| offsets[5] - offset) } else { offsets };
+    let parking = park_at_end(&course, &starts, offsets);
+    Ok(Plan { starts, route, formations_queried: 0, course, parking, destination })
+}
+
+/// A course along some points, as far as the first at which the column must stop and turn round.
+pub(crate) struct Stage {
+    pub course: Course,
+    /// One for each point. Those past the end of the course are [`RoutePoint::later`].
+    pub route: Vec<RoutePoint>,
+    /// Of each vehicle.
+    pub progress: Vec<f32>,
+    /// Whether they begin by turning round where they stand, so that the last one leads.
+    pub turns: bool,
+}
+
+/// `column` is where one or more vehicles are and face, from the lead back.
+pub(crate) fn lay_stage(
+    world: &World,
+    column: &[(Vec2, Vec2)],
+    points: &[Vec2],
+) -> Result<Stage, Refusal> {
+    let (map, last) = (&*world.resource::<Ground>().0, column.len() - 1);
+    let turns = faces_away(map, [column[0], column[last]], points[0]);
+    let rank = |index: usize| if turns { last - index } else { index };
+    let run_up = |index: usize, metres: f32| {
+        let (at, heading) = column[rank(index)];
+        at + heading * if turns { -metres } else { metres }
+    };
+    let mut path = Path { map, points: vec![open_ground(map, run_up(last, -RUN_UP_M))] };
+    let standing: Vec<usize> =
+        (0..=last).rev().map(|index| path.go_straight(column[rank(index)].0)).collect();
+    path.go_straight(run_up(0, RUN_UP_M));
+    let mut stops = Vec::new();
+    for &point in points {
+        if !stops.is_empty() && is_back_by_road(map, [path.end(); 2], point) == Some(true) {
+            break;
+        }
+        stops.push(path.go_by_road(point).unwrap_or_else(|| path.go_straight(point)));
+    }
     let (end, heading) = path.end();
     path.go_straight(end + heading * END_ROOM_M);
 
@@ -72,17 +105,12 @@ pub fn plan_authored(
         )));
     }
     let course = Course::new(&path.points, world.resource());
-    let progress = |stop: usize| course.progress_at(line.distances()[stop]);
-    let starts = std::array::from_fn(|index| {
-        let Pose { at, altitude, heading } = poses[index];
-        let at = altitude.map_or_else(|| map.on_top(at), |y| Vec3::new(at.x, y, at.y));
-        Start { at, heading, progress: progress(stops[5 - rank(index)]) }
-    });
-    let route = stops[6..].iter().map(|&stop| RoutePoint::on(&course, progress(stop))).collect();
-    let offsets = parked_offsets(world, faction);
-    let offsets = if turns { offsets.map(|offset| offsets[5] - offset) } else { offsets };
-    let parking = park_at_end(&course, &starts, offsets);
-    Ok(Plan { starts, route, formations_queried: 0, course, parking, destination })
+    let progress_at = |stop: usize| course.progress_at(line.distances()[stop]);
+    let later = points[stops.len()..].iter().map(|&point| RoutePoint::later(map.on_top(point)));
+    let route =
+        stops.iter().map(|&stop| RoutePoint::on(&course, progress_at(stop))).chain(later).collect();
+    let progress = (0..=last).map(|index| progress_at(standing[last - rank(index)])).collect();
+    Ok(Stage { course, route, progress, turns })
 }
 
 /// A course for one vehicle from where it stands, with its progress there and at the end.
@@ -101,12 +129,17 @@ pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f3
 
 /// Whether turning round is the better way to a point, given where a column's ends are and face.
 fn faces_away(map: &Map, [head, tail]: [(Vec2, Vec2); 2], to: Vec2) -> bool {
+    is_back_by_road(map, [head, tail], to)
+        .unwrap_or((to - tail.0).normalize_or_zero().dot(tail.1) < BEHIND_COSINE)
+}
+
+/// `None` where no road leads there.
+fn is_back_by_road(map: &Map, [head, tail]: [(Vec2, Vec2); 2], to: Vec2) -> Option<bool> {
     let routes = RoutesTo::new(map, to, ON_ROAD_M, |_, _| true);
     match [head, (tail.0, -tail.1)].map(|from| way_on(map, &routes, from).map(|way| way.0)) {
-        [Some(ahead), Some(back)] => back + TURNING_ROUND_S < ahead,
-        [Some(_), None] => false,
-        [None, Some(_)] => true,
-        [None, None] => (to - tail.0).normalize_or_zero().dot(tail.1) < BEHIND_COSINE,
+        [Some(ahead), Some(back)] => Some(back + TURNING_ROUND_S < ahead),
+        [None, None] => None,
+        [ahead, _] => Some(ahead.is_none()),
     }
 }
 

@@ -6,7 +6,9 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal};
 use dragnet_driving::Course;
 use dragnet_forces::Faction;
-use dragnet_map::{Direction, Map, Road, RoadPoint, RoadSpot, RoutesTo, Travel};
+use dragnet_map::{
+    Danger, Direction, Hindrances, Map, Road, RoadPoint, RoadSpot, RoutesTo, Travel,
+};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3Swizzles};
 
@@ -36,6 +38,16 @@ pub fn plan_by_road(
     from: Vec2,
     to: Option<Vec2>,
 ) -> Result<Plan, Refusal> {
+    plan_around(world, faction, (from, to), &[])
+}
+
+/// Like [`plan_by_road`], keeping away from some places where another way is not too much longer.
+pub fn plan_around(
+    world: &World,
+    faction: &Faction,
+    (from, to): (Vec2, Option<Vec2>),
+    dangers: &[Danger],
+) -> Result<Plan, Refusal> {
     let (map, rules) = (&*world.resource::<Ground>().0, world.resource::<PlanRules>());
     let near = map.network().roads_near(from, rules.search_radius);
     if near.len() > rules.max_roads {
@@ -49,7 +61,8 @@ pub fn plan_by_road(
     }
     let radius = world.resource::<ConvoyRules>().parking_radius;
     let offsets = parked_offsets(world, faction);
-    let routes = to.map(|to| (to, routes_to_parking(map, &[], (to, radius), offsets[5])));
+    let hindrances = Hindrances { closures: &[], dangers };
+    let routes = to.map(|to| (to, routes_to_parking(map, hindrances, (to, radius), offsets[5])));
     let mut planner = Planner {
         world,
         map,

@@ -2,11 +2,11 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_driving::Course;
-use dragnet_map::{LAST_RESORT_S, Map, RoadPoint, RoadSpot, RoutesTo};
+use dragnet_map::{Hindrances, LAST_RESORT_S, Map, RoadPoint, RoadSpot, RoutesTo};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{END_ROOM_M, TURNING_ROUND_S, parking_gap, routes_to_parking, run_on};
+use super::{END_ROOM_M, TURNING_ROUND_S, offsets_of, routes_to_parking, run_on};
 use crate::{ConvoyRules, RoutePoint};
 
 /// A course is on a road whose centre line is this near its own.
@@ -65,16 +65,16 @@ enum Start {
 /// `None` where no road leads on.
 pub(crate) fn plan_detour(world: &World, blocked: &Blocked) -> Option<WayOut> {
     let (map, rules) = (&*world.resource::<Ground>().0, world.resource::<ConvoyRules>());
-    let last = blocked.route.len() - 1;
+    let (last, hindrances) =
+        (blocked.route.len() - 1, Hindrances { closures: blocked.closures, dangers: &[] });
     let beyond =
         (blocked.next_index..last).filter(|&i| blocked.route[i].progress > blocked.closed_at);
     for index in beyond {
         let progress = blocked.route[index].progress;
         let Some(there) = spot_on(map, blocked.course, progress, 1.0) else { continue };
         let at = map.road_point(there).at.xz();
-        let routes = RoutesTo::avoiding(map, blocked.closures, (at, 1.0), |end, _| {
-            end.travel == there.travel
-        });
+        let routes =
+            RoutesTo::avoiding(map, hindrances, (at, 1.0), |end, _| end.travel == there.travel);
         let Some((start, spot)) = blocked.best_start(map, &routes, LAST_RESORT_S) else { continue };
         let (way, _) = routes.path_from(spot)?;
         let legs = (index + 1 - blocked.next_index) as f32;
@@ -85,7 +85,7 @@ pub(crate) fn plan_detour(world: &World, blocked: &Blocked) -> Option<WayOut> {
     }
     let length = blocked.offsets(world, false).last().copied().unwrap_or(0.0);
     let to = (blocked.destination, rules.parking_radius);
-    let routes = routes_to_parking(map, blocked.closures, to, length);
+    let routes = routes_to_parking(map, hindrances, to, length);
     let (start, spot) = blocked.best_start(map, &routes, f32::MAX)?;
     let (mut way, end) = routes.path_from(spot)?;
     map.trace_straight_on(end, run_on(length), &mut way);
@@ -124,17 +124,8 @@ impl Blocked<'_> {
 
     /// How far behind the first parking place each vehicle's is.
     fn offsets(&self, world: &World, is_reversed: bool) -> Vec<f32> {
-        let mut offsets = vec![0.0];
-        for pair in self.vehicles.windows(2) {
-            offsets.push(
-                offsets[offsets.len() - 1] + pair[0].1.midpoint(pair[1].1) + parking_gap(world),
-            );
-        }
-        let length = offsets[offsets.len() - 1];
-        offsets
-            .into_iter()
-            .map(|offset| if is_reversed { length - offset } else { offset })
-            .collect()
+        let lengths: Vec<f32> = self.vehicles.iter().map(|vehicle| vehicle.1).collect();
+        offsets_of(world, &lengths, is_reversed)
     }
 
     /// `rejoin` is the waypoint at which `way` meets the old course; without one it ends at the destination.

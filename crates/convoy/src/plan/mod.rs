@@ -10,19 +10,20 @@ mod survey;
 use bevy_ecs::prelude::*;
 use dragnet_driving::{Course, DrivingRules};
 use dragnet_forces::{Faction, Kinds};
-use dragnet_map::{Map, RoutesTo};
+use dragnet_map::{Hindrances, Map, RoutesTo};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use authored::{Pose, plan_authored, plan_trip};
-pub use by_road::plan_by_road;
+pub(crate) use authored::{Stage, lay_stage};
+pub use by_road::{plan_around, plan_by_road};
 pub(crate) use detour::{Blocked, WayOut, plan_detour};
 pub use survey::{StartFault, Survey};
 
 /// Parked vehicles leave this much more than the standing gap, so that none is held short of its place.
 const PARKING_SLACK_M: f32 = 1.5;
 /// The lead's middle stops this far short of the end of its course.
-const END_ROOM_M: f32 = 4.0;
+pub(crate) const END_ROOM_M: f32 = 4.0;
 /// Roughly what it takes six vehicles to turn round in a road.
 const TURNING_ROUND_S: f32 = 200.0;
 /// Parking places are planned this far inside the parking radius, since nobody stops on the dot.
@@ -45,6 +46,15 @@ pub struct RoutePoint {
 }
 
 impl RoutePoint {
+    /// One that is not on the present course, since the column must turn round first.
+    fn later(at: Vec3) -> Self {
+        Self { at, progress: f32::INFINITY }
+    }
+
+    pub(crate) fn is_later(&self) -> bool {
+        self.progress == f32::INFINITY
+    }
+
     pub(crate) fn on(course: &Course, progress: f32) -> Self {
         Self { at: course.point_at(progress), progress }
     }
@@ -65,20 +75,26 @@ pub struct Plan {
 
 /// How far behind the lead's middle each vehicle's middle is, in a parked column.
 fn parked_offsets(world: &World, faction: &Faction) -> [f32; 6] {
-    let half = |index: usize| {
-        world.resource::<Kinds>().0.vehicles[&faction.convoy[index].vehicle].chassis.length / 2.0
-    };
-    let gap = parking_gap(world);
-    let mut offsets = [0.0; 6];
-    for index in 1..offsets.len() {
-        offsets[index] = offsets[index - 1] + half(index - 1) + gap + half(index);
-    }
-    offsets
+    let kinds = &world.resource::<Kinds>().0.vehicles;
+    let lengths: Vec<f32> =
+        faction.convoy.iter().map(|slot| kinds[&slot.vehicle].chassis.length).collect();
+    let offsets = offsets_of(world, &lengths, false);
+    std::array::from_fn(|index| offsets[index])
 }
 
 /// From bumper to bumper.
 fn parking_gap(world: &World) -> f32 {
     world.resource::<DrivingRules>().standing_gap + PARKING_SLACK_M
+}
+
+/// How far behind the first parking place each vehicle's is, from their lengths. Reversed, the last one leads.
+pub(crate) fn offsets_of(world: &World, lengths: &[f32], is_reversed: bool) -> Vec<f32> {
+    let mut offsets = vec![0.0];
+    for pair in lengths.windows(2) {
+        offsets.push(offsets[offsets.len() - 1] + pair[0].midpoint(pair[1]) + parking_gap(world));
+    }
+    let length = offsets[offsets.len() - 1];
+    offsets.into_iter().map(|offset| if is_reversed { length - offset } else { offset }).collect()
 }
 
 /// How far a course goes on past its destination, so that a column's middle stops there.
@@ -89,12 +105,12 @@ fn run_on(column_length: f32) -> f32 {
 /// The ways to where a column can park, within a radius of a point.
 fn routes_to_parking<'a>(
     map: &'a Map,
-    closed: &[Vec3],
+    hindrances: Hindrances,
     (to, radius): (Vec2, f32),
     column_length: f32,
 ) -> RoutesTo<'a> {
     // Where the road ends too soon, the whole column parks that much further back.
-    RoutesTo::avoiding(map, closed, (to, radius), |end, away| {
+    RoutesTo::avoiding(map, hindrances, (to, radius), |end, away| {
         let lacking = map.trace_straight_on(end, run_on(column_length), &mut Vec::new());
         away + column_length / 2.0 + lacking <= radius - 3.0 * PARKING_MARGIN_M
     })

@@ -9,8 +9,8 @@ const RELEVANT_M: u16 = 24;
 const LONGEST_PASS_M: f32 = 140.0;
 /// The course is open again where this much of it is clear.
 const OPEN_M: f32 = 12.0;
-/// How far from its course a vehicle may go, on a road and on open ground.
-const LEEWAY_M: (f32, f32) = (9.0, 25.0);
+/// How far from its course a vehicle may go, on a road, and on open ground or as a last resort.
+const LEEWAY_M: (f32, f32) = (9.0, 22.0);
 const LANE_STEP_M: f32 = 0.25;
 const ALIGNED: f32 = 0.96;
 /// The heading counts towards the offset as it will be this far on.
@@ -50,9 +50,9 @@ impl Bearing {
 }
 
 impl Goal {
-    pub fn choose(cab: &Cab, surroundings: &Surroundings) -> Self {
+    pub fn choose(cab: &Cab, surroundings: &Surroundings, is_last_resort: bool) -> Self {
         let is_road = [0.0, OPEN_M].iter().all(|on| cab.course.mark(cab.progress + on).is_road);
-        let leeway = if is_road { LEEWAY_M.0 } else { LEEWAY_M.1 };
+        let leeway = if is_road && !is_last_resort { LEEWAY_M.0 } else { LEEWAY_M.1 };
         let is_closed = |progress: &f32| surroundings.judge_lane(*progress, 0.0).is_none();
         let ahead = (1..=RELEVANT_M).map(|metres| cab.progress + f32::from(metres));
         let is_turning = cab.alignment() < 0.0;

@@ -51,9 +51,14 @@ pub(crate) struct Impasse {
 
 impl Manoeuvre {
     /// A way onto the course, past anything that closes it nearby, and clear of the spots to `avoid`.
-    pub fn plan(cab: &Cab, near: &[&Seen], avoid: &[Vec2]) -> Result<Self, Impasse> {
+    pub fn plan(
+        cab: &Cab,
+        near: &[&Seen],
+        avoid: &[Vec2],
+        is_last_resort: bool,
+    ) -> Result<Self, Impasse> {
         let surroundings = Surroundings::new(cab, near, avoid);
-        let goal = Goal::choose(cab, &surroundings);
+        let goal = Goal::choose(cab, &surroundings, is_last_resort);
         let impasse = Impasse { closed_at: goal.closed_from.map(|from| from + cab.half().x + 1.0) };
         search::search(cab, &surroundings, &goal).map(Self).ok_or(impasse)
     }

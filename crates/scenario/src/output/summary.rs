@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dragnet_core::JournalEntry;
-use dragnet_sim::{ConvoyStatus, Life, OrderState, Simulation};
+use dragnet_sim::{ConvoyStatus, Life, OrderState, RoundStatus, Simulation};
 
 use crate::{Report, Run};
 
@@ -59,6 +59,7 @@ impl Summary {
             ["radio.delivered", "radio.lost", "hq.order", "area.swept"].map(count);
         let beliefs = report.hq.beliefs.len();
         lines.push(format!("  radio: {delivered} delivered, {lost} lost; HQ's beliefs: {beliefs}, orders: {orders}, sweeps: {swept}"));
+        lines.extend(escape(&report.round));
         lines.extend(self.notes.iter().cloned());
         if self.notes_left_out > 0 {
             lines.push(format!("  and {} more such events; see --journal", self.notes_left_out));
@@ -76,6 +77,26 @@ impl Summary {
         lines.extend(report.failures.iter().map(|failure| format!("  FAILED  {failure}")));
         lines.join("\n")
     }
+}
+
+/// A line for the escape, if there is one, and one for each stock.
+fn escape(round: &RoundStatus) -> impl Iterator<Item = String> {
+    let count = |life| round.escapees.values().filter(|&&own| own == life).count();
+    let (dead, captured, all) = (count(Life::Dead), count(Life::Captured), round.escapees.len());
+    let stage = format!("{:?}", round.stage).to_lowercase();
+    let line = format!(
+        "  round: {stage}; escapees: {all}, dead: {dead}, captured: {captured}; rounds fired: {}",
+        round.rounds_fired
+    );
+    let stocks = round.stocks.iter().map(|(base, items)| {
+        let items: Vec<String> =
+            items.iter().map(|(item, count)| format!("{count} {item}")).collect();
+        format!(
+            "  stock at {base}: {}",
+            if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }
+        )
+    });
+    (all > 0).then_some(line).into_iter().chain(stocks)
 }
 
 fn headline(convoy: &ConvoyStatus) -> String {

@@ -71,6 +71,17 @@ impl Plan {
                     "write PATH=V1,V2, such as time_limit=600,900",
                 )
             })?;
+            let sets_it =
+                |other: &&String| other.split('=').next().map(str::trim) == Some(path.trim());
+            if path.trim() == "seed" {
+                return Err(InputError::at(format!("--set {setting}"), "give seeds with --seeds"));
+            }
+            if self.settings.iter().filter(sets_it).count() > 1 {
+                return Err(InputError::at(
+                    format!("--set {setting}"),
+                    "give all its values at once, as PATH=V1,V2",
+                ));
+            }
             let values = split_values(values);
             if (variants.len() * values.len()) as u64 > MAX_VARIANTS {
                 let cause = format!("a sweep has at most {MAX_VARIANTS} combinations of values");

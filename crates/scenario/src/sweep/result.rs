@@ -29,6 +29,8 @@ pub struct Verdict {
     pub detail: Option<String>,
     /// Whether it failed after a dispatch was refused.
     pub refused: bool,
+    /// Of the escape, if it ended.
+    pub outcome: Option<String>,
     pub sim_seconds: f64,
     pub state_hash: String,
     /// The planned length and the time of the journeys in which every vehicle arrived.
@@ -99,6 +101,7 @@ fn judge(mut run: Run) -> Verdict {
         verdict.refused = cause.starts_with("convoy.refused");
         (verdict.cause, verdict.detail) = (Some(cause), Some(detail));
     }
+    verdict.outcome = report.round.stage.outcome().map(str::to_owned);
     let Report { passed, sim_seconds, state_hash, .. } = report;
     Verdict { passed, sim_seconds, state_hash, ..verdict }
 }

@@ -35,6 +35,8 @@ pub struct Rates {
     pass_rate: Option<Share>,
     pass_rate_when_dispatched: Option<Share>,
     mean_speed_kmh: Option<f64>,
+    /// How many escapes ended each way.
+    outcomes: BTreeMap<String, usize>,
 }
 
 /// A share, with its 95% Wilson interval.
@@ -86,7 +88,12 @@ impl Rates {
         let refused = verdicts().filter(|verdict| verdict.refused).count();
         let metres: f64 = verdicts().map(|verdict| verdict.journey_metres).sum();
         let seconds: f64 = verdicts().map(|verdict| verdict.journey_seconds).sum();
+        let mut outcomes = BTreeMap::new();
+        for outcome in verdicts().filter_map(|verdict| verdict.outcome.clone()) {
+            *outcomes.entry(outcome).or_default() += 1;
+        }
         Self {
+            outcomes,
             runs: results.len(),
             passed,
             failed: results.len() - passed,
@@ -136,6 +143,11 @@ impl SweepReport {
     }
 }
 
+/// Result files may come from elsewhere, and their text must not steer the terminal.
+fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let [rate, low, high] = [self.rate, self.low, self.high].map(|share| 100.0 * share);
@@ -153,17 +165,23 @@ impl fmt::Display for Rates {
                 .iter()
                 .try_for_each(|share| write!(f, ", and of the rest {share}"))?;
         }
+        self.outcomes
+            .iter()
+            .try_for_each(|(outcome, count)| write!(f, "; {} {count}", plain(outcome)))?;
         self.mean_speed_kmh.iter().try_for_each(|speed| write!(f, "; {speed:.1} km/h"))
     }
 }
 
 impl fmt::Display for SweepReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // Result files may come from elsewhere, and their text must not steer the terminal.
-        let plain = |text: &str| text.replace(char::is_control, " ");
         write!(f, "{}", self.total)?;
         for variant in self.variants.iter().filter(|_| self.variants.len() > 1) {
-            write!(f, "\n  {}: {}", plain(&variant.settings.join(" ")), variant.rates)?;
+            let name = if variant.settings.is_empty() {
+                "as written".to_owned()
+            } else {
+                variant.settings.join(" ")
+            };
+            write!(f, "\n  {}: {}", plain(&name), variant.rates)?;
         }
         for Cause { cause, refused, runs } in &self.causes {
             let word = if *refused { "refused" } else { "failed" };

@@ -67,6 +67,7 @@ fn status(game: &mut Game) -> Value {
         "state_hash": format!("{:016x}", simulation.state_hash()),
         "paused": game.is_paused(),
         "ended": !matches!(game.round, Round::Playing),
+        "round": simulation.round(),
         "recording": game.recording.is_some(),
         "clients": game.players.connected.values().map(client).collect::<Vec<_>>(),
         "last_save": last_save.as_ref().and_then(|outcome| Some(outcome.as_ref().ok()?.display().to_string())),

@@ -2,10 +2,12 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_convoy::{
-    OpenReceipts, Plan, Pose, check_faction, dispatch, plan_authored, plan_by_road, reserve,
+    OpenReceipts, Plan, Pose, check_faction, dispatch, plan_around, plan_authored, plan_by_road,
+    reserve, stock_of,
 };
-use dragnet_core::{Reason, Refusal};
-use dragnet_forces::{Faction, Kinds};
+use dragnet_core::{Event, Reason, Refusal, SimWorld};
+use dragnet_forces::{Faction, Kinds, issue};
+use dragnet_hq::{Hq, Need};
 use dragnet_map::compass_heading;
 use glam::{Vec2, Vec3Swizzles};
 
@@ -29,6 +31,49 @@ pub(super) fn dispatch_by_road(
         let (from, to) = resolve_ends(world, from, to)?;
         plan_by_road(world, faction, from, to)
     })
+}
+
+/// HQ names the bases and the dangers, from its reports alone. The first base that a plan reaches is taken.
+pub(super) fn resupply(
+    world: &mut World,
+    hq: &mut Hq,
+    source: &str,
+    manner: (&str, Tactics),
+    from: &Position,
+) -> Result<(), Refusal> {
+    let ((needs, dangers), mut chosen) = (hq.plan_supply(), None);
+    let no_need =
+        Reason::NoNeed.because("no group at a base has reported that it lacks ammunition");
+    if needs.is_empty() {
+        return Err(no_need);
+    }
+    send(world, source, manner, |world, faction| {
+        let (from, mut first_refusal) = (from.resolve(world)?.xz(), None);
+        for need in needs {
+            match plan_around(world, faction, (from, Some(need.at)), &dangers) {
+                Ok(plan) => {
+                    chosen = Some(need);
+                    return Ok(plan);
+                }
+                Err(refusal) => _ = first_refusal.get_or_insert(refusal),
+            }
+        }
+        Err(first_refusal.unwrap_or(no_need))
+    })?;
+    if let Some(Need { base, rounds, .. }) = chosen {
+        hq.note_supply_sent(&base);
+        world.record(Event::SupplyChosen { source: source.to_owned(), base, need: rounds });
+    }
+    Ok(())
+}
+
+pub(super) fn stock(world: &mut World, base: &str, item: &str, count: u32) -> Result<(), Refusal> {
+    let stock = stock_of(world, base)
+        .ok_or_else(|| Reason::UnknownName.because(format!("there is no place {base:?}")))?;
+    let added = issue(world, stock, item, count);
+    (added == count)
+        .then_some(())
+        .ok_or_else(|| Reason::Unable.because(format!("the stock had room for only {added}")))
 }
 
 pub(super) fn dispatch_authored(

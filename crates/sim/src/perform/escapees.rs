@@ -3,8 +3,10 @@
 use bevy_ecs::prelude::*;
 use dragnet_convoy::CargoRules;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
-use dragnet_field::{FieldRules, drive_to, get_out, halt, walk_to};
-use dragnet_forces::{Kinds, OnFoot, Person, hull_distance, is_active, locate, transfer, unseat};
+use dragnet_field::{FieldRules, drive_to, get_out, halt, is_stopped, walk_to};
+use dragnet_forces::{
+    Kinds, OnFoot, SeatedIn, hull_distance, is_active, is_escapee, locate, transfer, unseat,
+};
 use dragnet_map::compass_heading;
 use dragnet_physics::{Controls, Odometer};
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -42,10 +44,11 @@ pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refu
 pub(super) fn steer(
     world: &mut World,
     who: &str,
-    &Control { walk, throttle, brake, steer }: &Control,
+    &Control { walk, throttle, brake, steer, fire }: &Control,
 ) -> Result<(), Refusal> {
     escapee(world, who).map(|person| {
-        dragnet_field::steer(world, person, walk.into(), Controls { throttle, brake, steer })
+        let fire = fire.and_then(|aim| Vec3::from(aim).try_normalize());
+        dragnet_field::steer(world, person, walk.into(), Controls { throttle, brake, steer }, fire)
     })
 }
 
@@ -71,6 +74,21 @@ pub(super) fn leave(world: &mut World, who: &str) -> Result<(), Refusal> {
     active_escapee(world, who).map(|person| get_out(world, person))
 }
 
+/// A convoy's vehicle and its crew share a name, which here means the vehicle.
+pub(super) fn attack(world: &mut World, who: &str, target: &str) -> Result<(), Refusal> {
+    let person = active_escapee(world, who)?;
+    let targets =
+        world.labelled(target).map_or_else(|| names::people(world, target), |one| Ok(vec![one]))?;
+    if targets.iter().any(|&target| is_escapee(world, target)) {
+        return Err(Reason::Unable.because(format!("{target} is an escapee too")));
+    }
+    dragnet_field::attack(world, person, &targets)
+}
+
+pub(super) fn scavenge(world: &mut World, who: &str) -> Result<(), Refusal> {
+    active_escapee(world, who).and_then(|person| dragnet_field::scavenge(world, person))
+}
+
 /// `most` is for rifles, and then magazines.
 pub(super) fn loot(
     world: &mut World,
@@ -81,6 +99,10 @@ pub(super) fn loot(
     let (person, vehicle) = (names::person(world, who)?, names::vehicle(world, name)?);
     require_active(world, person)?;
     require_reach(world, person, vehicle, world.resource::<CargoRules>().loot_reach)?;
+    let is_aboard = world.get::<SeatedIn>(person).is_some_and(|seated| seated.0 == vehicle);
+    if !is_aboard && !is_stopped(world, vehicle) {
+        return Err(Reason::Unable.because(format!("{name} must stand first")));
+    }
     // With one count given, none of the other kind is wanted.
     let most = most.map(|count| count.unwrap_or(if most == [None; 2] { u32::MAX } else { 0 }));
     let Kinds(catalog) = world.resource::<Kinds>().clone();
@@ -100,8 +122,7 @@ pub(super) fn loot(
 
 fn escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
     let person = names::person(world, who)?;
-    let is_escapee = world.get::<Person>(person).is_some_and(|person| person.character.is_none());
-    is_escapee
+    is_escapee(world, person)
         .then_some(person)
         .ok_or_else(|| Reason::Unable.because(format!("{who} is not an escapee")))
 }
@@ -111,8 +132,10 @@ fn active_escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
 }
 
 fn require_active(world: &World, person: Entity) -> Result<(), Refusal> {
-    let unable =
-        || Reason::Unable.because(format!("{} is dead or captured", world.label_of(person)));
+    let unable = || {
+        Reason::Unable
+            .because(format!("{} is dead, unconscious or captured", world.label_of(person)))
+    };
     is_active(world, person).then_some(()).ok_or_else(unable)
 }
 

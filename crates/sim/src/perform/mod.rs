@@ -8,13 +8,14 @@ mod spawns;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Checker, Event, Reason, Refusal, SimWorld};
 use dragnet_forces::{capture, destroy, immobilise, kill};
+use dragnet_hq::Hq;
 use dragnet_radio::Jamming;
 
 use crate::{Action, Setup, Vetting};
 
 /// A refusal goes into the journal as well.
-pub(crate) fn apply(world: &mut World, action: &Action) -> Result<(), Refusal> {
-    vet(world, action).and_then(|()| perform(world, action)).inspect_err(|refusal| {
+pub(crate) fn apply(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
+    vet(world, action).and_then(|()| perform(world, hq, action)).inspect_err(|refusal| {
         let (reason, detail) = (refusal.reason, refusal.detail.clone());
         world.record(match action.source() {
             Some(source) => Event::ConvoyRefused { source: source.to_owned(), reason, detail },
@@ -33,7 +34,7 @@ fn vet(world: &World, action: &Action) -> Result<(), Refusal> {
     }
 }
 
-fn perform(world: &mut World, action: &Action) -> Result<(), Refusal> {
+fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
     match action {
         Action::Reserve(source) => convoys::reserve_only(world, source),
         Action::Dispatch { source, from, to, tactics, faction } => {
@@ -42,6 +43,12 @@ fn perform(world: &mut World, action: &Action) -> Result<(), Refusal> {
         Action::DispatchAuthored { source, poses, route, tactics, faction } => {
             convoys::dispatch_authored(world, source, (faction, *tactics), poses, route)
         }
+        Action::Resupply { source, from, tactics, faction } => {
+            convoys::resupply(world, hq, source, (faction, *tactics), from)
+        }
+        Action::Stock { base, item, count } => convoys::stock(world, base, item, *count),
+        Action::Attack { who, target } => escapees::attack(world, who, target),
+        Action::Scavenge(who) => escapees::scavenge(world, who),
         Action::Stop(source) => dragnet_convoy::stop(world, source),
 
         Action::SpawnBackground { name, at, size, faction } => {
@@ -53,7 +60,9 @@ fn perform(world: &mut World, action: &Action) -> Result<(), Refusal> {
         Action::SpawnVehicle { name, at, facing, kind } => {
             spawns::vehicle(world, name, (at, *facing), kind.as_deref()).map(|_| ())
         }
-        Action::SpawnEscapee { name, at, facing } => spawns::escapee(world, name, at, *facing),
+        Action::SpawnEscapee { name, at, facing, weapon, bot } => {
+            spawns::escapee(world, name, (at, *facing), weapon, *bot)
+        }
         Action::PlaceWreck { at, facing, kind } => {
             spawns::wreck(world, at, *facing, kind.as_deref())
         }

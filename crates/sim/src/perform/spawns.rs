@@ -2,17 +2,17 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
-use dragnet_field::commission;
+use dragnet_field::{commission, make_bot};
 use dragnet_forces::{
-    Kinds, Members, OnFoot, PlayerControlled, Promises, Record, form_group, spawn_person,
+    Kinds, Members, OnFoot, PlayerControlled, Promises, Record, arm, form_group, spawn_person,
     spawn_vehicle,
 };
 use dragnet_map::{Map, compass_heading};
 use dragnet_physics::{Condition, Ground, Space, UprightBox};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::Position;
 use crate::names::{claim, patrol_names, soldier_name, wreck_name};
+use crate::{Armament, Position};
 
 /// How far apart the members of a new group stand.
 const RANK_SPACING_M: f32 = 1.5;
@@ -74,13 +74,21 @@ fn group(
 pub(super) fn escapee(
     world: &mut World,
     name: &str,
-    at: &Position,
-    facing: f32,
+    (at, facing): (&Position, f32),
+    armament: &Armament,
+    is_bot: bool,
 ) -> Result<(), Refusal> {
     claim(world, name)?;
     let stance = OnFoot { at: footing(world, at)?, heading: compass_heading(facing) };
     let person = spawn_person(world, name.to_owned(), None, stance);
     world.entity_mut(person).insert(PlayerControlled);
+    let Kinds(catalog) = world.resource::<Kinds>().clone();
+    if let Some(weapon) = armament.weapon(&catalog) {
+        arm(world, person, weapon, catalog.escapee.magazines);
+    }
+    if is_bot {
+        make_bot(world, person);
+    }
     Ok(())
 }
 

@@ -20,7 +20,12 @@ const MIN_VIEW_M: f32 = 500.0;
 const CONVOY_COLOURS: [&str; 4] = ["#e4572e", "#1f6fd0", "#c2269a", "#00898a"];
 
 /// The events that are marked: kind, name in the legend, and look.
-const MARKS: [(&str, &str, Style); 12] = [
+const MARKS: [(&str, &str, Style); 17] = [
+    ("weapon.fired", "fired from", Style::Mark("#ff7a00", "M-2-2h4v4h-4z")),
+    ("team.dismounted", "dismounted", Style::Mark("#10407a", TRIANGLE)),
+    ("person.fainted", "unconscious", Style::Mark("#c86478", CROSS)),
+    ("round.called", "called the helicopter", Style::Mark("#00898a", DIAMOND)),
+    ("round.helicopter", "helicopter", Style::Mark("#00898a", TRIANGLE)),
     ("radio.lost", "message lost", Style::Mark("#c2269a", CROSS)),
     ("belief.new", "belief formed", Style::Mark("#d0021b", DIAMOND)),
     ("vehicle.held", "held", Style::Mark("#f2c400", SQUARE)),
@@ -100,6 +105,19 @@ impl Sketch {
             canvas.draw("start", Style::Mark("#0b4f9e", DOT), tracks.map(|track| [track[0][0]]));
         }
         self.draw_people(&mut canvas);
+        let crews = report
+            .convoys
+            .iter()
+            .flat_map(|convoy| &convoy.vehicles)
+            .flat_map(|vehicle| &vehicle.crew);
+        let infantry = crews.filter_map(|member| self.tracks.get(&member.name)).flatten();
+        canvas.draw(
+            "track of infantry",
+            Style::Line("#10407a", 1.0),
+            infantry.filter(|stretch| stretch.len() > 2),
+        );
+        let stocks = report.round.stocks.keys().filter_map(|base| setup.places.get(base));
+        canvas.draw("stock", Style::Mark("#8a5a00", DIAMOND), stocks.map(|&at| [at]));
         let wrecks = run.simulation().bodies().into_iter().filter(|body| body.state == "destroyed");
         canvas.draw(
             "wreck",

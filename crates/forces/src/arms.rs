@@ -1,0 +1,111 @@
+//! Weapons in hand or on a mount, and the rounds in them.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{RegisterState, SimWorld};
+use serde::{Deserialize, Serialize};
+
+use crate::inventory::{consume, issue};
+use crate::vehicles::kind_of;
+use crate::{Books, Inventory, Kinds, Person, Profile, Weapon};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Loaded>("loaded");
+}
+
+/// On a person or a vehicle: the rounds that are in its weapon.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct Loaded(u32);
+
+/// A person's weapon or a vehicle's, and what there is for it.
+#[derive(Clone, Copy)]
+pub struct Arms<'a> {
+    pub name: &'a str,
+    pub weapon: &'a Weapon,
+    pub loaded: u32,
+    pub magazines: u32,
+    /// The magazines of a full load.
+    pub full_load: u32,
+    magazine_size: u32,
+}
+
+impl<'a> Arms<'a> {
+    pub fn of(world: &'a World, holder: Entity) -> Option<Self> {
+        let (catalog, inventory) = (&*world.resource::<Kinds>().0, world.get::<Inventory>(holder)?);
+        let (name, full_load) = match world.get::<Person>(holder) {
+            Some(Person { character }) => (
+                catalog.small_arms().find(|name| inventory.count(name) > 0)?,
+                character
+                    .as_ref()
+                    .map_or(catalog.escapee.magazines, |it| catalog.characters[it].magazines),
+            ),
+            None => kind_of(world, holder)?.mount.as_ref().map(|it| (&it.weapon, it.magazines))?,
+        };
+        let weapon = &catalog.weapons[name];
+        Some(Self {
+            name,
+            weapon,
+            loaded: world.get::<Loaded>(holder).map_or(0, |loaded| loaded.0),
+            magazines: inventory.count(&weapon.magazine),
+            full_load,
+            magazine_size: catalog.items[&weapon.magazine].rounds,
+        })
+    }
+
+    pub fn rounds(&self) -> u32 {
+        self.loaded.saturating_add(self.magazines.saturating_mul(self.magazine_size))
+    }
+
+    /// The rounds in the magazines that it is short of.
+    pub fn lacking(&self) -> u32 {
+        self.full_load.saturating_sub(self.magazines) * self.magazine_size
+    }
+}
+
+pub fn profile_of(world: &World, person: Entity) -> Option<Profile> {
+    let catalog = &world.resource::<Kinds>().0;
+    let character = world.get::<Person>(person)?.character.as_ref();
+    let name = character.map_or(&catalog.escapee.profile, |name| &catalog.characters[name].profile);
+    Some(catalog.profiles[name])
+}
+
+/// Gives a new person a weapon, loaded, and spare magazines.
+pub fn arm(world: &mut World, person: Entity, weapon: &str, magazines: u32) {
+    issue(world, person, weapon, 1);
+    stock_up(world, person, magazines);
+}
+
+/// Gives a new person or vehicle spare magazines, and one in the weapon.
+pub(crate) fn stock_up(world: &mut World, holder: Entity, magazines: u32) {
+    if let Some(magazine) = Arms::of(world, holder).map(|arms| arms.weapon.magazine.clone()) {
+        issue(world, holder, &magazine, 1);
+        reload(world, holder);
+        issue(world, holder, &magazine, magazines);
+    }
+}
+
+/// Empties a magazine into a weapon, and says whether there was one.
+pub fn reload(world: &mut World, holder: Entity) -> bool {
+    let Some(arms) = Arms::of(world, holder).filter(|arms| arms.magazines > 0) else {
+        return false;
+    };
+    let (magazine, loaded) = (arms.weapon.magazine.clone(), arms.loaded + arms.magazine_size);
+    consume(world, holder, &magazine);
+    world.entity_mut(holder).insert(Loaded(loaded));
+    true
+}
+
+/// Takes one round out of a weapon, and says whether there was one.
+pub fn spend_round(world: &mut World, holder: Entity) -> bool {
+    let Some(mut loaded) = world.get_mut::<Loaded>(holder).filter(|loaded| loaded.0 > 0) else {
+        return false;
+    };
+    loaded.0 -= 1;
+    world.resource_mut::<Books>().fired += 1;
+    true
+}
+
+/// The rounds that are in all weapons together.
+pub fn rounds_loaded(world: &World) -> u64 {
+    world.each::<Loaded>().map(|(_, loaded)| u64::from(loaded.0)).sum()
+}

@@ -1,0 +1,88 @@
+//! What hits do to people and to vehicles.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{
+    Checker, Event, RegisterState, Rounded, Seconds, Sense, SimWorld, StableId, TickSystems, Ticks,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::people::befall;
+use crate::vehicles::kind_of;
+use crate::{Life, Protected, destroy, immobilise, kill};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Health>("health").register_state::<Fainted>("fainted");
+    app.add_systems(Sense, wake.in_set(TickSystems::People).before(crate::seats::take_seats));
+}
+
+#[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WoundRules {
+    pub faint_below: f32,
+    pub faint_time: Seconds,
+}
+
+impl WoundRules {
+    pub fn check(&self, checker: &mut Checker) {
+        checker.range("faint_below", self.faint_below, 0.0..=1.0);
+        checker.range("faint_time", self.faint_time.0, 1.0..=86_400.0);
+    }
+}
+
+/// On a person or a vehicle that has been hit: from 1 down to 0. Nothing heals.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+struct Health(f32);
+
+/// When he comes round.
+#[derive(Component, Serialize, Deserialize)]
+struct Fainted(Ticks);
+
+pub fn health_of(world: &World, entity: Entity) -> f32 {
+    world.get::<Health>(entity).map_or(1.0, |health| health.0)
+}
+
+/// `None` for what is protected.
+fn weaken(world: &mut World, entity: Entity, share: f32) -> Option<f32> {
+    world.get::<Protected>(entity).is_none().then(|| {
+        let health = (health_of(world, entity) - share).max(0.0);
+        world.entity_mut(entity).insert(Health(health));
+        health
+    })
+}
+
+pub fn wound(world: &mut World, person: Entity, damage: f32, by: Entity) {
+    let Some(health) = weaken(world, person, damage) else { return };
+    let [who, by] = [person, by].map(|entity| world.label_of(entity).to_owned());
+    world.record(Event::PersonWounded { who, by, health: Rounded(health) });
+    let rules = *world.resource::<WoundRules>();
+    if health <= 0.0 {
+        kill(world, person);
+    } else if health < rules.faint_below && world.get(person) == Some(&Life::Active) {
+        befall(world, person, Life::Unconscious, |who| Event::PersonFainted { who });
+        let wakes = world.now() + rules.faint_time.ticks();
+        world.entity_mut(person).insert(Fainted(wakes));
+    }
+}
+
+pub fn hole(world: &mut World, vehicle: Entity, damage: f32) {
+    let Some(kind) = kind_of(world, vehicle).filter(|kind| !kind.armoured) else { return };
+    match weaken(world, vehicle, damage / kind.toughness) {
+        Some(..=0.0) => _ = destroy(world, vehicle),
+        Some(..=0.5) => _ = immobilise(world, vehicle),
+        _ => {}
+    }
+}
+
+fn wake(world: &mut World, people: &mut QueryState<(&StableId, Entity, &Fainted)>) {
+    let due = people.iter(world).filter(|found| found.2.0 <= world.now());
+    let mut due: Vec<_> = due.map(|(&id, person, _)| (id, person)).collect();
+    due.sort();
+    for (_, person) in due {
+        world.entity_mut(person).remove::<Fainted>();
+        if world.get(person) == Some(&Life::Unconscious) {
+            world.entity_mut(person).insert(Life::Active);
+            world.record(Event::PersonWoke { who: world.label_of(person).to_owned() });
+        }
+    }
+}
