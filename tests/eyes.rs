@@ -121,7 +121,9 @@ fn one_truck_watched_for_five_minutes_stays_one_belief_with_its_heading() {
     }
     rig.act(r#"SpawnVehicle(name: "truck", at: Xz(-1250, 1.5), facing: 90)"#)
         .act(r#"SpawnEscapee(name: "e", at: Xz(-1250, 5))"#);
-    rig.act(r#"Board(who: "e", vehicle: "truck")"#)
+    rig.act(r#"Protect("e")"#)
+        .act(r#"Protect("truck")"#)
+        .act(r#"Board(who: "e", vehicle: "truck")"#)
         .act(r#"Drive(who: "e", to: Xz(1350, 0))"#)
         .seconds(300.0);
     let beliefs = rig.sim.hq().beliefs;

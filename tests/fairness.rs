@@ -24,10 +24,11 @@ fn setup() -> Setup {
 
 /// A convoy and two patrols north of the road, who all get to see one escapee.
 fn begin_hunt(rig: &mut Rig) {
-    rig.act(DISPATCH)
+    rig.act(&DISPATCH.replace("0))", "0), tactics: Dismount)"))
         .act(r#"SpawnPatrol(name: "p", at: Xz(-500, -300), facing: 180)"#)
         .act(r#"SpawnPatrol(name: "q", at: Xz(0, -300))"#);
     rig.act(r#"SpawnEscapee(name: "seen", at: Xz(-600, -100))"#)
+        .act(r#"Protect("seen")"#)
         .act(r#"Walk(who: "seen", to: Xz(-500, -500))"#);
 }
 
@@ -42,17 +43,18 @@ fn of_hq(journal: &[JournalEntry]) -> Vec<&JournalEntry> {
 
 /// Actions of escapees who stay south of z = 400, each with the second that it is due.
 fn unseen_doings() -> impl Strategy<Value = Vec<(u64, String)>> {
-    let doing = (0..150_u64, 0..6_u8, 0..3_u8, -1400..1400, 400..590).prop_map(
+    let doing = (0..150_u64, 0..8_u8, 0..3_u8, -1400..1400, 400..590).prop_map(
         |(second, kind, who, x, z)| {
             let action = match kind {
                 0 | 1 => {
                     return (
                         second / 20,
-                        format!(r#"SpawnEscapee(name: "e{who}", at: Xz({x}, {z}))"#),
+                        format!(r#"SpawnEscapee(name: "e{who}", at: Xz({x}, {z}), weapon: true)"#),
                     );
                 }
                 2 | 3 => format!(r#"Walk(who: "e{who}", to: Xz({x}, {z}))"#),
                 4 => format!(r#"Teleport(who: "e{who}", to: Xz({x}, {z}))"#),
+                5 | 6 => format!(r#"Steer(who: "e{who}", control: (fire: (0, 0, 1)))"#),
                 _ => format!(r#"Kill("e{who}")"#),
             };
             (second, action)

@@ -14,12 +14,12 @@ enum Move {
 }
 
 fn moves() -> impl Strategy<Value = Vec<Move>> {
-    let one = (0..24_u8, 0..5_u8, 0..6_u8, 0..400_u64).prop_map(|(kind, source, index, amount)| {
+    let one = (0..32_u8, 0..5_u8, 0..6_u8, 0..400_u64).prop_map(|(kind, source, index, amount)| {
         let (vehicle, x) = (format!("s{}/{index}", source % 3), f32::from(index) * 300.0 - 1200.0);
         Move::Act(match kind {
             0 => format!(r#"Reserve("s{source}")"#),
             1..=5 => format!(
-                r#"Dispatch(source: "s{source}", from: Xz({x}, {}), to: Xz(1200, 0))"#,
+                r#"Dispatch(source: "s{source}", from: Xz({x}, {}), to: Xz(1200, 0), tactics: Dismount)"#,
                 amount * 3 / 2
             ),
             6 => format!(r#"Stop("s{source}")"#),
@@ -45,7 +45,13 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
             15 => return Move::Inject(Fault::Seat, vehicle + "/driver"),
             16 => return Move::Inject(Fault::Insertion, format!("s{source}/1")),
             17 => return Move::Inject(Fault::Waypoint, vehicle),
-            _ => return Move::Wait(amount),
+            18 | 19 => format!(r#"SpawnEscapee(name: "e{source}", at: Near(who: "{vehicle}", right: {}), weapon: {}, bot: {})"#, 4 + amount / 8, index > 1, amount % 2 == 0),
+20 => format!(r#"Attack(who: "e{source}", target: "{vehicle}")"#),
+21 => format!(r#"Scavenge("e{source}")"#),
+22 => format!(r#"Stock(base: "base", item: "{}", count: {index})"#, ["ak74_magazine", "pk_belt"][usize::from(source % 2)]),
+23 => format!(r#"SpawnPatrol(name: "p{source}", at: Near(who: "e{source}", ahead: -20), size: 2)"#),
+24 => format!(r#"Resupply(source: "s{source}", from: Xz({x}, 0))"#),
+_ => return Move::Wait(amount),
         })
     });
     proptest::collection::vec(one, 20..60)
@@ -54,10 +60,13 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
 proptest! {
     #![proptest_config(seeded(48))]
 
-    /// The rig itself checks the budgets, bodies, waypoints and cargo after each action and tick.
+    /// The rig itself checks the budgets, bodies, waypoints, items and rounds after each action and tick.
     #[test]
     fn nothing_appears_vanishes_or_is_counted_twice(moves in moves()) {
-        let (mut rig, mut vehicles) = (Rig::with(straight_road(), |rules, _| rules.budget.formations = 24), 0);
+        let mut setup = Rig::setup(straight_road());
+        (setup.rules.budget.formations, setup.rules.cargo.base_radius) = (24, 1000.0);
+        setup.places.insert("base".to_owned(), glam::Vec2::new(-500.0, 20.0));
+        let (mut rig, mut vehicles) = (Rig::of(setup), 0);
         for one in moves {
             match one {
                 Move::Act(action) => _ = rig.attempt(&action),
@@ -69,7 +78,8 @@ proptest! {
 
             let ledger = rig.sim.ledger();
             let recorded: u64 = rig.events("ledger.recorded").iter().map(|e| e.get("bodies").unwrap().as_u64().unwrap()).sum();
-            prop_assert_eq!(ledger.bodies - ledger.promised_bodies + rig.count("person.killed"), recorded as usize);
+            let lost = rig.events("person.killed").iter().filter(|e| e.text("who").unwrap().contains('/')).count();
+            prop_assert_eq!(ledger.bodies - ledger.promised_bodies + lost, recorded as usize);
             prop_assert!(ledger.bodies <= 60 && ledger.formations <= 24 && rig.count("convoy.reserved") <= 4);
         }
         for convoy in rig.sim.convoys() {

@@ -73,7 +73,7 @@ fn a_message_is_lost_if_anything_befalls_it_up_to_its_last_tick() {
 fn nobody_inherits_a_patrols_radio_but_any_of_a_crew_can_carry() {
     let mut rig = Rig::new();
     rig.act(PATROL).act(r#"Kill("p/operator")"#).act(r#"SpawnEscapee(name: "e", at: Xz(0, 180))"#);
-    order(&mut rig, 1);
+    order(rig.act(r#"Protect("e")"#), 1);
     rig.seconds(100.0);
     assert_eq!(
         (rig.count("person.seen"), rig.count("radio.sent"), rig.body("p").odometer),
@@ -123,7 +123,8 @@ fn a_flood_of_sightings_is_bounded_and_starves_neither_statuses_nor_orders() {
     let mut rig = Rig::new();
     rig.act(r#"SpawnPatrol(name: "p", at: Xz(0, 200), stay: true)"#);
     (0..100).for_each(|number| {
-        _ = rig.act(&format!(r#"SpawnEscapee(name: "e{number}", at: Xz({}, 150))"#, number - 50))
+        rig.act(&format!(r#"SpawnEscapee(name: "e{number}", at: Xz({}, 150))"#, number - 50));
+        rig.act(&format!(r#"Protect("e{number}")"#));
     });
     for _ in 0..120 {
         assert!(rig.seconds(1.0).world().each::<Message>().count() <= 10);

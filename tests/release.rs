@@ -31,9 +31,10 @@ fn each_cause_releases_its_own_vehicle_with_its_own_reason() {
 #[test]
 fn a_vehicle_that_is_removed_is_noticed() {
     let mut rig = Rig::under_way();
-    let vehicle = rig.entity("c/5");
+    // The troop truck carries no items, whose loss would break the books.
+    let vehicle = rig.entity("c/2");
     rig.world().despawn(vehicle);
-    assert_eq!(rig.ticks(1).orders()[4..], [Moving, Released(Reason::Removed)]);
+    assert_eq!(rig.ticks(1).orders()[1..3], [Moving, Released(Reason::Removed)]);
 }
 
 #[test]

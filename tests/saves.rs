@@ -50,18 +50,47 @@ fn ticks() -> impl Strategy<Value = u64> {
     prop_oneof![(eventful, 0..3_u64).prop_map(|(tick, late)| tick + late - 1), 0..7200_u64]
 }
 
+fn battle() -> Run {
+    Run::new(dragnet::open_scenario(fixture("../battle.ron"), &Overrides::default()).unwrap())
+}
+
+static BATTLE: LazyLock<(Vec<JournalEntry>, String, String)> = LazyLock::new(|| play_out(battle()));
+
+/// At or near a burst, a reload, a wound, a dismount, an unloading or a stage of the escape.
+fn battle_ticks() -> impl Strategy<Value = u64> {
+    let kinds = [
+        "weapon.fired",
+        "weapon.reloaded",
+        "person.fainted",
+        "team.dismounted",
+        "team.reboarded",
+        "cargo.unloaded",
+        "weapon.resupplied",
+        "round.called",
+        "round.ended",
+    ];
+    let of_kind = |kind| BATTLE.0.iter().find(|entry| entry.kind() == kind).expect(kind).tick();
+    (proptest::sample::select(kinds.map(of_kind).to_vec()), 0..40_u64)
+        .prop_map(|(tick, late)| tick + late - 20)
+}
+
 fn resumes_exactly(tick: u64) {
-    let (mut run, mut bytes) = (sampler(), Vec::new());
+    resumes_to(sampler(), tick, &UNBROKEN);
+}
+
+fn resumes_to(mut run: Run, tick: u64, unbroken: &(Vec<JournalEntry>, String, String)) {
+    let mut bytes = Vec::new();
     (0..tick).for_each(|_| _ = run.step());
     run.save(&mut bytes).unwrap();
     let resumed = dragnet::resume(&bytes[..]).unwrap();
     assert_eq!(resumed.simulation().state_hash(), run.simulation().state_hash());
+    assert_eq!(resumed.simulation().broken_invariant(), None);
     let (journal, hash, found) = play_out(resumed);
     assert!(
-        journal.iter().eq(UNBROKEN.0.iter().filter(|entry| entry.tick() > tick)),
+        journal.iter().eq(unbroken.0.iter().filter(|entry| entry.tick() > tick)),
         "the journal differs from tick {tick}"
     );
-    assert_eq!((&hash, &found), (&UNBROKEN.1, &UNBROKEN.2), "from tick {tick}");
+    assert_eq!((&hash, &found), (&unbroken.1, &unbroken.2), "from tick {tick}");
 }
 
 proptest! {
@@ -70,6 +99,15 @@ proptest! {
     #[test]
     fn a_save_at_any_tick_resumes_to_the_same_journal_and_hash(tick in ticks()) {
         resumes_exactly(tick);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn a_save_in_the_middle_of_a_battle_resumes_to_the_same_journal_and_hash(tick in battle_ticks()) {
+        resumes_to(battle(), tick, &BATTLE);
     }
 }
 

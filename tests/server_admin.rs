@@ -117,7 +117,7 @@ fn with_no_set_up_it_makes_a_private_token_and_flags_override_the_config() {
     let server =
         Served::after(shell.folder(), "true", "--config c.ron --data d --public-addr 127.0.0.2:9");
     let status = server.call_as(Some(shell.read("d/admin-token").trim()), "/v1/status", None);
-    assert!(status.0 == 200 && status.1.contains("\"demo\"") && server.udp == "127.0.0.2:9");
+    assert!(status.0 == 200 && status.1.contains("\"escape\"") && server.udp == "127.0.0.2:9");
     assert_eq!(shell.path("d/admin-token").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     shell
         .write("c.ron", "Config(version: 1,\n max_clients: 0)")

@@ -198,3 +198,24 @@ fn junk_nan_floods_and_those_who_stop_reading_harm_nobody_else() {
     );
     assert!(server.metric("sent_bytes_total") > 0.0 && shell.read("log").lines().count() < 20);
 }
+
+#[test]
+fn a_player_shoots_and_once_dead_sees_only_what_the_other_escapees_do() {
+    let shell = waiting_convoy();
+    let server = Served::start(shell.folder(), "s.ron");
+    let mut anna = Client::join(&Join::player(&server.url, "anna"));
+    steer(&mut anna, Control::default().firing([0.0, 0.0, -1.0]));
+    until("she sees her tracer", [&mut anna], |[anna]| {
+        anna.sees("anna").is_some_and(|found| found.2.shot.is_some()) && anna.sees("c/1").is_some()
+    });
+    assert!(server.status()["round"]["rounds_fired"].as_u64() > Some(0));
+
+    server.call("/v1/actions", Some(r#"SpawnEscapee(name: "friend", at: Xz(20, 20))"#));
+    assert!(anna.update().sees("far").is_none());
+    server.call("/v1/actions", Some(r#"Kill("anna")"#));
+    until("she has his eyes", [&mut anna], |[anna]| {
+        anna.sees("far").and(anna.sees("friend")).and(anna.sees("anna")).is_some()
+            && anna.sees("c/1").is_none()
+    });
+    assert!(anna.bulletins.is_empty());
+}

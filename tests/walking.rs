@@ -82,6 +82,8 @@ fn an_escapee_walks_to_a_vehicle_takes_a_dead_drivers_seat_and_drives_off() {
         .act(r#"Stop("c")"#)
         .act(r#"Kill("c/0")"#);
     rig.act(r#"SpawnEscapee(name: "e", at: Near(who: "c/0", right: 60))"#)
+        .act(r#"Protect("e")"#)
+        .act(r#"Protect("c/0")"#)
         .act(r#"Board(who: "e", vehicle: "c/0")"#)
         .until_next("person.seated");
     assert!((20.0..40.0).contains(&rig.sim.seconds()) && rig.body("c/0/driver").state == "dead");

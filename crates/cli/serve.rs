@@ -16,7 +16,7 @@ use crate::{RUN_FAILED, logging, say};
     after_help = "DRAGNET_ADMIN_TOKEN and DRAGNET_PASSWORD set the admin token and the players' password."
 )]
 pub struct ServeArgs {
-    /// A file or a built-in name; `demo` by default
+    /// A file or a built-in name; `escape` by default
     scenario: Option<PathBuf>,
     /// A config file, which flags override; see `dragnet show config`
     #[arg(long, value_name = "F")]

@@ -19,6 +19,7 @@ pub static LIBRARY: Library = Library {
         "convoy-cover-jammed",
         "convoy-cover-stranded",
         "convoy-ambush",
+        "convoy-ambush-wall",
         "convoy-dismount",
         "convoy-supply",
         "convoy-supply-lost",

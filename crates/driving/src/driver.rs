@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{
-    Event, Label, Log, RegisterState, StableId, TICK_S, Tick, TickSystems, Workers,
+    Directory, Event, Label, Log, RegisterState, StableId, TICK_S, Tick, TickSystems, Workers,
 };
 use dragnet_map::Woods;
 use dragnet_physics::{Chassis, Condition, Controls, Ground, Motion, Space, Wheels};
@@ -70,6 +70,7 @@ impl Driver {
     /// Starts afresh on another course, knowing all that he knew.
     pub fn change_course(&mut self, progress: f32) {
         (self.progress, self.recovery) = (progress, Recovery::default());
+        (self.activity, self.is_prompted) = (Activity::Standing, true);
     }
 
     pub fn intent(&self) -> Intent {
@@ -182,7 +183,8 @@ type Driven<'a> = (&'a InColumn, &'a mut Driver);
 
 fn drive(
     mut vehicles: Query<(Visible, Option<Driven>, &mut Controls)>,
-    (courses, labels): (Query<(&StableId, &Course)>, Query<(&StableId, &Label)>),
+    courses: Query<(&StableId, &Course)>,
+    (labels, directory): (Query<&Label>, Res<Directory>),
     landscape: Landscape,
     workers: Res<Workers>,
     mut log: Log,
@@ -230,8 +232,8 @@ fn drive(
     });
     let mut news: Vec<_> = work.into_iter().filter_map(|job| Some((job.0.id, job.4?))).collect();
     news.sort_by_key(|news| news.0);
-    let name =
-        |id| labels.iter().find(|it| *it.0 == id).map(|it| it.1.0.clone()).unwrap_or_default();
+    let label = |id| labels.get(directory.entity(id)?).ok();
+    let name = |id| label(id).map(|label| label.0.clone()).unwrap_or_default();
     for (id, news) in news {
         log.record(match news {
             News::Manoeuvred(manoeuvre) => Event::VehicleManoeuvred { who: name(id), manoeuvre },

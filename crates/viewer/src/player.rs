@@ -1,22 +1,85 @@
 //! Plays an escapee on a server.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use dragnet::{Control, Identity, Link, Looks, PlayerControl, PlayerRequest};
+use dragnet::{Control, Identity, Life, Link, Looks, PlayerControl, PlayerRequest};
 
-use crate::ViewerSystems;
 use crate::keys::arrows;
+use crate::{Selection, ViewerSystems};
 
+const EYES_M: f32 = 1.6;
+const CHEST_M: f32 = 1.2;
+const SNAP_PX: f32 = 30.0;
+const HORIZON_M: f32 = 1000.0;
 const WALK_SHARE: f32 = 0.45;
 /// With no pedal down, the engine slows the vehicle like this much brake.
 const ENGINE_BRAKE: f32 = 0.1;
 
 pub(crate) fn plugin(app: &mut App) {
     let is_playing = |link: Option<Res<Link>>| link.is_some_and(|link| link.player().is_some());
-    app.add_systems(Update, play.in_set(ViewerSystems::Input).run_if(is_playing));
+    app.add_systems(Update, (play, spectate).in_set(ViewerSystems::Input).run_if(is_playing));
+}
+
+/// Where the player points: at the figure under the cursor, or else level, towards the ground under it.
+#[derive(SystemParam)]
+struct Aim<'w, 's> {
+    window: Single<'w, 's, &'static Window>,
+    camera: Single<'w, 's, (&'static Camera, &'static GlobalTransform)>,
+    figures: Query<'w, 's, (&'static Identity, &'static Looks, &'static Transform)>,
+}
+
+impl Aim<'_, '_> {
+    fn direction(&self, player: Option<&str>) -> Option<Vec3> {
+        let (identity, looks, own) =
+            self.figures.iter().find(|it| Some(it.0.name.as_str()) == player)?;
+        let (from, cursor) = (own.translation + Vec3::Y * EYES_M, self.window.cursor_position()?);
+        let others = self
+            .figures
+            .iter()
+            .filter(|it| it.0.id != identity.id && Some(it.0.id) != looks.riding && !it.1.is_down);
+        let misses = others.filter_map(|(.., transform)| {
+            let chest = transform.translation + Vec3::Y * CHEST_M;
+            let miss = self.camera.0.world_to_viewport(self.camera.1, chest).ok()?.distance(cursor);
+            (miss <= SNAP_PX).then_some((miss, chest))
+        });
+        let level = || {
+            let ray = self.camera.0.viewport_to_world(self.camera.1, cursor).ok()?;
+            let reach = ray
+                .intersect_plane(own.translation, InfinitePlane3d::new(Vec3::Y))
+                .unwrap_or(HORIZON_M);
+            Some(ray.get_point(reach).with_y(from.y))
+        };
+        let at = misses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1).or_else(level)?;
+        Some((at - from).try_normalize()?.clamp(Vec3::NEG_ONE, Vec3::ONE))
+    }
+}
+
+/// A player who is out of the round is shown one who is still in it.
+fn spectate(
+    link: Res<Link>,
+    figures: Query<(&Identity, &Looks)>,
+    mut selection: ResMut<Selection>,
+) {
+    let named = |name: Option<&str>| figures.iter().find(|it| Some(it.0.name.as_str()) == name);
+    let is_out = |it: (&Identity, &Looks)| matches!(it.1.life, Some(Life::Dead | Life::Captured));
+    let comrade = || {
+        figures
+            .iter()
+            .filter(|it| it.0.model == "escapee" && !it.1.is_down)
+            .min_by_key(|it| it.0.id)
+    };
+    let shown = match named(link.player()) {
+        Some(own) if !is_out(own) => Some(own),
+        _ => named(selection.0.as_deref()).filter(|&it| !is_out(it)).or_else(comrade),
+    };
+    if let Some((identity, _)) = shown.filter(|it| selection.0.as_ref() != Some(&it.0.name)) {
+        selection.0 = Some(identity.name.clone());
+    }
 }
 
 fn play(
-    (keys, link): (Res<ButtonInput<KeyCode>>, Res<Link>),
+    (keys, buttons, link): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>, Res<Link>),
+    aim: Aim,
     figures: Query<(&Identity, &Looks)>,
     camera: Single<&Transform, With<Camera3d>>,
     mut control: ResMut<PlayerControl>,
@@ -41,9 +104,16 @@ fn play(
         let way = (way * if is_shifted { 1.0 } else { WALK_SHARE }).clamp(Vec2::NEG_ONE, Vec2::ONE);
         Control::walking(way.x, way.y)
     };
-    for (key, request) in
-        [(KeyCode::KeyE, PlayerRequest::Enter), (KeyCode::KeyQ, PlayerRequest::Leave)]
+    if buttons.pressed(MouseButton::Left)
+        && let Some(direction) = aim.direction(link.player())
     {
+        control.0 = control.0.firing(direction.into());
+    }
+    for (key, request) in [
+        (KeyCode::KeyE, PlayerRequest::Enter),
+        (KeyCode::KeyQ, PlayerRequest::Leave),
+        (KeyCode::KeyR, PlayerRequest::Scavenge),
+    ] {
         requests.write_batch(keys.just_pressed(key).then_some(request));
     }
 }

@@ -10,9 +10,13 @@ const CLICK_REACH_PX: f32 = 40.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Selection>();
+    // A player's click is his trigger.
+    let is_watching = |link: Option<Res<Link>>| link.is_none_or(|link| link.player().is_none());
     app.add_systems(
         Update,
-        (select_by_default, select_next, select_by_click).chain().in_set(ViewerSystems::Input),
+        (select_by_default, select_next, select_by_click.run_if(is_watching))
+            .chain()
+            .in_set(ViewerSystems::Input),
     );
 }
 

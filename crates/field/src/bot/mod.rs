@@ -93,9 +93,11 @@ struct Enemy {
     range: f32,
 }
 
+type Afoot = (With<Bot>, With<OnFoot>);
+
 fn think(
     world: &mut World,
-    bots: &mut QueryState<(&StableId, Entity), (With<Bot>, With<OnFoot>)>,
+    bots: &mut QueryState<(&StableId, Entity), Afoot>,
     people: &mut QueryState<(&StableId, Entity, &Person)>,
 ) {
     if !world.now().0.is_multiple_of(GLANCE.0) || bots.iter(world).next().is_none() {

@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, RandomStreams, Seconds, Sense, SimWorld, StableId, Ticks};
 use dragnet_forces::{
-    Arms, OnFoot, Profile, SeatedIn, Weapon, is_active, profile_of, reload, spend_round,
+    Arms, Life, OnFoot, Profile, SeatedIn, Weapon, is_active, profile_of, reload, spend_round,
 };
 use dragnet_physics::{Motion, Obstacle, Space};
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -120,6 +120,9 @@ fn clear_shot(
     (from, vehicle): (Vec3, Option<StableId>),
     target: Entity,
 ) -> Option<Vec3> {
+    if world.get::<Life>(target).is_some_and(|&life| life != Life::Active) {
+        return None;
+    }
     let carrier = world.get::<SeatedIn>(target).map_or(target, |seated| seated.0);
     let (crown, its_hull) = (crown_of(world, target)?, world.id_of(carrier).map(Obstacle::Vehicle));
     [crown - Vec3::Y * CHEST_M, crown].into_iter().find_map(|at| {

@@ -21,7 +21,10 @@ pub(super) fn harm(world: &mut World, who: &str, blow: Blow) -> Result<(), Refus
 }
 
 pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
-    for entity in names::people(world, who)?.into_iter().chain(world.labelled(who)) {
+    // A vehicle with no crew has a name that no people go by.
+    let people = names::people(world, who)
+        .or_else(|refusal| world.labelled(who).map(|_| Vec::new()).ok_or(refusal))?;
+    for entity in people.into_iter().chain(world.labelled(who)) {
         world.entity_mut(entity).insert(Protected);
     }
     Ok(())

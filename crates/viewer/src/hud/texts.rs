@@ -1,7 +1,7 @@
 //! What the panels say, line by line.
 
 use clap::ValueEnum;
-use dragnet::{JournalEntry, Life, OrderState};
+use dragnet::{JournalEntry, Life, OrderState, Stage};
 
 use super::Facts;
 use crate::Layer;
@@ -34,6 +34,21 @@ pub(super) fn status(facts: &Facts) -> Vec<String> {
     };
     let mind = if facts.layers.is_truth { "the truth" } else { "WHAT HQ BELIEVES" };
     let mut lines = vec![first, format!("{:?} camera, {mind}", facts.view.mode)];
+    let round = facts
+        .mind
+        .0
+        .as_ref()
+        .map(|insight| &insight.round)
+        .filter(|round| round.stage != Stage::Idle);
+    lines.extend(round.map(|round| {
+        let free = round.escapees.values().filter(|&&life| life == Life::Active).count();
+        let stage = format!("{:?}", round.stage).to_lowercase();
+        format!(
+            "round: {stage}, {free} of {} up, {} fired",
+            round.escapees.len(),
+            round.rounds_fired
+        )
+    }));
     // The built-in font has no copyright sign.
     lines.extend(
         Some(facts.landscape.credit().replace('©', "(c)")).filter(|credit| !credit.is_empty()),
@@ -43,7 +58,9 @@ pub(super) fn status(facts: &Facts) -> Vec<String> {
 
 pub(super) fn help(facts: &Facts) -> Vec<String> {
     let own = match (is_playing(facts), facts.link.is_some(), facts.source.span()) {
-        (true, ..) => "WASD move  Shift run  Space brake\nE get in, take the wheel  Q get out",
+        (true, ..) => {
+            "WASD move  Shift run  Space brake\nE get in, take the wheel  Q get out\nClick fire  R take ammunition"
+        }
         (_, true, _) => "WASD pan  Tab or click select",
         (.., Some(_)) => {
             "Space pause  . step  Up Down speed\nLeft Right Home seek\nWASD pan  Tab or click select"
@@ -70,8 +87,9 @@ pub(super) fn help(facts: &Facts) -> Vec<String> {
 }
 
 pub(super) fn journal(facts: &Facts) -> Vec<String> {
-    let is_notable =
-        |entry: &&JournalEntry| !matches!(entry.kind(), "radio.sent" | "person.seated");
+    let is_notable = |entry: &&JournalEntry| {
+        !matches!(entry.kind(), "radio.sent" | "person.seated" | "weapon.reloaded")
+    };
     let mut lines: Vec<String> =
         facts.history.0.iter().rev().filter(is_notable).take(JOURNAL_LINES).map(line).collect();
     lines.reverse();
@@ -121,6 +139,8 @@ pub(super) fn selection(facts: &Facts) -> Option<Vec<String>> {
             format!("  {}{fate}", member.seat.as_deref().unwrap_or("on foot"))
         }));
     }
+    let rounds = body.rounds.map(|rounds| format!(", {rounds} rounds")).unwrap_or_default();
+    lines.push(format!("health: {:.0}%{rounds}", 100.0 * body.health));
     let cargo: Vec<String> =
         body.items.iter().map(|(item, count)| format!("{count} {item}")).collect();
     lines.push(format!(

@@ -1,6 +1,7 @@
 //! What can be drawn over the world to explain it.
 
 mod convoys;
+mod fight;
 mod mind;
 mod radio;
 
@@ -22,6 +23,8 @@ pub(crate) fn plugin(app: &mut App) {
     (config.depth_bias, config.line.width) = (-0.002, 2.5);
     let systems = (
         convoys::draw_states,
+        fight::draw_tracers,
+        fight::draw_objectives,
         mind::draw_beliefs,
         mind::draw_units,
         convoys::draw_routes,
