@@ -105,7 +105,7 @@ fn hits_wound_then_knock_out_and_a_patrol_takes_him_or_he_comes_round() {
     let mut rig = shoot(1.0);
     assert_eq!(rig.ticks(59).count("person.woke"), 0);
     assert_eq!(rig.ticks(1).count("person.woke"), 1);
-    assert_eq!(rig.seconds(60.0).count("person.killed"), 1);
+    assert_eq!(rig.sim.round().escapees["e"], Life::Active);
 }
 
 #[test]
@@ -171,4 +171,14 @@ fn a_specialist_sweeps_his_idle_gun_and_an_ordinary_gunner_does_not() {
         }
     }
     assert!(widest[0] == 0.0 && (55.0..=70.0).contains(&widest[1]), "{widest:?}");
+}
+
+#[test]
+fn nobody_wastes_a_round_on_a_man_behind_armour() {
+    for (kind, fires) in [("uaz_pkm", true), ("bmp1", false)] {
+        let mut rig = Rig::new();
+        rig.act(&format!(r#"SpawnVehicle(name: "v", at: Xz(40, 300), kind: "{kind}")"#));
+        target(&mut rig, 40.0, 305.0).act(r#"Enter("e")"#).act(SENTRY).seconds(10.0);
+        assert_eq!((rig.count("person.seen"), rig.count("weapon.fired") > 0), (1, fires));
+    }
 }

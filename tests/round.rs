@@ -34,6 +34,10 @@ fn a_bot_calls_waits_for_the_helicopter_and_escapes() {
     assert_eq!(outcome(rig.act(r#"SpawnEscapee(name: "b", at: Xz(500, 0), bot: true)"#)), "escape");
     let times =
         ["round.called", "round.helicopter", "round.ended"].map(|kind| rig.events(kind)[0].tick());
+    assert_eq!(
+        (rig.refusal(r#"Kill("b")"#), &*rig.body("b").state),
+        (dragnet::Reason::Unable, "escaped")
+    );
     assert_eq!([times[1] - times[0], times[2] - times[1]], [300 * 60, 615]);
 }
 
@@ -80,4 +84,19 @@ fn an_unarmed_bot_takes_a_rifle_from_a_body() {
     rig.act(r#"SpawnBackground(name: "dead", at: Xz(450, 20), size: 1)"#).act(r#"Kill("dead")"#);
     rig.act(r#"SpawnEscapee(name: "b", at: Xz(500, 0), bot: true)"#).until_next("cargo.looted");
     assert_eq!(rig.body("b").rounds, Some(120));
+}
+
+#[test]
+fn bots_who_stand_on_one_spot_spread_out_and_all_fire() {
+    let mut rig = rig();
+    for name in ["a", "b", "c"] {
+        rig.act(&format!(
+            r#"SpawnEscapee(name: "{name}", at: Place("radio_station"), weapon: true, bot: true)"#
+        ));
+    }
+    rig.act(r#"SpawnBackground(name: "guard", at: Xz(60, 0), size: 1)"#)
+        .act(r#"Protect("guard")"#)
+        .seconds(12.0);
+    assert!(["a", "b", "c"].iter().all(|name| rig.body(name).rounds < Some(120)));
+    assert_eq!(rig.count("person.wounded"), 0);
 }

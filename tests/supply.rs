@@ -121,3 +121,17 @@ fn an_escapee_loots_a_truck_only_once_it_has_stopped_and_can_then_fire() {
     rig.act(r#"Attack(who: "e", target: "c/1")"#).seconds(8.0);
     assert!(rig.body("e").rounds < Some(120) && rig.body("c/1").items["ak74"] == 7);
 }
+
+#[test]
+fn an_escapee_takes_what_he_lacks_from_wherever_it_is_and_no_more() {
+    let mut rig = rig();
+    rig.act(r#"SpawnEscapee(name: "e", at: Place("far"))"#);
+    for item in ["ak74_magazine", "ak74"] {
+        rig.act(&format!(r#"Stock(base: "far", item: "{item}", count: 9)"#))
+            .act(r#"Scavenge("e")"#);
+    }
+    assert_eq!(
+        (rig.body("e").rounds, rig.refusal(r#"Scavenge("e")"#)),
+        (Some(120), Reason::OutOfReach)
+    );
+}

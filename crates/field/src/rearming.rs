@@ -71,18 +71,23 @@ fn short_at(world: &World, group: Entity, base: Vec2) -> Vec<(Entity, String)> {
     holders.into_iter().filter_map(wants).collect()
 }
 
-/// The weapon that an escapee has, or would look for, and its magazine.
-fn sought(world: &World, person: Entity) -> [String; 2] {
-    let catalog = &world.resource::<Kinds>().0;
-    let weapon = Arms::of(world, person).map_or(&*catalog.escapee.weapon, |arms| arms.name);
-    [weapon.to_owned(), catalog.weapons[weapon].magazine.clone()]
+/// What an escapee lacks of a weapon, and of a full load of magazines for it.
+fn wants(world: &World, person: Entity) -> [(String, u32); 2] {
+    let (catalog, arms) = (&world.resource::<Kinds>().0, Arms::of(world, person));
+    let weapon = arms.map_or(&*catalog.escapee.weapon, |arms| arms.name);
+    let magazine = &catalog.weapons[weapon].magazine;
+    let load = catalog.escapee.magazines + u32::from(arms.is_none_or(|arms| arms.loaded == 0));
+    [
+        (weapon.to_owned(), arms.is_none().into()),
+        (magazine.clone(), load.saturating_sub(count_in(world, person, magazine))),
+    ]
 }
 
 /// Stopped vehicles, stocks and those who are down that have what an escapee needs, with where each is.
 pub(crate) fn spoils(world: &World, person: Entity) -> impl Iterator<Item = (Entity, Vec3)> {
-    let ([weapon, magazine], is_armed) = (sought(world, person), Arms::of(world, person).is_some());
+    let wants = wants(world, person);
     world.each::<Inventory>().filter_map(move |(holder, inventory)| {
-        let has_it = inventory.count(&magazine) > 0 && (is_armed || inventory.count(&weapon) > 0);
+        let has_it = wants.iter().any(|(item, count)| inventory.count(item).min(*count) > 0);
         (has_it && world.get(holder) != Some(&Life::Active) && is_stopped(world, holder))
             .then_some(())?;
         let stock = || Some(world.resource::<Ground>().0.on_top(world.get::<Stock>(holder)?.at));
@@ -103,17 +108,9 @@ pub fn scavenge(world: &mut World, person: Entity) -> Result<(), Refusal> {
         .min_by(|a, b| a.1.total_cmp(&b.1));
     let nothing =
         || Reason::OutOfReach.because(format!("nothing within {reach} m has what he needs"));
-    let (source, [weapon, magazine]) = (nearest.ok_or_else(nothing)?.0, sought(world, person));
-    let rifles = transfer(
-        world,
-        (source, person),
-        &weapon,
-        u32::from(count_in(world, person, &weapon) == 0),
-    );
-    let wanted = Arms::of(world, person).map_or(0, |arms| {
-        (arms.full_load + u32::from(arms.loaded == 0)).saturating_sub(arms.magazines)
-    });
-    let magazines = transfer(world, (source, person), &magazine, wanted);
+    let source = nearest.ok_or_else(nothing)?.0;
+    let [rifles, magazines] =
+        wants(world, person).map(|(item, count)| transfer(world, (source, person), &item, count));
     let vehicle =
         world.get::<Stock>(source).map_or(world.label_of(source), |stock| &stock.base).to_owned();
     world.record(Event::CargoLooted {

@@ -106,8 +106,10 @@ fn follow_round(
         _ => Stage::Death,
     };
     if let Some(outcome) = round.stage.outcome() {
-        let escaped = if round.stage == Stage::Escape { round.waiting.len() } else { 0 };
-        world.record(Event::RoundEnded { outcome, escaped });
+        let aboard = round.waiting.keys().filter(|_| round.stage == Stage::Escape);
+        let aboard: Vec<Entity> = aboard.filter_map(|&id| world.entity_of(id)).collect();
+        aboard.iter().for_each(|&person| _ = world.entity_mut(person).insert(Life::Escaped));
+        world.record(Event::RoundEnded { outcome, escaped: aboard.len() });
     }
     world.insert_resource(round);
 }

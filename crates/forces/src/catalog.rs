@@ -181,7 +181,11 @@ impl Catalog {
         });
         check_entries(checker, "factions", &self.factions, |checker, faction| {
             checker.one_of("soldier", ("character", &faction.soldier), self.characters.keys());
-            checker.one_of("rifle", ("item", &faction.rifle), self.items.keys());
+            checker.one_of(
+                "rifle",
+                ("weapon that is an item too", &faction.rifle),
+                self.small_arms(),
+            );
             checker.one_of("magazine", ("item", &faction.magazine), self.items.keys());
             checker.require("magazine", faction.magazine != faction.rifle, || {
                 "this is the rifle too".into()
@@ -243,6 +247,11 @@ impl Catalog {
 fn check_vehicle(checker: &mut Checker, vehicle: &VehicleKind) {
     checker.within("chassis", |checker| vehicle.chassis.check(checker));
     checker.range("capacity", vehicle.capacity, 0.0..=vehicle.chassis.mass.max(0.0) / 2.0);
+    checker.require(
+        "mount",
+        vehicle.mount.is_none() || vehicle.seats.iter().any(|seat| seat.gun),
+        || "no seat has `gun: true` to fire it from".into(),
+    );
     checker.range("toughness", vehicle.toughness, 0.1..=100_000.0);
     checker.require("seats", (1..=64).contains(&vehicle.seats.len()), || {
         "a vehicle has 1 to 64 seats".into()

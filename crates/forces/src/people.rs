@@ -39,6 +39,8 @@ pub enum Life {
     Captured,
     /// The body stays in the world.
     Dead,
+    /// The helicopter has taken him out of play.
+    Escaped,
 }
 
 /// Where a person who is in no vehicle stands or lies.
@@ -111,7 +113,8 @@ pub fn locate(world: &World, entity: Entity) -> Option<(Vec3, Vec2)> {
 
 /// Says whether the person died of it.
 pub fn kill(world: &mut World, person: Entity) -> bool {
-    let dies = world.get::<Life>(person).is_some_and(|&life| life != Life::Dead);
+    let dies =
+        world.get::<Life>(person).is_some_and(|life| !matches!(life, Life::Dead | Life::Escaped));
     dies && befall(world, person, Life::Dead, |who| Event::PersonKilled { who })
 }
 

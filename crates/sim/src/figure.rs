@@ -79,7 +79,7 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
     let looks = Looks {
         life,
         shot: last_shot(world, entity).map(Into::into),
-        is_down: life.is_some_and(|life| life != Life::Active)
+        is_down: life.is_some_and(|life| !matches!(life, Life::Active | Life::Escaped))
             || world.get(entity) == Some(&Condition::Destroyed),
         riding: world.get::<SeatedIn>(entity).and_then(|seated| Some(world.id_of(seated.0)?.0)),
     };

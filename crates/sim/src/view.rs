@@ -126,6 +126,7 @@ fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
     match life {
         Life::Dead => "dead",
         Life::Captured => "captured",
+        Life::Escaped => "escaped",
         Life::Unconscious => "unconscious",
         _ if let Some(state) = world.get::<Bot>(person).and_then(Bot::state) => state,
         _ if world.get::<OnFoot>(person).is_none() => "riding",

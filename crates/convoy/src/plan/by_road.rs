@@ -61,7 +61,10 @@ pub fn plan_around(
     }
     let radius = world.resource::<ConvoyRules>().parking_radius;
     let offsets = parked_offsets(world, faction);
-    let hindrances = Hindrances { closures: &[], dangers };
+    // No way round helps with one that the destination is in.
+    let avoidable = |danger: &Danger| to.is_some_and(|to| to.distance(danger.at) > danger.radius);
+    let dangers: Vec<Danger> = dangers.iter().copied().filter(avoidable).collect();
+    let hindrances = Hindrances { closures: &[], dangers: &dangers };
     let routes = to.map(|to| (to, routes_to_parking(map, hindrances, (to, radius), offsets[5])));
     let mut planner = Planner {
         world,

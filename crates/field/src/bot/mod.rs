@@ -158,7 +158,9 @@ impl Bot {
             shot.is_some() || is_guard || nearest.is_some_and(|it| it.distance(at) < CORNERED_M);
         let targets: Vec<StableId> = seen.iter().map(|enemy| enemy.id).collect();
         if must_fight && engage_any(world, person, eyes, &targets).is_some() {
-            halt(world, person);
+            if !matches!(self.doing, Doing::Fighting { .. }) {
+                halt(world, person);
+            }
             self.doing = Doing::Fighting { until: now + LULL.ticks() };
             return;
         }

@@ -9,6 +9,7 @@ use crate::footpath::{Footing, samples};
 use crate::ground::{cheapest, rings};
 use crate::sight::are_in_view;
 
+const COVER_RANGE_M: f32 = 160.0;
 const COVER_RINGS_M: [f32; 3] = [8.0, 16.0, 28.0];
 /// The flankers stop at these shares of the covering team's range, within those bounds.
 const FLANK_SHARES: [f32; 3] = [0.5, 0.7, 0.9];
@@ -21,7 +22,7 @@ const IN_THE_ROAD_COST: f32 = 30.0;
 const EXPOSED_COST_PER_M: f32 = 1.5;
 const WATER_COST: f32 = 500.0;
 
-/// Near the truck, off the road, and with a view of the threat.
+/// As near the truck as is in range, off the road, and with a view of the threat.
 pub(super) fn cover(world: &World, truck: Vec2, threat: Vec2) -> Vec2 {
     let map = &world.resource::<Ground>().0;
     let cost = |at: Vec2| {
@@ -29,7 +30,8 @@ pub(super) fn cover(world: &World, truck: Vec2, threat: Vec2) -> Vec2 {
             + blindness(world, at, threat)
             + if map.surface_below(map.on_top(at)).paved { IN_THE_ROAD_COST } else { 0.0 }
     };
-    cheapest(world, rings(truck, &COVER_RINGS_M), cost).unwrap_or(truck)
+    let in_range = threat.move_towards(truck, COVER_RANGE_M);
+    cheapest(world, rings(in_range, &COVER_RINGS_M), cost).unwrap_or(truck)
 }
 
 /// Well round to one side, with a view of the threat, by the way that shows least to it.

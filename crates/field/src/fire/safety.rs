@@ -1,33 +1,54 @@
 //! Nobody fires where a round could find a friend, before the target or behind it.
 
 use bevy_ecs::prelude::*;
+use dragnet_convoy::Dismounted;
+use dragnet_core::SimWorld;
 use dragnet_forces::{SeatedIn, is_escapee, locate};
 use dragnet_physics::Chassis;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::shot::{Line, upright_people};
+use crate::{Bot, InfantryRules, Walking, walk_to};
 
 /// The room that a person is given on each side of his middle: across, and up and down.
 const PERSON_M: Vec2 = Vec2::new(0.6, 1.2);
 const MIDDLE_M: f32 = 0.9;
+const SIDESTEP_M: f32 = 4.0;
+const GOLDEN_ANGLE: f32 = 2.4;
 
-pub(super) fn endangers_a_friend(world: &World, shooter: Entity, line: &Line) -> bool {
+/// Where a friend is who could be hit.
+pub(super) fn friend_in_danger(world: &World, shooter: Entity, line: &Line) -> Option<Vec3> {
     let own_vehicle = world.get::<SeatedIn>(shooter).map(|seated| seated.0);
     let is_friend = |other: &Entity| {
         *other != shooter && is_escapee(world, *other) == is_escapee(world, shooter)
     };
-    let is_in_danger = |friend: Entity| {
+    upright_people(world).filter(is_friend).find_map(|friend| {
         let vehicle = world.get::<SeatedIn>(friend).map(|seated| seated.0);
         let hull = vehicle.and_then(|vehicle| world.get::<Chassis>(vehicle)).map(|it| &it.spec);
         let room = hull.map_or(PERSON_M, |it| {
             Vec2::new(Vec2::new(it.length, it.width).length() / 2.0, it.height)
         });
-        let middle =
-            locate(world, vehicle.unwrap_or(friend)).map(|(at, _)| at + Vec3::Y * MIDDLE_M);
-        (vehicle.is_none() || vehicle != own_vehicle)
-            && middle.is_some_and(|at| is_in_cone(line, at, room))
+        let middle = locate(world, vehicle.unwrap_or(friend))?.0 + Vec3::Y * MIDDLE_M;
+        ((vehicle.is_none() || vehicle != own_vehicle) && is_in_cone(line, middle, room))
+            .then_some(middle)
+    })
+}
+
+/// A bot or a dismounted soldier who stands where a friend masks his fire moves aside. A patrol keeps its place.
+pub(super) fn step_aside(world: &mut World, shooter: Entity, line: &Line, friend: Vec3) {
+    let is_free = world.get::<Bot>(shooter).is_some() || world.get::<Dismounted>(shooter).is_some();
+    if !is_free || world.get::<Walking>(shooter).is_some() {
+        return;
+    }
+    let (from, across) = (line.from.xz(), line.direction.xz().normalize_or_zero().perp());
+    let away = match (friend.xz() - from).dot(across) {
+        // Two on the same spot must not both go the same way.
+        0.0 => {
+            Vec2::from_angle(world.id_of(shooter).map_or(0, |id| id.0 % 64) as f32 * GOLDEN_ANGLE)
+        }
+        side => -across * side.signum(),
     };
-    upright_people(world).filter(is_friend).any(is_in_danger)
+    walk_to(world, shooter, from + away * SIDESTEP_M, world.resource::<InfantryRules>().speed);
 }
 
 fn is_in_cone(line: &Line, middle: Vec3, room: Vec2) -> bool {

@@ -4,13 +4,14 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, RandomStreams, Seconds, Sense, SimWorld, StableId, Ticks};
 use dragnet_forces::{
-    Arms, Life, OnFoot, Profile, SeatedIn, Weapon, is_active, profile_of, reload, spend_round,
+    Arms, Life, OnFoot, Profile, SeatedIn, Weapon, is_active, kind_of, profile_of, reload,
+    spend_round,
 };
 use dragnet_physics::{Motion, Obstacle, Space};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 
-use super::safety::endangers_a_friend;
+use super::safety::{friend_in_danger, step_aside};
 use super::shot::{Line, fly};
 use super::{Aim, Engaging, holder_for};
 use crate::FieldSystems;
@@ -70,6 +71,10 @@ fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> O
     let is_last = arms.rounds() == 1;
     let line = take_aim(world, (person, holder), engaging.aim, (&weapon, profile))
         .filter(|_| is_current)?;
+    if let Some(friend) = friend_in_danger(world, person, &line) {
+        step_aside(world, person, &line, friend);
+        return None;
+    }
     spend_round(world, holder).then_some(())?;
     if engaging.left_in_burst == 0 {
         engaging.left_in_burst = weapon.burst;
@@ -91,7 +96,7 @@ fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> O
     Some(if engaging.left_in_burst > 0 { cycle } else { cycle.max(profile.burst_pause.ticks()) })
 }
 
-/// `None` while his gun does not bear, the target is behind cover, or a friend could be hit.
+/// `None` while his gun does not bear, or the target is behind cover.
 fn take_aim(
     world: &World,
     (person, holder): (Entity, Entity),
@@ -111,7 +116,7 @@ fn take_aim(
     let spread = weapon.dispersion / 1000.0 * profile.dispersion * unsteadiness;
     let line = Line { from, direction, spread, reach: weapon.range * CARRY, vehicle };
     let bears = !is_mounted || bears_on(world, holder, direction.xz());
-    (bears && !endangers_a_friend(world, person, &line)).then_some(line)
+    bears.then_some(line)
 }
 
 /// The direction of a target's chest, or of its head if only that shows.
@@ -124,6 +129,9 @@ fn clear_shot(
         return None;
     }
     let carrier = world.get::<SeatedIn>(target).map_or(target, |seated| seated.0);
+    if carrier != target && kind_of(world, carrier)?.armoured {
+        return None;
+    }
     let (crown, its_hull) = (crown_of(world, target)?, world.id_of(carrier).map(Obstacle::Vehicle));
     [crown - Vec3::Y * CHEST_M, crown].into_iter().find_map(|at| {
         let direction = (at - from).try_normalize()?;
