@@ -20,6 +20,7 @@ use crate::{FieldSystems, InfantryRules, Walking, halt, is_stopped, walk_to};
 const TEAMS: [&str; 2] = ["cover", "flank"];
 /// A later hold moves the teams only if its position is this far from the one that they went by.
 const NEW_THREAT_M: f32 = 60.0;
+const FLANKED_DEGREES: u32 = 45;
 const ABREAST_M: f32 = 3.0;
 /// They climb in from within this of the hull.
 const TAILGATE_M: f32 = 4.0;
@@ -168,7 +169,7 @@ impl Squad {
         }
     }
 
-    /// Once the flankers stand, says how far round from the covering team they are, as seen from the threat.
+    /// Says so once the flankers stand well round from the covering team, as seen from the threat.
     fn report_flank(&self, world: &mut World, truck: Entity) -> Option<()> {
         let bearing = |team: usize| {
             let offsets = self
@@ -179,6 +180,7 @@ impl Squad {
         };
         self.team(world, 1).iter().all(|&man| world.get::<Walking>(man).is_none()).then_some(())?;
         let degrees = bearing(0)?.angle_to(bearing(1)?).abs().to_degrees() as u32;
+        (degrees >= FLANKED_DEGREES).then_some(())?;
         world.record(Event::TeamFlanked { who: world.label_of(truck).to_owned(), degrees });
         Some(())
     }

@@ -5,7 +5,7 @@ use dragnet::{Identity, Looks, ServerClock, Stage};
 
 use super::{Layer, Pen, Subject};
 
-const SOLDIERS_FIRE: Color = Color::srgb(1.0, 0.2, 0.1);
+const SOLDIERS_FIRE: Color = Color::srgb(0.6, 1.0, 0.3);
 const ESCAPEES_FIRE: Color = Color::srgb(1.0, 0.9, 0.3);
 const OBJECTIVE: Color = Color::srgb(0.2, 0.95, 0.85);
 const STOCK: Color = Color::srgb(0.95, 0.8, 0.55);
