@@ -137,10 +137,10 @@ fn a_promise_becomes_a_record_with_no_change_in_the_total() {
 fn a_refused_dispatch_creates_nothing_and_leaves_its_receipt_open() {
     let mut rig = Rig::new();
     rig.act("PlaceWreck(at: Xz(-40, 100))");
-    let entities = rig.world().resource::<Directory>().entities().count();
+    let entities = rig.world().resource::<Directory>().count();
     assert_eq!(rig.refusal(r#"Dispatch(source: "c", from: Xz(0, 590))"#), Reason::NoRoad);
     assert_eq!(rig.refusal(&authored("c", (0.0, 100.0), &[(300.0, 100.0)])), Reason::Obstructed);
-    assert_eq!(rig.world().resource::<Directory>().entities().count(), entities);
+    assert_eq!(rig.world().resource::<Directory>().count(), entities);
     assert!(!rig.world().resource::<Pool>().is_spent("c"));
     assert_eq!(rig.act(DISPATCH).count("convoy.reserved"), 1);
 }

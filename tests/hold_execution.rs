@@ -286,7 +286,7 @@ proptest! {
             let before = exchange.rig.sim.bodies();
             exchange.second(second == 9 || sightings.contains(&second), || fates.next().unwrap());
             for (was, is) in before.iter().zip(exchange.rig.sim.bodies()).filter(|(was, is)| was.state == "held" && is.state == "held") {
-                prop_assert!(is.speed <= was.speed.max(dragnet_driving::REST_SPEED), "{} sped up while held", is.name);
+                prop_assert!(is.speed <= was.speed.max(dragnet_physics::REST_SPEED), "{} sped up while held", is.name);
             }
         }
         prop_assert!(exchange.rig.count("vehicle.held") > 0);

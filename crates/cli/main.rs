@@ -1,5 +1,6 @@
 //! The `dragnet` command.
 
+mod bench;
 mod built_ins;
 mod check;
 mod logging;
@@ -15,6 +16,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use dragnet::LIBRARY;
 use dragnet_server::LogFormat;
 use tracing::Level;
 
@@ -44,6 +46,8 @@ enum Command {
     Serve(serve::ServeArgs),
     /// Run a recording's inputs again, and check its hashes
     Replay(stored::ReplayArgs),
+    /// Measure how many vehicles this machine can carry
+    Bench(bench::BenchArgs),
     /// Validate any of Dragnet's files without running
     Check(check::CheckArgs),
     /// List the built-in scenarios, maps and files
@@ -71,6 +75,7 @@ fn main() -> ExitCode {
         Command::SweepReport(args) => sweep::report(&args),
         Command::Serve(args) => serve::serve(args, cli.verbose),
         Command::Replay(args) => stored::replay(&args),
+        Command::Bench(args) => bench::bench(&args),
         Command::Check(args) => check::check(&args),
         Command::List => built_ins::list().map(done),
         Command::Show { name } => built_ins::show(&name).map(done),

@@ -3,14 +3,14 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, SimWorld, StableId, Tick, Ticks};
-use dragnet_driving::{Activity, Driver, Intent, REST_SPEED};
+use dragnet_driving::{Activity, Driver, Intent};
 use dragnet_forces::{driver_of, locate};
 use dragnet_physics::Motion;
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::order::{OrderOf, end_order};
+use crate::order::{Carries, OrderOf, end_order};
 use crate::{
-    Convoy, ConvoyRules, ConvoySystems, Order, OrderState, RoutePoint, Waypoint, Waypoints,
+    Convoy, ConvoyRules, ConvoySystems, Order, RoutePoint, Waypoint, WaypointOf, Waypoints,
     describe, unloading, waypoint,
 };
 
@@ -22,13 +22,16 @@ const LONGEST_QUEUE: usize = 24;
 const OFF_PLACE_M: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Tick, follow_legs.in_set(ConvoySystems::Advance));
+    app.add_systems(Tick, (time_legs, follow_legs).chain().in_set(ConvoySystems::Advance));
 }
 
 /// The only test of a waypoint. A driver has none of his own, and drives on until it is passed.
 pub fn is_reached(point: RoutePoint, (driver_at, progress): (Vec3, f32), radius: f32) -> bool {
-    driver_at.xz().distance(point.at.xz()) <= radius
-        && point.progress - progress <= radius * WINDING
+    driver_at.xz().distance(point.at.xz()) <= radius && is_near_by_road(point, progress, radius)
+}
+
+fn is_near_by_road(point: RoutePoint, progress: f32, radius: f32) -> bool {
+    point.progress - progress <= radius * WINDING
 }
 
 enum Leg {
@@ -37,21 +40,54 @@ enum Leg {
     Overdue(String),
 }
 
-fn follow_legs(world: &mut World, orders: &mut QueryState<(&StableId, Entity, &Order)>) {
-    let moving =
-        orders.iter(world).sort::<&StableId>().filter(|found| found.2.state == OrderState::Moving);
-    let legs: Vec<_> = moving
-        .filter_map(|(_, entity, order)| {
-            let vehicle = order.vehicle_in(world)?;
-            Some((entity, vehicle, world.related::<Waypoints>(vehicle).next()?))
-        })
-        .collect();
-    for (order, vehicle, entity) in legs {
+/// A leg's clock stands while its vehicle waits on a held one.
+fn time_legs(
+    mut legs: Query<(&mut Waypoint, &WaypointOf)>,
+    drivers: Query<(&StableId, Entity, &Driver)>,
+) {
+    let (mut heads, mut queueing, mut paused) = (Vec::new(), Vec::new(), Vec::new());
+    for (&id, vehicle, driver) in &drivers {
+        match driver.intent() {
+            Intent::Halt => heads.push(id),
+            _ => queueing.extend(driver.activity().cause().map(|cause| (cause, id, vehicle))),
+        }
+    }
+    queueing.sort_unstable_by_key(|waiting| waiting.0);
+    while let Some(head) = heads.pop() {
+        let first = queueing.partition_point(|waiting| waiting.0 < head);
+        for &(_, id, vehicle) in queueing[first..].iter().take_while(|waiting| waiting.0 == head) {
+            heads.push(id);
+            paused.push(vehicle);
+        }
+    }
+    paused.sort_unstable();
+    for (mut waypoint, _) in legs.iter_mut().filter(|(_, of)| paused.binary_search(&of.0).is_err())
+    {
+        waypoint.leg_time = waypoint.leg_time + Ticks(1);
+    }
+}
+
+fn follow_legs(
+    world: &mut World,
+    legs: &mut QueryState<(&Waypoint, &WaypointOf)>,
+    drivers: &mut QueryState<(&Driver, &Carries)>,
+) {
+    let (rules, drivers) = (*world.resource::<ConvoyRules>(), drivers.query(world));
+    let deadline = rules.leg_deadline.ticks();
+    let may_end = |(waypoint, vehicle): (&Waypoint, &WaypointOf)| {
+        let (driver, carries) = drivers.get(vehicle.0).ok()?;
+        (driver.activity() == Activity::Parked
+            || waypoint.leg_time >= deadline
+            || is_near_by_road(waypoint.point, driver.progress(), rules.reach_radius))
+        .then_some(())?;
+        carries.iter().next().map(|order| (world.id_of(order), order, vehicle.0))
+    };
+    let mut due: Vec<_> = legs.iter(world).filter_map(may_end).collect();
+    due.sort();
+    for (_, order, vehicle) in due {
         settle(world, order, vehicle);
-        let elapsed = Ticks(u64::from(!waits_on_a_held_vehicle(world, vehicle)));
-        let Some(mut waypoint) = world.get_mut::<Waypoint>(entity) else { continue };
-        waypoint.leg_time = waypoint.leg_time + elapsed;
-        let waypoint = *waypoint;
+        let waypoint = world.related::<Waypoints>(vehicle).find_map(|it| world.get::<Waypoint>(it));
+        let Some(&waypoint) = waypoint else { continue };
         match judge(world, (order, vehicle), &waypoint) {
             Some(Leg::Reached) => advance(world, order, waypoint.is_last),
             Some(Leg::Overdue(detail)) => {
@@ -81,13 +117,6 @@ fn queue_before(world: &World, vehicle: Entity) -> impl Iterator<Item = Entity> 
     let cause =
         |&waiting: &Entity| world.entity_of(world.get::<Driver>(waiting)?.activity().cause()?);
     std::iter::successors(Some(vehicle), cause).skip(1).take(LONGEST_QUEUE)
-}
-
-fn waits_on_a_held_vehicle(world: &World, vehicle: Entity) -> bool {
-    let is_held = |other: Entity| {
-        world.get::<Driver>(other).is_some_and(|driver| driver.intent() == Intent::Halt)
-    };
-    queue_before(world, vehicle).any(is_held)
 }
 
 /// Why a vehicle stands, traced to the head of its queue.
@@ -135,7 +164,7 @@ fn is_parked(world: &World, order: Entity, vehicle: Entity) -> Option<bool> {
     let destination = world.get::<Convoy>(world.get::<OrderOf>(order)?.0)?.destination;
     let is_near = motion.position.xz().distance(destination)
         <= world.resource::<ConvoyRules>().parking_radius;
-    Some(activity == Activity::Parked && is_near && motion.velocity.length() < REST_SPEED)
+    Some(activity == Activity::Parked && is_near && motion.is_at_rest())
 }
 
 fn advance(world: &mut World, entity: Entity, is_last: bool) {

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, SimWorld};
 use dragnet_forces::{DRIVER_SEAT, Group, Record, Seat, find_group, kind_of};
-use dragnet_signals::{Command, CrewAddress, CrewOrder, Directive, Duty, Evidence};
+use dragnet_signals::{Command, CrewAddress, Directive, Duty, Evidence};
 
 use crate::order::{Carries, OrderOf, Orders};
 use crate::release::{change_of_crew, intrusion};
@@ -64,18 +64,12 @@ fn judge(
 /// What a crew's status says of its order; `None` for a group that is no crew.
 pub fn crew_duty(world: &World, group: Entity) -> Option<Duty> {
     let (entity, order) = order_of(world, group)?;
-    let state = match (order.state, order.held_on) {
-        (OrderState::Seating, _) => CrewOrder::Seating,
-        (OrderState::Held, Some(evidence)) => CrewOrder::Held(evidence),
-        (OrderState::Moving | OrderState::Held, _) => CrewOrder::Moving,
-        (OrderState::Arrived | OrderState::Released(_), _) => CrewOrder::Finished,
-    };
     let is_original = change_of_crew(world, order).is_none();
     Some(Duty::Crew {
         address: address(world, entity, group)?,
         is_original,
         dismounts: !infantry_of(world, group).is_empty(),
-        order: state,
+        order: order.as_reported(),
     })
 }
 

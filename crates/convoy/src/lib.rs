@@ -16,6 +16,8 @@
 mod arrival;
 mod base;
 mod cargo;
+mod changes;
+mod column;
 mod command;
 mod detour;
 mod dispatch;
@@ -25,6 +27,7 @@ mod pool;
 mod readiness;
 mod release;
 mod rules;
+mod stage;
 mod status;
 mod unloading;
 mod waypoint;
@@ -37,8 +40,8 @@ use dragnet_core::{Tick, TickSystems};
 pub use arrival::is_reached;
 pub use base::{Places, Stock, stock_of};
 pub use cargo::{Cargo, CargoStatus};
+pub use column::Detour;
 pub use command::{crew_duty, execute, infantry_of, order_of};
-pub use detour::Detour;
 pub use dispatch::{Tactics, check_faction, dispatch};
 pub use order::{Convoy, Order, OrderState, Orders, crew_name, find_convoy};
 pub use plan::{
@@ -57,14 +60,17 @@ pub fn plugin(rules: (ConvoyRules, CargoRules, PlanRules, StartRules)) -> impl F
     move |app| {
         app.insert_resource(rules.0).insert_resource(rules.1);
         app.insert_resource(rules.2).insert_resource(rules.3);
-        use ConvoySystems::{Admit, Advance, Brief, Divert, Review, Unload};
+        use ConvoySystems::{Admit, Advance, Brief, Divert, Review, TurnBack, Unload};
         app.configure_sets(
             Tick,
-            (Admit, Review, Divert, Advance, Unload, Brief).chain().in_set(TickSystems::Orders),
+            (Admit, Review, Divert, TurnBack, Advance, Unload, Brief)
+                .chain()
+                .in_set(TickSystems::Orders),
         );
         app.add_plugins((pool::plugin, order::plugin, cargo::plugin, readiness::plugin));
         app.add_plugins((release::plugin, waypoint::plugin, arrival::plugin, wheel::plugin));
-        app.add_plugins((detour::plugin, base::plugin, unloading::plugin));
+        app.add_plugins((column::plugin, detour::plugin, stage::plugin));
+        app.add_plugins((changes::plugin, base::plugin, unloading::plugin));
     }
 }
 
@@ -74,6 +80,7 @@ enum ConvoySystems {
     Admit,
     Review,
     Divert,
+    TurnBack,
     Advance,
     Unload,
     Brief,

@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, RegisterState, SimWorld, StableId, Ticks};
 use dragnet_forces::{Seat, SeatedIn, is_active};
-use dragnet_signals::{CommandId, Evidence};
+use dragnet_signals::{CommandId, CrewOrder, Evidence};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,16 @@ pub struct Order {
 impl Order {
     pub fn state(&self) -> OrderState {
         self.state
+    }
+
+    /// In the words of a status report.
+    pub fn as_reported(&self) -> CrewOrder {
+        match (self.state, self.held_on) {
+            (OrderState::Seating, _) => CrewOrder::Seating,
+            (OrderState::Held, Some(evidence)) => CrewOrder::Held(evidence),
+            (OrderState::Moving | OrderState::Held, _) => CrewOrder::Moving,
+            (OrderState::Arrived | OrderState::Released(_), _) => CrewOrder::Finished,
+        }
     }
 
     pub fn route_index(&self) -> usize {

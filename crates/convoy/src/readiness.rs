@@ -1,12 +1,14 @@
 //! Admits a convoy once every crew is seated, or releases it when that takes too long.
 
+use std::collections::BTreeMap;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, RegisterState, SimWorld, StableId, Tick};
+use dragnet_core::{Event, Reason, RegisterState, SimWorld, Tick};
 use dragnet_forces::{Occupants, has_gun};
 use serde::{Deserialize, Serialize};
 
-use crate::order::{crew_counts, end_order, orders_of};
+use crate::order::{OrderOf, crew_counts, end_order, orders_of};
 use crate::release::{breach, intrusion};
 use crate::{Convoy, ConvoyRules, ConvoySystems, Order, OrderState, waypoint};
 
@@ -23,13 +25,12 @@ pub struct Armed;
 #[derive(Component, Serialize, Deserialize)]
 pub struct ManningGun;
 
-fn admit_convoys(world: &mut World, convoys: &mut QueryState<(&StableId, Entity, &Convoy)>) {
-    let is_seating =
-        |convoy| orders_of(world, convoy).any(|(_, order)| order.state == OrderState::Seating);
-    let seating = convoys.iter(world).sort::<&StableId>().filter(|found| is_seating(found.1));
-    let seating: Vec<_> =
-        seating.map(|(_, entity, task)| (entity, world.now() - task.dispatched)).collect();
-    for (convoy, waited) in seating {
+fn admit_convoys(world: &mut World, orders: &mut QueryState<(&Order, &OrderOf), Without<Armed>>) {
+    let seating = orders.iter(world).filter(|(order, _)| order.state == OrderState::Seating);
+    let convoys: BTreeMap<_, _> = seating.map(|(_, of)| (world.id_of(of.0), of.0)).collect();
+    for convoy in convoys.into_values() {
+        let Some(task) = world.get::<Convoy>(convoy) else { continue };
+        let waited = world.now() - task.dispatched;
         if waited > world.resource::<ConvoyRules>().ready_deadline.ticks() {
             give_up(world, convoy);
         } else if orders_of(world, convoy).all(|(_, order)| is_ready(world, order))

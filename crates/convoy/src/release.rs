@@ -6,6 +6,7 @@ use dragnet_core::{Reason, Refusal, SimWorld, StableId, Tick};
 use dragnet_forces::{Life, MemberOf, Members, Occupants, PlayerControlled, can_drive};
 use dragnet_physics::Condition;
 
+use crate::changes::Changes;
 use crate::order::{end_order, orders_of};
 use crate::{Armed, Convoy, ConvoySystems, Order, find_convoy};
 
@@ -36,6 +37,9 @@ fn is_under_way(world: &World, convoy: Entity) -> bool {
 }
 
 fn review_orders(world: &mut World, convoys: &mut QueryState<(&StableId, Entity), With<Convoy>>) {
+    if !std::mem::take(&mut world.resource_mut::<Changes>().to_review) {
+        return;
+    }
     let mut releases = Vec::new();
     for (_, convoy) in
         convoys.iter(world).sort::<&StableId>().filter(|found| is_under_way(world, found.1))

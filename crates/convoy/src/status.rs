@@ -154,7 +154,7 @@ pub(crate) fn name_barrier(world: &World, barrier: Barrier) -> String {
         Barrier::Body(id) => {
             world.entity_of(id).map_or("", |other| world.label_of(other)).to_owned()
         }
-        Barrier::Scenery(scenery) => format!("a {}", scenery.name().replace('_', " ")),
+        Barrier::Scenery(scenery) => scenery.phrase(),
         Barrier::Water => "water".to_owned(),
         Barrier::SteepGround => "steep ground".to_owned(),
         Barrier::MapEdge => "the edge of the map".to_owned(),

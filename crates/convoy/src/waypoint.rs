@@ -7,7 +7,7 @@ use dragnet_core::{Reason, RegisterState, SimWorld, Ticks};
 use dragnet_forces::{Fault, Faults};
 use serde::{Deserialize, Serialize};
 
-use crate::detour::way_of;
+use crate::column::way_of;
 use crate::order::end_order;
 use crate::{Order, OrderState, RoutePoint};
 

@@ -2,20 +2,21 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{RegisterState, SimWorld, StableId, Tick, Ticks};
-use dragnet_driving::{Driver, Intent, REST_SPEED};
+use dragnet_core::{RegisterState, SimWorld, Tick, Ticks};
+use dragnet_driving::{Driver, Intent};
 use dragnet_forces::{
     Seat, SeatedIn, can_drive, driver_of, driver_seat, is_at_large, occupant, seat,
 };
 use dragnet_physics::Motion;
 use serde::{Deserialize, Serialize};
 
-use crate::detour::way_of;
+use crate::changes::Changes;
+use crate::column::way_of;
 use crate::{ConvoyRules, ConvoySystems, ManningGun, Order, OrderState};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Takeover>("takeover").register_state::<Dismounted>("dismounted");
-    app.add_systems(Tick, brief_drivers.in_set(ConvoySystems::Brief));
+    app.init_resource::<Driverless>().add_systems(Tick, brief_drivers.in_set(ConvoySystems::Brief));
 }
 
 /// On a vehicle whose driver is being replaced: when the new one is at the wheel.
@@ -26,22 +27,31 @@ struct Takeover(Ticks);
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub struct Dismounted(pub Seat);
 
+/// The orders whose vehicles had no driver at the last briefing. Like [`Changes`], it is no state.
+#[derive(Resource, Default)]
+struct Driverless(Vec<Entity>);
+
 pub(crate) fn waits_for_crew(world: &World, order: &Order) -> bool {
     order
         .crew_in(world)
         .any(|person| world.get::<Dismounted>(person).is_some() && is_at_large(world, person))
 }
 
-fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order)>) {
-    let mut briefs = Vec::new();
-    for (_, order) in orders.iter(world).sort::<&StableId>() {
+fn brief_drivers(world: &mut World, orders: &mut QueryState<(Entity, Ref<Order>)>) {
+    let is_all_due = std::mem::take(&mut world.resource_mut::<Changes>().to_brief);
+    let mut due = std::mem::take(&mut world.resource_mut::<Driverless>().0);
+    due.extend(
+        orders.iter(world).filter(|found| is_all_due || found.1.is_changed()).map(|found| found.0),
+    );
+    due.sort_by_cached_key(|&order| world.id_of(order));
+    due.dedup();
+    let (mut briefs, mut driverless) = (Vec::new(), Vec::new());
+    for (entity, order) in due.into_iter().filter_map(|it| Some((it, world.get::<Order>(it)?))) {
         // An escapee may have driven a released vehicle out of its column.
         let is_in_column = |vehicle: &Entity| way_of(world, *vehicle).is_some();
         let Some(vehicle) = order.vehicle_in(world).filter(is_in_column) else { continue };
         let has_driver = driver_of(world, vehicle).is_some_and(|person| can_drive(world, person));
-        let is_rolling = world
-            .get::<Motion>(vehicle)
-            .is_some_and(|motion| motion.velocity.length() >= REST_SPEED);
+        let is_rolling = world.get::<Motion>(vehicle).is_some_and(|motion| !motion.is_at_rest());
         let intent = match order.state {
             OrderState::Seating | OrderState::Arrived => Intent::Wait,
             OrderState::Held => Intent::Halt,
@@ -61,7 +71,9 @@ fn brief_drivers(world: &mut World, orders: &mut QueryState<(&StableId, &Order)>
         let relief = needs_relief
             .then(|| order.crew_in(world).find(|&p| can_drive(world, p) && is_aboard(p)));
         briefs.push((vehicle, intent, relief.flatten()));
+        driverless.extend((!has_driver).then_some(entity));
     }
+    world.resource_mut::<Driverless>().0 = driverless;
     for (vehicle, intent, relief) in briefs {
         if let Some(mut driver) = world.get_mut::<Driver>(vehicle) {
             driver.tell(intent);

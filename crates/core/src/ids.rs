@@ -1,11 +1,10 @@
 //! Identities that mean the same in every run, unlike an `Entity`.
 
-use std::collections::BTreeMap;
-
 use bevy_app::App;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+use bevy_platform::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::RegisterState;
@@ -16,7 +15,9 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// An entity's number, in order of creation. Whatever depends on order is sorted by it.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[component(immutable, on_add = file_id, on_remove = unfile_id)]
 pub struct StableId(pub u64);
 
@@ -30,9 +31,9 @@ pub struct Label(pub String);
 pub struct Directory {
     issued: u64,
     #[serde(skip)]
-    by_id: BTreeMap<StableId, Entity>,
+    by_id: HashMap<StableId, Entity>,
     #[serde(skip)]
-    by_label: BTreeMap<String, Entity>,
+    by_label: HashMap<String, Entity>,
 }
 
 impl Directory {
@@ -49,9 +50,8 @@ impl Directory {
         self.by_label.get(label).copied()
     }
 
-    /// Every entity, in order of ID.
-    pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.by_id.values().copied()
+    pub fn count(&self) -> usize {
+        self.by_id.len()
     }
 }
 

@@ -31,7 +31,7 @@ pub use ids::{Directory, Label, StableId};
 pub use journal::{Journal, JournalEntry, Log};
 pub use random::RandomStreams;
 pub use reason::{Reason, Refusal};
-pub use schedule::{Sense, Tick, TickSystems};
+pub use schedule::{Sense, Think, Tick, TickSystems};
 pub use state::{RegisterState, SavedWorld, state_hash, unregistered_components};
 pub use workers::Workers;
 pub use world::SimWorld;

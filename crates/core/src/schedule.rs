@@ -5,8 +5,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 
 pub(super) fn plugin(app: &mut App) {
-    use TickSystems::{Callbacks, Clock, Driving, Orders, People, Perception, Physics, Radio};
-    for mut schedule in [Schedule::new(Sense), Schedule::new(Tick)] {
+    use TickSystems::{Callbacks, Clock, Orders, People, Perception, Physics, Radio};
+    for mut schedule in [Schedule::new(Sense), Schedule::new(Tick), Schedule::new(Think)] {
         // A host's features can change the default executor, so it is named here.
         schedule.set_executor(SingleThreadedExecutor::new());
         schedule.set_build_settings(ScheduleBuildSettings {
@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
         app.add_schedule(schedule);
     }
     app.configure_sets(Sense, (Clock, People, Perception, Radio).chain());
-    app.configure_sets(Tick, (Orders, Driving, Physics, Callbacks).chain());
+    app.configure_sets(Tick, (Orders, Physics, Callbacks).chain());
 }
 
 /// The first half of a tick. Actions enter before it, and HQ has its turn after it.
@@ -27,6 +27,11 @@ pub struct Sense;
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tick;
 
+/// What runs within [`Tick`] while Rapier steps, perhaps on another thread. It sees the poses from
+/// before that step, and what it decides acts on the next.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Think;
+
 /// The stages of a tick, in order. The first four are in [`Sense`].
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TickSystems {
@@ -35,7 +40,6 @@ pub enum TickSystems {
     Perception,
     Radio,
     Orders,
-    Driving,
     Physics,
     Callbacks,
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Directory, SimWorld, StableId};
+use crate::{SimWorld, StableId};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<StateRegistry>();
@@ -187,7 +187,7 @@ impl SavedWorld {
 /// The names of components that simulation entities carry and the registry does not know.
 pub fn unregistered_components(world: &World) -> Vec<String> {
     let known = &world.resource::<StateRegistry>().components;
-    let entities = world.resource::<Directory>().entities();
+    let entities = world.each::<StableId>().map(|found| found.0);
     let carried = entities.filter_map(|entity| world.inspect_entity(entity).ok()).flatten();
     let unknown = carried.filter(|info| info.type_id().is_none_or(|id| !known.contains(&id)));
     unknown.map(|info| info.name().to_string()).collect()

@@ -52,9 +52,11 @@ impl SimWorld for World {
     }
 
     fn each<C: Component>(&self) -> impl Iterator<Item = (Entity, &C)> {
-        self.resource::<Directory>()
-            .entities()
-            .filter_map(|entity| Some((entity, self.get(entity)?)))
+        let query = self.try_query::<(&StableId, Entity, &C)>();
+        let mut found: Vec<_> =
+            query.map(|mut query| query.iter(self).collect()).unwrap_or_default();
+        found.sort_by_key(|(id, ..)| **id);
+        found.into_iter().map(|(_, entity, component)| (entity, component))
     }
 
     fn related<T: RelationshipTarget>(&self, entity: Entity) -> impl Iterator<Item = Entity> {

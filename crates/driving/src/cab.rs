@@ -1,7 +1,7 @@
 //! What a driver has before him, and what he decides.
 
 use dragnet_map::Map;
-use dragnet_physics::{Chassis, Controls, Motion, Space, Wheels};
+use dragnet_physics::{Chassis, Controls, Motion, SceneryShapes, Wheels};
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::footprint::{Footprint, Stance};
@@ -21,7 +21,7 @@ pub(crate) struct Cab<'a> {
     pub pressing: f32,
     pub rules: &'a DrivingRules,
     pub map: &'a Map,
-    pub space: &'a Space,
+    pub scenery: &'a SceneryShapes,
 }
 
 #[derive(Clone, Copy)]

@@ -74,7 +74,8 @@ pub(crate) struct Glance {
     pub progress: f32,
     pub at: Vec2,
     pub height: f32,
-    pub heading: Vec2,
+    /// The way that the course runs, at no particular length.
+    pub towards: Vec2,
     pub is_narrow: bool,
 }
 
@@ -180,7 +181,7 @@ impl Course {
             progress: self.line.distances()[index],
             at: self.line.points()[index],
             height: self.marks[index].height,
-            heading: heading(self.line.points(), index),
+            towards: chord(self.line.points(), index),
             is_narrow: self.marks[index].is_narrow,
         })
     }
@@ -204,9 +205,12 @@ impl Course {
     }
 }
 
+fn chord(points: &[Vec2], index: usize) -> Vec2 {
+    points[(index + 1).min(points.len() - 1)] - points[index.saturating_sub(1)]
+}
+
 fn heading(points: &[Vec2], index: usize) -> Vec2 {
-    (points[(index + 1).min(points.len() - 1)] - points[index.saturating_sub(1)])
-        .normalize_or_zero()
+    chord(points, index).normalize_or_zero()
 }
 
 fn keep_right(centre: &[Vec2], road: &[RoadPoint]) -> Vec<Vec2> {

@@ -3,11 +3,9 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{
-    Directory, Event, Label, Log, RegisterState, StableId, TICK_S, Tick, TickSystems, Workers,
-};
+use dragnet_core::{Directory, Event, Label, Log, RegisterState, StableId, TICK_S, Think, Workers};
 use dragnet_map::Woods;
-use dragnet_physics::{Chassis, Condition, Controls, Ground, Motion, Space, Wheels};
+use dragnet_physics::{Chassis, Condition, Controls, Ground, Motion, SceneryShapes, Wheels};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -21,8 +19,6 @@ use crate::recovery::{Recovery, Scene};
 use crate::traffic::{Place, Seen, Traffic};
 use crate::{Activity, Course, DeadEnd, DrivingRules, InColumn, Intent, Pedestrians};
 
-/// A vehicle slower than this is at rest.
-pub const REST_SPEED: f32 = 0.1;
 /// A driver thinks once in this many ticks, and holds the controls in between.
 const THOUGHT_TICKS: u64 = 4;
 pub(crate) const THOUGHT_S: f32 = THOUGHT_TICKS as f32 * TICK_S;
@@ -33,12 +29,14 @@ const MAY_ROLL_BACK: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Driver>("driver").init_resource::<Pedestrians>();
-    app.add_systems(Tick, drive.in_set(TickSystems::Driving));
+    app.add_systems(Think, drive);
 }
 
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Driver {
-    intent: Intent,
+    told: Intent,
+    /// Whether the vehicle is damaged or overturned, which overrules all that he is told.
+    is_disabled: bool,
     progress: f32,
     activity: Activity,
     /// On which tick of each few he thinks. It is not taken from an ID, which unseen things can shift.
@@ -52,7 +50,8 @@ pub struct Driver {
 impl Driver {
     pub fn new(progress: f32) -> Self {
         Self {
-            intent: Intent::Wait,
+            told: Intent::Wait,
+            is_disabled: false,
             progress,
             activity: Activity::Standing,
             phase: progress as u64 % THOUGHT_TICKS,
@@ -63,8 +62,8 @@ impl Driver {
     }
 
     pub fn tell(&mut self, intent: Intent) {
-        self.is_prompted |= intent != self.intent;
-        self.intent = intent;
+        self.is_prompted |= intent != self.told;
+        self.told = intent;
     }
 
     /// Starts afresh on another course, knowing all that he knew.
@@ -74,7 +73,7 @@ impl Driver {
     }
 
     pub fn intent(&self) -> Intent {
-        self.intent
+        if self.is_disabled { Intent::Leave } else { self.told }
     }
 
     pub fn progress(&self) -> f32 {
@@ -115,12 +114,12 @@ impl Driver {
             column,
             course,
             progress: self.progress,
-            intent: if can_go_on { self.intent } else { Intent::Leave },
+            intent: if can_go_on { self.intent() } else { Intent::Leave },
             activity: self.activity,
             stood: self.recovery.stood,
             needs_room: is_in_trouble
                 || !can_go_on
-                || matches!(self.intent, Intent::Coast | Intent::Halt),
+                || matches!(self.intent(), Intent::Coast | Intent::Halt),
             is_backing: self.recovery.is_backing(),
             is_thwarted: self.recovery.is_thwarted(),
             is_cornered: self.recovery.is_cornered(),
@@ -133,7 +132,7 @@ impl Driver {
         me: &Seen,
         world: (&Traffic, Woods),
     ) -> (Controls, Option<News>) {
-        let is_driving = matches!(self.intent, Intent::Drive { .. });
+        let is_driving = matches!(self.intent(), Intent::Drive { .. });
         if !is_driving {
             self.recovery.interrupt();
             if self.activity != Activity::Parked {
@@ -146,11 +145,11 @@ impl Driver {
         let mut near = world.0.around(me);
         self.noticed.sift(&mut near, cab, world.1);
         let outlook = Outlook::new(cab, me, &near, world.0);
-        let Intent::Drive { park_at } = self.intent else {
-            return (follow_course(cab, self.intent, &outlook, &near).controls, None);
+        let Intent::Drive { park_at } = self.intent() else {
+            return (follow_course(cab, self.intent(), &outlook, &near).controls, None);
         };
         let mut manoeuvre = None;
-        let scene = Scene { cab, outlook: &outlook, near: &near, park_at };
+        let scene = Scene { cab, outlook: &outlook, near: &near, park_at, column: me.column() };
         let decision = self.recovery.think(&scene, &mut manoeuvre);
         let before = std::mem::replace(&mut self.activity, decision.activity);
         let news = match (manoeuvre, before, self.activity) {
@@ -173,7 +172,7 @@ enum News {
 struct Landscape<'w> {
     rules: Res<'w, DrivingRules>,
     ground: Res<'w, Ground>,
-    space: Res<'w, Space>,
+    scenery: Res<'w, SceneryShapes>,
     visibility: Res<'w, Visibility>,
     pedestrians: Res<'w, Pedestrians>,
 }
@@ -190,7 +189,7 @@ fn drive(
     mut log: Log,
 ) {
     let (mut all, mut work) = (Vec::new(), Vec::new());
-    let (rules, map, space) = (&*landscape.rules, &*landscape.ground.0, &*landscape.space);
+    let (rules, map, scenery) = (&*landscape.rules, &*landscape.ground.0, &*landscape.scenery);
     for ((&id, chassis, motion, &condition, wheels), driver, controls) in &mut vehicles {
         let (at, velocity) = (motion.position, motion.velocity.xz());
         let half = Vec2::new(chassis.spec.length, chassis.spec.width) / 2.0;
@@ -205,10 +204,8 @@ fn drive(
                 driver.progress = course.line().project_within(at.xz(), near).along;
                 driver.is_prompted = false;
             }
-            if condition != Condition::Sound || motion.is_overturned() {
-                driver.intent = Intent::Leave;
-            }
-            let can_go_on = driver.intent != Intent::Leave && !driver.is_stranded();
+            driver.is_disabled = condition != Condition::Sound || motion.is_overturned();
+            let can_go_on = driver.intent() != Intent::Leave && !driver.is_stranded();
             // One that drops out is followed until it has stopped, and only then gone round.
             if can_go_on || (velocity.length() > CREEP_SPEED && !driver.is_stranded()) {
                 let mut place = driver.place(column, course, can_go_on);
@@ -217,7 +214,7 @@ fn drive(
             }
             let (progress, pressing) = (driver.progress, driver.recovery.pressing());
             let cab =
-                Cab { course, progress, chassis, motion, wheels, pressing, rules, map, space };
+                Cab { course, progress, chassis, motion, wheels, pressing, rules, map, scenery };
             work.extend(is_due.then_some((seen, cab, driver, controls, None)));
         }
         all.push(seen);

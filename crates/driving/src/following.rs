@@ -1,6 +1,6 @@
 //! Drives along the course, at the pace that the tightest of all limits allows.
 
-use dragnet_physics::Controls;
+use dragnet_physics::{Controls, REST_SPEED};
 use glam::Vec2;
 
 use crate::cab::{Cab, Decision};
@@ -10,7 +10,7 @@ use crate::pedals::{CREEP_SPEED, closing, work_pedals};
 use crate::spacing::{Ahead, follow, wait_for_follower};
 use crate::steering::pursue;
 use crate::traffic::Seen;
-use crate::{Activity, Barrier, Intent, REST_SPEED, guard};
+use crate::{Activity, Barrier, Intent, guard};
 
 /// Followers may go this much faster than the cruise speed, to close up.
 const CATCH_UP: f32 = 1.15;

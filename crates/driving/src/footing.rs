@@ -1,6 +1,6 @@
 //! Whether the ground would bear a vehicle in some stance, and whether scenery leaves room for it.
 
-use dragnet_physics::{Obstacle, UprightBox};
+use dragnet_physics::UprightBox;
 use glam::{Vec2, Vec3};
 
 use crate::Barrier;
@@ -80,7 +80,5 @@ pub(crate) fn scenery_at(cab: &Cab, stance: Stance, height: f32, margin: f32) ->
         heading: hull.heading,
         half_size: Vec3::new(hull.half.y, tall / 2.0, hull.half.x) + margin,
     };
-    // Scenery is named before any vehicle, of which this one itself would be the first.
-    let obstacle = cab.space.obstacle_in(&solid)?;
-    (!matches!(obstacle, Obstacle::Vehicle(_))).then_some(Barrier::Scenery(obstacle))
+    cab.scenery.obstacle_in(&solid).map(Barrier::Scenery)
 }

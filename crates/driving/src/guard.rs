@@ -1,12 +1,13 @@
 //! The last look before a vehicle moves: how far its own hull can go along the arc that it steers.
 
+use dragnet_map::OTHER_LEVEL_M;
 use glam::Vec2;
 
 use crate::Barrier;
 use crate::cab::Cab;
 use crate::footing::{footing, scenery_at};
 use crate::footprint::Footprint;
-use crate::traffic::{OTHER_LEVEL_M, STANDING_SPEED, Seen};
+use crate::traffic::{STANDING_SPEED, Seen};
 
 const SWEEP_S: f32 = 1.2;
 const STEP_M: f32 = 0.4;

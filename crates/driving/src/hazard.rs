@@ -1,7 +1,9 @@
 //! Measures what is on the road against the course, and picks a line past it.
 
+use dragnet_map::OTHER_LEVEL_M;
+
 use crate::cab::Cab;
-use crate::traffic::{OTHER_LEVEL_M, STANDING_SPEED, Seen};
+use crate::traffic::{STANDING_SPEED, Seen};
 
 const LOOK_AHEAD_M: f32 = 100.0;
 const LOOK_BEHIND_M: f32 = 15.0;

@@ -38,7 +38,7 @@ use dragnet_map::Woods;
 
 pub use activity::{Activity, Barrier, Intent};
 pub use course::{Column, Course, InColumn, lane_offset};
-pub use driver::{Driver, REST_SPEED};
+pub use driver::Driver;
 pub use noticing::{Pedestrian, Pedestrians};
 pub use recovery::DeadEnd;
 pub use rules::DrivingRules;

@@ -60,7 +60,7 @@ impl Noticed {
             let target = other.at + Vec3::Y * TARGET_M;
             eyes.distance(target) < CLOSE_M
                 || (cab.map.is_open_between(eyes, target, woods)
-                    && !cab.space.blocks_sight(eyes, target))
+                    && !cab.scenery.blocks_sight(eyes, target))
         };
         near.retain(|other| {
             other.place.is_some()

@@ -1,5 +1,6 @@
 //! What a driver does when following the course will not do: plan, back up, try another line, give up.
 
+use dragnet_core::StableId;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -91,6 +92,7 @@ pub(crate) struct Scene<'a> {
     pub outlook: &'a Outlook<'a>,
     pub near: &'a [&'a Seen<'a>],
     pub park_at: f32,
+    pub column: Option<StableId>,
 }
 
 impl Recovery {
@@ -225,7 +227,7 @@ impl Recovery {
     }
 
     fn follow(&mut self, scene: &Scene, news: &mut Option<&'static str>) -> Decision {
-        let Scene { cab, outlook, near, park_at } = *scene;
+        let Scene { cab, outlook, near, park_at, .. } = *scene;
         let decision = follow_course(cab, Intent::Drive { park_at }, outlook, near);
         if self.pulled > STUCK_S {
             return self.back_out(cab);
@@ -289,7 +291,7 @@ impl Recovery {
         (activity, following): (Activity, Decision),
         news: &mut Option<&'static str>,
     ) -> Activity {
-        let Scene { cab, near, park_at, .. } = *scene;
+        let Scene { cab, near, park_at, column, .. } = *scene;
         self.note_trouble(cab);
         let is_nearly_there = park_at - cab.progress < SETTLING_M.0;
         let barrier = barrier_in(following);
@@ -305,8 +307,7 @@ impl Recovery {
         // Those ahead in the column will drive on, and are never overtaken.
         let is_ahead = |other: &Seen| {
             other.under_way().is_some_and(|place| {
-                std::ptr::eq(place.course, cab.course)
-                    && place.progress > cab.progress + LEADER_CLEAR_M
+                Some(place.column) == column && place.progress > cab.progress + LEADER_CLEAR_M
             })
         };
         let in_the_way: Vec<&Seen> =

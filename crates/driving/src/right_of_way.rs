@@ -4,9 +4,12 @@
 
 use std::cmp::Reverse;
 
+use dragnet_map::OTHER_LEVEL_M;
+use glam::Vec2;
+
 use crate::course::Glance;
 use crate::hazard::OTHER_PASS_M;
-use crate::traffic::{OTHER_LEVEL_M, Place, Seen, Traffic};
+use crate::traffic::{Place, Seen, Traffic};
 use crate::{Activity, Intent};
 
 /// How far ahead drivers compare their courses, and how far behind, for their tails.
@@ -14,6 +17,10 @@ const AHEAD_M: f32 = 90.0;
 const BEHIND_M: f32 = 4.0;
 /// Courses that come this near share the road.
 const SHARED_M: f32 = 4.8;
+/// The cosine between courses that run against each other.
+const ONCOMING: f32 = -0.7;
+/// Two courses that each stray less than this from one line are always that much opposed.
+const STRAIGHT_SLOPE: f32 = 0.41;
 const HARD_BRAKING: f32 = 3.0;
 /// One who stands this long short of the shared stretch, or that long in it, gives up his turn.
 const STALLED_S: f32 = 5.0;
@@ -84,14 +91,28 @@ fn claim(seen: &Seen, place: &Place, entry: f32, head: f32) -> Claim {
     }
 }
 
+fn ahead(place: &Place) -> impl Iterator<Item = Glance> {
+    let end = if let Intent::Drive { park_at } = place.intent { park_at } else { 0.0 };
+    place.course.glances(place.progress - BEHIND_M..(end + BEHIND_M).min(place.progress + AHEAD_M))
+}
+
+/// The usual meeting, which needs no closer look: opposite ways along a wide and fairly straight road.
+fn pass_freely(one: &Place, other: &Place) -> bool {
+    let axis = one.course.line().heading_at(one.progress + AHEAD_M / 2.0);
+    let runs = |place, axis: Vec2| {
+        ahead(place).all(|it| {
+            !it.is_narrow && it.towards.perp_dot(axis).abs() < STRAIGHT_SLOPE * it.towards.dot(axis)
+        })
+    };
+    runs(other, -axis) && runs(one, axis)
+}
+
 /// The progress at which each of two comes to road that both need.
 fn entries(one: &Place, other: &Place) -> Option<[f32; 2]> {
-    let ahead = |place: &Place| -> Vec<Glance> {
-        let end = if let Intent::Drive { park_at } = place.intent { park_at } else { 0.0 };
-        let end = (end + BEHIND_M).min(place.progress + AHEAD_M);
-        place.course.glances(place.progress - BEHIND_M..end).collect()
-    };
-    let (ones, others) = (ahead(one), ahead(other));
+    if pass_freely(one, other) {
+        return None;
+    }
+    let [ones, others] = [one, other].map(|place| ahead(place).collect::<Vec<_>>());
     let mut found: Option<[f32; 2]> = None;
     for (index, a) in ones.iter().enumerate() {
         let away = |b: &Glance| a.at.distance_squared(b.at);
@@ -103,12 +124,12 @@ fn entries(one: &Place, other: &Place) -> Option<[f32; 2]> {
         let Some((other_index, b)) = shared.min_by(|b, c| away(b.1).total_cmp(&away(c.1))) else {
             continue;
         };
-        let alignment = a.heading.dot(b.heading);
+        let alignment = a.towards.normalize_or_zero().dot(b.towards.normalize_or_zero());
         if found.is_none() && alignment > 0.3 && index.min(other_index) == 0 {
             // One merely follows the other.
             return None;
         }
-        let here = match (alignment < -0.7, a.is_narrow || b.is_narrow) {
+        let here = match (alignment < ONCOMING, a.is_narrow || b.is_narrow) {
             (true, false) => continue,
             (true, true) => {
                 [one.course.start_of_narrows(a.progress), other.course.start_of_narrows(b.progress)]

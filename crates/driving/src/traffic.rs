@@ -10,8 +10,6 @@ use crate::{Activity, Course, Intent};
 
 /// How far a driver attends to what is around him.
 pub(crate) const ATTENTION_M: f32 = 120.0;
-/// Something this much above or below is on another road.
-pub(crate) const OTHER_LEVEL_M: f32 = 3.0;
 pub(crate) const STANDING_SPEED: f32 = 1.0;
 
 #[derive(Clone, Copy)]
@@ -93,7 +91,7 @@ impl<'a> Traffic<'a> {
         by_place.sort_unstable();
         let mut by_column: Vec<_> = all.iter().filter(|seen| seen.place.is_some()).collect();
         // The bits of a positive float sort as the float does.
-        by_column.sort_unstable_by_key(|seen| (seen.column(), seen.progress().to_bits(), seen.id));
+        by_column.sort_by_cached_key(|seen| (seen.column(), seen.progress().to_bits(), seen.id));
         Self { all, by_place, by_column }
     }
 

@@ -8,8 +8,9 @@ use dragnet_forces::{Life, MemberOf, OnFoot, Person, Protected, capture, is_at_l
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::cadence::GLANCE;
 use crate::fire::reach_of;
-use crate::lookout::{GLANCE, LYING_M};
+use crate::lookout::LYING_M;
 use crate::sight::Eyes;
 use crate::{
     FieldRules, FieldSystems, InfantryRules, Patrol, RoundRules, SightRules, Walking, walk_to,

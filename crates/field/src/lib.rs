@@ -14,6 +14,7 @@
 //! ```
 
 mod bot;
+mod cadence;
 mod capture;
 mod dismount;
 mod fire;
@@ -60,7 +61,8 @@ pub fn plugin(rules: (FieldRules, SightRules, InfantryRules, RoundRules)) -> imp
             .insert_resource(rules.2)
             .insert_resource(rules.3);
         let moving = (Board, Drive, Walk, Steer, Cross, Patrol, Dismount).chain();
-        let fighting = (Look, Bots, Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
+        let fighting =
+            (Turns, Look, Bots, Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
         app.configure_sets(Sense, (moving, fighting).chain().in_set(TickSystems::Perception));
         app.add_plugins((
             footpath::plugin,
@@ -77,7 +79,7 @@ pub fn plugin(rules: (FieldRules, SightRules, InfantryRules, RoundRules)) -> imp
             capture::plugin,
             rearming::plugin,
         ));
-        app.add_plugins((round::plugin, reporting::plugin));
+        app.add_plugins((cadence::plugin, round::plugin, reporting::plugin));
     }
 }
 
@@ -91,6 +93,7 @@ enum FieldSystems {
     Cross,
     Patrol,
     Dismount,
+    Turns,
     Look,
     Bots,
     Target,

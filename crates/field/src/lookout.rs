@@ -6,20 +6,23 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, RegisterState, Sense, SimWorld, StableId, Ticks};
 use dragnet_forces::{
-    Group, Life, MemberOf, Members, Person, Record, SeatedIn, is_serving, locate,
+    Group, Life, MemberOf, Members, OnFoot, Person, Record, SeatedIn, is_serving, locate,
 };
-use dragnet_physics::Condition;
+use dragnet_map::Buckets;
+use dragnet_physics::{Condition, Motion};
 use dragnet_radio::{Topic, send_report};
 use dragnet_signals::{News, Observation};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::sight::{Eyes, crown_of, head_height};
+use crate::cadence::{GLANCE, glancing};
+use crate::sight::{Eyes, crown_of};
 use crate::turret::alertness;
 use crate::{FieldRules, FieldSystems, SightRules, status_of};
 
-/// Everyone looks on the same ticks, so nothing unseen can shift when a group does.
-pub(crate) const GLANCE: Ticks = Ticks(15);
+/// No seat is this far from the middle of its vehicle.
+const SEAT_REACH_M: f32 = 20.0;
+const MIN_BUCKET_M: f32 = 500.0;
 pub(crate) const LYING_M: f32 = 0.3;
 /// Bodies this near one another are found, and reported, as one.
 const ONE_FIND_M: f32 = 25.0;
@@ -67,56 +70,71 @@ struct Target {
     is_mounted: bool,
 }
 
-type Watcher<'a> = (&'a StableId, Entity);
+type Vehicles = QueryState<(&'static StableId, Entity, &'static Condition)>;
+type People = QueryState<(&'static StableId, Entity, &'static Person, &'static Life)>;
 
-fn look_around(
-    world: &mut World,
-    groups: &mut QueryState<Watcher, With<Lookout>>,
-    vehicles: &mut QueryState<(&StableId, Entity, &Condition)>,
-    people: &mut QueryState<(&StableId, Entity, &Person, &Life)>,
-) {
-    if !world.now().0.is_multiple_of(GLANCE.0) {
+fn look_around(world: &mut World, vehicles: &mut Vehicles, people: &mut People) {
+    let groups = glancing(world);
+    if groups.is_empty() {
         return;
     }
-    let mut targets: Vec<Target> = (people.iter(world))
-        .filter(|(_, _, person, life)| {
-            **life == if person.character.is_none() { Life::Active } else { Life::Dead }
-        })
-        .filter_map(|(&id, entity, _, &life)| {
-            let (is_body, is_mounted) =
-                (life == Life::Dead, world.get::<SeatedIn>(entity).is_some());
-            let height = if is_body && !is_mounted { LYING_M } else { head_height(world, entity) };
-            Some(Target {
-                id,
-                entity,
-                at: locate(world, entity)?.0 + Vec3::Y * height,
-                kind: if is_body { Kind::Body } else { Kind::Escapee },
-                is_mounted,
-            })
-        })
-        .collect();
-    let wrecks = vehicles.iter(world).filter(|found| *found.2 != Condition::Sound);
-    targets.extend(wrecks.filter_map(|(&id, entity, _)| {
-        Some(Target {
-            id,
-            entity,
-            at: crown_of(world, entity)?,
-            kind: Kind::Wreck,
-            is_mounted: false,
-        })
-    }));
-    targets.sort_by_key(|target| target.id);
-    for group in groups.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
+    let (targets, rules) = (targets(world, vehicles, people), world.resource::<SightRules>());
+    let range = rules.range.max(rules.vehicle_range) + SEAT_REACH_M;
+    let spots: Vec<_> = targets.iter().map(|target| (target.at.xz(), target.at.xz())).collect();
+    let index = Buckets::new(range.max(MIN_BUCKET_M), &spots);
+    for group in groups {
+        let Some((min, max)) = extent(world, group) else { continue };
+        let near =
+            index.within(min - range, max + range).into_iter().map(|at| &targets[at as usize]);
+        let near: Vec<_> =
+            near.filter(|it| it.at.xz().clamp(min, max).distance(it.at.xz()) <= range).collect();
         let Some(mut lookout) =
-            world.get_mut::<Lookout>(group).map(|mut lookout| std::mem::take(&mut *lookout))
+            world.get_mut::<Lookout>(group).map(|mut it| std::mem::take(&mut *it))
         else {
             continue;
         };
-        for (target, is_first) in lookout.glance(world, group, &targets) {
+        for (target, is_first) in lookout.glance(world, group, &near) {
             tell(world, group, target, is_first);
         }
-        world.entity_mut(group).insert(lookout);
+        world
+            .get_mut::<Lookout>(group)
+            .into_iter()
+            .for_each(|mut it| std::mem::swap(&mut *it, &mut lookout));
     }
+}
+
+/// All that is worth reporting, in order of ID.
+fn targets(world: &World, vehicles: &mut Vehicles, people: &mut People) -> Vec<Target> {
+    let people = people.iter(world).filter_map(|(&id, entity, person, life)| {
+        match (life, &person.character) {
+            (Life::Active, None) => Some((id, entity, Kind::Escapee)),
+            (Life::Dead, Some(_)) => Some((id, entity, Kind::Body)),
+            _ => None,
+        }
+    });
+    let wrecks = vehicles.iter(world).filter(|found| *found.2 != Condition::Sound);
+    let place = |(id, entity, kind)| {
+        let is_mounted = world.get::<SeatedIn>(entity).is_some();
+        let at = match kind == Kind::Body && !is_mounted {
+            true => locate(world, entity)?.0 + Vec3::Y * LYING_M,
+            false => crown_of(world, entity)?,
+        };
+        Some(Target { id, entity, at, kind, is_mounted })
+    };
+    let all = people.chain(wrecks.map(|(&id, entity, _)| (id, entity, Kind::Wreck)));
+    let mut targets: Vec<Target> = all.filter_map(place).collect();
+    targets.sort_by_key(|target| target.id);
+    targets
+}
+
+/// The box around a group's members on foot and the vehicles that the rest are in.
+fn extent(world: &World, group: Entity) -> Option<(Vec2, Vec2)> {
+    let spots =
+        world.related::<Members>(group).filter_map(|member| match world.get::<SeatedIn>(member) {
+            Some(seated) => Some(world.get::<Motion>(seated.0)?.position.xz()),
+            None => Some(world.get::<OnFoot>(member)?.at.xz()),
+        });
+    spots.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 impl Lookout {
@@ -146,16 +164,19 @@ impl Lookout {
         &mut self,
         world: &World,
         group: Entity,
-        targets: &'t [Target],
+        targets: &[&'t Target],
     ) -> Vec<(&'t Target, bool)> {
         let (now, rules) = (world.now(), world.resource::<SightRules>());
         let interval = world.resource::<FieldRules>().sighting_interval.ticks();
-        let watchers = world.related::<Members>(group).filter(|&member| is_serving(world, member));
-        let eyes: Vec<Eyes> = watchers.filter_map(|member| Eyes::of(world, member)).collect();
         self.watching
             .retain(|_, attention| now - attention.last_in_sight <= rules.forget_time.ticks());
+        if targets.iter().all(|target| self.found.contains(&target.id)) {
+            return Vec::new();
+        }
+        let watchers = world.related::<Members>(group).filter(|&member| is_serving(world, member));
+        let eyes: Vec<Eyes> = watchers.filter_map(|member| Eyes::of(world, member)).collect();
         let mut due = Vec::new();
-        for target in targets {
+        for &target in targets {
             // A group's own dead are a distress call, not a find.
             let is_own =
                 world.get::<MemberOf>(target.entity).is_some_and(|member| member.0 == group);

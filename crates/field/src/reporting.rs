@@ -3,18 +3,16 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::{crew_duty, order_of};
-use dragnet_core::{RegisterState, Sense, SimWorld, StableId, Ticks};
+use dragnet_core::{RegisterState, Sense, SimWorld, StableId};
 use dragnet_forces::{Arms, Group, Members, Record, is_active, is_serving, locate};
 use dragnet_radio::{Station, Topic, send_report};
 use dragnet_signals::{Ammunition, Duty, News, Observation, Status};
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
+use crate::cadence::{Cadence, glancing};
 use crate::lookout::Lookout;
 use crate::{FieldRules, FieldSystems, Patrol};
-
-/// How often a group considers whether it has something to say.
-const REVIEW: Ticks = Ticks(15);
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Reporter>("reporter");
@@ -30,7 +28,9 @@ pub(crate) struct Reporter {
 
 /// Gives a group a radio, and has it keep watch.
 pub(crate) fn equip(world: &mut World, group: Entity, operator: Option<StableId>) {
+    let cadence = Cadence::of(world.get::<Group>(group).map_or("", |group| &group.name));
     world.entity_mut(group).insert((
+        cadence,
         Station::new(operator),
         Lookout::default(),
         Reporter::default(),
@@ -71,34 +71,32 @@ pub(crate) fn answer(world: &mut World, group: Entity) {
     }
 }
 
-fn report(world: &mut World, groups: &mut QueryState<(&StableId, Entity), With<Reporter>>) {
-    if !world.now().0.is_multiple_of(REVIEW.0) {
-        return;
+fn report(world: &mut World) {
+    for group in glancing(world) {
+        consider(world, group);
     }
-    for group in groups.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
-        let (Some(status), Some(reporter)) =
-            (status_of(world, group), world.get::<Reporter>(group))
-        else {
-            continue;
-        };
-        let is_due = reporter.last.as_ref().is_none_or(|last| {
-            let has_new_order =
-                matches!(status.duty, Duty::Crew { .. }) && status.duty != last.duty;
-            has_new_order
-                || status.time - last.time >= world.resource::<FieldRules>().status_interval.ticks()
-        });
-        let losses =
-            world.related::<Members>(group).filter(|&member| !is_active(world, member)).count();
-        let is_in_distress = losses > reporter.losses;
-        if let Some(mut reporter) = world.get_mut::<Reporter>(group) {
-            reporter.losses = losses;
-        }
-        if is_in_distress {
-            let call = News::Distress(Observation { at: status.at, time: status.time });
-            send_report(world, group, Topic::OtherNews, Some(call), None);
-        }
-        if is_due {
-            answer(world, group);
-        }
+}
+
+/// Calls in any new loss, and sends a status if one is due.
+fn consider(world: &mut World, group: Entity) -> Option<()> {
+    let members = || world.related::<Members>(group);
+    members().find(|&member| is_serving(world, member))?;
+    let reporter = world.get::<Reporter>(group)?;
+    let is_due = reporter.last.as_ref().is_none_or(|last| {
+        world.now() - last.time >= world.resource::<FieldRules>().status_interval.ticks()
+            || matches!((&last.duty, order_of(world, group)), (Duty::Crew { order: told, .. }, Some((_, order))) if order.as_reported() != *told)
+    });
+    let losses = members().filter(|&member| !is_active(world, member)).count();
+    if losses > reporter.losses {
+        let Status { at, time, .. } = status_of(world, group)?;
+        send_report(
+            world,
+            group,
+            Topic::OtherNews,
+            Some(News::Distress(Observation { at, time })),
+            None,
+        );
     }
+    world.get_mut::<Reporter>(group)?.losses = losses;
+    is_due.then(|| answer(world, group))
 }

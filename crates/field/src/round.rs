@@ -10,7 +10,7 @@ use dragnet_forces::{Life, OnFoot, Person};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::lookout::GLANCE;
+use crate::cadence::GLANCE;
 use crate::{FieldSystems, RoundRules};
 
 pub(super) fn plugin(app: &mut App) {

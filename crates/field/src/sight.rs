@@ -1,9 +1,9 @@
 //! Whether one person can see a point.
 
 use bevy_ecs::prelude::*;
-use dragnet_forces::{OnFoot, SeatedIn, has_gun, locate};
+use dragnet_forces::{SeatedIn, has_gun, locate};
 
-use dragnet_physics::{Ground, Space};
+use dragnet_physics::{Ground, SceneryShapes};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::SightRules;
@@ -26,9 +26,9 @@ pub fn is_in_view(heading: Vec2, towards: Vec2, degrees: f32) -> bool {
         || heading.dot(towards) >= towards.length() * libm::cosf(degrees.to_radians() / 2.0)
 }
 
-/// The height of someone's head above where he stands or sits.
+/// The height of someone's head above where he stands or sits. A vehicle is seen at a standing man's.
 pub(crate) fn head_height(world: &World, person: Entity) -> f32 {
-    if world.get::<OnFoot>(person).is_some() { STANDING_EYES_M } else { SEATED_EYES_M }
+    if world.get::<SeatedIn>(person).is_some() { SEATED_EYES_M } else { STANDING_EYES_M }
 }
 
 impl Eyes {
@@ -55,7 +55,7 @@ impl Eyes {
 
 fn is_clear(world: &World, from: Vec3, to: Vec3) -> bool {
     world.resource::<Ground>().0.is_open_between(from, to, world.resource::<SightRules>().woods())
-        && !world.resource::<Space>().blocks_sight(from, to)
+        && !world.resource::<SceneryShapes>().blocks_sight(from, to)
 }
 
 /// Whether people who stood at two points could see each other, as anyone can judge from the ground.
@@ -67,8 +67,5 @@ pub(crate) fn are_in_view(world: &World, one: Vec2, other: Vec2) -> bool {
 
 /// The point that must be in view for a person or a vehicle to be seen.
 pub(crate) fn crown_of(world: &World, entity: Entity) -> Option<Vec3> {
-    let is_rider = world.get::<SeatedIn>(entity).is_some();
-    Some(
-        locate(world, entity)?.0 + Vec3::Y * if is_rider { SEATED_EYES_M } else { STANDING_EYES_M },
-    )
+    Some(locate(world, entity)?.0 + Vec3::Y * head_height(world, entity))
 }

@@ -28,6 +28,7 @@ pub struct Person {
 
 /// Whether a person lives and is free.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[component(immutable)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Life {

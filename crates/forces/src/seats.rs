@@ -26,6 +26,7 @@ pub struct Occupants(Vec<Entity>);
 
 /// An index into the seats of the vehicle that a person is in.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[component(immutable)]
 pub struct Seat(pub usize);
 
 /// A person on the way to a seat. If it cannot be had when the time comes, he stays where he is.

@@ -21,6 +21,7 @@ const MAX_SIGHTINGS: usize = 4096;
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("sightings", Sightings::default())
         .register_state::<LastHalt>("last_halt");
+    app.register_state::<Attended>("attended");
     app.add_systems(
         Tick,
         plan_halts.in_set(TickSystems::Orders).before(crate::tasking::task_patrols),
@@ -48,6 +49,11 @@ pub(crate) struct LastHalt {
     pub report: Option<u64>,
 }
 
+/// On a unit that may need an order. One that is not held, and has no contact, needs none until
+/// another status or a sighting near it comes in.
+#[derive(Component, Serialize, Deserialize)]
+pub(crate) struct Attended;
+
 pub(crate) fn note_sighting(
     world: &mut World,
     (sighting, report): (u64, u64),
@@ -61,6 +67,11 @@ pub(crate) fn note_sighting(
     );
     if sightings.len() > MAX_SIGHTINGS {
         sightings.pop_front();
+    }
+    let range = world.resource::<Briefing>().hold.contact_range;
+    let near = world.each::<Unit>().filter(|(_, unit)| unit.0.at.distance(at) <= range);
+    for unit in near.map(|found| found.0).collect::<Vec<_>>() {
+        world.entity_mut(unit).insert(Attended);
     }
 }
 
@@ -113,7 +124,7 @@ fn standing_of(world: &World, unit: Entity) -> Option<Standing<'_>> {
     )
 }
 
-fn plan_halts(world: &mut World, units: &mut QueryState<(&StableId, Entity), With<Unit>>) {
+fn plan_halts(world: &mut World, units: &mut QueryState<(&StableId, Entity), With<Attended>>) {
     let (now, rules) = (world.now(), world.resource::<Briefing>().hold);
     let sightings = &mut world.resource_mut::<Sightings>().into_inner().0;
     sightings.drain(
@@ -121,11 +132,13 @@ fn plan_halts(world: &mut World, units: &mut QueryState<(&StableId, Entity), Wit
             .partition_point(|sighting| now - sighting.evidence.time >= rules.contact_time.ticks()),
     );
     for unit in units.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
-        let (Some(standing), last) =
-            (standing_of(world, unit), world.get::<LastHalt>(unit).copied())
-        else {
+        let standing =
+            standing_of(world, unit).filter(|it| it.contact.is_some() || it.held_on.is_some());
+        let Some(standing) = standing else {
+            world.entity_mut(unit).remove::<Attended>();
             continue;
         };
+        let last = world.get::<LastHalt>(unit).copied();
         let (crew, has_contact) = (|| standing.crew.clone(), standing.contact.is_some());
         let wanted = match (standing.contact, standing.held_on) {
             // A resume may be on air, and a hold for this contact must overtake it.

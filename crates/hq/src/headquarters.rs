@@ -6,10 +6,13 @@ use std::sync::Arc;
 use bevy_app::{App, SubApp};
 use bevy_ecs::prelude::*;
 use dragnet_map::{Danger, Map};
-use dragnet_signals::core::{self, Journal, JournalEntry, SavedWorld, Seconds, Sense, Tick};
+use dragnet_signals::core::{
+    self, Journal, JournalEntry, SavedWorld, Seconds, Sense, SimWorld, Tick,
+};
 use dragnet_signals::{Command, Report};
 use glam::Vec2;
 
+use crate::belief::Belief;
 use crate::outbox::Outbox;
 use crate::{
     BeliefRules, HoldRules, HqView, Need, SearchRules, SupplyRules, coverage, halts, intake,
@@ -71,6 +74,10 @@ impl Hq {
     /// HQ sees a convoy off itself, so this needs no radio.
     pub fn note_supply_sent(&mut self, base: &str) {
         supply::note_sent(self.0.world_mut(), base);
+    }
+
+    pub fn belief_count(&self) -> usize {
+        self.0.world().each::<Belief>().count()
     }
 
     pub fn take_journal(&mut self) -> Vec<JournalEntry> {

@@ -43,8 +43,7 @@ impl Buckets {
 
     /// The items whose bounds may touch the box, in rising order and each once.
     pub fn within(&self, min: Vec2, max: Vec2) -> Vec<u32> {
-        let mut found: Vec<u32> =
-            self.cells_within(min, max).flat_map(|cell| self.items_in(cell)).copied().collect();
+        let mut found: Vec<u32> = self.lists_within(min, max).flatten().copied().collect();
         found.sort_unstable();
         found.dedup();
         found
@@ -53,6 +52,11 @@ impl Buckets {
     /// The items whose bounds may come within `radius` of the point.
     pub fn around(&self, point: Vec2, radius: f32) -> Vec<u32> {
         self.within(point - radius, point + radius)
+    }
+
+    /// The items of each cell that the box touches.
+    pub(crate) fn lists_within(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = &[u32]> {
+        self.cells_within(min, max).map(|cell| self.items_in(cell))
     }
 
     fn items_in(&self, cell: usize) -> &[u32] {

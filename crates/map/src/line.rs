@@ -5,6 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+const GUESS_POINTS: usize = 8;
+
 /// A polyline of two or more points in plan view.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
@@ -48,19 +50,33 @@ impl Line {
 
     /// The segment at a distance, and the fraction of the way through it.
     /// Past either end the fraction leaves `0..=1`.
+    #[inline]
     pub fn locate(&self, along: f32) -> (usize, f32) {
-        let segment =
-            self.distances.partition_point(|&d| d <= along).clamp(1, self.points.len() - 1) - 1;
+        let segment = self.points_up_to(along).clamp(1, self.points.len() - 1) - 1;
         let length = self.distances[segment + 1] - self.distances[segment];
         (segment, (along - self.distances[segment]) / length.max(1e-4))
     }
 
+    /// A course's points are almost evenly spaced, so a guess spares most of the search.
+    #[inline]
+    fn points_up_to(&self, along: f32) -> usize {
+        let guess = (along / self.length() * self.distances.len() as f32) as usize;
+        let first = guess.saturating_sub(GUESS_POINTS / 2);
+        let near = self.distances.get(first..).and_then(<[f32]>::first_chunk::<GUESS_POINTS>);
+        match near.map(|near| near.iter().filter(|&&d| d <= along).count()) {
+            Some(count @ 1..GUESS_POINTS) => first + count,
+            _ => self.distances.partition_point(|&d| d <= along),
+        }
+    }
+
     /// The point at a distance. The line carries straight on past its ends.
+    #[inline]
     pub fn point_at(&self, along: f32) -> Vec2 {
         let (segment, fraction) = self.locate(along);
         self.points[segment] + (self.points[segment + 1] - self.points[segment]) * fraction
     }
 
+    #[inline]
     pub fn heading_at(&self, along: f32) -> Vec2 {
         let (segment, _) = self.locate(along);
         (self.points[segment + 1] - self.points[segment]).normalize_or(Vec2::NEG_Y)
@@ -94,6 +110,7 @@ impl Line {
 }
 
 /// The spot on the segment `from..to` nearest a point, and its fraction of the way along.
+#[inline]
 pub fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> (Vec2, f32) {
     let span = to - from;
     let fraction = ((point - from).dot(span) / span.length_squared().max(1e-9)).clamp(0.0, 1.0);

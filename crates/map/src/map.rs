@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::network::Links;
 use crate::pavement::Pavement;
-use crate::{Georef, Network, Ribbon, Scenery, Terrain};
+use crate::{Foothold, Georef, Network, Ribbon, Scenery, Terrain};
 
 /// The longest side that a map may have.
 pub const MAX_SIDE_M: f32 = 16_000.0;
@@ -97,12 +97,26 @@ impl Map {
 
     /// The highest pavement at or below a point, or else the terrain.
     pub fn surface_below(&self, point: Vec3) -> Surface {
+        self.search_below(point, &mut Foothold::default())
+    }
+
+    /// The same, and far quicker, for something that moves along a road and keeps its foothold.
+    #[inline]
+    pub fn surface_from(&self, point: Vec3, foothold: &mut Foothold) -> Surface {
+        self.pavement.beside(point, foothold).unwrap_or_else(|| self.search_below(point, foothold))
+    }
+
+    fn search_below(&self, point: Vec3, foothold: &mut Foothold) -> Surface {
         let (height, slope) = self.data.terrain.height_and_slope(point.xz());
-        self.pavement.below(point, height).unwrap_or_else(|| Surface {
-            height,
-            normal: Vec3::new(-slope.x, 1.0, -slope.y).normalize(),
-            paved: false,
-        })
+        let Some((surface, found)) = self.pavement.below(point, height) else {
+            return Surface {
+                height,
+                normal: Vec3::new(-slope.x, 1.0, -slope.y).normalize(),
+                paved: false,
+            };
+        };
+        *foothold = found;
+        surface
     }
 
     /// A point set down on the surface below it.

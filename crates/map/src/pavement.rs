@@ -2,40 +2,113 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use serde::{Deserialize, Serialize};
+
 use crate::ribbon::Segment;
 use crate::{Buckets, Ribbon, Surface, Terrain};
 
 const BUCKET_M: f32 = 8.0;
 /// Lets a point on the seam between two triangles count as inside them.
 const SEAM: f32 = 1e-3;
+const MIN_AREA_M2: f32 = 0.01;
 
 /// The corners of every ribbon segment, filed by place.
 #[derive(Debug)]
 pub(crate) struct Pavement {
     segments: Vec<[Vec3; 8]>,
     buckets: Buckets,
+    /// Two for each segment, in the order that a wheel rolls over them. `None` where other
+    /// pavement, or the ground under a bridge, might be what lies below a point.
+    facets: Vec<Option<Facet>>,
+}
+
+/// Where a wheel last found pavement, and so where it looks first. Any value is harmless.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Foothold(u32);
+
+/// A triangle of pavement, ready for quick questions.
+#[derive(Clone, Copy, Debug)]
+struct Facet {
+    corner: Vec3,
+    /// How the weights of the other two corners change across the map, and how much higher those are.
+    weights: [Vec2; 2],
+    rises: Vec2,
+    normal: Vec3,
+}
+
+impl Facet {
+    fn new([a, b, c]: [Vec3; 3]) -> Option<Self> {
+        let (to_b, to_c) = (b - a, c - a);
+        let area = to_b.xz().perp_dot(to_c.xz());
+        (area.abs() > MIN_AREA_M2).then(|| Self {
+            corner: a,
+            weights: [-to_c.xz().perp() / area, to_b.xz().perp() / area],
+            rises: Vec2::new(to_b.y, to_c.y),
+            normal: upward_normal([a, b, c]),
+        })
+    }
+
+    fn below(&self, point: Vec3) -> Option<Surface> {
+        let offset = (point - self.corner).xz();
+        let weights = Vec2::new(self.weights[0].dot(offset), self.weights[1].dot(offset));
+        let height = self.corner.y + weights.dot(self.rises);
+        (is_inside(weights) & (height <= point.y)).then_some(Surface {
+            height,
+            normal: self.normal,
+            paved: true,
+        })
+    }
 }
 
 impl Pavement {
     pub fn new(ribbons: &[Ribbon], terrain: &Terrain) -> Self {
-        let segments: Vec<[Vec3; 8]> = Segment::all(ribbons)
-            .into_iter()
+        let pieces = Segment::all(ribbons);
+        let segments: Vec<[Vec3; 8]> = pieces
+            .iter()
             .map(|segment| {
                 let sections = segment.ends(ribbons).map(|station| station.section(terrain));
                 std::array::from_fn(|corner| sections[corner / 4][corner % 4])
             })
             .collect();
         let bounds: Vec<_> = segments.iter().map(bounds).collect();
-        Self { buckets: Buckets::new(BUCKET_M, &bounds), segments }
+        let buckets = Buckets::new(BUCKET_M, &bounds);
+        let facets = pieces.iter().zip(&segments).zip(&bounds).flat_map(
+            |((piece, corners), &(min, max))| {
+                let is_one_run = |near: &[u32]| {
+                    let (Some(&first), Some(&last)) = (near.first(), near.last()) else {
+                        return false;
+                    };
+                    (last - first) as usize + 1 == near.len()
+                        && pieces[first as usize].ribbon == pieces[last as usize].ribbon
+                };
+                let is_alone = buckets.lists_within(min, max).all(is_one_run)
+                    && piece.ends(ribbons).iter().all(|station| !station.bridge);
+                [0, 1].map(|half| {
+                    Facet::new(Ribbon::TRIANGLES[half].map(|at| corners[at])).filter(|_| is_alone)
+                })
+            },
+        );
+        Self { facets: facets.collect(), buckets, segments }
     }
 
     pub fn segments(&self) -> &[[Vec3; 8]] {
         &self.segments
     }
 
+    /// Pavement at or next to a foothold, which moves to it.
+    #[inline]
+    pub fn beside(&self, point: Vec3, foothold: &mut Foothold) -> Option<Surface> {
+        [0, 1, -1, 2, -2].into_iter().find_map(|step| {
+            let facet = foothold.0.wrapping_add_signed(step);
+            let surface = self.facets.get(facet as usize)?.as_ref()?.below(point)?;
+            foothold.0 = facet;
+            Some(surface)
+        })
+    }
+
     /// The highest pavement or skirt that is above `floor` and not above the point.
-    pub fn below(&self, point: Vec3, floor: f32) -> Option<Surface> {
-        let mut best: Option<(f32, [Vec3; 3], bool)> = None;
+    pub fn below(&self, point: Vec3, floor: f32) -> Option<(Surface, Foothold)> {
+        let mut best: Option<(f32, [Vec3; 3], bool, u32)> = None;
         for &segment in self.buckets.at(point.xz()) {
             let corners = &self.segments[segment as usize];
             if !between_sections(corners, point.xz()) {
@@ -45,16 +118,25 @@ impl Pavement {
                 let triangle = triangle.map(|corner| corners[corner]);
                 let Some(height) = height_in(triangle, point.xz()) else { continue };
                 if height <= point.y && height > best.map_or(floor, |best| best.0) {
-                    best = Some((height, triangle, index < 2));
+                    best = Some((height, triangle, index < 2, 2 * segment + u32::from(index == 1)));
                 }
                 break;
             }
         }
-        best.map(|(height, [a, b, c], paved)| {
-            let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-            Surface { height, normal: normal * normal.y.signum(), paved }
+        best.map(|(height, triangle, paved, facet)| {
+            (Surface { height, normal: upward_normal(triangle), paved }, Foothold(facet))
         })
     }
+}
+
+fn upward_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+    normal * normal.y.signum()
+}
+
+/// By the weights of two of a triangle's corners.
+fn is_inside(weights: Vec2) -> bool {
+    (weights.x >= -SEAM) & (weights.y >= -SEAM) & (weights.element_sum() <= 1.0 + SEAM)
 }
 
 fn bounds(corners: &[Vec3; 8]) -> (Vec2, Vec2) {
@@ -72,6 +154,6 @@ fn height_in([a, b, c]: [Vec3; 3], point: Vec2) -> Option<f32> {
     let (to_b, to_c, to_point) = (b - a, c - a, point - a.xz());
     let area = to_b.xz().perp_dot(to_c.xz());
     let (u, v) = (to_point.perp_dot(to_c.xz()) / area, to_b.xz().perp_dot(to_point) / area);
-    (area.abs() > 0.01 && u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM)
+    (area.abs() > MIN_AREA_M2 && is_inside(Vec2::new(u, v)))
         .then_some(a.y + u * to_b.y + v * to_c.y)
 }

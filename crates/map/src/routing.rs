@@ -22,7 +22,7 @@ const SHORTFALL_S_PER_M: f32 = 6.0;
 pub const LAST_RESORT_S: f32 = 20_000.0;
 /// A closure shuts each road whose centre line is this near it, on its own level.
 const CLOSURE_M: f32 = 4.0;
-const OTHER_LEVEL_M: f32 = 3.0;
+pub const OTHER_LEVEL_M: f32 = 3.0;
 
 /// A point on a road's centre line, with what a driver needs to know of the road there.
 #[derive(Clone, Copy, Debug)]

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::impacts::Touches;
 use crate::{Chassis, ChassisSpec, Condition, Controls, Ground, Obstacle, Space, Wheels};
 
+/// A vehicle slower than this is at rest.
+pub const REST_SPEED: f32 = 0.1;
 const HULL_FRICTION: f32 = 0.4;
 /// How far above a start the ground under its wheels is looked for.
 const SETTLE_REACH_M: f32 = 1.0;
@@ -47,25 +49,34 @@ impl Motion {
         }
     }
 
+    #[inline]
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
 
+    #[inline]
     pub fn up(&self) -> Vec3 {
         self.rotation * Vec3::Y
     }
 
     /// Whether it is tilted by over 45 degrees.
+    #[inline]
     pub fn is_overturned(&self) -> bool {
         self.up().y < 0.7
     }
 
     /// Forward, in plan view.
+    #[inline]
     pub fn heading(&self) -> Vec2 {
         self.forward().xz().normalize_or(Vec2::NEG_Y)
     }
 
+    pub fn is_at_rest(&self) -> bool {
+        self.velocity.length() < REST_SPEED
+    }
+
     /// Negative in reverse.
+    #[inline]
     pub fn forward_speed(&self) -> f32 {
         self.velocity.dot(self.forward())
     }

@@ -11,6 +11,7 @@ use crate::traction::BRAKING_GRIP_SHARE;
 /// The speed that a catalog's braking distance is measured from: 50 km/h.
 pub const BRAKING_TEST_SPEED: f32 = 50.0 / 3.6;
 pub(crate) const MAX_WHEELS: usize = 16;
+pub(crate) const MAX_CENTRE_OF_MASS_M: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RunningGear {
@@ -65,7 +66,11 @@ impl ChassisSpec {
         checker.range("width", self.width, 1.0..=4.0);
         checker.range("height", self.height, 1.0..=3.5);
         checker.range("ground_clearance", self.ground_clearance, 0.1..=0.9);
-        checker.range("centre_of_mass_height", self.centre_of_mass_height, 0.2..=2.5);
+        checker.range(
+            "centre_of_mass_height",
+            self.centre_of_mass_height,
+            0.2..=MAX_CENTRE_OF_MASS_M,
+        );
         checker.range("power_kw", self.power_kw, 1.0..=2000.0);
         checker.range("top_speed", self.top_speed, 2.0..=60.0);
         checker.range("gauge", self.gauge, 0.8..=4.0);

@@ -32,6 +32,7 @@ impl Controls {
 
 /// How damaged a vehicle is.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[component(immutable)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Condition {

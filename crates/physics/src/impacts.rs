@@ -1,8 +1,8 @@
-//! Writes each collision and each rollover to the journal, once.
+//! Writes each collision to the journal, once.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, Event, Label, Log, RegisterState, Rounded, StableId, Ticks};
+use dragnet_core::{Directory, Event, Label, Log, RegisterState, Rounded, Ticks};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,7 @@ pub(crate) struct Touches(Vec<(Obstacle, Ticks)>);
 
 /// Runs before motions are copied out, so speeds are those from before the impact.
 pub(crate) fn report_impacts(
-    mut vehicles: Query<(&StableId, Entity, &Body, &mut Touches)>,
+    mut vehicles: Query<(Entity, &Body, &mut Touches)>,
     known: Query<(&Motion, Option<&Label>)>,
     (space, directory): (Res<Space>, Res<Directory>),
     mut log: Log,
@@ -34,7 +34,9 @@ pub(crate) fn report_impacts(
         let (motion, label) = known.get(entity?).ok()?;
         Some((motion.velocity, label.map_or_else(String::new, |label| label.0.clone())))
     };
-    for (&id, entity, body, mut touches) in vehicles.iter_mut().sort::<&StableId>() {
+    for id in space.touching() {
+        let vehicle = directory.entity(id).and_then(|entity| vehicles.get_mut(entity).ok());
+        let Some((entity, body, mut touches)) = vehicle else { continue };
         touches.0.retain(|&(_, last)| now - last <= SAME_IMPACT);
         for (obstacle, normal) in space.pressing_on(body.hull) {
             if let Some(touch) = touches.0.iter_mut().find(|touch| touch.0 == obstacle) {
@@ -57,21 +59,5 @@ pub(crate) fn report_impacts(
                 }
             }
         }
-    }
-}
-
-/// Runs before motions are copied out, so they are still those of the tick before.
-pub(crate) fn report_rollovers(
-    vehicles: Query<(&StableId, &Label, &Body, &Motion)>,
-    space: Res<Space>,
-    mut log: Log,
-) {
-    let is_going_over = |(_, _, body, before): &(&StableId, &Label, &Body, &Motion)| {
-        !before.is_overturned() && Motion::of(&space.rapier.bodies[body.rigid]).is_overturned()
-    };
-    let mut overturned: Vec<_> = vehicles.iter().filter(is_going_over).collect();
-    overturned.sort_by_key(|vehicle| *vehicle.0);
-    for (_, label, ..) in overturned {
-        log.record(Event::VehicleOverturned { who: label.0.clone() });
     }
 }

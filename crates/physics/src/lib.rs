@@ -22,11 +22,13 @@ mod chassis;
 mod clearance;
 mod drivetrain;
 mod impacts;
+mod scenery;
 mod space;
 mod statics;
 mod step;
 mod suspension;
 mod traction;
+mod wheels;
 
 use std::sync::Arc;
 
@@ -34,12 +36,14 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_map::Map;
 
-pub use body::{Motion, Odometer, heading_rotation, set_payload, spawn_chassis};
+pub use body::{Motion, Odometer, REST_SPEED, heading_rotation, set_payload, spawn_chassis};
 pub use cache::{PhysicsCache, restore_bodies};
 pub use chassis::{Axle, BRAKING_TEST_SPEED, Chassis, ChassisSpec, RunningGear};
 pub use drivetrain::{Condition, Controls};
+pub use scenery::SceneryShapes;
 pub use space::{Obstacle, Space, UprightBox};
-pub use step::Wheels;
+pub use step::Jumped;
+pub use wheels::Wheels;
 
 pub const GRAVITY: f32 = 9.81;
 
@@ -50,6 +54,7 @@ pub struct Ground(pub Arc<Map>);
 pub fn plugin(map: Arc<Map>) -> impl Fn(&mut App) {
     move |app| {
         app.insert_resource(Space::new(&map)).insert_resource(Ground(map.clone()));
+        app.insert_resource(SceneryShapes::new(&map));
         app.add_plugins((body::plugin, step::plugin, impacts::plugin));
     }
 }

@@ -1,5 +1,7 @@
 //! The Rapier world, and the questions that may be put to it.
 
+use std::collections::BTreeSet;
+
 use bevy_ecs::prelude::*;
 use dragnet_core::{StableId, TICK_S};
 use dragnet_map::Map;
@@ -40,6 +42,11 @@ impl Obstacle {
         }
     }
 
+    /// Such as "a power line".
+    pub fn phrase(self) -> String {
+        format!("a {}", self.name().replace('_', " "))
+    }
+
     pub(crate) fn to_tag(self) -> u128 {
         match self {
             Self::Vehicle(id) => Self::SCENERY.len() as u128 + u128::from(id.0),
@@ -47,7 +54,7 @@ impl Obstacle {
         }
     }
 
-    fn of(collider: &Collider) -> Self {
+    pub(crate) fn of(collider: &Collider) -> Self {
         match collider.user_data.checked_sub(Self::SCENERY.len() as u128) {
             Some(id) => Self::Vehicle(StableId(id as u64)),
             None => Self::SCENERY[collider.user_data as usize],
@@ -71,6 +78,18 @@ impl UprightBox {
             .map_or(true, |test| test.intersecting)
     }
 
+    pub(crate) fn obstacle_among(
+        &self,
+        world: &PhysicsWorld,
+        filter: QueryFilter,
+    ) -> Option<Obstacle> {
+        let shape = Cuboid::new(self.half_size);
+        world
+            .intersect_shape(self.pose(), &shape, filter)
+            .map(|(_, collider)| Obstacle::of(collider))
+            .min()
+    }
+
     fn pose(&self) -> Pose {
         Pose::from_parts(self.centre, heading_rotation(self.heading))
     }
@@ -86,15 +105,13 @@ pub struct Space {
 
 impl Space {
     pub(crate) fn new(map: &Map) -> Self {
-        let mut rapier = PhysicsWorld::new();
+        let mut rapier = statics::world_of(statics::ground(map).chain(statics::scenery(map)));
         rapier.gravity = Vec3::NEG_Y * GRAVITY;
         rapier.integration_parameters.dt = TICK_S;
         rapier.integration_parameters.num_solver_iterations = SUBSTEPS;
-        for (obstacle, collider) in statics::colliders(map) {
-            rapier.insert_collider(collider.user_data(obstacle.to_tag()), None);
-        }
-        // Colliders are invisible to queries until a step has run.
-        rapier.step();
+        // No hull is thin or fast enough to pass through anything within a tick.
+        rapier.integration_parameters.max_ccd_substeps = 0;
+        rapier.broad_phase.adaptive_change_detection_margin = true;
         Self { rapier, unstepped: Vec::new() }
     }
 
@@ -114,23 +131,7 @@ impl Space {
     /// Something other than the ground whose real shape reaches into a box.
     pub fn obstacle_in(&self, solid: &UprightBox) -> Option<Obstacle> {
         let stands = |_, collider: &Collider| Obstacle::of(collider) != Obstacle::Ground;
-        let shape = Cuboid::new(solid.half_size);
-        let hits = self.rapier.intersect_shape(
-            solid.pose(),
-            &shape,
-            QueryFilter::new().predicate(&stands),
-        );
-        hits.map(|(_, collider)| Obstacle::of(collider)).min()
-    }
-
-    /// Whether a building or a lone tree stands between two points.
-    pub fn blocks_sight(&self, from: Vec3, to: Vec3) -> bool {
-        let hides = |_, collider: &Collider| {
-            matches!(Obstacle::of(collider), Obstacle::Building | Obstacle::Tree)
-        };
-        self.rapier
-            .cast_ray(&Ray::new(from, to - from), 1.0, true, QueryFilter::new().predicate(&hides))
-            .is_some()
+        solid.obstacle_among(&self.rapier, QueryFilter::new().predicate(&stands))
     }
 
     /// The first solid thing along a line, other than one vehicle, and how far off it is.
@@ -152,6 +153,16 @@ impl Space {
     /// Whether Rapier has set a body aside because its state stopped being finite.
     pub fn has_quarantined(&self) -> bool {
         !self.rapier.quarantine().is_empty()
+    }
+
+    /// The vehicles whose hulls touched anything in the last step, in order.
+    pub(crate) fn touching(&self) -> BTreeSet<StableId> {
+        let pairs = self.rapier.contact_pairs().filter(|pair| pair.has_any_active_contact());
+        let vehicle = |handle| match Obstacle::of(&self.rapier.colliders[handle]) {
+            Obstacle::Vehicle(id) => Some(id),
+            _ => None,
+        };
+        pairs.flat_map(|pair| [pair.collider1, pair.collider2]).filter_map(vehicle).collect()
     }
 
     /// What pushed on a collider in the last step, and along which normal.

@@ -8,17 +8,31 @@ use rapier3d::prelude::*;
 
 use crate::{Obstacle, heading_rotation};
 
-const TILE_CELLS: i32 = 64;
+const TILE_CELLS: i32 = 256;
 const SEGMENTS_PER_MESH: usize = 32;
 const MAST_RADIUS_M: f32 = 0.6;
 /// The ground that can only be under a vehicle, unlike a bridge.
 pub(crate) const UNDERFOOT: Group = Group::GROUP_2;
 const AS_UNDERFOOT: InteractionGroups = InteractionGroups::all().with_memberships(UNDERFOOT);
 
-pub(crate) fn colliders(map: &Map) -> Vec<(Obstacle, ColliderBuilder)> {
-    let (terrain, scenery) = (map.terrain(), map.scenery());
-    let mut all: Vec<_> =
-        tiles(terrain).chain(pavement(map)).map(|c| (Obstacle::Ground, c)).collect();
+pub(crate) fn world_of(
+    colliders: impl IntoIterator<Item = (Obstacle, ColliderBuilder)>,
+) -> PhysicsWorld {
+    let mut world = PhysicsWorld::new();
+    for (obstacle, collider) in colliders {
+        world.insert_collider(collider.user_data(obstacle.to_tag()), None);
+    }
+    // Colliders are invisible to queries until a step has run.
+    world.step();
+    world
+}
+
+pub(crate) fn ground(map: &Map) -> impl Iterator<Item = (Obstacle, ColliderBuilder)> {
+    tiles(map.terrain()).chain(pavement(map)).map(|collider| (Obstacle::Ground, collider))
+}
+
+pub(crate) fn scenery(map: &Map) -> Vec<(Obstacle, ColliderBuilder)> {
+    let (terrain, scenery, mut all) = (map.terrain(), map.scenery(), Vec::new());
     let post = |at: Vec2, height: f32, radius: f32| {
         let middle = Vec3::new(at.x, terrain.height(at) + height / 2.0, at.y);
         ColliderBuilder::capsule_y(height / 2.0, radius).translation(middle)

@@ -1,7 +1,7 @@
 //! Finds where each wheel meets the ground, and how hard it presses there.
 
-use dragnet_map::Map;
-use glam::{Vec3, Vec3Swizzles};
+use dragnet_map::{Foothold, Map};
+use glam::{Mat3, Vec3};
 
 use crate::chassis::Mount;
 use crate::{Chassis, GRAVITY, Motion};
@@ -21,7 +21,6 @@ const UNPAVED_GRIP: f32 = 0.75;
 const UNPAVED_ROLLING_RESISTANCE: f32 = 0.04;
 
 /// One wheel on the ground.
-#[derive(Clone, Copy, Default)]
 pub(crate) struct Contact {
     pub wheel: usize,
     /// From the centre of mass.
@@ -38,53 +37,65 @@ pub(crate) struct Contact {
     pub is_paved: bool,
 }
 
-/// `curvature` is what the steering is set to.
-pub(crate) fn contact(
-    chassis: &Chassis,
-    wheel: usize,
-    motion: &Motion,
+/// What all of one vehicle's wheels share during one tick.
+pub(crate) struct Suspension<'a> {
+    chassis: &'a Chassis,
+    motion: &'a Motion,
+    axes: Mat3,
+    /// What the steering is set to.
     curvature: f32,
-    map: &Map,
-) -> Option<Contact> {
-    let (spec, up) = (&chassis.spec, motion.up());
-    let Mount { at, share, steers } = chassis.mounts[wheel];
-    let offset = motion.rotation * at;
-    let probe = motion.position + offset + Vec3::Y * (spec.wheel_radius + REACH_ABOVE_HUB_M);
-    let surface = map.surface_below(probe);
-    let uprightness = surface.normal.dot(up);
-    let lift = (surface.height - motion.position.y - offset.y) * surface.normal.y / uprightness;
-    let sag = spec.suspension_travel * SAG_SHARE;
-    if uprightness < MIN_UPRIGHTNESS || sag + lift <= 0.0 {
-        return None;
+    sag: f32,
+    /// The load, in times that at rest, for each metre of squash and for each m/s of closing.
+    stiffness: f32,
+    damping: f32,
+}
+
+impl<'a> Suspension<'a> {
+    pub fn new(chassis: &'a Chassis, motion: &'a Motion, curvature: f32) -> Self {
+        let sag = chassis.spec.suspension_travel * SAG_SHARE;
+        let (axes, damping) =
+            (Mat3::from_quat(motion.rotation), 2.0 * DAMPING_RATIO / (GRAVITY * sag).sqrt());
+        Self { chassis, motion, axes, curvature, sag, stiffness: 1.0 / sag, damping }
     }
 
-    let point = offset + up * (lift - spec.centre_of_mass_height);
-    let closing = -(motion.velocity + motion.spin.cross(point)).dot(surface.normal);
-    let squash = sag + lift + BUMP_STOP_STIFFNESS * (sag + lift - spec.suspension_travel).max(0.0);
-    let damping = 2.0 * DAMPING_RATIO / (GRAVITY * sag).sqrt();
-    let load =
-        (squash / sag + damping * closing).clamp(0.0, MAX_LOAD) * share * spec.mass * GRAVITY;
-
-    // Each steered wheel stands square to the line from the centre of the turn.
-    let aim = match steers {
-        true => glam::Vec2::new(
-            curvature * (-at.z - chassis.pivot + chassis.scrub),
-            curvature * at.x - 1.0,
-        ),
-        false => glam::Vec2::NEG_Y,
-    };
-    let aim = motion.rotation * aim.extend(0.0).xzy();
-    let (grip, drag) =
-        if surface.paved { (1.0, 0.0) } else { (UNPAVED_GRIP, UNPAVED_ROLLING_RESISTANCE) };
-    Some(Contact {
-        wheel,
-        point,
-        normal: surface.normal,
-        ahead: aim.reject_from_normalized(surface.normal).try_normalize()?,
-        load,
-        grip: spec.grip * grip,
-        rolling_resistance: spec.rolling_resistance + drag,
-        side: at.x.signum(),
-        is_paved: surface.paved,
-    })
+    #[inline]
+    pub fn contact(&self, wheel: usize, foothold: &mut Foothold, map: &Map) -> Option<Contact> {
+        let Self { chassis, motion, axes, curvature, sag, .. } = *self;
+        let (spec, up) = (&chassis.spec, axes.y_axis);
+        let Mount { at, share, steers } = chassis.mounts[wheel];
+        let offset = axes.x_axis * at.x + axes.z_axis * at.z;
+        let probe = motion.position + offset + Vec3::Y * (spec.wheel_radius + REACH_ABOVE_HUB_M);
+        let surface = map.surface_from(probe, foothold);
+        let uprightness = surface.normal.dot(up);
+        let lift = (surface.height - motion.position.y - offset.y) * surface.normal.y / uprightness;
+        if uprightness < MIN_UPRIGHTNESS || sag + lift <= 0.0 {
+            return None;
+        }
+        let point = offset + up * (lift - spec.centre_of_mass_height);
+        let closing = -(motion.velocity + motion.spin.cross(point)).dot(surface.normal);
+        let squash =
+            sag + lift + BUMP_STOP_STIFFNESS * (sag + lift - spec.suspension_travel).max(0.0);
+        let press = (self.stiffness * squash + self.damping * closing).clamp(0.0, MAX_LOAD);
+        // Each steered wheel stands square to the line from the centre of the turn.
+        let aim = match steers {
+            true => {
+                axes.x_axis * (curvature * (-at.z - chassis.pivot + chassis.scrub))
+                    + axes.z_axis * (curvature * at.x - 1.0)
+            }
+            false => -axes.z_axis,
+        };
+        let (grip, drag) =
+            if surface.paved { (1.0, 0.0) } else { (UNPAVED_GRIP, UNPAVED_ROLLING_RESISTANCE) };
+        Some(Contact {
+            wheel,
+            point,
+            normal: surface.normal,
+            ahead: aim.reject_from_normalized(surface.normal).try_normalize()?,
+            load: press * share * spec.mass * GRAVITY,
+            grip: spec.grip * grip,
+            rolling_resistance: spec.rolling_resistance + drag,
+            side: at.x.signum(),
+            is_paved: surface.paved,
+        })
+    }
 }

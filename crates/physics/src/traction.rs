@@ -3,6 +3,7 @@
 //! Friction is solved as impulses on a copy of the chassis's velocity, so a braked vehicle holds
 //! still on a slope instead of creeping. Each tick starts from the last one's answer.
 
+use arrayvec::ArrayVec;
 use dragnet_core::TICK_S;
 use glam::{Mat3, Vec2, Vec3};
 
@@ -19,6 +20,9 @@ const TRACK_SIDE_GRIP: f32 = 0.65;
 /// With the throttle open, tracks turn a vehicle as if it had at least this speed.
 const PIVOT_SPEED: f32 = 1.0;
 const PASSES: usize = 4;
+/// Above this speed, passes end once no impulse changes by more than that share of its wheel's grip.
+const ROLLING_SPEED: f32 = 2.0;
+const SETTLED_SHARE: f32 = 0.02;
 
 /// A force through the centre of mass and a torque, to act for one tick.
 #[derive(Clone, Copy, Default)]
@@ -33,55 +37,55 @@ struct Pushed {
     spin: Vec3,
     inverse_mass: f32,
     inverse_inertia: Mat3,
-    impulse: Vec3,
-    angular_impulse: Vec3,
 }
 
 /// A line along which an impulse acts.
-#[derive(Clone, Copy, Default)]
 struct Row {
     along: Vec3,
     about: Vec3,
     spin_response: Vec3,
-    /// The speed along the line that a unit impulse gives.
-    response: f32,
+    /// The impulse that takes a unit of speed off.
+    mass: f32,
+    /// How much speed a unit impulse leaves, which is what gives a tyre a slip angle.
+    give: f32,
+    given: f32,
 }
 
 impl Pushed {
-    fn row(&self, along: Vec3, about: Vec3) -> Row {
+    fn row(&self, along: Vec3, about: Vec3, give: f32, given: f32) -> Row {
         let spin_response = self.inverse_inertia * about;
         let response = self.inverse_mass * along.length_squared() + about.dot(spin_response);
-        Row { along, about, spin_response, response }
+        Row { along, about, spin_response, mass: 1.0 / (response + give), give, given }
     }
 
-    fn speed(&self, row: &Row) -> f32 {
-        self.velocity.dot(row.along) + self.spin.dot(row.about)
+    /// Brings the speed along a row as near to one as the bounds on its impulse allow. Returns the
+    /// change in that impulse.
+    fn settle(&mut self, row: &mut Row, speed: f32, least: f32, most: f32) -> f32 {
+        let slip = self.velocity.dot(row.along)
+            + self.spin.dot(row.about)
+            + (row.give * row.given - speed);
+        let wanted = (row.given - slip * row.mass).max(least).min(most);
+        let change = wanted - std::mem::replace(&mut row.given, wanted);
+        self.velocity += row.along * self.inverse_mass * change;
+        self.spin += row.spin_response * change;
+        change.abs()
     }
+}
 
-    fn push(&mut self, row: &Row, impulse: f32) {
-        self.velocity += row.along * (impulse * self.inverse_mass);
-        self.spin += row.spin_response * impulse;
-        self.impulse += row.along * impulse;
-        self.angular_impulse += row.about * impulse;
-    }
-
-    /// Changes the impulse that has been given along a row.
-    fn set(&mut self, row: &Row, given: &mut f32, wanted: f32) {
-        self.push(row, wanted - *given);
-        *given = wanted;
+impl Wrench {
+    fn add_impulse(&mut self, row: &Row) {
+        self.force += row.along * (row.given / TICK_S);
+        self.torque += row.about * (row.given / TICK_S);
     }
 }
 
 /// One contact's rows and limits, as impulses.
-#[derive(Clone, Copy, Default)]
 struct Tyre {
     rolling: Row,
     sideways: Row,
     least: f32,
     most: f32,
     grip: f32,
-    /// How much sideways speed a unit impulse leaves, which is what gives a slip angle.
-    give: f32,
 }
 
 /// `impulses` holds each wheel's last rolling and sideways impulse. `controls.steer` is where the
@@ -92,57 +96,73 @@ pub(crate) fn solve(
     contacts: &[Contact],
     impulses: &mut [Vec2],
 ) -> Wrench {
-    let spec = &chassis.spec;
-    let mut body = Pushed {
-        velocity: motion.velocity - Vec3::Y * (GRAVITY * TICK_S),
-        spin: motion.spin,
-        inverse_mass: 1.0 / motion.mass,
-        inverse_inertia,
-        impulse: Vec3::ZERO,
-        angular_impulse: Vec3::ZERO,
-    };
-    let air = body.row(-motion.velocity.normalize_or_zero(), Vec3::ZERO);
-    body.push(&air, spec.air_drag(motion.velocity.length()) * TICK_S);
-
+    let (spec, inverse_mass) = (&chassis.spec, 1.0 / motion.mass);
+    let velocity = motion.velocity - Vec3::Y * (GRAVITY * TICK_S);
+    let mut body = Pushed { velocity, spin: motion.spin, inverse_mass, inverse_inertia };
+    let air = -motion.velocity.normalize_or_zero() * spec.air_drag(motion.velocity.length());
+    let mut wrench = Wrench { force: air, torque: Vec3::ZERO };
     let (speed, gear) = (motion.forward_speed(), controls.throttle.signum());
-    let pull = controls.throttle * spec.full_pull(speed * gear, gear < 0.0);
     let total_load = contacts.iter().map(|contact| contact.load).sum::<f32>().max(1.0);
-    let mut tyres = [Tyre::default(); MAX_WHEELS];
-    for (tyre, contact) in tyres.iter_mut().zip(contacts) {
-        let [normal, rolling, sideways] =
-            [contact.normal, contact.ahead, contact.ahead.cross(contact.normal)]
-                .map(|along| body.row(along, contact.point.cross(along)));
-        let (press, share) = (contact.load * TICK_S, contact.load / total_load * TICK_S);
-        let (drive, grip) = (pull * share, contact.grip * press);
-        let drag = controls.brake * spec.full_brake() * share + contact.rolling_resistance * press;
-        let limit = grip * BRAKING_GRIP_SHARE;
-        let [least, most] =
-            [drive - drag, drive + drag].map(|impulse| impulse.clamp(-limit, limit));
+    // Both for each unit of load.
+    let pull = controls.throttle * spec.full_pull(speed * gear, gear < 0.0) / total_load;
+    let brake = controls.brake * spec.full_brake() / total_load;
+    let mut tyres = ArrayVec::<Tyre, MAX_WHEELS>::new();
+    for contact in contacts {
+        let (press, last) = (contact.load * TICK_S, impulses[contact.wheel]);
         let give = speed.abs() / (CORNERING_STIFFNESS * press).max(1e-3);
-        *tyre = Tyre { rolling, sideways, least, most, grip, give };
-        body.push(&normal, press);
-        body.push(&rolling, impulses[contact.wheel].x);
-        body.push(&sideways, impulses[contact.wheel].y);
+        let (ahead, aside) = (contact.ahead, contact.ahead.cross(contact.normal));
+        let (grip, drag) = (contact.grip * press, brake + contact.rolling_resistance);
+        let bound = |share: f32| {
+            (share * press).max(-grip * BRAKING_GRIP_SHARE).min(grip * BRAKING_GRIP_SHARE)
+        };
+        tyres.push(Tyre {
+            rolling: body.row(ahead, contact.point.cross(ahead), 0.0, last.x),
+            sideways: body.row(aside, contact.point.cross(aside), give, last.y),
+            least: bound(pull - drag),
+            most: bound(pull + drag),
+            grip,
+        });
+        wrench.force += contact.normal * contact.load;
+        wrench.torque += contact.point.cross(contact.normal) * contact.load;
     }
-
+    let start = with_friction(wrench, &tyres);
+    body.velocity += start.force * (inverse_mass * TICK_S);
+    body.spin += inverse_inertia * start.torque * TICK_S;
     let is_tracked = spec.running_gear == RunningGear::Tracks;
-    let side_grip = if is_tracked { TRACK_SIDE_GRIP } else { 1.0 };
     let mut skid = is_tracked.then(|| Skid::new(&body, (chassis, motion), controls, contacts));
     for _ in 0..PASSES {
-        if let Some(skid) = &mut skid {
-            skid.solve(&mut body);
-        }
-        for (tyre, contact) in tyres.iter().zip(contacts) {
-            let given = &mut impulses[contact.wheel];
-            let wanted = given.x - body.speed(&tyre.rolling) / tyre.rolling.response;
-            body.set(&tyre.rolling, &mut given.x, wanted.clamp(tyre.least, tyre.most));
-            let slip = body.speed(&tyre.sideways) + tyre.give * given.y;
-            let wanted = given.y - slip / (tyre.sideways.response + tyre.give);
-            let spare = (tyre.grip * tyre.grip - given.x * given.x).max(0.0).sqrt() * side_grip;
-            body.set(&tyre.sideways, &mut given.y, wanted.clamp(-spare, spare));
+        if pass(&mut body, &mut tyres, skid.as_mut()) && speed.abs() > ROLLING_SPEED {
+            break;
         }
     }
-    Wrench { force: body.impulse / TICK_S, torque: body.angular_impulse / TICK_S }
+    for (tyre, contact) in tyres.iter().zip(contacts) {
+        impulses[contact.wheel] = Vec2::new(tyre.rolling.given, tyre.sideways.given);
+    }
+    skid.iter().for_each(|skid| wrench.add_impulse(&skid.row));
+    with_friction(wrench, &tyres)
+}
+
+fn with_friction(mut wrench: Wrench, tyres: &[Tyre]) -> Wrench {
+    for tyre in tyres {
+        wrench.add_impulse(&tyre.rolling);
+        wrench.add_impulse(&tyre.sideways);
+    }
+    wrench
+}
+
+/// Settles each row in turn, and says whether that changed almost nothing.
+fn pass(body: &mut Pushed, tyres: &mut [Tyre], skid: Option<&mut Skid>) -> bool {
+    let (mut is_settled, side_grip) = (true, if skid.is_some() { TRACK_SIDE_GRIP } else { 1.0 });
+    if let Some(Skid { row, wanted_speed, limit }) = skid {
+        is_settled = body.settle(row, *wanted_speed, -*limit, *limit) <= SETTLED_SHARE * *limit;
+    }
+    for Tyre { rolling, sideways, least, most, grip } in tyres {
+        let mut change = body.settle(rolling, 0.0, *least, *most);
+        let spare = (*grip * *grip - rolling.given * rolling.given).max(0.0).sqrt() * side_grip;
+        change += body.settle(sideways, 0.0, -spare, spare);
+        is_settled &= change <= SETTLED_SHARE * *grip;
+    }
+    is_settled
 }
 
 /// One track pulling while the other holds back, to reach a difference in their speeds.
@@ -150,7 +170,6 @@ struct Skid {
     row: Row,
     wanted_speed: f32,
     limit: f32,
-    given: f32,
 }
 
 impl Skid {
@@ -166,15 +185,9 @@ impl Skid {
         let (speed, floor) = (motion.forward_speed(), controls.throttle * PIVOT_SPEED);
         let speed = if speed.abs() < floor.abs() { floor } else { speed };
         Self {
-            row: body.row(Vec3::ZERO, -motion.up() * chassis.spec.gauge),
+            row: body.row(Vec3::ZERO, -motion.up() * chassis.spec.gauge, 0.0, 0.0),
             wanted_speed: controls.steer * chassis.max_curvature * speed * chassis.spec.gauge,
             limit: track_grip(-1.0).min(track_grip(1.0)) * BRAKING_GRIP_SHARE,
-            given: 0.0,
         }
-    }
-
-    fn solve(&mut self, body: &mut Pushed) {
-        let wanted = self.given + (self.wanted_speed - body.speed(&self.row)) / self.row.response;
-        body.set(&self.row, &mut self.given, wanted.clamp(-self.limit, self.limit));
     }
 }

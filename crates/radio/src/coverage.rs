@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use dragnet_map::{Cover, Map, Mast};
 use glam::Vec2;
 
+use crate::loss::plane_earth_loss;
 use crate::{Profile, RadioRules};
 
 const PROFILE_STEP_M: f32 = 50.0;
@@ -49,6 +50,12 @@ impl Coverage {
     fn closes(&self, from: Mast, to: Mast, is_jammed: bool) -> bool {
         let (terrain, rules) = (self.map.terrain(), &self.rules);
         let length = from.at.distance(to.at).max(SHORTEST_PATH_M);
+        let budget = rules.link_budget_db - if is_jammed { rules.jamming_db } else { 0.0 };
+        let antennas_m = [from.height, to.height].map(f64::from);
+        // No terrain makes a path lose less than this, so most hopeless ones need no profile.
+        if plane_earth_loss(length.into(), antennas_m) > budget {
+            return false;
+        }
         let steps = ((length / PROFILE_STEP_M).ceil() as u32).max(2);
         let ground = |step: u32| {
             let at = from.at.lerp(to.at, step as f32 / steps as f32);
@@ -59,9 +66,8 @@ impl Coverage {
             frequency_mhz: rules.frequency_mhz,
             length_km: f64::from(length) / 1000.0,
             ground_m: (0..=steps).map(ground).collect(),
-            antennas_m: [from.height, to.height].map(f64::from),
+            antennas_m,
         };
-        profile.total_loss() + if is_jammed { rules.jamming_db } else { 0.0 }
-            <= rules.link_budget_db
+        profile.total_loss() <= budget
     }
 }

@@ -21,14 +21,18 @@ pub fn knife_edge_loss(v: f64) -> f64 {
     if v > -0.78 { 6.9 + 20.0 * log10(((v - 0.1) * (v - 0.1) + 1.0).sqrt() + v - 0.1) } else { 0.0 }
 }
 
+pub(crate) fn plane_earth_loss(length_m: f64, antennas_m: [f64; 2]) -> f64 {
+    40.0 * log10(length_m) - 20.0 * log10(antennas_m[0] * antennas_m[1])
+}
+
 impl Profile {
     /// Low antennas lose more to the ground's reflection than to distance alone. That loss holds on
     /// a plain, so only the diffraction that a plain would not cause is added to it.
     pub fn total_loss(&self) -> f64 {
         let diffraction = self.diffraction_loss();
         let plain = Self { ground_m: vec![0.0; self.ground_m.len()], ..*self };
-        let over_ground =
-            self.plane_earth_loss() + (diffraction - plain.diffraction_loss()).max(0.0);
+        let over_ground = plane_earth_loss(self.length_km * 1000.0, self.antennas_m)
+            + (diffraction - plain.diffraction_loss()).max(0.0);
         over_ground.max(self.free_space_loss() + diffraction)
     }
 
@@ -59,11 +63,6 @@ impl Profile {
         };
         let edge = knife_edge_loss(v);
         edge + (1.0 - exp(-edge / 6.0)) * (10.0 + 0.02 * length)
-    }
-
-    fn plane_earth_loss(&self) -> f64 {
-        40.0 * log10(self.length_km * 1000.0)
-            - 20.0 * log10(self.antennas_m[0] * self.antennas_m[1])
     }
 
     fn ends(&self) -> [f64; 2] {

@@ -10,6 +10,7 @@
 //! # Ok::<(), dragnet_scenario::InputError>(())
 //! ```
 
+pub mod bench;
 mod expect;
 mod library;
 mod load;

@@ -3,16 +3,13 @@
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use dragnet_core::{JournalEntry, Refusal, TICKS_PER_SECOND};
+use dragnet_core::{JournalEntry, Refusal};
 use dragnet_sim::{Action, Simulation};
 use serde::{Deserialize, Serialize};
 
 use crate::expect::Tally;
 use crate::trigger::Watch;
 use crate::{Report, Scenario};
-
-/// Invariants are checked once in this many ticks, and after every script line.
-const INVARIANT_PERIOD: u64 = TICKS_PER_SECOND;
 
 pub(crate) const BROKEN_INVARIANT: &str = "an invariant is broken";
 
@@ -205,11 +202,11 @@ impl Run {
             .until
             .as_ref()
             .is_some_and(|until| progress.until.is_due(until, simulation));
-        if progress.broken_invariant.is_none()
-            && (progress.waiting.len() < unfired
-                || simulation.tick().is_multiple_of(INVARIANT_PERIOD))
-        {
-            progress.broken_invariant = simulation.broken_invariant();
+        if progress.broken_invariant.is_none() {
+            progress.broken_invariant = match progress.waiting.len() < unfired {
+                true => simulation.broken_invariant(),
+                false => simulation.broken_invariant_in_turn(),
+            };
         }
         self.last_step = std::mem::take(&mut self.since_step);
     }

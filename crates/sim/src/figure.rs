@@ -1,10 +1,10 @@
 //! What the world looks like: enough to draw it, and nothing of anyone's mind.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, SimWorld};
+use dragnet_core::SimWorld;
 use dragnet_field::{Turret, last_shot};
 use dragnet_forces::{Life, OnFoot, Person, SeatedIn, Vehicle, seat_offset};
-use dragnet_physics::{Condition, Motion, Wheels, heading_rotation};
+use dragnet_physics::{Condition, Motion, Odometer, Wheels, heading_rotation};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
@@ -62,7 +62,7 @@ pub struct Figure {
 }
 
 pub(crate) fn figures(world: &World) -> Vec<Figure> {
-    world.resource::<Directory>().entities().filter_map(|entity| figure(world, entity)).collect()
+    world.each::<Odometer>().filter_map(|(entity, _)| figure(world, entity)).collect()
 }
 
 fn figure(world: &World, entity: Entity) -> Option<Figure> {
@@ -97,7 +97,7 @@ fn pose(world: &World, entity: Entity) -> Option<Pose> {
         position: position.into(),
         rotation: rotation.into(),
         steer: world.get::<Wheels>(entity).map_or(0.0, Wheels::steer),
-        turret: world.get::<Turret>(entity).map_or(0.0, |turret| turret.0),
+        turret: world.get::<Turret>(entity).map_or(0.0, Turret::angle),
     })
 }
 

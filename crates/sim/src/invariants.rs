@@ -4,18 +4,37 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use dragnet_convoy::{Cargo, Order, OrderState, Pool, Waypoints};
-use dragnet_core::SimWorld;
+use dragnet_core::{SimWorld, TICKS_PER_SECOND};
 use dragnet_forces::{
-    Books, CONVOY_CREWS, Insertion, Inventory, Kinds, Life, Person, Promises, Strength, charged,
-    rounds_loaded,
+    Books, CONVOY_CREWS, Insertion, Inventory, Kinds, Life, OnFoot, Person, Promises, Strength,
+    charged, rounds_loaded,
 };
-use dragnet_physics::{Motion, Space};
+use dragnet_hq::Hq;
+use dragnet_physics::{Jumped, Motion, Space};
 
 use crate::Setup;
 
+type Check = fn(&World, &Hq) -> Option<String>;
+
+const CHECKS: [Check; 8] = [
+    |world, _| budget(world),
+    |world, _| bodies(world),
+    |world, _| waypoints(world),
+    |world, _| cargo(world),
+    |world, _| items(world),
+    |world, _| poses(world),
+    |world, _| jumps(world),
+    beliefs,
+];
+
 /// The first that does not hold.
-pub(crate) fn first_broken(world: &World) -> Option<String> {
-    [budget, bodies, waypoints, cargo, items, poses].into_iter().find_map(|check| check(world))
+pub(crate) fn first_broken(world: &World, hq: &Hq) -> Option<String> {
+    CHECKS.iter().find_map(|check| check(world, hq))
+}
+
+/// Each has its turn once a second, on a tick of its own.
+pub(crate) fn broken_in_turn(world: &World, hq: &Hq) -> Option<String> {
+    CHECKS.get((world.now().0 % TICKS_PER_SECOND).wrapping_sub(1) as usize)?(world, hq)
 }
 
 fn budget(world: &World) -> Option<String> {
@@ -89,15 +108,30 @@ fn items(world: &World) -> Option<String> {
 }
 
 fn poses(world: &World) -> Option<String> {
-    let is_lost =
-        |(_, motion): &(Entity, &Motion)| !(motion.position + motion.velocity).is_finite();
-    match world.each::<Motion>().find(is_lost) {
-        Some((vehicle, _)) => {
-            Some(format!("the pose of {} is not finite", world.label_of(vehicle)))
-        }
+    let vehicles = world.each::<Motion>().map(|(entity, it)| {
+        (entity, (it.position + it.velocity + it.spin).is_finite() && it.rotation.is_finite())
+    });
+    let people = world
+        .each::<OnFoot>()
+        .map(|(entity, it)| (entity, it.at.is_finite() && it.heading.is_finite()));
+    match vehicles.chain(people).find(|(_, is_finite)| !is_finite) {
+        Some((lost, _)) => Some(format!("the pose of {} is not finite", world.label_of(lost))),
         None => world
             .resource::<Space>()
             .has_quarantined()
             .then(|| "the physics has set a body aside".to_owned()),
     }
+}
+
+fn jumps(world: &World) -> Option<String> {
+    let vehicle = world.entity_of(world.resource::<Jumped>().0?)?;
+    Some(format!(
+        "{} moved further in one tick than its speed could carry it",
+        world.label_of(vehicle)
+    ))
+}
+
+fn beliefs(world: &World, hq: &Hq) -> Option<String> {
+    let (held, limit) = (hq.belief_count(), world.resource::<Setup>().rules.belief.limit);
+    (held > limit).then(|| format!("HQ holds {held} beliefs, and the limit is {limit}"))
 }

@@ -191,7 +191,7 @@ impl Simulation {
 
     /// The count of entities in the field.
     pub fn entity_count(&self) -> usize {
-        self.world().resource::<Directory>().entities().count()
+        self.world().resource::<Directory>().count()
     }
 
     /// The force ledger.
@@ -199,9 +199,14 @@ impl Simulation {
         view::ledger(self.world())
     }
 
-    /// What is wrong, if the budgets, the count of bodies, the waypoints, the cargo, the ammunition or the poses are.
+    /// What is wrong, if the budgets, the count of bodies, the waypoints, the cargo, the ammunition, the poses or the count of beliefs are.
     pub fn broken_invariant(&self) -> Option<String> {
-        invariants::first_broken(self.world())
+        invariants::first_broken(self.world(), &self.hq)
+    }
+
+    #[doc(hidden)]
+    pub fn broken_invariant_in_turn(&self) -> Option<String> {
+        invariants::broken_in_turn(self.world(), &self.hq)
     }
 
     /// The metres that a vehicle or person has travelled.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use dragnet_convoy::describe;
-use dragnet_core::{Directory, SimWorld};
+use dragnet_core::SimWorld;
 use dragnet_field::{Bot, Errand, Patrol, Walking, speed_of};
 use dragnet_forces::{
     Arms, Boarding, Group, Life, MemberOf, Members, OnFoot, Promises, SeatedIn, charged, health_of,
@@ -84,8 +84,8 @@ pub struct LedgerRecord {
 pub(crate) fn bodies(world: &World) -> Vec<Body> {
     let is_free = |entity: &Entity| world.get::<SeatedIn>(*entity).is_none();
     world
-        .resource::<Directory>()
-        .entities()
+        .each::<Odometer>()
+        .map(|found| found.0)
         .filter(is_free)
         .filter_map(|entity| body(world, entity))
         .collect()

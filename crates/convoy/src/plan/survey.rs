@@ -113,7 +113,7 @@ impl<'a> Survey<'a> {
             Some(Obstacle::Vehicle(id)) => {
                 blocked(self.world.entity_of(id).map_or("", |e| self.world.label_of(e)))
             }
-            Some(scenery) => blocked(&format!("a {}", scenery.name().replace('_', " "))),
+            Some(scenery) => blocked(&scenery.phrase()),
             None => Ok(()),
         }
     }

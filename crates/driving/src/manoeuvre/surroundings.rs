@@ -1,5 +1,6 @@
 //! Judges the stances that a manoeuvre might pass through.
 
+use dragnet_map::OTHER_LEVEL_M;
 use glam::Vec2;
 
 use super::{ARC_M, Arc};
@@ -7,7 +8,7 @@ use crate::cab::Cab;
 use crate::course::Waymark;
 use crate::footing::{Footing, footing, scenery_at};
 use crate::footprint::Stance;
-use crate::traffic::{OTHER_LEVEL_M, Seen};
+use crate::traffic::Seen;
 
 /// The room that a plan leaves around the hull, and the least that it leaves in a pinch.
 const BODY_MARGIN_M: f32 = 0.4;

@@ -11,8 +11,9 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use self::way::Way;
+use crate::cadence::GLANCE;
 use crate::fire::{ShotAt, engage_any, reach_of};
-use crate::lookout::{GLANCE, LYING_M};
+use crate::lookout::LYING_M;
 use crate::rearming::spoils;
 use crate::round::{helipad, radio_station};
 use crate::sight::{Eyes, crown_of};

@@ -14,7 +14,7 @@ use dragnet_physics::Chassis;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::lookout::GLANCE;
+use crate::cadence::GLANCE;
 use crate::{FieldSystems, InfantryRules, Walking, halt, is_stopped, walk_to};
 
 const TEAMS: [&str; 2] = ["cover", "flank"];

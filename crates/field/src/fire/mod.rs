@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::shot::ShotAt;
 pub use self::shot::last_shot;
-use crate::lookout::{GLANCE, Lookout};
+use crate::cadence::{GLANCE, glancing};
+use crate::lookout::Lookout;
 use crate::sight::{Eyes, crown_of};
 use crate::{FieldSystems, SightRules, Steering};
 
@@ -111,11 +112,9 @@ fn engage(world: &mut World, person: Entity, aim: Aim) {
 }
 
 /// A group's noticing tells its members only where to look.
-fn pick_targets(world: &mut World, groups: &mut QueryState<(Entity, &Lookout)>) {
-    if !world.now().0.is_multiple_of(GLANCE.0) {
-        return;
-    }
-    let noticed = groups.iter(world).map(|(group, lookout)| (group, lookout.in_sight(world)));
+fn pick_targets(world: &mut World) {
+    let in_sight = |group| Some((group, world.get::<Lookout>(group)?.in_sight(world)));
+    let noticed = glancing(world).into_iter().filter_map(in_sight);
     for (group, targets) in noticed.filter(|found| !found.1.is_empty()).collect::<Vec<_>>() {
         for member in world.related::<Members>(group).collect::<Vec<_>>() {
             if let Some(eyes) = Eyes::of(world, member).filter(|_| is_serving(world, member)) {

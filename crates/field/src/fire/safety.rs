@@ -7,7 +7,7 @@ use dragnet_forces::{SeatedIn, is_escapee, locate};
 use dragnet_physics::Chassis;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::shot::{Line, upright_people};
+use super::shot::{Line, upright_near};
 use crate::{Bot, InfantryRules, Walking, walk_to};
 
 /// The room that a person is given on each side of his middle: across, and up and down.
@@ -22,7 +22,7 @@ pub(super) fn friend_in_danger(world: &World, shooter: Entity, line: &Line) -> O
     let is_friend = |other: &Entity| {
         *other != shooter && is_escapee(world, *other) == is_escapee(world, shooter)
     };
-    upright_people(world).filter(is_friend).find_map(|friend| {
+    upright_near(world, line).into_iter().filter(is_friend).find_map(|friend| {
         let vehicle = world.get::<SeatedIn>(friend).map(|seated| seated.0);
         let hull = vehicle.and_then(|vehicle| world.get::<Chassis>(vehicle)).map(|it| &it.spec);
         let room = hull.map_or(PERSON_M, |it| {

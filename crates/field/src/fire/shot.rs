@@ -4,9 +4,10 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, SimWorld, StableId, Ticks};
 use dragnet_forces::{
-    OnFoot, Person, SeatedIn, hole, is_active, is_escapee, kind_of, locate, wound,
+    Occupants, OnFoot, SeatedIn, hole, is_active, is_escapee, kind_of, locate, wound,
 };
-use dragnet_physics::{Obstacle, Space};
+use dragnet_map::nearest_on_segment;
+use dragnet_physics::{Motion, Obstacle, Space};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,8 @@ const HEAD_M: f32 = 0.15;
 const HEAD_HIT: f32 = 3.0;
 /// Someone whom a round passes this near can tell where it came from.
 const CRACK_M: f32 = 4.0;
+/// Nobody further than this from where a round may go, nor any such vehicle, has anything to do with it.
+const NEAR_LINE_M: f32 = 12.0;
 /// A shot is shown for this long.
 const TRACER: Ticks = Ticks(8);
 
@@ -57,9 +60,24 @@ pub fn last_shot(world: &World, person: Entity) -> Option<Vec3> {
         .map(|shot| shot.end)
 }
 
-/// Those who can be hit. The dead, the unconscious and prisoners are on the ground.
-pub(super) fn upright_people(world: &World) -> impl Iterator<Item = Entity> {
-    world.each::<Person>().map(|found| found.0).filter(|&person| is_active(world, person))
+/// Those near a line who can be hit, in order of ID. The dead, the unconscious and prisoners are on the ground.
+pub(super) fn upright_near(world: &World, line: &Line) -> Vec<Entity> {
+    let (from, to) = (line.from.xz(), (line.from + line.direction * line.reach).xz());
+    let width = NEAR_LINE_M + line.spread * line.reach;
+    let is_near = |at: Vec3| {
+        nearest_on_segment(at.xz(), from, to).0.distance_squared(at.xz()) < width * width
+    };
+    let mut near = Vec::new();
+    if let Some(mut walkers) = world.try_query::<(Entity, &OnFoot)>() {
+        near.extend(walkers.iter(world).filter(|found| is_near(found.1.at)).map(|found| found.0));
+    }
+    if let Some(mut vehicles) = world.try_query::<(&Motion, &Occupants)>() {
+        let vehicles = vehicles.iter(world).filter(|found| is_near(found.0.position));
+        near.extend(vehicles.flat_map(|found| found.1.iter()));
+    }
+    near.retain(|&person| is_active(world, person));
+    near.sort_by_key(|&person| world.id_of(person));
+    near
 }
 
 /// Where a line comes nearest a person.
@@ -86,7 +104,7 @@ pub(super) fn fly(world: &mut World, shooter: Entity, line: Line, damage: f32) {
         Some(seated) => Some(seated.0) == soft_hull,
         None => (0.0..stop).contains(&pass.along),
     };
-    let others = upright_people(world).filter(|&person| person != shooter);
+    let others = upright_near(world, &line).into_iter().filter(|&person| person != shooter);
     let passes: Vec<Pass> =
         others.filter_map(|person| pass(world, person, &line)).filter(is_reached).collect();
     let hits = passes.iter().filter(|pass| pass.is_level && pass.wide < BODY_RADIUS_M);

@@ -15,7 +15,7 @@ use super::safety::{friend_in_danger, step_aside};
 use super::shot::{Line, fly};
 use super::{Aim, Engaging, holder_for};
 use crate::FieldSystems;
-use crate::lookout::GLANCE;
+use crate::cadence::GLANCE;
 use crate::sight::{Eyes, crown_of};
 use crate::turret::bears_on;
 use crate::walking::speed_of;

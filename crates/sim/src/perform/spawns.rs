@@ -133,9 +133,9 @@ pub(super) fn vehicle(
     let half_size = Vec3::new(spec.chassis.width, spec.chassis.height, spec.chassis.length) / 2.0;
     let space = UprightBox { centre: at + Vec3::Y * half_size.y, heading, half_size };
     if let Some(obstacle) = world.resource::<Space>().obstacle_in(&space) {
-        let what = obstacle.name().replace('_', " ");
+        let what = obstacle.phrase();
         return Err(
-            Reason::Obstructed.because(format!("a {what} stands at ({:.0}, {:.0})", at.x, at.z))
+            Reason::Obstructed.because(format!("{what} stands at ({:.0}, {:.0})", at.x, at.z))
         );
     }
     Ok(spawn_vehicle(world, name.to_owned(), kind, (at, heading)))

@@ -1,0 +1,33 @@
+//! The shapes of what stands on the ground and never moves.
+
+use bevy_ecs::prelude::*;
+use dragnet_map::Map;
+use glam::Vec3;
+use rapier3d::prelude::*;
+
+use crate::{Obstacle, UprightBox, statics};
+
+/// A copy apart from [`Space`](crate::Space), so that it can be asked while that steps.
+#[derive(Resource)]
+pub struct SceneryShapes(PhysicsWorld);
+
+impl SceneryShapes {
+    pub(crate) fn new(map: &Map) -> Self {
+        Self(statics::world_of(statics::scenery(map)))
+    }
+
+    /// Something whose real shape reaches into a box.
+    pub fn obstacle_in(&self, solid: &UprightBox) -> Option<Obstacle> {
+        solid.obstacle_among(&self.0, QueryFilter::new())
+    }
+
+    /// Whether a building or a lone tree stands between two points.
+    pub fn blocks_sight(&self, from: Vec3, to: Vec3) -> bool {
+        let hides = |_, collider: &Collider| {
+            matches!(Obstacle::of(collider), Obstacle::Building | Obstacle::Tree)
+        };
+        self.0
+            .cast_ray(&Ray::new(from, to - from), 1.0, true, QueryFilter::new().predicate(&hides))
+            .is_some()
+    }
+}
