@@ -40,7 +40,7 @@ fn main() -> Result<()> {
             println!(
                 "hour {:>2}: {memory}, {} entities, {events} events so far",
                 tick / HOUR,
-                run.simulation().entity_count()
+                dragnet_sim::probe::entity_count(run.simulation())
             );
         }
     }

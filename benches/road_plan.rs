@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use dragnet::{LIBRARY, Position, Simulation};
 use dragnet_convoy::plan_by_road;
-use dragnet_sim::{Setup, internals};
+use dragnet_sim::{Engine, Setup, probe::internals};
 use glam::{Vec3, Vec3Swizzles};
 
 const POINTS: usize = 1000;
@@ -30,8 +30,7 @@ fn main() -> Result<()> {
     let (mut milliseconds, mut outcomes) = (Vec::new(), BTreeMap::new());
     for _ in 0..POINTS {
         let mut point = || {
-            simulation
-                .resolve(&Position::RandomRoad)
+            dragnet_sim::probe::resolve(&mut simulation, &Position::RandomRoad)
                 .map(|at| Vec3::from(at).xz())
                 .context("the map has no road")
         };

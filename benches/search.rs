@@ -12,8 +12,9 @@ use dragnet::{LIBRARY, Stage, TICKS_PER_SECOND, parse_action};
 use dragnet_core::Ticks;
 use dragnet_map::{ISLAND_SEED, generate_island};
 use dragnet_radio::Delivered;
+use dragnet_scenario::sweep::{Share, Z_95};
 use dragnet_signals::{News, Observation, Report};
-use dragnet_sim::{Setup, Simulation, internals};
+use dragnet_sim::{Engine, Setup, Simulation, probe::internals};
 use glam::Vec2;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -27,7 +28,6 @@ const FORGETS_S: f32 = 120.0;
 const TOLD_EVERY: u64 = 10 * TICKS_PER_SECOND;
 /// Within this of the radio station he walks into its garrison, whatever HQ thinks.
 const AT_THE_STATION_M: f32 = 350.0;
-const Z_95: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mind {
@@ -98,17 +98,14 @@ fn describe(hunts: &[Hunt]) -> String {
     let mut times: Vec<f64> = hunts.iter().flatten().copied().collect();
     times.sort_by(f64::total_cmp);
     let (count, found) = (hunts.len() as f64, times.len() as f64);
-    let (rate, pull) = (found / count, Z_95 * Z_95 / count);
-    let spread = Z_95 * ((rate * (1.0 - rate) + pull / 4.0) / count).sqrt();
-    let [low, high] =
-        [-spread, spread].map(|side| 100.0 * (rate + pull / 2.0 + side) / (1.0 + pull));
+    let [rate, low, high] = Share::of(times.len(), hunts.len())
+        .map_or([f64::NAN; 3], |it| [it.rate, it.low, it.high].map(|share| 100.0 * share));
     let [early, median, late] = [-1.0, 0.0, 1.0].map(|side| {
         let rank = (found + side * Z_95 * found.sqrt()) / 2.0;
         times.get(rank as usize).or(times.last()).copied().unwrap_or(f64::NAN)
     });
     format!(
-        "found in {found} of {count}, {:.1}% ({low:.1} to {high:.1}); median {median:.0} s ({early:.0} to {late:.0})",
-        100.0 * rate
+        "found in {found} of {count}, {rate:.1}% ({low:.1} to {high:.1}); median {median:.0} s ({early:.0} to {late:.0})"
     )
 }
 

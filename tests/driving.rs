@@ -2,6 +2,7 @@
 
 use dragnet::{Body, OrderState};
 use dragnet_map::{Blueprint, Terrain};
+use dragnet_sim::Engine;
 use glam::{Vec2, Vec3};
 
 use crate::support::{Rig, authored, flat, road, straight_road};

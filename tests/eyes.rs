@@ -26,7 +26,8 @@ fn sees_through(furnish: impl FnOnce(&mut Blueprint)) -> bool {
 fn sight_has_a_range_and_takes_longer_further_off() {
     assert_eq!(
         [20.0, 140.0, 299.9, 300.1].map(|away| notices(straight_road(), Vec2::NEG_Y * away)),
-        [Some(0.75), Some(2.0), Some(3.5), None]
+        [Some(0.633), Some(1.883), Some(3.383), None],
+        "the third, eighth and fourteenth glance, of which this patrol's first is on tick 8"
     );
 }
 

@@ -7,7 +7,7 @@ use dragnet::JournalEntry;
 use dragnet_core::SimWorld;
 use dragnet_radio::{Message, OnAir, Payload};
 use dragnet_signals::Report;
-use dragnet_sim::{Setup, hq_state_hash};
+use dragnet_sim::{Setup, probe::hq_state_hash};
 use glam::Vec2;
 use proptest::prelude::*;
 

@@ -164,7 +164,7 @@ fn a_specialist_sweeps_his_idle_gun_and_an_ordinary_gunner_does_not() {
     let (mut rig, mut widest) = (Rig::under_way(), [0.0_f32; 2]);
     for _ in 0..32 {
         for (widest, name) in widest.iter_mut().zip(["c/0", "c/4"]) {
-            let figures = rig.seconds(0.5).sim.figures();
+            let figures = dragnet_sim::probe::figures(&rig.seconds(0.5).sim);
             let gun =
                 figures.iter().find(|figure| figure.identity.name == name).unwrap().pose.turret;
             *widest = widest.max(gun.abs().to_degrees());

@@ -47,7 +47,7 @@ fn hq_hears_of_a_group_only_after_its_status_has_been_3_s_on_air_and_then_every_
     assert!(rig.ticks(179).sim.hq().units.is_empty());
     let unit = rig.ticks(1).sim.hq().units.remove(0);
     assert_eq!((unit.name.as_str(), unit.at, unit.strength, unit.age), ("p", [0.0, 200.0], 4, 3.0));
-    assert_eq!(ticks_of(rig.seconds(60.0), "radio.sent", "status"), [15, 1815, 3615]);
+    assert_eq!(ticks_of(rig.seconds(60.0), "radio.sent", "status"), [8, 1808, 3608]);
 }
 
 #[test]

@@ -90,9 +90,7 @@ fn save(map: &Map, file: OutFile, path: &Path) -> Result<()> {
 
 /// West, south, east and north.
 fn bounds(map: &Map) -> Option<[f64; 4]> {
-    let georef = map.georef()?;
-    let [low, high] =
-        [-0.5, 0.5].map(|side| georef.to_lon_lat(map.size() * glam::Vec2::new(side, -side)));
+    let [low, high] = map.corners()?;
     Some([low.lon, low.lat, high.lon, high.lat])
 }
 

@@ -40,6 +40,7 @@ pub static LIBRARY: Library = Library {
         "drive-stuck",
         "drive-no-way",
         "drive-people",
+        "chaos",
         "trip",
         "trip-wreck",
         "hq-search",

@@ -3,23 +3,13 @@
 mod desk;
 mod maps;
 mod rig;
+mod seeded;
 mod served;
 mod shell;
 
 pub use desk::Desk;
 pub use maps::{flat, road, straight_road};
 pub use rig::{DISPATCH, Rig, authored};
+pub use seeded::seeded;
 pub use served::{Client, Served, TOKEN, eventually};
 pub use shell::Shell;
-
-/// Property tests are seeded, so that every run tries the same cases.
-pub fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        max_shrink_iters: 40,
-        ..Default::default()
-    }
-}

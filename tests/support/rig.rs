@@ -5,7 +5,7 @@ use dragnet::{Body, ConvoyStatus, JournalEntry, LIBRARY, OrderState, Reason, Ref
 use dragnet_core::SimWorld;
 use dragnet_forces::{Catalog, Fault, Faults};
 use dragnet_map::Map;
-use dragnet_sim::{Rules, Setup, internals};
+use dragnet_sim::{Engine, Rules, Setup, probe::internals};
 
 use super::straight_road;
 

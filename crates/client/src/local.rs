@@ -41,13 +41,13 @@ impl Local<'_> {
             if self.tick() > before && (self.tick() + 1) as f64 >= wanted
                 || is_new && self.tick() == before
             {
-                show_frame(world, self.tick(), &self.run.simulation().figures());
+                show_frame(world, self.tick(), &dragnet_sim::probe::figures(self.run.simulation()));
             }
             puppets.iter().for_each(|(name, transform)| self.pose(name, transform));
             world.write_message_batch(self.run.step().iter().cloned().map(Happened));
         }
         if is_new || self.tick() > before {
-            show_frame(world, self.tick(), &self.run.simulation().figures());
+            show_frame(world, self.tick(), &dragnet_sim::probe::figures(self.run.simulation()));
         }
         let (mind, is_paused) = (
             &world.resource::<Mind>().0,

@@ -113,7 +113,7 @@ fn settle(world: &mut World, entity: Entity, vehicle: Entity) -> Option<()> {
 }
 
 /// What a vehicle waits on, what that waits on, and so on.
-fn queue_before(world: &World, vehicle: Entity) -> impl Iterator<Item = Entity> {
+pub fn queue_before(world: &World, vehicle: Entity) -> impl Iterator<Item = Entity> {
     let cause =
         |&waiting: &Entity| world.entity_of(world.get::<Driver>(waiting)?.activity().cause()?);
     std::iter::successors(Some(vehicle), cause).skip(1).take(LONGEST_QUEUE)

@@ -37,7 +37,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Tick, TickSystems};
 
-pub use arrival::is_reached;
+pub use arrival::{is_reached, queue_before};
 pub use base::{Places, Stock, stock_of};
 pub use cargo::{Cargo, CargoStatus};
 pub use column::Detour;

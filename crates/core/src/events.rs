@@ -74,6 +74,8 @@ macro_rules! events {
 events! {
     ActionRefused "action.refused" { action: &'static str, reason: Reason, detail: String }
 
+    ChaosFault "chaos.fault" { fault: String, on: Option<String> }
+    ChaosSettled "chaos.settled" { held: usize }
     ConvoyReserved "convoy.reserved" { source: String }
     ConvoyRefused "convoy.refused" { source: String, reason: Reason, detail: String }
     ConvoyDispatched "convoy.dispatched" { source: String, waypoints: usize, metres: Rounded }

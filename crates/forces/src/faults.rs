@@ -1,4 +1,4 @@
-//! Failures that tests inject. No action, scenario or public call reaches them.
+//! Failures that tests and a scenario's chaos inject. No action reaches them.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;

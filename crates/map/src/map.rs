@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::network::Links;
 use crate::pavement::Pavement;
-use crate::{Foothold, Georef, Network, Ribbon, Scenery, Terrain};
+use crate::{Foothold, Georef, LonLat, Network, Ribbon, Scenery, Terrain};
 
 /// The longest side that a map may have.
 pub const MAX_SIDE_M: f32 = 16_000.0;
@@ -68,6 +68,12 @@ impl Map {
 
     pub fn georef(&self) -> Option<&Georef> {
         self.data.georef.as_ref()
+    }
+
+    /// The south-west and north-east corners, if it has a place on Earth.
+    pub fn corners(&self) -> Option<[LonLat; 2]> {
+        let georef = self.georef()?;
+        Some([-0.5, 0.5].map(|side| georef.to_lon_lat(self.size() * Vec2::new(side, -side))))
     }
 
     pub fn terrain(&self) -> &Terrain {

@@ -157,3 +157,31 @@ fn height_in([a, b, c]: [Vec3; 3], point: Vec2) -> Option<f32> {
     (area.abs() > MIN_AREA_M2 && is_inside(Vec2::new(u, v)))
         .then_some(a.y + u * to_b.y + v * to_c.y)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_foothold_finds_what_a_search_does_on_roads_bridges_junctions_and_verges() {
+        let (map, mut quick) = (crate::proving_ground(), 0);
+        let pavement = Pavement::new(map.ribbons(), map.terrain());
+        for (ribbon, offset) in
+            map.ribbons().iter().flat_map(|it| [-4.9, -2.0, 0.3, 4.0].map(|by| (it, by)))
+        {
+            let mut foothold = Foothold::default();
+            for (pair, step) in
+                ribbon.stations.windows(2).flat_map(|it| [0.1, 0.4, 0.7].map(|by| (it, by)))
+            {
+                let at = pair[0].across(offset).lerp(pair[1].across(offset), step) + Vec3::Y;
+                quick += usize::from(pavement.beside(at, &mut { foothold }).is_some());
+                let (found, sought) = (map.surface_from(at, &mut foothold), map.surface_below(at));
+                assert!(
+                    (found.height - sought.height).abs() < 0.002 && found.paved == sought.paved,
+                    "{at}"
+                );
+            }
+        }
+        assert!(quick > 10_000, "{quick}");
+    }
+}

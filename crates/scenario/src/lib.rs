@@ -11,6 +11,7 @@
 //! ```
 
 pub mod bench;
+mod chaos;
 mod expect;
 mod library;
 mod load;

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use dragnet_core::{JournalEntry, Refusal};
-use dragnet_sim::{Action, Simulation};
+use dragnet_sim::{Action, Engine, Simulation, probe};
 use serde::{Deserialize, Serialize};
 
 use crate::expect::Tally;
@@ -36,6 +36,8 @@ pub(crate) struct Progress {
     waiting: Vec<(usize, Watch)>,
     until: Watch,
     has_until_come: bool,
+    /// Whether the convoys have come through its chaos.
+    has_settled: bool,
     tallies: Vec<Tally>,
     broken_invariant: Option<String>,
 }
@@ -49,6 +51,7 @@ impl Run {
                 .collect(),
             until: Watch::default(),
             has_until_come: false,
+            has_settled: false,
             tallies: vec![Tally::default(); scenario.written.expect.len()],
             broken_invariant: None,
         };
@@ -83,10 +86,13 @@ impl Run {
         self.simulation.set_threads(threads);
     }
 
-    /// Whether `until` has come, time is up, or an invariant is broken. It can still be stepped.
+    /// Whether `until` has come, chaos has settled, time is up, or an invariant is broken. It can still be stepped.
     pub fn has_ended(&self) -> bool {
         let is_time_up = self.simulation.tick() >= self.scenario.written.time_limit.ticks().0;
-        self.progress.has_until_come || is_time_up || self.progress.broken_invariant.is_some()
+        self.progress.has_until_come
+            || self.progress.has_settled
+            || is_time_up
+            || self.progress.broken_invariant.is_some()
     }
 
     /// Carries an action of your own out now, between two ticks. Its events come with the next step's.
@@ -147,6 +153,8 @@ impl Run {
                 simulation.seconds()
             ));
         }
+        let chaos = written.chaos.as_ref().filter(|_| !progress.has_settled && failures.is_empty());
+        failures.extend(chaos.map(|chaos| chaos.failure(simulation)));
         for &(index, _) in
             progress.waiting.iter().filter(|(index, _)| !written.script[*index].optional)
         {
@@ -196,6 +204,7 @@ impl Run {
                 next += 1;
             }
         }
+        self.follow_chaos();
         let Self { scenario, simulation, progress, .. } = self;
         progress.has_until_come |= scenario
             .written
@@ -203,12 +212,26 @@ impl Run {
             .as_ref()
             .is_some_and(|until| progress.until.is_due(until, simulation));
         if progress.broken_invariant.is_none() {
-            progress.broken_invariant = match progress.waiting.len() < unfired {
-                true => simulation.broken_invariant(),
-                false => simulation.broken_invariant_in_turn(),
-            };
+            progress.broken_invariant =
+                match progress.waiting.len() < unfired || scenario.written.chaos.is_some() {
+                    true => simulation.broken_invariant(),
+                    false => probe::broken_in_turn(simulation),
+                };
         }
         self.last_step = std::mem::take(&mut self.since_step);
+    }
+
+    fn follow_chaos(&mut self) {
+        let Self { scenario, simulation, progress, .. } = self;
+        let Some(chaos) = &scenario.written.chaos else { return };
+        if let Err(fault) = chaos.strike(scenario, simulation) {
+            progress.broken_invariant.get_or_insert(fault);
+        }
+        let is_script_done =
+            progress.waiting.iter().all(|line| scenario.written.script[line.0].optional);
+        progress.has_settled =
+            progress.has_settled || (is_script_done && chaos.settle(scenario, simulation));
+        self.take_in_events();
     }
 
     fn take_in_events(&mut self) {

@@ -10,6 +10,7 @@ use dragnet_sim::{Action, Names, Position, Setup, Vetting};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::chaos::Chaos;
 use crate::expect::Expectation;
 use crate::trigger::Trigger;
 use crate::{InputError, RonFile};
@@ -38,6 +39,7 @@ pub(crate) struct Written {
     masts: Vec<WrittenMast>,
     player_start: Option<Position>,
     pub until: Option<Trigger>,
+    pub chaos: Option<Chaos>,
     pub script: Vec<Line>,
     #[serde(default)]
     pub expect: Vec<Expectation>,
@@ -96,6 +98,7 @@ impl Written {
         checker.within("until", |checker| {
             self.until.iter().for_each(|until| until.check(checker, vetting))
         });
+        checker.within("chaos", |checker| self.chaos.iter().for_each(|chaos| chaos.check(checker)));
         checker.each("script", &self.script, |checker, line| {
             checker.within("when", |checker| line.when.check(checker, vetting));
             checker.within("then", |checker| vetting.action(checker, &line.then));
@@ -189,10 +192,8 @@ impl Scenario {
     /// Checks an action's own words and figures against this scenario's map and catalog.
     pub fn check_action(&self, action: &Action) -> Result<(), InputError> {
         let vetting = Vetting { setup: &self.setup, names: None };
-        let first = Checker::run(|checker| vetting.action(checker, action)).into_iter().next();
-        first.map_or(Ok(()), |problem| {
-            Err(InputError::at(format!("action: {}", problem.path.join(".")), problem.message))
-        })
+        let fault = vetting.first_fault(action);
+        fault.map_or(Ok(()), |(field, why)| Err(InputError::at(format!("action: {field}"), why)))
     }
 
     /// Whether its script gives that name to something.

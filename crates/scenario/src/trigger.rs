@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dragnet_core::{Checker, JournalEntry, Seconds};
-use dragnet_sim::{Position, Simulation, Vetting};
+use dragnet_sim::{Position, Simulation, Vetting, probe};
 use glam::{Vec3, Vec3Swizzles};
 use ron::value::RawValue;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -107,7 +107,7 @@ impl Watch {
             }
             Trigger::Within { who, of, metres } => {
                 let [from, to] = [&near(who.clone()), of]
-                    .map(|at| simulation.resolve(at).map(|at| Vec3::from(at).xz()));
+                    .map(|at| probe::resolve(simulation, at).map(|at| Vec3::from(at).xz()));
                 from.zip(to).is_some_and(|(from, to)| from.distance(to) <= *metres)
             }
             Trigger::After { delay, .. } => {

@@ -101,7 +101,10 @@ impl Game {
         if beats.is_multiple_of(if is_watched { BEATS_PER_FRAME } else { BEATS_PER_BULLETIN }) {
             let clock =
                 ServerClock::new(self.run.scenario().seed(), simulation.tick(), simulation.stage());
-            self.relay.send(Outbound::Frame(Frame { clock, figures: simulation.figures() }));
+            self.relay.send(Outbound::Frame(Frame {
+                clock,
+                figures: dragnet_sim::probe::figures(simulation),
+            }));
         }
         if beats.is_multiple_of(BEATS_PER_BULLETIN) {
             let unsent = self.journal_tail.iter().skip(
@@ -112,7 +115,7 @@ impl Game {
                 self.relay
                     .send(Outbound::Bulletin(Bulletin::new(simulation.insight(), events).into()));
             }
-            self.metrics.entities.set(simulation.entity_count() as i64);
+            self.metrics.entities.set(dragnet_sim::probe::entity_count(simulation) as i64);
         }
         self.metrics.clients.set(self.players.connected.len() as i64);
         Ok(())

@@ -101,7 +101,6 @@ fn pose(world: &World, entity: Entity) -> Option<Pose> {
     })
 }
 
-/// A digest of where everything is, cheap enough for every tick.
 pub(crate) fn pulse(world: &World) -> u64 {
     let mut digest = Xxh3::new();
     let positions = world

@@ -32,7 +32,6 @@ pub(crate) fn first_broken(world: &World, hq: &Hq) -> Option<String> {
     CHECKS.iter().find_map(|check| check(world, hq))
 }
 
-/// Each has its turn once a second, on a tick of its own.
 pub(crate) fn broken_in_turn(world: &World, hq: &Hq) -> Option<String> {
     CHECKS.get((world.now().0 % TICKS_PER_SECOND).wrapping_sub(1) as usize)?(world, hq)
 }

@@ -15,14 +15,17 @@
 mod action;
 mod armament;
 mod control;
+mod engine;
 mod figure;
 mod insight;
 mod invariants;
 mod names;
 mod perform;
 mod position;
+pub mod probe;
 mod round;
 mod rules;
+mod settling;
 mod setup;
 mod simulation;
 mod vet;
@@ -35,16 +38,18 @@ pub use dragnet_convoy::{
     CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics, VehicleStatus,
 };
 pub use dragnet_field::Stage;
-pub use dragnet_forces::{Catalog, Life, VehicleKind};
+pub use dragnet_forces::{Catalog, Fault, Life, VehicleKind};
 pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, UnitView};
 pub use dragnet_physics::PhysicsCache;
+pub use engine::{Engine, SavedWorlds};
 pub use figure::{Figure, Identity, Looks, Pose};
 pub use insight::{Insight, MessageView};
 pub use names::Names;
 pub use position::Position;
 pub use round::RoundStatus;
 pub use rules::Rules;
+pub use settling::longest_hold;
 pub use setup::Setup;
-pub use simulation::{SavedWorlds, Simulation, hq_state_hash, internals};
+pub use simulation::Simulation;
 pub use vet::Vetting;
 pub use view::{Body, BodyKind, Ledger, LedgerRecord};

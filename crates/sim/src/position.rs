@@ -116,11 +116,10 @@ fn on_map(map: &Map, at: Vec2) -> Result<Vec2, String> {
 }
 
 fn on_earth(map: &Map, place: LonLat) -> Result<Vec2, String> {
-    let georef = map
+    let (georef, [south_west, north_east]) = map
         .georef()
+        .zip(map.corners())
         .ok_or("this map has no place on Earth, so use Xz or Place, or an imported map")?;
-    let [south_west, north_east] =
-        [-0.5, 0.5].map(|side| georef.to_lon_lat(map.size() * Vec2::new(side, -side)));
     let hint = match place.is_on_earth() {
         true if map.contains(georef.to_xz(place)) => return Ok(georef.to_xz(place)),
         true if map.contains(georef.to_xz(LonLat { lon: place.lat, lat: place.lon })) => {

@@ -25,6 +25,12 @@ impl Vetting<'_> {
         self.other_action(checker, action);
     }
 
+    /// The first thing that is wrong with an action: its field, and why.
+    pub fn first_fault(&self, action: &Action) -> Option<(String, String)> {
+        let first = Checker::run(|checker| self.action(checker, action)).into_iter().next()?;
+        Some((first.path.join("."), first.message))
+    }
+
     fn convoy_action(&self, checker: &mut Checker, action: &Action) {
         match action {
             Action::Reserve(source) => checker.name(0, source),

@@ -50,7 +50,7 @@ pub struct Recorder(Chunk);
 impl Recorder {
     /// The run's own snapshot must be written ahead of its chunks.
     pub fn new(run: &Run) -> Self {
-        let frames = vec![(run.simulation().tick(), run.simulation().figures())];
+        let frames = vec![(run.simulation().tick(), dragnet_sim::probe::figures(run.simulation()))];
         Self(Chunk { frames, journal: run.events().to_vec(), ..Chunk::default() })
     }
 
@@ -63,7 +63,7 @@ impl Recorder {
         chunk.pulses.push(pulse(run));
         chunk.journal.extend_from_slice(run.events());
         if tick.is_multiple_of(TICKS_PER_FRAME) {
-            chunk.frames.push((tick, run.simulation().figures()));
+            chunk.frames.push((tick, dragnet_sim::probe::figures(run.simulation())));
         }
         tick.is_multiple_of(TICKS_PER_SECOND).then(|| self.close(run))
     }
@@ -85,7 +85,7 @@ impl Recorder {
 
 pub(super) fn pulse(run: &Run) -> u32 {
     let events = serde_json::to_vec(run.events()).unwrap_or_default();
-    (run.simulation().pulse() ^ xxh3_64(&events)) as u32
+    (dragnet_sim::probe::pulse(run.simulation()) ^ xxh3_64(&events)) as u32
 }
 
 /// Reads a recording's parts in order.

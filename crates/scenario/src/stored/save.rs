@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::sync::Arc;
 
 use dragnet_map::Map;
-use dragnet_sim::{Catalog, PhysicsCache, SavedWorlds, Simulation};
+use dragnet_sim::{Catalog, Engine, PhysicsCache, SavedWorlds, Simulation};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 

@@ -10,4 +10,4 @@ mod tally;
 
 pub use plan::{Plan, RunKey, Shard, Sweep};
 pub use result::RunResult;
-pub use tally::SweepReport;
+pub use tally::{Share, SweepReport, Z_95};

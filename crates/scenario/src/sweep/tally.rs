@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Plan, RunKey, RunResult, Shard};
 use crate::InputError;
 
-const Z_95: f64 = 1.96;
+pub const Z_95: f64 = 1.96;
 const MISSING_SHOWN: usize = 20;
 
 /// It serialises as `dragnet sweep-report --json`.
@@ -41,10 +41,10 @@ pub struct Rates {
 
 /// A share, with its 95% Wilson interval.
 #[derive(Clone, Copy, Debug, Serialize)]
-struct Share {
-    rate: f64,
-    low: f64,
-    high: f64,
+pub struct Share {
+    pub rate: f64,
+    pub low: f64,
+    pub high: f64,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,7 +71,7 @@ struct Mention {
 }
 
 impl Share {
-    fn of(part: usize, whole: usize) -> Option<Self> {
+    pub fn of(part: usize, whole: usize) -> Option<Self> {
         let (count, rate) = (whole as f64, part as f64 / whole as f64);
         let pull = Z_95 * Z_95 / count;
         let spread = Z_95 * ((rate * (1.0 - rate) + pull / 4.0) / count).sqrt();

@@ -6,7 +6,7 @@ mod fates;
 mod spawns;
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Checker, Event, Reason, Refusal, SimWorld};
+use dragnet_core::{Event, Reason, Refusal, SimWorld};
 use dragnet_forces::{capture, destroy, immobilise, kill};
 use dragnet_hq::Hq;
 use dragnet_radio::Jamming;
@@ -26,12 +26,8 @@ pub(crate) fn apply(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(
 
 fn vet(world: &World, action: &Action) -> Result<(), Refusal> {
     let vetting = Vetting { setup: world.resource::<Setup>(), names: None };
-    match Checker::run(|checker| vetting.action(checker, action)).first() {
-        Some(problem) => {
-            Err(Reason::Invalid.because(format!("{}: {}", problem.path.join("."), problem.message)))
-        }
-        None => Ok(()),
-    }
+    let fault = vetting.first_fault(action);
+    fault.map_or(Ok(()), |(field, why)| Err(Reason::Invalid.because(format!("{field}: {why}"))))
 }
 
 fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {

@@ -1,0 +1,72 @@
+//! Faults drawn from the seed, and the wait for every convoy to end or be rightly held once they stop.
+
+mod faults;
+
+use dragnet_core::{Checker, Event, Seconds, Ticks};
+use dragnet_sim::{Action, Engine, Simulation, longest_hold, probe};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::Deserialize;
+
+use self::faults::{Draw, Kind};
+use crate::Scenario;
+use crate::scenario::MAX_SECONDS;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Chaos {
+    /// When the faults stop.
+    until: Seconds,
+    /// The mean time from one to the next.
+    interval: Seconds,
+    /// Kinds that are passed over when they are drawn, which leaves the other draws as they were.
+    #[serde(default)]
+    without: Vec<Kind>,
+}
+
+impl Chaos {
+    pub fn check(&self, checker: &mut Checker) {
+        checker.range("until", self.until.0, 0.0..=MAX_SECONDS);
+        checker.range("interval", self.interval.0, 0.1..=MAX_SECONDS);
+    }
+
+    /// Brings this tick's fault about, if it has one. The error is a save that did not load.
+    pub fn strike(&self, scenario: &Scenario, simulation: &mut Simulation) -> Result<(), String> {
+        let now = Ticks(simulation.tick());
+        if now == self.until.ticks() {
+            probe::faults(simulation).clear();
+            simulation.apply(&Action::Jam(false)).ok();
+        }
+        // Each tick has a stream of its own, so there is nothing to save.
+        let mut rng = ChaCha8Rng::seed_from_u64(!scenario.seed());
+        rng.set_stream(now.0);
+        if now >= self.until.ticks() || rng.random_range(0..self.interval.ticks().0) > 0 {
+            return Ok(());
+        }
+        match Kind::draw(&mut rng) {
+            kind if self.without.contains(&kind) => Ok(()),
+            kind => Draw { scenario, simulation, rng }.inflict(kind),
+        }
+    }
+
+    /// Whether the faults are over, and nothing more is due to come of them. It is written to the journal.
+    pub fn settle(&self, scenario: &Scenario, simulation: &mut Simulation) -> bool {
+        let (now, calm) = (Ticks(simulation.tick()), self.until.ticks());
+        // A hold from before the calm shows only after this long whether it would have ended.
+        let has_waited = now >= calm + longest_hold(&scenario.setup.rules);
+        let held = (now >= calm).then(|| probe::rightly_held(simulation).ok()).flatten();
+        let held = held.filter(|&held| held == 0 || has_waited);
+        held.map(|held| probe::record(simulation, Event::ChaosSettled { held })).is_some()
+    }
+
+    /// Why it has not settled.
+    pub fn failure(&self, simulation: &Simulation) -> String {
+        let cause = probe::rightly_held(simulation).err();
+        format!(
+            "every convoy was to end or be rightly held after the faults stop at {} s, but at {:.0} s {}",
+            self.until.0,
+            simulation.seconds(),
+            cause.as_deref().unwrap_or("it is too soon to tell")
+        )
+    }
+}

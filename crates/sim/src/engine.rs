@@ -1,0 +1,130 @@
+//! Builds, steps and saves a simulation.
+
+use std::num::NonZeroUsize;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_convoy::Places;
+use dragnet_core::{
+    Event, Journal, JournalEntry, Reason, Refusal, SavedWorld, Sense, SimWorld, Tick, Workers,
+};
+use dragnet_hq::Hq;
+use dragnet_physics::{PhysicsCache, restore_bodies};
+use dragnet_radio::{Delivered, send_command};
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Setup, Simulation, perform};
+
+/// Both worlds' own state.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedWorlds {
+    field: SavedWorld,
+    hq: SavedWorld,
+}
+
+/// What a run does to its simulation. It is a trait so that the `dragnet` library can leave it out.
+pub trait Engine: Sized {
+    fn new(setup: Setup) -> Self;
+    fn save(&self) -> (SavedWorlds, PhysicsCache);
+    fn restore(setup: Setup, saved: &SavedWorlds, physics_cache: &[u8]) -> Result<Self, String>;
+    /// Saves, and goes on from that save in new worlds.
+    fn reload(&mut self) -> Result<(), String>;
+    /// The run is the same with any number.
+    fn set_threads(&mut self, threads: NonZeroUsize);
+    /// Carries an action out now, between two ticks. A refusal is in the journal too.
+    fn apply(&mut self, action: &Action) -> Result<(), Refusal>;
+    fn step(&mut self);
+    /// What has happened since the last call.
+    fn take_journal(&mut self) -> Vec<JournalEntry>;
+}
+
+#[doc(hidden)]
+impl Engine for Simulation {
+    fn new(setup: Setup) -> Self {
+        let (mut app, rules) = (App::empty(), &setup.rules);
+        app.add_plugins((
+            dragnet_core::plugin(setup.seed),
+            dragnet_physics::plugin(setup.map.clone()),
+        ));
+        app.add_plugins((
+            dragnet_forces::plugin(setup.catalog.clone(), rules.budget, rules.wounds),
+            dragnet_driving::plugin(rules.driving, rules.sight.woods()),
+        ));
+        app.add_plugins(dragnet_convoy::plugin((
+            rules.convoy,
+            rules.cargo,
+            rules.plan,
+            rules.start,
+        )));
+        app.add_plugins((
+            dragnet_radio::plugin(setup.coverage()),
+            dragnet_field::plugin((rules.field, rules.sight, rules.infantry, rules.round)),
+        ));
+        let hq = Hq::new(setup.seed, setup.briefing());
+        app.insert_resource(Places(setup.places.clone())).insert_resource(setup);
+        Self { field: std::mem::take(app.main_mut()), hq }
+    }
+
+    fn save(&self) -> (SavedWorlds, PhysicsCache) {
+        (
+            SavedWorlds { field: SavedWorld::of(self.world()), hq: self.hq.save() },
+            PhysicsCache::of(self.world()),
+        )
+    }
+
+    fn restore(setup: Setup, saved: &SavedWorlds, physics_cache: &[u8]) -> Result<Self, String> {
+        let mut simulation = Self::new(setup);
+        saved.field.restore(simulation.field.world_mut())?;
+        simulation.hq.restore(&saved.hq)?;
+        if !restore_bodies(simulation.field.world_mut(), physics_cache) {
+            tracing::warn!(
+                "the save is from another version, so the run goes on nearly but not exactly as it would have"
+            );
+        }
+        Ok(simulation)
+    }
+
+    fn reload(&mut self) -> Result<(), String> {
+        let ((worlds, physics), setup) = (self.save(), self.world().resource::<Setup>().clone());
+        let mut loaded = Self::restore(setup, &worlds, &physics.to_bytes())?;
+        if loaded.state_hash() != self.state_hash() {
+            return Err("it loads as another state than was saved".to_owned());
+        }
+        loaded.field.insert_resource(self.world().resource::<Workers>().clone());
+        loaded.field.world_mut().resource_mut::<Journal>().extend(self.take_journal());
+        *self = loaded;
+        Ok(())
+    }
+
+    fn set_threads(&mut self, threads: NonZeroUsize) {
+        self.field.insert_resource(Workers::new(threads));
+    }
+
+    fn apply(&mut self, action: &Action) -> Result<(), Refusal> {
+        tracing::debug!(tick = self.tick(), ?action, "applying");
+        perform::apply(self.field.world_mut(), &mut self.hq, action)
+    }
+
+    fn step(&mut self) {
+        let world = self.field.world_mut();
+        world.run_schedule(Sense);
+        let Delivered { reports, commands: delivered } = std::mem::take(&mut *world.resource_mut());
+        for command in self.hq.step(&reports) {
+            send_command(world, command);
+        }
+        world.resource_mut::<Journal>().extend(self.hq.take_journal());
+        for (group, command) in delivered {
+            let veto = self.hq.still_wants(&command).then_some(()).ok_or(Reason::Vetoed);
+            if let Err(reason) = veto.and_then(|()| dragnet_field::obey(world, group, &command)) {
+                let (order, to) = (command.directive.word(), command.to);
+                world.record(Event::CommandIgnored { command: command.id.0, to, order, reason });
+            }
+        }
+        world.run_schedule(Tick);
+        world.clear_trackers();
+    }
+
+    fn take_journal(&mut self) -> Vec<JournalEntry> {
+        self.field.world_mut().resource_mut::<Journal>().take()
+    }
+}

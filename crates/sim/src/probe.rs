@@ -1,0 +1,53 @@
+//! Ways into a simulation for this project's own crates and tests. The `dragnet` library offers none of them.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Directory, Event, SimWorld};
+use dragnet_forces::{Fault, Faults};
+
+use crate::{Figure, Position, Simulation, figure, invariants, settling};
+
+/// The true world.
+pub fn internals(simulation: &mut Simulation) -> &mut World {
+    simulation.field.world_mut()
+}
+
+/// The digest of HQ's state alone.
+pub fn hq_state_hash(simulation: &Simulation) -> u64 {
+    simulation.hq.state_hash()
+}
+
+pub fn figures(simulation: &Simulation) -> Vec<Figure> {
+    figure::figures(simulation.world())
+}
+
+/// A digest of where everything is, cheap enough for every tick.
+pub fn pulse(simulation: &Simulation) -> u64 {
+    figure::pulse(simulation.world())
+}
+
+pub fn entity_count(simulation: &Simulation) -> usize {
+    simulation.world().resource::<Directory>().count()
+}
+
+pub fn resolve(simulation: &mut Simulation, position: &Position) -> Option<[f32; 3]> {
+    position.resolve(internals(simulation)).ok().map(|at| at.to_array())
+}
+
+/// Each invariant has its turn once a second, on a tick of its own.
+pub fn broken_in_turn(simulation: &Simulation) -> Option<String> {
+    invariants::broken_in_turn(simulation.world(), &simulation.hq)
+}
+
+/// How many orders are open, if all of them are rightly held. The error names one that is not.
+pub fn rightly_held(simulation: &Simulation) -> Result<usize, String> {
+    settling::rightly_held(simulation.world())
+}
+
+/// The failures that are waiting to happen.
+pub fn faults(simulation: &mut Simulation) -> &mut Vec<Fault> {
+    &mut internals(simulation).resource_mut::<Faults>().into_inner().0
+}
+
+pub fn record(simulation: &mut Simulation, event: Event) {
+    internals(simulation).record(event);
+}

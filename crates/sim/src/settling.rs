@@ -1,0 +1,49 @@
+//! Whether every convoy has ended or is rightly held, judged from the true world and not by HQ.
+
+use bevy_ecs::prelude::*;
+use dragnet_convoy::{Order, describe, queue_before};
+use dragnet_core::{Seconds, SimWorld, Ticks};
+use dragnet_field::status_of;
+use dragnet_radio::{Coverage, Jamming};
+use dragnet_signals::CrewOrder;
+
+use crate::{Rules, Setup};
+
+/// The time that a status and the order in answer may spend waiting for a busy radio.
+const QUEUEING: Seconds = Seconds(30.0);
+
+/// The longest that a vehicle which HQ can hear stays held on one sighting.
+pub fn longest_hold(rules: &Rules) -> Ticks {
+    rules.hold.contact_time.ticks() + rules.field.status_interval.ticks() + QUEUEING.ticks()
+}
+
+/// How many orders are open, if each is held for a reason or waits behind one that is. The error is the first that is not.
+pub(crate) fn rightly_held(world: &World) -> Result<usize, String> {
+    let open: Vec<&Order> =
+        world.each::<Order>().map(|found| found.1).filter(|it| !it.state().has_ended()).collect();
+    let held: Vec<Entity> = open
+        .iter()
+        .filter(|it| has_cause(world, it))
+        .filter_map(|it| it.vehicle_in(world))
+        .collect();
+    for order in &open {
+        let vehicle =
+            order.vehicle_in(world).ok_or_else(|| format!("{} has no vehicle", order.name))?;
+        let is_queueing = order.as_reported() == CrewOrder::Moving
+            && queue_before(world, vehicle).any(|it| held.contains(&it));
+        if !held.contains(&vehicle) && !is_queueing {
+            return Err(format!("{} is {}", order.name, describe(world, vehicle)));
+        }
+    }
+    Ok(open.len())
+}
+
+/// It is held on a recent sighting, or no word can pass between it and HQ.
+fn has_cause(world: &World, order: &Order) -> bool {
+    let CrewOrder::Held(evidence) = order.as_reported() else { return false };
+    let status = order.group.and_then(|group| status_of(world, world.entity_of(group)?));
+    world.now() - evidence.time <= longest_hold(&world.resource::<Setup>().rules)
+        || status.is_none_or(|status| {
+            !world.resource::<Coverage>().reaches(status.at, world.resource::<Jamming>().0)
+        })
+}
