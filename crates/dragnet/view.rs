@@ -12,6 +12,20 @@
 //! app.update();
 //! # Ok::<(), dragnet::InputError>(())
 //! ```
+//!
+//! A host's own world takes the place of a scenario's map:
+//!
+//! ```
+//! let map = dragnet::view::MapBuilder::new([1600.0, 400.0], |x, _| 10.0 + x / 200.0)
+//!     .road([[-750.0, 0.0], [750.0, 0.0]], 6.0)
+//!     .obstacle([-380.0, 25.0], [24.0, 7.0, 8.0], 0.0)
+//!     .place("harbour", [-500.0, 0.0])
+//!     .place("helipad", [500.0, 0.0])
+//!     .build()?;
+//! let run = dragnet::Run::new(dragnet::open_scenario("demo", &map)?);
+//! assert_eq!(run.simulation().convoys().len(), 1);
+//! # Ok::<(), dragnet::InputError>(())
+//! ```
 
 use std::io::Read;
 

@@ -31,7 +31,8 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
 
 /// The same file with one of its packed parts changed, and packed again.
 fn forge(file: &[u8], choice: usize) -> Option<Vec<u8>> {
-    let (header, mut rest) = file.split_at_checked(file.iter().position(|&byte| byte == b'\n')? + 5)?;
+    let (header, mut rest) =
+        file.split_at_checked(file.iter().position(|&byte| byte == b'\n')? + 5)?;
     if *PARSER == "map" {
         return Some([header, &repack(rest)?].concat());
     }
@@ -43,7 +44,9 @@ fn forge(file: &[u8], choice: usize) -> Option<Vec<u8>> {
     }
     let chosen = choice.checked_rem(blocks.len())?;
     blocks[chosen] = repack(&blocks[chosen])?;
-    let framed = blocks.into_iter().flat_map(|block| (block.len() as u32).to_le_bytes().into_iter().chain(block));
+    let framed = blocks
+        .into_iter()
+        .flat_map(|block| (block.len() as u32).to_le_bytes().into_iter().chain(block));
     Some(header.iter().copied().chain(framed).collect())
 }
 

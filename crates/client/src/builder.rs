@@ -20,10 +20,10 @@ pub struct MapBuilder {
 }
 
 impl MapBuilder {
-    /// `height` is asked for every 4 m. Ground below zero is under the sea.
-    pub fn new([width, depth]: [f32; 2], mut height: impl FnMut(f32, f32) -> f32) -> Self {
-        let mut faults = out_of_range("the map's size", &[width, depth], 16.0, MAX_SIDE_M);
-        let size = if faults.is_empty() { Vec2::new(width, depth) } else { Vec2::splat(16.0) };
+    /// `size` is the width and depth. `height` is asked for every 4 m. Ground below zero is under the sea.
+    pub fn new(size: [f32; 2], mut height: impl FnMut(f32, f32) -> f32) -> Self {
+        let mut faults = out_of_range("the map's size", &size, 16.0, MAX_SIDE_M);
+        let size = if faults.is_empty() { size.into() } else { Vec2::splat(16.0) };
         let terrain = Terrain::from_fn(size, |at| {
             let found = height(at.x, at.y);
             if faults.is_empty() && !(-MAX_HEIGHT_M..=MAX_HEIGHT_M).contains(&found) {

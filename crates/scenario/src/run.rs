@@ -1,5 +1,6 @@
 //! Steps a simulation by a scenario's script. It keeps no history, so it can run for ever.
 
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
@@ -40,6 +41,15 @@ pub(crate) struct Progress {
     has_settled: bool,
     tallies: Vec<Tally>,
     broken_invariant: Option<String>,
+}
+
+impl fmt::Debug for Run {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Run")
+            .field("scenario", &self.scenario.name())
+            .field("simulation", &self.simulation)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Run {

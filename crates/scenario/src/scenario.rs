@@ -167,6 +167,7 @@ impl Scenario {
     }
 
     /// Where a player begins: where the scenario says, else at the prison, else on any road.
+    #[doc(hidden)]
     pub fn player_start(&self) -> Position {
         let prison =
             self.setup.places.get_key_value("prison").map(|place| Position::Place(place.0.clone()));
@@ -179,6 +180,7 @@ impl Scenario {
     }
 
     /// The names of the places from which no radio reaches HQ.
+    #[doc(hidden)]
     pub fn places_out_of_reach(&self) -> Vec<&str> {
         let coverage = self.setup.coverage();
         self.setup
@@ -190,6 +192,7 @@ impl Scenario {
     }
 
     /// Checks an action's own words and figures against this scenario's map and catalog.
+    #[doc(hidden)]
     pub fn check_action(&self, action: &Action) -> Result<(), InputError> {
         let vetting = Vetting { setup: &self.setup, names: None };
         let fault = vetting.first_fault(action);
@@ -197,6 +200,7 @@ impl Scenario {
     }
 
     /// Whether its script gives that name to something.
+    #[doc(hidden)]
     pub fn uses_name(&self, name: &str) -> bool {
         Names::made_by(self.written.script.iter().map(|line| &line.then), &self.setup.catalog)
             .subjects
@@ -204,6 +208,7 @@ impl Scenario {
     }
 
     /// The files that it was made from.
+    #[doc(hidden)]
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }

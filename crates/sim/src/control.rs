@@ -43,6 +43,7 @@ impl Control {
     }
 
     /// Whether every figure is in its range.
+    #[doc(hidden)]
     pub fn is_valid(&self) -> bool {
         Checker::run(|checker| self.check(checker)).is_empty()
     }

@@ -1,5 +1,7 @@
 //! Holds both worlds, and says how they stand.
 
+use std::fmt;
+
 use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
@@ -18,6 +20,12 @@ use crate::{
 pub struct Simulation {
     pub(crate) field: SubApp,
     pub(crate) hq: Hq,
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Simulation").field("tick", &self.tick()).finish_non_exhaustive()
+    }
 }
 
 impl Simulation {
