@@ -172,3 +172,18 @@ fn wrong_data_is_refused_by_its_cause() {
     refuses("--roads t.osm --bbox 11,NaN,11.01,50", &["--bbox"]);
     refuses("--roads none.osm", &["none.osm"]);
 }
+
+#[test]
+fn pbf_gives_the_map_that_the_same_data_gives_as_xml() {
+    let shell = Shell::new();
+    shell.write("town.osm", include_bytes!("fixtures/town.osm"));
+    shell.write("town.osm.pbf", include_bytes!("fixtures/town.osm.pbf"));
+    let [xml, pbf] = ["town.osm", "town.osm.pbf"].map(|name| {
+        shell.passes(&format!("map import --roads {name} {BOX} --out {name}.map"));
+        std::fs::read(shell.path(&format!("{name}.map"))).unwrap()
+    });
+    assert!(xml == pbf);
+    let map = Map::read(&pbf[..]).unwrap();
+    let in_wood = map.georef().unwrap().to_xz(LonLat { lon: 11.0065, lat: 50.0025 });
+    assert_eq!((map.network().junctions(), map.terrain().cover(in_wood)), (1, Cover::Wood));
+}

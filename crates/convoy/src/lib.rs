@@ -43,7 +43,7 @@ pub use cargo::{Cargo, CargoStatus};
 pub use column::Detour;
 pub use command::{crew_duty, execute, infantry_of, order_of};
 pub use dispatch::{Tactics, check_faction, dispatch};
-pub use order::{Convoy, Order, OrderState, Orders, crew_name, find_convoy};
+pub use order::{Convoy, Order, OrderState, Orders, crew_name};
 pub use plan::{
     Plan, Pose, RoutePoint, Start, StartFault, Survey, plan_around, plan_authored, plan_by_road,
     plan_trip,

@@ -132,7 +132,7 @@ pub fn crew_name(source: &str, index: usize) -> String {
     format!("{source}/{index}")
 }
 
-pub fn find_convoy(world: &World, source: &str) -> Option<Entity> {
+pub(crate) fn find_convoy(world: &World, source: &str) -> Option<Entity> {
     world.each::<Convoy>().find(|(_, convoy)| convoy.source == source).map(|(entity, _)| entity)
 }
 

@@ -7,8 +7,8 @@ use dragnet_forces::{Life, MemberOf, Members, Occupants, PlayerControlled, can_d
 use dragnet_physics::Condition;
 
 use crate::changes::Changes;
-use crate::order::{end_order, orders_of};
-use crate::{Armed, Convoy, ConvoySystems, Order, find_convoy};
+use crate::order::{end_order, find_convoy, orders_of};
+use crate::{Armed, Convoy, ConvoySystems, Order};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Tick, review_orders.in_set(ConvoySystems::Review));

@@ -17,6 +17,7 @@
 mod armament;
 mod arms;
 mod catalog;
+mod catalog_check;
 mod faults;
 mod inventory;
 mod ledger;

@@ -21,6 +21,7 @@
 
 mod buckets;
 mod build;
+mod centre_lines;
 mod ease;
 mod file;
 mod geo;
@@ -39,6 +40,7 @@ mod terrain;
 
 pub use buckets::Buckets;
 pub use build::{Blueprint, Way};
+pub use centre_lines::{OTHER_LEVEL_M, RoadPoint};
 pub use ease::{EASED_SPACING_M, Eased, TURN_RADIUS_M, ease, ease_in_place};
 pub use file::{MAP_MAGIC, MapFileError};
 pub use geo::{Georef, LonLat};
@@ -50,7 +52,7 @@ pub use network::{Direction, Link, Network, Road, RoadClass, RoadSpot, Travel};
 pub use pavement::Foothold;
 pub use proving_ground::proving_ground;
 pub use ribbon::{Ribbon, SHOULDER_M, Station};
-pub use routing::{Danger, Hindrances, LAST_RESORT_S, OTHER_LEVEL_M, RoadPoint, RoutesTo};
+pub use routing::{Danger, Hindrances, LAST_RESORT_S, RoutesTo};
 pub use scenery::{Building, Mast, PowerLine, Scenery, Tree};
 pub use sight::Woods;
 pub use terrain::{CELL_M, Cover, Terrain, cubic_weights};

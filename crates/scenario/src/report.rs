@@ -3,6 +3,10 @@
 use dragnet_sim::{ConvoyStatus, HqView, Ledger, RoundStatus};
 use serde::Serialize;
 
+use crate::Run;
+
+pub(crate) const BROKEN_INVARIANT: &str = "an invariant is broken";
+
 /// How a run went. It serialises as a line of `dragnet run --json`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -48,5 +52,56 @@ pub struct Outcome {
 impl Outcome {
     pub(crate) fn actual_text(&self) -> String {
         self.actual.as_str().map_or_else(|| self.actual.to_string(), str::to_owned)
+    }
+}
+
+impl Run {
+    /// Judges the run as it stands.
+    pub fn report(&self) -> Report {
+        let (written, simulation, progress) =
+            (&self.scenario().written, self.simulation(), &self.progress);
+        let hq = simulation.hq();
+        let expectations: Vec<_> = written
+            .expect
+            .iter()
+            .zip(&progress.tallies)
+            .map(|(claim, tally)| claim.judge(tally, &hq))
+            .collect();
+        let broken = progress.broken_invariant.clone().or_else(|| simulation.broken_invariant());
+        let mut failures: Vec<String> =
+            broken.map(|fault| format!("{BROKEN_INVARIANT}: {fault}")).into_iter().collect();
+        if let Some(until) = written.until.as_ref().filter(|_| !progress.has_until_come) {
+            failures.push(format!(
+                "the run was to end {until}, which did not come in {:.0} s",
+                simulation.seconds()
+            ));
+        }
+        let chaos = written.chaos.as_ref().filter(|_| !progress.has_settled && failures.is_empty());
+        failures.extend(chaos.map(|chaos| chaos.failure(simulation)));
+        for &(index, _) in
+            progress.waiting.iter().filter(|(index, _)| !written.script[*index].optional)
+        {
+            let (line, number) =
+                (&written.script[index], self.scenario().line_numbers.get(index).unwrap_or(&0));
+            failures.push(format!(
+                "{} on line {number} never fired; it was due {}",
+                line.then.word(),
+                line.when
+            ));
+        }
+        Report {
+            scenario: written.name.clone(),
+            seed: self.scenario().seed(),
+            passed: failures.is_empty() && expectations.iter().all(|outcome| outcome.passed),
+            sim_seconds: simulation.seconds(),
+            wall_seconds: self.started.elapsed().as_secs_f64(),
+            state_hash: format!("{:016x}", simulation.state_hash()),
+            expectations,
+            failures,
+            convoys: simulation.convoys(),
+            ledger: simulation.ledger(),
+            round: simulation.round(),
+            hq,
+        }
     }
 }

@@ -12,8 +12,6 @@ use crate::expect::Tally;
 use crate::trigger::Watch;
 use crate::{Report, Scenario};
 
-pub(crate) const BROKEN_INVARIANT: &str = "an invariant is broken";
-
 /// One run of a scenario.
 pub struct Run {
     scenario: Scenario,
@@ -21,7 +19,7 @@ pub struct Run {
     pub(crate) progress: Progress,
     last_step: Happenings,
     since_step: Happenings,
-    started: Instant,
+    pub(crate) started: Instant,
 }
 
 #[derive(Default)]
@@ -34,13 +32,13 @@ struct Happenings {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Progress {
     /// The script lines that have not fired, by index.
-    waiting: Vec<(usize, Watch)>,
+    pub waiting: Vec<(usize, Watch)>,
     until: Watch,
-    has_until_come: bool,
+    pub has_until_come: bool,
     /// Whether the convoys have come through its chaos.
-    has_settled: bool,
-    tallies: Vec<Tally>,
-    broken_invariant: Option<String>,
+    pub has_settled: bool,
+    pub tallies: Vec<Tally>,
+    pub broken_invariant: Option<String>,
 }
 
 impl fmt::Debug for Run {
@@ -141,55 +139,6 @@ impl Run {
     /// The simulation, to read how it stands.
     pub fn simulation(&self) -> &Simulation {
         &self.simulation
-    }
-
-    /// Judges the run as it stands.
-    pub fn report(&self) -> Report {
-        let (written, simulation, progress) =
-            (&self.scenario.written, &self.simulation, &self.progress);
-        let hq = simulation.hq();
-        let expectations: Vec<_> = written
-            .expect
-            .iter()
-            .zip(&progress.tallies)
-            .map(|(claim, tally)| claim.judge(tally, &hq))
-            .collect();
-        let broken = progress.broken_invariant.clone().or_else(|| simulation.broken_invariant());
-        let mut failures: Vec<String> =
-            broken.map(|fault| format!("{BROKEN_INVARIANT}: {fault}")).into_iter().collect();
-        if let Some(until) = written.until.as_ref().filter(|_| !progress.has_until_come) {
-            failures.push(format!(
-                "the run was to end {until}, which did not come in {:.0} s",
-                simulation.seconds()
-            ));
-        }
-        let chaos = written.chaos.as_ref().filter(|_| !progress.has_settled && failures.is_empty());
-        failures.extend(chaos.map(|chaos| chaos.failure(simulation)));
-        for &(index, _) in
-            progress.waiting.iter().filter(|(index, _)| !written.script[*index].optional)
-        {
-            let (line, number) =
-                (&written.script[index], self.scenario.line_numbers.get(index).unwrap_or(&0));
-            failures.push(format!(
-                "{} on line {number} never fired; it was due {}",
-                line.then.word(),
-                line.when
-            ));
-        }
-        Report {
-            scenario: written.name.clone(),
-            seed: self.scenario.seed(),
-            passed: failures.is_empty() && expectations.iter().all(|outcome| outcome.passed),
-            sim_seconds: simulation.seconds(),
-            wall_seconds: self.started.elapsed().as_secs_f64(),
-            state_hash: format!("{:016x}", simulation.state_hash()),
-            expectations,
-            failures,
-            convoys: simulation.convoys(),
-            ledger: simulation.ledger(),
-            round: simulation.round(),
-            hq,
-        }
     }
 
     pub(crate) fn inputs_before_step(&self) -> &[Action] {

@@ -1,0 +1,142 @@
+//! What a catalog must hold to, so that the rest can take it on trust.
+
+use std::collections::BTreeMap;
+
+use dragnet_core::Checker;
+
+use crate::{
+    CONVOY_CREWS, Catalog, ConvoySlot, CrewPost, DRIVER_SEAT, Escapee, Profile, VehicleKind,
+};
+
+impl Catalog {
+    pub fn check(&self, checker: &mut Checker) {
+        checker
+            .require("vehicles", !self.vehicles.is_empty(), || "list at least one vehicle".into());
+        check_entries(checker, "vehicles", &self.vehicles, |checker, vehicle| {
+            check_vehicle(checker, vehicle);
+            checker.within("mount", |checker| {
+                vehicle.mount.iter().for_each(|mount| mount.check(checker, self))
+            });
+        });
+        check_entries(checker, "characters", &self.characters, |checker, character| {
+            self.check_kit(
+                checker,
+                &character.profile,
+                character.weapon.as_ref(),
+                character.magazines,
+            );
+        });
+        checker.within("escapee", |checker| {
+            let Escapee { profile, weapon, magazines } = &self.escapee;
+            self.check_kit(checker, profile, Some(weapon), *magazines);
+        });
+        check_entries(checker, "weapons", &self.weapons, |checker, weapon| {
+            weapon.check(checker, self)
+        });
+        check_entries(checker, "profiles", &self.profiles, Profile::check);
+        check_entries(checker, "items", &self.items, |checker, item| {
+            checker.range("mass", item.mass, 0.001..=1000.0);
+            checker.range("rounds", item.rounds, 0..=10_000);
+        });
+        check_entries(checker, "groups", &self.groups, |checker, group| {
+            for (field, characters) in [("members", &group.members), ("slots", &group.slots)] {
+                for name in characters {
+                    checker.one_of(field, ("character", name), self.characters.keys());
+                }
+            }
+        });
+        check_entries(checker, "factions", &self.factions, |checker, faction| {
+            checker.one_of("soldier", ("character", &faction.soldier), self.characters.keys());
+            checker.one_of(
+                "rifle",
+                ("weapon that is an item too", &faction.rifle),
+                self.small_arms(),
+            );
+            checker.one_of("magazine", ("item", &faction.magazine), self.items.keys());
+            checker.require("magazine", faction.magazine != faction.rifle, || {
+                "this is the rifle too".into()
+            });
+            let crews: Vec<usize> = faction.convoy.iter().map(|slot| slot.crew.len()).collect();
+            checker.require("convoy", crews == CONVOY_CREWS, || {
+                format!("a convoy is six vehicles with crews of {CONVOY_CREWS:?}, not {crews:?}")
+            });
+            checker.each("convoy", &faction.convoy, |checker, slot| self.check_slot(checker, slot));
+        });
+    }
+
+    fn check_kit(
+        &self,
+        checker: &mut Checker,
+        profile: &str,
+        weapon: Option<&String>,
+        magazines: u32,
+    ) {
+        checker.one_of("profile", ("profile", profile), self.profiles.keys());
+        weapon.iter().for_each(|weapon| {
+            checker.one_of("weapon", ("weapon that is an item too", weapon), self.small_arms())
+        });
+        checker.range("magazines", magazines, 0..=100);
+    }
+
+    fn check_slot(&self, checker: &mut Checker, slot: &ConvoySlot) {
+        checker.one_of("vehicle", ("vehicle", &slot.vehicle), self.vehicles.keys());
+        checker.one_of("group", ("group", &slot.group), self.groups.keys());
+        checker.each("crew", &slot.crew, |checker, post| {
+            checker.one_of("character", ("character", &post.character), self.characters.keys());
+            if let Some(vehicle) = self.vehicles.get(&slot.vehicle) {
+                checker.one_of(
+                    "seat",
+                    ("seat", &post.seat),
+                    vehicle.seats.iter().map(|seat| &seat.name),
+                );
+            }
+            let sharing = slot.crew.iter().filter(|other| other.seat == post.seat).count();
+            checker.require("seat", sharing == 1, || {
+                format!("{:?} is given to two people", post.seat)
+            });
+        });
+        let drives = |post: &CrewPost| {
+            post.seat == DRIVER_SEAT
+                && self.characters.get(&post.character).is_none_or(|c| c.can_drive)
+        };
+        checker.require("crew", slot.crew.iter().any(drives), || {
+            format!("seat {DRIVER_SEAT:?} needs a character who can drive")
+        });
+    }
+}
+
+fn check_vehicle(checker: &mut Checker, vehicle: &VehicleKind) {
+    checker.within("chassis", |checker| vehicle.chassis.check(checker));
+    checker.range("capacity", vehicle.capacity, 0.0..=vehicle.chassis.mass.max(0.0) / 2.0);
+    checker.require(
+        "mount",
+        vehicle.mount.is_none() || vehicle.seats.iter().any(|seat| seat.gun),
+        || "no seat has `gun: true` to fire it from".into(),
+    );
+    checker.range("toughness", vehicle.toughness, 0.1..=100_000.0);
+    checker.require("seats", (1..=64).contains(&vehicle.seats.len()), || {
+        "a vehicle has 1 to 64 seats".into()
+    });
+    checker.each("seats", &vehicle.seats[..vehicle.seats.len().min(64)], |checker, seat| {
+        checker.name("name", &seat.name);
+        let sharing = vehicle.seats.iter().filter(|other| other.name == seat.name).count();
+        checker.require("name", sharing == 1, || format!("two seats are named {:?}", seat.name));
+        for offset in <[f32; 3]>::from(seat.at) {
+            checker.range("at", offset, -5.0..=5.0);
+        }
+    });
+}
+
+fn check_entries<T>(
+    checker: &mut Checker,
+    field: &str,
+    entries: &BTreeMap<String, T>,
+    check: impl Fn(&mut Checker, &T),
+) {
+    checker.within(field, |checker| {
+        for (name, entry) in entries {
+            checker.name(name, name);
+            checker.within(name, |checker| check(checker, entry));
+        }
+    });
+}
