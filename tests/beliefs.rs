@@ -185,3 +185,43 @@ fn a_burst_of_10_000_reports_leaves_at_most_64_beliefs_each_its_targets_newest()
         assert!(targets > 64 || desk.journal.len() == 40);
     }
 }
+
+#[test]
+fn a_report_outside_the_radius_merges_only_under_30_s_later() {
+    let beliefs =
+        |ticks: u64| count(Desk::new().sight((0.0, 0.0)).ticks(ticks - 1).sight((100.0, 0.0)));
+    assert_eq!([1799, 1800].map(beliefs), [1, 2]);
+}
+
+#[test]
+fn a_second_report_of_the_same_moment_changes_nothing() {
+    let mut desk = Desk::new();
+    let first = desk.observe((0.0, 0.0));
+    desk.tell("p", desk.sighting(first, false), None);
+    let belief = only(desk.tell(
+        "q",
+        desk.sighting(Observation { at: Vec2::X * 10.0, ..first }, false),
+        None,
+    ));
+    assert_eq!((belief.at, belief.report, belief.velocity), ([0.0, 0.0], 1, None));
+}
+
+#[test]
+fn a_weak_report_that_continues_a_belief_moves_it_and_leaves_it_as_sure() {
+    let belief = only(Desk::new().sight((500.0, 500.0)).ticks(599).find_body((520.0, 500.0)));
+    assert_eq!((belief.at, belief.velocity), ([520.0, 500.0], Some([2.0, 0.0])));
+    assert!((belief.confidence - 0.9885).abs() < 1e-4, "{belief:?}");
+}
+
+#[test]
+fn a_belief_exactly_as_wide_as_the_cap_is_kept_and_is_part_of_a_save() {
+    let desk = || {
+        Desk::with(|setup| {
+            (setup.rules.belief.min_radius, setup.rules.belief.growth) = (2000.0, 0.0)
+        })
+    };
+    let (mut saved, mut loaded) = (desk(), desk());
+    saved.sight((0.0, 0.0)).patrol("p", (0.0, 0.0)).seconds(2.0);
+    loaded.hq.restore(&saved.hq.save()).unwrap();
+    assert_eq!((count(&loaded), loaded.view()), (1, saved.view()));
+}

@@ -174,3 +174,11 @@ fn a_resume_is_void_once_superseded_or_once_a_contact_has_come_in() {
     desk.tell("p", desk.sighting(seen, false), None).ticks(60);
     assert!(!wants(&desk, 2));
 }
+
+#[test]
+fn a_resume_is_vetoed_once_the_crew_says_that_it_moves() {
+    let (mut desk, _) = held();
+    let resume = desk.seconds(60.0).commands.len() - 1;
+    assert!(desk.words()[resume] == "resume" && wants(&desk, resume));
+    assert!(!wants(desk.crew(CrewOrder::Moving), resume));
+}

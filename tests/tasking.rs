@@ -1,9 +1,12 @@
 //! Where HQ sends patrols.
 
+use dragnet_core::Ticks;
 use dragnet_map::{Blueprint, Terrain};
+use dragnet_signals::{CommandId, News, Sweep};
+use dragnet_sim::Setup;
 use glam::Vec2;
 
-use crate::support::{Desk, Rig};
+use crate::support::{Desk, Rig, flat};
 
 fn sent(desk: &Desk, name: &str) -> (&'static str, [f32; 2]) {
     let directive = &desk.last_to(name).unwrap().directive;
@@ -114,4 +117,48 @@ fn a_far_off_sighting_takes_one_patrol_and_leaves_the_other_garrisons_alone() {
         (desk.words(), desk.commands[3].to.as_str()),
         (vec!["garrison", "garrison", "garrison", "search"], "r")
     );
+}
+
+/// Every point that one patrol is sent to for a belief that does not grow, to the metre.
+fn searched(mut setup: Setup, at: (f32, f32), radius: f32) -> Vec<[f32; 2]> {
+    (setup.rules.belief.min_radius, setup.rules.belief.growth) = (radius, 0.0);
+    let (mut desk, mut points) = (Desk::of(&setup), Vec::new());
+    desk.sight(at);
+    while desk.patrol("p", at).seconds(1.0).commands.len() > points.len() && points.len() < 20 {
+        points.push(sent(&desk, "p").1.map(f32::round));
+        desk.sweep("p");
+    }
+    points
+}
+
+#[test]
+fn a_cell_is_searched_once_the_circle_touches_it_and_no_sooner() {
+    let setup = Rig::setup(flat(3000.0, 3000.0).build().into());
+    let cells = |radius| searched(setup.clone(), (-400.0, 210.0), radius).len();
+    assert_eq!(
+        [99.9, 100.0, 210.0, 232.0, 233.0, 290.0, 307.0, 400.0].map(cells),
+        [1, 2, 3, 3, 4, 5, 6, 7]
+    );
+}
+
+#[test]
+fn a_cell_on_the_coast_is_searched_at_its_dry_point_nearest_the_middle() {
+    let corner = |at: Vec2| if at.x > 400.0 && at.y < 170.0 { 5.0 } else { -5.0 };
+    let setup =
+        Rig::setup(Blueprint::new(Terrain::from_fn(Vec2::splat(2000.0), corner)).build().into());
+    assert_eq!(
+        searched(setup, (600.0, 100.0), 100.0),
+        [[600.0, 100.0], [417.0, 139.0], [750.0, -250.0]]
+    );
+}
+
+#[test]
+fn a_cell_remembers_its_newest_sweep_whichever_is_reported_last() {
+    let mut desk = Desk::new();
+    let mut sweeper = |name: &str, time: u64| {
+        let sweep =
+            Sweep { command: CommandId(1), at: Vec2::ONE, time: Ticks(time), was_reached: true };
+        desk.ticks(10).tell(name, Some(News::Swept(sweep)), None).view().swept[0].by.clone()
+    };
+    assert_eq!([sweeper("p", 5), sweeper("q", 9), sweeper("r", 7)], ["p", "q", "q"]);
 }

@@ -15,7 +15,9 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER is set"));
 const ROOM_TO_GROW: usize = 256;
 
-fuzz_target!(|bytes: &[u8]| _ = parsers::open(&PARSER, bytes));
+fuzz_target!(|bytes: &[u8]| {
+    parsers::open(&PARSER, bytes);
+});
 
 // A checksum would refuse almost every change, so most are made behind it.
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
