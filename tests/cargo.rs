@@ -9,6 +9,7 @@ use crate::support::{DISPATCH, Rig, straight_road};
 /// Rifles, magazines, failed and pending.
 fn counts(rig: &Rig) -> [u32; 4] {
     let cargo = rig.convoy().cargo;
+    assert_eq!(cargo.completed(), cargo.rifles + cargo.magazines);
     [cargo.rifles, cargo.magazines, cargo.failed, cargo.pending]
 }
 

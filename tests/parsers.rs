@@ -1,10 +1,15 @@
-//! The fuzzer's own seeds, and the files that it has found.
+//! The fuzzer's own seeds, and files that were changed behind their checksums.
 
 #[path = "fuzz/parsers.rs"]
 mod fuzzed;
 
 use std::fs;
+use std::io::{Read, Write};
 use std::path::Path;
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 
 #[test]
 fn the_seeds_open_and_no_cut_of_them_panics() {
@@ -22,5 +27,31 @@ fn the_seeds_open_and_no_cut_of_them_panics() {
             (0..9).all(|tenths| !fuzzed::open(kind, &bytes[..bytes.len() * tenths / 10])),
             "{name}"
         );
+    }
+}
+
+/// The sample save with the last of some bytes replaced, behind its checksum.
+fn forged(old: &[u8], new: &[u8]) -> Vec<u8> {
+    let save = fs::read("tests/fixtures/v1.save").unwrap();
+    let header = b"dragnet-save\n".len() + 4;
+    let body = header + 4 + u32::from_le_bytes(*save[header..].first_chunk().unwrap()) as usize;
+    let (mut plain, mut packer) = (Vec::new(), GzEncoder::new(Vec::new(), Compression::fast()));
+    GzDecoder::new(&save[body + 4..]).read_to_end(&mut plain).unwrap();
+    let at = plain.windows(old.len()).rposition(|found| found == old).unwrap();
+    plain[at..at + new.len()].copy_from_slice(new);
+    packer.write_all(&plain).unwrap();
+    let packed = packer.finish().unwrap();
+    [&save[..body], &(packed.len() as u32).to_le_bytes(), &packed].concat()
+}
+
+#[test]
+fn a_save_that_names_what_its_catalog_lacks_is_refused() {
+    assert!(dragnet::resume(&forged(b"uaz_pkm", b"uaz_pkm")[..]).is_ok());
+    for (old, new, words) in
+        [("uaz_pkm", "uaz_pkn", "a vehicle"), ("rifleman", "riflemen", "a character")]
+    {
+        let refusal =
+            dragnet::resume(&forged(old.as_bytes(), new.as_bytes())[..]).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("{words} is not in its catalog")), "{refusal}");
     }
 }

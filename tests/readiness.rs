@@ -32,7 +32,7 @@ fn a_crew_seated_at_30_s_is_admitted_and_one_tick_later_is_not() {
         [(1800, OrderState::Moving), (1801, OrderState::Released(Reason::NotReady))]
     {
         let mut rig = Rig::new();
-        rig.inject(Fault::Seat, "c/3/gunner").act(DISPATCH).ticks(tick - 1);
+        rig.ticks(7).inject(Fault::Seat, "c/3/gunner").act(DISPATCH).ticks(tick - 1);
         assert_eq!(rig.orders(), [OrderState::Seating; 6]);
         let (gunner, vehicle) = (rig.entity("c/3/gunner"), rig.entity("c/3"));
         seat(rig.world(), gunner, vehicle, Seat(1));

@@ -10,13 +10,15 @@ use std::sync::LazyLock;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER is set"));
 const ROOM_TO_GROW: usize = 256;
+const WINDOW: usize = 4;
 
-fuzz_target!(|bytes: &[u8]| {
-    parsers::open(&PARSER, bytes);
+// Only files that open are changed further, or almost every input would be refused at its first fault.
+fuzz_target!(|bytes: &[u8]| -> Corpus {
+    if parsers::open(&PARSER, bytes) { Corpus::Keep } else { Corpus::Reject }
 });
 
 // A checksum would refuse almost every change, so most are made behind it.
@@ -36,7 +38,7 @@ fn forge(file: &[u8], choice: usize) -> Option<Vec<u8>> {
     let (header, mut rest) =
         file.split_at_checked(file.iter().position(|&byte| byte == b'\n')? + 5)?;
     if *PARSER == "map" {
-        return Some([header, &repack(rest)?].concat());
+        return Some([header, &repack(rest, choice)?].concat());
     }
     let mut blocks = Vec::new();
     while let Some((length, tail)) = rest.split_first_chunk() {
@@ -45,19 +47,27 @@ fn forge(file: &[u8], choice: usize) -> Option<Vec<u8>> {
         blocks.push(block.to_vec());
     }
     let chosen = choice.checked_rem(blocks.len())?;
-    blocks[chosen] = repack(&blocks[chosen])?;
+    blocks[chosen] = repack(&blocks[chosen], choice / blocks.len())?;
     let framed = blocks
         .into_iter()
         .flat_map(|block| (block.len() as u32).to_le_bytes().into_iter().chain(block));
     Some(header.iter().copied().chain(framed).collect())
 }
 
-fn repack(packed: &[u8]) -> Option<Vec<u8>> {
+fn repack(packed: &[u8], choice: usize) -> Option<Vec<u8>> {
     let mut plain = Vec::new();
     let size = GzDecoder::new(packed).read_to_end(&mut plain).ok()?;
-    plain.resize(size + ROOM_TO_GROW, 0);
-    let size = fuzzer_mutate(&mut plain, size, size + ROOM_TO_GROW);
+    // A change of length shifts all that follows, which then seldom parses. So most keep the length.
+    if choice.is_multiple_of(4) {
+        plain.resize(size + ROOM_TO_GROW, 0);
+        let size = fuzzer_mutate(&mut plain, size, size + ROOM_TO_GROW);
+        plain.truncate(size);
+    } else {
+        let window =
+            plain.chunks_mut(WINDOW).nth((choice / 4).checked_rem(size.div_ceil(WINDOW))?)?;
+        fuzzer_mutate(window, window.len(), window.len());
+    }
     let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(&plain[..size]).ok()?;
+    packer.write_all(&plain).ok()?;
     packer.finish().ok()
 }

@@ -2,8 +2,8 @@
 
 use dragnet_import::{Request, import};
 use dragnet_map::Map;
-use dragnet_scenario::Library;
 use dragnet_scenario::stored::{Save, replay};
+use dragnet_scenario::{Library, Run};
 
 const LIBRARY: Library = Library {
     rules: include_str!("../../assets/rules.ron"),
@@ -17,13 +17,17 @@ const ROAD: &str = r#"{"type": "Feature", "properties": {"highway": "primary"},
 pub fn open(kind: &str, bytes: &[u8]) -> bool {
     match kind {
         "map" => Map::read(bytes).is_ok(),
-        "save" => {
-            Save::read(bytes).and_then(|save| save.resume(&LIBRARY)).map(|run| run.report()).is_ok()
-        }
+        "save" => Save::read(bytes).and_then(|save| save.resume(&LIBRARY)).map(run_on).is_ok(),
         "recording" => replay(bytes, &LIBRARY).is_ok(),
         "elevation" => elevation(bytes),
         _ => panic!("there is no parser {kind:?}"),
     }
+}
+
+/// Long enough for every group to take its turn.
+fn run_on(mut run: Run) {
+    (0..16).for_each(|_| _ = run.step());
+    run.report();
 }
 
 fn elevation(bytes: &[u8]) -> bool {

@@ -15,6 +15,8 @@ mod allocation;
 mod beliefs;
 #[path = "../cargo.rs"]
 mod cargo;
+#[path = "../dismount.rs"]
+mod dismount;
 #[path = "../hold_execution.rs"]
 mod hold_execution;
 #[path = "../hold_planning.rs"]

@@ -23,12 +23,6 @@ pub struct Receipt {
     token: u64,
 }
 
-impl Receipt {
-    pub fn source(&self) -> &str {
-        &self.source
-    }
-}
-
 /// Receipts that wait for the next dispatch of their source.
 #[derive(Resource, Default, Serialize, Deserialize)]
 pub struct OpenReceipts(BTreeMap<String, Receipt>);

@@ -136,6 +136,15 @@ impl Course {
         Self { line: Line::new(points), marks, sources: eased.sources }
     }
 
+    /// For one that has come from a save.
+    pub fn is_sound(&self) -> bool {
+        let (points, distances) = (self.line.points(), self.line.distances());
+        points.len() >= 2
+            && [distances.len(), self.marks.len(), self.sources.len()] == [points.len(); 3]
+            && distances.is_sorted()
+            && points.iter().all(|point| point.is_finite())
+    }
+
     pub fn line(&self) -> &Line {
         &self.line
     }

@@ -36,6 +36,11 @@ impl Inventory {
         self.items.iter().filter(|item| *item.1 > 0).map(|(item, &count)| (item.as_str(), count))
     }
 
+    /// Whether the catalog has all its items.
+    pub fn is_of(&self, catalog: &Catalog) -> bool {
+        self.items.keys().all(|item| catalog.items.contains_key(item))
+    }
+
     fn grams(&self, catalog: &Catalog) -> u64 {
         self.items
             .iter()

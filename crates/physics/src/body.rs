@@ -71,6 +71,12 @@ impl Motion {
         self.forward().xz().normalize_or(Vec2::NEG_Y)
     }
 
+    /// Whether a body can be in this state at all.
+    pub fn is_sound(&self) -> bool {
+        (self.position + self.velocity + self.spin + self.mass).is_finite()
+            && (self.rotation.length() - 1.0).abs() < 0.1
+    }
+
     pub fn is_at_rest(&self) -> bool {
         self.velocity.length() < REST_SPEED
     }

@@ -166,6 +166,12 @@ pub struct Chassis {
 }
 
 impl Chassis {
+    /// For one that has come from a save.
+    pub fn is_sound(&self) -> bool {
+        Checker::run(|checker| self.spec.check(checker)).is_empty()
+            && self.mounts.len() == 2 * self.spec.axles.len()
+    }
+
     pub fn new(spec: ChassisSpec) -> Self {
         let mounts = spec.axles.iter().zip(spec.load_shares()).flat_map(|(axle, share)| {
             [-0.5, 0.5].map(|side| Mount {

@@ -13,7 +13,7 @@ use dragnet_physics::{PhysicsCache, restore_bodies};
 use dragnet_radio::{Delivered, send_command};
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Setup, Simulation, perform};
+use crate::{Action, Setup, Simulation, perform, soundness};
 
 /// Both worlds' own state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,6 +75,7 @@ impl Engine for Simulation {
     fn restore(setup: Setup, saved: &SavedWorlds, physics_cache: &[u8]) -> Result<Self, String> {
         let mut simulation = Self::new(setup);
         saved.field.restore(simulation.field.world_mut())?;
+        soundness::check(simulation.world())?;
         simulation.hq.restore(&saved.hq)?;
         if !restore_bodies(simulation.field.world_mut(), physics_cache) {
             tracing::warn!(

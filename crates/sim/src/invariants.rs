@@ -107,9 +107,7 @@ fn items(world: &World) -> Option<String> {
 }
 
 fn poses(world: &World) -> Option<String> {
-    let vehicles = world.each::<Motion>().map(|(entity, it)| {
-        (entity, (it.position + it.velocity + it.spin).is_finite() && it.rotation.is_finite())
-    });
+    let vehicles = world.each::<Motion>().map(|(entity, motion)| (entity, motion.is_sound()));
     let people = world
         .each::<OnFoot>()
         .map(|(entity, it)| (entity, it.at.is_finite() && it.heading.is_finite()));

@@ -28,6 +28,7 @@ mod rules;
 mod settling;
 mod setup;
 mod simulation;
+mod soundness;
 mod vet;
 mod view;
 

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use self::goal::Goal;
 use self::surroundings::Surroundings;
 use crate::cab::{Cab, Decision};
+use crate::footing::scenery_at;
 use crate::footprint::Stance;
 use crate::pedals::{CREEP_SPEED, closing, work_pedals};
 use crate::steering::pursue_backwards;
@@ -22,6 +23,9 @@ use crate::{Activity, guard};
 /// The length of each arc of a manoeuvre.
 const ARC_M: f32 = 1.2;
 const TOP_SPEED: f32 = 2.6;
+/// The steering lags, so the slower he goes, the closer he keeps to his way. He does this near scenery.
+const CAREFUL_SPEED: f32 = 1.3;
+const CAREFUL_M: f32 = 0.8;
 const BRAKING: f32 = 0.8;
 /// The curvature that corrects each metre, and each radian, of error.
 const OFFSET_GAIN: f32 = 0.15;
@@ -130,6 +134,8 @@ fn creep(
         TOP_SPEED * (1.0 - 1.3 * lag),
         (2.0 * BRAKING * (left - 0.7 * speed).max(0.0)).sqrt(),
         guarded.map_or(TOP_SPEED, |guarded| guarded.0),
+        scenery_at(cab, cab.stance(), cab.motion.position.y, CAREFUL_M)
+            .map_or(TOP_SPEED, |_| CAREFUL_SPEED),
     ];
     let wanted = limits.into_iter().fold(TOP_SPEED, f32::min).max(1.2 * CREEP_SPEED);
     let acceleration = (1.5 * closing(wanted, speed)).min(cab.rules.acceleration);
