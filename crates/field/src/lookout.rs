@@ -8,7 +8,7 @@ use dragnet_core::{Event, RegisterState, Sense, SimWorld, StableId, Ticks};
 use dragnet_forces::{
     Group, Life, MemberOf, Members, OnFoot, Person, Record, SeatedIn, is_serving, locate,
 };
-use dragnet_map::Buckets;
+use dragnet_map::{Buckets, MAX_SIDE_M};
 use dragnet_physics::{Condition, Motion};
 use dragnet_radio::{Topic, send_report};
 use dragnet_signals::{News, Observation};
@@ -23,6 +23,7 @@ use crate::{FieldRules, FieldSystems, SightRules, status_of};
 /// No seat is this far from the middle of its vehicle.
 const SEAT_REACH_M: f32 = 20.0;
 const MIN_BUCKET_M: f32 = 500.0;
+const BOUND: Vec2 = Vec2::splat(MAX_SIDE_M / 2.0);
 pub(crate) const LYING_M: f32 = 0.3;
 /// Bodies this near one another are found, and reported, as one.
 const ONE_FIND_M: f32 = 25.0;
@@ -80,7 +81,9 @@ fn look_around(world: &mut World, vehicles: &mut Vehicles, people: &mut People) 
     }
     let (targets, rules) = (targets(world, vehicles, people), world.resource::<SightRules>());
     let range = rules.range.max(rules.vehicle_range) + SEAT_REACH_M;
-    let spots: Vec<_> = targets.iter().map(|target| (target.at.xz(), target.at.xz())).collect();
+    // Someone who has driven far off the map must not stretch the grid.
+    let spots = targets.iter().map(|target| target.at.xz().clamp(-BOUND, BOUND));
+    let spots: Vec<_> = spots.map(|at| (at, at)).collect();
     let index = Buckets::new(range.max(MIN_BUCKET_M), &spots);
     for group in groups {
         let Some((min, max)) = extent(world, group) else { continue };
