@@ -24,7 +24,7 @@ impl Workers {
 
     /// Does two jobs at once, if the first has enough items to be worth a thread.
     pub fn join(&self, items: usize, elsewhere: impl FnOnce() + Send, here: impl FnOnce()) {
-        let Some(pool) = self.0.as_ref().filter(|_| items >= 2 * MIN_SHARE) else {
+        let Some(pool) = self.pool_for(items) else {
             elsewhere();
             return here();
         };
@@ -35,7 +35,7 @@ impl Workers {
     }
 
     pub fn for_each<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
-        let Some(pool) = self.0.as_ref().filter(|_| items.len() >= 2 * MIN_SHARE) else {
+        let Some(pool) = self.pool_for(items.len()) else {
             return items.iter_mut().for_each(work);
         };
         let helpers = pool.current_num_threads().min(items.len() / MIN_SHARE - 1);
@@ -50,5 +50,9 @@ impl Workers {
             (0..helpers).for_each(|_| scope.spawn(|_| drain(true)));
             drain(false);
         });
+    }
+
+    fn pool_for(&self, items: usize) -> Option<&ThreadPool> {
+        self.0.as_deref().filter(|_| items >= 2 * MIN_SHARE)
     }
 }

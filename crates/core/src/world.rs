@@ -1,6 +1,7 @@
 //! Shorthand for code that holds the whole world.
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::{ROQueryItem, ReadOnlyQueryData};
 
 use crate::{Clock, Directory, Event, Journal, Label, StableId, Ticks};
 
@@ -16,6 +17,8 @@ pub trait SimWorld {
     fn label_of(&self, entity: Entity) -> &str;
     /// Every entity with a component, in order of ID.
     fn each<C: Component>(&self) -> impl Iterator<Item = (Entity, &C)>;
+    /// A sum of whole numbers needs no order, and so is much quicker than going through `each`.
+    fn sum_over<D: ReadOnlyQueryData>(&self, share: impl FnMut(ROQueryItem<D>) -> usize) -> usize;
     /// The entities that link to this one by a relationship.
     fn related<T: RelationshipTarget>(&self, entity: Entity) -> impl Iterator<Item = Entity>;
 }
@@ -57,6 +60,10 @@ impl SimWorld for World {
             query.map(|mut query| query.iter(self).collect()).unwrap_or_default();
         found.sort_by_key(|(id, ..)| **id);
         found.into_iter().map(|(_, entity, component)| (entity, component))
+    }
+
+    fn sum_over<D: ReadOnlyQueryData>(&self, share: impl FnMut(ROQueryItem<D>) -> usize) -> usize {
+        self.try_query::<D>().map_or(0, |mut query| query.iter(self).map(share).sum())
     }
 
     fn related<T: RelationshipTarget>(&self, entity: Entity) -> impl Iterator<Item = Entity> {

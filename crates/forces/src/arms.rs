@@ -107,5 +107,5 @@ pub fn spend_round(world: &mut World, holder: Entity) -> bool {
 
 /// The rounds that are in all weapons together.
 pub fn rounds_loaded(world: &World) -> u64 {
-    world.each::<Loaded>().map(|(_, loaded)| u64::from(loaded.0)).sum()
+    world.sum_over::<&Loaded>(|loaded| loaded.0 as usize) as u64
 }

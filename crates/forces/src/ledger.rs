@@ -113,12 +113,9 @@ impl Promises {
 
 /// What counts against the ceilings: promises, records and the living on them.
 pub fn charged(world: &World) -> Strength {
-    let is_alive = |person: &Entity| world.get(*person) != Some(&Life::Dead);
-    let records = world.each::<Group>().map(|(group, _)| Strength {
-        bodies: world.related::<Members>(group).filter(is_alive).count(),
-        formations: 1,
-    });
-    records.fold(world.resource::<Promises>().total(), Add::add)
+    let bodies = world.sum_over::<(&MemberOf, &Life)>(|(_, life)| (*life != Life::Dead).into());
+    let formations = world.sum_over::<&Group>(|_| 1);
+    world.resource::<Promises>().total() + Strength { bodies, formations }
 }
 
 /// Turns a promise into a record with its members, in one step, so nobody is counted twice or missed.

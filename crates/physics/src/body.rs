@@ -134,7 +134,7 @@ pub(crate) fn insert_body(
     let squares = size * size;
     let inertia = (squares.yzx() + squares.zxy()) * spec.mass / 12.0;
     let centre_of_mass = Vec3::Y * spec.centre_of_mass_height - hull_centre;
-    let hull = ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0)
+    let hull = ColliderBuilder::new(world.resource_mut::<Space>().hull_shape(size / 2.0))
         .translation(hull_centre)
         .friction(HULL_FRICTION)
         .mass_properties(MassProperties::new(centre_of_mass, spec.mass, inertia))

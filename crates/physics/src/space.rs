@@ -101,6 +101,8 @@ pub struct Space {
     pub(crate) rapier: PhysicsWorld,
     /// The hulls that have been added since the last step.
     pub(crate) unstepped: Vec<ColliderHandle>,
+    /// Hulls of one size share a shape, which then stays in the processor's cache.
+    hull_shapes: Vec<SharedShape>,
 }
 
 impl Space {
@@ -112,7 +114,15 @@ impl Space {
         // No hull is thin or fast enough to pass through anything within a tick.
         rapier.integration_parameters.max_ccd_substeps = 0;
         rapier.broad_phase.adaptive_change_detection_margin = true;
-        Self { rapier, unstepped: Vec::new() }
+        Self { rapier, unstepped: Vec::new(), hull_shapes: Vec::new() }
+    }
+
+    pub(crate) fn hull_shape(&mut self, half_size: Vec3) -> SharedShape {
+        let cuboid = Cuboid::new(half_size);
+        let known = self.hull_shapes.iter().find(|shape| shape.as_cuboid() == Some(&cuboid));
+        known
+            .cloned()
+            .unwrap_or_else(|| self.hull_shapes.push_mut(SharedShape::new(cuboid)).clone())
     }
 
     pub(crate) fn step(&mut self) {

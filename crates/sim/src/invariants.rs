@@ -16,9 +16,10 @@ use crate::Setup;
 
 type Check = fn(&World, &Hq) -> Option<String>;
 
-const CHECKS: [Check; 8] = [
+const CHECKS: [Check; 9] = [
     |world, _| budget(world),
     |world, _| bodies(world),
+    |world, _| crews(world),
     |world, _| waypoints(world),
     |world, _| cargo(world),
     |world, _| items(world),
@@ -45,19 +46,18 @@ fn budget(world: &World) -> Option<String> {
 }
 
 fn bodies(world: &World) -> Option<String> {
-    let is_counted = |(entity, person): &(Entity, &Person)| {
-        person.character.is_some() && world.get(*entity) != Some(&Life::Dead)
-    };
-    let (living, promised) = (
-        world.each::<Person>().filter(is_counted).count(),
-        world.resource::<Promises>().total().bodies,
-    );
-    let on_ledger = charged(world).bodies - promised;
-    if on_ledger != living {
-        return Some(format!("the ledger has {on_ledger} living, and the world {living}"));
-    }
+    let living = world.sum_over::<(&Person, &Life)>(|(person, life)| {
+        (person.character.is_some() && *life != Life::Dead).into()
+    });
+    let on_ledger = charged(world).bodies - world.resource::<Promises>().total().bodies;
+    (on_ledger != living)
+        .then(|| format!("the ledger has {on_ledger} living, and the world {living}"))
+}
+
+fn crews(world: &World) -> Option<String> {
+    let promised = world.resource::<Promises>().total().bodies;
     let reserved = world.resource::<Pool>().reserved() * CONVOY_CREWS.iter().sum::<usize>();
-    let created: usize = world.each::<Order>().map(|(_, order)| order.crew_in(world).count()).sum();
+    let created = world.sum_over::<&Order>(|order| order.crew_in(world).count());
     (promised + created != reserved).then(|| {
         format!("of {reserved} crew reserved, {promised} are promised and {created} exist")
     })
