@@ -15,6 +15,8 @@ mod allocation;
 mod beliefs;
 #[path = "../cargo.rs"]
 mod cargo;
+#[path = "../coping.rs"]
+mod coping;
 #[path = "../dismount.rs"]
 mod dismount;
 #[path = "../hold_execution.rs"]
@@ -25,6 +27,12 @@ mod hold_planning;
 mod readiness;
 #[path = "../release.rs"]
 mod release;
+#[path = "../road_plan.rs"]
+mod road_plan;
+#[path = "../starts.rs"]
+mod starts;
+#[path = "../supply.rs"]
+mod supply;
 #[path = "../tasking.rs"]
 mod tasking;
 #[path = "../waypoints.rs"]
