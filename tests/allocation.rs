@@ -66,7 +66,7 @@ fn losing_a_convoy_frees_neither_its_source_nor_its_place() {
 fn a_convoy_is_six_vehicles_and_nineteen_people_in_six_records() {
     let rig = Rig::under_way();
     let vehicles = rig.convoy().vehicles;
-    let kinds: Vec<_> = vehicles.iter().map(|vehicle| vehicle.kind.clone().unwrap()).collect();
+    let kinds: Vec<_> = vehicles.iter().map(|vehicle| vehicle.model.clone().unwrap()).collect();
     assert_eq!(kinds, ["uaz_pkm", "ural_ammunition", "ural_troops", "uaz_pkm", "bmp1", "uaz_pkm"]);
     for member in vehicles.iter().flat_map(|vehicle| &vehicle.crew) {
         assert_eq!(member.name.rsplit('/').next(), member.seat.as_deref());
@@ -161,7 +161,7 @@ fn a_start_up_that_fails_keeps_what_it_made_and_refunds_nothing() {
         rig.inject(Fault::Spawn, failing).act(DISPATCH).seconds(40.0);
         assert_eq!(rig.orders(), [OrderState::Released(Reason::SpawnFailed); 6]);
         assert_eq!(
-            rig.convoy().vehicles.iter().filter(|vehicle| vehicle.kind.is_some()).count(),
+            rig.convoy().vehicles.iter().filter(|vehicle| vehicle.model.is_some()).count(),
             vehicles
         );
         let ledger = rig.sim.ledger();

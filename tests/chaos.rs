@@ -30,6 +30,32 @@ fn a_few_seeds_meet_every_kind_of_fault_and_settle() {
     let kinds: BTreeSet<_> = faults().filter_map(|entry| entry.text("fault")).collect();
     assert_eq!(kinds.len(), 16, "{kinds:?}");
     assert!(faults().all(|entry| entry.seconds() < 60.0));
+
+    // A fault that is drawn and always refused would test nothing.
+    let entries = || runs.iter().flat_map(|run| &run.1);
+    let seen: BTreeSet<_> =
+        entries().flat_map(|it| it.text("reason").into_iter().chain([it.kind()])).collect();
+    for effect in [
+        "person.killed",
+        "person.captured",
+        "person.regrouped",
+        "vehicle.destroyed",
+        "vehicle.immobilised",
+        "player_took_over",
+        "player_entered",
+        "stopped",
+        "jammed",
+        "spawn_failed",
+        "not_ready",
+        "waypoint_failed",
+    ] {
+        assert!(seen.contains(effect), "{effect}");
+    }
+    assert!(entries().any(|it| it.kind() == "cargo.loaded" && it.get("failed").unwrap() != 0));
+    assert!(
+        entries()
+            .any(|it| it.kind() == "weapon.fired" && it.text("who").unwrap().starts_with("chaos"))
+    );
 }
 
 #[test]
@@ -49,4 +75,27 @@ fn a_convoy_that_is_neither_ended_nor_held_fails_the_run() {
     let (report, _) = finish(chaos(1, &["chaos.until=0", "time_limit=25"]));
     assert!(!report.passed);
     assert!(report.failures[0].contains("at 25 s east/0 is "), "{:?}", report.failures);
+}
+
+#[test]
+fn a_wreck_that_is_drawn_lies_in_the_world() {
+    let mut run = chaos(1, &["chaos.interval=0.5"]);
+    while run.simulation().body("wreck/w1").is_none() {
+        assert!(!run.has_ended());
+        run.step();
+    }
+    assert!(run.events().iter().any(|entry| entry.text("fault") == Some("Wreck")));
+}
+
+#[test]
+fn chaos_can_be_added_to_a_scenario_that_has_an_end_of_its_own() {
+    let overrides = Overrides::default().set("chaos.until=0");
+    let (report, journal) =
+        finish(Run::new(dragnet::open_scenario("drive-bridge", &overrides).unwrap()));
+    assert!(report.passed, "{:?}", report.failures);
+    assert_eq!(journal.iter().filter(|entry| entry.kind() == "chaos.settled").count(), 1);
+
+    let error =
+        dragnet::open_scenario("chaos", &Overrides::default().set("chaos.until=60s")).unwrap_err();
+    assert!(error.to_string().contains("such as 60"), "{error}");
 }

@@ -134,5 +134,10 @@ fn what_show_prints_can_be_edited_checked_and_used() {
         summary.contains("loaded 2 rifles and 7 magazines") && summary.contains("bmp2"),
         "{summary}"
     );
-    assert!(shell.passes("list").contains("convoy-drive"));
+    let list = shell.passes("list");
+    assert!(list.contains("convoy-drive"));
+    assert!(
+        list.lines().filter(|row| row.starts_with(' ')).all(|row| row.ends_with('.')),
+        "{list}"
+    );
 }

@@ -84,7 +84,7 @@ proptest! {
         }
         for convoy in rig.sim.convoys() {
             let accepted = convoy.cargo.completed() + convoy.cargo.failed + convoy.cargo.pending;
-            prop_assert_eq!(accepted, if convoy.vehicles[1].kind.is_some() { 56 } else { 0 });
+            prop_assert_eq!(accepted, if convoy.vehicles[1].model.is_some() { 56 } else { 0 });
             let endings = rig.events("convoy.ended").iter().filter(|e| e.text("source") == Some(&convoy.source)).count();
             prop_assert_eq!(endings, usize::from(convoy.phase == Phase::Ended));
         }

@@ -24,9 +24,9 @@ fn in_the_built_in_search_each_order_after_a_sweep_goes_to_the_nearest_free_cell
                 |centre: Vec2| hq.swept.iter().any(|swept| Vec2::from(swept.centre) == centre);
             let is_assigned = |centre| {
                 hq.units.iter().any(|unit| {
-                    unit.task
-                        .as_ref()
-                        .is_some_and(|task| task.0 == "search" && cell(task.1.into()) == centre)
+                    unit.task.as_ref().is_some_and(|task| {
+                        task.order == "search" && cell(task.at.into()) == centre
+                    })
                 })
             };
             let around = (0..49_u8).map(|index| {

@@ -204,7 +204,7 @@ fn a_player_shoots_and_once_dead_sees_only_what_the_other_escapees_do() {
     let shell = waiting_convoy();
     let server = Served::start(shell.folder(), "s.ron");
     let mut anna = Client::join(&Join::player(&server.url, "anna"));
-    steer(&mut anna, Control::default().firing([0.0, 0.0, -1.0]));
+    steer(&mut anna, Control::default().firing([0.0, 0.0, -40.0]));
     until("she sees her tracer", [&mut anna], |[anna]| {
         anna.sees("anna").is_some_and(|found| found.2.shot.is_some()) && anna.sees("c/1").is_some()
     });

@@ -130,11 +130,12 @@ fn a_second_convoy_finds_room_at_the_same_destination() {
 #[test]
 fn a_column_that_is_blocked_short_of_its_places_parks_where_it_can_and_has_arrived() {
     let mut rig = Rig::with(straight_road(), |rules, _| {
-        (rules.convoy.reach_radius, rules.convoy.leg_deadline.0) = (5.0, 60.0)
+        (rules.convoy.reach_radius, rules.convoy.leg_deadline.0) = (5.0, 300.0)
     });
     rig.act(r#"Dispatch(source: "c", from: Xz(-1000, 0), to: Xz(-700, 0))"#);
     let place = rig.convoy().route[0][0];
     rig.act(&format!("PlaceWreck(at: Xz({place}, 0), facing: 0)")).until_next("convoy.ended");
     assert_eq!(rig.orders(), [OrderState::Arrived; 6]);
     assert!((6.0..30.0).contains(&(place - rig.body("c/0").position[0])), "{:?}", rig.body("c/0"));
+    assert!(rig.sim.seconds() < 200.0, "it waited for the deadline");
 }

@@ -9,10 +9,11 @@ use crate::say;
 const CONFIG: &str = include_str!("../../assets/config.ron");
 
 pub fn list() -> Result<()> {
-    let row = |name: &str, about: &str| format!("  {name:<20} {about}");
+    let row = |name: &str, about: &str| format!("  {name:<21} {about}");
     let mut lines = vec!["Scenarios (dragnet run NAME, dragnet show NAME)".to_owned()];
     for (name, text) in LIBRARY.scenarios {
-        lines.push(row(name, text.lines().next().unwrap_or_default().trim_start_matches("// ")));
+        let comment: Vec<_> = text.lines().map_while(|line| line.strip_prefix("// ")).collect();
+        lines.push(row(name, &comment.join(" ")));
     }
     lines.push("Maps (--map NAME, dragnet map info NAME)".to_owned());
     lines.push(row("island", "A generated island about 8 km across; island:SEED is another."));

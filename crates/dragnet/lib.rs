@@ -49,15 +49,14 @@ use std::path::Path;
 pub use built_in::LIBRARY;
 pub use dragnet_core::{JournalEntry, Reason, Refusal, TICKS_PER_SECOND};
 pub use dragnet_net::{
-    Bulletin, ClientPlugin, Join, JoinError, Link, PlayerControl, PlayerRequest, ServerClock,
-    Ticket,
+    ClientPlugin, Join, JoinError, Link, PlayerControl, PlayerRequest, ServerClock, Ticket,
 };
 pub use dragnet_scenario::{InputError, Outcome, Overrides, Report, Run, Scenario};
 pub use dragnet_sim::{
     Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
-    CrewStatus, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks, MessageView,
-    ObjectiveView, OrderState, Phase, Pose, Position, RoundStatus, Simulation, Stage, SweptCell,
-    Tactics, UnitView, VehicleStatus,
+    CourseView, CrewStatus, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,
+    MessageView, ObjectiveView, OrderState, Phase, Pose, Position, RoundStatus, Simulation, Stage,
+    SweptCell, Tactics, TaskView, UnitView, VehicleStatus,
 };
 
 /// Opens a built-in scenario by its name, or a scenario file.

@@ -31,7 +31,7 @@ use std::io::Read;
 
 pub use dragnet_client::{
     Act, Block, DragnetPlugin, DragnetSystems, Ground, Happened, HostControlled, Landscape,
-    MapBuilder, Mind, Parts, Playback, Shape, Source, Wheel,
+    MapBuilder, Mast, Mind, Parts, Playback, Shape, Source, Tree, Wheel,
 };
 
 use crate::{InputError, LIBRARY};

@@ -5,7 +5,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use dragnet::{Bulletin, ClientPlugin, Identity, Join, Link, Looks, Pose};
+use dragnet::{ClientPlugin, Identity, Join, Link, Looks, Pose};
+use dragnet_net::Bulletin;
 use serde_json::Value;
 
 pub const TOKEN: &str = "the-admin-token";

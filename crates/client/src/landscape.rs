@@ -15,7 +15,7 @@ pub struct Landscape {
     map: Arc<Map>,
     shapes: BTreeMap<String, Shape>,
     places: BTreeMap<String, Vec2>,
-    masts: Vec<(Vec2, f32)>,
+    masts: Vec<Mast>,
 }
 
 /// What covers the ground.
@@ -40,6 +40,28 @@ pub struct Block {
     pub rotation: Quat,
     /// Along its own axes.
     pub size: Vec3,
+}
+
+/// A tree that stands alone.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Tree {
+    /// The foot of its trunk.
+    pub at: Vec2,
+    /// To the top of its crown.
+    pub height: f32,
+    /// The crown is a ball.
+    pub crown_radius: f32,
+}
+
+/// A radio relay.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Mast {
+    /// Its foot.
+    pub at: Vec2,
+    /// Above the ground.
+    pub height: f32,
 }
 
 /// A kind of vehicle. Its origin is on the ground under its middle, and forward is −Z.
@@ -97,7 +119,7 @@ impl Landscape {
             map,
             shapes: scene.vehicles.iter().map(|(name, kind)| (name.clone(), shape(kind))).collect(),
             places: scene.places.iter().map(|(name, at)| (name.clone(), Vec2::from(*at))).collect(),
-            masts: scene.masts.iter().map(|&(at, height)| (at.into(), height)).collect(),
+            masts: scene.masts.iter().map(|&(at, height)| Mast { at: at.into(), height }).collect(),
         }
     }
 
@@ -160,9 +182,13 @@ impl Landscape {
         })
     }
 
-    /// The trees that stand alone, each with its height and its crown's radius.
-    pub fn trees(&self) -> impl Iterator<Item = (Vec2, f32, f32)> {
-        self.map.scenery().trees.iter().map(|tree| (bevys(tree.at), tree.height, tree.crown_radius))
+    /// The trees that stand alone.
+    pub fn trees(&self) -> impl Iterator<Item = Tree> {
+        self.map.scenery().trees.iter().map(|tree| Tree {
+            at: bevys(tree.at),
+            height: tree.height,
+            crown_radius: tree.crown_radius,
+        })
     }
 
     /// The tops of each line's poles.
@@ -174,8 +200,8 @@ impl Landscape {
             .map(|line| line.tops(self.map.terrain()).into_iter().map(in_space).collect())
     }
 
-    /// The relay masts, each with its height.
-    pub fn masts(&self) -> &[(Vec2, f32)] {
+    /// The relay masts.
+    pub fn masts(&self) -> &[Mast] {
         &self.masts
     }
 

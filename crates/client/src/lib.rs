@@ -24,13 +24,13 @@ use dragnet_core::JournalEntry;
 use dragnet_sim::{Action, Insight};
 
 pub use builder::MapBuilder;
-pub use landscape::{Block, Ground, Landscape, Shape, Wheel};
+pub use landscape::{Block, Ground, Landscape, Mast, Shape, Tree, Wheel};
 pub use local::HostControlled;
 pub use playback::Playback;
 pub use source::Source;
 pub use trail::Parts;
 
-/// Keeps view entities in step with the [`Source`]. It needs only Bevy's time plugin.
+/// Keeps view entities in step with the [`Source`]. It needs only Bevy's time plugin, and its settings are resources.
 pub struct DragnetPlugin;
 
 impl Plugin for DragnetPlugin {

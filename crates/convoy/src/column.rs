@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Beside the course of vehicles that have left their convoy's.
 #[derive(Component, Debug, Serialize, Deserialize)]
-pub struct Detour {
+pub(crate) struct Detour {
     /// The convoy's route, point for point, as it lies on this course.
     pub(crate) route: Vec<RoutePoint>,
     /// Where these vehicles have found the road closed.

@@ -5,11 +5,11 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Rounded, SimWorld, StableId, Tick};
 use dragnet_driving::{Driver, InColumn};
 
-use crate::column::{members, way_of};
+use crate::column::{Detour, members, way_of};
 use crate::order::{Carries, OrderOf};
 use crate::plan::{Blocked, WayOut, plan_detour};
 use crate::status::name_barrier;
-use crate::{Convoy, ConvoySystems, Detour, Order, RoutePoint};
+use crate::{Convoy, ConvoySystems, Order, RoutePoint};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Tick, take_detours.in_set(ConvoySystems::Divert));

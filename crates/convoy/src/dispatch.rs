@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The index of the vehicle that carries the cargo.
-pub(crate) const AMMUNITION_TRUCK: usize = 1;
+pub const AMMUNITION_TRUCK: usize = 1;
 /// A crew forms up in a file on the vehicle's right.
 const FILE_CLEARANCE_M: f32 = 0.6;
 const FILE_SPACING_M: f32 = 0.8;

@@ -40,9 +40,8 @@ use dragnet_core::{Tick, TickSystems};
 pub use arrival::{is_reached, queue_before};
 pub use base::{Places, Stock, stock_of};
 pub use cargo::{Cargo, CargoStatus};
-pub use column::Detour;
 pub use command::{crew_duty, execute, infantry_of, order_of};
-pub use dispatch::{Tactics, check_faction, dispatch};
+pub use dispatch::{AMMUNITION_TRUCK, Tactics, check_faction, dispatch};
 pub use order::{Convoy, Order, OrderState, Orders, crew_name};
 pub use plan::{
     Plan, Pose, RoutePoint, Start, StartFault, Survey, plan_around, plan_authored, plan_by_road,

@@ -8,10 +8,10 @@ use dragnet_forces::locate;
 use dragnet_physics::Motion;
 use glam::Vec3Swizzles;
 
-use crate::column::{Member, members, way_of};
+use crate::column::{Detour, Member, members, way_of};
 use crate::order::{Carries, OrderOf};
 use crate::plan::{END_ROOM_M, Stage, lay_stage, offsets_of};
-use crate::{ConvoySystems, Detour, Order, RoutePoint, Waypoint, WaypointOf};
+use crate::{ConvoySystems, Order, RoutePoint, Waypoint, WaypointOf};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Tick, turn_back.in_set(ConvoySystems::TurnBack));

@@ -47,7 +47,7 @@ pub struct VehicleStatus {
     /// Such as `supply/0`.
     pub name: String,
     /// Its name in the catalog; `None` if it was never created.
-    pub kind: Option<String>,
+    pub model: Option<String>,
     /// Where its order stands.
     pub order: OrderState,
     /// The count of waypoints that it has reached, and so the index of its next.
@@ -104,7 +104,7 @@ fn vehicle_status(world: &World, order: &Order) -> VehicleStatus {
     };
     VehicleStatus {
         name: order.name.clone(),
-        kind: vehicle.and_then(|vehicle| Some(world.get::<Vehicle>(vehicle)?.kind.clone())),
+        model: vehicle.and_then(|vehicle| Some(world.get::<Vehicle>(vehicle)?.kind.clone())),
         order: order.state,
         route_index: order.route_index,
         state: vehicle.map_or_else(|| "absent".to_owned(), |vehicle| describe(world, vehicle)),

@@ -34,4 +34,4 @@ pub use belief::{confidence, radius};
 pub use headquarters::{Briefing, Hq};
 pub use rules::{BeliefRules, HoldRules, SearchRules, SupplyRules};
 pub use supply::Need;
-pub use view::{BeliefView, HqView, ObjectiveView, SweptCell, UnitView};
+pub use view::{BeliefView, HqView, ObjectiveView, SweptCell, TaskView, UnitView};

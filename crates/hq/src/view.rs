@@ -97,10 +97,20 @@ pub struct UnitView {
     pub small_arms: u32,
     /// Those for its vehicle's gun.
     pub mounted: u32,
-    /// `search` or `garrison`, with the point that it was sent to.
-    pub task: Option<(String, [f32; 2])>,
+    /// What HQ means it to be doing.
+    pub task: Option<TaskView>,
     /// The radio message behind its present task, or behind its last hold.
     pub report: Option<u64>,
+}
+
+/// A patrol's open task.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TaskView {
+    /// `search` or `garrison`.
+    pub order: String,
+    /// The point that it was sent to.
+    pub at: [f32; 2],
 }
 
 pub(crate) fn view(world: &World) -> HqView {
@@ -132,7 +142,10 @@ pub(crate) fn view(world: &World) -> HqView {
             .get::<Task>(entity)
             .map_or_else(|| world.get::<LastHalt>(entity)?.report, |task| task.report),
         task: (world.get::<Task>(entity).filter(|task| !task.is_done)).and_then(|task| {
-            Some((task.directive.word().to_owned(), task.directive.position()?.into()))
+            Some(TaskView {
+                order: task.directive.word().to_owned(),
+                at: task.directive.position()?.into(),
+            })
         }),
     };
     let swept =

@@ -116,6 +116,7 @@ impl From<Pose> for PackedPose {
     }
 }
 
+#[doc(hidden)]
 impl From<PackedPose> for Pose {
     fn from(packed: PackedPose) -> Self {
         let (mut pose, unpack) = (Self::default(), |steps: i16| f32::from(steps) / STEPS_PER_UNIT);

@@ -51,7 +51,7 @@ impl fmt::Debug for Run {
 }
 
 impl Run {
-    /// Builds the world, and fires the lines that are due at once.
+    /// Builds the world, and fires the lines that are due at once. [`Self::events`] has what they did.
     pub fn new(scenario: Scenario) -> Self {
         let progress = Progress {
             waiting: (0..scenario.written.script.len())
@@ -94,13 +94,14 @@ impl Run {
         self.simulation.set_threads(threads);
     }
 
-    /// Whether `until` has come, chaos has settled, time is up, or an invariant is broken. It can still be stepped.
+    /// Whether `until` has come and chaos has settled, time is up, or an invariant is broken. It can still be stepped.
     pub fn has_ended(&self) -> bool {
-        let is_time_up = self.simulation.tick() >= self.scenario.written.time_limit.ticks().0;
-        self.progress.has_until_come
-            || self.progress.has_settled
-            || is_time_up
-            || self.progress.broken_invariant.is_some()
+        let (written, progress) = (&self.scenario.written, &self.progress);
+        let is_over = (progress.has_until_come || progress.has_settled)
+            && progress.has_until_come == written.until.is_some()
+            && progress.has_settled == written.chaos.is_some();
+        let is_time_up = self.simulation.tick() >= written.time_limit.ticks().0;
+        is_over || is_time_up || progress.broken_invariant.is_some()
     }
 
     /// Carries an action of your own out now, between two ticks. Its events come with the next step's.
@@ -112,6 +113,7 @@ impl Run {
     }
 
     /// Advances one tick and fires the lines that are then due. Returns what happened meanwhile.
+    /// For what happened before the first tick, read [`Self::events`] first.
     pub fn step(&mut self) -> &[JournalEntry] {
         self.simulation.step();
         self.follow_script();

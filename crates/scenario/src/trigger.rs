@@ -36,15 +36,17 @@ pub(crate) enum Trigger {
 
 fn name_or_position<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
     let raw = Box::<RawValue>::deserialize(deserializer)?;
-    let position =
-        raw.into_rust().map(near).or_else(|_| crate::ron_file::options().from_str(raw.get_ron()));
+    let position = raw
+        .into_rust()
+        .map(|who: String| near(&who))
+        .or_else(|_| crate::ron_file::options().from_str(raw.get_ron()));
     position.map_err(|error| {
         serde::de::Error::custom(format!("expected a name in quotes or a position: {}", error.code))
     })
 }
 
-fn near(who: String) -> Position {
-    Position::Near { who, ahead: 0.0, right: 0.0 }
+fn near(who: &str) -> Position {
+    Position::near(who, 0.0, 0.0)
 }
 
 impl Trigger {
@@ -106,7 +108,7 @@ impl Watch {
                 simulation.odometer(who).is_some_and(|travelled| travelled >= *metres)
             }
             Trigger::Within { who, of, metres } => {
-                let [from, to] = [&near(who.clone()), of]
+                let [from, to] = [&near(who), of]
                     .map(|at| probe::resolve(simulation, at).map(|at| Vec3::from(at).xz()));
                 from.zip(to).is_some_and(|(from, to)| from.distance(to) <= *metres)
             }

@@ -1,6 +1,7 @@
 //! A player's input.
 
 use dragnet_core::Checker;
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// What a player asks of his body. The default stands still, on foot or at the wheel.
@@ -37,9 +38,10 @@ impl Control {
         Self { walk: (0.0, 0.0), throttle, brake, steer, fire: None }
     }
 
-    /// The same, firing in a direction: east, up and south.
+    /// The same, firing in a direction of any length: east, up and south.
     pub fn firing(self, direction: [f32; 3]) -> Self {
-        Self { fire: Some(direction.into()), ..self }
+        let unit = Vec3::from(direction).normalize_or_zero().clamp(Vec3::NEG_ONE, Vec3::ONE);
+        Self { fire: Some(unit.into()), ..self }
     }
 
     /// Whether every figure is in its range.

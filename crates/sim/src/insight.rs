@@ -1,9 +1,8 @@
 //! Why the enemy does what it does. Players are never sent this.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::{Convoy, Detour};
 use dragnet_core::SimWorld;
-use dragnet_driving::Course;
+use dragnet_driving::{Column, Course};
 use dragnet_radio::{Message, OnAir};
 use serde::{Deserialize, Serialize};
 
@@ -23,16 +22,24 @@ pub struct Insight {
     pub bodies: Vec<Body>,
     /// Every convoy that has been dispatched.
     pub convoys: Vec<ConvoyStatus>,
-    /// For each of them, the line that it drives, with its straight stretches cut short. Any
-    /// detours follow.
-    #[serde(default)]
-    pub courses: Vec<Vec<[f32; 3]>>,
+    /// The lines that vehicles are to drive.
+    pub courses: Vec<CourseView>,
     /// What is on air.
     pub messages: Vec<MessageView>,
     /// What HQ believes.
     pub hq: HqView,
     /// How the escape stands.
     pub round: RoundStatus,
+}
+
+/// The line that a convoy drives, or those of it that have taken a detour.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CourseView {
+    /// The names of the vehicles that are on it.
+    pub vehicles: Vec<String>,
+    /// They are further apart where it is straight.
+    pub points: Vec<[f32; 3]>,
 }
 
 /// A radio message on air.
@@ -47,11 +54,13 @@ pub struct MessageView {
     pub to: String,
     /// Such as `sighting` or `hold`.
     pub message: String,
-    /// The ticks on which its air time starts and ends.
-    pub ticks: [u64; 2],
+    /// When its air time starts.
+    pub first_tick: u64,
+    /// When it is delivered or lost.
+    pub last_tick: u64,
 }
 
-pub(crate) fn courses(world: &World) -> Vec<Vec<[f32; 3]>> {
+pub(crate) fn courses(world: &World) -> Vec<CourseView> {
     let outline = |course: &Course| {
         let (line, mut kept) = (course.line(), vec![0.0]);
         for along in line.steps(COURSE_STEP_M) {
@@ -64,9 +73,12 @@ pub(crate) fn courses(world: &World) -> Vec<Vec<[f32; 3]>> {
         }
         kept.into_iter().map(|along| course.point_at(along).to_array()).collect()
     };
-    let convoys = world.each::<Convoy>().map(|found| found.0);
-    let detours = world.each::<Detour>().map(|found| found.0);
-    convoys.chain(detours).filter_map(|column| world.get::<Course>(column).map(outline)).collect()
+    let view = |(column, course)| {
+        let vehicles: Vec<_> =
+            world.related::<Column>(column).map(|it| world.label_of(it).to_owned()).collect();
+        (!vehicles.is_empty()).then(|| CourseView { vehicles, points: outline(course) })
+    };
+    world.each::<Course>().filter_map(view).collect()
 }
 
 pub(crate) fn messages(world: &World) -> Vec<MessageView> {
@@ -78,7 +90,8 @@ pub(crate) fn messages(world: &World) -> Vec<MessageView> {
             from,
             to,
             message: message.to_owned(),
-            ticks: [(air.until - air_time).0, air.until.0],
+            first_tick: (air.until - air_time).0,
+            last_tick: air.until.0,
         })
     };
     world.each::<OnAir>().filter_map(view).collect()

@@ -36,15 +36,16 @@ pub use action::{Action, AuthoredPose};
 pub use armament::Armament;
 pub use control::Control;
 pub use dragnet_convoy::{
-    CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics, VehicleStatus,
+    AMMUNITION_TRUCK, CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics,
+    VehicleStatus,
 };
 pub use dragnet_field::Stage;
 pub use dragnet_forces::{Catalog, Fault, Life, VehicleKind};
-pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, UnitView};
+pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, TaskView, UnitView};
 pub use dragnet_physics::PhysicsCache;
 pub use engine::{Engine, SavedWorlds};
 pub use figure::{Figure, Identity, Looks, Pose};
-pub use insight::{Insight, MessageView};
+pub use insight::{CourseView, Insight, MessageView};
 pub use names::Names;
 pub use position::Position;
 pub use round::RoundStatus;

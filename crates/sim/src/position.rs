@@ -30,6 +30,7 @@ pub enum Position {
     /// A named place of the map or the scenario.
     Place(String),
     /// Metres from a vehicle or a person, by its heading at the time.
+    #[non_exhaustive]
     Near {
         /// The subject.
         who: String,
@@ -49,6 +50,11 @@ pub enum Position {
 }
 
 impl Position {
+    /// A `Near`.
+    pub fn near(who: &str, ahead: f32, right: f32) -> Self {
+        Self::Near { who: who.to_owned(), ahead, right }
+    }
+
     /// Where it is, if that is known before the run. The error says what is wrong with it.
     #[doc(hidden)]
     pub fn fixed(&self, setup: &Setup) -> Result<Option<Vec2>, String> {

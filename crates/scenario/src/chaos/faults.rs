@@ -1,15 +1,18 @@
 //! The kinds of fault, and whom each befalls.
 
 use dragnet_core::Event;
-use dragnet_sim::{Action, Control, Engine, Fault, Names, Position, Simulation, probe};
+use dragnet_sim::{
+    AMMUNITION_TRUCK, Action, Control, Engine, Fault, Names, Position, Simulation, probe,
+};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
-use crate::{Scenario, parse_action};
+use crate::Scenario;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename = "Fault")]
 pub(super) enum Kind {
     Kill,
     Capture,
@@ -109,7 +112,7 @@ impl Draw<'_> {
             match kind {
                 Kind::Spawn => of_convoys(name) && body.is_none(),
                 Kind::Seat => depth == 2 && body.is_none_or(|body| body.state == "boarding"),
-                Kind::Insertion => is_vehicle && name.ends_with("/1"),
+                Kind::Insertion => is_vehicle && name.ends_with(&format!("/{AMMUNITION_TRUCK}")),
                 Kind::Waypoint => is_vehicle,
                 Kind::Kill | Kind::Capture | Kind::Regroup | Kind::TakeOver => body.is_some(),
                 _ => is_vehicle && body.is_some(),
@@ -125,8 +128,8 @@ impl Draw<'_> {
 
     fn actions(&mut self, kind: Kind, who: String) -> Vec<Action> {
         let (rng, name) = (&mut self.rng, format!("chaos{}", self.simulation.tick()));
-        let near = |ahead, right| Position::Near { who: who.clone(), ahead, right };
-        let worded = |text: String| parse_action(&text).into_iter().collect();
+        let near = |ahead, right| Position::near(&who, ahead, right);
+
         match kind {
             Kind::Kill => vec![Action::Kill(who)],
             Kind::Capture => vec![Action::Capture(who)],
@@ -135,17 +138,15 @@ impl Draw<'_> {
             Kind::Immobilise => vec![Action::Immobilise(who)],
             Kind::Stop => vec![Action::Stop(who)],
             Kind::Jam => vec![Action::Jam(rng.random())],
-            Kind::Regroup => worded(format!("Regroup(who: {who:?}, group: {name:?})")),
-            Kind::Wreck => worded(format!("PlaceWreck(at: RandomOnRoute({who:?}))")),
+            Kind::Regroup => vec![Action::regroup(&who, &name)],
+            Kind::Wreck => vec![Action::place_wreck(Position::RandomOnRoute(who))],
             Kind::Escapee => {
                 let [ahead, right] = [(); 2].map(|()| rng.random_range(-AMBUSH_M..AMBUSH_M));
-                let mut actions = vec![Action::spawn_armed_escapee(&name, near(ahead, right))];
+                let spawn = Action::spawn_armed_escapee(&name, near(ahead, right));
                 match rng.random_range(0..3) {
-                    0 => actions.push(Action::Protect(name)),
-                    _ => actions
-                        .extend(parse_action(&format!("Attack(who: {name:?}, target: {who:?})"))),
+                    0 => vec![spawn, Action::Protect(name)],
+                    _ => vec![spawn, Action::attack(&name, &who)],
                 }
-                actions
             }
             Kind::Board => {
                 let control =

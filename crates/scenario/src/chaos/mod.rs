@@ -13,15 +13,20 @@ use crate::Scenario;
 use crate::scenario::MAX_SECONDS;
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub(crate) struct Chaos {
     /// When the faults stop.
     until: Seconds,
     /// The mean time from one to the next.
     interval: Seconds,
     /// Kinds that are passed over when they are drawn, which leaves the other draws as they were.
-    #[serde(default)]
     without: Vec<Kind>,
+}
+
+impl Default for Chaos {
+    fn default() -> Self {
+        Self { until: Seconds(60.0), interval: Seconds(3.0), without: Vec::new() }
+    }
 }
 
 impl Chaos {
@@ -37,10 +42,13 @@ impl Chaos {
             probe::faults(simulation).clear();
             simulation.apply(&Action::Jam(false)).ok();
         }
+        if now >= self.until.ticks() {
+            return Ok(());
+        }
         // Each tick has a stream of its own, so there is nothing to save.
         let mut rng = ChaCha8Rng::seed_from_u64(!scenario.seed());
         rng.set_stream(now.0);
-        if now >= self.until.ticks() || rng.random_range(0..self.interval.ticks().0) > 0 {
+        if rng.random_range(0..self.interval.ticks().0) > 0 {
             return Ok(());
         }
         match Kind::draw(&mut rng) {
@@ -66,7 +74,7 @@ impl Chaos {
             "every convoy was to end or be rightly held after the faults stop at {} s, but at {:.0} s {}",
             self.until.0,
             simulation.seconds(),
-            cause.as_deref().unwrap_or("it is too soon to tell")
+            cause.as_deref().unwrap_or("it is too soon to tell; raise time_limit")
         )
     }
 }

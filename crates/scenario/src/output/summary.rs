@@ -124,7 +124,7 @@ fn vehicles(convoy: &ConvoyStatus, simulation: &Simulation) -> impl Iterator<Ite
         format!(
             "    {}  {:<16} {:>5.2} km  waypoints {:>2}/{}  crew {}/{}  {order}",
             vehicle.name,
-            vehicle.kind.as_deref().unwrap_or("-"),
+            vehicle.model.as_deref().unwrap_or("-"),
             simulation.odometer(&vehicle.name).unwrap_or(0.0) / 1000.0,
             vehicle.route_index,
             convoy.route.len(),

@@ -24,7 +24,7 @@ impl RonFile {
         // A shell strips quotes, so a value that fits only as text is text.
         let [typed, quoted] = [value.to_owned(), format!("{value:?}")].map(|value| {
             let text = self.spliced(&path, &value)?;
-            deserialize::<T>(&text).map(|_| text).map_err(|(_, error)| error.code.to_string())
+            deserialize::<T>(&text).map(|_| text).map_err(|(_, error)| explain(&error.code))
         });
         self.text = typed.or_else(|cause| quoted.map_err(|_| fault(&cause)))?;
         self.overridden.push(path);
@@ -63,6 +63,16 @@ impl RonFile {
         let mut spliced = self.text.clone();
         spliced.replace_range(span, &text);
         Ok(spliced)
+    }
+}
+
+/// A fault of syntax says little without the file's text around it.
+fn explain(fault: &ron::Error) -> String {
+    match fault {
+        ron::Error::ExpectedComma | ron::Error::ExpectedIdentifier => {
+            format!("{fault}; write the value as in the file, such as 60, \"text\" or [Word, Word]")
+        }
+        _ => fault.to_string(),
     }
 }
 

@@ -151,7 +151,9 @@ pub(super) fn selection(facts: &Facts) -> Option<Vec<String>> {
     if let Some(unit) = group(name).or_else(|| group(name.rsplit_once('/')?.0)) {
         lines.push(format!("HQ heard of it {:.0} s ago, {} strong", unit.age, unit.strength));
         lines.extend(
-            unit.task.as_ref().map(|(word, [x, z])| format!("order: {word} at ({x:.0}, {z:.0})")),
+            unit.task
+                .as_ref()
+                .map(|it| format!("order: {} at ({:.0}, {:.0})", it.order, it.at[0], it.at[1])),
         );
         lines.extend(unit.report.map(|report| cause(facts, report)));
     }

@@ -1,5 +1,7 @@
 //! Routes, and what each vehicle and person is doing.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use bevy::prelude::*;
 use dragnet::{BodyKind, Identity, Looks, Phase};
 
@@ -14,15 +16,17 @@ const PINNED_FROM_M: f32 = 250.0;
 
 pub(super) fn draw_routes(subject: Subject, selection: Res<Selection>, mut pen: Pen) {
     let Some(insight) = subject.insight(Layer::Routes) else { return };
-    let has_ended =
-        |index: usize| insight.convoys.get(index).is_some_and(|it| it.phase == Phase::Ended);
-    for (_, course) in insight.courses.iter().enumerate().filter(|(index, _)| !has_ended(*index)) {
+    let open = || insight.convoys.iter().filter(|convoy| convoy.phase != Phase::Ended);
+    let under_way: BTreeSet<_> = open().flat_map(|it| &it.vehicles).map(|it| &it.name).collect();
+    for course in
+        insight.courses.iter().filter(|it| it.vehicles.iter().any(|it| under_way.contains(it)))
+    {
         pen.gizmos.linestrip(
-            course.iter().map(|&at| Vec3::from(at) + Vec3::Y * 0.2),
+            course.points.iter().map(|&at| Vec3::from(at) + Vec3::Y * 0.2),
             ROUTE.with_alpha(0.6),
         );
     }
-    for convoy in insight.convoys.iter().filter(|convoy| convoy.phase != Phase::Ended) {
+    for convoy in open() {
         let selected =
             convoy.vehicles.iter().find(|vehicle| Some(&vehicle.name) == selection.0.as_ref());
         for (index, &at) in convoy.route.iter().enumerate() {
@@ -44,8 +48,7 @@ pub(super) fn draw_states(
         return;
     }
     let bodies = subject.mind.0.iter().flat_map(|insight| &insight.bodies);
-    let states: std::collections::BTreeMap<_, _> =
-        bodies.map(|body| (&body.name, body.state.as_str())).collect();
+    let states: BTreeMap<_, _> = bodies.map(|body| (&body.name, body.state.as_str())).collect();
     let is_selected = |identity: &Identity| Some(&identity.name) == selection.0.as_ref();
     // A patrol is labelled once, by its operator.
     let is_notable = |identity: &Identity| {

@@ -46,9 +46,9 @@ pub(super) fn draw_units(subject: Subject, mut pen: Pen) {
     {
         let at = pen.ground(unit.at.into());
         pen.pin(at, UNIT);
-        let task = unit.task.as_ref().map(|(word, _)| format!(", {word}")).unwrap_or_default();
+        let task = unit.task.as_ref().map(|task| format!(", {}", task.order)).unwrap_or_default();
         pen.labels.add(at, format!("{}, {:.0} s ago{task}", unit.name, unit.age), UNIT);
-        if let Some((_, to)) = unit.task {
+        if let Some(to) = unit.task.as_ref().map(|task| task.at) {
             pen.drape(
                 (0..=16_u8).map(|step| Vec2::from(unit.at).lerp(to.into(), f32::from(step) / 16.0)),
                 UNIT.with_alpha(0.6),

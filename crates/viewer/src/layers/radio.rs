@@ -44,10 +44,10 @@ pub(super) fn draw_messages(
     for message in insight
         .messages
         .iter()
-        .filter(|message| now * TICKS_PER_SECOND as f64 <= message.ticks[1] as f64)
+        .filter(|message| now * TICKS_PER_SECOND as f64 <= message.last_tick as f64)
     {
-        let share = (now * TICKS_PER_SECOND as f64 - message.ticks[0] as f64)
-            / (message.ticks[1] - message.ticks[0]) as f64;
+        let share = (now * TICKS_PER_SECOND as f64 - message.first_tick as f64)
+            / (message.last_tick - message.first_tick) as f64;
         if let Some(ends) = place(&message.from).zip(place(&message.to)) {
             arc(&mut pen, ends, share.max(0.0) as f32, (&message.message, ON_AIR));
         }

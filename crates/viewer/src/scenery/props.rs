@@ -1,7 +1,7 @@
 //! Buildings, trees, power lines and masts.
 
 use bevy::prelude::*;
-use dragnet::view::{Block, Ground, Landscape};
+use dragnet::view::{Block, Ground, Landscape, Mast, Tree};
 
 use super::{DETAIL, TILE_M, Tile, Tiled};
 use crate::sculpt::{Sculpt, rgb, speckle};
@@ -16,7 +16,7 @@ const MAX_STOREYS_WITH_WINDOWS: u8 = 3;
 pub(super) fn place(landscape: &Landscape, tiles: &mut Tiled<Sculpt>) {
     let ground = |at: Vec2| Vec3::new(at.x, landscape.height(at), at.y);
     landscape.buildings().for_each(|block| build(tiles.at(block.centre.xz()), block));
-    for (at, height, radius) in landscape.trees() {
+    for Tree { at, height, crown_radius: radius, .. } in landscape.trees() {
         let (sculpt, leaves) = (tiles.at(at), rgb(0x4C7A35).mix(&rgb(0x7A9A3C), speckle(at, 2)));
         let crown = |share: f32| ground(at) + Vec3::Y * (height - radius + radius * share);
         sculpt.rod((ground(at), crown(0.0)), (0.3, 0.18), 5, rgb(0x5B4630));
@@ -34,7 +34,7 @@ pub(super) fn place(landscape: &Landscape, tiles: &mut Tiled<Sculpt>) {
             tiles.at(span[0].xz()).rod((span[0], span[1]), (0.03, 0.03), 3, rgb(0x303030))
         });
     }
-    for &(at, height) in landscape.masts() {
+    for &Mast { at, height, .. } in landscape.masts() {
         for band in 0..5_u8 {
             let [from, to] = [band, band + 1].map(|step| f32::from(step) / 5.0);
             let ends = (ground(at) + Vec3::Y * height * from, ground(at) + Vec3::Y * height * to);

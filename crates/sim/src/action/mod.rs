@@ -1,5 +1,7 @@
 //! Everything that can be asked of a simulation.
 
+mod constructors;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Armament, Control, Position, Tactics};
@@ -18,7 +20,6 @@ fn four() -> usize {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's own text explains its fields")]
 pub enum Action {
     /// Takes a convoy's place and budget for a source ID, and leaves the receipt open.
     Reserve(String),
@@ -196,49 +197,6 @@ pub struct AuthoredPose {
 }
 
 impl Action {
-    /// A `Dispatch` with the default tactics and faction.
-    pub fn dispatch(source: &str, from: Position, to: Option<Position>) -> Self {
-        Self::Dispatch {
-            source: source.to_owned(),
-            from,
-            to,
-            tactics: Tactics::default(),
-            faction: ussr(),
-        }
-    }
-
-    /// A `SpawnEscapee` who faces north.
-    pub fn spawn_escapee(name: &str, at: Position) -> Self {
-        Self::SpawnEscapee {
-            name: name.to_owned(),
-            at,
-            facing: 0.0,
-            weapon: Armament::Unarmed,
-            bot: false,
-        }
-    }
-
-    /// The same, with the catalog's weapon for escapees.
-    pub fn spawn_armed_escapee(name: &str, at: Position) -> Self {
-        Self::SpawnEscapee {
-            name: name.to_owned(),
-            at,
-            facing: 0.0,
-            weapon: Armament::Usual,
-            bot: false,
-        }
-    }
-
-    /// A `Pose`, facing so many compass degrees.
-    pub fn pose(who: &str, at: [f32; 3], facing: f32) -> Self {
-        Self::Pose { who: who.to_owned(), at: at.into(), facing }
-    }
-
-    /// A `Steer`.
-    pub fn steer(who: &str, control: Control) -> Self {
-        Self::Steer { who: who.to_owned(), control }
-    }
-
     /// The word that a script uses for it.
     pub fn word(&self) -> &'static str {
         match self {

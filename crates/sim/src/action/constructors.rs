@@ -1,0 +1,91 @@
+//! Actions with named fields, for hosts, who cannot write them out since they may gain fields.
+
+use super::{Action, four, ussr};
+use crate::{Armament, Control, Position, Tactics};
+
+impl Action {
+    /// A `Dispatch` with the default tactics and faction.
+    pub fn dispatch(source: &str, from: Position, to: Option<Position>) -> Self {
+        Self::Dispatch {
+            source: source.to_owned(),
+            from,
+            to,
+            tactics: Tactics::default(),
+            faction: ussr(),
+        }
+    }
+
+    /// A `SpawnEscapee` who faces north.
+    pub fn spawn_escapee(name: &str, at: Position) -> Self {
+        Self::SpawnEscapee {
+            name: name.to_owned(),
+            at,
+            facing: 0.0,
+            weapon: Armament::Unarmed,
+            bot: false,
+        }
+    }
+
+    /// The same, with the catalog's weapon for escapees.
+    pub fn spawn_armed_escapee(name: &str, at: Position) -> Self {
+        Self::SpawnEscapee {
+            name: name.to_owned(),
+            at,
+            facing: 0.0,
+            weapon: Armament::Usual,
+            bot: false,
+        }
+    }
+
+    /// A `Pose`, facing so many compass degrees.
+    pub fn pose(who: &str, at: [f32; 3], facing: f32) -> Self {
+        Self::Pose { who: who.to_owned(), at: at.into(), facing }
+    }
+
+    /// A `Steer`.
+    pub fn steer(who: &str, control: Control) -> Self {
+        Self::Steer { who: who.to_owned(), control }
+    }
+
+    /// A `SpawnPatrol` of four, who face north and take tasks.
+    pub fn spawn_patrol(name: &str, at: Position) -> Self {
+        Self::SpawnPatrol {
+            name: name.to_owned(),
+            at,
+            facing: 0.0,
+            size: four(),
+            stay: false,
+            faction: ussr(),
+        }
+    }
+
+    /// A `PlaceWreck` of the longest vehicle, along any road there.
+    pub fn place_wreck(at: Position) -> Self {
+        Self::PlaceWreck { at, facing: None, kind: None }
+    }
+
+    /// A `Teleport`.
+    pub fn teleport(who: &str, to: Position) -> Self {
+        Self::Teleport { who: who.to_owned(), to }
+    }
+
+    /// A `Walk`.
+    pub fn walk(who: &str, to: Position) -> Self {
+        Self::Walk { who: who.to_owned(), to }
+    }
+
+    /// A `Board`.
+    pub fn board(who: &str, vehicle: &str) -> Self {
+        Self::Board { who: who.to_owned(), vehicle: vehicle.to_owned() }
+    }
+
+    /// An `Attack`.
+    pub fn attack(who: &str, target: &str) -> Self {
+        Self::Attack { who: who.to_owned(), target: target.to_owned() }
+    }
+
+    /// A `Regroup`.
+    pub fn regroup(who: &str, group: &str) -> Self {
+        Self::Regroup { who: who.to_owned(), group: group.to_owned() }
+    }
+}
