@@ -185,7 +185,7 @@ impl Course {
 
     /// Every other point, which is close enough to tell where two courses meet.
     pub(crate) fn glances(&self, range: Range<f32>) -> impl Iterator<Item = Glance> {
-        let [first, last] = [range.start, range.end].map(|along| self.line.locate(along).0);
+        let [first, last] = [range.start, range.end].map(|along| self.line.segment_at(along));
         (first.next_multiple_of(2)..=last).step_by(2).map(|index| Glance {
             progress: self.line.distances()[index],
             at: self.line.points()[index],
@@ -197,7 +197,7 @@ impl Course {
 
     /// Where the narrow stretch that leads up to some progress begins.
     pub(crate) fn start_of_narrows(&self, progress: f32) -> f32 {
-        let index = self.line.locate(progress).0;
+        let index = self.line.segment_at(progress);
         let before = self.marks[..index].iter().rev().take(NARROWS_POINTS);
         self.line.distances()[index - before.take_while(|mark| mark.is_narrow).count()]
     }

@@ -75,10 +75,15 @@ pub(crate) struct Traffic<'a> {
     by_column: Vec<&'a Seen<'a>>,
 }
 
-type Cell = (i32, i32);
+/// A band and a metre along it, as one number, which sorts quickly.
+type Cell = i64;
 
-fn cell(x: f32, z: f32) -> Cell {
-    ((z / ATTENTION_M).floor() as i32, x.floor() as i32)
+fn band(z: f32) -> i32 {
+    (z / ATTENTION_M) as i32
+}
+
+fn cell(band: i32, x: f32) -> Cell {
+    (i64::from(band) << 32) + i64::from(x as i32)
 }
 
 impl<'a> Traffic<'a> {
@@ -86,9 +91,9 @@ impl<'a> Traffic<'a> {
         let mut by_place: Vec<_> = all
             .iter()
             .enumerate()
-            .map(|(index, seen)| (cell(seen.at.x, seen.at.z), index))
+            .map(|(index, seen)| (cell(band(seen.at.z), seen.at.x), index))
             .collect();
-        by_place.sort_unstable();
+        by_place.sort_unstable_by_key(|filed| filed.0);
         let mut by_column: Vec<_> = all.iter().filter(|seen| seen.place.is_some()).collect();
         // The bits of a positive float sort as the float does.
         by_column.sort_by_cached_key(|seen| (seen.column(), seen.progress().to_bits(), seen.id));
@@ -104,10 +109,9 @@ impl<'a> Traffic<'a> {
 
     /// All else within a driver's attention, in order of ID.
     pub fn around(&self, me: &Seen) -> Vec<&'a Seen<'a>> {
-        let (north, west) = cell(me.at.x - ATTENTION_M, me.at.z - ATTENTION_M);
-        let (south, east) = cell(me.at.x + ATTENTION_M, me.at.z + ATTENTION_M);
-        let mut near: Vec<_> = (north..=south)
-            .flat_map(|band| self.within((band, west)..=(band, east)))
+        let (least, most) = (me.at - ATTENTION_M, me.at + ATTENTION_M);
+        let mut near: Vec<_> = (band(least.z)..=band(most.z))
+            .flat_map(|band| self.within(cell(band, least.x)..=cell(band, most.x)))
             .filter(|other| other.id != me.id)
             .filter(|other| other.at.distance_squared(me.at) < ATTENTION_M * ATTENTION_M)
             .collect();

@@ -52,15 +52,21 @@ impl Line {
     /// Past either end the fraction leaves `0..=1`.
     #[inline]
     pub fn locate(&self, along: f32) -> (usize, f32) {
-        let segment = self.points_up_to(along).clamp(1, self.points.len() - 1) - 1;
+        let segment = self.segment_at(along);
         let length = self.distances[segment + 1] - self.distances[segment];
         (segment, (along - self.distances[segment]) / length.max(1e-4))
+    }
+
+    /// Past either end it is the last one there.
+    #[inline]
+    pub fn segment_at(&self, along: f32) -> usize {
+        self.points_up_to(along).clamp(1, self.points.len() - 1) - 1
     }
 
     /// A course's points are almost evenly spaced, so a guess spares most of the search.
     #[inline]
     fn points_up_to(&self, along: f32) -> usize {
-        let guess = (along / self.length() * self.distances.len() as f32) as usize;
+        let guess = (along * (self.distances.len() as f32 / self.length())) as u32 as usize;
         let first = guess.saturating_sub(GUESS_POINTS / 2);
         let near = self.distances.get(first..).and_then(<[f32]>::first_chunk::<GUESS_POINTS>);
         match near.map(|near| near.iter().filter(|&&d| d <= along).count()) {
@@ -78,7 +84,7 @@ impl Line {
 
     #[inline]
     pub fn heading_at(&self, along: f32) -> Vec2 {
-        let (segment, _) = self.locate(along);
+        let segment = self.segment_at(along);
         (self.points[segment + 1] - self.points[segment]).normalize_or(Vec2::NEG_Y)
     }
 
@@ -89,7 +95,7 @@ impl Line {
     /// Like [`Self::project`], onto only the segments that touch a range of distances.
     pub fn project_within(&self, point: Vec2, range: Range<f32>) -> Projection {
         let mut best = (f32::INFINITY, range.start);
-        for segment in self.locate(range.start).0..=self.locate(range.end).0 {
+        for segment in self.segment_at(range.start)..self.segment_at(range.end) + 1 {
             let (spot, fraction) =
                 nearest_on_segment(point, self.points[segment], self.points[segment + 1]);
             let squared = spot.distance_squared(point);

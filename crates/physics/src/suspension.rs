@@ -1,6 +1,6 @@
 //! Finds where each wheel meets the ground, and how hard it presses there.
 
-use dragnet_map::{Foothold, Map};
+use dragnet_map::Surface;
 use glam::{Mat3, Vec3};
 
 use crate::chassis::Mount;
@@ -58,14 +58,22 @@ impl<'a> Suspension<'a> {
         Self { chassis, motion, axes, curvature, sag, stiffness: 1.0 / sag, damping }
     }
 
+    /// The point from which a wheel looks down for the ground.
+    pub fn probe(&self, mount: &Mount) -> Vec3 {
+        let above = self.chassis.spec.wheel_radius + REACH_ABOVE_HUB_M;
+        self.motion.position + self.offset(mount.at) + Vec3::Y * above
+    }
+
+    fn offset(&self, at: Vec3) -> Vec3 {
+        self.axes.x_axis * at.x + self.axes.z_axis * at.z
+    }
+
     #[inline]
-    pub fn contact(&self, wheel: usize, foothold: &mut Foothold, map: &Map) -> Option<Contact> {
+    pub fn contact(&self, wheel: usize, surface: &Surface) -> Option<Contact> {
         let Self { chassis, motion, axes, curvature, sag, .. } = *self;
         let (spec, up) = (&chassis.spec, axes.y_axis);
         let Mount { at, share, steers } = chassis.mounts[wheel];
-        let offset = axes.x_axis * at.x + axes.z_axis * at.z;
-        let probe = motion.position + offset + Vec3::Y * (spec.wheel_radius + REACH_ABOVE_HUB_M);
-        let surface = map.surface_from(probe, foothold);
+        let offset = self.offset(at);
         let uprightness = surface.normal.dot(up);
         let lift = (surface.height - motion.position.y - offset.y) * surface.normal.y / uprightness;
         if uprightness < MIN_UPRIGHTNESS || sag + lift <= 0.0 {

@@ -64,12 +64,18 @@ impl Pushed {
         let slip = self.velocity.dot(row.along)
             + self.spin.dot(row.about)
             + (row.give * row.given - speed);
-        let wanted = (row.given - slip * row.mass).max(least).min(most);
+        let wanted = within(row.given - slip * row.mass, least, most);
         let change = wanted - std::mem::replace(&mut row.given, wanted);
         self.velocity += row.along * self.inverse_mass * change;
         self.spin += row.spin_response * change;
         change.abs()
     }
+}
+
+/// One instruction a bound, where `max` and `min` take several. Every row waits for the one before.
+fn within(value: f32, least: f32, most: f32) -> f32 {
+    let value = if value > least { value } else { least };
+    if value < most { value } else { most }
 }
 
 impl Wrench {
@@ -113,7 +119,7 @@ pub(crate) fn solve(
         let (ahead, aside) = (contact.ahead, contact.ahead.cross(contact.normal));
         let (grip, drag) = (contact.grip * press, brake + contact.rolling_resistance);
         let bound = |share: f32| {
-            (share * press).max(-grip * BRAKING_GRIP_SHARE).min(grip * BRAKING_GRIP_SHARE)
+            within(share * press, -grip * BRAKING_GRIP_SHARE, grip * BRAKING_GRIP_SHARE)
         };
         tyres.push(Tyre {
             rolling: body.row(ahead, contact.point.cross(ahead), 0.0, last.x),

@@ -60,8 +60,13 @@ impl Wheels {
         self.steer += (controls.steer.clamp(-1.0, 1.0) - self.steer).clamp(-turn, turn);
         let mut contacts = ArrayVec::<Contact, MAX_WHEELS>::new();
         let suspension = Suspension::new(chassis, motion, self.steer * chassis.max_curvature);
-        for wheel in 0..chassis.mounts.len() {
-            match suspension.contact(wheel, &mut self.footholds[wheel], map) {
+        // All the ground is fetched first, so that the waits for memory overlap.
+        let mut surfaces = ArrayVec::<_, MAX_WHEELS>::new();
+        for (mount, foothold) in chassis.mounts.iter().zip(&mut self.footholds) {
+            surfaces.push(map.surface_from(suspension.probe(mount), foothold));
+        }
+        for (wheel, surface) in surfaces.iter().enumerate() {
+            match suspension.contact(wheel, surface) {
                 Some(contact) => contacts.push(contact),
                 None => self.impulses[wheel] = Vec2::ZERO,
             }
