@@ -35,6 +35,7 @@ mod server_data;
 mod server_play;
 mod starts;
 mod supply;
+mod supply_planning;
 mod support;
 mod sweeps;
 mod tasking;

@@ -2,7 +2,7 @@
 
 use dragnet_core::Ticks;
 use dragnet_map::{Blueprint, Terrain};
-use dragnet_signals::{CommandId, News, Sweep};
+use dragnet_signals::{CommandId, News, Status, Sweep};
 use dragnet_sim::Setup;
 use glam::Vec2;
 
@@ -13,9 +13,13 @@ fn sent(desk: &Desk, name: &str) -> (&'static str, [f32; 2]) {
     (directive.word(), directive.position().unwrap().into())
 }
 
-fn with_objectives() -> Desk {
+fn add_objectives(setup: &mut Setup) {
     let places = [("radio_station", Vec2::X * 3000.0), ("helipad", Vec2::X * -3000.0)];
-    Desk::with(|setup| setup.places.extend(places.map(|(name, at)| (name.to_owned(), at))))
+    setup.places.extend(places.map(|(name, at)| (name.to_owned(), at)));
+}
+
+fn with_objectives() -> Desk {
+    Desk::with(add_objectives)
 }
 
 #[test]
@@ -161,4 +165,100 @@ fn a_cell_remembers_its_newest_sweep_whichever_is_reported_last() {
         desk.ticks(10).tell(name, Some(News::Swept(sweep)), None).view().swept[0].by.clone()
     };
     assert_eq!([sweeper("p", 5), sweeper("q", 9), sweeper("r", 7)], ["p", "q", "q"]);
+}
+
+const RADIO: (&str, [f32; 2]) = ("garrison", [3000.0, 0.0]);
+const HELIPAD: (&str, [f32; 2]) = ("garrison", [-3000.0, 0.0]);
+const FIVE: [&str; 5] = ["p", "q", "r", "s", "t"];
+
+/// Five patrols at the origin answer, and HQ plans once.
+fn plan_for_five(desk: &mut Desk) -> &mut Desk {
+    FIVE.iter().fold(desk, |desk, name| desk.patrol(name, (0.0, 0.0))).seconds(1.0)
+}
+
+#[test]
+fn each_further_patrol_at_an_objective_is_worth_less_by_the_square_of_its_rank() {
+    let first_at_helipad = |threat| {
+        let mut desk = Desk::with(|setup| {
+            add_objectives(setup);
+            setup.rules.search.helipad_threat = threat;
+        });
+        plan_for_five(&mut desk);
+        FIVE.iter().position(|name| sent(&desk, name) == HELIPAD)
+    };
+    // The radio station's second post is worth 0.3 / 4, and its third 0.3 / 9.
+    assert_eq!([0.076, 0.074, 0.034, 0.033].map(first_at_helipad), [1, 2, 2, 3].map(Some));
+}
+
+#[test]
+fn a_post_is_worth_half_at_1_km_and_two_and_a_half_times_to_the_patrol_that_has_it() {
+    let goes = |xs: &[f32]| {
+        let mut desk = with_objectives();
+        xs.iter().fold(&mut desk, |desk, &x| desk.patrol("p", (x, 0.0)).seconds(1.0));
+        sent(&desk, "p")
+    };
+    assert_eq!([goes(&[-790.0]), goes(&[-810.0])], [RADIO, HELIPAD]);
+    assert_eq!([goes(&[0.0, -2300.0]), goes(&[0.0, -2330.0])], [RADIO, HELIPAD]);
+}
+
+#[test]
+fn a_patrol_that_finds_no_way_to_its_objective_is_sent_to_the_other_and_sweeps_nothing() {
+    let mut desk = with_objectives();
+    desk.patrol("p", (0.0, 0.0)).seconds(1.0).sweep("p").seconds(1.0);
+    assert_eq!((sent(&desk, "p"), desk.view().swept.len()), (HELIPAD, 0));
+}
+
+#[test]
+fn four_patrols_at_most_search_one_belief_each_in_a_cell_of_its_own() {
+    let mut desk = Desk::new();
+    plan_for_five(plan_for_five(desk.sight((100.0, 210.0)).seconds(600.0)));
+    let points: Vec<_> = FIVE[..4].iter().map(|name| sent(&desk, name).1).collect();
+    assert_eq!(points, [[100.0, 210.0], [-250.0, 250.0], [250.0, -250.0], [250.0, 750.0]]);
+    assert_eq!(desk.commands.len(), 4);
+}
+
+#[test]
+fn a_beliefs_further_patrols_are_worth_its_confidence_over_their_rank() {
+    let searchers = |threat| {
+        let mut desk = Desk::with(|setup| {
+            setup.places.insert("helipad".to_owned(), Vec2::X * -3000.0);
+            (setup.rules.search.helipad_threat, setup.rules.belief.min_radius) = (threat, 600.0);
+        });
+        FIVE[..4].iter().fold(desk.find_body((3000.0, 0.0)), |desk, p| desk.patrol(p, (0.0, 0.0)));
+        desk.seconds(1.0).view().beliefs[0].searchers.len()
+    };
+    // After the first they are worth 0.5, 0.25 and 0.167.
+    assert_eq!([0.16, 0.17, 0.9, 1.1].map(searchers), [4, 3, 3, 2]);
+}
+
+#[test]
+fn the_report_of_an_earlier_search_does_not_end_the_present_one() {
+    let mut desk = Desk::new();
+    desk.sight((100.0, 210.0)).seconds(600.0).patrol("p", (0.0, 0.0)).seconds(1.0);
+    let (command, at) = (desk.commands[0].id, Vec2::new(100.0, 210.0));
+    desk.sweep("p").seconds(1.0).patrol("p", (0.0, 0.0));
+    let late = Sweep { command, at, time: desk.now, was_reached: true };
+    assert_eq!(desk.tell("p", Some(News::Swept(late)), None).seconds(20.0).commands.len(), 2);
+}
+
+#[test]
+fn a_belief_that_moves_over_100_m_is_checked_again_whether_or_not_its_check_was_done() {
+    for is_done in [false, true] {
+        let orders = |x: f32| {
+            let mut desk = Desk::new();
+            desk.sight((150.0, 250.0)).patrol("p", (0.0, 0.0)).seconds(1.0).patrol("p", (0.0, 0.0));
+            if is_done {
+                desk.sweep("p");
+            }
+            desk.seconds(20.0).sight((x, 250.0)).seconds(1.0).commands.len()
+        };
+        assert_eq!([250.0, 250.1].map(orders), [1, 2], "done: {is_done}");
+    }
+}
+
+#[test]
+fn a_patrol_with_nobody_left_gets_no_order() {
+    let mut desk = with_objectives();
+    let status = Status { strength: 0, ..desk.patrol_status("p") };
+    assert!(desk.tell("p", None, Some(status)).seconds(2.0).commands.is_empty());
 }

@@ -31,8 +31,8 @@ mod release;
 mod road_plan;
 #[path = "../starts.rs"]
 mod starts;
-#[path = "../supply.rs"]
-mod supply;
+#[path = "../supply_planning.rs"]
+mod supply_planning;
 #[path = "../tasking.rs"]
 mod tasking;
 #[path = "../waypoints.rs"]

@@ -117,21 +117,20 @@ impl Desk {
         self.commands.iter().rfind(|command| command.to == name)
     }
 
-    /// A patrol that has taken up its last command.
-    pub fn patrol(&mut self, name: &str, at: Point) -> &mut Self {
+    /// A patrol at the origin that has taken up its last command.
+    pub fn patrol_status(&self, name: &str) -> Status {
         let command = self.last_to(name).map_or(CommandId::default(), |command| command.id);
-        let duty = Duty::Patrol { takes_tasks: true, command, swept: None };
-        self.tell(
-            name,
-            None,
-            Some(Status {
-                time: self.now + Ticks(1),
-                at: at.into(),
-                strength: 4,
-                ammunition: Default::default(),
-                duty,
-            }),
-        )
+        Status {
+            time: self.now + Ticks(1),
+            at: Vec2::ZERO,
+            strength: 4,
+            ammunition: Default::default(),
+            duty: Duty::Patrol { takes_tasks: true, command, swept: None },
+        }
+    }
+
+    pub fn patrol(&mut self, name: &str, at: Point) -> &mut Self {
+        self.tell(name, None, Some(Status { at: at.into(), ..self.patrol_status(name) }))
     }
 
     /// A patrol reports that it has done its last search.
