@@ -262,3 +262,32 @@ fn a_patrol_with_nobody_left_gets_no_order() {
     let status = Status { strength: 0, ..desk.patrol_status("p") };
     assert!(desk.tell("p", None, Some(status)).seconds(2.0).commands.is_empty());
 }
+
+/// Beliefs keep a radius of 100 m.
+fn with_fixed_circles() -> Desk {
+    Desk::with(|setup| (setup.rules.belief.min_radius, setup.rules.belief.growth) = (100.0, 0.0))
+}
+
+#[test]
+fn a_check_comes_before_a_search_and_a_search_before_standing_by_however_far_off() {
+    let (mut desk, at) = (with_fixed_circles(), (1450.0, 250.0));
+    desk.sight(at).sight((250.0, 250.0)).patrol("p", at).seconds(1.0).sweep("p");
+    assert_eq!(sent(desk.patrol("p", at).seconds(1.0), "p").1, [250.0, 250.0]);
+    desk.sweep("p").patrol("p", (250.0, 250.0)).seconds(1.0);
+    assert_eq!(sent(&desk, "p").1, [1750.0, 250.0]);
+}
+
+#[test]
+fn a_beliefs_own_cell_is_searched_again_once_its_sweep_is_old() {
+    let mut desk = with_fixed_circles();
+    desk.sight((200.0, 200.0)).patrol("p", (0.0, 0.0)).seconds(1.0).sweep("p").seconds(900.0);
+    assert_eq!(sent(desk.patrol("p", (0.0, 0.0)).seconds(1.0), "p").1, [250.0, 250.0]);
+}
+
+#[test]
+fn a_patrol_that_turns_up_later_takes_the_cell_that_the_first_has_left_free() {
+    let (mut desk, at) = (with_fixed_circles(), (430.0, 420.0));
+    desk.sight(at).patrol("p", at).seconds(1.0).sweep("p").seconds(1.0);
+    desk.patrol("p", at).patrol("q", at).seconds(1.0);
+    assert_eq!([sent(&desk, "p").1, sent(&desk, "q").1], [[750.0, 250.0], [250.0, 750.0]]);
+}

@@ -90,7 +90,12 @@ fn a_leg_of_ten_minutes_releases_that_order_alone_and_says_why() {
     assert_eq!(rig.ticks(35_998).orders()[4..], [OrderState::Arrived, OrderState::Moving]);
     assert_eq!(rig.convoy().phase, Phase::Travelling);
     assert_eq!(rig.ticks(1).orders()[5], OrderState::Released(Reason::LegTimeout));
-    assert!(rig.events("vehicle.released")[0].text("detail").unwrap().ends_with(": immobilised"));
+    let short = rig.convoy().route[0][0] - rig.body("c/5").position[0];
+    let detail = rig.events("vehicle.released")[0].text("detail").unwrap();
+    assert!(
+        detail.ends_with(&format!("{short:.0} m short of its waypoint: immobilised")),
+        "{detail}"
+    );
     assert_eq!(rig.convoy().phase, Phase::Ended);
 }
 
