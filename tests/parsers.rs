@@ -7,9 +7,13 @@ use std::fs;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use dragnet::{Overrides, Run};
+use dragnet_sim::{Engine, Simulation};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 #[test]
 fn the_seeds_open_and_no_cut_of_them_panics() {
@@ -53,5 +57,22 @@ fn a_save_that_names_what_its_catalog_lacks_is_refused() {
         let refusal =
             dragnet::resume(&forged(old.as_bytes(), new.as_bytes())[..]).unwrap_err().to_string();
         assert!(refusal.contains(&format!("{words} is not in its catalog")), "{refusal}");
+    }
+}
+
+#[test]
+fn a_save_runs_on_whichever_byte_of_rapiers_state_was_changed() {
+    let scenario = dragnet::open_scenario("tests/fixtures/v1.ron", &Overrides::default()).unwrap();
+    let (mut run, mut random) = (Run::new(scenario), ChaCha8Rng::seed_from_u64(1));
+    // By then its jeep has hit a wreck, so there are contacts.
+    (0..600).for_each(|_| _ = run.step());
+    let (worlds, cache) = run.simulation().save();
+    let (setup, cache) = (run.scenario().setup(), cache.to_bytes());
+    for _ in 0..600 {
+        let mut changed = cache.clone();
+        changed[random.random_range(0..cache.len())] ^= random.random::<u8>();
+        let mut simulation = Simulation::restore(setup.clone(), &worlds, &changed).unwrap();
+        assert_eq!(simulation.state_hash(), run.simulation().state_hash());
+        (0..30).for_each(|_| simulation.step());
     }
 }

@@ -16,10 +16,14 @@ static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expec
 const ROOM_TO_GROW: usize = 256;
 const WINDOW: usize = 4;
 
-// Only files that open are changed further, or almost every input would be refused at its first fault.
-fuzz_target!(|bytes: &[u8]| -> Corpus {
-    if parsers::open(&PARSER, bytes) { Corpus::Keep } else { Corpus::Reject }
-});
+fuzz_target!(
+    // libFuzzer's hook would abort even on a panic that is caught, as in the trial of Rapier's state.
+    init: drop(std::panic::take_hook()),
+    // Only files that open are changed further, or almost every input would be refused at its first fault.
+    |bytes: &[u8]| -> Corpus {
+        if parsers::open(&PARSER, bytes) { Corpus::Keep } else { Corpus::Reject }
+    }
+);
 
 // A checksum would refuse almost every change, so most are made behind it.
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {

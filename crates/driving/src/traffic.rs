@@ -83,7 +83,7 @@ fn band(z: f32) -> i32 {
 }
 
 fn cell(band: i32, x: f32) -> Cell {
-    (i64::from(band) << 32) + i64::from(x as i32)
+    (i64::from(band) << 32).saturating_add(i64::from(x as i32))
 }
 
 impl<'a> Traffic<'a> {

@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     app.register_state::<Controls>("controls").register_state::<Condition>("condition");
 }
 
-#[derive(Component, Serialize, Deserialize)]
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Body {
     pub rigid: RigidBodyHandle,
     pub hull: ColliderHandle,

@@ -6,7 +6,7 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::body::{Body, insert_body};
-use crate::{Chassis, Motion, Space};
+use crate::{Chassis, Motion, Space, trial};
 
 /// All but the colliders that never move, which come from the map and would be most of its size.
 #[derive(Serialize, Deserialize)]
@@ -45,6 +45,32 @@ impl PhysicsCache {
         let (written_by, rest) = postcard::take_from_bytes::<String>(bytes).ok()?;
         postcard::from_bytes(rest).ok().filter(|_| written_by == tag())
     }
+
+    /// Whether it has these bodies and no others, each with its own hull.
+    fn is_of(&self, bodies: &[Body], rebuilt: &ColliderSet) -> bool {
+        let is_pair = |(body, (handle, hull, _)): (&Body, &(ColliderHandle, Collider, bool))| {
+            let own = &rebuilt[body.hull];
+            (*handle, hull.parent(), hull.user_data) == (body.hull, own.parent(), own.user_data)
+                && hull.shape().as_cuboid() == own.shape().as_cuboid()
+                && self.bodies.get(body.rigid).is_some_and(|it| it.colliders() == [body.hull])
+        };
+        [self.hulls.len(), self.bodies.len()] == [bodies.len(); 2]
+            && bodies.iter().zip(&self.hulls).all(is_pair)
+    }
+
+    /// A world with the scenery of one that was rebuilt from poses, and all else from here.
+    fn laid_over(self, rebuilt: &PhysicsWorld) -> PhysicsWorld {
+        let mut rapier = trial::copy_of(rebuilt);
+        // This step only clears the new colliders' marks. All that it moves is replaced below.
+        rapier.step();
+        let (unstepped, stepped): (Vec<_>, Vec<_>) = self.hulls.into_iter().partition(|it| it.2);
+        stepped.into_iter().for_each(|(handle, hull, _)| rapier.colliders[handle] = hull);
+        rapier.colliders.take_modified();
+        unstepped.into_iter().for_each(|(handle, hull, _)| rapier.colliders[handle] = hull);
+        (rapier.islands, rapier.broad_phase) = (self.islands, self.broad_phase);
+        (rapier.narrow_phase, rapier.bodies) = (self.narrow_phase, self.bodies);
+        rapier
+    }
 }
 
 fn tag() -> String {
@@ -60,23 +86,17 @@ pub fn restore_bodies(world: &mut World, cache: &[u8]) -> bool {
         let body = insert_body(world, entity, &spec, &motion);
         world.entity_mut(entity).insert(body);
     }
-    let hulls: Vec<ColliderHandle> = world.each::<Body>().map(|(_, body)| body.hull).collect();
-    let fits =
-        |cache: &PhysicsCache| cache.hulls.iter().map(|hull| hull.0).eq(hulls.iter().copied());
-    let Some(cache) = PhysicsCache::from_bytes(cache).filter(fits) else { return false };
+    let bodies: Vec<Body> = world.each::<Body>().map(|(_, body)| *body).collect();
+    let mut space = world.resource_mut::<Space>();
+    let cache = PhysicsCache::from_bytes(cache)
+        .filter(|cache| cache.is_of(&bodies, &space.rapier.colliders));
+    let Some(cache) = cache else { return false };
 
-    let space = world.resource_mut::<Space>().into_inner();
-    // This step only clears the new colliders' marks. All that it moves is replaced below.
-    space.step();
-    let rapier = &mut space.rapier;
-    let (unstepped, stepped): (Vec<_>, Vec<_>) = cache.hulls.into_iter().partition(|hull| hull.2);
-    stepped.into_iter().for_each(|(handle, collider, _)| rapier.colliders[handle] = collider);
-    rapier.colliders.take_modified();
-    for (handle, collider, _) in unstepped {
-        rapier.colliders[handle] = collider;
-        space.unstepped.push(handle);
+    let unstepped = cache.hulls.iter().filter(|hull| hull.2).map(|hull| hull.0).collect();
+    let rapier = cache.laid_over(&space.rapier);
+    let is_sound = trial::bears_use(&rapier);
+    if is_sound {
+        (space.rapier, space.unstepped) = (rapier, unstepped);
     }
-    (rapier.islands, rapier.broad_phase) = (cache.islands, cache.broad_phase);
-    (rapier.narrow_phase, rapier.bodies) = (cache.narrow_phase, cache.bodies);
-    true
+    is_sound
 }

@@ -28,6 +28,7 @@ mod statics;
 mod step;
 mod suspension;
 mod traction;
+mod trial;
 mod wheels;
 
 use std::sync::Arc;

@@ -79,7 +79,7 @@ impl Engine for Simulation {
         simulation.hq.restore(&saved.hq)?;
         if !restore_bodies(simulation.field.world_mut(), physics_cache) {
             tracing::warn!(
-                "the save is from another version, so the run goes on nearly but not exactly as it would have"
+                "the save's physics state is of another version or unsound, so the run goes on nearly but not exactly as it would have"
             );
         }
         Ok(simulation)
