@@ -66,6 +66,7 @@ impl Line {
     /// A course's points are almost evenly spaced, so a guess spares most of the search.
     #[inline]
     fn points_up_to(&self, along: f32) -> usize {
+        // A float becomes a `u32` in fewer instructions than a `usize`.
         let guess = (along * (self.distances.len() as f32 / self.length())) as u32 as usize;
         let first = guess.saturating_sub(GUESS_POINTS / 2);
         let near = self.distances.get(first..).and_then(<[f32]>::first_chunk::<GUESS_POINTS>);

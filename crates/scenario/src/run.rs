@@ -97,9 +97,12 @@ impl Run {
     /// Whether `until` has come and chaos has settled, time is up, or an invariant is broken. It can still be stepped.
     pub fn has_ended(&self) -> bool {
         let (written, progress) = (&self.scenario.written, &self.progress);
-        let is_over = (progress.has_until_come || progress.has_settled)
-            && progress.has_until_come == written.until.is_some()
-            && progress.has_settled == written.chaos.is_some();
+        let is_over = match (&written.until, &written.chaos) {
+            (None, None) => false,
+            (Some(_), None) => progress.has_until_come,
+            (None, Some(_)) => progress.has_settled,
+            (Some(_), Some(_)) => progress.has_until_come && progress.has_settled,
+        };
         let is_time_up = self.simulation.tick() >= written.time_limit.ticks().0;
         is_over || is_time_up || progress.broken_invariant.is_some()
     }

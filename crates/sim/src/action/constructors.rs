@@ -17,24 +17,16 @@ impl Action {
 
     /// A `SpawnEscapee` who faces north.
     pub fn spawn_escapee(name: &str, at: Position) -> Self {
-        Self::SpawnEscapee {
-            name: name.to_owned(),
-            at,
-            facing: 0.0,
-            weapon: Armament::Unarmed,
-            bot: false,
-        }
+        Self::escapee(name, at, Armament::Unarmed)
     }
 
     /// The same, with the catalog's weapon for escapees.
     pub fn spawn_armed_escapee(name: &str, at: Position) -> Self {
-        Self::SpawnEscapee {
-            name: name.to_owned(),
-            at,
-            facing: 0.0,
-            weapon: Armament::Usual,
-            bot: false,
-        }
+        Self::escapee(name, at, Armament::Usual)
+    }
+
+    fn escapee(name: &str, at: Position, weapon: Armament) -> Self {
+        Self::SpawnEscapee { name: name.to_owned(), at, facing: 0.0, weapon, bot: false }
     }
 
     /// A `Pose`, facing so many compass degrees.
