@@ -1,8 +1,8 @@
 //! From one point to six poses and a route.
 
 use dragnet::{LIBRARY, Reason, Refusal};
-use dragnet_convoy::{Plan, plan_by_road};
-use dragnet_map::{Blueprint, PowerLine, Terrain, Tree, Way, compass_heading};
+use dragnet_convoy::{Plan, plan_around, plan_by_road};
+use dragnet_map::{Blueprint, Danger, Direction, PowerLine, Terrain, Tree, Way, compass_heading};
 use glam::{Vec2, Vec3Swizzles};
 use proptest::prelude::*;
 
@@ -269,5 +269,116 @@ fn a_route_ends_at_its_destination_wherever_along_a_link_that_is() {
     for x in (0..200_u8).map(|step| f32::from(step) * 7.31 - 700.0) {
         let end = plan(&mut rig, (-1000.0, 0.0), Some((x, 0.0))).unwrap().route.pop().unwrap();
         assert!((20.0..35.0).contains(&(end.at.x - x)), "{} for {x}", end.at.x);
+    }
+}
+
+/// Whether the route from the west takes the bypass, which leaves the straight road at x = ±400.
+fn takes_the_bypass(to: Point, danger: Danger) -> bool {
+    let ways = vec![
+        road(&[(-1100.0, 0.0), (-400.0, 0.0), (400.0, 0.0), (1100.0, 0.0)]),
+        road(&[(-400.0, 0.0), (-400.0, 600.0), (400.0, 600.0), (400.0, 0.0)]),
+    ];
+    let faction = &LIBRARY.default_catalog().unwrap().factions["USSR"];
+    let ends = (Vec2::new(-900.0, 0.0), Some(to.into()));
+    let plan = plan_around(on(ways).world(), faction, ends, &[danger]).unwrap();
+    plan.route.iter().any(|point| point.at.z > 300.0)
+}
+
+#[test]
+fn a_route_goes_round_a_danger_unless_the_destination_is_in_it() {
+    let danger = |radius| Danger { at: Vec2::ZERO, radius, seconds: 5000.0 };
+    assert!(takes_the_bypass((500.0, 0.0), danger(499.0)));
+    assert!(!takes_the_bypass((500.0, 0.0), danger(500.0)));
+    assert!(!takes_the_bypass((500.0, 0.0), Danger { seconds: 1.0, ..danger(499.0) }));
+}
+
+#[test]
+fn the_column_takes_a_longer_way_so_as_to_start_nearer_at_5_m_a_second() {
+    // To have room ahead, a column that faces east must start 185 m further from the point.
+    let faces_east = |to_x: f32| {
+        let narrow = |points: &[Point]| Way { width: 3.5, ..road(points) };
+        let ways = vec![
+            road(&[(-300.0, 0.0), (300.0, 0.0)]),
+            narrow(&[(300.0, 0.0), (300.0, 600.0)]),
+            narrow(&[(-300.0, 0.0), (-300.0, 600.0)]),
+            narrow(&[(-300.0, 600.0), (300.0, 600.0)]),
+        ];
+        plan(&mut on(ways), (200.0, 0.0), Some((to_x, 600.0))).unwrap().starts[0].heading.x > 0.0
+    };
+    // East is shorter by 210 m and twice `to_x`, at 13.9 m/s. Starting so far off counts as 37 s.
+    assert_eq!([140.0, 180.0].map(faces_east), [false, true]);
+}
+
+#[test]
+fn with_no_destination_the_column_faces_the_lawful_way_and_else_the_longer_one() {
+    let faces_east = |one_way, x| {
+        let way = Way { one_way, ..road(&[(-1000.0, 0.0), (1000.0, 0.0)]) };
+        plan(&mut on(vec![way]), (x, 0.0), None).unwrap().starts[0].heading.x > 0.0
+    };
+    for x in [-600.0, -1.0, 1.0, 600.0] {
+        assert_eq!(faces_east(None, x), x < 0.0, "from x = {x}");
+        assert!(faces_east(Some(Direction::Forward), x), "from x = {x}");
+        assert!(!faces_east(Some(Direction::Backward), x), "from x = {x}");
+    }
+}
+
+#[test]
+fn with_no_destination_the_route_is_the_roads_own_points_through_every_junction() {
+    let xs = [-1000.0, -600.0, -200.0, 200.0, 600.0, 1000.0];
+    let side_road = |&x: &f32| Way { width: 3.5, ..road(&[(x, -100.0), (x, 100.0)]) };
+    let mut rig = on(xs[1..5].iter().map(side_road).chain([kinked(xs.into_iter())]).collect());
+    for sign in [1.0, -1.0] {
+        let plan = plan(&mut rig, (-450.0 * sign, 0.0), None).unwrap();
+        let found: Vec<f32> = plan.route.iter().map(|point| point.at.x.round() * sign).collect();
+        assert_eq!(found, xs[2..]);
+        // The course begins 15 m behind the last vehicle.
+        assert_eq!(
+            plan.starts.map(|start| start.progress.round()),
+            [190.0, 155.0, 120.0, 85.0, 50.0, 15.0]
+        );
+    }
+}
+
+#[test]
+fn waypoints_are_the_fewest_that_are_evenly_spaced_within_500_m() {
+    for (to, count) in [(-450.0, 1), (-400.0, 2), (550.0, 3), (600.0, 4)] {
+        let plan = plan(&mut Rig::new(), (-1000.0, 0.0), Some((to, 0.0))).unwrap();
+        let (start, end) = (plan.starts[0].at.x, plan.route.last().unwrap().at.x);
+        assert_eq!(plan.route.len(), count, "to x = {to}");
+        for (step, point) in (1_u8..).zip(&plan.route) {
+            let expected = start + (end - start) * f32::from(step) / count as f32;
+            assert!((point.at.x - expected).abs() < 0.1, "{} for {expected}", point.at.x);
+        }
+    }
+}
+
+#[test]
+fn every_parking_place_is_a_metre_inside_the_80_m_radius() {
+    // The road ends at x = 1400, so the last vehicle parks at x = 1343.9.
+    let refusal = |x| plan(&mut Rig::new(), (0.0, 0.0), Some((x, 0.0))).err().map(|r| r.reason);
+    assert_eq!([1422.6, 1423.2].map(refusal), [None, Some(Reason::NoPath)]);
+}
+
+#[test]
+fn on_a_curve_each_start_faces_along_the_road_in_its_right_hand_lane() {
+    let arc: Vec<Point> =
+        (0..=180_u8).map(|degree| (compass_heading(degree.into()) * 300.0).into()).collect();
+    let to = compass_heading(170.0) * 300.0;
+    let plan = plan(&mut on(vec![road(&arc)]), (260.0, -150.0), Some(to.into())).unwrap();
+    for start in plan.starts {
+        let (outward, radius) = start.at.xz().normalize_and_length();
+        assert!(start.heading.abs_diff_eq(outward.perp(), 0.005), "{start:?}");
+        assert!((radius - 298.5).abs() < 0.1, "{start:?}");
+    }
+}
+
+#[test]
+fn a_road_offers_only_the_formations_that_it_has_room_for() {
+    let mut rig = on(vec![road(&[(0.0, 0.0), (425.0, 0.0)])]);
+    // The road is one shift longer than a column needs, so it has two places, and this is in both.
+    rig.act(r#"PlaceWreck(at: Xz(120, 1.5), kind: "uaz_pkm")"#);
+    for from in [(0.0, 0.0), (140.0, 0.0)] {
+        let refusal = plan(&mut rig, from, Some((390.0, 0.0))).unwrap_err();
+        assert!(refusal.detail.contains("none of the 2 formations"), "{refusal}");
     }
 }

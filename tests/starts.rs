@@ -112,3 +112,57 @@ fn a_convoy_of_the_same_tick_and_a_convoys_own_poses_block_a_start() {
             .ends_with("at (-8, 200) is blocked by the start of vehicle 0")
     );
 }
+
+#[test]
+fn a_person_is_half_a_metre_wide_and_180_cm_tall() {
+    let mut rig = Rig::on(flat(80.0, 80.0).build());
+    rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, 0))"#);
+    let survey = Survey::of(rig.world());
+    let is_clear = |x: f32, y: f32| {
+        let centre = Vec3::new(x, y, 0.0);
+        survey.clearance(&UprightBox { centre, heading: Vec2::X, half_size: Vec3::ONE }).is_ok()
+    };
+    assert_eq!([1.24, 1.26].map(|x| is_clear(x, 11.5)), [false, true]);
+    assert_eq!([12.79, 12.81].map(|y| is_clear(0.0, y)), [false, true]);
+}
+
+#[test]
+fn any_one_figure_that_is_not_finite_blocks_a_start() {
+    let mut rig = Rig::on(flat(80.0, 80.0).build());
+    let survey = Survey::of(rig.world());
+    let sound = survey.ground(Vec3::Y * 10.0, Vec2::X).unwrap();
+    for space in [
+        UprightBox { centre: Vec3::NAN, ..sound },
+        UprightBox { heading: Vec2::NAN, ..sound },
+        UprightBox { half_size: Vec3::INFINITY, ..sound },
+    ] {
+        let fault = StartFault::Blocked("a figure that is not finite".into());
+        assert_eq!(survey.clearance(&space), Err(fault));
+    }
+}
+
+#[test]
+fn a_start_that_reaches_over_the_maps_edge_is_off_the_map() {
+    let mut rig = Rig::on(flat(80.0, 80.0).build());
+    let survey = Survey::of(rig.world());
+    let fault = |x, z| survey.ground(Vec3::new(x, 10.0, z), Vec2::X).err();
+    for sign in [1.0, -1.0] {
+        assert_eq!([35.4, 35.6].map(|x| fault(x * sign, 0.0)), [None, Some(StartFault::OffTheMap)]);
+        assert_eq!([37.9, 38.1].map(|z| fault(0.0, z * sign)), [None, Some(StartFault::OffTheMap)]);
+    }
+}
+
+#[test]
+fn water_counts_only_if_it_rises_into_the_space() {
+    // A ditch crosses the start, a little under the sea's level, ahead of its middle.
+    let ditch = |at: Vec2| if at.x.abs() < 1.0 { -0.2 } else { 0.5 };
+    let mut rig = Rig::on(Blueprint::new(Terrain::from_fn(Vec2::splat(80.0), ditch)).build());
+    let survey = Survey::of(rig.world());
+    let over = |x: f32, floor: f32| {
+        let half_size = Vec3::new(2.0, 1.7, 4.5);
+        let centre = Vec3::new(x, floor + half_size.y, 0.0);
+        survey.clearance(&UprightBox { centre, heading: Vec2::X, half_size })
+    };
+    assert_eq!(over(-2.5, -0.1), Err(StartFault::Wet));
+    assert_eq!(over(-2.5, 0.55), Ok(()));
+}
