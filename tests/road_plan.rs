@@ -382,3 +382,29 @@ fn a_road_offers_only_the_formations_that_it_has_room_for() {
         assert!(refusal.detail.contains("none of the 2 formations"), "{refusal}");
     }
 }
+
+#[test]
+fn a_column_that_forms_up_on_a_bridge_stands_on_its_deck() {
+    let strait = |at: Vec2| if at.x.abs() < 200.0 { -5.0 } else { 3.0 };
+    let ways = vec![
+        road(&[(-600.0, 0.0), (-220.0, 0.0)]),
+        Way { level: 1, ..road(&[(-220.0, 0.0), (220.0, 0.0)]) },
+        road(&[(220.0, 0.0), (600.0, 0.0)]),
+    ];
+    let map =
+        Blueprint { ways, ..Blueprint::new(Terrain::from_fn(Vec2::new(1400.0, 200.0), strait)) };
+    let plan = plan(&mut Rig::on(map.build()), (0.0, 0.0), Some((500.0, 0.0))).unwrap();
+    assert_eq!(starts_x(&plan), [87.5, 52.5, 17.5, -17.5, -52.5, -87.5]);
+    assert!(plan.starts.iter().all(|start| start.at.y > 2.0), "{:?}", plan.starts);
+}
+
+#[test]
+fn a_column_that_stands_across_a_junction_leaves_its_road_at_the_next() {
+    let side_road = |x: f32| Way { width: 3.5, ..road(&[(x, 0.0), (x, 600.0)]) };
+    let main = road(&[(-1000.0, 0.0), (0.0, 0.0), (300.0, 0.0), (700.0, 0.0), (1000.0, 0.0)]);
+    let mut rig = on(vec![main, side_road(0.0), side_road(300.0), side_road(700.0)]);
+    let plan = plan(&mut rig, (0.0, 0.0), Some((300.0, 400.0))).unwrap();
+    // 212.5 m to the turning, 400 m down it, and half of the parked column.
+    let length = plan.route.last().unwrap().progress - plan.starts[0].progress;
+    assert!((620.0..650.0).contains(&length), "{length}");
+}

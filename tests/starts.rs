@@ -43,6 +43,15 @@ fn the_ground_spans_at_most_75_cm_over_9_m_ahead_and_4_m_across() {
 }
 
 #[test]
+fn the_span_is_measured_over_both_diagonals() {
+    for sign in [1.0, -1.0] {
+        let tilted =
+            |span: f32| on_ground(|at| 20.0 + (at.x / 9.0 + sign * at.y / 4.0) * span / 2.0);
+        assert_eq!([0.73, 0.77].map(tilted), [Ok(()), Err(StartFault::Uneven)]);
+    }
+}
+
+#[test]
 fn the_ground_agrees_with_the_altitude_within_75_cm() {
     let mut rig = Rig::on(flat(80.0, 80.0).build());
     let wrong = Err(StartFault::WrongAltitude);
