@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, RegisterState, Sense, SimWorld, StableId, Ticks};
+use dragnet_core::{Event, RegisterState, Sense, SimWorld, StableId, Ticks, Workers};
 use dragnet_forces::{
     Group, Life, MemberOf, Members, OnFoot, Person, Record, SeatedIn, is_serving, locate,
 };
@@ -27,6 +27,8 @@ const BOUND: Vec2 = Vec2::splat(MAX_SIDE_M / 2.0);
 pub(crate) const LYING_M: f32 = 0.3;
 /// Bodies this near one another are found, and reported, as one.
 const ONE_FIND_M: f32 = 25.0;
+/// How many groups a thread takes at a time.
+const GLANCE_BATCH: usize = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Lookout>("lookout")
@@ -85,24 +87,23 @@ fn look_around(world: &mut World, vehicles: &mut Vehicles, people: &mut People) 
     let spots = targets.iter().map(|target| target.at.xz().clamp(-BOUND, BOUND));
     let spots: Vec<_> = spots.map(|at| (at, at)).collect();
     let index = Buckets::new(range.max(MIN_BUCKET_M), &spots);
-    for group in groups {
-        let Some((min, max)) = extent(world, group) else { continue };
+    let take_lookout =
+        |group| Some((group, std::mem::take(&mut *world.get_mut::<Lookout>(group)?), Vec::new()));
+    let mut glances: Vec<_> = groups.into_iter().filter_map(take_lookout).collect();
+    let workers = world.resource::<Workers>();
+    workers.for_each_by(GLANCE_BATCH, &mut glances, |(group, lookout, due)| {
+        let Some((min, max)) = extent(world, *group) else { return };
         let near =
             index.within(min - range, max + range).into_iter().map(|at| &targets[at as usize]);
         let near: Vec<_> =
             near.filter(|it| it.at.xz().clamp(min, max).distance(it.at.xz()) <= range).collect();
-        let Some(mut lookout) =
-            world.get_mut::<Lookout>(group).map(|mut it| std::mem::take(&mut *it))
-        else {
-            continue;
-        };
-        for (target, is_first) in lookout.glance(world, group, &near) {
-            tell(world, group, target, is_first);
+        *due = lookout.glance(world, *group, &near);
+    });
+    for (group, lookout, due) in glances {
+        due.into_iter().for_each(|(target, is_first)| tell(world, group, target, is_first));
+        if let Some(mut stored) = world.get_mut::<Lookout>(group) {
+            *stored = lookout;
         }
-        world
-            .get_mut::<Lookout>(group)
-            .into_iter()
-            .for_each(|mut it| std::mem::swap(&mut *it, &mut lookout));
     }
 }
 

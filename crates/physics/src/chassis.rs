@@ -1,5 +1,6 @@
 //! A vehicle's physical figures, and what follows from them.
 
+use arrayvec::ArrayVec;
 use bevy_ecs::prelude::*;
 use dragnet_core::Checker;
 use glam::Vec3;
@@ -162,7 +163,8 @@ pub struct Chassis {
     /// Of the pivot's path at full lock.
     pub max_curvature: f32,
     pub(crate) scrub: f32,
-    pub(crate) mounts: Vec<Mount>,
+    /// Inline, since with thousands of vehicles a pointer to them misses the cache at every tick.
+    pub(crate) mounts: ArrayVec<Mount, MAX_WHEELS>,
 }
 
 impl Chassis {
@@ -183,7 +185,7 @@ impl Chassis {
         let (outer, wheelbase) = (spec.turning_radius, spec.wheelbase());
         let radius = (outer * outer - wheelbase * wheelbase).sqrt() - spec.gauge / 2.0;
         Self {
-            mounts: mounts.collect(),
+            mounts: mounts.take(MAX_WHEELS).collect(),
             pivot: spec.pivot(),
             max_curvature: 1.0 / radius,
             scrub: spec.scrub(),

@@ -6,7 +6,7 @@ use dragnet_core::{
     Event, Label, Log, RegisterState, StableId, TICK_S, Think, Tick, TickSystems, Workers,
 };
 use glam::Mat3;
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d::prelude::{InteractionGroups, PhysicsWorld, RigidBodyHandle};
 use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
@@ -20,7 +20,7 @@ const SEPARATION_M: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Wheels>("wheels").insert_state_resource("jumped", Jumped::default());
-    let systems = (push_by_wheels, integrate, report_impacts, copy_motion);
+    let systems = (push_by_wheels.pipe(integrate), report_impacts, copy_motion);
     app.add_systems(Tick, systems.chain().in_set(TickSystems::Physics));
 }
 
@@ -31,52 +31,66 @@ pub struct Jumped(pub Option<StableId>);
 type Rolling<'a> =
     (&'a Body, &'a Chassis, &'a Motion, (&'a Controls, &'a Condition), &'a mut Wheels);
 
-fn push_by_wheels(
-    mut vehicles: Query<Rolling>,
-    mut space: ResMut<Space>,
-    ground: Res<Ground>,
-    workers: Res<Workers>,
-) {
-    let rapier = &mut space.rapier;
-    // No body is ever removed, so their handles are dense, and in order of ID.
-    let slot = |handle: RigidBodyHandle| handle.into_raw_parts().0 as usize;
-    let mut work: Vec<_> = (0..rapier.bodies.len()).map(|_| None).collect();
-    for vehicle in &mut vehicles {
-        let slot = slot(vehicle.0.rigid);
-        work[slot] = Some((vehicle, Wrench::default(), None));
-    }
-    workers.for_each(&mut work, |job| {
-        let Some(((body, chassis, motion, (controls, condition), wheels), wrench, groups)) = job
-        else {
-            return;
-        };
-        let controls = condition.allow(**controls);
-        let m = rapier.bodies[body.rigid].mass_properties().effective_world_inv_inertia;
-        let inverse_inertia =
-            Mat3::from_cols_array(&[m.m11, m.m12, m.m13, m.m12, m.m22, m.m23, m.m13, m.m23, m.m33]);
-        *wrench = wheels.push((chassis, motion, inverse_inertia), controls, &ground.0);
-        *groups = Some(wheels.clearance.groups())
-            .filter(|now| *now != rapier.colliders[body.hull].collision_groups());
-    });
-    // Forces, unlike impulses, are spread over Rapier's substeps as gravity is, so the two cancel.
-    for ((body, ..), wrench, groups) in work.into_iter().flatten() {
-        if let Some(groups) = groups {
-            rapier.colliders[body.hull].set_collision_groups(groups);
-        }
-        let rigid = &mut rapier.bodies[body.rigid];
-        rigid.reset_forces(false);
-        rigid.reset_torques(false);
-        rigid.add_force(wrench.force, false);
-        rigid.add_torque(wrench.torque, false);
-    }
+/// What its wheels do to a body in this tick.
+#[derive(Clone, Copy)]
+struct Push {
+    body: Body,
+    wrench: Wrench,
+    groups: InteractionGroups,
 }
 
-fn integrate(world: &mut World) {
+fn push_by_wheels(
+    mut vehicles: Query<Rolling>,
+    space: Res<Space>,
+    ground: Res<Ground>,
+    workers: Res<Workers>,
+) -> Vec<Option<Push>> {
+    let bodies = &space.rapier.bodies;
+    // No body is ever removed, so their handles are dense, and in order of ID.
+    let slot = |handle: RigidBodyHandle| handle.into_raw_parts().0 as usize;
+    let mut pushes = vec![None; bodies.len()];
+    let mut work: Vec<_> = pushes.iter_mut().map(|push| (None, push)).collect();
+    for vehicle in &mut vehicles {
+        let slot = slot(vehicle.0.rigid);
+        work[slot].0 = Some(vehicle);
+    }
+    workers.for_each(&mut work, |(vehicle, push)| {
+        let Some((body, chassis, motion, (controls, condition), wheels)) = vehicle else { return };
+        let controls = condition.allow(**controls);
+        let m = bodies[body.rigid].mass_properties().effective_world_inv_inertia;
+        let inverse_inertia =
+            Mat3::from_cols_array(&[m.m11, m.m12, m.m13, m.m12, m.m22, m.m23, m.m13, m.m23, m.m33]);
+        let wrench = wheels.push((chassis, motion, inverse_inertia), controls, &ground.0);
+        **push = Some(Push { body: **body, wrench, groups: wheels.clearance.groups() });
+    });
+    pushes
+}
+
+fn integrate(In(pushes): In<Vec<Option<Push>>>, world: &mut World) {
     let workers = world.resource::<Workers>().clone();
     world.resource_scope(|world, space: Mut<Space>| {
         let space = space.into_inner();
-        workers.join(space.rapier.bodies.len(), || space.step(), || world.run_schedule(Think));
+        // The thread that steps the bodies pushes them too, so that they stay in its cache.
+        let step = || {
+            pushes.iter().flatten().for_each(|push| push.apply(&mut space.rapier));
+            space.step();
+        };
+        workers.join(pushes.len(), step, || world.run_schedule(Think));
     });
+}
+
+impl Push {
+    fn apply(&self, rapier: &mut PhysicsWorld) {
+        if rapier.colliders[self.body.hull].collision_groups() != self.groups {
+            rapier.colliders[self.body.hull].set_collision_groups(self.groups);
+        }
+        // Forces, unlike impulses, are spread over Rapier's substeps as gravity is, so the two cancel.
+        let rigid = &mut rapier.bodies[self.body.rigid];
+        rigid.reset_forces(false);
+        rigid.reset_torques(false);
+        rigid.add_force(self.wrench.force, false);
+        rigid.add_torque(self.wrench.torque, false);
+    }
 }
 
 type Copied<'a> = (&'a StableId, Option<&'a Label>, &'a Body, &'a mut Motion, &'a mut Odometer);
