@@ -12,7 +12,7 @@ fn a_wrong_scenario_is_reported_by_file_line_field_and_what_is_allowed() {
     let edit = |from: &str, to: &str| scenario("").replace(from, to);
     let cases: [(String, &[&str]); 18] = [
         (scenario("colour: 3"), &["s.ron:9:", "colour", "`time_limit`"]),
-        (edit("version: 1", "version: 2, novelty: 1"), &["s.ron:2: version", "reads version 1"]),
+        (edit("version: 1", "version: 3, novelty: 1"), &["s.ron:2: version", "up to version 2"]),
         (edit("time_limit: 12", "time_limit: NaN"), &["s.ron:5: time_limit", "allowed: 0 to"]),
         (edit("Dispatch", "Despatch"), &["s.ron:7:", "script.0.then", "`Dispatch`"]),
         (

@@ -222,6 +222,8 @@ fn a_belief_exactly_as_wide_as_the_cap_is_kept_and_is_part_of_a_save() {
     };
     let (mut saved, mut loaded) = (desk(), desk());
     saved.sight((0.0, 0.0)).patrol("p", (0.0, 0.0)).seconds(2.0);
-    loaded.hq.restore(&saved.hq.save()).unwrap();
+    let mut sections = dragnet_core::Sections::default();
+    saved.hq.save(&mut sections);
+    loaded.hq.restore(&sections).unwrap();
     assert_eq!((count(&loaded), loaded.view()), (1, saved.view()));
 }

@@ -1,7 +1,6 @@
 //! Saves, recordings and replay.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use dragnet::{JournalEntry, LIBRARY, OrderState, Overrides, Run};
@@ -10,11 +9,7 @@ use proptest::prelude::*;
 use serde_json::Value;
 
 use crate::command_line::scenario;
-use crate::support::{Shell, seeded};
-
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
-}
+use crate::support::{Shell, fixture, seeded};
 
 fn sampler() -> Run {
     Run::new(dragnet::open_scenario(fixture("v1.ron"), &Overrides::default()).unwrap())

@@ -113,7 +113,7 @@ fn a_disk_that_takes_no_more_is_reported_and_the_server_and_its_last_save_surviv
     Served::start(shell.folder(), "s.ron").stop("TERM");
     let (before, bytes) = (saves(&shell), fs::read(&saves(&shell)[0]).unwrap());
     // A limit on file size fails a write part way, as a full disk does, and needs no privileges.
-    let prelude = format!("trap '' XFSZ; ulimit -f 4; export DRAGNET_ADMIN_TOKEN={TOKEN}");
+    let prelude = format!("ulimit -f 4; export DRAGNET_ADMIN_TOKEN={TOKEN}");
     let server = Served::after(shell.folder(), &prelude, "--config c.ron --record r");
     eventually("saves fail and the recording ends", || {
         server.metric("save_failures_total") > 3.0 && server.status()["recording"] == false
@@ -122,7 +122,7 @@ fn a_disk_that_takes_no_more_is_reported_and_the_server_and_its_last_save_surviv
     assert!(
         server.status()["save_error"].is_string() && shell.read("log").contains("could not save")
     );
-    assert_eq!((server.call_as(None, "/health", None).0, server.stop("TERM")), (200, 1));
+    assert_eq!((server.call_as(None, "/health", None).0, server.stop("TERM")), (503, 1));
     assert!(saves(&shell) == before && fs::read(&before[0]).unwrap() == bytes);
 }
 

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use dragnet::LIBRARY;
-use dragnet_server::LogFormat;
+use dragnet_server::{LogFormat, Outage};
 use tracing::Level;
 
 const RUN_FAILED: u8 = 1;
@@ -25,7 +25,10 @@ const BAD_INPUT: u8 = 2;
 
 /// A simulation of an enemy that hunts escaped prisoners, and does not cheat.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 all passed, 1 a run failed, 2 bad input or usage.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 all passed, 1 a run or the server failed, 2 bad input or usage."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -83,7 +86,7 @@ fn main() -> ExitCode {
     };
     result.unwrap_or_else(|error| {
         complain(&format!("{error:#}"));
-        ExitCode::from(BAD_INPUT)
+        ExitCode::from(if error.is::<Outage>() { RUN_FAILED } else { BAD_INPUT })
     })
 }
 

@@ -1,6 +1,6 @@
 //! Output files that appear whole or not at all.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,19 +14,16 @@ pub struct OutFile {
 
 enum Sink {
     Atomic(BufWriter<AtomicWriteFile>),
-    /// A pipe or a device, which must be written to rather than replaced.
+    /// A pipe, a device or a file that the shell has opened, which must be written to rather than replaced.
     Stream(BufWriter<File>),
 }
 
 impl OutFile {
     /// Opens it at once, so that a bad path is found before the work is done.
     pub fn create(path: &Path) -> Result<Self> {
-        let sink = match path.exists() && !path.is_file() {
-            true => File::options()
-                .write(true)
-                .open(path)
-                .map(|file| Sink::Stream(BufWriter::new(file))),
-            false => {
+        let sink = match open_stream(path) {
+            Some(stream) => stream.map(|file| Sink::Stream(BufWriter::new(file))),
+            None => {
                 AtomicWriteFile::open(resolved(path)).map(|file| Sink::Atomic(BufWriter::new(file)))
             }
         };
@@ -72,6 +69,29 @@ impl Write for OutFile {
     fn flush(&mut self) -> io::Result<()> {
         self.attempt(|sink| sink.flush())
     }
+}
+
+/// `None` for a path that is ours to replace.
+fn open_stream(path: &Path) -> Option<io::Result<File>> {
+    let found = path.metadata().ok()?;
+    let is_descriptor = resolved(path.parent()?) == resolved(Path::new("/dev/fd"));
+    let append = || File::options().append(true).open(path);
+    own_output(&found).map(Ok).or_else(|| (is_descriptor || !found.is_file()).then(append))
+}
+
+/// Stdout or stderr, if it goes to that file. Writing through it shares its place in the file.
+#[cfg(unix)]
+fn own_output(file: &Metadata) -> Option<File> {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::MetadataExt;
+    let is_same = |other: Metadata| (other.dev(), other.ino()) == (file.dev(), file.ino());
+    let outputs = [io::stdout().as_fd(), io::stderr().as_fd()].map(|it| it.try_clone_to_owned());
+    outputs.into_iter().flatten().map(File::from).find(|it| it.metadata().is_ok_and(is_same))
+}
+
+#[cfg(not(unix))]
+fn own_output(_: &Metadata) -> Option<File> {
+    None
 }
 
 /// Refuses outputs that would replace an input, or one another.

@@ -127,9 +127,10 @@ fn run_one(mut run: Run, args: &RunArgs) -> Result<Report> {
     }
     progress.finish_and_clear();
     let report = run.report();
+    // First, so that what goes to stdout is whole before the summary follows it.
+    let written = outputs.finish(&run, &report);
     say(&if args.json { serde_json::to_string(&report)? } else { summary.text(&run, &report) })?;
-    outputs.finish(&run, &report)?;
-    Ok(report)
+    written.map(|()| report)
 }
 
 /// Puts each folder's wanted `.ron` files in its place, in order of name.

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use dragnet::LIBRARY;
 use dragnet_scenario::stored::{self, StoredError};
+use dragnet_sim::SIMULATION_VERSION;
 
 use crate::{RUN_FAILED, say};
 
@@ -40,6 +41,11 @@ pub fn replay(args: &ReplayArgs) -> Result<ExitCode> {
     }
     say(&match (args.json, replay.first_differing_tick) {
         (true, _) => serde_json::to_string(&replay)?,
+        _ if !replay.replayed => format!(
+            "NOT REPLAYED {}: simulation version {} recorded it, and this is version {SIMULATION_VERSION}; the viewer still plays it",
+            replay.scenario.escape_debug(),
+            replay.simulation
+        ),
         (_, None) => format!(
             "SAME {}: {} ticks and {} inputs replayed, in {} round(s); state {}",
             replay.scenario, replay.ticks, replay.inputs, replay.rounds, replay.state_hash
@@ -52,7 +58,7 @@ pub fn replay(args: &ReplayArgs) -> Result<ExitCode> {
             env!("CARGO_PKG_VERSION")
         ),
     })?;
-    Ok(if replay.first_differing_tick.is_some() {
+    Ok(if replay.first_differing_tick.is_some() || !replay.replayed {
         ExitCode::from(RUN_FAILED)
     } else {
         ExitCode::SUCCESS

@@ -10,6 +10,7 @@ macro_rules! scenarios {
 
 pub static LIBRARY: Library = Library {
     rules: include_str!("../../assets/rules.ron"),
+    rules_v1: include_str!("../../assets/rules-v1.ron"),
     catalog: include_str!("../../assets/catalog.ron"),
     scenarios: scenarios![
         "demo",

@@ -97,7 +97,7 @@ pub fn resume(save: impl std::io::Read) -> Result<Run, InputError> {
 /// Reads a scenario from its text. Paths in it start from the working directory.
 ///
 /// ```
-/// let text = r#"Scenario(version: 1, name: "seen", map: "proving-ground", time_limit: 10, script: [
+/// let text = r#"Scenario(version: 2, name: "seen", map: "proving-ground", time_limit: 10, script: [
 ///     (when: At(0), then: SpawnPatrol(name: "watch", at: Xz(200, -200))),
 ///     (when: At(0), then: SpawnEscapee(name: "anna", at: Near(who: "watch", ahead: 50))),
 ///     (when: At(0), then: Protect("anna")),

@@ -7,6 +7,7 @@ use dragnet_scenario::{Library, Run};
 
 const LIBRARY: Library = Library {
     rules: include_str!("../../assets/rules.ron"),
+    rules_v1: include_str!("../../assets/rules-v1.ron"),
     catalog: include_str!("../../assets/catalog.ron"),
     scenarios: &[],
 };

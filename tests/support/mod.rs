@@ -6,6 +6,7 @@ mod rig;
 mod seeded;
 mod served;
 mod shell;
+mod snapshot;
 
 pub use desk::Desk;
 pub use maps::{flat, road, straight_road};
@@ -13,3 +14,4 @@ pub use rig::{DISPATCH, Rig, authored};
 pub use seeded::seeded;
 pub use served::{Client, Served, TOKEN, eventually};
 pub use shell::Shell;
+pub use snapshot::{check_snapshot, fixture, fixtures};

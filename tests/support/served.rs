@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use dragnet::{ClientPlugin, Identity, Join, Link, Looks, Pose};
+use dragnet::{ClientPlugin, Identity, Join, Link, Looks, Pose, ServerClock, Ticket};
 use dragnet_net::Bulletin;
 use serde_json::Value;
 
@@ -35,9 +35,23 @@ impl Served {
 
     /// `prelude` is shell, run in the server's own process before it starts.
     pub fn after(folder: &Path, prelude: &str, arguments: &str) -> Self {
-        let line = format!(
-            r#"{prelude}; exec "$0" serve --listen 127.0.0.1:0 --http 127.0.0.1:0 {arguments}"#
-        );
+        Self::launch(folder, &format!("{prelude}; exec"), "127.0.0.1:0", arguments)
+    }
+
+    /// Under a command such as `nohup`.
+    pub fn under(folder: &Path, command: &str, arguments: &str) -> Self {
+        let prefix = format!("export DRAGNET_ADMIN_TOKEN={TOKEN}; exec {command}");
+        Self::launch(folder, &prefix, "127.0.0.1:0", arguments)
+    }
+
+    /// Only the game's port is, and that answers nobody without a token from loopback.
+    pub fn on_every_interface(folder: &Path, arguments: &str) -> Self {
+        Self::launch(folder, "exec", "0.0.0.0:0", arguments)
+    }
+
+    fn launch(folder: &Path, prefix: &str, listen: &str, arguments: &str) -> Self {
+        let line =
+            format!(r#"{prefix} "$0" serve --listen {listen} --http 127.0.0.1:0 {arguments}"#);
         let mut command = Command::new("sh");
         command
             .args(["-c", &line, env!("CARGO_BIN_EXE_dragnet")])
@@ -102,12 +116,16 @@ impl Served {
             .unwrap_or(0.0)
     }
 
-    /// Sends a signal, and gives the exit status.
-    pub fn stop(self, signal: &str) -> i32 {
+    pub fn signal(&self, signal: &str) {
         Command::new("sh")
             .args(["-c", &format!("kill -{signal} {}", self.pid())])
             .status()
             .unwrap();
+    }
+
+    /// Sends a signal, and gives the exit status.
+    pub fn stop(self, signal: &str) -> i32 {
+        self.signal(signal);
         self.wait()
     }
 
@@ -132,9 +150,13 @@ pub struct Client {
 
 impl Client {
     pub fn join(join: &Join) -> Self {
+        Self::connect(join.request().unwrap())
+    }
+
+    pub fn connect(ticket: Ticket) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, ClientPlugin)).finish();
-        join.request().unwrap().connect(app.world_mut()).unwrap();
+        ticket.connect(app.world_mut()).unwrap();
         Self { app, bulletins: Vec::new() }
     }
 
@@ -146,6 +168,11 @@ impl Client {
 
     pub fn link(&self) -> &Link {
         self.app.world().resource()
+    }
+
+    pub fn clock(&mut self) -> Option<ServerClock> {
+        let world = self.app.world_mut();
+        world.query::<&ServerClock>().single(world).ok().copied()
     }
 
     pub fn sees(&mut self, name: &str) -> Option<(Identity, Pose, Looks)> {

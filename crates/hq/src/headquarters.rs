@@ -7,7 +7,7 @@ use bevy_app::{App, SubApp};
 use bevy_ecs::prelude::*;
 use dragnet_map::{Danger, Map};
 use dragnet_signals::core::{
-    self, Journal, JournalEntry, SavedWorld, Seconds, Sense, SimWorld, Tick,
+    self, Journal, JournalEntry, Seconds, Sections, Sense, Shape, SimWorld, Tick,
 };
 use dragnet_signals::{Command, Report};
 use glam::Vec2;
@@ -18,6 +18,9 @@ use crate::{
     BeliefRules, HoldRules, HqView, Need, SearchRules, SupplyRules, coverage, halts, intake,
     outbox, supply, tasking, units, view,
 };
+
+/// What the names of HQ's sections begin with.
+const SECTIONS: &str = "hq";
 
 /// All that HQ knows before any report.
 #[derive(Resource, Clone)]
@@ -88,12 +91,16 @@ impl Hq {
         core::state_hash(self.0.world())
     }
 
-    pub fn save(&self) -> SavedWorld {
-        SavedWorld::of(self.0.world())
+    pub fn save(&self, sections: &mut Sections) {
+        core::save_world(self.0.world(), SECTIONS, sections);
     }
 
-    pub fn restore(&mut self, saved: &SavedWorld) -> Result<(), String> {
-        saved.restore(self.0.world_mut())
+    pub fn restore(&mut self, sections: &Sections) -> Result<(), String> {
+        core::restore_world(self.0.world_mut(), SECTIONS, sections)
+    }
+
+    pub fn schema(&self) -> Vec<(String, Shape)> {
+        core::world_schema(self.0.world(), SECTIONS)
     }
 
     pub fn view(&self) -> HqView {

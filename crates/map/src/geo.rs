@@ -23,9 +23,9 @@ impl LonLat {
 /// Ties a map to Earth by an equirectangular projection about its centre.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Georef {
-    centre: LonLat,
-    metres_per_lon: f64,
-    metres_per_lat: f64,
+    pub(crate) centre: LonLat,
+    pub(crate) metres_per_lon: f64,
+    pub(crate) metres_per_lat: f64,
 }
 
 impl Georef {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::network::Links;
 use crate::pavement::Pavement;
@@ -14,7 +14,7 @@ use crate::{Foothold, Georef, LonLat, Network, Ribbon, Scenery, Terrain};
 pub const MAX_SIDE_M: f32 = 16_000.0;
 
 /// What a map file holds. Everything else about a map is worked out from it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 pub(crate) struct MapData {
     pub credit: String,
     pub georef: Option<Georef>,

@@ -199,10 +199,10 @@ fn height_steps(height: f32) -> i32 {
 
 /// Heights as centimetre differences from the vertex before, which compress well.
 #[derive(Serialize, Deserialize)]
-struct PackedTerrain {
-    vertices: IVec2,
-    rises: Vec<i32>,
-    cover: Vec<Cover>,
+pub(crate) struct PackedTerrain {
+    pub vertices: IVec2,
+    pub rises: Vec<i32>,
+    pub cover: Vec<Cover>,
 }
 
 impl From<Terrain> for PackedTerrain {

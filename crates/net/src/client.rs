@@ -8,6 +8,7 @@ use bevy_replicon_renet::RenetClient;
 use bevy_replicon_renet::netcode::{NetcodeClientTransport, NetcodeDisconnectReason};
 use dragnet_sim::Control;
 
+use crate::ServerClock;
 use crate::protocol::{self, Input};
 
 const INPUT_INTERVAL: Duration = Duration::from_millis(30);
@@ -41,12 +42,13 @@ pub struct PlayerControl(pub Control);
 pub struct Link {
     player: Option<String>,
     is_connected: bool,
+    was_admitted: bool,
     loss: Option<String>,
 }
 
 impl Link {
     pub(crate) fn connecting(player: Option<String>) -> Self {
-        Self { player, is_connected: false, loss: None }
+        Self { player, is_connected: false, was_admitted: false, loss: None }
     }
 
     #[doc(hidden)]
@@ -85,10 +87,17 @@ pub fn disconnect(world: &mut World) {
 fn follow_link(
     client: Res<RenetClient>,
     transport: Res<NetcodeClientTransport>,
+    clock: Query<(), With<ServerClock>>,
     mut link: ResMut<Link>,
 ) {
+    // The server shows its clock only to those whom it has admitted.
+    link.was_admitted |= !clock.is_empty();
+    let was_admitted = link.was_admitted;
     link.is_connected = client.is_connected();
     let words = |reason| match reason {
+        NetcodeDisconnectReason::DisconnectedByServer if !was_admitted => {
+            "the server is full, or has no place for this name"
+        }
         NetcodeDisconnectReason::DisconnectedByServer => "the server closed the connection",
         NetcodeDisconnectReason::ConnectionTimedOut => "the connection to the server was lost",
         NetcodeDisconnectReason::ConnectionDenied => "the server is full",

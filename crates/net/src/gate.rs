@@ -27,7 +27,17 @@ impl Role {
         let (Self::Player(name) | Self::Spectator(name)) = self;
         name
     }
+}
 
+/// What a token holds: who its bearer asked to be. Whether he gets a place is decided as he connects.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Claim {
+    pub role: Role,
+    /// Empty if he gave no key.
+    pub key_digest: String,
+}
+
+impl Claim {
     pub(crate) fn unseal(data: &[u8]) -> Option<Self> {
         serde_json::from_slice(data.trim_ascii_end()).ok()
     }
@@ -51,26 +61,27 @@ impl Gate {
     }
 
     /// A token in base64, for a client that is to dial `address`.
-    pub fn token(&self, role: &Role, address: SocketAddr) -> Option<String> {
-        let (mut data, text) = ([b' '; NETCODE_USER_DATA_BYTES], serde_json::to_vec(role).ok()?);
+    pub fn token(&self, claim: &Claim, address: SocketAddr) -> Option<String> {
+        let (mut data, text) = ([b' '; NETCODE_USER_DATA_BYTES], serde_json::to_vec(claim).ok()?);
         data.get_mut(..text.len())?.copy_from_slice(&text);
-        // The relay accepts a token that names its own socket. A client dials the first address.
-        let (id, addresses) =
-            (u64::from_le_bytes(generate_random_bytes()), vec![address, self.listen]);
+        let id = u64::from_le_bytes(generate_random_bytes());
         // By the relay's own clock, which a change of the system's does not move.
         let now = self.opened.0 + self.opened.1.elapsed();
-        let token = ConnectToken::generate(
+        let mut token = ConnectToken::generate(
             now,
             PROTOCOL.into(),
             TOKEN_LIFE_S,
             id,
             TIMEOUT_S,
-            addresses,
+            vec![self.listen],
             Some(&data),
             &self.key,
-        );
+        )
+        .ok()?;
+        // The relay looks for its own socket in the sealed part. A client dials what the open part names.
+        token.server_addresses[0] = Some(address);
         let mut bytes = Vec::new();
-        token.ok()?.write(&mut bytes).ok()?;
+        token.write(&mut bytes).ok()?;
         Some(BASE64_STANDARD.encode(bytes))
     }
 }

@@ -8,7 +8,7 @@ use bevy_replicon::shared::backend::connected_client::NetworkId;
 use dragnet_sim::Control;
 
 use crate::protocol::Input;
-use crate::relay::{Admitted, Line};
+use crate::relay::{Arrived, Line};
 use crate::{Inbound, PlayerRequest, Role};
 
 const INPUTS_PER_SECOND: u32 = 60;
@@ -38,7 +38,7 @@ impl Allowance {
     }
 }
 
-type Clients<'w, 's, 'a> = Query<'w, 's, (&'a NetworkId, &'a Admitted, &'a mut Allowance)>;
+type Clients<'w, 's, 'a> = Query<'w, 's, (&'a NetworkId, &'a Arrived, &'a mut Allowance)>;
 
 fn renew_allowances(mut clients: Clients, time: Res<Time<Real>>, line: Res<Line>) {
     for (id, _, mut allowance) in &mut clients {
@@ -61,7 +61,7 @@ fn take_inputs(
     for FromClient { client_id, message } in inputs.read() {
         match client_id.entity().and_then(|client| clients.get_mut(client).ok()) {
             Some((.., allowance)) if message.count <= allowance.last_count => {}
-            Some((id, Admitted(Role::Player(_)), mut allowance))
+            Some((id, Arrived(Role::Player(_)), mut allowance))
                 if allowance.inputs < INPUTS_PER_SECOND && message.control.is_valid() =>
             {
                 allowance.inputs += 1;
@@ -81,7 +81,7 @@ fn take_requests(
 ) {
     for FromClient { client_id, message } in requests.read() {
         match client_id.entity().and_then(|client| clients.get_mut(client).ok()) {
-            Some((id, Admitted(Role::Player(_)), mut allowance))
+            Some((id, Arrived(Role::Player(_)), mut allowance))
                 if allowance.requests < REQUESTS_PER_SECOND =>
             {
                 allowance.requests += 1;

@@ -100,12 +100,9 @@ impl Join {
             ConnectToken::read(&mut &BASE64_STANDARD.decode(reply.token).ok()?[..]).ok()
         });
         let player = (!self.request.spectate).then(|| self.request.name.clone());
-        Ok(Ticket {
-            token: token
-                .ok_or_else(|| JoinError(format!("{} is not a Dragnet server", self.url)))?
-                .into(),
-            player,
-        })
+        let token =
+            token.ok_or_else(|| JoinError(format!("{} is not a Dragnet server", self.url)))?;
+        Ok(Ticket::new(token, player))
     }
 
     #[doc(hidden)]
@@ -146,13 +143,18 @@ impl Join {
     }
 }
 
-/// Leave to connect, once, within a minute.
+/// A connect token. It is good for one connection, within a minute.
 pub struct Ticket {
     token: Box<ConnectToken>,
     player: Option<String>,
 }
 
 impl Ticket {
+    #[doc(hidden)]
+    pub fn new(token: ConnectToken, player: Option<String>) -> Self {
+        Self { token: token.into(), player }
+    }
+
     /// Starts to connect a world whose app has the client plugin. [`Link`] says how that goes.
     pub fn connect(self, world: &mut World) -> Result<(), JoinError> {
         crate::disconnect(world);

@@ -1,6 +1,7 @@
 //! The network: bevy_replicon over renet, in secure mode. It renders nothing.
 //!
 //! - A client first *joins* over HTTP, and gets a connect token for a *role*.
+//! - It then *arrives* over UDP, and is shown nothing until the game has *admitted* it.
 //! - The *relay* is the server's half. It runs on a thread of its own, apart from the tick.
 //! - A *frame* is what the world looks like. A *bulletin* is why, and goes to spectators only.
 //!
@@ -18,14 +19,15 @@ mod client;
 mod gate;
 mod inputs;
 mod join;
+mod pacing;
 mod protocol;
 mod relay;
 mod replication;
 mod scene;
 
 pub use client::{ClientPlugin, Link, PlayerControl, disconnect};
-pub use gate::{Gate, Role};
+pub use gate::{Claim, Gate, Role};
 pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
 pub use protocol::{Bulletin, PROTOCOL, PlayerRequest, ServerClock, VERSION};
-pub use relay::{Frame, Inbound, Outbound, Relay, RelayOptions, RelayStats};
+pub use relay::{Frame, Inbound, Outbound, Relay, RelayOptions, RelayStats, Verdict};
 pub use scene::Scene;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
-use bevy_replicon_renet::renet::ConnectionConfig;
+use bevy_replicon_renet::renet::{ChannelConfig, ConnectionConfig};
 use bevy_replicon_renet::{RenetChannelsExt, RepliconRenetPlugins};
 use dragnet_sim::{Control, Identity, Insight, Looks, Pose, Stage};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,10 @@ use serde::{Deserialize, Serialize};
 /// It rises with any change to what this file registers.
 pub const PROTOCOL: u32 = 1;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The most that one update sends one client. More would overflow a usual socket's buffer.
+pub(crate) const BYTES_PER_UPDATE: usize = 60_000;
+/// The most that may wait in one channel.
+pub(crate) const CHANNEL_BYTES: usize = 5 << 20;
 
 pub(crate) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<StatesPlugin>() {
@@ -30,10 +34,11 @@ pub(crate) fn plugin(app: &mut App) {
 
 pub(crate) fn connection_config(world: &World) -> ConnectionConfig {
     let channels = world.resource::<RepliconChannels>();
+    let sized = |channel| ChannelConfig { max_memory_usage_bytes: CHANNEL_BYTES, ..channel };
     ConnectionConfig {
-        server_channels_config: channels.server_configs(),
+        available_bytes_per_tick: BYTES_PER_UPDATE as u64,
+        server_channels_config: channels.server_configs().into_iter().map(sized).collect(),
         client_channels_config: channels.client_configs(),
-        ..default()
     }
 }
 

@@ -11,13 +11,15 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy::time::TimePlugin;
 use bevy_replicon::prelude::*;
-use bevy_replicon::shared::backend::connected_client::NetworkId;
+use bevy_replicon::shared::backend::connected_client::{NetworkId, NetworkIdMap};
 use bevy_replicon_renet::RenetServer;
 use bevy_replicon_renet::netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
 use dragnet_sim::{Control, Figure};
 
 use crate::protocol::{self, connection_config};
-use crate::{Bulletin, Gate, PROTOCOL, PlayerRequest, Role, ServerClock, inputs, replication};
+use crate::{
+    Bulletin, Claim, Gate, PROTOCOL, PlayerRequest, Role, ServerClock, inputs, pacing, replication,
+};
 
 const POLL: Duration = Duration::from_millis(16);
 /// What the tick has sent and the relay has not yet taken. Past this, frames are dropped.
@@ -36,14 +38,20 @@ pub struct Frame {
 pub enum Outbound {
     Frame(Frame),
     Bulletin(Box<Bulletin>),
-    /// Disconnects everyone of that name.
-    Kick(String),
+}
+
+/// What the game has decided about a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Admit(u64),
+    Dismiss(u64),
 }
 
 /// Each names its connection.
 #[derive(Debug)]
 pub enum Inbound {
-    Connected(u64, Role),
+    /// It waits for a [`Verdict`].
+    Arrived(u64, Claim),
     Disconnected(u64),
     Control(u64, Control),
     Request(u64, PlayerRequest),
@@ -66,14 +74,18 @@ pub(crate) struct Line {
 }
 
 #[derive(Component)]
-pub(crate) struct Admitted(pub Role);
+pub(crate) struct Arrived(pub Role);
+
+#[derive(Component)]
+pub(crate) struct Admitted;
 
 pub struct Relay {
     pub gate: Gate,
     pub stats: Arc<RelayStats>,
     pub inbound: Receiver<Inbound>,
-    outbound: SyncSender<Outbound>,
-    thread: JoinHandle<()>,
+    /// Apart from the frames, since none may be dropped.
+    pub verdicts: Sender<Verdict>,
+    running: Option<(SyncSender<Outbound>, JoinHandle<()>)>,
 }
 
 impl Relay {
@@ -81,7 +93,7 @@ impl Relay {
         let (gate, stats) = (Gate::new(socket.local_addr()?), Arc::<RelayStats>::default());
         let config = ServerConfig {
             current_time: gate.opened.0,
-            // The spare places are for those who rejoin before their old connection has timed out.
+            // The spare places are for those who wait for a verdict, such as one who rejoins.
             max_clients: 2 * options.max_clients,
             protocol_id: PROTOCOL.into(),
             public_addresses: vec![gate.listen],
@@ -90,26 +102,29 @@ impl Relay {
         let transport = NetcodeServerTransport::new(config, socket)?;
         let ((outbound, orders), (reports, inbound)) =
             (mpsc::sync_channel(BACKLOG), mpsc::channel());
+        let (verdicts, decided) = mpsc::channel();
         let line = Line { inbound: reports, stats: stats.clone() };
         let thread = thread::Builder::new()
             .name("relay".into())
-            .spawn(move || run(transport, line, &orders, &options))?;
-        Ok(Self { gate, stats, inbound, outbound, thread })
+            .spawn(move || run(transport, line, &orders, &decided, &options))?;
+        Ok(Self { gate, stats, inbound, verdicts, running: Some((outbound, thread)) })
     }
 
     /// It never blocks, and says whether there was room.
     pub fn send(&self, outbound: Outbound) -> bool {
-        self.outbound.try_send(outbound).is_ok()
+        self.running.as_ref().is_some_and(|(queue, _)| queue.try_send(outbound).is_ok())
     }
 
     pub fn is_running(&self) -> bool {
-        !self.thread.is_finished()
+        self.running.as_ref().is_some_and(|(_, thread)| !thread.is_finished())
     }
 
     /// Tells every client that the server has gone.
-    pub fn stop(self) {
-        drop(self.outbound);
-        self.thread.join().ok();
+    pub fn stop(&mut self) {
+        if let Some((queue, thread)) = self.running.take() {
+            drop(queue);
+            thread.join().ok();
+        }
     }
 }
 
@@ -117,23 +132,25 @@ fn run(
     transport: NetcodeServerTransport,
     line: Line,
     orders: &Receiver<Outbound>,
+    verdicts: &Receiver<Verdict>,
     options: &RelayOptions,
 ) {
     let (mut app, stats) = (App::new(), line.stats.clone());
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin, protocol::plugin, inputs::plugin));
-    app.add_plugins(replication::plugin(options.view_distance)).add_systems(Update, count_bytes);
+    app.add_plugins((replication::plugin(options.view_distance), pacing::plugin))
+        .add_systems(Update, count_bytes);
     app.insert_resource(RenetServer::new(connection_config(app.world())))
         .insert_resource(transport)
         .insert_resource(line);
-    app.add_observer(admit).add_observer(see_off).finish();
+    app.add_observer(announce_arrival).add_observer(see_off).finish();
     app.cleanup();
     loop {
         let order = orders.recv_timeout(POLL);
         let (started, world) = (Instant::now(), app.world_mut());
+        verdicts.try_iter().for_each(|verdict| carry_out(world, verdict));
         match order {
             Ok(Outbound::Frame(frame)) => replication::show(world, frame),
-            Ok(Outbound::Bulletin(bulletin)) => replication::brief_spectators(world, &bulletin),
-            Ok(Outbound::Kick(name)) => disconnect(world, |_, role| role.name() == name),
+            Ok(Outbound::Bulletin(bulletin)) => pacing::brief_spectators(world, &bulletin),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }
@@ -144,8 +161,8 @@ fn run(
     app.update();
 }
 
-/// Only a client with a token of ours gets this far, and its role is sealed in that token.
-fn admit(
+/// Only a client with a token of ours gets this far, and its claim is sealed in that token.
+fn announce_arrival(
     added: On<Add, AuthorizedClient>,
     ids: Query<&NetworkId>,
     transport: Res<NetcodeServerTransport>,
@@ -153,29 +170,25 @@ fn admit(
     mut commands: Commands,
 ) {
     let (client, id) = (added.entity, ids.get(added.entity).map_or(0, |id| id.get()));
-    let Some(role) = transport.user_data(id).and_then(|data| Role::unseal(&data)) else {
+    let Some(claim) = transport.user_data(id).and_then(|data| Claim::unseal(&data)) else {
         return commands.entity(client).despawn();
     };
-    line.inbound.send(Inbound::Connected(id, role.clone())).ok();
-    commands.entity(client).insert((Admitted(role.clone()), inputs::Allowance::default()));
-    if matches!(role, Role::Player(_)) {
-        commands.queue(move |world: &mut World| {
-            disconnect(world, |other, its_role| other != client && *its_role == role)
-        });
-    }
+    let state = (inputs::Allowance::default(), pacing::Backlog::default());
+    commands.entity(client).insert((Arrived(claim.role.clone()), state));
+    line.inbound.send(Inbound::Arrived(id, claim)).ok();
 }
 
-fn see_off(removed: On<Remove, Admitted>, ids: Query<&NetworkId>, line: Res<Line>) {
+fn see_off(removed: On<Remove, Arrived>, ids: Query<&NetworkId>, line: Res<Line>) {
     line.inbound.send(Inbound::Disconnected(ids.get(removed.entity).map_or(0, |id| id.get()))).ok();
 }
 
-fn disconnect(world: &mut World, is_unwanted: impl Fn(Entity, &Role) -> bool) {
-    let mut clients = world.query::<(Entity, &Admitted)>();
-    let unwanted =
-        clients.iter(world).filter(|(client, admitted)| is_unwanted(*client, &admitted.0));
-    world.write_message_batch(
-        unwanted.map(|(client, _)| DisconnectRequest { client }).collect::<Vec<_>>(),
-    );
+fn carry_out(world: &mut World, verdict: Verdict) {
+    let (Verdict::Admit(id) | Verdict::Dismiss(id)) = verdict;
+    let Some(&client) = world.resource::<NetworkIdMap>().get(&NetworkId::new(id)) else { return };
+    match verdict {
+        Verdict::Admit(_) => _ = world.entity_mut(client).insert(Admitted),
+        Verdict::Dismiss(_) => _ = world.write_message(DisconnectRequest { client }),
+    }
 }
 
 fn count_bytes(

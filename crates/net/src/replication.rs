@@ -11,8 +11,8 @@ use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
 use dragnet_sim::{Figure, Life};
 
-use crate::relay::Admitted;
-use crate::{Bulletin, Frame, Role, ServerClock};
+use crate::relay::{Admitted, Arrived};
+use crate::{Frame, Role, ServerClock};
 
 pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
     move |app| {
@@ -85,7 +85,7 @@ pub(crate) fn show(world: &mut World, Frame { clock, figures }: Frame) {
 }
 
 fn hide_what_is_far(
-    mut clients: Query<(Option<&Admitted>, &mut ClientVisibility)>,
+    mut clients: Query<(Option<(&Arrived, &Admitted)>, &mut ClientVisibility)>,
     stage: Res<Stage>,
 ) {
     let places: Vec<_> = stage
@@ -94,7 +94,8 @@ fn hide_what_is_far(
         .map(|(entity, figure)| (*entity, figure, stage.place(figure)))
         .collect();
     for (admitted, mut visibility) in &mut clients {
-        let role = admitted.map(|admitted| &admitted.0);
+        let role = admitted.map(|(arrived, _)| &arrived.0);
+        visibility.set(stage.clock, stage.in_sight, role.is_some());
         let own = places
             .iter()
             .find(|place| matches!(role, Some(Role::Player(own)) if *own == place.1.identity.name));
@@ -119,15 +120,4 @@ fn hide_what_is_far(
             );
         }
     }
-}
-
-pub(crate) fn brief_spectators(world: &mut World, bulletin: &Bulletin) {
-    let mut clients = world.query::<(Entity, &Admitted)>();
-    let spectators =
-        clients.iter(world).filter(|(_, admitted)| matches!(admitted.0, Role::Spectator(_)));
-    let to = |(client, _)| ToClients {
-        targets: SendTargets::Single(ClientId::Client(client)),
-        message: bulletin.clone(),
-    };
-    world.write_message_batch(spectators.map(to).collect::<Vec<_>>());
 }

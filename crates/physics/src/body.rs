@@ -17,7 +17,7 @@ const HULL_FRICTION: f32 = 0.4;
 const SETTLE_REACH_M: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Body>("body").register_state::<Motion>("motion");
+    app.register_rebuilt::<Body>("body").register_state::<Motion>("motion");
     app.register_state::<Chassis>("chassis").register_state::<Odometer>("odometer");
     app.register_state::<Controls>("controls").register_state::<Condition>("condition");
 }

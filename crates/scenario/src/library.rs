@@ -20,6 +20,8 @@ const PROVING_GROUND: &str = "proving-ground";
 /// The texts that are built in.
 pub struct Library {
     pub rules: &'static str,
+    /// The settings in which version 1 differs from `rules`.
+    pub rules_v1: &'static str,
     pub catalog: &'static str,
     /// Each with its name.
     pub scenarios: &'static [(&'static str, &'static str)],
@@ -98,9 +100,7 @@ impl Library {
         }
         match RonFile::read(path) {
             Ok(file) if file.title() == "Catalog" => read_catalog(&file).map(|_| Checked::Catalog),
-            Ok(file) if file.title() == "Rules" => {
-                read_rules(&file, self.default_rules()?).map(|_| Checked::Rules)
-            }
+            Ok(file) if file.title() == "Rules" => self.read_rules(&file).map(|_| Checked::Rules),
             _ => self
                 .scenario(path, &Overrides::default())
                 .map(|scenario| Checked::Scenario(scenario.into())),
@@ -138,6 +138,30 @@ impl Library {
         RonFile::new("rules", self.rules).parse()
     }
 
+    /// The defaults for a file of that version. This is the only place where the version matters.
+    pub(crate) fn rules_of_version(&self, version: Option<u64>) -> Result<Rules, InputError> {
+        let mut rules = self.default_rules()?;
+        if version == Some(1) {
+            let file = RonFile::new("version 1's rules", self.rules_v1);
+            let settings = file.parse()?;
+            file.check(|checker| rules_patch::patch(checker, &mut rules, &settings))?;
+        }
+        Ok(rules)
+    }
+
+    /// A rules file may leave settings out, and gets its version's defaults for them.
+    pub(crate) fn read_rules(&self, file: &RonFile) -> Result<Rules, InputError> {
+        let settings: Value = file.parse_version(Rules::VERSION)?;
+        let mut rules = self.rules_of_version(settings["version"].as_u64())?;
+        file.check(|checker| {
+            checker.require("version", settings.get("version").is_some(), || {
+                format!("write `version: {}`", Rules::VERSION)
+            });
+            rules_patch::patch(checker, &mut rules, &settings);
+        })?;
+        Ok(rules)
+    }
+
     pub fn default_catalog(&self) -> Result<Catalog, InputError> {
         read_catalog(&RonFile::new("catalog", self.catalog))
     }
@@ -159,16 +183,4 @@ pub(crate) fn read_catalog(file: &RonFile) -> Result<Catalog, InputError> {
     let catalog: Catalog = file.parse_version(Catalog::VERSION)?;
     file.check(|checker| catalog.check(checker))?;
     Ok(catalog)
-}
-
-/// A rules file may leave figures out, so one from an older version still opens.
-pub(crate) fn read_rules(file: &RonFile, mut rules: Rules) -> Result<Rules, InputError> {
-    let figures: Value = file.parse_version(Rules::VERSION)?;
-    file.check(|checker| {
-        checker.require("version", figures.get("version").is_some(), || {
-            format!("write `version: {}`", Rules::VERSION)
-        });
-        rules_patch::patch(checker, &mut rules, &figures);
-    })?;
-    Ok(rules)
 }

@@ -9,7 +9,7 @@ use dragnet_sim::{Catalog, Setup};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::library::{read_catalog, read_rules};
+use crate::library::read_catalog;
 use crate::ron_file::RonFile;
 use crate::scenario::{Origin, VERSION, Written};
 use crate::{InputError, Library, Scenario, rules_patch};
@@ -80,8 +80,10 @@ impl Library {
         };
 
         let mut rules = match &rules_path {
-            Some(path) => read_rules(&open("rules", path)?, self.default_rules()?)?,
-            None => self.default_rules()?,
+            Some(path) => self.read_rules(&open("rules", path)?)?,
+            None => self.rules_of_version(
+                written.rules["version"].as_u64().or(Some(written.version.into())),
+            )?,
         };
         file.check(|checker| {
             checker
@@ -120,7 +122,8 @@ impl Library {
         (map, catalog, figures): (Arc<Map>, Arc<Catalog>, &Value),
         seed: u64,
     ) -> Result<Scenario, InputError> {
-        let (file, mut rules) = (RonFile::new("its scenario", &origin.text), self.default_rules()?);
+        let file = RonFile::new("its scenario", &origin.text);
+        let mut rules = self.rules_of_version(figures["version"].as_u64())?;
         file.check(|checker| {
             checker.within("rules", |checker| rules_patch::patch(checker, &mut rules, figures));
             checker.within("catalog", |checker| catalog.check(checker));

@@ -15,7 +15,7 @@ use crate::expect::Expectation;
 use crate::trigger::Trigger;
 use crate::{InputError, RonFile};
 
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 /// Thirty days.
 pub(crate) const MAX_SECONDS: f64 = 2_592_000.0;
 const MAX_TITLE_CHARS: usize = 200;
@@ -24,7 +24,7 @@ const MAX_MASTS: usize = 256;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename = "Scenario", deny_unknown_fields)]
 pub(crate) struct Written {
-    version: u32,
+    pub version: u32,
     pub name: String,
     pub map: String,
     pub time_limit: Seconds,

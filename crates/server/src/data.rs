@@ -10,6 +10,7 @@ use dragnet_scenario::stored::{Save, SaveHead, StoredError};
 use dragnet_scenario::{Library, Run, Scenario};
 
 const SAVES: &str = "saves";
+const BEFORE_UPGRADE: &str = "saves-before-upgrade";
 const TOKEN: &str = "admin-token";
 
 /// Only autosaves are ever removed.
@@ -38,16 +39,30 @@ impl DataFolder {
             other => other.with_context(unusable)?,
         }
         let folder = Self { path: path.to_owned(), _lock: lock };
-        // A write that was killed leaves its temporary file, which is named after the save.
+        // Some systems give a write a temporary file, named after the save, which a kill leaves.
         let is_leftover = |name: &str| {
             name.strip_prefix('.').and_then(|name| number_of(name.rsplit_once('.')?.0)).is_some()
         };
         folder
-            .names()?
+            .names()
+            .with_context(unusable)?
             .iter()
             .filter(|name| is_leftover(name))
-            .try_for_each(|name| fs::remove_file(folder.save_path(name)))?;
+            .try_for_each(|name| fs::remove_file(folder.save_path(name)))
+            .with_context(unusable)?;
         Ok(folder)
+    }
+
+    /// Writes a trial file among the saves, which never gets a name.
+    pub fn try_writing(&self) -> io::Result<()> {
+        let mut file = AtomicWriteFile::open(self.save_path("trial.save"))?;
+        file.write_all(b"trial")?;
+        file.sync_all()?;
+        file.discard()
+    }
+
+    pub fn saves_path(&self) -> PathBuf {
+        self.path.join(SAVES)
     }
 
     pub fn token_path(&self) -> PathBuf {
@@ -110,10 +125,13 @@ impl DataFolder {
         }
         for path in &saves {
             match Save::read(BufReader::new(File::open(path)?))
-                .and_then(|save| Ok((save.resume(library)?, save.head)))
+                .and_then(|save| Ok((save.resume(library)?, save)))
             {
-                Ok((run, head)) => {
+                Ok((run, Save { head, was_migrated, .. })) => {
                     tracing::info!(save = ?path, tick = head.tick, seed = head.seed, "resumed");
+                    if was_migrated && let Err(error) = self.keep_for_going_back(path) {
+                        tracing::warn!(%error, "could not keep a copy of the older build's save");
+                    }
                     return Ok(Some((run, head)));
                 }
                 Err(error) if is_damage(&error) => {
@@ -126,14 +144,24 @@ impl DataFolder {
         Ok(None)
     }
 
+    /// The build that wrote this save cannot read the ones that will replace it.
+    fn keep_for_going_back(&self, save: &Path) -> io::Result<()> {
+        let folder = self.path.join(BEFORE_UPGRADE);
+        fs::create_dir_all(&folder)?;
+        let mut copy = AtomicWriteFile::open(folder.join(save.file_name().unwrap_or_default()))?;
+        io::copy(&mut File::open(save)?, &mut copy)?;
+        tracing::info!(?folder, "that save is an older build's, so a copy of it is kept");
+        copy.commit()
+    }
+
     /// Moves the saves to a folder of their own, where nothing rotates them.
     pub fn set_saves_aside(&self) -> Result<()> {
         let aside = (1..)
             .map(|number| self.path.join(format!("{SAVES}-kept-{number}")))
             .find(|path| !path.exists());
         if let (false, Some(aside)) = (self.names()?.is_empty(), aside) {
-            fs::rename(self.path.join(SAVES), &aside)?;
-            fs::create_dir(self.path.join(SAVES))?;
+            fs::rename(self.saves_path(), &aside)?;
+            fs::create_dir(self.saves_path())?;
             tracing::info!(folder = ?aside, "starting anew; the earlier saves are kept");
         }
         Ok(())
@@ -168,15 +196,14 @@ impl DataFolder {
     }
 
     fn names(&self) -> io::Result<Vec<String>> {
-        self.path
-            .join(SAVES)
+        self.saves_path()
             .read_dir()?
             .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
             .collect()
     }
 
     fn save_path(&self, name: &str) -> PathBuf {
-        self.path.join(SAVES).join(name)
+        self.saves_path().join(name)
     }
 }
 

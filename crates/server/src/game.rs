@@ -1,6 +1,7 @@
 //! The tick's own thread.
 
 use std::collections::VecDeque;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
@@ -10,15 +11,16 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use dragnet_core::{JournalEntry, Seconds};
 use dragnet_net::{Bulletin, Frame, Outbound, Relay, ServerClock};
-use dragnet_scenario::Run;
 use dragnet_scenario::stored::Recorder;
-use tokio::sync::oneshot;
+use dragnet_scenario::{Run, Scenario};
+use tokio::sync::{oneshot, watch};
 
 use crate::data::SaveKind;
 use crate::disk::{LastSave, RecordJob, SaveJob, SaveOutcome, Worker};
 use crate::metrics::Metrics;
 use crate::pacing::Pacer;
 use crate::players::Players;
+use crate::staged::Staged;
 use crate::{Config, OnEnd};
 
 pub(crate) const JOURNAL_TAIL: usize = 1000;
@@ -31,9 +33,13 @@ pub(crate) type Job = Box<dyn FnOnce(&mut Game) + Send>;
 
 pub(crate) struct Game {
     pub config: Config,
+    /// As this build has it. A round that was resumed may be of an older text of it.
+    pub scenario: Scenario,
     pub run: Run,
+    pub staged: watch::Sender<Staged>,
     pub players: Players,
     pub relay: Relay,
+    pub http: JoinHandle<()>,
     pub metrics: Arc<Metrics>,
     pub saver: Worker<SaveJob>,
     pub last_save: LastSave,
@@ -48,7 +54,7 @@ pub(crate) struct Game {
 pub(crate) enum Round {
     Playing,
     /// The old round plays on while the next is built.
-    Restarting(JoinHandle<Run>),
+    Restarting(JoinHandle<io::Result<(Run, Staged)>>),
     Over,
 }
 
@@ -56,19 +62,21 @@ impl Game {
     /// Runs until told to stop, or until the round ends if the config says to exit. Says whether the round had not failed.
     pub fn play(mut self, jobs: &Receiver<Job>, stop: &AtomicBool) -> Result<bool> {
         let (mut pacer, mut beats) = (Pacer::new(Instant::now(), self.config.max_catch_up), 0_u64);
+        let mut fault = None;
         self.begin_round();
-        while !stop.load(Ordering::Relaxed) && self.relay.is_running() && !self.is_finished() {
+        while !stop.load(Ordering::Relaxed) && fault.is_none() && !self.is_finished() {
             let (wait, dropped) = pacer.next(Instant::now());
             self.metrics.dropped_ticks.inc_by(dropped);
             thread::sleep(wait);
             let started = Instant::now();
             jobs.try_iter().take(JOBS_PER_BEAT).for_each(|job| job(&mut self));
-            self.beat(beats)?;
+            fault = self.beat(beats).err();
             beats += 1;
             self.metrics.tick_seconds.observe(started.elapsed().as_secs_f64());
             self.metrics.beat(started);
         }
-        self.shut_down()
+        let has_passed = self.shut_down();
+        fault.map_or(Ok(has_passed), Err)
     }
 
     pub fn is_paused(&self) -> bool {
@@ -86,12 +94,13 @@ impl Game {
     }
 
     fn beat(&mut self, beats: u64) -> Result<()> {
+        ensure!(self.relay.is_running(), "the network's thread failed");
+        ensure!(!self.http.is_finished(), "the HTTP thread failed");
         let is_paused = self.is_paused();
         self.relay
             .inbound
             .try_iter()
             .for_each(|inbound| self.players.hear(&mut self.run, inbound, is_paused));
-        self.players.bodiless.retain(|name| !self.relay.send(Outbound::Kick(name.clone())));
         if !is_paused {
             self.step();
             self.follow_round()?;
@@ -179,22 +188,31 @@ impl Game {
                 let report = self.run.report();
                 tracing::info!(seed = report.seed, passed = report.passed, failures = ?report.failures, "round ended");
                 self.metrics.rounds.inc();
-                let next = self.run.scenario().with_seed(report.seed.wrapping_add(1));
+                let next = self.scenario.with_seed(report.seed.wrapping_add(1));
                 match self.config.on_end {
-                    OnEnd::Restart => Round::Restarting(thread::spawn(move || Run::new(next))),
+                    OnEnd::Restart => Round::Restarting(thread::spawn(move || {
+                        Staged::of(&next).map(|staged| (Run::new(next), staged))
+                    })),
                     OnEnd::Stay | OnEnd::Exit => Round::Over,
                 }
             }
             Round::Restarting(builder) if builder.is_finished() => {
-                let next =
-                    builder.join().map_err(|_| anyhow!("the next round could not be built"))?;
+                let (next, staged) =
+                    builder.join().map_err(|_| anyhow!("the next round could not be built"))??;
+                if staged.scene != self.staged.borrow().scene {
+                    tracing::info!(
+                        "this build's map or vehicles differ, so clients must join again"
+                    );
+                    self.players.dismiss(|_| true);
+                }
+                let unstaged = self.staged.send_replace(staged);
                 let last_part = self.recording.as_mut().map(|(_, recorder)| {
                     std::mem::replace(recorder, Recorder::new(&next)).finish(&self.run)
                 });
                 last_part.into_iter().for_each(|part| self.record(RecordJob::Part(part)));
                 let ended = std::mem::replace(&mut self.run, next);
                 // Freeing a whole world takes longer than a tick.
-                thread::spawn(move || drop(ended));
+                thread::spawn(move || drop((ended, unstaged)));
                 self.begin_round();
                 self.players.carry_over(&mut self.run);
                 Round::Playing
@@ -204,8 +222,8 @@ impl Game {
         Ok(())
     }
 
-    fn shut_down(self) -> Result<bool> {
-        let (job, was_online) = (self.save_job(SaveKind::Auto, None), self.relay.is_running());
+    fn shut_down(mut self) -> bool {
+        let job = self.save_job(SaveKind::Auto, None);
         let has_passed = !self.is_finished() || self.run.report().passed;
         self.relay.stop();
         self.saver.finish(job);
@@ -217,7 +235,6 @@ impl Game {
             state_hash = format!("{:016x}", self.run.simulation().state_hash()),
             "stopped"
         );
-        ensure!(was_online, "the network's thread failed");
-        Ok(has_passed && self.last_save.lock().is_ok_and(|last| matches!(*last, Some(Ok(_)))))
+        has_passed && self.last_save.lock().is_ok_and(|last| matches!(*last, Some(Ok(_))))
     }
 }

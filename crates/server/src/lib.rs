@@ -14,9 +14,14 @@ mod disk;
 mod game;
 mod http;
 mod metrics;
+mod outage;
 mod pacing;
 mod players;
+mod signals;
+mod sockets;
+mod staged;
 mod startup;
 
 pub use config::{Config, LogFormat, OnEnd};
+pub use outage::Outage;
 pub use startup::{Secrets, Server};

@@ -1,40 +1,41 @@
 //! Who is connected, and whose body is whose.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+use std::sync::mpsc::Sender;
 
 use dragnet_core::Checker;
-use dragnet_net::{Inbound, PlayerRequest, Role};
+use dragnet_net::{Claim, Inbound, PlayerRequest, Role, Verdict};
 use dragnet_scenario::Run;
 use dragnet_sim::{Action, Control};
 use subtle::ConstantTimeEq;
 use xxhash_rust::xxh3::xxh3_128;
 
-const MAX_EXPECTED: usize = 1024;
 const MAX_NAME_CHARS: usize = 32;
 /// Nobody is ever removed from a round, so it holds only so many bodies for each place.
 const BODIES_PER_PLACE: usize = 4;
 
 pub(crate) struct Players {
     max_clients: usize,
+    /// Those who have been admitted.
     pub connected: BTreeMap<u64, Role>,
     /// Each name that has a body in this round, with a digest of its key if it has one. It is saved.
     pub roster: BTreeMap<String, String>,
-    /// The names and keys of the latest joins, for when their connections come.
-    expected: VecDeque<(String, String)>,
-    /// Those who must be disconnected, since no body could be made for them.
-    pub bodiless: Vec<String>,
+    verdicts: Sender<Verdict>,
     /// Controls wait here for the next tick, so that a pause piles none up.
     controls: BTreeMap<String, Control>,
 }
 
 impl Players {
-    pub fn new(max_clients: usize, roster: BTreeMap<String, String>) -> Self {
+    pub fn new(
+        max_clients: usize,
+        roster: BTreeMap<String, String>,
+        verdicts: Sender<Verdict>,
+    ) -> Self {
         Self {
             max_clients,
             connected: BTreeMap::new(),
             roster,
-            expected: VecDeque::new(),
-            bodiless: Vec::new(),
+            verdicts,
             controls: BTreeMap::new(),
         }
     }
@@ -53,28 +54,43 @@ impl Players {
         })
     }
 
-    /// Says why someone may not have a token, if he may not. A body comes only with the connection.
-    pub fn admit(&mut self, run: &Run, role: &Role, key: Option<&str>) -> Result<(), String> {
+    pub fn claim(role: Role, key: Option<&str>) -> Claim {
+        let digest = key.map(|key| format!("{:032x}", xxh3_128(key.as_bytes())));
+        Claim { role, key_digest: digest.unwrap_or_default() }
+    }
+
+    /// Says why someone can have no place now. It is asked for his token, and again as he connects.
+    pub fn check_claim(&self, run: &Run, Claim { role, key_digest }: &Claim) -> Result<(), String> {
         let is_connected =
             matches!(role, Role::Player(_)) && self.connected.values().any(|other| other == role);
         if !is_connected && self.connected.len() >= self.max_clients {
             return Err(format!("the server is full, with {} clients", self.max_clients));
         }
         let Role::Player(name) = role else { return Ok(()) };
-        let digest =
-            key.map(|key| format!("{:032x}", xxh3_128(key.as_bytes()))).unwrap_or_default();
         match self.roster.get(name) {
             Some(known) if known.is_empty() && is_connected => {
-                return Err(format!("{name:?} is playing now"));
+                Err(format!("{name:?} is playing now"))
             }
             Some(known)
-                if known.is_empty() || bool::from(known.as_bytes().ct_eq(digest.as_bytes())) => {}
-            Some(_) => return Err(format!("{name:?} belongs to a player with another key")),
-            None => self.check_room(run, name)?,
+                if known.is_empty()
+                    || bool::from(known.as_bytes().ct_eq(key_digest.as_bytes())) =>
+            {
+                Ok(())
+            }
+            Some(_) => Err(format!("{name:?} belongs to a player with another key")),
+            None => self.check_room(run, name),
         }
-        self.expected.push_back((name.clone(), digest));
-        self.expected.drain(..self.expected.len().saturating_sub(MAX_EXPECTED));
-        Ok(())
+    }
+
+    /// Disconnects those of whom it holds, and says whether there were any.
+    pub fn dismiss(&mut self, is_unwanted: impl Fn(&Role) -> bool) -> bool {
+        let unwanted = self.connected.iter().filter(|(_, role)| is_unwanted(role));
+        let unwanted: Vec<u64> = unwanted.map(|(id, _)| *id).collect();
+        for &id in &unwanted {
+            self.see_off(id);
+            self.verdicts.send(Verdict::Dismiss(id)).ok();
+        }
+        !unwanted.is_empty()
     }
 
     pub fn hear(&mut self, run: &mut Run, inbound: Inbound, is_paused: bool) {
@@ -85,22 +101,15 @@ impl Players {
                 .map(|role| role.name().to_owned())
         };
         match inbound {
-            Inbound::Connected(id, role) => {
-                tracing::info!(?role, "connected");
-                if matches!(&role, Role::Player(name) if !self.roster.contains_key(name)) {
-                    let digest = self
-                        .expected
-                        .iter()
-                        .rfind(|joined| joined.0 == role.name())
-                        .map(|joined| joined.1.clone());
-                    self.embody(run, role.name(), digest.unwrap_or_default());
-                }
-                self.connected.insert(id, role);
+            Inbound::Arrived(id, claim) => {
+                let admitted = self
+                    .admit(run, id, &claim)
+                    .inspect_err(|cause| tracing::info!(role = ?claim.role, cause, "turned away"));
+                self.verdicts
+                    .send(admitted.map_or(Verdict::Dismiss(id), |()| Verdict::Admit(id)))
+                    .ok();
             }
-            Inbound::Disconnected(id) => {
-                self.controls.extend(player(id).map(|name| (name, Control::default())));
-                self.connected.remove(&id).inspect(|role| tracing::info!(?role, "disconnected"));
-            }
+            Inbound::Disconnected(id) => self.see_off(id),
             Inbound::Control(id, control) => {
                 self.controls.extend(player(id).map(|name| (name, control)))
             }
@@ -137,9 +146,34 @@ impl Players {
     /// Gives everyone who is connected a body in a new round.
     pub fn carry_over(&mut self, run: &mut Run) {
         for (name, digest) in std::mem::take(&mut self.roster) {
-            if self.connected.values().any(|role| *role == Role::Player(name.clone())) {
-                self.embody(run, &name, digest);
+            let player = Role::Player(name.clone());
+            if self.connected.values().any(|role| *role == player)
+                && self.embody(run, &name, digest).is_err()
+            {
+                self.dismiss(|role| *role == player);
             }
+        }
+    }
+
+    fn admit(&mut self, run: &mut Run, id: u64, claim: &Claim) -> Result<(), String> {
+        self.check_claim(run, claim)?;
+        if let Role::Player(name) = &claim.role {
+            if !self.roster.contains_key(name) {
+                self.embody(run, name, claim.key_digest.clone())?;
+            }
+            // His old connection may not have timed out yet.
+            self.dismiss(|role| *role == claim.role);
+        }
+        tracing::info!(role = ?claim.role, "connected");
+        self.connected.insert(id, claim.role.clone());
+        Ok(())
+    }
+
+    fn see_off(&mut self, id: u64) {
+        let Some(role) = self.connected.remove(&id) else { return };
+        tracing::info!(?role, "disconnected");
+        if let Role::Player(name) = role {
+            self.controls.insert(name, Control::default());
         }
     }
 
@@ -153,17 +187,12 @@ impl Players {
             .ok_or_else(|| "this round has no room for another escapee".to_owned())
     }
 
-    fn embody(&mut self, run: &mut Run, name: &str, digest: String) {
+    fn embody(&mut self, run: &mut Run, name: &str, digest: String) -> Result<(), String> {
         let spawn = Action::spawn_armed_escapee(name, run.scenario().player_start());
-        match self
-            .check_room(run, name)
+        self.check_room(run, name)
             .and_then(|()| run.apply(&spawn).map_err(|refusal| refusal.detail))
-        {
-            Ok(()) => _ = self.roster.insert(name.to_owned(), digest),
-            Err(cause) => {
-                tracing::warn!(name, cause, "a player can have no body");
-                self.bodiless.push(name.to_owned());
-            }
-        }
+            .inspect_err(|cause| tracing::warn!(name, cause, "a player can have no body"))?;
+        self.roster.insert(name.to_owned(), digest);
+        Ok(())
     }
 }

@@ -6,27 +6,27 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::Places;
 use dragnet_core::{
-    Event, Journal, JournalEntry, Reason, Refusal, SavedWorld, Sense, SimWorld, Tick, Workers,
+    Event, Journal, JournalEntry, Reason, Refusal, Sections, Sense, Shape, SimWorld, Tick, Workers,
+    restore_world, save_world, world_schema,
 };
 use dragnet_hq::Hq;
 use dragnet_physics::{PhysicsCache, restore_bodies};
 use dragnet_radio::{Delivered, send_command};
-use serde::{Deserialize, Serialize};
 
 use crate::{Action, Setup, Simulation, perform, soundness};
 
-/// Both worlds' own state.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SavedWorlds {
-    field: SavedWorld,
-    hq: SavedWorld,
-}
+/// It rises whenever the same inputs can lead to another run, or to another hash of it.
+pub const SIMULATION_VERSION: u32 = 1;
+/// What the names of the field's sections begin with.
+const SECTIONS: &str = "field";
 
 /// What a run does to its simulation. It is a trait so that the `dragnet` library can leave it out.
 pub trait Engine: Sized {
     fn new(setup: Setup) -> Self;
-    fn save(&self) -> (SavedWorlds, PhysicsCache);
-    fn restore(setup: Setup, saved: &SavedWorlds, physics_cache: &[u8]) -> Result<Self, String>;
+    fn save(&self) -> (Sections, PhysicsCache);
+    /// The shape of each section that `save` gives.
+    fn schema(&self) -> Vec<(String, Shape)>;
+    fn restore(setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String>;
     /// Saves, and goes on from that save in new worlds.
     fn reload(&mut self) -> Result<(), String>;
     /// The run is the same with any number.
@@ -65,18 +65,22 @@ impl Engine for Simulation {
         Self { field: std::mem::take(app.main_mut()), hq }
     }
 
-    fn save(&self) -> (SavedWorlds, PhysicsCache) {
-        (
-            SavedWorlds { field: SavedWorld::of(self.world()), hq: self.hq.save() },
-            PhysicsCache::of(self.world()),
-        )
+    fn save(&self) -> (Sections, PhysicsCache) {
+        let mut sections = Sections::default();
+        save_world(self.world(), SECTIONS, &mut sections);
+        self.hq.save(&mut sections);
+        (sections, PhysicsCache::of(self.world()))
     }
 
-    fn restore(setup: Setup, saved: &SavedWorlds, physics_cache: &[u8]) -> Result<Self, String> {
+    fn schema(&self) -> Vec<(String, Shape)> {
+        [world_schema(self.world(), SECTIONS), self.hq.schema()].concat()
+    }
+
+    fn restore(setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String> {
         let mut simulation = Self::new(setup);
-        saved.field.restore(simulation.field.world_mut())?;
+        restore_world(simulation.field.world_mut(), SECTIONS, saved)?;
         soundness::check(simulation.world())?;
-        simulation.hq.restore(&saved.hq)?;
+        simulation.hq.restore(saved)?;
         if !restore_bodies(simulation.field.world_mut(), physics_cache) {
             tracing::warn!(
                 "the save's physics state is of another version or unsound, so the run goes on nearly but not exactly as it would have"

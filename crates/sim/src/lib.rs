@@ -43,7 +43,7 @@ pub use dragnet_field::Stage;
 pub use dragnet_forces::{Catalog, Fault, Life, VehicleKind};
 pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, TaskView, UnitView};
 pub use dragnet_physics::PhysicsCache;
-pub use engine::{Engine, SavedWorlds};
+pub use engine::{Engine, SIMULATION_VERSION};
 pub use figure::{Figure, Identity, Looks, Pose};
 pub use insight::{CourseView, Insight, MessageView};
 pub use names::Names;

@@ -32,7 +32,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     pub fn check(&self, checker: &mut Checker) {
         checker.range("version", self.version, 1..=Self::VERSION);

@@ -12,7 +12,7 @@ use dragnet::{Action, Identity, Run};
 
 const SIZE: Vec2 = Vec2::new(1600.0, 400.0);
 const BARN: (Vec2, Vec3) = (Vec2::new(-380.0, 25.0), Vec3::new(24.0, 7.0, 8.0));
-const SCENARIO: &str = r#"Scenario(version: 1, name: "valley", map: "valley", time_limit: 3600, script: [
+const SCENARIO: &str = r#"Scenario(version: 2, name: "valley", map: "valley", time_limit: 3600, script: [
     (when: At(0), then: Dispatch(source: "supply", from: Place("depot"), to: Place("fort"))),
 ])"#;
 

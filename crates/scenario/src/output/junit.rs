@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::xml::xml_text;
 use crate::Report;
 
 pub fn write_junit(out: impl Write, reports: &[Report]) -> io::Result<()> {
@@ -17,14 +18,14 @@ fn suite(report: &Report) -> TestSuite {
     let case = |name: &str, failure: Option<String>| {
         let status = failure.map_or_else(TestCaseStatus::success, |message| {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-            status.set_message(message);
+            status.set_message(xml_text(&message));
             status
         });
-        let mut case = TestCase::new(name, status);
-        case.set_classname(report.scenario.as_str());
+        let mut case = TestCase::new(xml_text(name), status);
+        case.set_classname(xml_text(&report.scenario));
         case
     };
-    let mut suite = TestSuite::new(report.scenario.as_str());
+    let mut suite = TestSuite::new(xml_text(&report.scenario));
     suite.set_time(Duration::from_secs_f64(report.wall_seconds));
     suite.add_properties([
         ("seed", report.seed.to_string().as_str()),

@@ -4,6 +4,7 @@ mod junit;
 mod plot;
 mod summary;
 mod trace;
+mod xml;
 
 pub use junit::write_junit;
 pub use plot::{Sketch, write_map_plot};

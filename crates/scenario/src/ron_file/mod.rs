@@ -106,7 +106,7 @@ impl RonFile {
         {
             return Err(self.fault(
                 &path,
-                format!("this Dragnet reads version {newest}, not version {version}"),
+                format!("this Dragnet reads up to version {newest}, not version {version}"),
             ));
         }
         self.parse()

@@ -2,9 +2,11 @@
 //!
 //! A block is its length and then gzip, which holds the checksum, around CBOR.
 
+mod history;
 mod recording;
 mod replay;
 mod save;
+mod v1;
 
 use std::io::{self, Read, Write};
 
@@ -14,6 +16,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use history::{SectionSchema, schema};
 pub use recording::{Chunk, Part, RECORDING, Recorder, Recording};
 pub use replay::{Replay, replay};
 pub use save::{SAVE, Save, SaveHead, Snapshot};
@@ -53,7 +56,8 @@ impl Format {
         out.write_all(&self.version.to_le_bytes())
     }
 
-    fn read_header(&self, input: &mut impl Read) -> Result<(), StoredError> {
+    /// Gives the file's version.
+    fn read_header(&self, input: &mut impl Read) -> Result<u32, StoredError> {
         let header = read_up_to(input, self.magic.len() as u64 + 4)?;
         let version = header
             .strip_prefix(self.magic)
@@ -64,7 +68,7 @@ impl Format {
             Some(found) if found > self.version => {
                 Err(StoredError::Newer { kind: self.kind, found, newest: self.version })
             }
-            Some(_) => Ok(()),
+            Some(found) => Ok(found),
         }
     }
 }
@@ -77,6 +81,10 @@ fn write_block(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     let packed = packer.finish()?;
     out.write_all(&u32::try_from(packed.len()).map_err(io::Error::other)?.to_le_bytes())?;
     out.write_all(&packed)
+}
+
+fn read_needed_block<T: DeserializeOwned>(input: &mut impl Read) -> Result<T, StoredError> {
+    read_block(input)?.ok_or(StoredError::Truncated)
 }
 
 /// `None` at the end of the file.

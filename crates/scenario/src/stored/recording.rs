@@ -2,24 +2,31 @@
 
 use std::io::{self, Read, Write};
 
-use dragnet_core::{JournalEntry, TICKS_PER_SECOND};
+use dragnet_core::{JournalEntry, Sections, TICKS_PER_SECOND, Versioned};
 use dragnet_sim::{Action, Figure, Insight};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Format, Save, StoredError, read_block, write_block};
+use super::history::CHUNK;
+use super::save::StoredBody;
+use super::{Format, Save, StoredError, read_block, v1, write_block};
 use crate::Run;
 
 pub const RECORDING: Format =
-    Format { kind: "recording", magic: b"dragnet-recording\n", version: 1 };
+    Format { kind: "recording", magic: b"dragnet-recording\n", version: 2 };
 const TICKS_PER_FRAME: u64 = TICKS_PER_SECOND / 10;
 
 /// One block. Each stands alone, so a recording that was cut off opens up to its last whole one.
-#[derive(Serialize, Deserialize)]
 pub enum Part {
     /// A round, as it stood when recording began.
     Start(Box<Save>),
     Chunk(Box<Chunk>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum StoredPart {
+    Start { head: Versioned, body: StoredBody },
+    Chunk(Versioned),
 }
 
 /// About a second of a round.
@@ -40,7 +47,28 @@ pub struct Chunk {
 
 impl Part {
     pub fn write(&self, out: impl Write) -> io::Result<()> {
-        write_block(out, self)
+        let stored = match self {
+            Self::Start(save) => {
+                let (head, body) = save.to_stored();
+                StoredPart::Start { head, body }
+            }
+            Self::Chunk(chunk) => {
+                StoredPart::Chunk(CHUNK.stamp(Sections::default().with("chunk", chunk)))
+            }
+        };
+        write_block(out, &stored)
+    }
+
+    fn from_stored(part: StoredPart) -> Result<Self, StoredError> {
+        match part {
+            StoredPart::Start { head, body } => {
+                Ok(Self::Start(Save::from_stored(head, body)?.into()))
+            }
+            StoredPart::Chunk(chunk) => {
+                let chunk = CHUNK.migrate(chunk).and_then(|chunk| chunk.get("chunk"));
+                chunk.map(Self::Chunk).map_err(StoredError::Unusable)
+            }
+        }
     }
 }
 
@@ -91,23 +119,28 @@ pub(super) fn pulse(run: &Run) -> u32 {
 /// Reads a recording's parts in order.
 pub struct Recording<R> {
     input: R,
+    version: u32,
     /// Whether it ended in the middle of a part, as after a crash.
     pub was_cut_off: bool,
 }
 
 impl<R: Read> Recording<R> {
     pub fn open(mut input: R) -> Result<Self, StoredError> {
-        RECORDING.read_header(&mut input)?;
-        Ok(Self { input, was_cut_off: false })
+        let version = RECORDING.read_header(&mut input)?;
+        Ok(Self { input, version, was_cut_off: false })
     }
 
     pub fn next_part(&mut self) -> Result<Option<Part>, StoredError> {
-        match read_block(&mut self.input) {
+        let stored = match self.version {
+            1 => read_block::<v1::Part>(&mut self.input).map(|part| part.map(StoredPart::from)),
+            _ => read_block(&mut self.input),
+        };
+        match stored {
             Err(StoredError::Truncated) => {
                 self.was_cut_off = true;
                 Ok(None)
             }
-            other => other,
+            other => other?.map(Part::from_stored).transpose(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use dragnet_sim::SIMULATION_VERSION;
 use serde::Serialize;
 
 use super::recording::pulse;
@@ -13,6 +14,10 @@ use crate::{Library, Run};
 pub struct Replay {
     pub scenario: String,
     pub written_by: String,
+    /// The version of the simulation that made it.
+    pub simulation: u32,
+    /// False if that is not this build's, so that nothing could be run again.
+    pub replayed: bool,
     pub rounds: usize,
     /// Those that were run again, over all rounds.
     pub ticks: u64,
@@ -29,8 +34,14 @@ pub fn replay(input: impl Read, library: &Library) -> Result<Replay, StoredError
     while let (None, Some(part)) = (replay.first_differing_tick, recording.next_part()?) {
         match (part, &mut run) {
             (Part::Start(save), run) => {
+                let head = save.head.clone();
+                (replay.scenario, replay.written_by) = (head.scenario, head.written_by);
+                replay.simulation = head.simulation;
+                replay.replayed = head.simulation == SIMULATION_VERSION;
+                if !replay.replayed {
+                    return Ok(replay);
+                }
                 *run = Some(save.resume(library)?);
-                (replay.scenario, replay.written_by) = (save.head.scenario, save.head.written_by);
                 replay.rounds += 1;
             }
             (Part::Chunk(chunk), Some(run)) => {

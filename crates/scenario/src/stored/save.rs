@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
+use dragnet_core::{Sections, Versioned};
 use dragnet_map::Map;
-use dragnet_sim::{Catalog, Engine, PhysicsCache, SavedWorlds, Simulation};
+use dragnet_sim::{Engine, PhysicsCache, SIMULATION_VERSION, Simulation};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Format, StoredError, read_block, write_block};
+use super::history::{HEAD, STATE};
+use super::{Format, StoredError, read_needed_block, v1, write_block};
 use crate::run::Progress;
 use crate::scenario::Origin;
 use crate::{Library, Run, Scenario};
 
-pub const SAVE: Format = Format { kind: "save", magic: b"dragnet-save\n", version: 1 };
+pub const SAVE: Format = Format { kind: "save", magic: b"dragnet-save\n", version: 2 };
 
 /// What a save is of. It can be read without the rest.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,20 +26,19 @@ pub struct SaveHead {
     pub seed: u64,
     pub tick: u64,
     pub written_by: String,
+    /// The version of the simulation that ran up to it.
+    pub simulation: u32,
     origin: Origin,
     /// Whatever the program that made it keeps beside the run.
     pub notes: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Body {
-    /// As figures over the defaults, so that a later version's new ones get theirs.
-    rules: serde_json::Value,
-    catalog: Arc<Catalog>,
-    map: ByteBuf,
-    progress: Progress,
-    worlds: SavedWorlds,
-    physics: ByteBuf,
+pub(super) struct StoredBody {
+    pub state: Versioned,
+    /// A map file, which has a version of its own.
+    pub map: ByteBuf,
+    pub physics: ByteBuf,
 }
 
 /// A run as it was copied between two ticks. The slow part, encoding it, can be done on any thread.
@@ -44,14 +46,18 @@ pub struct Snapshot {
     pub head: SaveHead,
     scenario: Scenario,
     progress: Progress,
-    worlds: SavedWorlds,
+    worlds: Sections,
     physics: PhysicsCache,
 }
 
-#[derive(Serialize, Deserialize)]
+/// A save, in this build's terms whichever build wrote it.
 pub struct Save {
     pub head: SaveHead,
-    body: Body,
+    /// Whether it was written by an older build, and had to be migrated.
+    pub was_migrated: bool,
+    state: Sections,
+    map: ByteBuf,
+    physics: ByteBuf,
 }
 
 impl Run {
@@ -68,6 +74,7 @@ impl Run {
             seed: scenario.seed(),
             tick: self.simulation().tick(),
             written_by: env!("CARGO_PKG_VERSION").to_owned(),
+            simulation: SIMULATION_VERSION,
             origin: scenario.origin.clone(),
             notes: BTreeMap::new(),
         };
@@ -78,25 +85,26 @@ impl Run {
 impl Snapshot {
     pub fn into_save(self) -> io::Result<Save> {
         let Self { head, scenario: Scenario { setup, .. }, progress, worlds, physics } = self;
-        let (rules, map) = (serde_json::json!(setup.rules), setup.map.to_bytes()?.to_vec().into());
-        Ok(Save {
-            head,
-            body: Body {
-                rules,
-                catalog: setup.catalog,
-                map,
-                progress,
-                worlds,
-                physics: physics.to_bytes().into(),
-            },
-        })
+        // As plain values, which are read like a rules file.
+        let state = worlds
+            .with("run/rules", &serde_json::json!(setup.rules))
+            .with("run/catalog", &setup.catalog)
+            .with("run/progress", &progress);
+        let (map, physics) = (setup.map.to_bytes()?.to_vec().into(), physics.to_bytes().into());
+        Ok(Save { head, was_migrated: false, state, map, physics })
     }
 }
 
 impl SaveHead {
     pub fn read(input: &mut impl Read) -> Result<Self, StoredError> {
-        SAVE.read_header(input)?;
-        read_block(input)?.ok_or(StoredError::Truncated)
+        Self::from_stored(match SAVE.read_header(input)? {
+            1 => read_needed_block::<v1::Head>(input)?.into(),
+            _ => read_needed_block(input)?,
+        })
+    }
+
+    fn from_stored(head: Versioned) -> Result<Self, StoredError> {
+        HEAD.migrate(head).and_then(|head| head.get("head")).map_err(StoredError::Unusable)
     }
 
     /// Whether it was made by this scenario, on any seed.
@@ -108,38 +116,62 @@ impl SaveHead {
 impl Save {
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
         SAVE.write_header(&mut out)?;
-        write_block(&mut out, &self.head)?;
-        write_block(&mut out, &self.body)
+        let (head, body) = self.to_stored();
+        write_block(&mut out, &head)?;
+        write_block(&mut out, &body)
     }
 
     pub fn read(mut input: impl Read) -> Result<Self, StoredError> {
+        let input = &mut input;
+        match SAVE.read_header(input)? {
+            1 => Self::from_stored(
+                read_needed_block::<v1::Head>(input)?.into(),
+                read_needed_block::<v1::Body>(input)?.into(),
+            ),
+            _ => Self::from_stored(read_needed_block(input)?, read_needed_block(input)?),
+        }
+    }
+
+    pub(super) fn to_stored(&self) -> (Versioned, StoredBody) {
+        let (map, physics) = (self.map.clone(), self.physics.clone());
+        let head = HEAD.stamp(Sections::default().with("head", &self.head));
+        (head, StoredBody { state: STATE.stamp(self.state.clone()), map, physics })
+    }
+
+    pub(super) fn from_stored(head: Versioned, body: StoredBody) -> Result<Self, StoredError> {
+        let StoredBody { state, map, physics } = body;
         Ok(Self {
-            head: SaveHead::read(&mut input)?,
-            body: read_block(&mut input)?.ok_or(StoredError::Truncated)?,
+            was_migrated: !HEAD.is_current(&head) || !STATE.is_current(&state),
+            head: SaveHead::from_stored(head)?,
+            state: STATE.migrate(state).map_err(StoredError::Unusable)?,
+            map,
+            physics,
         })
     }
 
     /// Leaves out Rapier's own state, as a version with another Rapier must.
     pub fn without_physics_cache(mut self) -> Self {
-        self.body.physics.clear();
+        self.physics.clear();
         self
     }
 
     pub fn scenario(&self, library: &Library) -> Result<Scenario, StoredError> {
         let unusable = |cause: &dyn std::fmt::Display| StoredError::Unusable(cause.to_string());
-        let map = Map::read(&self.body.map[..]).map_err(|error| unusable(&error))?;
-        let parts = (Arc::new(map), self.body.catalog.clone(), &self.body.rules);
+        let map = Map::read(&self.map[..]).map_err(|error| unusable(&error))?;
+        let parts = (Arc::new(map), self.section("run/catalog")?, &self.section("run/rules")?);
         library
             .reassemble(&self.head.origin, parts, self.head.seed)
             .map_err(|error| unusable(&error))
     }
 
     pub fn resume(&self, library: &Library) -> Result<Run, StoredError> {
-        let scenario = self.scenario(library)?;
-        let simulation =
-            Simulation::restore(scenario.setup.clone(), &self.body.worlds, &self.body.physics);
-        simulation
-            .and_then(|simulation| Run::continued(scenario, simulation, self.body.progress.clone()))
+        let (scenario, progress) = (self.scenario(library)?, self.section("run/progress")?);
+        Simulation::restore(scenario.setup.clone(), &self.state, &self.physics)
+            .and_then(|simulation| Run::continued(scenario, simulation, progress))
             .map_err(StoredError::Unusable)
+    }
+
+    fn section<T: DeserializeOwned>(&self, name: &str) -> Result<T, StoredError> {
+        self.state.get(name).map_err(StoredError::Unusable)
     }
 }

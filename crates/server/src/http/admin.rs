@@ -11,7 +11,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
-use dragnet_net::{Outbound, Role, VERSION};
+use dragnet_net::{Role, VERSION};
 use dragnet_scenario::parse_action;
 use dragnet_sim::Action;
 use serde::Deserialize;
@@ -110,7 +110,7 @@ async fn act(State(shared): App, body: Result<Bytes, BytesRejection>) -> Result<
         true => serde_json::from_str(text).map_err(|error| bad(format!("action: {error}")))?,
         false => parse_action(text).map_err(bad)?,
     };
-    shared.scenario.check_action(&action).map_err(bad)?;
+    shared.staged.borrow().scenario.check_action(&action).map_err(bad)?;
     let word = action.word();
     let (outcome, tick) =
         shared.ask(move |game| (game.run.apply(&action), game.run.simulation().tick())).await?;
@@ -167,10 +167,7 @@ async fn kick(State(shared): App, body: Result<Bytes, BytesRejection>) -> Answer
         Fault(StatusCode::NOT_FOUND, format!("nobody named {name:?} is connected")),
         Json(json!({ "kicked": name })),
     );
-    let kick = |game: &mut Game| {
-        game.players.connected.values().any(|role| role.name() == name)
-            && game.relay.send(Outbound::Kick(name))
-    };
+    let kick = move |game: &mut Game| game.players.dismiss(|role| role.name() == name);
     shared.ask(kick).await?.then_some(kicked).ok_or(absent)
 }
 

@@ -1,6 +1,6 @@
 //! The routes that a client uses before it connects.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -54,20 +54,28 @@ async fn join(
     let JoinRequest { name, key, spectate, .. } = authorise(&shared, ends, &headers, &body?)?;
     Players::check_name(&name).map_err(bad)?;
     let role = if spectate { Role::Spectator(name) } else { Role::Player(name) };
-    // A socket on every interface is dialled by the one that this request came in on.
-    let listen = shared.gate.listen;
-    let own = if listen.ip().is_unspecified() {
-        SocketAddr::new(ends.local.ip().to_canonical(), listen.port())
-    } else {
-        listen
-    };
+    let address = shared.public.or_else(|| game_address(shared.gate.listen, ends.local));
+    let address = address.ok_or_else(|| {
+        let cause = "the game's port is IPv4 alone; join by the server's IPv4 address, or give the server --public-addr";
+        Fault(StatusCode::CONFLICT, cause.to_owned())
+    })?;
+    let claim = Players::claim(role, key.as_deref());
     let token = shared
         .gate
-        .token(&role, shared.public.unwrap_or(own))
+        .token(&claim, address)
         .ok_or_else(|| bad("no token can be made for that name"))?;
-    let admitted =
-        shared.ask(move |game| game.players.admit(&game.run, &role, key.as_deref())).await?;
+    let admitted = shared.ask(move |game| game.players.check_claim(&game.run, &claim)).await?;
     admitted.map(|()| Json(JoinReply { token })).map_err(|cause| Fault(StatusCode::CONFLICT, cause))
+}
+
+/// A socket on every interface is dialled by the one that the request came in on, if it can be.
+fn game_address(listen: SocketAddr, asked_at: SocketAddr) -> Option<SocketAddr> {
+    let ip = match asked_at.ip().to_canonical() {
+        _ if !listen.ip().is_unspecified() => listen.ip(),
+        ip if ip.is_ipv4() || listen.is_ipv6() => ip,
+        ip => ip.is_loopback().then_some(Ipv4Addr::LOCALHOST.into())?,
+    };
+    Some(SocketAddr::new(ip, listen.port()))
 }
 
 async fn scene(
@@ -76,5 +84,25 @@ async fn scene(
     headers: HeaderMap,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Bytes, Fault> {
-    authorise(&shared, ends, &headers, &body?).map(|_| shared.scene.clone())
+    authorise(&shared, ends, &headers, &body?).map(|_| shared.staged.borrow().scene.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_client_is_sent_to_an_address_that_the_games_socket_answers_on() {
+        for (listen, asked_at, wanted) in [
+            ("192.0.2.1:7", "192.0.2.9:80", Some("192.0.2.1:7")),
+            ("0.0.0.0:7", "192.0.2.9:80", Some("192.0.2.9:7")),
+            ("0.0.0.0:7", "[::ffff:192.0.2.9]:80", Some("192.0.2.9:7")),
+            ("0.0.0.0:7", "[::1]:80", Some("127.0.0.1:7")),
+            ("0.0.0.0:7", "[2001:db8::9]:80", None),
+            ("[::]:7", "[2001:db8::9]:80", Some("[2001:db8::9]:7")),
+        ] {
+            let found = game_address(listen.parse().unwrap(), asked_at.parse().unwrap());
+            assert_eq!(found.map(|found| found.to_string()).as_deref(), wanted);
+        }
+    }
 }

@@ -7,8 +7,9 @@ mod join;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::SyncSender;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use axum::extract::{DefaultBodyLimit, State};
@@ -17,18 +18,20 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 use dragnet_net::Gate;
-use dragnet_scenario::Scenario;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use serde_json::json;
 use tokio::net::TcpListener;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{Semaphore, oneshot, watch};
 use tokio::time::{sleep, timeout};
 
 pub(crate) use self::guard::Guard;
+use crate::disk::LastSave;
 use crate::game::{Game, Job};
 use crate::metrics::Metrics;
+use crate::signals;
+use crate::staged::Staged;
 
 const MAX_BODY_BYTES: usize = 64 << 10;
 /// Few enough that open sockets never leave a save without a file handle.
@@ -44,8 +47,8 @@ pub(crate) struct Shared {
     pub password: Guard,
     pub gate: Gate,
     pub public: Option<SocketAddr>,
-    pub scenario: Scenario,
-    pub scene: axum::body::Bytes,
+    pub staged: watch::Receiver<Staged>,
+    pub last_save: LastSave,
 }
 
 type App = State<Arc<Shared>>;
@@ -100,20 +103,17 @@ impl Shared {
     }
 }
 
-/// `stop` is set on SIGTERM or SIGINT.
+/// Its thread also listens for signals, and sets `stop` on one.
 pub(crate) fn start(
     listener: std::net::TcpListener,
     shared: Shared,
-    stop: Arc<AtomicBool>,
-) -> io::Result<()> {
+    stop: &Arc<AtomicBool>,
+) -> io::Result<JoinHandle<()>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let entered = runtime.enter();
     listener.set_nonblocking(true)?;
-    let (listener, signal) = (TcpListener::from_std(listener)?, stop_signal()?);
-    runtime.spawn(async move {
-        signal.await;
-        stop.store(true, Ordering::Relaxed);
-    });
+    let listener = TcpListener::from_std(listener)?;
+    signals::listen(stop)?;
     drop(entered);
     let shared = Arc::new(shared);
     let router = Router::new()
@@ -130,22 +130,6 @@ pub(crate) fn start(
     std::thread::Builder::new()
         .name("http".into())
         .spawn(move || runtime.block_on(serve(listener, router)))
-        .map(|_| ())
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { tokio::signal::ctrl_c().await.unwrap_or_default() })
 }
 
 /// Unlike axum's own loop, this bounds how many connections there are and how long each may dawdle.
@@ -173,11 +157,12 @@ async fn serve(listener: TcpListener, router: Router) {
 }
 
 async fn health(State(shared): App) -> Result<Json<serde_json::Value>, Fault> {
-    match shared.metrics.stall(Instant::now()) {
-        Some(stall) => Err(Fault(
-            StatusCode::SERVICE_UNAVAILABLE,
-            format!("the tick has stalled for {:.1} s", stall.as_secs_f32()),
-        )),
+    let stall = shared.metrics.stall(Instant::now());
+    let stall = stall.map(|stall| format!("the tick has stalled for {:.1} s", stall.as_secs_f32()));
+    // The cause may name a path, so it is only in the log and the admin's status.
+    let cannot_save = shared.last_save.lock().is_ok_and(|last| matches!(*last, Some(Err(_))));
+    match stall.or_else(|| cannot_save.then(|| "the last save failed".to_owned())) {
+        Some(cause) => Err(Fault(StatusCode::SERVICE_UNAVAILABLE, cause)),
         None => Ok(Json(json!({ "status": "ok" }))),
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use crate::output::xml::xml_text;
 use glam::Vec2;
 use svg::node::element::{Group, Path, Rectangle, SVG, Text};
 use svg::{Document, Node};
@@ -220,13 +221,8 @@ fn mark(style: Style, at: Vec2) -> Path {
     shape(style, outline.to_owned()).set("transform", format!("translate({:.1} {:.1})", at.x, at.y))
 }
 
-/// The library escapes markup. What XML cannot hold at all is left out here.
 fn text(at: Vec2, size: f32, words: &str) -> Text {
-    let words: String = words
-        .chars()
-        .filter(|&c| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}'))
-        .collect();
-    Text::new(words)
+    Text::new(xml_text(words))
         .set("x", at.x.round())
         .set("y", at.y.round())
         .set("font-size", size)

@@ -1,26 +1,29 @@
 //! The registry of everything that the future of a run depends on. The hash and the save both read it.
 
+mod history;
+mod sections;
+mod shape;
+mod tracer;
+
 use std::any::TypeId;
 use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::Relationship;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use self::history::{History, Migration, Versioned, components, set_field};
+pub use self::sections::Sections;
+use self::sections::decode;
+pub use self::shape::Shape;
 use crate::{SimWorld, StableId};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<StateRegistry>();
 }
-
-/// One world's state, by section. Each is CBOR, which names its fields, so that a later version
-/// can give a new field or a missing section its default.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct SavedWorld(BTreeMap<String, ByteBuf>);
 
 #[derive(Clone, Copy)]
 enum Purpose {
@@ -28,11 +31,20 @@ enum Purpose {
     Save,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Resource,
+    Component,
+    /// A component that is hashed, and made again on loading rather than saved.
+    Rebuilt,
+}
+
 #[derive(Clone, Copy)]
 struct Section {
     encode: fn(&World, Purpose, &mut Vec<u8>),
     decode: fn(&mut World, &[u8]) -> Result<(), String>,
-    is_resource: bool,
+    shape: fn() -> Shape,
+    kind: Kind,
 }
 
 /// Keyed by stable names, so neither plugin order nor a renamed type changes the hash.
@@ -42,8 +54,21 @@ struct StateRegistry {
     components: Vec<TypeId>,
 }
 
+impl StateRegistry {
+    /// Each with its name in a save.
+    fn saved<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (String, Section)> + 'a {
+        let saved = self.sections.iter().filter(|(_, section)| section.kind != Kind::Rebuilt);
+        saved.map(move |(name, section)| (format!("{prefix}/{name}"), *section))
+    }
+}
+
 pub trait RegisterState {
     fn register_state<C>(&mut self, name: &'static str) -> &mut Self
+    where
+        C: Component + Serialize + DeserializeOwned;
+
+    /// Registers a component that only the hash reads, since loading makes it again.
+    fn register_rebuilt<C>(&mut self, name: &'static str) -> &mut Self
     where
         C: Component + Serialize + DeserializeOwned;
 
@@ -60,21 +85,14 @@ impl RegisterState for App {
     where
         C: Component + Serialize + DeserializeOwned,
     {
-        let section = Section {
-            encode: |world, purpose, out| {
-                let all = world.each::<C>().map(|(entity, state)| (world.id_of(entity), state));
-                encode(&all.collect::<Vec<_>>(), purpose, out);
-            },
-            decode: |world, bytes| {
-                for (id, state) in decode::<Vec<(StableId, C)>>(bytes)? {
-                    let entity = entity_for(world, id);
-                    world.entity_mut(entity).insert(state);
-                }
-                Ok(())
-            },
-            is_resource: false,
-        };
-        register(self, name, &[TypeId::of::<C>()], section)
+        register(self, name, &[TypeId::of::<C>()], component_section::<C>(Kind::Component))
+    }
+
+    fn register_rebuilt<C>(&mut self, name: &'static str) -> &mut Self
+    where
+        C: Component + Serialize + DeserializeOwned,
+    {
+        register(self, name, &[TypeId::of::<C>()], component_section::<C>(Kind::Rebuilt))
     }
 
     fn register_link<R: Relationship>(&mut self, name: &'static str) -> &mut Self {
@@ -97,7 +115,8 @@ impl RegisterState for App {
                 }
                 Ok(())
             },
-            is_resource: false,
+            shape: Shape::of::<Vec<(StableId, Vec<StableId>)>>,
+            kind: Kind::Component,
         };
         register(self, name, &[TypeId::of::<R>(), TypeId::of::<R::RelationshipTarget>()], section)
     }
@@ -111,9 +130,28 @@ impl RegisterState for App {
             decode: |world, bytes| {
                 decode::<R>(bytes).map(|resource| world.insert_resource(resource))
             },
-            is_resource: true,
+            shape: Shape::of::<R>,
+            kind: Kind::Resource,
         };
         register(self.insert_resource(resource), name, &[], section)
+    }
+}
+
+fn component_section<C: Component + Serialize + DeserializeOwned>(kind: Kind) -> Section {
+    Section {
+        encode: |world, purpose, out| {
+            let all = world.each::<C>().map(|(entity, state)| (world.id_of(entity), state));
+            encode(&all.collect::<Vec<_>>(), purpose, out);
+        },
+        decode: |world, bytes| {
+            for (id, state) in decode::<Vec<(StableId, C)>>(bytes)? {
+                let entity = entity_for(world, id);
+                world.entity_mut(entity).insert(state);
+            }
+            Ok(())
+        },
+        shape: Shape::of::<Vec<(StableId, C)>>,
+        kind,
     }
 }
 
@@ -137,10 +175,6 @@ fn encode(state: &impl Serialize, purpose: Purpose, out: &mut Vec<u8>) {
     assert!(is_written, "state is plain data, and a Vec takes any amount of it");
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    ciborium::from_reader(bytes).map_err(|error| error.to_string())
-}
-
 fn entity_for(world: &mut World, id: StableId) -> Entity {
     world.entity_of(id).unwrap_or_else(|| world.spawn(id).id())
 }
@@ -155,33 +189,29 @@ pub fn state_hash(world: &World) -> u64 {
     xxh3_64(&bytes)
 }
 
-impl SavedWorld {
-    pub fn of(world: &World) -> Self {
-        let save = |(name, section): (&&str, &Section)| {
-            let mut bytes = Vec::new();
-            (section.encode)(world, Purpose::Save, &mut bytes);
-            ((*name).to_owned(), bytes.into())
-        };
-        Self(world.resource::<StateRegistry>().sections.iter().map(save).collect())
+/// Adds a section `PREFIX/NAME` for each piece of registered state.
+pub fn save_world(world: &World, prefix: &str, sections: &mut Sections) {
+    for (name, section) in world.resource::<StateRegistry>().saved(prefix) {
+        let mut bytes = Vec::new();
+        (section.encode)(world, Purpose::Save, &mut bytes);
+        sections.0.insert(name, bytes.into());
     }
+}
 
-    /// Fills a world that has its plugins and has not run.
-    pub fn restore(&self, world: &mut World) -> Result<(), String> {
-        let sections = world.resource::<StateRegistry>().sections.clone();
-        if let Some(unknown) = self.0.keys().find(|name| !sections.contains_key(name.as_str())) {
-            return Err(format!("it holds {unknown:?}, which this version does not know"));
-        }
-        // Resources go first, since the directory of IDs is one.
-        for resources in [true, false] {
-            for (name, section) in
-                sections.iter().filter(|(_, section)| section.is_resource == resources)
-            {
-                let decoded = self.0.get(*name).map(|bytes| (section.decode)(world, bytes));
-                decoded.transpose().map_err(|cause| format!("{name}: {cause}"))?;
-            }
-        }
-        Ok(())
-    }
+/// Fills a world that has its plugins and has not run. Every section must be there.
+pub fn restore_world(world: &mut World, prefix: &str, sections: &Sections) -> Result<(), String> {
+    let mut saved: Vec<_> = world.resource::<StateRegistry>().saved(prefix).collect();
+    // Resources go first, since the directory of IDs is one.
+    saved.sort_by_key(|(_, section)| section.kind != Kind::Resource);
+    saved.into_iter().try_for_each(|(name, section)| {
+        (section.decode)(world, sections.bytes(&name)?).map_err(|cause| format!("{name}: {cause}"))
+    })
+}
+
+/// The shape of each section that [`save_world`] writes.
+pub fn world_schema(world: &World, prefix: &str) -> Vec<(String, Shape)> {
+    let saved = world.resource::<StateRegistry>().saved(prefix);
+    saved.map(|(name, section)| (name, (section.shape)())).collect()
 }
 
 /// The names of components that simulation entities carry and the registry does not know.

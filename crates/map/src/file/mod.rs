@@ -1,5 +1,8 @@
 //! The map file: a magic line, a version, then gzip (which holds the checksum) around postcard.
 
+mod from_v1;
+mod v1;
+
 use std::io::{self, Read, Write};
 
 use flate2::Compression;
@@ -12,6 +15,7 @@ use crate::{Map, Ribbon};
 
 /// The first bytes of every map file.
 pub const MAP_MAGIC: &[u8; 12] = b"dragnet-map\n";
+/// Any change to what `MapData` writes needs the next version, and a reader beside `v1`.
 const VERSION: u32 = 1;
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 const MAX_STATION_GAP_M: f32 = 30.0;
@@ -62,7 +66,8 @@ impl Map {
         if unpacker.read_to_end(&mut bytes).map_err(|e| damaged(&e))? as u64 > MAX_UNPACKED_BYTES {
             return Err(MapFileError::TooLarge);
         }
-        let data: MapData = postcard::from_bytes(&bytes).map_err(|error| damaged(&error))?;
+        let stored: v1::Map = postcard::from_bytes(&bytes).map_err(|error| damaged(&error))?;
+        let data = from_v1::convert(stored).map_err(|fault| damaged(&fault))?;
         match data.first_fault() {
             Some(fault) => Err(damaged(&fault)),
             None => Ok(Self::new(data)),
