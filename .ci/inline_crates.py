@@ -82,6 +82,10 @@ def main(folder: Path) -> None:
     }
     inliner, library = Inliner(crates), crates[LIBRARY]
     root = inliner.number(LIBRARY, library["root"], True)
+    # The checker looks the standard traits up by their paths, whether or not they are used.
+    for old, summary in library["paths"].items():
+        if summary["kind"] == "trait" and summary["path"][0] == "core":
+            inliner.number(LIBRARY, int(old), False)
     others = {"1": {"name": "others", "html_root_url": None, "path": ""}}
     whole = {"root": root, "index": inliner.index, "paths": inliner.paths}
     json.dump(library | whole | {"external_crates": others}, sys.stdout)
