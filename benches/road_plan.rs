@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use dragnet::{LIBRARY, Position, Simulation};
-use dragnet_convoy::plan_by_road;
+use dragnet_journey::plan_by_road;
 use dragnet_sim::{Engine, Setup, probe::internals};
 use glam::{Vec3, Vec3Swizzles};
 

@@ -1,9 +1,10 @@
 //! The pool, receipts, the ledger and the budget.
 
 use dragnet::{LIBRARY, OrderState, Reason, Tactics};
-use dragnet_convoy::{Pool, Receipt, dispatch, plan_by_road, reserve};
+use dragnet_convoy::{Pool, Receipt, dispatch, reserve};
 use dragnet_core::Directory;
 use dragnet_forces::{Fault, GroupTemplate};
+use dragnet_journey::plan_by_road;
 use dragnet_sim::Setup;
 use glam::Vec2;
 

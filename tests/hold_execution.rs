@@ -3,9 +3,10 @@
 use dragnet::{OrderState, Reason};
 use dragnet_convoy::Pool;
 use dragnet_core::{SimWorld, Ticks};
-use dragnet_field::{obey, status_of};
 use dragnet_forces::{Fault, find_group};
 use dragnet_signals::{Command, CommandId, CrewAddress, CrewOrder, Directive, Duty, Evidence};
+use dragnet_sim::obey;
+use dragnet_units::status_of;
 use proptest::prelude::*;
 
 use crate::support::{DISPATCH, Desk, Rig, seeded, straight_road};

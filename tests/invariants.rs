@@ -1,9 +1,10 @@
 //! Each check can fail.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::{Cargo, WaypointOf};
+use dragnet_convoy::Cargo;
 use dragnet_core::SimWorld;
 use dragnet_forces::{Books, MemberOf};
+use dragnet_journey::WaypointOf;
 use dragnet_physics::Motion;
 use dragnet_sim::{Engine, Setup, probe};
 

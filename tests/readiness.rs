@@ -1,9 +1,10 @@
 //! Seating and admission.
 
 use dragnet::{OrderState, Phase, Reason};
-use dragnet_convoy::{Armed, ManningGun, Waypoint};
 use dragnet_core::SimWorld;
+use dragnet_forces::ManningGun;
 use dragnet_forces::{Fault, Seat, seat};
+use dragnet_journey::{Armed, Waypoint};
 
 use crate::support::{DISPATCH, Rig};
 

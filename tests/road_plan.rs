@@ -1,7 +1,7 @@
 //! From one point to six poses and a route.
 
 use dragnet::{LIBRARY, Reason, Refusal};
-use dragnet_convoy::{Plan, plan_around, plan_by_road};
+use dragnet_journey::{Plan, plan_around, plan_by_road};
 use dragnet_map::{Blueprint, Danger, Direction, PowerLine, Terrain, Tree, Way, compass_heading};
 use glam::{Vec2, Vec3Swizzles};
 use proptest::prelude::*;

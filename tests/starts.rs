@@ -1,7 +1,7 @@
 //! The ground under a start, and the space over it.
 
 use dragnet::Reason;
-use dragnet_convoy::{StartFault, Survey};
+use dragnet_journey::{StartFault, Survey};
 use dragnet_map::{Blueprint, Building, Cover, PowerLine, Terrain};
 use dragnet_physics::UprightBox;
 use glam::{Vec2, Vec3};

@@ -1,8 +1,8 @@
 //! Waypoints, legs and parking.
 
 use dragnet::{OrderState, Phase, Reason};
-use dragnet_convoy::{RoutePoint, is_reached};
 use dragnet_forces::Fault;
+use dragnet_journey::{RoutePoint, is_reached};
 use dragnet_map::Blueprint;
 use glam::{Vec2, Vec3};
 

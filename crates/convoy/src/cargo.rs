@@ -3,10 +3,10 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Directory, Event, Log, RegisterState, SimWorld, StableId, Ticks};
-use dragnet_forces::{Faction, InsertionSettled, request_insertion};
+use dragnet_forces::{CargoRules, Faction, InsertionSettled, request_insertion};
 use serde::{Deserialize, Serialize};
 
-use crate::{CargoRules, Convoy};
+use crate::Convoy;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Cargo>("cargo").add_observer(count_insertion);

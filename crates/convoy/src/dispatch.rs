@@ -4,35 +4,24 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, Rounded, SimWorld, Ticks};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
-    Boarding, BudgetRules, Catalog, ConvoySlot, Faction, Fault, Faults, Kinds, OnFoot, Record,
-    Seat, Strength, charged, form_group, spawn_person, spawn_vehicle,
+    Boarding, BudgetRules, Catalog, ConvoySlot, CrewOf, Faction, Fault, Faults, Kinds, OnFoot,
+    Record, Seat, Strength, charged, crew_name, form_group, spawn_person, spawn_vehicle,
+};
+use dragnet_journey::{
+    ConvoyRules, Journey, OrderFor, OrderOf, OrderState, Plan, Start, Survey, Tactics,
+    VehicleOrder, release_all,
 };
 use dragnet_physics::Ground;
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
-use crate::order::{OrderFor, OrderOf};
-use crate::release::release_all;
-use crate::{
-    Convoy, ConvoyRules, Order, OrderState, Plan, Pool, Receipt, Start, Survey, cargo, crew_name,
-};
+use crate::cargo::load;
+use crate::{Convoy, Pool, Receipt};
 
 /// The index of the vehicle that carries the cargo.
 pub const AMMUNITION_TRUCK: usize = 1;
 /// A crew forms up in a file on the vehicle's right.
 const FILE_CLEARANCE_M: f32 = 0.6;
 const FILE_SPACING_M: f32 = 0.8;
-
-/// What a convoy's crews do when they are told to hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Tactics {
-    /// They stay in their vehicles.
-    #[default]
-    MountedCover,
-    /// The troop truck's infantry get out in two teams: one covers, and the other flanks.
-    Dismount,
-}
 
 /// Refuses a faction that the catalog lacks, or whose crews would not start empty.
 pub fn check_faction<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a Faction, Refusal> {
@@ -76,18 +65,12 @@ pub fn dispatch(
         metres,
     });
     let (dispatched, faction_name) = (world.now(), faction_name.to_owned());
-    let task = Convoy {
-        source: source.clone(),
-        faction: faction_name,
-        tactics,
-        dispatched,
-        route,
-        destination,
-    };
-    let convoy = world.spawn_with_id((task, course));
+    let task = Convoy { source: source.clone(), faction: faction_name, dispatched };
+    let journey = Journey { convoy: Some(source.clone()), tactics, route, destination };
+    let convoy = world.spawn_with_id((task, journey, course));
     let mut failure = None;
     for (index, slot) in faction.convoy.iter().enumerate() {
-        let mut order = Order {
+        let mut order = VehicleOrder {
             name: crew_name(&source, index),
             vehicle: None,
             group: None,
@@ -102,7 +85,7 @@ pub fn dispatch(
             failure = create(world, (convoy, &source), slot, starts[index], &mut order).err();
         }
         if let (AMMUNITION_TRUCK, Some(truck)) = (index, order.vehicle) {
-            cargo::load(world, convoy, truck, faction);
+            load(world, convoy, truck, faction);
         }
         let vehicle = order.vehicle_in(world);
         let order = world.spawn_with_id((order, OrderOf(convoy)));
@@ -135,7 +118,7 @@ fn create(
     (convoy, source): (Entity, &str),
     slot: &ConvoySlot,
     start: Start,
-    order: &mut Order,
+    order: &mut VehicleOrder,
 ) -> Result<(), Refusal> {
     attempt_spawn(world, &order.name)?;
     let vehicle =
@@ -174,6 +157,7 @@ fn create(
     }
     let group =
         form_group(world, &order.name, Record::Convoy { source: source.to_owned() }, &people);
+    world.entity_mut(group).insert(CrewOf(vehicle));
     order.group = world.id_of(group);
     Ok(())
 }

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, RandomStreams, Reason, Refusal, RegisterState, SimWorld};
-use dragnet_forces::{CONVOY_CREWS, Promises};
+use dragnet_forces::{CONVOY_CREWS, Promises, crew_name};
+use dragnet_journey::ConvoyRules;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
-
-use crate::{ConvoyRules, crew_name};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("pool", Pool::default());

@@ -4,28 +4,23 @@ use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, RegisterState, SimWorld, Tick};
-use dragnet_forces::{Occupants, has_gun};
-use serde::{Deserialize, Serialize};
+use dragnet_core::{Event, OrderSystems, Reason, SimWorld, Tick};
+use dragnet_forces::man_guns;
+use dragnet_journey::{
+    Armed, ConvoyRules, OrderOf, OrderState, VehicleOrder, crew_counts, end_order, orders_of,
+    player_aboard, send_on, unfitness_of,
+};
 
-use crate::order::{OrderOf, crew_counts, end_order, orders_of};
-use crate::release::{breach, intrusion};
-use crate::{Convoy, ConvoyRules, ConvoySystems, Order, OrderState, waypoint};
+use crate::Convoy;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Armed>("armed").register_state::<ManningGun>("manning_gun");
-    app.add_systems(Tick, admit_convoys.in_set(ConvoySystems::Admit));
+    app.add_systems(Tick, admit_convoys.in_set(OrderSystems::Admit));
 }
 
-/// On an order whose vehicle's damage and removal are watched for.
-#[derive(Component, Serialize, Deserialize)]
-pub struct Armed;
-
-/// On a crew member who has been given his seat's gun.
-#[derive(Component, Serialize, Deserialize)]
-pub struct ManningGun;
-
-fn admit_convoys(world: &mut World, orders: &mut QueryState<(&Order, &OrderOf), Without<Armed>>) {
+fn admit_convoys(
+    world: &mut World,
+    orders: &mut QueryState<(&VehicleOrder, &OrderOf), Without<Armed>>,
+) {
     let seating = orders.iter(world).filter(|(order, _)| order.state == OrderState::Seating);
     let convoys: BTreeMap<_, _> = seating.map(|(_, of)| (world.id_of(of.0), of.0)).collect();
     for convoy in convoys.into_values() {
@@ -34,15 +29,15 @@ fn admit_convoys(world: &mut World, orders: &mut QueryState<(&Order, &OrderOf), 
         if waited > world.resource::<ConvoyRules>().ready_deadline.ticks() {
             give_up(world, convoy);
         } else if orders_of(world, convoy).all(|(_, order)| is_ready(world, order))
-            && intrusion(world, convoy).is_none()
+            && player_aboard(world, convoy).is_none()
         {
             admit(world, convoy);
         }
     }
 }
 
-fn is_ready(world: &World, order: &Order) -> bool {
-    order.in_own_seats(world) == order.crew.len() && breach(world, order).is_none()
+fn is_ready(world: &World, order: &VehicleOrder) -> bool {
+    order.in_own_seats(world) == order.crew.len() && unfitness_of(world, order).is_none()
 }
 
 fn admit(world: &mut World, convoy: Entity) {
@@ -51,12 +46,9 @@ fn admit(world: &mut World, convoy: Entity) {
     let orders: Vec<_> =
         orders_of(world, convoy).map(|(entity, order)| (entity, order.vehicle_in(world))).collect();
     for (order, vehicle) in orders {
-        let aboard = vehicle.into_iter().flat_map(|vehicle| world.related::<Occupants>(vehicle));
-        for gunner in aboard.filter(|&person| has_gun(world, person)).collect::<Vec<_>>() {
-            world.entity_mut(gunner).insert(ManningGun);
-        }
+        vehicle.into_iter().for_each(|vehicle| man_guns(world, vehicle));
         world.entity_mut(order).insert(Armed);
-        waypoint::send_on(world, order);
+        send_on(world, order);
     }
 }
 
@@ -78,8 +70,9 @@ fn give_up(world: &mut World, convoy: Entity) {
         true => format!("the last crew was seated only after the deadline of {deadline} s"),
         false => format!("not ready within {deadline} s: {}", late.join(", ")),
     };
-    let causes: Vec<_> =
-        orders_of(world, convoy).map(|(entity, order)| (entity, breach(world, order))).collect();
+    let causes: Vec<_> = orders_of(world, convoy)
+        .map(|(entity, order)| (entity, unfitness_of(world, order)))
+        .collect();
     for (order, cause) in causes {
         end_order(world, order, Err(cause.unwrap_or_else(|| Reason::NotReady.because(&detail))));
     }

@@ -2,14 +2,11 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
-use dragnet_driving::{Activity, Barrier, Driver, Intent};
-use dragnet_forces::{Life, Vehicle, driver_of, is_active, seat_name};
-use dragnet_physics::{Condition, Motion};
+use dragnet_forces::{Life, Vehicle, seat_name};
+use dragnet_journey::{Journey, OrderState, VehicleOrder, describe, orders_of};
 use serde::{Deserialize, Serialize};
 
-use crate::order::{Carries, orders_of};
-use crate::wheel::waits_for_crew;
-use crate::{Cargo, CargoStatus, Convoy, Order, OrderState};
+use crate::{Cargo, CargoStatus, Convoy};
 
 /// Where a convoy's task stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,7 +81,12 @@ pub fn convoy_status(world: &World) -> Vec<ConvoyStatus> {
         ConvoyStatus {
             source: convoy.source.clone(),
             phase,
-            route: convoy.route.iter().map(|point| point.at.to_array()).collect(),
+            route: world
+                .get::<Journey>(entity)
+                .iter()
+                .flat_map(|journey| &journey.route)
+                .map(|point| point.at.to_array())
+                .collect(),
             vehicles,
             cargo: world.get::<Cargo>(entity).map(|cargo| cargo.status).unwrap_or_default(),
         }
@@ -92,7 +94,7 @@ pub fn convoy_status(world: &World) -> Vec<ConvoyStatus> {
     world.each::<Convoy>().map(status).collect()
 }
 
-fn vehicle_status(world: &World, order: &Order) -> VehicleStatus {
+fn vehicle_status(world: &World, order: &VehicleOrder) -> VehicleStatus {
     let vehicle = order.vehicle_in(world);
     let member = |person: Entity| {
         let seat = seat_name(world, person).map(str::to_owned);
@@ -109,54 +111,5 @@ fn vehicle_status(world: &World, order: &Order) -> VehicleStatus {
         route_index: order.route_index,
         state: vehicle.map_or_else(|| "absent".to_owned(), |vehicle| describe(world, vehicle)),
         crew: order.crew_in(world).filter_map(member).collect(),
-    }
-}
-
-/// What a vehicle is doing, or why it stands.
-pub fn describe(world: &World, vehicle: Entity) -> String {
-    let has_driver = driver_of(world, vehicle).is_some_and(|person| is_active(world, person));
-    let order = world.related::<Carries>(vehicle).find_map(|order| world.get::<Order>(order));
-    let (is_waiting, order) =
-        (order.is_some_and(|order| waits_for_crew(world, order)), order.map(Order::state));
-    let driving = world
-        .get::<Driver>(vehicle)
-        .filter(|driver| matches!(driver.intent(), Intent::Drive { .. }));
-    let words = match (world.get::<Condition>(vehicle), driving.map(Driver::activity), order) {
-        (Some(Condition::Destroyed), ..) => "destroyed",
-        (Some(Condition::Immobilised), ..) => "immobilised",
-        _ if world.get::<Motion>(vehicle).is_some_and(Motion::is_overturned) => "overturned",
-        (_, Some(Activity::BlockedBy(barrier)), _) => {
-            return format!("blocked by {}", name_barrier(world, barrier));
-        }
-        (_, Some(Activity::YieldingTo(other)), _) => {
-            return format!("yielding to {}", name_barrier(world, Barrier::Body(other)));
-        }
-        (_, Some(Activity::TurningRound), _) => "turning round",
-        (_, Some(Activity::Driving), _) => "driving",
-        (_, Some(Activity::KeepingDistance(_)), _) => "keeping distance",
-        (_, Some(Activity::WaitingForFollower(_)), _) => "waiting for follower",
-        (_, Some(Activity::Passing), _) => "passing",
-        (_, Some(Activity::Recovering), _) if driving.is_some_and(Driver::is_stranded) => "stuck",
-        (_, Some(Activity::Recovering), _) => "recovering",
-        (.., Some(OrderState::Held)) => "held",
-        (_, Some(Activity::Parked), _) | (.., None | Some(OrderState::Arrived)) => "parked",
-        (.., Some(OrderState::Seating)) => "seating",
-        (.., Some(OrderState::Released(_))) => "released",
-        (.., Some(OrderState::Moving)) if is_waiting => "waiting for crew",
-        (.., Some(OrderState::Moving)) if has_driver => "driving",
-        (.., Some(OrderState::Moving)) => "no driver",
-    };
-    words.to_owned()
-}
-
-pub(crate) fn name_barrier(world: &World, barrier: Barrier) -> String {
-    match barrier {
-        Barrier::Body(id) => {
-            world.entity_of(id).map_or("", |other| world.label_of(other)).to_owned()
-        }
-        Barrier::Scenery(scenery) => scenery.phrase(),
-        Barrier::Water => "water".to_owned(),
-        Barrier::SteepGround => "steep ground".to_owned(),
-        Barrier::MapEdge => "the edge of the map".to_owned(),
     }
 }

@@ -2,20 +2,23 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, Event, RegisterState, SimWorld, StableId, Tick};
-use dragnet_forces::{InsertionSettled, Kinds, count_in, is_serving, locate, request_transfer};
+use dragnet_core::{Directory, Event, OrderSystems, RegisterState, SimWorld, StableId, Tick};
+use dragnet_forces::{
+    CargoRules, InsertionSettled, Kinds, Stock, base_at, count_in, is_serving, locate,
+    request_transfer, stock_of,
+};
+use dragnet_journey::{Arrived, OrderOf, orders_of};
 use dragnet_physics::Condition;
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
-use crate::base::base_at;
-use crate::dispatch::AMMUNITION_TRUCK;
-use crate::order::{OrderOf, orders_of};
-use crate::{Cargo, CargoRules, Convoy, ConvoySystems, Stock, stock_of};
+use crate::{AMMUNITION_TRUCK, Cargo, Convoy};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Unloading>("unloading").add_observer(count_item);
-    app.add_systems(Tick, unload.in_set(ConvoySystems::Unload));
+    app.register_state::<Unloading>("unloading")
+        .add_observer(count_item)
+        .add_observer(note_arrival);
+    app.add_systems(Tick, unload.in_set(OrderSystems::Unload));
 }
 
 /// On a convoy, from its truck's arrival until the truck is empty or nobody is left to carry.
@@ -25,8 +28,12 @@ struct Unloading {
     is_carrying: bool,
 }
 
-/// Call it when an order has arrived.
-pub(crate) fn begin(world: &mut World, order: Entity) -> Option<()> {
+fn note_arrival(arrived: On<Arrived>, mut commands: Commands) {
+    let order = arrived.0;
+    commands.queue(move |world: &mut World| _ = begin(world, order));
+}
+
+fn begin(world: &mut World, order: Entity) -> Option<()> {
     let convoy = world.get::<OrderOf>(order)?.0;
     let (_, truck) = orders_of(world, convoy).nth(AMMUNITION_TRUCK).filter(|its| its.0 == order)?;
     let base = base_at(world, locate(world, truck.vehicle_in(world)?)?.0.xz())?.to_owned();

@@ -31,10 +31,10 @@ pub use ids::{Directory, Label, StableId};
 pub use journal::{Journal, JournalEntry, Log};
 pub use random::RandomStreams;
 pub use reason::{Reason, Refusal};
-pub use schedule::{Sense, Think, Tick, TickSystems};
+pub use schedule::{FieldSystems, OrderSystems, Sense, Think, Tick, TickSystems};
 pub use state::{
-    History, Migration, RegisterState, Sections, Shape, Versioned, components, restore_world,
-    save_world, set_field, state_hash, unregistered_components, world_schema,
+    History, Migration, RegisterState, Sections, Shape, Versioned, components, field, keep_fields,
+    restore_world, save_world, set_field, state_hash, unregistered_components, world_schema,
 };
 pub use workers::Workers;
 pub use world::SimWorld;

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 
 pub(super) fn plugin(app: &mut App) {
-    use TickSystems::{Callbacks, Clock, Orders, People, Perception, Physics, Radio};
+    use TickSystems::{Callbacks, Clock, Field, Orders, People, Physics, Radio};
     for mut schedule in [Schedule::new(Sense), Schedule::new(Tick), Schedule::new(Think)] {
         // A host's features can change the default executor, so it is named here.
         schedule.set_executor(SingleThreadedExecutor::new());
@@ -15,8 +15,18 @@ pub(super) fn plugin(app: &mut App) {
         });
         app.add_schedule(schedule);
     }
-    app.configure_sets(Sense, (Clock, People, Perception, Radio).chain());
+    app.configure_sets(Sense, (Clock, People, Field, Radio).chain());
     app.configure_sets(Tick, (Orders, Physics, Callbacks).chain());
+    {
+        use FieldSystems::*;
+        let moving = (Board, Drive, Walk, Steer, Cross, Units, Dismount).chain();
+        let seeing = (Turns, Look, Tell, Bots).chain();
+        let fighting = (Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
+        app.configure_sets(Sense, (moving, seeing, fighting).chain().in_set(Field));
+    }
+    use OrderSystems::*;
+    let stages = (Admit, Review, Divert, TurnBack, Advance, Unload, Brief);
+    app.configure_sets(Tick, stages.chain().in_set(Orders));
 }
 
 /// The first half of a tick. Actions enter before it, and HQ has its turn after it.
@@ -37,9 +47,44 @@ pub struct Think;
 pub enum TickSystems {
     Clock,
     People,
-    Perception,
+    Field,
     Radio,
     Orders,
     Physics,
     Callbacks,
+}
+
+/// What people do within [`TickSystems::Field`], in order.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub enum FieldSystems {
+    Board,
+    Drive,
+    Walk,
+    Steer,
+    Cross,
+    Units,
+    Dismount,
+    Turns,
+    Look,
+    Tell,
+    Bots,
+    Target,
+    Aim,
+    Fire,
+    Capture,
+    Rearm,
+    Round,
+    Report,
+}
+
+/// What is done for vehicles' orders within [`TickSystems::Orders`], in order.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub enum OrderSystems {
+    Admit,
+    Review,
+    Divert,
+    TurnBack,
+    Advance,
+    Unload,
+    Brief,
 }

@@ -5,9 +5,8 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, SimWorld};
 use serde::{Deserialize, Serialize};
 
-use crate::inventory::{consume, issue};
-use crate::vehicles::kind_of;
-use crate::{Books, Inventory, Kinds, Person, Profile, Weapon};
+use crate::inventory::consume;
+use crate::{Books, Forces, Inventory, Person, Profile, Weapon, issue, kind_of};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Loaded>("loaded");
@@ -30,22 +29,22 @@ pub struct Arms<'a> {
 }
 
 impl<'a> Arms<'a> {
-    pub fn of(world: &'a World, holder: Entity) -> Option<Self> {
-        let (catalog, inventory) = (&*world.resource::<Kinds>().0, world.get::<Inventory>(holder)?);
-        let (name, full_load) = match world.get::<Person>(holder) {
+    pub fn of(forces: &'a impl Forces, holder: Entity) -> Option<Self> {
+        let (catalog, inventory) = (forces.catalog(), forces.read::<Inventory>(holder)?);
+        let (name, full_load) = match forces.read::<Person>(holder) {
             Some(Person { character }) => (
                 catalog.small_arms().find(|name| inventory.count(name) > 0)?,
                 character
                     .as_ref()
                     .map_or(catalog.escapee.magazines, |it| catalog.characters[it].magazines),
             ),
-            None => kind_of(world, holder)?.mount.as_ref().map(|it| (&it.weapon, it.magazines))?,
+            None => kind_of(forces, holder)?.mount.as_ref().map(|it| (&it.weapon, it.magazines))?,
         };
         let weapon = &catalog.weapons[name];
         Some(Self {
             name,
             weapon,
-            loaded: world.get::<Loaded>(holder).map_or(0, |loaded| loaded.0),
+            loaded: forces.read::<Loaded>(holder).map_or(0, |loaded| loaded.0),
             magazines: inventory.count(&weapon.magazine),
             full_load,
             magazine_size: catalog.items[&weapon.magazine].rounds,
@@ -62,9 +61,9 @@ impl<'a> Arms<'a> {
     }
 }
 
-pub fn profile_of(world: &World, person: Entity) -> Option<Profile> {
-    let catalog = &world.resource::<Kinds>().0;
-    let character = world.get::<Person>(person)?.character.as_ref();
+pub fn profile_of(forces: &impl Forces, person: Entity) -> Option<Profile> {
+    let catalog = forces.catalog();
+    let character = forces.read::<Person>(person)?.character.as_ref();
     let name = character.map_or(&catalog.escapee.profile, |name| &catalog.characters[name].profile);
     Some(catalog.profiles[name])
 }

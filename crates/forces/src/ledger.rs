@@ -8,10 +8,11 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Checker, Event, Reason, Refusal, RegisterState, SimWorld};
 use serde::{Deserialize, Serialize};
 
-use crate::Life;
+use crate::{Forces, Life};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Group>("group").register_link::<MemberOf>("member_of");
+    app.register_link::<CrewOf>("crew_of");
     app.insert_state_resource("promises", Promises::default());
 }
 
@@ -46,6 +47,15 @@ pub struct MemberOf(pub Entity);
 #[derive(Component)]
 #[relationship_target(relationship = MemberOf)]
 pub struct Members(Vec<Entity>);
+
+/// Links a group to the vehicle that it was formed for.
+#[derive(Component)]
+#[relationship(relationship_target = Crews)]
+pub struct CrewOf(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = CrewOf)]
+pub struct Crews(Vec<Entity>);
 
 /// An amount of force.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,6 +142,11 @@ pub fn form_group(world: &mut World, name: &str, record: Record, members: &[Enti
     group
 }
 
+/// In the order in which they joined.
+pub fn members_of(forces: &impl Forces, group: Entity) -> impl Iterator<Item = Entity> {
+    forces.read::<Members>(group).into_iter().flat_map(Members::iter)
+}
+
 pub fn find_group(world: &World, name: &str) -> Option<Entity> {
     world.each::<Group>().find(|(_, group)| group.name == name).map(|(entity, _)| entity)
 }
@@ -153,4 +168,9 @@ pub fn regroup(world: &mut World, people: &[Entity], name: &str) -> Result<(), R
         });
     }
     Ok(())
+}
+
+/// The name that a vehicle and its crew group share.
+pub fn crew_name(source: &str, index: usize) -> String {
+    format!("{source}/{index}")
 }

@@ -1,4 +1,4 @@
-//! Who and what is in the world: the catalog, people, groups, seats, inventories and the ledger.
+//! Who and what is in the world: the catalog, people, groups, seats, inventories, bases and the ledger.
 //!
 //! - A *group* is people who act together, such as one vehicle's crew.
 //! - The *ledger* has a record for each of HQ's groups. A *promise* is budget set aside for groups
@@ -16,12 +16,16 @@
 
 mod armament;
 mod arms;
+mod base;
 mod catalog;
 mod catalog_check;
 mod faults;
+mod guns;
 mod inventory;
 mod ledger;
 mod people;
+mod roster;
+mod rules;
 mod seats;
 mod vehicles;
 mod wounds;
@@ -31,35 +35,42 @@ use std::sync::Arc;
 use bevy_app::App;
 
 pub use armament::{Mount, Profile, Weapon};
-pub use arms::{Arms, arm, profile_of, reload, rounds_loaded, spend_round};
+pub use arms::{Arms, Loaded, arm, profile_of, reload, rounds_loaded, spend_round};
+pub use base::{Places, Stock, base_at, stock_of};
 pub use catalog::{
     CONVOY_CREWS, Catalog, Character, ConvoySlot, CrewPost, DRIVER_SEAT, Escapee, Faction,
     GroupTemplate, Item, Kinds, SeatSpec, VehicleKind,
 };
 pub use faults::{Fault, Faults};
+pub use guns::{ManningGun, Turret, aim_error, man_guns};
 pub use inventory::{
     Books, Insertion, InsertionSettled, Inventory, count_in, issue, request_insertion,
     request_transfer, transfer,
 };
 pub use ledger::{
-    BudgetRules, Group, MemberOf, Members, Promises, Record, Strength, charged, find_group,
-    form_group, regroup,
+    BudgetRules, CrewOf, Crews, Group, MemberOf, Members, Promises, Record, Strength, charged,
+    crew_name, find_group, form_group, members_of, regroup,
 };
 pub use people::{
     Life, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, is_at_large,
     is_escapee, is_serving, kill, locate, spawn_person,
 };
+pub use roster::{Forces, Reads, Roster};
+pub use rules::{CargoRules, FieldRules, InfantryRules};
 pub use seats::{
-    Boarding, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat, has_gun, occupant,
-    seat, seat_name, seat_offset, unseat,
+    Boarding, Dismounted, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat, has_gun,
+    occupant, seat, seat_name, seat_offset, unseat,
 };
-pub use vehicles::{Vehicle, destroy, hull_distance, immobilise, kind_of, spawn_vehicle};
-pub use wounds::{WoundRules, health_of, hole, wound};
+pub use vehicles::{
+    Vehicle, destroy, hull_distance, immobilise, is_stopped, kind_of, spawn_vehicle,
+};
+pub use wounds::{WoundRules, damage_vehicle, health_of, wound};
 
-pub fn plugin(catalog: Arc<Catalog>, budget: BudgetRules, wounds: WoundRules) -> impl Fn(&mut App) {
+/// The app needs the rules of budget, wounds, cargo, field and infantry as resources.
+pub fn plugin(catalog: Arc<Catalog>) -> impl Fn(&mut App) {
     move |app| {
-        app.insert_resource(Kinds(catalog.clone())).insert_resource(budget).insert_resource(wounds);
-        app.add_plugins((arms::plugin, wounds::plugin));
+        app.insert_resource(Kinds(catalog.clone()));
+        app.add_plugins((arms::plugin, base::plugin, guns::plugin, wounds::plugin));
         app.add_plugins((faults::plugin, inventory::plugin, ledger::plugin));
         app.add_plugins((people::plugin, seats::plugin, vehicles::plugin));
     }

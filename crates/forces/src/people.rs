@@ -1,4 +1,4 @@
-//! People, and what can befall them. Nobody is ever despawned.
+//! People, and what can happen to them. Nobody is ever despawned.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -7,7 +7,7 @@ use dragnet_physics::{Motion, Odometer};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Boarding, Character, Inventory, Kinds, SeatedIn, arm, seats};
+use crate::{Boarding, Character, Forces, Inventory, Kinds, SeatedIn, arm, seats};
 
 /// The kilograms that a person can carry.
 const CARRYING_KG: f32 = 60.0;
@@ -76,39 +76,39 @@ pub fn spawn_person(
     person
 }
 
-pub fn is_escapee(world: &World, person: Entity) -> bool {
-    world.get::<Person>(person).is_some_and(|person| person.character.is_none())
+pub fn is_escapee(forces: &impl Forces, person: Entity) -> bool {
+    forces.read::<Person>(person).is_some_and(|person| person.character.is_none())
 }
 
 /// Whether a person is neither dead nor a prisoner.
-pub fn is_at_large(world: &World, person: Entity) -> bool {
-    matches!(world.get(person), Some(Life::Active | Life::Unconscious))
+pub fn is_at_large(forces: &impl Forces, person: Entity) -> bool {
+    matches!(forces.read(person), Some(Life::Active | Life::Unconscious))
 }
 
-pub fn is_active(world: &World, person: Entity) -> bool {
-    world.get(person) == Some(&Life::Active)
+pub fn is_active(forces: &impl Forces, person: Entity) -> bool {
+    forces.read(person) == Some(&Life::Active)
 }
 
 /// Whether one of HQ's people is alive, free and not in a player's hands.
-pub fn is_serving(world: &World, person: Entity) -> bool {
-    is_active(world, person) && world.get::<PlayerControlled>(person).is_none()
+pub fn is_serving(forces: &impl Forces, person: Entity) -> bool {
+    is_active(forces, person) && forces.read::<PlayerControlled>(person).is_none()
 }
 
 /// Whether a person is alive, free and trained to drive.
-pub fn can_drive(world: &World, person: Entity) -> bool {
-    let character = world.get::<Person>(person).and_then(|person| person.character.as_ref());
-    is_active(world, person)
-        && character.is_none_or(|name| world.resource::<Kinds>().0.characters[name].can_drive)
+pub fn can_drive(forces: &impl Forces, person: Entity) -> bool {
+    let character = forces.read::<Person>(person).and_then(|person| person.character.as_ref());
+    is_active(forces, person)
+        && character.is_none_or(|name| forces.catalog().characters[name].can_drive)
 }
 
 /// The position and heading of a vehicle or a person.
-pub fn locate(world: &World, entity: Entity) -> Option<(Vec3, Vec2)> {
-    if let Some(stance) = world.get::<OnFoot>(entity) {
+pub fn locate(forces: &impl Forces, entity: Entity) -> Option<(Vec3, Vec2)> {
+    if let Some(stance) = forces.read::<OnFoot>(entity) {
         return Some((stance.at, stance.heading));
     }
-    let vehicle = world.get::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
-    let motion = world.get::<Motion>(vehicle)?;
-    let offset = seats::seat_offset(world, entity).unwrap_or_default();
+    let vehicle = forces.read::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
+    let motion = forces.read::<Motion>(vehicle)?;
+    let offset = seats::seat_offset(forces, entity).unwrap_or_default();
     Some((motion.position + motion.rotation * offset, motion.heading()))
 }
 
@@ -116,16 +116,16 @@ pub fn locate(world: &World, entity: Entity) -> Option<(Vec3, Vec2)> {
 pub fn kill(world: &mut World, person: Entity) -> bool {
     let dies =
         world.get::<Life>(person).is_some_and(|life| !matches!(life, Life::Dead | Life::Escaped));
-    dies && befall(world, person, Life::Dead, |who| Event::PersonKilled { who })
+    dies && change_life(world, person, Life::Dead, |who| Event::PersonKilled { who })
 }
 
 /// Says whether the person was taken.
 pub fn capture(world: &mut World, person: Entity) -> bool {
     is_at_large(world, person)
-        && befall(world, person, Life::Captured, |who| Event::PersonCaptured { who })
+        && change_life(world, person, Life::Captured, |who| Event::PersonCaptured { who })
 }
 
-pub(crate) fn befall(
+pub(crate) fn change_life(
     world: &mut World,
     person: Entity,
     fate: Life,

@@ -7,12 +7,11 @@ use dragnet_physics::{Condition, Ground, Motion, Odometer};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::vehicles::kind_of;
-use crate::{DRIVER_SEAT, Fault, Faults, OnFoot, SeatSpec};
+use crate::{DRIVER_SEAT, Fault, Faults, Forces, OnFoot, SeatSpec, kind_of};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_link::<SeatedIn>("seated_in").register_state::<Seat>("seat");
-    app.register_state::<Boarding>("boarding");
+    app.register_state::<Boarding>("boarding").register_state::<Dismounted>("dismounted");
     app.add_systems(Sense, (take_seats, count_ridden_metres).chain().in_set(TickSystems::People));
 }
 
@@ -36,6 +35,10 @@ pub struct Boarding {
     pub seat: Seat,
     pub due: Ticks,
 }
+
+/// On a crew member who has been ordered out, with the seat that he left. His vehicle waits for him.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct Dismounted(pub Seat);
 
 pub(crate) fn take_seats(
     world: &mut World,
@@ -82,22 +85,22 @@ pub fn unseat(world: &mut World, person: Entity, above: Vec3, heading: Vec2) {
 }
 
 /// Whoever is in a seat, living or not.
-pub fn occupant(world: &World, vehicle: Entity, seat: Seat) -> Option<Entity> {
-    world.related::<Occupants>(vehicle).find(|&person| world.get(person) == Some(&seat))
+pub fn occupant(forces: &impl Forces, vehicle: Entity, seat: Seat) -> Option<Entity> {
+    forces.read::<Occupants>(vehicle)?.iter().find(|&person| forces.read(person) == Some(&seat))
 }
 
-pub fn driver_seat(world: &World, vehicle: Entity) -> Option<Seat> {
-    kind_of(world, vehicle)?.seat_index(DRIVER_SEAT).map(Seat)
+pub fn driver_seat(forces: &impl Forces, vehicle: Entity) -> Option<Seat> {
+    kind_of(forces, vehicle)?.seat_index(DRIVER_SEAT).map(Seat)
 }
 
 /// Whoever is in the driver's seat, living or not.
-pub fn driver_of(world: &World, vehicle: Entity) -> Option<Entity> {
-    occupant(world, vehicle, driver_seat(world, vehicle)?)
+pub fn driver_of(forces: &impl Forces, vehicle: Entity) -> Option<Entity> {
+    occupant(forces, vehicle, driver_seat(forces, vehicle)?)
 }
 
 /// Whether a person's seat has a mounted gun.
-pub fn has_gun(world: &World, person: Entity) -> bool {
-    spec(world, person).is_some_and(|seat| seat.gun)
+pub fn has_gun(forces: &impl Forces, person: Entity) -> bool {
+    spec(forces, person).is_some_and(|seat| seat.gun)
 }
 
 /// The first seat that nobody is in or on the way to.
@@ -111,15 +114,15 @@ pub fn free_seat(world: &World, vehicle: Entity) -> Option<Seat> {
     seats.find(|&seat| occupant(world, vehicle, seat).is_none() && !is_claimed(seat))
 }
 
-pub fn seat_name(world: &World, person: Entity) -> Option<&str> {
-    spec(world, person).map(|seat| seat.name.as_str())
+pub fn seat_name(forces: &impl Forces, person: Entity) -> Option<&str> {
+    spec(forces, person).map(|seat| seat.name.as_str())
 }
 
 /// Where a person sits, in his vehicle's own axes.
-pub fn seat_offset(world: &World, person: Entity) -> Option<Vec3> {
-    spec(world, person).map(|seat| Vec3::from(seat.at) * Vec3::new(1.0, 1.0, -1.0))
+pub fn seat_offset(forces: &impl Forces, person: Entity) -> Option<Vec3> {
+    spec(forces, person).map(|seat| Vec3::from(seat.at) * Vec3::new(1.0, 1.0, -1.0))
 }
 
-fn spec(world: &World, person: Entity) -> Option<&SeatSpec> {
-    kind_of(world, world.get::<SeatedIn>(person)?.0)?.seats.get(world.get::<Seat>(person)?.0)
+fn spec(forces: &impl Forces, person: Entity) -> Option<&SeatSpec> {
+    kind_of(forces, forces.read::<SeatedIn>(person)?.0)?.seats.get(forces.read::<Seat>(person)?.0)
 }

@@ -8,7 +8,10 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::arms::stock_up;
-use crate::{Inventory, Kinds, Occupants, VehicleKind, kill};
+use crate::{Forces, Inventory, Kinds, Occupants, SeatedIn, VehicleKind, kill};
+
+/// Nothing is handed into or out of a vehicle that goes faster than this.
+const STOPPED_SPEED: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Vehicle>("vehicle");
@@ -36,13 +39,13 @@ pub fn spawn_vehicle(
     vehicle
 }
 
-pub fn kind_of(world: &World, vehicle: Entity) -> Option<&VehicleKind> {
-    world.resource::<Kinds>().0.vehicles.get(&world.get::<Vehicle>(vehicle)?.kind)
+pub fn kind_of(forces: &impl Forces, vehicle: Entity) -> Option<&VehicleKind> {
+    forces.catalog().vehicles.get(&forces.read::<Vehicle>(vehicle)?.kind)
 }
 
 /// How far a point is from a vehicle's hull.
-pub fn hull_distance(world: &World, vehicle: Entity, point: Vec3) -> Option<f32> {
-    let (motion, spec) = (world.get::<Motion>(vehicle)?, &world.get::<Chassis>(vehicle)?.spec);
+pub fn hull_distance(forces: &impl Forces, vehicle: Entity, point: Vec3) -> Option<f32> {
+    let (motion, spec) = (forces.read::<Motion>(vehicle)?, &forces.read::<Chassis>(vehicle)?.spec);
     let half = Vec3::new(spec.width, spec.height, spec.length) / 2.0;
     let local = motion.rotation.inverse() * (point - motion.position) - Vec3::Y * half.y;
     Some((local.abs() - half).max(Vec3::ZERO).length())
@@ -72,4 +75,10 @@ fn worsen(world: &mut World, vehicle: Entity, to: Condition, event: fn(String) -
         world.record(event(world.label_of(vehicle).to_owned()));
     }
     is_worse
+}
+
+/// Whether a vehicle, or the one that a person is in, stands. Someone on foot always does.
+pub fn is_stopped(forces: &impl Forces, entity: Entity) -> bool {
+    let vehicle = forces.read::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
+    forces.read::<Motion>(vehicle).is_none_or(|motion| motion.velocity.length() < STOPPED_SPEED)
 }

@@ -3,13 +3,13 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
-    Checker, Event, RegisterState, Rounded, Seconds, Sense, SimWorld, StableId, TickSystems, Ticks,
+    Checker, Event, Label, Log, RegisterState, Rounded, Seconds, Sense, SimWorld, StableId,
+    TickSystems, Ticks,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::people::befall;
-use crate::vehicles::kind_of;
-use crate::{Life, Protected, destroy, immobilise, kill};
+use crate::people::change_life;
+use crate::{Life, Protected, destroy, immobilise, kill, kind_of};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Health>("health").register_state::<Fainted>("fainted");
@@ -59,13 +59,13 @@ pub fn wound(world: &mut World, person: Entity, damage: f32, by: Entity) {
     if health <= 0.0 {
         kill(world, person);
     } else if health < rules.faint_below && world.get(person) == Some(&Life::Active) {
-        befall(world, person, Life::Unconscious, |who| Event::PersonFainted { who });
+        change_life(world, person, Life::Unconscious, |who| Event::PersonFainted { who });
         let wakes = world.now() + rules.faint_time.ticks();
         world.entity_mut(person).insert(Fainted(wakes));
     }
 }
 
-pub fn hole(world: &mut World, vehicle: Entity, damage: f32) {
+pub fn damage_vehicle(world: &mut World, vehicle: Entity, damage: f32) {
     let Some(kind) = kind_of(world, vehicle).filter(|kind| !kind.armoured) else { return };
     match weaken(world, vehicle, damage / kind.toughness) {
         Some(..=0.0) => _ = destroy(world, vehicle),
@@ -74,15 +74,18 @@ pub fn hole(world: &mut World, vehicle: Entity, damage: f32) {
     }
 }
 
-fn wake(world: &mut World, people: &mut QueryState<(&StableId, Entity, &Fainted)>) {
-    let due = people.iter(world).filter(|found| found.2.0 <= world.now());
-    let mut due: Vec<_> = due.map(|(&id, person, _)| (id, person)).collect();
-    due.sort();
-    for (_, person) in due {
-        world.entity_mut(person).remove::<Fainted>();
-        if world.get(person) == Some(&Life::Unconscious) {
-            world.entity_mut(person).insert(Life::Active);
-            world.record(Event::PersonWoke { who: world.label_of(person).to_owned() });
+fn wake(
+    people: Query<(&StableId, Entity, &Fainted, &Life, &Label)>,
+    mut commands: Commands,
+    mut log: Log,
+) {
+    let mut due: Vec<_> = people.iter().filter(|found| found.2.0 <= log.now()).collect();
+    due.sort_by_key(|found| found.0);
+    for (_, person, _, &life, Label(name)) in due {
+        commands.entity(person).remove::<Fainted>();
+        if life == Life::Unconscious {
+            commands.entity(person).insert(Life::Active);
+            log.record(Event::PersonWoke { who: name.clone() });
         }
     }
 }

@@ -94,7 +94,7 @@ pub fn restore_bodies(world: &mut World, cache: &[u8]) -> bool {
 
     let unstepped = cache.hulls.iter().filter(|hull| hull.2).map(|hull| hull.0).collect();
     let rapier = cache.laid_over(&space.rapier);
-    let is_sound = trial::bears_use(&rapier);
+    let is_sound = trial::is_usable(&rapier);
     if is_sound {
         (space.rapier, space.unstepped) = (rapier, unstepped);
     }

@@ -24,7 +24,7 @@ pub(crate) fn copy_of(rapier: &PhysicsWorld) -> PhysicsWorld {
 }
 
 /// Whether it can be searched, and a copy of it stepped.
-pub(crate) fn bears_use(rapier: &PhysicsWorld) -> bool {
+pub(crate) fn is_usable(rapier: &PhysicsWorld) -> bool {
     let trial = || {
         // These faults would make a step endless, where others make it panic.
         let ends = finds_each_collider_once(rapier)

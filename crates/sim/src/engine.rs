@@ -4,19 +4,22 @@ use std::num::NonZeroUsize;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_convoy::Places;
+use dragnet_convoy::hold_or_resume;
 use dragnet_core::{
     Event, Journal, JournalEntry, Reason, Refusal, Sections, Sense, Shape, SimWorld, Tick, Workers,
     restore_world, save_world, world_schema,
 };
+use dragnet_forces::Places;
 use dragnet_hq::Hq;
 use dragnet_physics::{PhysicsCache, restore_bodies};
 use dragnet_radio::{Delivered, send_command};
+use dragnet_signals::{Command, Directive};
+use dragnet_units::{answer, take_errand};
 
 use crate::{Action, Setup, Simulation, perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 1;
+pub const SIMULATION_VERSION: u32 = 2;
 /// What the names of the field's sections begin with.
 const SECTIONS: &str = "field";
 
@@ -46,20 +49,19 @@ impl Engine for Simulation {
             dragnet_core::plugin(setup.seed),
             dragnet_physics::plugin(setup.map.clone()),
         ));
+        rules.insert_into(&mut app);
         app.add_plugins((
-            dragnet_forces::plugin(setup.catalog.clone(), rules.budget, rules.wounds),
+            dragnet_forces::plugin(setup.catalog.clone()),
             dragnet_driving::plugin(rules.driving, rules.sight.woods()),
-        ));
-        app.add_plugins(dragnet_convoy::plugin((
-            rules.convoy,
-            rules.cargo,
-            rules.plan,
-            rules.start,
-        )));
-        app.add_plugins((
             dragnet_radio::plugin(setup.coverage()),
-            dragnet_field::plugin((rules.field, rules.sight, rules.infantry, rules.round)),
         ));
+        app.add_plugins((
+            dragnet_movement::plugin,
+            dragnet_perception::plugin,
+            dragnet_combat::plugin,
+        ));
+        app.add_plugins((dragnet_journey::plugin, dragnet_units::plugin, dragnet_convoy::plugin));
+        app.add_plugins(dragnet_mission::plugin);
         let hq = Hq::new(setup.seed, setup.briefing());
         app.insert_resource(Places(setup.places.clone())).insert_resource(setup);
         Self { field: std::mem::take(app.main_mut()), hq }
@@ -120,7 +122,7 @@ impl Engine for Simulation {
         world.resource_mut::<Journal>().extend(self.hq.take_journal());
         for (group, command) in delivered {
             let veto = self.hq.still_wants(&command).then_some(()).ok_or(Reason::Vetoed);
-            if let Err(reason) = veto.and_then(|()| dragnet_field::obey(world, group, &command)) {
+            if let Err(reason) = veto.and_then(|()| obey(world, group, &command)) {
                 let (order, to) = (command.directive.word(), command.to);
                 world.record(Event::CommandIgnored { command: command.id.0, to, order, reason });
             }
@@ -132,4 +134,15 @@ impl Engine for Simulation {
     fn take_journal(&mut self) -> Vec<JournalEntry> {
         self.field.world_mut().resource_mut::<Journal>().take()
     }
+}
+
+/// Has the group that heard a command act on it, or says why it will not.
+pub fn obey(world: &mut World, group: Entity, command: &Command) -> Result<(), Reason> {
+    let outcome = match command.directive {
+        Directive::Hold { .. } | Directive::Resume { .. } => hold_or_resume(world, group, command),
+        _ => take_errand(world, group, command),
+    };
+    // HQ learns what came of it only from this status.
+    answer(world, group);
+    outcome
 }

@@ -1,9 +1,9 @@
 //! What the world looks like: enough to draw it, and nothing of anyone's mind.
 
 use bevy_ecs::prelude::*;
+use dragnet_combat::last_shot;
 use dragnet_core::SimWorld;
-use dragnet_field::{Turret, last_shot};
-use dragnet_forces::{Life, OnFoot, Person, SeatedIn, Vehicle, seat_offset};
+use dragnet_forces::{Life, OnFoot, Person, SeatedIn, Turret, Vehicle, seat_offset};
 use dragnet_physics::{Condition, Motion, Odometer, Wheels, heading_rotation};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -97,7 +97,7 @@ fn pose(world: &World, entity: Entity) -> Option<Pose> {
         position: position.into(),
         rotation: rotation.into(),
         steer: world.get::<Wheels>(entity).map_or(0.0, Wheels::steer),
-        turret: world.get::<Turret>(entity).map_or(0.0, Turret::angle),
+        turret: world.get::<Turret>(entity).map_or(0.0, |it: &Turret| it.angle),
     })
 }
 

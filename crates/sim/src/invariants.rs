@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::{Cargo, Order, OrderState, Pool, Waypoints};
+use dragnet_convoy::{Cargo, Pool};
 use dragnet_core::{SimWorld, TICKS_PER_SECOND};
 use dragnet_forces::{
     Books, CONVOY_CREWS, Insertion, Inventory, Kinds, Life, OnFoot, Person, Promises, Strength,
     charged, rounds_loaded,
 };
 use dragnet_hq::Hq;
+use dragnet_journey::{OrderState, VehicleOrder, Waypoints};
 use dragnet_physics::{Jumped, Motion, Space};
 
 use crate::Setup;
@@ -57,14 +58,14 @@ fn bodies(world: &World) -> Option<String> {
 fn crews(world: &World) -> Option<String> {
     let promised = world.resource::<Promises>().total().bodies;
     let reserved = world.resource::<Pool>().reserved() * CONVOY_CREWS.iter().sum::<usize>();
-    let created = world.sum_over::<&Order>(|order| order.crew_in(world).count());
+    let created = world.sum_over::<&VehicleOrder>(|order| order.crew_in(world).count());
     (promised + created != reserved).then(|| {
         format!("of {reserved} crew reserved, {promised} are promised and {created} exist")
     })
 }
 
 fn waypoints(world: &World) -> Option<String> {
-    world.each::<Order>().find_map(|(_, order)| {
+    world.each::<VehicleOrder>().find_map(|(_, order)| {
         let owned = world.related::<Waypoints>(order.vehicle_in(world)?).count();
         let due = usize::from(order.state() == OrderState::Moving);
         (owned != due)

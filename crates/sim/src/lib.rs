@@ -36,14 +36,14 @@ pub use action::{Action, AuthoredPose};
 pub use armament::Armament;
 pub use control::Control;
 pub use dragnet_convoy::{
-    AMMUNITION_TRUCK, CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, Tactics,
-    VehicleStatus,
+    AMMUNITION_TRUCK, CargoStatus, ConvoyStatus, CrewStatus, Phase, VehicleStatus,
 };
-pub use dragnet_field::Stage;
 pub use dragnet_forces::{Catalog, Fault, Life, VehicleKind};
 pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, TaskView, UnitView};
+pub use dragnet_journey::{OrderState, Tactics};
+pub use dragnet_mission::Stage;
 pub use dragnet_physics::PhysicsCache;
-pub use engine::{Engine, SIMULATION_VERSION};
+pub use engine::{Engine, SIMULATION_VERSION, obey};
 pub use figure::{Figure, Identity, Looks, Pose};
 pub use insight::{CourseView, Insight, MessageView};
 pub use names::Names;

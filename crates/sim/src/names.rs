@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::crew_name;
 use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_forces::{
-    CONVOY_CREWS, Catalog, Members, Person, Vehicle, find_group, is_active, locate,
+    CONVOY_CREWS, Catalog, Members, Person, Vehicle, crew_name, find_group, is_active, locate,
 };
 use glam::{Vec2, Vec3};
 

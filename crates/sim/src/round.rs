@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::Stock;
 use dragnet_core::{SimWorld, Ticks};
-use dragnet_field::{Round, Stage};
-use dragnet_forces::{Books, Inventory, Life, Person};
+use dragnet_forces::{Books, Inventory, Life, Person, Stock};
+use dragnet_mission::{Round, Stage};
 use serde::{Deserialize, Serialize};
 
 /// The escape, and the ammunition that it has cost.

@@ -1,11 +1,13 @@
 //! The rules file.
 
-use dragnet_convoy::{CargoRules, ConvoyRules, PlanRules, StartRules};
+use bevy_app::App;
 use dragnet_core::Checker;
 use dragnet_driving::DrivingRules;
-use dragnet_field::{FieldRules, InfantryRules, RoundRules, SightRules};
-use dragnet_forces::{BudgetRules, WoundRules};
+use dragnet_forces::{BudgetRules, CargoRules, FieldRules, InfantryRules, WoundRules};
 use dragnet_hq::{BeliefRules, HoldRules, SearchRules, SupplyRules};
+use dragnet_journey::{ConvoyRules, PlanRules, StartRules};
+use dragnet_mission::RoundRules;
+use dragnet_perception::SightRules;
 use dragnet_radio::RadioRules;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +35,14 @@ pub struct Rules {
 
 impl Rules {
     pub const VERSION: u32 = 2;
+
+    /// Makes a resource of each group that the field's systems read.
+    pub(crate) fn insert_into(&self, app: &mut App) {
+        app.insert_resource(self.budget).insert_resource(self.wounds).insert_resource(self.cargo);
+        app.insert_resource(self.convoy).insert_resource(self.plan).insert_resource(self.start);
+        app.insert_resource(self.field).insert_resource(self.infantry);
+        app.insert_resource(self.sight).insert_resource(self.round);
+    }
 
     pub fn check(&self, checker: &mut Checker) {
         checker.range("version", self.version, 1..=Self::VERSION);

@@ -1,11 +1,11 @@
 //! Whether every convoy has ended or is rightly held, judged from the true world and not by HQ.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::{Order, describe, queue_before};
 use dragnet_core::{Seconds, SimWorld, Ticks};
-use dragnet_field::status_of;
+use dragnet_journey::{VehicleOrder, describe, queue_before};
 use dragnet_radio::{Coverage, Jamming};
 use dragnet_signals::CrewOrder;
+use dragnet_units::status_of;
 
 use crate::{Rules, Setup};
 
@@ -19,8 +19,11 @@ pub fn longest_hold(rules: &Rules) -> Ticks {
 
 /// How many orders are open, if each is held for a reason or waits behind one that is. The error is the first that is not.
 pub(crate) fn rightly_held(world: &World) -> Result<usize, String> {
-    let open: Vec<&Order> =
-        world.each::<Order>().map(|found| found.1).filter(|it| !it.state().has_ended()).collect();
+    let open: Vec<&VehicleOrder> = world
+        .each::<VehicleOrder>()
+        .map(|found| found.1)
+        .filter(|it| !it.state().has_ended())
+        .collect();
     let held: Vec<Entity> = open
         .iter()
         .filter(|it| has_cause(world, it))
@@ -39,7 +42,7 @@ pub(crate) fn rightly_held(world: &World) -> Result<usize, String> {
 }
 
 /// It is held on a recent sighting, or no word can pass between it and HQ.
-fn has_cause(world: &World, order: &Order) -> bool {
+fn has_cause(world: &World, order: &VehicleOrder) -> bool {
     let CrewOrder::Held(evidence) = order.as_reported() else { return false };
     let status = order.group.and_then(|group| status_of(world, world.entity_of(group)?));
     world.now() - evidence.time <= longest_hold(&world.resource::<Setup>().rules)

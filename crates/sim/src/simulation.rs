@@ -6,13 +6,11 @@ use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
 use dragnet_core::{SimWorld, state_hash};
-use dragnet_field::{Round, Stage};
 use dragnet_hq::{Hq, HqView};
+use dragnet_mission::{Round, Stage};
 use dragnet_physics::Odometer;
 
-use crate::{
-    Body, ConvoyStatus, Insight, Ledger, RoundStatus, insight, invariants, names, round, view,
-};
+use crate::{Body, ConvoyStatus, Insight, Ledger, RoundStatus, insight, invariants, round, view};
 
 /// One sealed world, to read. A `Run` steps it and gives it actions.
 ///
@@ -71,7 +69,7 @@ impl Simulation {
 
     /// A vehicle or a person by name. A patrol's name gives its first active member.
     pub fn body(&self, name: &str) -> Option<Body> {
-        view::body(self.world(), names::body(self.world(), name).ok()?)
+        view::body(self.world(), crate::names::body(self.world(), name).ok()?)
     }
 
     /// Orders, states, messages and beliefs together.
@@ -99,7 +97,7 @@ impl Simulation {
 
     /// The metres that a vehicle or person has travelled.
     pub fn odometer(&self, name: &str) -> Option<f64> {
-        Some(self.world().get::<Odometer>(names::body(self.world(), name).ok()?)?.0)
+        Some(self.world().get::<Odometer>(crate::names::body(self.world(), name).ok()?)?.0)
     }
 
     pub(crate) fn world(&self) -> &World {

@@ -1,15 +1,15 @@
 //! Checks what the systems take on trust in a world that has come from a save.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::Order;
 use dragnet_core::SimWorld;
 use dragnet_driving::Course;
 use dragnet_forces::{Insertion, Inventory, Kinds, Person, Vehicle, kind_of};
+use dragnet_journey::VehicleOrder;
 use dragnet_physics::{Chassis, Motion};
 
 pub(crate) fn check(world: &World) -> Result<(), String> {
     let catalog = &world.resource::<Kinds>().0;
-    let has_seats = |order: &Order| {
+    let has_seats = |order: &VehicleOrder| {
         let seats =
             order.vehicle_in(world).and_then(|it| kind_of(world, it)).map(|kind| kind.seats.len());
         seats.is_none_or(|seats| order.crew.iter().all(|(_, seat)| seat.0 < seats))

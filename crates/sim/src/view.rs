@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::describe;
 use dragnet_core::SimWorld;
-use dragnet_field::{Bot, Errand, Patrol, Walking, speed_of};
 use dragnet_forces::{
     Arms, Boarding, Group, Life, MemberOf, Members, OnFoot, Promises, SeatedIn, charged, health_of,
     locate,
 };
+use dragnet_journey::describe;
+use dragnet_mission::Bot;
+use dragnet_movement::{Walking, speed_of};
 use dragnet_physics::{Condition, Motion, Odometer};
+use dragnet_units::{Errand, Patrol};
 use serde::{Deserialize, Serialize};
 
 use crate::round::items;

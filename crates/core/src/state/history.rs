@@ -134,17 +134,3 @@ impl Migration {
         Ok(())
     }
 }
-
-/// Each entity's value in a component's section, which is a list of `[id, value]`.
-pub fn components(section: &mut Value) -> impl Iterator<Item = &mut Value> {
-    let rows = section.as_array_mut().into_iter().flatten();
-    rows.filter_map(|row| row.as_array_mut()?.get_mut(1))
-}
-
-/// Gives a struct a field, or a field another value.
-pub fn set_field(of: &mut Value, name: &str, value: impl Into<Value>) -> Result<(), String> {
-    let fields = of.as_map_mut().ok_or_else(|| format!("there is no struct to hold {name:?}"))?;
-    fields.retain(|(key, _)| key.as_text() != Some(name));
-    fields.push((name.into(), value.into()));
-    Ok(())
-}

@@ -1,5 +1,6 @@
 //! The registry of everything that the future of a run depends on. The hash and the save both read it.
 
+mod edit;
 mod history;
 mod sections;
 mod shape;
@@ -15,7 +16,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use self::history::{History, Migration, Versioned, components, set_field};
+pub use self::edit::{components, field, keep_fields, set_field};
+pub use self::history::{History, Migration, Versioned};
 pub use self::sections::Sections;
 use self::sections::decode;
 pub use self::shape::Shape;

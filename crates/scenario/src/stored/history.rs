@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use dragnet_core::Migration::{Change, Remove};
-use dragnet_core::{History, Shape, set_field};
+use ciborium::Value;
+use dragnet_core::Migration::{Add, Change, Remove};
+use dragnet_core::{History, Sections, Shape, components, field, keep_fields, set_field};
 use dragnet_sim::{Catalog, Engine, Simulation};
 
 use super::{Chunk, SaveHead};
@@ -37,8 +38,34 @@ pub(super) const STATE: History = History {
     migrations: &[
         // It held Rapier's handles, which loading makes again.
         Remove("field/body"),
+        Add("field/journey", journeys_of_convoys),
+        Change("field/convoy", |convoys, _| {
+            components(convoys)
+                .for_each(|it| keep_fields(it, &["source", "faction", "dispatched"]));
+            Ok(())
+        }),
+        Add("field/crew_of", crews_of_orders),
     ],
 };
+
+fn journeys_of_convoys(sections: &Sections) -> Result<Value, String> {
+    let mut convoys = sections.get("field/convoy")?;
+    for convoy in components(&mut convoys) {
+        let source = field(convoy, "source")?.clone();
+        set_field(convoy, "convoy", source)?;
+        keep_fields(convoy, &["convoy", "tactics", "route", "destination"]);
+    }
+    Ok(convoys)
+}
+
+fn crews_of_orders(sections: &Sections) -> Result<Value, String> {
+    let mut links = Vec::new();
+    for order in components(&mut sections.get("field/order")?) {
+        let (vehicle, group) = (field(order, "vehicle")?.clone(), field(order, "group")?.clone());
+        links.extend((!group.is_null()).then(|| Value::Array(vec![vehicle, vec![group].into()])));
+    }
+    Ok(links.into())
+}
 
 /// One section, as the code has it and as the history has it. The two must agree.
 pub struct SectionSchema {

@@ -1,13 +1,11 @@
 //! Reserves and dispatches.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::{
-    OpenReceipts, Plan, Pose, check_faction, dispatch, plan_around, plan_authored, plan_by_road,
-    reserve, stock_of,
-};
+use dragnet_convoy::{OpenReceipts, check_faction, dispatch, reserve};
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
-use dragnet_forces::{Faction, Kinds, issue};
+use dragnet_forces::{Faction, Kinds, issue, stock_of};
 use dragnet_hq::{Hq, Need};
+use dragnet_journey::{Plan, StartPose, plan_around, plan_authored, plan_by_road};
 use dragnet_map::compass_heading;
 use glam::{Vec2, Vec3Swizzles};
 
@@ -85,13 +83,13 @@ pub(super) fn dispatch_authored(
 ) -> Result<(), Refusal> {
     send(world, source, manner, |world, faction| {
         let poses = poses.iter().map(|AuthoredPose { at, facing, altitude }| {
-            Ok(Pose {
+            Ok(StartPose {
                 at: at.resolve(world)?.xz(),
                 altitude: *altitude,
                 heading: compass_heading(*facing),
             })
         });
-        let poses = poses.collect::<Result<Vec<Pose>, Refusal>>()?.try_into();
+        let poses = poses.collect::<Result<Vec<StartPose>, Refusal>>()?.try_into();
         let poses = poses.map_err(|_| Reason::Invalid.because("a convoy has 6 poses"))?;
         let route = route.iter().map(|point| Ok(point.resolve(world)?.xz()));
         let route = route.collect::<Result<Vec<Vec2>, Refusal>>()?;

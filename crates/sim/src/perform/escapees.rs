@@ -1,18 +1,19 @@
 //! What a script can have an escapee do.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::CargoRules;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
-use dragnet_field::{FieldRules, drive_to, get_out, halt, is_stopped, walk_to};
 use dragnet_forces::{
-    Kinds, OnFoot, SeatedIn, hull_distance, is_active, is_escapee, locate, transfer, unseat,
+    CargoRules, FieldRules, Kinds, OnFoot, SeatedIn, hull_distance, is_active, is_escapee,
+    is_stopped, locate, transfer, unseat,
 };
 use dragnet_map::compass_heading;
+use dragnet_mission::drive_to;
+use dragnet_movement::{get_out, halt, walk_to};
 use dragnet_physics::{Controls, Odometer};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::spawns::footing;
-use crate::{Control, Position, names};
+use crate::{Control, Position};
 
 pub(super) fn teleport(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
     let person = escapee(world, who)?;
@@ -37,8 +38,8 @@ pub(super) fn drive(world: &mut World, who: &str, to: &Position) -> Result<(), R
 }
 
 pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refusal> {
-    let (person, vehicle) = (active_escapee(world, who)?, names::vehicle(world, name)?);
-    dragnet_field::board(world, person, vehicle)
+    let (person, vehicle) = (active_escapee(world, who)?, crate::names::vehicle(world, name)?);
+    dragnet_movement::board(world, person, vehicle)
 }
 
 pub(super) fn steer(
@@ -48,7 +49,13 @@ pub(super) fn steer(
 ) -> Result<(), Refusal> {
     escapee(world, who).map(|person| {
         let fire = fire.and_then(|aim| Vec3::from(aim).try_normalize());
-        dragnet_field::steer(world, person, walk.into(), Controls { throttle, brake, steer }, fire)
+        dragnet_movement::steer(
+            world,
+            person,
+            walk.into(),
+            Controls { throttle, brake, steer },
+            fire,
+        )
     })
 }
 
@@ -67,7 +74,7 @@ pub(super) fn pose(world: &mut World, who: &str, at: Vec3, facing: f32) -> Resul
 }
 
 pub(super) fn enter(world: &mut World, who: &str) -> Result<(), Refusal> {
-    active_escapee(world, who).and_then(|person| dragnet_field::enter(world, person))
+    active_escapee(world, who).and_then(|person| dragnet_movement::enter(world, person))
 }
 
 pub(super) fn leave(world: &mut World, who: &str) -> Result<(), Refusal> {
@@ -77,16 +84,17 @@ pub(super) fn leave(world: &mut World, who: &str) -> Result<(), Refusal> {
 /// A convoy's vehicle and its crew share a name, which here means the vehicle.
 pub(super) fn attack(world: &mut World, who: &str, target: &str) -> Result<(), Refusal> {
     let person = active_escapee(world, who)?;
-    let targets =
-        world.labelled(target).map_or_else(|| names::people(world, target), |one| Ok(vec![one]))?;
+    let targets = world
+        .labelled(target)
+        .map_or_else(|| crate::names::people(world, target), |one| Ok(vec![one]))?;
     if targets.iter().any(|&target| is_escapee(world, target)) {
         return Err(Reason::Unable.because(format!("{target} is an escapee too")));
     }
-    dragnet_field::attack(world, person, &targets)
+    dragnet_combat::attack(world, person, &targets)
 }
 
 pub(super) fn scavenge(world: &mut World, who: &str) -> Result<(), Refusal> {
-    active_escapee(world, who).and_then(|person| dragnet_field::scavenge(world, person))
+    active_escapee(world, who).and_then(|person| dragnet_mission::scavenge(world, person))
 }
 
 /// `most` is for rifles, and then magazines.
@@ -96,7 +104,8 @@ pub(super) fn loot(
     name: &str,
     most: [Option<u32>; 2],
 ) -> Result<(), Refusal> {
-    let (person, vehicle) = (names::person(world, who)?, names::vehicle(world, name)?);
+    let (person, vehicle) =
+        (crate::names::person(world, who)?, crate::names::vehicle(world, name)?);
     require_active(world, person)?;
     require_reach(world, person, vehicle, world.resource::<CargoRules>().loot_reach)?;
     let is_aboard = world.get::<SeatedIn>(person).is_some_and(|seated| seated.0 == vehicle);
@@ -121,7 +130,7 @@ pub(super) fn loot(
 }
 
 fn escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
-    let person = names::person(world, who)?;
+    let person = crate::names::person(world, who)?;
     is_escapee(world, person)
         .then_some(person)
         .ok_or_else(|| Reason::Unable.because(format!("{who} is not an escapee")))

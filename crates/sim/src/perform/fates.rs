@@ -4,25 +4,23 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_forces::{MemberOf, PlayerControlled, Protected, find_group, is_active, regroup};
 
-use crate::names;
-
 type Blow = fn(&mut World, Entity) -> bool;
 
 pub(super) fn damage(world: &mut World, who: &str, blow: Blow) -> Result<(), Refusal> {
-    let vehicle = names::vehicle(world, who)?;
+    let vehicle = crate::names::vehicle(world, who)?;
     let is_struck = world.get::<Protected>(vehicle).is_none() && blow(world, vehicle);
     is_struck.then_some(()).ok_or_else(|| no_effect(who))
 }
 
 pub(super) fn harm(world: &mut World, who: &str, blow: Blow) -> Result<(), Refusal> {
     let struck =
-        names::people(world, who)?.into_iter().filter(|&person| blow(world, person)).count();
+        crate::names::people(world, who)?.into_iter().filter(|&person| blow(world, person)).count();
     (struck > 0).then_some(()).ok_or_else(|| no_effect(who))
 }
 
 pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
     // A vehicle with no crew has a name that no people go by.
-    let people = names::people(world, who)
+    let people = crate::names::people(world, who)
         .or_else(|refusal| world.labelled(who).map(|_| Vec::new()).ok_or(refusal))?;
     for entity in people.into_iter().chain(world.labelled(who)) {
         world.entity_mut(entity).insert(Protected);
@@ -31,7 +29,7 @@ pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
 }
 
 pub(super) fn take_over(world: &mut World, who: &str) -> Result<(), Refusal> {
-    let person = names::people(world, who)?.into_iter().find(|&p| is_active(world, p));
+    let person = crate::names::people(world, who)?.into_iter().find(|&p| is_active(world, p));
     let person =
         person.ok_or_else(|| Reason::Unable.because(format!("{who} is dead or captured")))?;
     world.entity_mut(person).insert(PlayerControlled);
@@ -39,7 +37,7 @@ pub(super) fn take_over(world: &mut World, who: &str) -> Result<(), Refusal> {
 }
 
 pub(super) fn move_to_group(world: &mut World, who: &str, group: &str) -> Result<(), Refusal> {
-    let people = names::people(world, who)?;
+    let people = crate::names::people(world, who)?;
     if people.iter().any(|&person| world.get::<MemberOf>(person).is_none()) {
         return Err(Reason::Unable.because(format!("{who} is not one of HQ's people")));
     }
@@ -47,7 +45,7 @@ pub(super) fn move_to_group(world: &mut World, who: &str, group: &str) -> Result
         None if group.contains('/') => {
             return Err(Reason::UnknownName.because(format!("there is no group {group:?} now")));
         }
-        None => names::claim(world, group)?,
+        None => crate::names::claim(world, group)?,
         Some(_) => {}
     }
     regroup(world, &people, group)

@@ -2,13 +2,14 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
-use dragnet_field::{commission, make_bot};
 use dragnet_forces::{
     Kinds, Members, OnFoot, PlayerControlled, Promises, Record, arm, form_group, spawn_person,
     spawn_vehicle,
 };
 use dragnet_map::{Map, compass_heading};
+use dragnet_mission::make_bot;
 use dragnet_physics::{Condition, Ground, Space, UprightBox};
+use dragnet_units::make_patrol;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::names::{claim, patrol_names, soldier_name, wreck_name};
@@ -40,7 +41,7 @@ pub(super) fn patrol(
     let patrol =
         group(world, (name, Record::Patrol), faction, patrol_names(name, size).collect(), pose)?;
     if let Some(operator) = world.related::<Members>(patrol).last() {
-        commission(world, patrol, operator, !stays);
+        make_patrol(world, patrol, operator, !stays);
     }
     Ok(())
 }

@@ -1,0 +1,78 @@
+//! Someone who has his weapon up, and what he aims it at.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{RegisterState, StableId, Ticks};
+use dragnet_forces::{Arms, Forces, ManningGun, OnFoot, SeatedIn, has_gun, is_escapee, profile_of};
+use dragnet_perception::{Eyes, Sight, top_of};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Engaging>("engaging");
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Aim {
+    At(StableId),
+    /// A player's own, as a unit vector.
+    Along(Vec3),
+}
+
+/// On someone who has his weapon up. It lapses unless it is renewed at each glance.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct Engaging {
+    pub(crate) aim: Aim,
+    pub(crate) renewed: Ticks,
+    pub(crate) next_round: Ticks,
+    pub(crate) left_in_burst: u32,
+    pub(crate) is_reloading: bool,
+}
+
+/// Who or what holds the weapon that a person can fire now: himself on foot, or his seat's vehicle.
+pub(crate) fn weapon_holder(forces: &impl Forces, person: Entity) -> Option<Entity> {
+    if forces.read::<OnFoot>(person).is_some() {
+        return Some(person);
+    }
+    let is_his = forces.read::<ManningGun>(person).is_some() || is_escapee(forces, person);
+    Some(forces.read::<SeatedIn>(person).filter(|_| is_his && has_gun(forces, person))?.0)
+}
+
+/// The range of a weapon that he can fire now, if he has a round for it.
+pub fn weapon_range(forces: &impl Forces, person: Entity) -> Option<f32> {
+    let arms = Arms::of(forces, weapon_holder(forces, person)?)?;
+    (arms.rounds() > 0).then_some(arms.weapon.range)
+}
+
+/// Takes up the nearest target that these eyes see in range, unless his `present` one is among those.
+pub fn pick_target(
+    (forces, sight, now): (&impl Forces, Sight, Ticks),
+    eyes: Eyes,
+    present: Option<&Engaging>,
+    targets: &[StableId],
+) -> Option<Engaging> {
+    let (reach, aim) = (weapon_range(forces, eyes.person)?, present.map(|it| it.aim));
+    let in_sight = targets.iter().filter_map(|&id| {
+        let target = forces.find(id)?;
+        let range = sight.range_for(forces, target).min(reach);
+        let at = top_of(forces, target).filter(|&at| eyes.see(sight, at, range))?;
+        Some((aim != Some(Aim::At(id)), at.distance(eyes.at), id))
+    });
+    let (.., id) =
+        in_sight.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))?;
+    let mut engaging = Engaging::renewed(present, Aim::At(id), now);
+    if aim != Some(Aim::At(id)) {
+        let reaction = profile_of(forces, eyes.person)?.reaction_time.ticks();
+        (engaging.next_round, engaging.left_in_burst) =
+            (engaging.next_round.max(now + reaction), 0);
+    }
+    Some(engaging)
+}
+
+impl Engaging {
+    pub(crate) fn renewed(before: Option<&Self>, aim: Aim, now: Ticks) -> Self {
+        let fresh =
+            Self { aim, renewed: now, next_round: now, left_in_burst: 0, is_reloading: false };
+        Self { aim, renewed: now, ..*before.unwrap_or(&fresh) }
+    }
+}

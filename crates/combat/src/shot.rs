@@ -1,0 +1,141 @@
+//! One round's flight through the physical world, and what it hits.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{RegisterState, SimWorld, StableId, Ticks};
+use dragnet_forces::{
+    Occupants, OnFoot, SeatedIn, damage_vehicle, is_active, is_escapee, kind_of, locate, wound,
+};
+use dragnet_map::nearest_on_segment;
+use dragnet_perception::head_height;
+use dragnet_physics::{Motion, Obstacle, Space};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+const BODY_RADIUS_M: f32 = 0.25;
+/// The head reaches this far above and below the eyes, and a hit there does that many times the harm.
+const HEAD_M: f32 = 0.15;
+const HEAD_HIT: f32 = 3.0;
+/// Someone whom a round passes this near can tell where it came from.
+const CRACK_M: f32 = 4.0;
+/// Nobody further than this from where a round may go, nor any such vehicle, has anything to do with it.
+const NEAR_LINE_M: f32 = 12.0;
+/// A shot is shown for this long.
+const TRACER: Ticks = Ticks(8);
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<LastShot>("last_shot").register_state::<ShotAt>("shot_at");
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Line {
+    pub from: Vec3,
+    pub direction: Vec3,
+    /// The radians by which a round may stray from it.
+    pub spread: f32,
+    pub reach: f32,
+    /// The one that it is fired from.
+    pub vehicle: Option<StableId>,
+}
+
+#[derive(Component, Serialize, Deserialize)]
+struct LastShot {
+    end: Vec3,
+    time: Ticks,
+}
+
+/// On someone whom an enemy's round has hit or just missed.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct ShotAt {
+    pub from: Vec2,
+    pub time: Ticks,
+}
+
+/// Where a round that a person has only just fired ended.
+pub fn last_shot(world: &World, person: Entity) -> Option<Vec3> {
+    world
+        .get::<LastShot>(person)
+        .filter(|shot| world.now() - shot.time <= TRACER)
+        .map(|shot| shot.end)
+}
+
+/// Those near a line who can be hit, in order of ID. The dead, the unconscious and prisoners are on the ground.
+pub(crate) fn upright_near(world: &World, line: &Line) -> Vec<Entity> {
+    let (from, to) = (line.from.xz(), (line.from + line.direction * line.reach).xz());
+    let width = NEAR_LINE_M + line.spread * line.reach;
+    let is_near = |at: Vec3| {
+        nearest_on_segment(at.xz(), from, to).0.distance_squared(at.xz()) < width * width
+    };
+    let mut near = Vec::new();
+    if let Some(mut walkers) = world.try_query::<(Entity, &OnFoot)>() {
+        near.extend(walkers.iter(world).filter(|found| is_near(found.1.at)).map(|found| found.0));
+    }
+    if let Some(mut vehicles) = world.try_query::<(&Motion, &Occupants)>() {
+        let vehicles = vehicles.iter(world).filter(|found| is_near(found.0.position));
+        near.extend(vehicles.flat_map(|found| found.1.iter()));
+    }
+    near.retain(|&person| is_active(world, person));
+    near.sort_by_key(|&person| world.id_of(person));
+    near
+}
+
+/// Where a line comes nearest a person.
+struct Pass {
+    person: Entity,
+    along: f32,
+    wide: f32,
+    /// How far above his eyes, and whether that is within his height.
+    high: f32,
+    is_level: bool,
+}
+
+/// Any hull stops a round. One that is not armoured does so only after it has gone among the riders.
+pub(crate) fn fly(world: &mut World, shooter: Entity, line: Line, damage: f32) {
+    let solid =
+        world.resource::<Space>().first_along(line.from, line.direction, line.reach, line.vehicle);
+    let stop = solid.map_or(line.reach, |(_, metres)| metres);
+    let hull = match solid {
+        Some((Obstacle::Vehicle(id), _)) => world.entity_of(id),
+        _ => None,
+    };
+    let soft_hull = hull.filter(|&hull| kind_of(world, hull).is_some_and(|kind| !kind.armoured));
+    let is_reached = |pass: &Pass| match world.get::<SeatedIn>(pass.person) {
+        Some(seated) => Some(seated.0) == soft_hull,
+        None => (0.0..stop).contains(&pass.along),
+    };
+    let others = upright_near(world, &line).into_iter().filter(|&person| person != shooter);
+    let passes: Vec<Pass> =
+        others.filter_map(|person| pass(world, person, &line)).filter(is_reached).collect();
+    let hits = passes.iter().filter(|pass| pass.is_level && pass.wide < BODY_RADIUS_M);
+    let hit = hits.min_by(|a, b| a.along.total_cmp(&b.along));
+    let (end, time) = (hit.map_or(stop, |hit| hit.along), world.now());
+    world.entity_mut(shooter).insert(LastShot { end: line.from + line.direction * end, time });
+    for pass in passes.iter().filter(|pass| pass.along <= end && pass.wide.max(pass.high) < CRACK_M)
+    {
+        if is_escapee(world, pass.person) != is_escapee(world, shooter) {
+            startle(world, pass.person, ShotAt { from: line.from.xz(), time });
+        }
+    }
+    if let Some(hit) = hit {
+        wound(world, hit.person, damage * if hit.high > -HEAD_M { HEAD_HIT } else { 1.0 }, shooter);
+    }
+    if let Some(hull) = hull.filter(|_| end >= stop) {
+        damage_vehicle(world, hull, damage);
+    }
+}
+
+fn pass(world: &World, person: Entity, line: &Line) -> Option<Pass> {
+    let (offset, level) = (locate(world, person)?.0 - line.from, line.direction.xz());
+    let along = offset.xz().dot(level) / level.length_squared().max(1e-6);
+    let (miss, eyes) = (line.direction * along - offset, head_height(world, person));
+    let is_level = (0.0..eyes + HEAD_M).contains(&miss.y);
+    Some(Pass { person, along, wide: miss.xz().length(), high: miss.y - eyes, is_level })
+}
+
+fn startle(world: &mut World, person: Entity, shot: ShotAt) {
+    let turns = !is_escapee(world, person);
+    if let Some(mut stance) = world.get_mut::<OnFoot>(person).filter(|_| turns) {
+        stance.heading = (shot.from - stance.at.xz()).normalize_or(stance.heading);
+    }
+    world.entity_mut(person).insert(shot);
+}

@@ -1,0 +1,120 @@
+//! Who shoots at whom.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{
+    Clock, FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, StableId,
+};
+use dragnet_forces::{Forces, Life, Members, Roster, is_active, is_serving};
+use dragnet_movement::Steering;
+use dragnet_perception::{Eyes, GLANCE, Glancing, Lookout, Vision, is_glance_tick};
+use dragnet_physics::Condition;
+use serde::{Deserialize, Serialize};
+
+use crate::engaging::Aim;
+use crate::{Engaging, pick_target, weapon_range};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Attacking>("attacking");
+    let scripted = aim_scripted_attacks.run_if(is_glance_tick);
+    let systems = (pick_targets, scripted, hold_triggers, lower_weapons);
+    app.add_systems(Sense, systems.chain().in_set(FieldSystems::Target));
+}
+
+/// On an escapee whom a script has told what to shoot at, once he sees it.
+#[derive(Component, Serialize, Deserialize)]
+struct Attacking(Vec<StableId>);
+
+pub fn attack(world: &mut World, person: Entity, targets: &[Entity]) -> Result<(), Refusal> {
+    let unarmed =
+        || Reason::Unable.because(format!("{} has nothing to fire", world.label_of(person)));
+    weapon_range(world, person).ok_or_else(unarmed)?;
+    let targets = targets.iter().filter_map(|&target| world.id_of(target)).collect();
+    world.entity_mut(person).insert(Attacking(targets));
+    Ok(())
+}
+
+#[derive(SystemParam)]
+struct Shooters<'w, 's> {
+    roster: Roster<'w, 's>,
+    vision: Vision<'w>,
+    clock: Res<'w, Clock>,
+    engaging: Query<'w, 's, &'static Engaging>,
+}
+
+impl Shooters<'_, '_> {
+    fn engage(&self, eyes: Eyes, targets: &[StableId], commands: &mut Commands) {
+        let scene = (&self.roster, self.vision.sight(), self.clock.now());
+        if let Some(it) = pick_target(scene, eyes, self.engaging.get(eyes.person).ok(), targets) {
+            commands.entity(eyes.person).insert(it);
+        }
+    }
+}
+
+/// A group's noticing tells its members only where to look.
+fn pick_targets(
+    lookouts: Query<(&Lookout, &Members)>,
+    glancing: Res<Glancing>,
+    shooters: Shooters,
+    mut commands: Commands,
+) {
+    for (lookout, members) in lookouts.iter_many(&glancing.0) {
+        let targets = lookout.in_sight(shooters.clock.now());
+        let able =
+            members.iter().filter(|&it| !targets.is_empty() && is_serving(&shooters.roster, it));
+        for eyes in able.filter_map(|member| Eyes::of(&shooters.roster, member)) {
+            shooters.engage(eyes, &targets, &mut commands);
+        }
+    }
+}
+
+fn aim_scripted_attacks(
+    attackers: Query<(Entity, &Attacking)>,
+    shooters: Shooters,
+    mut commands: Commands,
+) {
+    let roster = &shooters.roster;
+    let stands = |id: &StableId| {
+        roster.find(*id).is_some_and(|target| match roster.read::<Condition>(target) {
+            Some(&condition) => condition != Condition::Destroyed,
+            None => is_active(roster, target),
+        })
+    };
+    for (person, Attacking(targets)) in &attackers {
+        if let Some(eyes) = Eyes::of(roster, person).filter(|_| is_active(roster, person)) {
+            let left: Vec<_> = targets.iter().copied().filter(stands).collect();
+            shooters.engage(eyes.all_round(), &left, &mut commands);
+        }
+    }
+}
+
+fn hold_triggers(
+    players: Query<(Entity, &Steering, Option<&Engaging>)>,
+    clock: Res<Clock>,
+    mut commands: Commands,
+) {
+    for (person, steering, before) in &players {
+        if let Some(direction) = steering.fire {
+            commands.entity(person).insert(Engaging::renewed(
+                before,
+                Aim::Along(direction),
+                clock.now(),
+            ));
+        }
+    }
+}
+
+fn lower_weapons(
+    shooters: Query<(Entity, &Engaging, &Life)>,
+    clock: Res<Clock>,
+    mut commands: Commands,
+) {
+    for (person, engaging, &life) in &shooters {
+        // A reload is seen through, whatever has become of the target.
+        let is_stale = clock.now() - engaging.renewed >= GLANCE && !engaging.is_reloading;
+        if is_stale || life != Life::Active {
+            commands.entity(person).remove::<Engaging>();
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Bursts and reloads, round by round.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, FieldSystems, RandomStreams, Seconds, Sense, SimWorld, StableId, Ticks};
+use dragnet_forces::{
+    Arms, Life, OnFoot, Profile, SeatedIn, Weapon, is_active, kind_of, profile_of, reload,
+    spend_round,
+};
+use dragnet_movement::speed_of;
+use dragnet_perception::{Eyes, GLANCE, top_of};
+use dragnet_physics::{Motion, Obstacle, Space};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rand::RngExt;
+
+use crate::Engaging;
+use crate::engaging::{Aim, weapon_holder};
+use crate::safety::{friend_in_danger, report_masked};
+use crate::shot::{Line, fly};
+use crate::turret::bears_on;
+
+/// How far below the top of a target its middle is.
+const CHEST_M: f32 = 0.4;
+/// A shooter who is on the move scatters his rounds this many times as widely.
+const UNSTEADY: f32 = 2.0;
+const STEADY_SPEED: f32 = 0.5;
+/// A round that misses flies on to this many times its weapon's range.
+const CARRY: f32 = 1.25;
+/// With no clear shot, he looks again after this long.
+const HOLDING_FIRE: Ticks = Ticks(6);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Sense, work_triggers.in_set(FieldSystems::Fire));
+}
+
+fn work_triggers(world: &mut World, shooters: &mut QueryState<(&StableId, Entity, &Engaging)>) {
+    let due = shooters.iter(world).filter(|found| found.2.next_round <= world.now());
+    let mut due: Vec<_> = due.map(|(&id, person, &engaging)| (id, person, engaging)).collect();
+    due.sort_by_key(|found| found.0);
+    for (_, person, mut engaging) in due {
+        let wait = work_trigger(world, person, &mut engaging).unwrap_or_else(|| {
+            engaging.left_in_burst = 0;
+            HOLDING_FIRE
+        });
+        engaging.next_round = world.now() + wait;
+        world.entity_mut(person).insert(engaging);
+    }
+}
+
+/// Returns the time until he can do more, or `None` if he holds his fire.
+fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> Option<Ticks> {
+    let was_reloading = std::mem::take(&mut engaging.is_reloading);
+    let holder = weapon_holder(world, person).filter(|_| is_active(world, person))?;
+    let (arms, profile) = (Arms::of(world, holder)?, profile_of(world, person)?);
+    let (who, name, weapon) =
+        (world.label_of(person).to_owned(), arms.name.to_owned(), arms.weapon.clone());
+    if arms.loaded == 0 && arms.magazines > 0 {
+        if was_reloading {
+            reload(world, holder);
+            world.record(Event::WeaponReloaded { who, weapon: name });
+            return None;
+        }
+        (engaging.is_reloading, engaging.left_in_burst) = (true, 0);
+        return Some(weapon.reload_time.ticks());
+    }
+    let is_current = match engaging.aim {
+        Aim::At(_) => world.now() - engaging.renewed < GLANCE,
+        Aim::Along(_) => engaging.renewed == world.now(),
+    };
+    let is_last = arms.rounds() == 1;
+    let line = take_aim(world, (person, holder), engaging.aim, (&weapon, profile))
+        .filter(|_| is_current)?;
+    if let Some(friend) = friend_in_danger(world, person, &line) {
+        report_masked(world, person, &line, friend);
+        return None;
+    }
+    spend_round(world, holder).then_some(())?;
+    if engaging.left_in_burst == 0 {
+        engaging.left_in_burst = weapon.burst;
+        let target = match engaging.aim {
+            Aim::At(id) => world.entity_of(id).map(|target| world.label_of(target).to_owned()),
+            Aim::Along(_) => None,
+        };
+        world.record(Event::WeaponFired { who: who.clone(), weapon: name.clone(), target });
+    }
+    // Each shooter has a stream of his own, so that a fight elsewhere changes nothing here.
+    let draws: [f32; 3] =
+        world.resource_mut::<RandomStreams>().stream(&format!("fire/{who}")).random();
+    fly(world, person, scatter(line, draws[0], draws[1]), weapon.damage * (0.5 + draws[2]));
+    if is_last {
+        world.record(Event::WeaponEmptied { who, weapon: name });
+    }
+    engaging.left_in_burst -= 1;
+    let cycle = Seconds(60.0 / f64::from(weapon.rounds_per_minute)).ticks();
+    Some(if engaging.left_in_burst > 0 { cycle } else { cycle.max(profile.burst_pause.ticks()) })
+}
+
+/// `None` while his gun does not bear, or the target is behind cover.
+fn take_aim(
+    world: &World,
+    (person, holder): (Entity, Entity),
+    aim: Aim,
+    (weapon, profile): (&Weapon, Profile),
+) -> Option<Line> {
+    let (from, is_mounted) = (Eyes::of(world, person)?.at, world.get::<OnFoot>(person).is_none());
+    let vehicle = world.id_of(holder).filter(|_| is_mounted);
+    let direction = match aim {
+        Aim::Along(direction) => direction,
+        Aim::At(id) => clear_shot(world, (from, vehicle), world.entity_of(id)?)?,
+    };
+    let speed = world
+        .get::<Motion>(holder)
+        .map_or_else(|| speed_of(world, person), |it| it.velocity.length());
+    let unsteadiness = if speed > STEADY_SPEED { UNSTEADY } else { 1.0 };
+    let spread = weapon.dispersion / 1000.0 * profile.dispersion * unsteadiness;
+    let line = Line { from, direction, spread, reach: weapon.range * CARRY, vehicle };
+    let bears = !is_mounted || bears_on(world, holder, direction.xz());
+    bears.then_some(line)
+}
+
+/// The direction of a target's chest, or of its head if only that shows.
+fn clear_shot(
+    world: &World,
+    (from, vehicle): (Vec3, Option<StableId>),
+    target: Entity,
+) -> Option<Vec3> {
+    if world.get::<Life>(target).is_some_and(|&life| life != Life::Active) {
+        return None;
+    }
+    let carrier = world.get::<SeatedIn>(target).map_or(target, |seated| seated.0);
+    if carrier != target && kind_of(world, carrier)?.armoured {
+        return None;
+    }
+    let (crown, its_hull) = (top_of(world, target)?, world.id_of(carrier).map(Obstacle::Vehicle));
+    [crown - Vec3::Y * CHEST_M, crown].into_iter().find_map(|at| {
+        let direction = (at - from).try_normalize()?;
+        let first =
+            world.resource::<Space>().first_along(from, direction, from.distance(at), vehicle);
+        first.is_none_or(|(obstacle, _)| Some(obstacle) == its_hull).then_some(direction)
+    })
+}
+
+/// The draws are from 0 to 1. Rounds fall thickest at the aim, and none outside the spread.
+fn scatter(line: Line, how_far: f32, which_way: f32) -> Line {
+    let stray = Vec2::from_angle(which_way * std::f32::consts::TAU) * line.spread * how_far;
+    let (one, other) = line.direction.any_orthonormal_pair();
+    Line { direction: (line.direction + one * stray.x + other * stray.y).normalize(), ..line }
+}

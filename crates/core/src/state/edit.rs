@@ -1,0 +1,31 @@
+//! Small edits of decoded CBOR, for migrations.
+
+use ciborium::Value;
+
+/// Each entity's value in a component's section, which is a list of `[id, value]`.
+pub fn components(section: &mut Value) -> impl Iterator<Item = &mut Value> {
+    let rows = section.as_array_mut().into_iter().flatten();
+    rows.filter_map(|row| row.as_array_mut()?.get_mut(1))
+}
+
+/// Gives a struct a field, or a field another value.
+pub fn set_field(of: &mut Value, name: &str, value: impl Into<Value>) -> Result<(), String> {
+    let fields = of.as_map_mut().ok_or_else(|| format!("there is no struct to hold {name:?}"))?;
+    fields.retain(|(key, _)| key.as_text() != Some(name));
+    fields.push((name.into(), value.into()));
+    Ok(())
+}
+
+/// A struct's field, or what an enum's variant holds.
+pub fn field<'a>(of: &'a mut Value, name: &str) -> Result<&'a mut Value, String> {
+    let mut fields = of.as_map_mut().into_iter().flatten();
+    let found = fields.find(|(key, _)| key.as_text() == Some(name));
+    found.map(|(_, value)| value).ok_or_else(|| format!("it lacks the field {name:?}"))
+}
+
+/// Drops all other fields of a struct.
+pub fn keep_fields(of: &mut Value, names: &[&str]) {
+    if let Some(fields) = of.as_map_mut() {
+        fields.retain(|(key, _)| key.as_text().is_some_and(|key| names.contains(&key)));
+    }
+}

@@ -1,0 +1,65 @@
+//! The settings that people in the field go by.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Checker, Seconds};
+use serde::{Deserialize, Serialize};
+
+#[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FieldRules {
+    pub patrol_speed: f32,
+    pub escapee_speed: f32,
+    pub run_speed: f32,
+    pub boarding_reach: f32,
+    pub search_time: Seconds,
+    pub status_interval: Seconds,
+    pub sighting_interval: Seconds,
+}
+
+impl FieldRules {
+    pub fn check(&self, checker: &mut Checker) {
+        checker.range("patrol_speed", self.patrol_speed, 0.1..=10.0);
+        checker.range("escapee_speed", self.escapee_speed, 0.1..=10.0);
+        checker.range("run_speed", self.run_speed, 0.1..=10.0);
+        checker.range("boarding_reach", self.boarding_reach, 1.0..=100.0);
+        checker.range("search_time", self.search_time.0, 0.0..=3600.0);
+        checker.range("status_interval", self.status_interval.0, 1.0..=86_400.0);
+        checker.range("sighting_interval", self.sighting_interval.0, 0.25..=3600.0);
+    }
+}
+
+#[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct InfantryRules {
+    pub speed: f32,
+    pub flank_angle: f32,
+    pub rest_time: Seconds,
+}
+
+impl InfantryRules {
+    pub fn check(&self, checker: &mut Checker) {
+        checker.range("speed", self.speed, 0.1..=10.0);
+        checker.range("flank_angle", self.flank_angle, 15.0..=150.0);
+        checker.range("rest_time", self.rest_time.0, 0.0..=86_400.0);
+    }
+}
+
+#[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CargoRules {
+    pub rifles: u32,
+    pub magazines: u32,
+    pub insertion_time: Seconds,
+    pub loot_reach: f32,
+    pub base_radius: f32,
+}
+
+impl CargoRules {
+    pub fn check(&self, checker: &mut Checker) {
+        checker.range("rifles", self.rifles, 0..=1000);
+        checker.range("magazines", self.magazines, 0..=5000);
+        checker.range("insertion_time", self.insertion_time.0, 0.0..=600.0);
+        checker.range("loot_reach", self.loot_reach, 0.5..=100.0);
+        checker.range("base_radius", self.base_radius, 10.0..=1000.0);
+    }
+}

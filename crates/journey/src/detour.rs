@@ -1,0 +1,63 @@
+//! Leads the vehicles that have met a dead end round it.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, OrderSystems, Rounded, SimWorld, StableId, Tick};
+use dragnet_driving::{Driver, InColumn};
+
+use crate::column::{Detour, members, way_of};
+use crate::describe::name_barrier;
+use crate::order::Carries;
+use crate::plan::{Blocked, WayOut, plan_detour};
+use crate::{Journey, OrderOf, RoutePoint, VehicleOrder};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Tick, take_detours.in_set(OrderSystems::Divert));
+}
+
+fn take_detours(world: &mut World, drivers: &mut QueryState<(&StableId, Entity, &Driver)>) {
+    let stopped = drivers.iter(world).filter(|found| found.2.is_at_dead_end());
+    let mut stopped: Vec<_> = stopped.map(|(&id, vehicle, _)| (id, vehicle)).collect();
+    stopped.sort();
+    for (_, vehicle) in stopped {
+        divert(world, vehicle);
+    }
+}
+
+fn divert(world: &mut World, vehicle: Entity) -> Option<()> {
+    let dead_end = world.get_mut::<Driver>(vehicle)?.take_dead_end()?;
+    let convoy = world.get::<OrderOf>(world.related::<Carries>(vehicle).next()?)?.0;
+    let (course, route) =
+        way_of(world, vehicle).filter(|way| !way.1.iter().any(RoutePoint::is_later))?;
+    let members = members(world, convoy, vehicle, world.get::<Driver>(vehicle)?.progress())?;
+    let orders = || members.iter().filter_map(|member| world.get::<VehicleOrder>(member.order));
+    let earlier = world.get::<Detour>(world.get::<InColumn>(vehicle)?.0);
+    let mut closures = earlier.map(|detour| detour.closures.clone()).unwrap_or_default();
+    closures.push(course.road_point(dead_end.progress).at);
+
+    let blocked = Blocked {
+        course,
+        route,
+        next_index: orders().map(VehicleOrder::route_index).min()?,
+        vehicles: members.iter().map(|member| (member.progress, member.length)).collect(),
+        park_at: orders().map(|order| order.park_at).fold(0.0, f32::max),
+        destination: world.get::<Journey>(convoy)?.destination,
+        closed_at: dead_end.progress,
+        closures: &closures,
+        may_retreat: !dead_end.has_retreated,
+    };
+    match plan_detour(world, &blocked)? {
+        WayOut::Retreat(metres) => world.get_mut::<Driver>(vehicle)?.retreat(metres, dead_end),
+        WayOut::Detour { course, route, places, moved } => {
+            let column = world.spawn_with_id((course, Detour { route, closures }));
+            let around = name_barrier(world, dead_end.barrier);
+            for (member, (progress, park_at)) in members.iter().zip(places) {
+                member.join(world, column, progress, park_at)?;
+                let (who, around) = (world.label_of(member.vehicle).to_owned(), around.clone());
+                let metres = Rounded(park_at - progress);
+                world.record(Event::VehicleRerouted { who, around, metres, moved });
+            }
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,180 @@
+//! A journey, and the vehicles' orders that it is made of.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, Reason, Refusal, RegisterState, SimWorld, StableId};
+use dragnet_forces::{Seat, SeatedIn, is_active};
+use dragnet_signals::{CommandId, CrewOrder, Evidence};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{RoutePoint, take_away};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Journey>("journey").register_state::<VehicleOrder>("order");
+    app.register_link::<OrderOf>("order_of").register_link::<OrderFor>("order_for");
+}
+
+/// One drive along a route. Nothing in it changes once it has begun.
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct Journey {
+    /// The source ID, if it is a convoy's task.
+    pub convoy: Option<String>,
+    pub tactics: Tactics,
+    pub route: Vec<RoutePoint>,
+    pub destination: Vec2,
+}
+
+/// What a convoy's crews do when they are told to hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Tactics {
+    /// They stay in their vehicles.
+    #[default]
+    MountedCover,
+    /// The troop truck's infantry get out in two teams: one covers, and the other flanks.
+    Dismount,
+}
+
+#[derive(Component)]
+#[relationship(relationship_target = Orders)]
+pub struct OrderOf(pub Entity);
+
+/// From the lead back.
+#[derive(Component)]
+#[relationship_target(relationship = OrderOf)]
+pub struct Orders(Vec<Entity>);
+
+/// Links an order to its vehicle, while there is one.
+#[derive(Component)]
+#[relationship(relationship_target = Carries)]
+pub struct OrderFor(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = OrderFor)]
+pub struct Carries(Vec<Entity>);
+
+/// Where one vehicle's order stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OrderState {
+    /// The crews are taking their seats.
+    Seating,
+    /// It is on its way to a waypoint.
+    Moving,
+    /// HQ has told it to hold. It has no waypoint, and keeps its route index.
+    Held,
+    /// It is at rest in its parking place.
+    Arrived,
+    /// Its order has been taken away.
+    Released(Reason),
+}
+
+impl OrderState {
+    /// Whether it has arrived or been released.
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Arrived | Self::Released(_))
+    }
+}
+
+/// One vehicle's part of the task. It is an entity of its own, so it outlasts the vehicle and
+/// exists for one that was never created.
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct VehicleOrder {
+    pub name: String,
+    pub vehicle: Option<StableId>,
+    pub group: Option<StableId>,
+    /// The original crew, each with the seat that he was given.
+    pub crew: Vec<(StableId, Seat)>,
+    pub state: OrderState,
+    pub route_index: usize,
+    /// The progress along the course of its parking place.
+    pub park_at: f32,
+    pub held_on: Option<Evidence>,
+    pub last_command: CommandId,
+}
+
+impl VehicleOrder {
+    pub fn state(&self) -> OrderState {
+        self.state
+    }
+
+    /// In the words of a status report.
+    pub fn as_reported(&self) -> CrewOrder {
+        match (self.state, self.held_on) {
+            (OrderState::Seating, _) => CrewOrder::Seating,
+            (OrderState::Held, Some(evidence)) => CrewOrder::Held(evidence),
+            (OrderState::Moving | OrderState::Held, _) => CrewOrder::Moving,
+            (OrderState::Arrived | OrderState::Released(_), _) => CrewOrder::Finished,
+        }
+    }
+
+    pub fn route_index(&self) -> usize {
+        self.route_index
+    }
+
+    pub fn vehicle_in(&self, world: &World) -> Option<Entity> {
+        world.entity_of(self.vehicle?)
+    }
+
+    pub fn crew_in(&self, world: &World) -> impl Iterator<Item = Entity> {
+        self.crew.iter().filter_map(|&(person, _)| world.entity_of(person))
+    }
+
+    /// How many of the crew are alive, free and in the seats that they were given.
+    pub fn in_own_seats(&self, world: &World) -> usize {
+        let vehicle = self.vehicle_in(world);
+        let sits = |person: Entity, seat: &Seat| {
+            is_active(world, person)
+                && world.get(person) == Some(seat)
+                && world.get::<SeatedIn>(person).map(|seated| seated.0) == vehicle
+        };
+        self.crew
+            .iter()
+            .filter(|(id, seat)| world.entity_of(*id).is_some_and(|p| sits(p, seat)))
+            .count()
+    }
+}
+
+pub fn orders_of(world: &World, convoy: Entity) -> impl Iterator<Item = (Entity, &VehicleOrder)> {
+    world.related::<Orders>(convoy).filter_map(|entity| Some((entity, world.get(entity)?)))
+}
+
+pub fn crew_counts(world: &World, convoy: Entity) -> Vec<usize> {
+    orders_of(world, convoy).map(|(_, order)| order.in_own_seats(world)).collect()
+}
+
+/// Ends an order that is still open: it arrived, or is released. The last one ends the task.
+pub fn end_order(world: &mut World, entity: Entity, outcome: Result<(), Refusal>) {
+    let Some(mut order) =
+        world.get_mut::<VehicleOrder>(entity).filter(|order| !order.state.has_ended())
+    else {
+        return;
+    };
+    let who = order.name.clone();
+    let (state, event) = match outcome {
+        Ok(()) => (OrderState::Arrived, Event::VehicleArrived { who }),
+        Err(Refusal { reason, detail, .. }) => {
+            (OrderState::Released(reason), Event::VehicleReleased { who, reason, detail })
+        }
+    };
+    order.state = state;
+    take_away(world, entity);
+    world.record(event);
+    if let Some(event) = world.get::<OrderOf>(entity).and_then(|convoy| ending(world, convoy.0)) {
+        world.record(event);
+    }
+}
+
+fn ending(world: &World, convoy: Entity) -> Option<Event> {
+    let states: Vec<OrderState> = orders_of(world, convoy).map(|(_, order)| order.state).collect();
+    let arrived = states.iter().filter(|&&state| state == OrderState::Arrived).count();
+    let source = world.get::<Journey>(convoy)?.convoy.as_ref()?;
+    states.iter().all(|state| state.has_ended()).then(|| Event::ConvoyEnded {
+        source: source.clone(),
+        arrived,
+        released: states.len() - arrived,
+        crew: crew_counts(world, convoy),
+    })
+}

@@ -1,0 +1,189 @@
+//! A plan from six poses and a route that someone wrote down.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Reason, Refusal};
+use dragnet_driving::Course;
+use dragnet_forces::{Faction, locate};
+use dragnet_map::{Line, Map, RoadPoint, RoadSpot, RoutesTo, SHOULDER_M};
+use dragnet_physics::Ground;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{END_ROOM_M, TURNING_ROUND_S, park_at_end, parked_offsets};
+use crate::{Plan, PlanRules, RoutePoint, Start};
+
+/// The course runs straight for this far behind the last pose and ahead of the first.
+const RUN_UP_M: f32 = 8.0;
+/// A point this near a centre line is on that road.
+const ON_ROAD_M: f32 = 4.0 + SHOULDER_M;
+/// Over open ground, a column turns round for a point that is within 30 degrees of dead astern.
+const BEHIND_COSINE: f32 = -0.87;
+const OFF_ROAD_SPEED: f32 = 6.0;
+const OFF_ROAD_STEP_M: f32 = 4.0;
+/// The longest course that an authored route may make.
+const MAX_COURSE_M: f32 = 100_000.0;
+
+/// An authored start. With no altitude it is set on the ground, which changes only its height.
+#[derive(Clone, Copy, Debug)]
+pub struct StartPose {
+    pub at: Vec2,
+    pub altitude: Option<f32>,
+    pub heading: Vec2,
+}
+
+/// A leg goes by road where both its ends are on one and a way joins them, and otherwise straight.
+pub fn plan_authored(
+    world: &World,
+    faction: &Faction,
+    poses: [StartPose; 6],
+    points: &[Vec2],
+) -> Result<Plan, Refusal> {
+    let (map, most) =
+        (&*world.resource::<Ground>().0, world.resource::<PlanRules>().max_route_points);
+    let destination =
+        *points.last().ok_or_else(|| Reason::Invalid.because("the route has no point"))?;
+    if points.len() > most {
+        let count = points.len();
+        return Err(Reason::RouteTooLong
+            .because(format!("the route has {count} points, and the limit is {most}")));
+    }
+    let Stretch { course, route, progress, turns } =
+        lay_stretch(world, &poses.map(|pose| (pose.at, pose.heading)), points)?;
+    let starts = std::array::from_fn(|index| {
+        let StartPose { at, altitude, heading } = poses[index];
+        let at = altitude.map_or_else(|| map.on_top(at), |y| Vec3::new(at.x, y, at.y));
+        Start { at, heading, progress: progress[index] }
+    });
+    let offsets = parked_offsets(world, faction);
+    let offsets = if turns { offsets.map(|offset| offsets[5] - offset) } else { offsets };
+    let parking = park_at_end(&course, &starts, offsets);
+    Ok(Plan { starts, route, formations_queried: 0, course, parking, destination })
+}
+
+/// A course along some points, as far as the first at which the column must stop and turn round.
+pub(crate) struct Stretch {
+    pub course: Course,
+    /// One for each point. Those past the end of the course are [`RoutePoint::later`].
+    pub route: Vec<RoutePoint>,
+    /// Of each vehicle.
+    pub progress: Vec<f32>,
+    /// Whether they begin by turning round where they stand, so that the last one leads.
+    pub turns: bool,
+}
+
+/// `column` is where one or more vehicles are and face, from the lead back.
+pub(crate) fn lay_stretch(
+    world: &World,
+    column: &[(Vec2, Vec2)],
+    points: &[Vec2],
+) -> Result<Stretch, Refusal> {
+    let (map, last) = (&*world.resource::<Ground>().0, column.len() - 1);
+    let turns = faces_away(map, [column[0], column[last]], points[0]);
+    let rank = |index: usize| if turns { last - index } else { index };
+    let run_up = |index: usize, metres: f32| {
+        let (at, heading) = column[rank(index)];
+        at + heading * if turns { -metres } else { metres }
+    };
+    let mut path = Path { map, points: vec![open_ground(map, run_up(last, -RUN_UP_M))] };
+    let standing: Vec<usize> =
+        (0..=last).rev().map(|index| path.go_straight(column[rank(index)].0)).collect();
+    path.go_straight(run_up(0, RUN_UP_M));
+    let mut stops = Vec::new();
+    for &point in points {
+        if !stops.is_empty() && is_back_by_road(map, [path.end(); 2], point) == Some(true) {
+            break;
+        }
+        stops.push(path.go_by_road(point).unwrap_or_else(|| path.go_straight(point)));
+    }
+    let (end, heading) = path.end();
+    path.go_straight(end + heading * END_ROOM_M);
+
+    let line = Line::new(path.points.iter().map(|point| point.at.xz()).collect());
+    if line.length() > MAX_COURSE_M {
+        let length = line.length();
+        return Err(Reason::RouteTooLong.because(format!(
+            "the route is {length:.0} m long, and the limit is {MAX_COURSE_M} m"
+        )));
+    }
+    let course = Course::new(&path.points, world.resource());
+    let progress_at = |stop: usize| course.progress_at(line.distances()[stop]);
+    let later = points[stops.len()..].iter().map(|&point| RoutePoint::later(map.on_top(point)));
+    let route =
+        stops.iter().map(|&stop| RoutePoint::on(&course, progress_at(stop))).chain(later).collect();
+    let progress = (0..=last).map(|index| progress_at(standing[last - rank(index)])).collect();
+    Ok(Stretch { course, route, progress, turns })
+}
+
+/// A course for one vehicle from where it stands, with its progress there and at the end.
+pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f32, f32), Refusal> {
+    let map = &*world.resource::<Ground>().0;
+    let (at, heading) =
+        locate(world, vehicle).ok_or_else(|| Reason::Removed.because("the vehicle is gone"))?;
+    let heading = if faces_away(map, [(at.xz(), heading); 2], to) { -heading } else { heading };
+    let mut path = Path { map, points: vec![open_ground(map, at.xz() - heading * RUN_UP_M)] };
+    path.go_straight(at.xz() + heading * RUN_UP_M);
+    path.go_by_road(to).unwrap_or_else(|| path.go_straight(to));
+    let course = Course::new(&path.points, world.resource());
+    let (from, to) = (course.progress_at(RUN_UP_M), course.line().length());
+    Ok((course, from, to - 1.0))
+}
+
+/// Whether turning round is the better way to a point, given where a column's ends are and face.
+fn faces_away(map: &Map, [head, tail]: [(Vec2, Vec2); 2], to: Vec2) -> bool {
+    is_back_by_road(map, [head, tail], to)
+        .unwrap_or((to - tail.0).normalize_or_zero().dot(tail.1) < BEHIND_COSINE)
+}
+
+/// `None` where no road leads there.
+fn is_back_by_road(map: &Map, [head, tail]: [(Vec2, Vec2); 2], to: Vec2) -> Option<bool> {
+    let routes = RoutesTo::new(map, to, ON_ROAD_M, |_, _| true);
+    match [head, (tail.0, -tail.1)].map(|from| way_on(map, &routes, from).map(|way| way.0)) {
+        [Some(ahead), Some(back)] => Some(back + TURNING_ROUND_S < ahead),
+        [None, None] => None,
+        [ahead, _] => Some(ahead.is_none()),
+    }
+}
+
+/// The best spot from which to drive on by road without turning, and its cost.
+fn way_on(map: &Map, routes: &RoutesTo, (from, heading): (Vec2, Vec2)) -> Option<(f32, RoadSpot)> {
+    map.spots_near(from, ON_ROAD_M)
+        .filter(|&(spot, _)| map.road_heading(spot).dot(heading) >= 0.0)
+        .filter_map(|(spot, away)| Some((routes.cost_from(spot)? + away, spot)))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+struct Path<'a> {
+    map: &'a Map,
+    points: Vec<RoadPoint>,
+}
+
+impl Path<'_> {
+    /// Where it ends, and which way it goes there.
+    fn end(&self) -> (Vec2, Vec2) {
+        let back = |count: usize| self.points[self.points.len().saturating_sub(count)].at.xz();
+        (back(1), (back(1) - back(2)).normalize_or(Vec2::NEG_Y))
+    }
+
+    /// Returns the index of the point that it now ends on.
+    fn go_straight(&mut self, to: Vec2) -> usize {
+        let line = Line::new(vec![self.end().0, to]);
+        if line.length() > 0.1 {
+            let steps = line.steps(OFF_ROAD_STEP_M).skip(1);
+            self.points.extend(steps.map(|along| open_ground(self.map, line.point_at(along))));
+        }
+        self.points.len() - 1
+    }
+
+    fn go_by_road(&mut self, to: Vec2) -> Option<usize> {
+        let (from, heading) = self.end();
+        let routes = RoutesTo::new(self.map, to, ON_ROAD_M, |_, _| true);
+        let (leg, _) = routes.path_from(way_on(self.map, &routes, (from, heading))?.1)?;
+        // The first points would make a sideways step onto the centre line.
+        let is_close = |point: &&RoadPoint| point.at.xz().distance(from) < ON_ROAD_M;
+        self.points.extend(leg.iter().skip_while(is_close));
+        Some(self.points.len() - 1)
+    }
+}
+
+fn open_ground(map: &Map, at: Vec2) -> RoadPoint {
+    RoadPoint { at: map.on_top(at), width: 0.0, speed_limit: OFF_ROAD_SPEED }
+}

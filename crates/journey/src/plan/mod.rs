@@ -1,0 +1,128 @@
+//! Works out where a convoy starts, the course that it drives and where it parks.
+
+mod authored;
+mod by_road;
+mod detour;
+mod line_up;
+mod shortfall;
+mod survey;
+
+use bevy_ecs::prelude::*;
+use dragnet_driving::{Course, DrivingRules};
+use dragnet_forces::{Faction, Kinds};
+use dragnet_map::{Hindrances, Map, RoutesTo};
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub use authored::{StartPose, plan_authored, plan_trip};
+pub(crate) use authored::{Stretch, lay_stretch};
+pub use by_road::{plan_around, plan_by_road};
+pub(crate) use detour::{Blocked, WayOut, plan_detour};
+pub use survey::{StartFault, Survey};
+
+/// Parked vehicles leave this much more than the standing gap, so that none is held short of its place.
+const PARKING_SLACK_M: f32 = 1.5;
+/// The lead's middle stops this far short of the end of its course.
+pub(crate) const END_ROOM_M: f32 = 4.0;
+/// Roughly what it takes six vehicles to turn round in a road.
+const TURNING_ROUND_S: f32 = 200.0;
+/// Parking places are planned this far inside the parking radius, since nobody stops on the dot.
+const PARKING_MARGIN_M: f32 = 1.0;
+
+/// Where one vehicle is created.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start {
+    pub at: Vec3,
+    pub heading: Vec2,
+    /// How far along the course it is.
+    pub progress: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RoutePoint {
+    pub at: Vec3,
+    /// How far along the course it is, which tells one pass from another where a route crosses itself.
+    pub progress: f32,
+}
+
+impl RoutePoint {
+    /// One that is not on the present course, since the column must turn round first.
+    fn later(at: Vec3) -> Self {
+        Self { at, progress: f32::INFINITY }
+    }
+
+    pub(crate) fn is_later(&self) -> bool {
+        self.progress == f32::INFINITY
+    }
+
+    pub(crate) fn on(course: &Course, progress: f32) -> Self {
+        Self { at: course.point_at(progress), progress }
+    }
+}
+
+/// All that a dispatch needs beside its receipt. Lists run from the lead back.
+#[derive(Debug)]
+pub struct Plan {
+    pub starts: [Start; 6],
+    pub route: Vec<RoutePoint>,
+    /// How many formations were put to a clearance query.
+    pub formations_queried: usize,
+    pub course: Course,
+    /// The progress of each vehicle's parking place.
+    pub parking: [f32; 6],
+    pub destination: Vec2,
+}
+
+/// How far behind the lead's middle each vehicle's middle is, in a parked column.
+fn parked_offsets(world: &World, faction: &Faction) -> [f32; 6] {
+    let kinds = &world.resource::<Kinds>().0.vehicles;
+    let lengths: Vec<f32> =
+        faction.convoy.iter().map(|slot| kinds[&slot.vehicle].chassis.length).collect();
+    let offsets = offsets_of(world, &lengths, false);
+    std::array::from_fn(|index| offsets[index])
+}
+
+/// From bumper to bumper.
+fn parking_gap(world: &World) -> f32 {
+    world.resource::<DrivingRules>().standing_gap + PARKING_SLACK_M
+}
+
+/// How far behind the first parking place each vehicle's is, from their lengths. Reversed, the last one leads.
+pub(crate) fn offsets_of(world: &World, lengths: &[f32], is_reversed: bool) -> Vec<f32> {
+    let mut offsets = vec![0.0];
+    for pair in lengths.windows(2) {
+        offsets.push(offsets[offsets.len() - 1] + pair[0].midpoint(pair[1]) + parking_gap(world));
+    }
+    let length = offsets[offsets.len() - 1];
+    offsets.into_iter().map(|offset| if is_reversed { length - offset } else { offset }).collect()
+}
+
+/// How far a course goes on past its destination, so that a column's middle stops there.
+fn run_on(column_length: f32) -> f32 {
+    column_length / 2.0 + END_ROOM_M
+}
+
+/// The ways to where a column can park, within a radius of a point.
+fn routes_to_parking<'a>(
+    map: &'a Map,
+    hindrances: Hindrances,
+    (to, radius): (Vec2, f32),
+    column_length: f32,
+) -> RoutesTo<'a> {
+    // Where the road ends too soon, the whole column parks that much further back.
+    RoutesTo::avoiding(map, hindrances, (to, radius), |end, away| {
+        let lacking = map.trace_straight_on(end, run_on(column_length), &mut Vec::new());
+        away + column_length / 2.0 + lacking <= radius - 3.0 * PARKING_MARGIN_M
+    })
+}
+
+/// Parking places at the end of a course. None is behind its vehicle's start.
+fn park_at_end(course: &Course, starts: &[Start; 6], offsets: [f32; 6]) -> [f32; 6] {
+    let lead = course.line().length() - END_ROOM_M;
+    std::array::from_fn(|index| (lead - offsets[index]).max(starts[index].progress))
+}
+
+/// A point as a mission author would type it.
+fn spot(at: Vec2) -> String {
+    format!("({:.0}, {:.0})", at.x + 0.0, at.y + 0.0)
+}

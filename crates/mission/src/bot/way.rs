@@ -1,0 +1,91 @@
+//! A bot's way across country: through woods where he can, and wide of where he has seen the enemy.
+
+use std::collections::VecDeque;
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Seconds, SimWorld, Ticks};
+use dragnet_map::Cover;
+use dragnet_movement::{Footpaths, cheapest, rings};
+use dragnet_perception::Sight;
+use dragnet_physics::Ground;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// At most this share of the distance is how far a bot bears off the straight line.
+const LEAN: f32 = 0.3;
+const ARRIVED_M: f32 = 6.0;
+/// He strays this far from a point of his way, for cover.
+const STRAYS_M: [f32; 5] = [0.0, -35.0, 35.0, -70.0, 70.0];
+const OPEN_GROUND_COST_M: f32 = 100.0;
+/// How wide he goes round where he last saw the enemy, and for how long.
+const BERTH_M: f32 = 380.0;
+const MEMORY: Seconds = Seconds(180.0);
+const HIDING_RINGS_M: [f32; 4] = [12.0, 30.0, 60.0, 110.0];
+const EXPOSED_COST_M: f32 = 400.0;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Way {
+    goal: Option<Vec2>,
+    points: VecDeque<Vec2>,
+
+    threat: Option<(Vec2, Ticks)>,
+}
+
+impl Way {
+    pub fn avoid(&mut self, threat: Vec2, now: Ticks) {
+        self.threat = Some((threat, now));
+        self.points.clear();
+    }
+
+    /// The next point to walk to; `None` at the goal. `lean` is from −1 to 1.
+    pub fn next(&mut self, world: &World, (at, goal): (Vec2, Vec2), lean: f32) -> Option<Vec2> {
+        if at.distance(goal) <= ARRIVED_M {
+            return None;
+        }
+        let is_new = self.goal.replace(goal) != Some(goal);
+        if is_new || self.points.is_empty() {
+            let planned = at.midpoint(goal) + (goal - at).perp() * lean * LEAN;
+            let via = self.skirt(world.now(), at, goal).or(is_new.then_some(planned));
+            let footpaths = world.resource::<Footpaths>();
+            let first = via
+                .filter(|&via| footpaths.is_dry(via))
+                .map(|via| footpaths.legs(at, via))
+                .unwrap_or_default();
+            let rest = footpaths.legs(first.last().copied().unwrap_or(at), goal);
+            self.points = first.into_iter().chain(rest).collect();
+        }
+        let point = self.points.pop_front()?;
+        if self.points.is_empty() {
+            return Some(point);
+        }
+        let (across, terrain) =
+            ((point - at).normalize_or_zero().perp(), world.resource::<Ground>().0.terrain());
+        let cost = |spot: Vec2| {
+            spot.distance(point)
+                + if terrain.cover(spot) == Cover::Wood { 0.0 } else { OPEN_GROUND_COST_M }
+        };
+        cheapest(world, STRAYS_M.into_iter().map(|stray| point + across * stray), cost)
+            .or(Some(point))
+    }
+
+    /// A point wide of the last threat, if that lies on the way and not at its end.
+    fn skirt(&self, now: Ticks, at: Vec2, goal: Vec2) -> Option<Vec2> {
+        let (threat, _) = self.threat.filter(|(_, seen)| now - *seen < MEMORY.ticks())?;
+        let ahead = (goal - at).normalize_or_zero();
+        let (along, aside) = ((threat - at).dot(ahead), ahead.perp_dot(threat - at));
+        (along > 0.0 && aside.abs() < BERTH_M && threat.distance(goal) > BERTH_M)
+            .then(|| threat - ahead.perp() * BERTH_M.copysign(aside))
+    }
+}
+
+/// The nearest spot out of a threat's sight. With none near, the one that is farthest from it.
+pub(super) fn hiding_place(world: &World, at: Vec2, threat: Vec2) -> Vec2 {
+    let cost = |spot: Vec2| {
+        let gained = spot.distance(threat) - at.distance(threat);
+        match Sight::of(world).are_in_view(spot, threat) {
+            true => EXPOSED_COST_M - gained,
+            false => spot.distance(at) - gained / 2.0,
+        }
+    };
+    cheapest(world, rings(at, &HIDING_RINGS_M), cost).unwrap_or(at)
+}

@@ -1,0 +1,31 @@
+//! Moves people: along a footpath, by a player's steering, and into and out of vehicles.
+//!
+//! - A *walk* is planned coarsely as *legs*, and each leg finely as *corners*.
+//! - One tick of any walk is a [`stride`], a pure function of the map.
+//!
+//! ```
+//! use glam::Vec2;
+//!
+//! let steps: Vec<_> = dragnet_movement::samples(Vec2::ZERO, Vec2::X * 4.0, 2.0).collect();
+//! assert_eq!(steps, [Vec2::X * 2.0, Vec2::X * 4.0]);
+//! ```
+
+mod footpath;
+mod pedestrians;
+mod riding;
+mod spots;
+mod steering;
+mod walking;
+
+use bevy_app::App;
+
+pub use footpath::{Footpaths, samples};
+pub use riding::{Approaching, board, get_out};
+pub use spots::{cheapest, rings};
+pub use steering::{HandDriven, Steering, enter, steer};
+pub use walking::{Walking, halt, speed_of, stride, walk_in_file, walk_to};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((footpath::plugin, walking::plugin, riding::plugin));
+    app.add_plugins((steering::plugin, pedestrians::plugin));
+}

@@ -1,0 +1,103 @@
+//! Gets escapees into vehicles and out of them.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{
+    Event, FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, StableId,
+    TICKS_PER_SECOND,
+};
+use dragnet_forces::{
+    FieldRules, Life, SeatedIn, driver_of, driver_seat, free_seat, hull_distance, is_active,
+    locate, seat, unseat,
+};
+use dragnet_physics::{Chassis, Condition};
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::{Walking, halt, walk_to};
+
+const DOOR_CLEARANCE_M: f32 = 0.8;
+/// Someone on his way to a vehicle looks again this often at where it is.
+const RETHINK_TICKS: u64 = 5 * TICKS_PER_SECOND;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Approaching>("approaching");
+    app.add_systems(Sense, approach_vehicles.in_set(FieldSystems::Board));
+}
+
+/// On someone who is walking to a vehicle, to get in.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Approaching(StableId);
+
+/// Gets in at once from within reach, and otherwise walks there first.
+pub fn board(world: &mut World, person: Entity, vehicle: Entity) -> Result<(), Refusal> {
+    let unable = |why: &str| Reason::Unable.because(format!("{} {why}", world.label_of(vehicle)));
+    if world.get(vehicle) == Some(&Condition::Destroyed) {
+        return Err(unable("is a wreck"));
+    }
+    let dead_driver =
+        driver_of(world, vehicle).filter(|&driver| world.get(driver) == Some(&Life::Dead));
+    let place = dead_driver
+        .and(driver_seat(world, vehicle))
+        .or_else(|| free_seat(world, vehicle))
+        .ok_or_else(|| unable("has no free seat"))?;
+    halt(world, person);
+    if is_in_reach(world, person, vehicle) {
+        dead_driver.into_iter().for_each(|body| get_out(world, body));
+        seat(world, person, vehicle, place);
+    } else if let (Some(id), Some((at, _))) = (world.id_of(vehicle), locate(world, vehicle)) {
+        get_out(world, person);
+        walk_to(world, person, at.xz(), world.resource::<FieldRules>().escapee_speed);
+        world.entity_mut(person).insert(Approaching(id));
+    }
+    Ok(())
+}
+
+/// Puts someone who is in a vehicle on the ground at its right-hand side.
+pub fn get_out(world: &mut World, person: Entity) {
+    let Some(&SeatedIn(vehicle)) = world.get(person) else { return };
+    if let (Some((at, heading)), Some(chassis)) =
+        (locate(world, vehicle), world.get::<Chassis>(vehicle))
+    {
+        let aside = heading.perp() * (chassis.spec.width / 2.0 + DOOR_CLEARANCE_M);
+        unseat(world, person, at + Vec3::new(aside.x, 1.0, aside.y), heading);
+    }
+}
+
+fn is_in_reach(world: &World, person: Entity, vehicle: Entity) -> bool {
+    let away = locate(world, person).and_then(|(at, _)| hull_distance(world, vehicle, at));
+    away.is_some_and(|away| away <= world.resource::<FieldRules>().boarding_reach)
+}
+
+fn approach_vehicles(
+    world: &mut World,
+    people: &mut QueryState<(&StableId, Entity, &Approaching)>,
+) {
+    let all = people
+        .iter(world)
+        .sort::<&StableId>()
+        .map(|(_, person, goal)| (person, world.entity_of(goal.0)));
+    for (person, vehicle) in all.collect::<Vec<_>>() {
+        let Some(vehicle) = vehicle.filter(|_| is_active(world, person)) else {
+            halt(world, person);
+            continue;
+        };
+        let outcome = if is_in_reach(world, person, vehicle) {
+            board(world, person, vehicle)
+        } else if world.get::<Walking>(person).is_none() {
+            Err(Reason::OutOfReach.because(format!(
+                "{} found no way to {}",
+                world.label_of(person),
+                world.label_of(vehicle)
+            )))
+        } else if world.now().0.is_multiple_of(RETHINK_TICKS) {
+            board(world, person, vehicle)
+        } else {
+            Ok(())
+        };
+        if let Err(Refusal { reason, detail, .. }) = outcome {
+            halt(world, person);
+            world.record(Event::ActionRefused { action: "Board", reason, detail });
+        }
+    }
+}

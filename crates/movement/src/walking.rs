@@ -1,0 +1,147 @@
+//! Moves people over the ground.
+
+use std::collections::VecDeque;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Clock, FieldSystems, RegisterState, Seconds, Sense, SimWorld, TICK_S, Ticks};
+use dragnet_forces::{Life, OnFoot};
+use dragnet_map::Map;
+use dragnet_physics::{Ground, Odometer};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::footpath::ground_at;
+use crate::{Approaching, Footpaths, Steering};
+
+const LOOK_ON_M: f32 = 50.0;
+const FILE_GAP_M: f32 = 3.0;
+/// A walk that ends short is planned anew, if it has got this much nearer since it last was.
+const HEADWAY_M: f32 = 20.0;
+/// On a slope of 1 in 1, a walker makes this many times less headway.
+const SLOPE_TOIL: f32 = 4.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Walking>("walking");
+    app.add_systems(Sense, walk.in_set(FieldSystems::Walk));
+}
+
+#[derive(Component, Debug, Serialize, Deserialize)]
+pub struct Walking {
+    pub goal: Vec2,
+    /// How far off the goal was when the legs were planned.
+    planned_at: f32,
+    legs: VecDeque<Vec2>,
+    /// Those of the present leg.
+    corners: VecDeque<Vec2>,
+    pace: f32,
+    sets_off: Ticks,
+    /// How far from the end he stops, to leave room for those ahead.
+    stops_short: f32,
+    /// What he made on the last tick.
+    pub speed: f32,
+}
+
+/// Sends one person on foot to a point, or as near as there is a way.
+pub fn walk_to(world: &mut World, person: Entity, to: Vec2, pace: f32) {
+    walk_in_file(world, &[person], to, pace);
+}
+
+/// The speed that a person made on foot on the last tick.
+pub fn speed_of(world: &World, person: Entity) -> f32 {
+    let steered = || world.get::<Steering>(person).map_or(0.0, |steering| steering.speed);
+    world.get::<Walking>(person).map_or_else(steered, |walking| walking.speed)
+}
+
+/// Ends any walk, and any player's steering.
+pub fn halt(world: &mut World, person: Entity) {
+    world.entity_mut(person).remove::<(Walking, Approaching, Steering)>();
+}
+
+pub fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
+    let Some(from) = people.first().and_then(|&first| world.get::<OnFoot>(first)) else { return };
+    let legs: VecDeque<Vec2> = world.resource::<Footpaths>().legs(from.at.xz(), to).into();
+    let planned_at = from.at.xz().distance(to);
+    for (place, &person) in people.iter().enumerate() {
+        let behind = place as f32 * FILE_GAP_M;
+        let sets_off = world.now() + Seconds(f64::from(behind / pace)).ticks();
+        let walking = Walking {
+            goal: to,
+            planned_at,
+            legs: legs.clone(),
+            corners: VecDeque::new(),
+            pace,
+            sets_off,
+            stops_short: behind,
+            speed: 0.0,
+        };
+        world.entity_mut(person).insert(walking);
+    }
+}
+
+type Walker<'a> = (Entity, &'a Life, &'a mut Walking, Option<&'a mut OnFoot>, &'a mut Odometer);
+
+fn walk(
+    mut walkers: Query<Walker>,
+    (footpaths, ground, clock): (Res<Footpaths>, Res<Ground>, Res<Clock>),
+    mut commands: Commands,
+) {
+    for (person, &life, mut walking, stance, mut odometer) in &mut walkers {
+        let able = stance.filter(|_| life == Life::Active);
+        if able.is_some() && clock.now() < walking.sets_off {
+            continue;
+        }
+        let Some((corner, mut stance)) =
+            able.and_then(|stance| Some((walking.next_corner(stance.at, &footpaths)?, stance)))
+        else {
+            commands.entity(person).remove::<Walking>();
+            continue;
+        };
+        let (from, heading) = (stance.at, (corner - stance.at.xz()).normalize_or(stance.heading));
+        *stance = OnFoot { at: stride(&ground.0, from, corner, walking.pace), heading };
+        walking.speed = from.distance(stance.at) / TICK_S;
+        odometer.0 += f64::from(from.distance(stance.at));
+    }
+}
+
+impl Walking {
+    pub(crate) fn wait_until(&mut self, moment: Ticks) {
+        (self.sets_off, self.speed) = (self.sets_off.max(moment), 0.0);
+    }
+
+    /// `None` once the walk is over.
+    fn next_corner(&mut self, stance: Vec3, footpaths: &Footpaths) -> Option<Vec2> {
+        let (at, left) = (stance.xz(), stance.xz().distance(self.goal));
+        // A leg's end is arbitrary, and may lie in a dead end, so the next is taken up well before it.
+        if !self.legs.is_empty()
+            && self.corners.back().is_some_and(|end| end.distance(at) < LOOK_ON_M)
+        {
+            self.corners.clear();
+        }
+        while self.corners.front().is_none_or(|&corner| corner == at) {
+            if self.corners.pop_front().is_none() {
+                if self.legs.is_empty() && (HEADWAY_M..self.planned_at - HEADWAY_M).contains(&left)
+                {
+                    (self.legs, self.planned_at) = (footpaths.legs(at, self.goal).into(), left);
+                }
+                self.corners = footpaths.corners(stance, self.legs.pop_front()?).into();
+            }
+        }
+        let is_last = self.legs.is_empty() && self.corners.len() == 1;
+        self.corners
+            .front()
+            .copied()
+            .filter(|corner| !is_last || corner.distance(at) > self.stops_short)
+    }
+}
+
+/// Where one tick's walking towards a point leads.
+pub fn stride(map: &Map, from: Vec3, towards: Vec2, pace: f32) -> Vec3 {
+    let a_metre_on = from.xz() + (towards - from.xz()).normalize_or_zero();
+    let rise = (ground_at(map, from, a_metre_on).y - from.y).abs().min(1.0);
+    ground_at(
+        map,
+        from,
+        from.xz().move_towards(towards, pace * TICK_S / (1.0 + (SLOPE_TOIL - 1.0) * rise * rise)),
+    )
+}

@@ -1,0 +1,57 @@
+//! Sends up what lookouts have noticed.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, FieldSystems, RegisterState, Sense, SimWorld};
+use dragnet_forces::{Group, Record};
+use dragnet_perception::{Notice, Notices, TargetKind};
+use dragnet_radio::{Topic, send_report};
+use dragnet_signals::{News, Observation};
+use glam::Vec3Swizzles;
+use serde::{Deserialize, Serialize};
+
+use crate::status_of;
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_state_resource("sightings_made", SightingsMade(0));
+    app.add_systems(Sense, report_notices.in_set(FieldSystems::Tell));
+}
+
+#[derive(Resource, Serialize, Deserialize)]
+struct SightingsMade(u64);
+
+fn report_notices(world: &mut World) {
+    for notice in std::mem::take(&mut world.resource_mut::<Notices>().0) {
+        tell(world, notice);
+    }
+}
+
+fn tell(world: &mut World, Notice { group, target, is_first }: Notice) {
+    let Some(Group { name, record }) = world.get(group) else { return };
+    let (who, by, is_crew) = (
+        world.label_of(target.entity).to_owned(),
+        name.clone(),
+        matches!(record, Record::Convoy { .. }),
+    );
+    let seen = Observation { at: target.at.xz(), time: world.now() };
+    if target.kind == TargetKind::Wreck {
+        world.record(Event::WreckFound { who, by });
+        return send_report(world, group, Topic::OtherNews, Some(News::Wreck(seen)), None);
+    }
+    if target.kind == TargetKind::Body {
+        world.record(Event::BodyFound { who, by });
+        return send_report(world, group, Topic::OtherNews, Some(News::Body(seen)), None);
+    }
+    if is_first {
+        world.record(Event::PersonSeen { who, by });
+    }
+    world.resource_mut::<SightingsMade>().0 += 1;
+    let news = News::Sighting {
+        id: world.resource::<SightingsMade>().0,
+        seen,
+        is_mounted: target.is_mounted,
+    };
+    // At road speed, a crew's last status is soon too far behind to judge a contact by.
+    let status = is_crew.then(|| status_of(world, group)).flatten();
+    send_report(world, group, Topic::Target(target.id), Some(news), status);
+}
