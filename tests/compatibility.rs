@@ -12,8 +12,8 @@ use std::path::Path;
 use dragnet::{LIBRARY, Overrides, Run, Simulation};
 use dragnet_map::Map;
 use dragnet_scenario::Library;
-use dragnet_scenario::stored::{Part, RECORDING, Recording, Save};
 use dragnet_sim::{Engine, SIMULATION_VERSION};
+use dragnet_store::{Part, RECORDING, Recording, Save};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -51,7 +51,7 @@ fn every_saved_state_resumes_with_everyone_where_he_was_and_passes_with_rapiers_
         |(path, is_cached)| {
             let save =
                 if is_cached { read_save(path) } else { read_save(path).without_physics_cache() };
-            let (mut run, name) = (save.resume(&LIBRARY).unwrap(), path.display());
+            let (mut run, name) = (LIBRARY.resume(&save).unwrap(), path.display());
             let then =
                 serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
             assert_eq!(first_loss(&then, &standing(run.simulation())), None, "{name}");
@@ -69,7 +69,7 @@ fn every_saved_state_resumes_with_everyone_where_he_was_and_passes_with_rapiers_
 fn the_saved_states_between_them_fill_every_section() {
     let (mut all, mut filled) = (BTreeSet::new(), BTreeSet::new());
     for path in [fixtures("v1-states", "save"), fixtures("v2-states", "save")].concat() {
-        let (sections, _) = read_save(&path).resume(&LIBRARY).unwrap().simulation().save();
+        let (sections, _) = LIBRARY.resume(&read_save(&path)).unwrap().simulation().save();
         for name in sections.names() {
             let value: ciborium::Value = sections.get(name).unwrap();
             let is_empty = value.is_null()
@@ -149,7 +149,7 @@ fn a_default_that_changes_reaches_only_files_and_saves_of_the_new_version() {
         let scenario = library.scenario(&shell.path("s.ron"), &Overrides::default()).unwrap();
         let save = Run::new(scenario.clone()).snapshot().into_save().unwrap();
         let limits =
-            [scenario, save.scenario(&library).unwrap()].map(|it| it.setup().rules.convoy.limit);
+            [scenario, library.scenario_of(&save).unwrap()].map(|it| it.setup().rules.convoy.limit);
         assert_eq!(limits, [wanted; 2], "version {version} with {rules}");
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::sync::LazyLock;
 
 use dragnet::{JournalEntry, LIBRARY, OrderState, Overrides, Run};
-use dragnet_scenario::stored::{Part, RECORDING, Recording, Save};
+use dragnet_store::{Part, RECORDING, Recording, Save};
 use proptest::prelude::*;
 use serde_json::Value;
 
@@ -126,7 +126,7 @@ fn every_released_format_still_opens_whole() {
     for save in [|save| save, Save::without_physics_cache].map(|open: fn(Save) -> Save| {
         open(Save::read(File::open(fixture("v1.save")).unwrap()).unwrap())
     }) {
-        let run = save.resume(&LIBRARY).unwrap();
+        let run = LIBRARY.resume(&save).unwrap();
         let (simulation, lead) =
             (run.simulation(), run.simulation().convoys().remove(0).vehicles.remove(0));
         assert_eq!(

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use dragnet_scenario::stored::SAVE;
+use dragnet_store::SAVE;
 
 use crate::command_line::scenario;
 use crate::support::{Served, Shell, TOKEN, eventually};

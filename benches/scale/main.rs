@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use baseline::Baseline;
 use dragnet::{LIBRARY, TICKS_PER_SECOND};
-use dragnet_scenario::bench::Bench;
+use dragnet_tools::bench::Bench;
 
 /// Vehicles and threads.
 const LOADS: [(usize, usize); 4] = [(600, 1), (600, 2), (300, 1), (3_000, 1)];

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::value_parser;
 use dragnet::TICKS_PER_SECOND;
-use dragnet_scenario::bench::{Bench, MAX_TIMED_SECONDS, MAX_VEHICLES, Measurement};
+use dragnet_tools::bench::{Bench, MAX_TIMED_SECONDS, MAX_VEHICLES, Measurement};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{LIBRARY, RUN_FAILED, complain, say};

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use dragnet::{LIBRARY, Overrides};
-use dragnet_scenario::stored::{RECORDING, Recording, SAVE, Save, StoredError};
 use dragnet_scenario::{Checked, RonFile, begins_with};
+use dragnet_store::{RECORDING, Recording, SAVE, Save, StoredError};
 
 use crate::run::expand_folders;
 use crate::serve::read_config;
@@ -36,7 +36,7 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
 /// Says what kind of file it is.
 fn check_one(path: &Path) -> Result<&'static str> {
     if begins_with(path, SAVE.magic) {
-        return stored::open(path, |file| Save::read(file)?.resume(&LIBRARY)).map(|_| "save");
+        return stored::open(path, |file| LIBRARY.resume(&Save::read(file)?)).map(|_| "save");
     }
     if begins_with(path, RECORDING.magic) {
         return stored::open(path, |file| {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use dragnet::LIBRARY;
 use dragnet_import::{Bbox, Request, import};
 use dragnet_map::{Map, generate_island};
-use dragnet_scenario::output::write_map_plot;
+use dragnet_tools::output::write_map_plot;
 use serde_json::json;
 
 use crate::out_file::{OutFile, keep_apart};

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use dragnet::{Report, Run};
 use dragnet_core::Seconds;
-use dragnet_scenario::output::{Sketch, Trace};
-use dragnet_scenario::stored::{Part, RECORDING, Recorder};
+use dragnet_scenario::Recorder;
+use dragnet_store::{Part, RECORDING};
+use dragnet_tools::output::{Sketch, Trace};
 
 use crate::out_file::OutFile;
 

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use dragnet::{LIBRARY, Overrides, Report, Run, TICKS_PER_SECOND};
-use dragnet_scenario::output::{Summary, write_junit};
-use dragnet_scenario::stored::Save;
+use dragnet_store::Save;
+use dragnet_tools::output::{Summary, write_junit};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::out_file::{OutFile, keep_apart};
@@ -65,7 +65,7 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
     for name in &names {
         let scenario = LIBRARY.scenario(name, &overrides)?;
         keep_apart(scenario.files(), outputs())?;
-        if let Some((path, save)) = save.as_ref().filter(|(_, save)| !save.head.is_of(&scenario)) {
+        if let Some((path, save)) = save.as_ref().filter(|(_, save)| !scenario.made(&save.head)) {
             bail!(
                 "{} is a save of {:?}, not of {} as it is now",
                 path.display(),
@@ -79,7 +79,7 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
     let mut reports = Vec::new();
     match save {
         Some((path, save)) => reports.push(run_one(
-            save.resume(&LIBRARY).with_context(|| path.display().to_string())?,
+            LIBRARY.resume(&save).with_context(|| path.display().to_string())?,
             args,
         )?),
         None => {

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use dragnet::LIBRARY;
-use dragnet_scenario::stored::{self, StoredError};
 use dragnet_sim::SIMULATION_VERSION;
+use dragnet_store::StoredError;
 
 use crate::{RUN_FAILED, say};
 
@@ -32,7 +32,7 @@ pub fn open<T>(
 }
 
 pub fn replay(args: &ReplayArgs) -> Result<ExitCode> {
-    let replay = open(&args.recording, |file| stored::replay(file, &LIBRARY))?;
+    let replay = open(&args.recording, |file| dragnet_scenario::replay(file, &LIBRARY))?;
     if replay.was_cut_off {
         eprintln!(
             "warning: {} is truncated; it was replayed up to its last whole second",

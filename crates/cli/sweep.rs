@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use dragnet::LIBRARY;
-use dragnet_scenario::sweep::{Plan, RunKey, RunResult, Shard, Sweep, SweepReport};
+use dragnet_tools::sweep::{Plan, RunKey, RunResult, Shard, Sweep, SweepReport};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 

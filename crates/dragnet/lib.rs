@@ -90,7 +90,7 @@ pub fn open_scenario(
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn resume(save: impl std::io::Read) -> Result<Run, InputError> {
-    let run = dragnet_scenario::stored::Save::read(save).and_then(|save| save.resume(&LIBRARY));
+    let run = dragnet_store::Save::read(save).and_then(|save| LIBRARY.resume(&save));
     run.map_err(|error| InputError::at("save", error))
 }
 

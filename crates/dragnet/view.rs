@@ -43,5 +43,5 @@ pub fn open_recording(input: impl Read, round: usize) -> Result<Source, InputErr
 
 /// Whether a file is a recording, by its first bytes.
 pub fn is_recording(path: &std::path::Path) -> bool {
-    dragnet_scenario::begins_with(path, dragnet_scenario::stored::RECORDING.magic)
+    dragnet_scenario::begins_with(path, dragnet_store::RECORDING.magic)
 }

@@ -2,8 +2,9 @@
 
 use dragnet_import::{Request, import};
 use dragnet_map::Map;
-use dragnet_scenario::stored::{Save, replay};
+use dragnet_scenario::replay;
 use dragnet_scenario::{Library, Run};
+use dragnet_store::Save;
 
 const LIBRARY: Library = Library {
     rules: include_str!("../../assets/rules.ron"),
@@ -18,7 +19,7 @@ const ROAD: &str = r#"{"type": "Feature", "properties": {"highway": "primary"},
 pub fn open(kind: &str, bytes: &[u8]) -> bool {
     match kind {
         "map" => Map::read(bytes).is_ok(),
-        "save" => Save::read(bytes).and_then(|save| save.resume(&LIBRARY)).map(run_on).is_ok(),
+        "save" => Save::read(bytes).and_then(|save| LIBRARY.resume(&save)).map(run_on).is_ok(),
         "recording" => replay(bytes, &LIBRARY).is_ok(),
         "elevation" => elevation(bytes),
         _ => panic!("there is no parser {kind:?}"),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use dragnet_map::{Cover, Map, Ribbon};
-use dragnet_net::Scene;
 use dragnet_physics::{Chassis, RunningGear};
+use dragnet_sim::Scene;
 use dragnet_sim::{BodyKind, Identity, Setup, VehicleKind};
 
 /// The map and the vehicles' shapes. It appears on the source's first frame. A `Vec2` is x and z.

@@ -4,9 +4,9 @@ use std::io::Read;
 
 use bevy::prelude::*;
 use dragnet_core::{JournalEntry, Ticks};
-use dragnet_scenario::stored::{Part, Recording, StoredError};
 use dragnet_scenario::{InputError, Library, Scenario};
 use dragnet_sim::{Figure, Insight};
+use dragnet_store::{Part, Recording, StoredError};
 
 use crate::trail::show_frame;
 use crate::{Happened, Mind};
@@ -38,7 +38,7 @@ impl Recorded {
             match part {
                 _ if rounds < round => {}
                 _ if rounds > round => break,
-                Part::Start(save) => scenario = Some(save.scenario(library).map_err(fault)?),
+                Part::Start(save) => scenario = Some(library.scenario_of(&save).map_err(fault)?),
                 Part::Chunk(chunk) => {
                     recorded.frames.extend(chunk.frames);
                     recorded.journal.extend(chunk.journal);

@@ -6,10 +6,11 @@ use bevy_ecs::system::SystemParam;
 use dragnet_core::{
     Clock, FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, StableId,
 };
-use dragnet_forces::{Forces, Life, Members, Roster, is_active, is_serving};
+use dragnet_forces::{Forces, Members, Roster, is_active, is_serving};
 use dragnet_movement::Steering;
 use dragnet_perception::{Eyes, GLANCE, Glancing, Lookout, Vision, is_glance_tick};
 use dragnet_physics::Condition;
+use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
 use crate::engaging::Aim;

@@ -4,12 +4,12 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, FieldSystems, RandomStreams, Seconds, Sense, SimWorld, StableId, Ticks};
 use dragnet_forces::{
-    Arms, Life, OnFoot, Profile, SeatedIn, Weapon, is_active, kind_of, profile_of, reload,
-    spend_round,
+    Arms, OnFoot, Profile, SeatedIn, Weapon, is_active, kind_of, profile_of, reload, spend_round,
 };
 use dragnet_movement::speed_of;
 use dragnet_perception::{Eyes, GLANCE, top_of};
 use dragnet_physics::{Motion, Obstacle, Space};
+use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 

@@ -4,37 +4,13 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Directory, Event, Log, RegisterState, SimWorld, StableId, Ticks};
 use dragnet_forces::{CargoRules, Faction, InsertionSettled, request_insertion};
+use dragnet_view::CargoStatus;
 use serde::{Deserialize, Serialize};
 
 use crate::Convoy;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Cargo>("cargo").add_observer(count_insertion);
-}
-
-/// What came of the insertions. Looting the truck changes none of these counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct CargoStatus {
-    /// Rifles that were put in.
-    pub rifles: u32,
-    /// Magazines that were put in.
-    pub magazines: u32,
-    /// Items that did not go in.
-    pub failed: u32,
-    /// Items still on their way.
-    pub pending: u32,
-    /// Rifles that have been unloaded at a base.
-    pub rifles_unloaded: u32,
-    /// Magazines that have been.
-    pub magazines_unloaded: u32,
-}
-
-impl CargoStatus {
-    /// Items of either kind that were put in.
-    pub fn completed(&self) -> u32 {
-        self.rifles + self.magazines
-    }
 }
 
 #[derive(Component, Debug, Serialize, Deserialize)]
@@ -70,7 +46,8 @@ pub(crate) fn load(world: &mut World, convoy: Entity, truck: StableId, faction: 
             Ticks(rules.insertion_time.ticks().0 * place),
         );
     }
-    let status = CargoStatus { pending: rules.rifles + rules.magazines, ..CargoStatus::default() };
+    let mut status = CargoStatus::default();
+    status.pending = rules.rifles + rules.magazines;
     let cargo = Cargo { status, rifle: faction.rifle.clone() };
     if let Some(event) = world.get(convoy).and_then(|convoy| cargo.loaded(convoy)) {
         world.record(event);

@@ -4,10 +4,11 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, SimWorld};
 use dragnet_forces::find_group;
 use dragnet_journey::{
-    ConvoyRules, OrderOf, OrderState, VehicleOrder, address, change_of_crew, order_of,
-    player_aboard, send_on, take_away,
+    ConvoyRules, OrderOf, VehicleOrder, address, change_of_crew, order_of, player_aboard, send_on,
+    take_away,
 };
 use dragnet_signals::{Command, CrewAddress, Directive, Evidence};
+use dragnet_view::OrderState;
 
 use crate::Pool;
 use crate::dismount::note_threat;

@@ -8,10 +8,11 @@ use dragnet_forces::{
     Record, Seat, Strength, charged, crew_name, form_group, spawn_person, spawn_vehicle,
 };
 use dragnet_journey::{
-    ConvoyRules, Journey, OrderFor, OrderOf, OrderState, Plan, Start, Survey, Tactics,
-    VehicleOrder, release_all,
+    ConvoyRules, Journey, OrderFor, OrderOf, Plan, Start, Survey, Tactics, VehicleOrder,
+    release_all,
 };
 use dragnet_physics::Ground;
+use dragnet_view::OrderState;
 use glam::Vec3;
 
 use crate::cargo::load;

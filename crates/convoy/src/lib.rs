@@ -2,10 +2,6 @@
 //!
 //! - The *pool* gives one *receipt* for each *source* ID, and a dispatch spends it.
 //! - A *squad* is a held truck's infantry, in a covering *team* and a flanking one.
-//!
-//! ```
-//! assert_eq!(dragnet_convoy::CargoStatus::default().completed(), 0);
-//! ```
 
 mod cargo;
 mod command;
@@ -19,12 +15,12 @@ mod unloading;
 
 use bevy_app::App;
 
-pub use cargo::{Cargo, CargoStatus};
+pub use cargo::Cargo;
 pub use command::hold_or_resume;
 pub use convoy::{Convoy, stop};
 pub use dispatch::{AMMUNITION_TRUCK, check_faction, dispatch};
 pub use pool::{OpenReceipts, Pool, Receipt, reserve};
-pub use status::{ConvoyStatus, CrewStatus, Phase, VehicleStatus, convoy_status};
+pub use status::convoy_status;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((pool::plugin, convoy::plugin, cargo::plugin, readiness::plugin));

@@ -7,9 +7,10 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, OrderSystems, Reason, SimWorld, Tick};
 use dragnet_forces::man_guns;
 use dragnet_journey::{
-    Armed, ConvoyRules, OrderOf, OrderState, VehicleOrder, crew_counts, end_order, orders_of,
-    player_aboard, send_on, unfitness_of,
+    Armed, ConvoyRules, OrderOf, VehicleOrder, crew_counts, end_order, orders_of, player_aboard,
+    send_on, unfitness_of,
 };
+use dragnet_view::OrderState;
 
 use crate::Convoy;
 

@@ -6,9 +6,10 @@ use std::ops::Add;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Checker, Event, Reason, Refusal, RegisterState, SimWorld};
+use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
-use crate::{Forces, Life};
+use crate::Forces;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Group>("group").register_link::<MemberOf>("member_of");

@@ -52,7 +52,7 @@ pub use ledger::{
     crew_name, find_group, form_group, members_of, regroup,
 };
 pub use people::{
-    Life, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, is_at_large,
+    OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, is_at_large,
     is_escapee, is_serving, kill, locate, spawn_person,
 };
 pub use roster::{Forces, Reads, Roster};

@@ -4,6 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Label, RegisterState, SimWorld};
 use dragnet_physics::{Motion, Odometer};
+use dragnet_view::Life;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -24,24 +25,6 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Person {
     /// The catalog's name for one of HQ's people; `None` for an escapee.
     pub character: Option<String>,
-}
-
-/// Whether a person lives and is free.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[component(immutable)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Life {
-    /// Alive and free.
-    Active,
-    /// Wounded, and able to do nothing until he comes round.
-    Unconscious,
-    /// A prisoner, and able to do nothing.
-    Captured,
-    /// The body stays in the world.
-    Dead,
-    /// The helicopter has taken him out of play.
-    Escaped,
 }
 
 /// Where a person who is in no vehicle stands or lies.

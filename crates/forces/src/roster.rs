@@ -4,10 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{Directory, Label, StableId};
 use dragnet_physics::{Chassis, Condition, Motion};
+use dragnet_view::Life;
 
 use crate::{
-    Catalog, Inventory, Kinds, Life, Loaded, ManningGun, MemberOf, Members, Occupants, OnFoot,
-    Person, PlayerControlled, Seat, SeatedIn, Turret, Vehicle,
+    Catalog, Inventory, Kinds, Loaded, ManningGun, MemberOf, Members, Occupants, OnFoot, Person,
+    PlayerControlled, Seat, SeatedIn, Turret, Vehicle,
 };
 
 /// Somewhere that one kind of component can be read from.

@@ -6,10 +6,11 @@ use dragnet_core::{
     Checker, Event, Label, Log, RegisterState, Rounded, Seconds, Sense, SimWorld, StableId,
     TickSystems, Ticks,
 };
+use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
 use crate::people::change_life;
-use crate::{Life, Protected, destroy, immobilise, kill, kind_of};
+use crate::{Protected, destroy, immobilise, kill, kind_of};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Health>("health").register_state::<Fainted>("fainted");

@@ -10,13 +10,14 @@ use dragnet_signals::core::{
     self, Journal, JournalEntry, Seconds, Sections, Sense, Shape, SimWorld, Tick,
 };
 use dragnet_signals::{Command, Report};
+use dragnet_view::HqView;
 use glam::Vec2;
 
 use crate::belief::Belief;
 use crate::outbox::Outbox;
 use crate::{
-    BeliefRules, HoldRules, HqView, Need, SearchRules, SupplyRules, coverage, halts, intake,
-    outbox, supply, tasking, units, view,
+    BeliefRules, HoldRules, Need, SearchRules, SupplyRules, coverage, halts, intake, outbox,
+    supply, tasking, units, view,
 };
 
 /// What the names of HQ's sections begin with.

@@ -34,4 +34,3 @@ pub use belief::{confidence, radius};
 pub use headquarters::{Briefing, Hq};
 pub use rules::{BeliefRules, HoldRules, SearchRules, SupplyRules};
 pub use supply::Need;
-pub use view::{BeliefView, HqView, ObjectiveView, SweptCell, TaskView, UnitView};

@@ -6,8 +6,9 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_driving::{Driver, InColumn};
-use dragnet_forces::{Dismounted, Life, MemberOf, PlayerControlled, Seat};
+use dragnet_forces::{Dismounted, MemberOf, PlayerControlled, Seat};
 use dragnet_physics::Condition;
+use dragnet_view::Life;
 
 use crate::Armed;
 

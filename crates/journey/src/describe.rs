@@ -5,10 +5,11 @@ use dragnet_core::SimWorld;
 use dragnet_driving::{Activity, Barrier, Driver, Intent};
 use dragnet_forces::{driver_of, is_active};
 use dragnet_physics::{Condition, Motion};
+use dragnet_view::OrderState;
 
+use crate::VehicleOrder;
 use crate::order::Carries;
 use crate::wheel::waits_for_crew;
-use crate::{OrderState, VehicleOrder};
 
 /// What a vehicle is doing, or why it stands.
 pub fn describe(world: &World, vehicle: Entity) -> String {
@@ -43,7 +44,7 @@ pub fn describe(world: &World, vehicle: Entity) -> String {
         (.., Some(OrderState::Released(_))) => "released",
         (.., Some(OrderState::Moving)) if is_waiting => "waiting for crew",
         (.., Some(OrderState::Moving)) if has_driver => "driving",
-        (.., Some(OrderState::Moving)) => "no driver",
+        _ => "no driver",
     };
     words.to_owned()
 }

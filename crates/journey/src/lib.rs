@@ -8,7 +8,7 @@
 //! - *Release* takes an order away and leaves everything else as it is.
 //!
 //! ```
-//! assert!(dragnet_journey::OrderState::Arrived.has_ended());
+//! assert_eq!(dragnet_journey::Tactics::default(), dragnet_journey::Tactics::MountedCover);
 //! ```
 
 mod arrival;
@@ -31,8 +31,7 @@ pub use arrival::{Arrived, is_reached, queue_before};
 pub use crew::{address, crew_duty, infantry_of, order_of};
 pub use describe::describe;
 pub use order::{
-    Journey, OrderFor, OrderOf, OrderState, Orders, Tactics, VehicleOrder, crew_counts, end_order,
-    orders_of,
+    Journey, OrderFor, OrderOf, Orders, Tactics, VehicleOrder, crew_counts, end_order, orders_of,
 };
 pub use plan::{
     Plan, RoutePoint, Start, StartFault, StartPose, Survey, plan_around, plan_authored,

@@ -2,9 +2,10 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, Refusal, RegisterState, SimWorld, StableId};
+use dragnet_core::{Event, Refusal, RegisterState, SimWorld, StableId};
 use dragnet_forces::{Seat, SeatedIn, is_active};
 use dragnet_signals::{CommandId, CrewOrder, Evidence};
+use dragnet_view::OrderState;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -54,30 +55,6 @@ pub struct OrderFor(pub Entity);
 #[relationship_target(relationship = OrderFor)]
 pub struct Carries(Vec<Entity>);
 
-/// Where one vehicle's order stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum OrderState {
-    /// The crews are taking their seats.
-    Seating,
-    /// It is on its way to a waypoint.
-    Moving,
-    /// HQ has told it to hold. It has no waypoint, and keeps its route index.
-    Held,
-    /// It is at rest in its parking place.
-    Arrived,
-    /// Its order has been taken away.
-    Released(Reason),
-}
-
-impl OrderState {
-    /// Whether it has arrived or been released.
-    pub fn has_ended(self) -> bool {
-        matches!(self, Self::Arrived | Self::Released(_))
-    }
-}
-
 /// One vehicle's part of the task. It is an entity of its own, so it outlasts the vehicle and
 /// exists for one that was never created.
 #[derive(Component, Debug, Serialize, Deserialize)]
@@ -106,7 +83,7 @@ impl VehicleOrder {
             (OrderState::Seating, _) => CrewOrder::Seating,
             (OrderState::Held, Some(evidence)) => CrewOrder::Held(evidence),
             (OrderState::Moving | OrderState::Held, _) => CrewOrder::Moving,
-            (OrderState::Arrived | OrderState::Released(_), _) => CrewOrder::Finished,
+            _ => CrewOrder::Finished,
         }
     }
 

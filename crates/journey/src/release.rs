@@ -3,8 +3,9 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{OrderSystems, Reason, Refusal, RegisterState, SimWorld, StableId, Tick};
-use dragnet_forces::{Life, MemberOf, Members, Occupants, PlayerControlled, can_drive};
+use dragnet_forces::{MemberOf, Members, Occupants, PlayerControlled, can_drive};
 use dragnet_physics::Condition;
+use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
 use crate::changes::Changes;

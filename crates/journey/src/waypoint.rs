@@ -4,10 +4,11 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, RegisterState, SimWorld, Ticks};
 use dragnet_forces::{Fault, Faults};
+use dragnet_view::OrderState;
 use serde::{Deserialize, Serialize};
 
 use crate::column::way_of;
-use crate::{OrderState, RoutePoint, VehicleOrder, end_order};
+use crate::{RoutePoint, VehicleOrder, end_order};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Waypoint>("waypoint").register_link::<WaypointOf>("waypoint_of");

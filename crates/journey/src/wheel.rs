@@ -9,11 +9,12 @@ use dragnet_forces::{
     occupant, seat,
 };
 use dragnet_physics::Motion;
+use dragnet_view::OrderState;
 use serde::{Deserialize, Serialize};
 
 use crate::changes::Changes;
 use crate::column::way_of;
-use crate::{ConvoyRules, OrderState, VehicleOrder};
+use crate::{ConvoyRules, VehicleOrder};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Takeover>("takeover");
@@ -58,7 +59,7 @@ fn brief_drivers(world: &mut World, orders: &mut QueryState<(Entity, Ref<Vehicle
             OrderState::Released(_) => Intent::Leave,
             OrderState::Moving if waits_for_crew(world, order) => Intent::Halt,
             OrderState::Moving if has_driver => Intent::Drive { park_at: order.park_at },
-            OrderState::Moving => Intent::Wait,
+            _ => Intent::Wait,
         };
         let needs_relief = !has_driver
             && !is_rolling

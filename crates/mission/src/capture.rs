@@ -5,12 +5,13 @@ use bevy_ecs::prelude::*;
 use dragnet_combat::weapon_range;
 use dragnet_core::{FieldSystems, RegisterState, Sense, StableId};
 use dragnet_forces::{
-    Dismounted, FieldRules, Forces, InfantryRules, Life, MemberOf, OnFoot, Person, Protected,
-    Roster, capture, is_at_large, is_serving,
+    Dismounted, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Person, Protected, Roster,
+    capture, is_at_large, is_serving,
 };
-use dragnet_movement::{Walking, walk_to};
+use dragnet_movement::{SetOff, Walking, walk_to};
 use dragnet_perception::{Eyes, LYING_M, Sight, SightRules, is_glance_tick};
 use dragnet_units::Patrol;
+use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -33,9 +34,9 @@ pub(crate) struct Fetching {
 }
 
 /// Any other walk ends his errand.
-fn drop_errand(walk: On<Insert, Walking>, fetching: Query<&Fetching>, mut commands: Commands) {
-    if fetching.contains(walk.entity) {
-        commands.entity(walk.entity).remove::<Fetching>();
+fn drop_errand(walk: On<SetOff>, fetching: Query<&Fetching>, mut commands: Commands) {
+    if fetching.contains(walk.0) {
+        commands.entity(walk.0).remove::<Fetching>();
     }
 }
 

@@ -2,10 +2,6 @@
 //!
 //! - The *round* is one escape.
 //! - A *bot* is an escapee who plays by himself.
-//!
-//! ```
-//! assert_eq!(dragnet_mission::Stage::Time.outcome(), Some("time"));
-//! ```
 
 mod bot;
 mod capture;
@@ -17,7 +13,7 @@ mod trip;
 use bevy_app::App;
 
 pub use bot::{Bot, make_bot};
-pub use round::{Round, Stage};
+pub use round::Round;
 pub use rules::RoundRules;
 pub use scavenging::scavenge;
 pub use trip::drive_to;

@@ -7,8 +7,9 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{
     Event, FieldSystems, Label, Log, RegisterState, Rounded, Sense, StableId, Ticks,
 };
-use dragnet_forces::{Forces, Life, OnFoot, Person, Places, Roster};
+use dragnet_forces::{Forces, OnFoot, Person, Places, Roster};
 use dragnet_perception::is_glance_tick;
+use dragnet_view::{Life, Stage};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -17,43 +18,6 @@ use crate::RoundRules;
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("round", Round::default());
     app.add_systems(Sense, follow_round.run_if(is_glance_tick).in_set(FieldSystems::Round));
-}
-
-/// How far the escape has got. The last four are its outcomes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Stage {
-    /// There is no escapee yet.
-    #[default]
-    Idle,
-    /// They must call from the radio station.
-    Breakout,
-    /// The helicopter is on its way.
-    Called,
-    /// It waits at the helipad.
-    Landed,
-    /// It has taken at least one of them off.
-    Escape,
-    /// All of them are dead.
-    Death,
-    /// None is at large, and at least one is a prisoner.
-    Capture,
-    /// Time ran out.
-    Time,
-}
-
-impl Stage {
-    /// The `outcome` of `round.ended`, once there is one.
-    pub fn outcome(self) -> Option<&'static str> {
-        match self {
-            Self::Idle | Self::Breakout | Self::Called | Self::Landed => None,
-            Self::Escape => Some("escape"),
-            Self::Death => Some("death"),
-            Self::Capture => Some("capture"),
-            Self::Time => Some("time"),
-        }
-    }
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]

@@ -3,10 +3,11 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
 use dragnet_forces::{
-    Arms, CargoRules, Inventory, Kinds, Life, Stock, count_in, hull_distance, is_stopped, locate,
+    Arms, CargoRules, Inventory, Kinds, Stock, count_in, hull_distance, is_stopped, locate,
     transfer,
 };
 use dragnet_physics::Ground;
+use dragnet_view::Life;
 use glam::Vec3;
 
 /// What an escapee lacks of a weapon, and of a full load of magazines for it.

@@ -6,8 +6,9 @@ use dragnet_core::{
     Clock, Event, FieldSystems, RegisterState, Rounded, Sense, SimWorld, StableId, Ticks,
 };
 use dragnet_driving::{Pedestrian, Pedestrians};
-use dragnet_forces::{Forces, Life, OnFoot, Roster, kill};
+use dragnet_forces::{Forces, OnFoot, Roster, kill};
 use dragnet_physics::{Motion, Obstacle, Space, UprightBox};
+use dragnet_view::Life;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 

@@ -7,10 +7,11 @@ use dragnet_core::{
     TICKS_PER_SECOND,
 };
 use dragnet_forces::{
-    FieldRules, Life, SeatedIn, driver_of, driver_seat, free_seat, hull_distance, is_active,
-    locate, seat, unseat,
+    FieldRules, SeatedIn, driver_of, driver_seat, free_seat, hull_distance, is_active, locate,
+    seat, unseat,
 };
 use dragnet_physics::{Chassis, Condition};
+use dragnet_view::Life;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 

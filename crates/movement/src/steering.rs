@@ -5,10 +5,11 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, TICK_S};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
-    FieldRules, Life, OnFoot, PlayerControlled, Roster, SeatedIn, Vehicle, driver_of, driver_seat,
+    FieldRules, OnFoot, PlayerControlled, Roster, SeatedIn, Vehicle, driver_of, driver_seat,
     hull_distance, is_active, locate, seat,
 };
 use dragnet_physics::{Condition, Controls, Ground, Motion, Odometer};
+use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 

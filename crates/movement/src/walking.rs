@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, RegisterState, Seconds, Sense, SimWorld, TICK_S, Ticks};
-use dragnet_forces::{Life, OnFoot};
+use dragnet_forces::OnFoot;
 use dragnet_map::Map;
 use dragnet_physics::{Ground, Odometer};
+use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +42,10 @@ pub struct Walking {
     /// What he made on the last tick.
     pub speed: f32,
 }
+
+/// Someone has been given a new walk. Loading a save gives none.
+#[derive(bevy_ecs::event::Event)]
+pub struct SetOff(pub Entity);
 
 /// Sends one person on foot to a point, or as near as there is a way.
 pub fn walk_to(world: &mut World, person: Entity, to: Vec2, pace: f32) {
@@ -76,6 +81,8 @@ pub fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
             speed: 0.0,
         };
         world.entity_mut(person).insert(walking);
+        world.trigger(SetOff(person));
+        world.flush();
     }
 }
 

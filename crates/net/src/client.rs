@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::RenetClient;
 use bevy_replicon_renet::netcode::{NetcodeClientTransport, NetcodeDisconnectReason};
-use dragnet_sim::Control;
+use dragnet_view::Control;
 
 use crate::ServerClock;
 use crate::protocol::{self, Input};

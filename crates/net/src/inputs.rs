@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon::shared::backend::connected_client::NetworkId;
-use dragnet_sim::Control;
+use dragnet_view::Control;
 
 use crate::protocol::Input;
 use crate::relay::{Arrived, Line};

@@ -23,11 +23,9 @@ mod pacing;
 mod protocol;
 mod relay;
 mod replication;
-mod scene;
 
 pub use client::{ClientPlugin, Link, PlayerControl, disconnect};
 pub use gate::{Claim, Gate, Role};
 pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
 pub use protocol::{Bulletin, PROTOCOL, PlayerRequest, ServerClock, VERSION};
 pub use relay::{Frame, Inbound, Outbound, Relay, RelayOptions, RelayStats, Verdict};
-pub use scene::Scene;

@@ -5,7 +5,7 @@ use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::renet::{ChannelConfig, ConnectionConfig};
 use bevy_replicon_renet::{RenetChannelsExt, RepliconRenetPlugins};
-use dragnet_sim::{Control, Identity, Insight, Looks, Pose, Stage};
+use dragnet_view::{Control, Identity, Insight, Looks, Pose, Stage};
 use serde::{Deserialize, Serialize};
 
 /// It rises with any change to what this file registers.

@@ -14,7 +14,7 @@ use bevy_replicon::prelude::*;
 use bevy_replicon::shared::backend::connected_client::{NetworkId, NetworkIdMap};
 use bevy_replicon_renet::RenetServer;
 use bevy_replicon_renet::netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
-use dragnet_sim::{Control, Figure};
+use dragnet_view::{Control, Figure};
 
 use crate::protocol::{self, connection_config};
 use crate::{

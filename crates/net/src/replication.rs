@@ -9,7 +9,7 @@ use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::filters_mask::FilterBit;
 use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
-use dragnet_sim::{Figure, Life};
+use dragnet_view::{Figure, Life};
 
 use crate::relay::{Admitted, Arrived};
 use crate::{Frame, Role, ServerClock};

@@ -3,8 +3,9 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::StableId;
-use dragnet_forces::{Forces, Life, Person, Roster, SeatedIn, locate};
+use dragnet_forces::{Forces, Person, Roster, SeatedIn, locate};
 use dragnet_physics::Condition;
+use dragnet_view::Life;
 use glam::Vec3;
 
 use crate::{LYING_M, top_of};

@@ -3,8 +3,9 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, RegisterState, SimWorld, StableId};
-use dragnet_forces::{Group, Life, Members, find_group, is_serving};
+use dragnet_forces::{Group, Members, find_group, is_serving};
 use dragnet_signals::{Command, News, Report, Status};
+use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
 use crate::{Coverage, OnAir};

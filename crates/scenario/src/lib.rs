@@ -1,4 +1,4 @@
-//! Scenarios: reading them, running them, and writing down what happened.
+//! Reads scenarios and runs them.
 //!
 //! - A *script* is a list of *lines*. Each has a *trigger* and an action, and fires once.
 //! - An *expectation* is a claim about the journal, judged when the run ends.
@@ -10,26 +10,30 @@
 //! # Ok::<(), dragnet_scenario::InputError>(())
 //! ```
 
-pub mod bench;
 mod chaos;
 mod expect;
 mod library;
 mod load;
-pub mod output;
 mod pattern;
+mod recorder;
+mod replay;
 mod report;
 mod ron_file;
 mod rules_patch;
 mod run;
+mod saving;
 mod scenario;
+mod schema;
 mod sequence;
-pub mod stored;
-pub mod sweep;
 mod trigger;
 
 pub use library::{Checked, Library, begins_with};
 pub use load::Overrides;
-pub use report::{Outcome, Report};
+pub use recorder::Recorder;
+pub use replay::{Replay, replay};
+pub use report::{BROKEN_INVARIANT, Outcome, Report};
 pub use ron_file::{InputError, RonFile, parse_action};
 pub use run::Run;
+pub use saving::Snapshot;
 pub use scenario::Scenario;
+pub use schema::{SectionSchema, schema};

@@ -11,8 +11,8 @@ use dragnet_sim::{Catalog, Rules};
 use serde_json::Value;
 
 use crate::ron_file::RonFile;
-use crate::stored::{RECORDING, SAVE};
 use crate::{InputError, Overrides, Scenario, rules_patch};
+use dragnet_store::{RECORDING, SAVE};
 
 const ISLAND: &str = "island";
 const PROVING_GROUND: &str = "proving-ground";

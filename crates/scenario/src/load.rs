@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use dragnet_map::Map;
 use dragnet_sim::{Catalog, Setup};
+use dragnet_store::Origin;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::library::read_catalog;
 use crate::ron_file::RonFile;
-use crate::scenario::{Origin, VERSION, Written};
+use crate::scenario::{VERSION, Written};
 use crate::{InputError, Library, Scenario, rules_patch};
 
 const DEFAULT_SEED: u64 = 1;

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::Run;
 
-pub(crate) const BROKEN_INVARIANT: &str = "an invariant is broken";
+pub const BROKEN_INVARIANT: &str = "an invariant is broken";
 
 /// How a run went. It serialises as a line of `dragnet run --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -50,7 +50,8 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(crate) fn actual_text(&self) -> String {
+    #[doc(hidden)]
+    pub fn actual_text(&self) -> String {
         self.actual.as_str().map_or_else(|| self.actual.to_string(), str::to_owned)
     }
 }

@@ -7,13 +7,14 @@ use std::sync::Arc;
 use dragnet_core::{Checker, Seconds};
 use dragnet_map::Mast;
 use dragnet_sim::{Action, Names, Position, Setup, Vetting};
+use dragnet_store::Origin;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use crate::InputError;
 use crate::chaos::Chaos;
 use crate::expect::Expectation;
 use crate::trigger::Trigger;
-use crate::{InputError, RonFile};
 
 pub(crate) const VERSION: u32 = 2;
 /// Thirty days.
@@ -114,29 +115,6 @@ fn fixed(checker: &mut Checker, field: &str, position: &Position, setup: &Setup)
         .fixed(setup)
         .and_then(|at| at.ok_or_else(|| "allowed here: Xz, LonLat or Place".to_owned()));
     at.map_err(|fault| checker.require(field, false, || fault)).unwrap_or_default()
-}
-
-/// What tells one scenario from another, and is enough to read its script again.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Origin {
-    /// With any overrides in it.
-    pub text: String,
-    pub built_in: Option<String>,
-    /// Of the map, catalog and rules files that it names.
-    pub files_digest: u64,
-}
-
-impl Origin {
-    /// Comments and layout make no difference, and a built-in stays itself from version to version.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        let is_same_built_in = self.built_in.is_some() && self.built_in == other.built_in;
-        self.files_digest == other.files_digest
-            && (is_same_built_in || self.meaning() == other.meaning())
-    }
-
-    pub fn meaning(&self) -> String {
-        format!("{:?}", RonFile::new("", &self.text).parse::<Written>())
-    }
 }
 
 /// A scenario that has passed its checks, with its map, catalog and rules.

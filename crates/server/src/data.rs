@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use atomic_write_file::AtomicWriteFile;
-use dragnet_scenario::stored::{Save, SaveHead, StoredError};
 use dragnet_scenario::{Library, Run, Scenario};
+use dragnet_store::{Save, SaveHead, StoredError};
 
 const SAVES: &str = "saves";
 const BEFORE_UPGRADE: &str = "saves-before-upgrade";
@@ -108,7 +108,7 @@ impl DataFolder {
                 .map_err(StoredError::from)
                 .and_then(|mut file| SaveHead::read(&mut file))
             {
-                Ok(head) if !head.is_of(scenario) => {
+                Ok(head) if !scenario.made(&head) => {
                     let other = if head.scenario == scenario.name() {
                         "that scenario as it is now".to_owned()
                     } else {
@@ -125,7 +125,7 @@ impl DataFolder {
         }
         for path in &saves {
             match Save::read(BufReader::new(File::open(path)?))
-                .and_then(|save| Ok((save.resume(library)?, save)))
+                .and_then(|save| Ok((library.resume(&save)?, save)))
             {
                 Ok((run, Save { head, was_migrated, .. })) => {
                     tracing::info!(save = ?path, tick = head.tick, seed = head.seed, "resumed");

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result};
-use dragnet_scenario::stored::{Part, RECORDING, Snapshot};
+use dragnet_scenario::Snapshot;
+use dragnet_store::{Part, RECORDING};
 use tokio::sync::oneshot;
 
 use crate::data::{DataFolder, SaveKind};

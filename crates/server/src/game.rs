@@ -11,7 +11,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use dragnet_core::{JournalEntry, Seconds};
 use dragnet_net::{Bulletin, Frame, Outbound, Relay, ServerClock};
-use dragnet_scenario::stored::Recorder;
+use dragnet_scenario::Recorder;
 use dragnet_scenario::{Run, Scenario};
 use tokio::sync::{oneshot, watch};
 

@@ -3,8 +3,8 @@
 use std::io;
 
 use axum::body::Bytes;
-use dragnet_net::Scene;
 use dragnet_scenario::Scenario;
+use dragnet_sim::Scene;
 
 pub(crate) struct Staged {
     pub scenario: Scenario,

@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use dragnet_net::{Relay, RelayOptions};
-use dragnet_scenario::stored::Recorder;
+use dragnet_scenario::Recorder;
 use dragnet_scenario::{Library, Overrides, Run};
 use tokio::sync::watch;
 

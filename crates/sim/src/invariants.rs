@@ -6,12 +6,13 @@ use bevy_ecs::prelude::*;
 use dragnet_convoy::{Cargo, Pool};
 use dragnet_core::{SimWorld, TICKS_PER_SECOND};
 use dragnet_forces::{
-    Books, CONVOY_CREWS, Insertion, Inventory, Kinds, Life, OnFoot, Person, Promises, Strength,
-    charged, rounds_loaded,
+    Books, CONVOY_CREWS, Insertion, Inventory, Kinds, OnFoot, Person, Promises, Strength, charged,
+    rounds_loaded,
 };
 use dragnet_hq::Hq;
-use dragnet_journey::{OrderState, VehicleOrder, Waypoints};
+use dragnet_journey::{VehicleOrder, Waypoints};
 use dragnet_physics::{Jumped, Motion, Space};
+use dragnet_view::{Life, OrderState};
 
 use crate::Setup;
 

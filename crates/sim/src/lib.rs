@@ -14,7 +14,6 @@
 
 mod action;
 mod armament;
-mod control;
 mod engine;
 mod figure;
 mod insight;
@@ -25,6 +24,7 @@ mod position;
 pub mod probe;
 mod round;
 mod rules;
+mod scene;
 mod settling;
 mod setup;
 mod simulation;
@@ -34,24 +34,22 @@ mod view;
 
 pub use action::{Action, AuthoredPose};
 pub use armament::Armament;
-pub use control::Control;
-pub use dragnet_convoy::{
-    AMMUNITION_TRUCK, CargoStatus, ConvoyStatus, CrewStatus, Phase, VehicleStatus,
-};
-pub use dragnet_forces::{Catalog, Fault, Life, VehicleKind};
-pub use dragnet_hq::{BeliefView, HqView, ObjectiveView, SweptCell, TaskView, UnitView};
-pub use dragnet_journey::{OrderState, Tactics};
-pub use dragnet_mission::Stage;
+pub use dragnet_convoy::AMMUNITION_TRUCK;
+pub use dragnet_forces::{Catalog, Fault, VehicleKind};
+pub use dragnet_journey::Tactics;
 pub use dragnet_physics::PhysicsCache;
+pub use dragnet_view::{
+    BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Figure,
+    HqView, Identity, Insight, Life, Looks, MessageView, ObjectiveView, OrderState, Phase, Pose,
+    RoundStatus, Stage, SweptCell, TaskView, UnitView, VehicleStatus,
+};
 pub use engine::{Engine, SIMULATION_VERSION, obey};
-pub use figure::{Figure, Identity, Looks, Pose};
-pub use insight::{CourseView, Insight, MessageView};
 pub use names::Names;
 pub use position::Position;
-pub use round::RoundStatus;
 pub use rules::Rules;
+pub use scene::Scene;
 pub use settling::longest_hold;
 pub use setup::Setup;
 pub use simulation::Simulation;
 pub use vet::Vetting;
-pub use view::{Body, BodyKind, Ledger, LedgerRecord};
+pub use view::{Ledger, LedgerRecord};

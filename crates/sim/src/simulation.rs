@@ -6,9 +6,10 @@ use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
 use dragnet_core::{SimWorld, state_hash};
-use dragnet_hq::{Hq, HqView};
-use dragnet_mission::{Round, Stage};
+use dragnet_hq::Hq;
+use dragnet_mission::Round;
 use dragnet_physics::Odometer;
+use dragnet_view::{HqView, InsightFields, Stage};
 
 use crate::{Body, ConvoyStatus, Insight, Ledger, RoundStatus, insight, invariants, round, view};
 
@@ -74,7 +75,7 @@ impl Simulation {
 
     /// Orders, states, messages and beliefs together.
     pub fn insight(&self) -> Insight {
-        Insight {
+        InsightFields {
             tick: self.tick(),
             bodies: self.bodies(),
             convoys: self.convoys(),
@@ -83,6 +84,7 @@ impl Simulation {
             hq: self.hq(),
             round: self.round(),
         }
+        .into()
     }
 
     /// The force ledger.

@@ -1,11 +1,9 @@
 //! Copies of what is in the world, for outputs and host programs.
 
-use std::collections::BTreeMap;
-
 use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
 use dragnet_forces::{
-    Arms, Boarding, Group, Life, MemberOf, Members, OnFoot, Promises, SeatedIn, charged, health_of,
+    Arms, Boarding, Group, MemberOf, Members, OnFoot, Promises, SeatedIn, charged, health_of,
     locate,
 };
 use dragnet_journey::describe;
@@ -13,48 +11,10 @@ use dragnet_mission::Bot;
 use dragnet_movement::{Walking, speed_of};
 use dragnet_physics::{Condition, Motion, Odometer};
 use dragnet_units::{Errand, Patrol};
+use dragnet_view::{Body, BodyFields, BodyKind, Life};
 use serde::{Deserialize, Serialize};
 
 use crate::round::items;
-
-/// What a [`Body`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum BodyKind {
-    /// A vehicle or a wreck.
-    Vehicle,
-    /// A person, living or not.
-    Person,
-}
-
-/// One vehicle or person, as it truly is.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Body {
-    /// The name that scripts and the journal use.
-    pub name: String,
-    /// Vehicle or person.
-    pub kind: BodyKind,
-    /// The ground under its middle.
-    pub position: [f32; 3],
-    /// The unit vector that it faces along, as x and z.
-    pub heading: [f32; 2],
-    /// The length of its velocity.
-    pub speed: f32,
-    /// The Y part of its up axis.
-    pub upright: f32,
-    /// The metres that it has travelled.
-    pub odometer: f64,
-    /// What it is doing, or why it stands.
-    pub state: String,
-    /// How many it carries of each item, by catalog name.
-    pub items: BTreeMap<String, u32>,
-    /// From 1, unhurt, down to 0.
-    pub health: f32,
-    /// The rounds for its weapon, in that and in magazines; `None` if it has no weapon.
-    pub rounds: Option<u32>,
-}
 
 /// What counts against the force budget.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,21 +64,24 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
     let lies = matches!(world.get(entity), Some(Life::Dead | Life::Unconscious));
     let is_lost =
         world.get(entity) == Some(&Life::Dead) || world.get(entity) == Some(&Condition::Destroyed);
-    Some(Body {
-        name: world.label_of(entity).to_owned(),
-        kind,
-        position: at.to_array(),
-        heading: heading.to_array(),
-        speed: motion
-            .map(|motion| motion.velocity.length())
-            .unwrap_or_else(|| speed_of(world, entity)),
-        upright: motion.map_or(if lies { 0.0 } else { 1.0 }, |motion| motion.up().y),
-        odometer: world.get::<Odometer>(entity)?.0,
-        state,
-        items: items(world.get(entity)?),
-        health: if is_lost { 0.0 } else { health_of(world, entity) },
-        rounds: Arms::of(world, entity).map(|arms| arms.rounds()),
-    })
+    Some(
+        BodyFields {
+            name: world.label_of(entity).to_owned(),
+            kind,
+            position: at.to_array(),
+            heading: heading.to_array(),
+            speed: motion
+                .map(|motion| motion.velocity.length())
+                .unwrap_or_else(|| speed_of(world, entity)),
+            upright: motion.map_or(if lies { 0.0 } else { 1.0 }, |motion| motion.up().y),
+            odometer: world.get::<Odometer>(entity)?.0,
+            state,
+            items: items(world.get(entity)?),
+            health: if is_lost { 0.0 } else { health_of(world, entity) },
+            rounds: Arms::of(world, entity).map(|arms| arms.rounds()),
+        }
+        .into(),
+    )
 }
 
 fn person_state(world: &World, person: Entity, life: Life) -> &'static str {

@@ -10,7 +10,8 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use dragnet::view::{Source, open_recording};
 use dragnet::{Overrides, Run};
-use dragnet_scenario::stored::{Part, RECORDING, Recorder};
+use dragnet_scenario::Recorder;
+use dragnet_store::{Part, RECORDING};
 
 const CONVOYS: usize = 10;
 const FRAMES: usize = 1800;

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use dragnet::{Body, BodyKind, LIBRARY, Overrides, Run};
-use dragnet_scenario::stored::{Part, RECORDING, Recorder};
+use dragnet_scenario::Recorder;
 use dragnet_server::{Config, Secrets, Server};
+use dragnet_store::{Part, RECORDING};
 use tempfile::TempDir;
 
 const VIEWER: &str = env!("CARGO_BIN_EXE_dragnet-viewer");

@@ -11,10 +11,11 @@ use dragnet_forces::{
     Dismounted, InfantryRules, OnFoot, Seat, SeatedIn, driver_seat, hull_distance, is_at_large,
     is_serving, is_stopped, locate, occupant, seat, unseat,
 };
-use dragnet_journey::{OrderState, infantry_of, order_of};
+use dragnet_journey::{infantry_of, order_of};
 use dragnet_movement::{Walking, halt, walk_to};
 use dragnet_perception::is_glance_tick;
 use dragnet_physics::Chassis;
+use dragnet_view::OrderState;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 

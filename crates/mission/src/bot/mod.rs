@@ -11,6 +11,7 @@ use dragnet_core::{
 use dragnet_forces::{FieldRules, OnFoot, Person, is_active, is_serving};
 use dragnet_movement::{Walking, halt, walk_to};
 use dragnet_perception::{Eyes, LYING_M, Sight, is_glance_tick, top_of};
+use dragnet_view::Stage;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use self::way::Way;
 use crate::round::{helipad, radio_station};
 use crate::scavenging::loot_sources;
-use crate::{Round, RoundRules, Stage, scavenge};
+use crate::{Round, RoundRules, scavenge};
 
 /// From this near the radio station, a bot can tell that the call has been made.
 const EARSHOT_M: f32 = 100.0;

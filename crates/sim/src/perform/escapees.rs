@@ -45,7 +45,7 @@ pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refu
 pub(super) fn steer(
     world: &mut World,
     who: &str,
-    &Control { walk, throttle, brake, steer, fire }: &Control,
+    &Control { walk, throttle, brake, steer, fire, .. }: &Control,
 ) -> Result<(), Refusal> {
     escapee(world, who).map(|person| {
         let fire = fire.and_then(|aim| Vec3::from(aim).try_normalize());

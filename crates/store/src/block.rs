@@ -1,12 +1,4 @@
-//! Saves and recordings. Both are a magic line and a version, and then *blocks*.
-//!
-//! A block is its length and then gzip, which holds the checksum, around CBOR.
-
-mod history;
-mod recording;
-mod replay;
-mod save;
-mod v1;
+//! The header of a file, and its blocks.
 
 use std::io::{self, Read, Write};
 
@@ -15,11 +7,6 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-pub use history::{SectionSchema, schema};
-pub use recording::{Chunk, Part, RECORDING, Recorder, Recording};
-pub use replay::{Replay, replay};
-pub use save::{SAVE, Save, SaveHead, Snapshot};
 
 const MAX_BLOCK_MIB: u64 = 256;
 
@@ -45,9 +32,9 @@ pub enum StoredError {
 
 /// One kind of file.
 pub struct Format {
-    kind: &'static str,
+    pub(crate) kind: &'static str,
     pub magic: &'static [u8],
-    version: u32,
+    pub(crate) version: u32,
 }
 
 impl Format {
@@ -57,7 +44,7 @@ impl Format {
     }
 
     /// Gives the file's version.
-    fn read_header(&self, input: &mut impl Read) -> Result<u32, StoredError> {
+    pub(crate) fn read_header(&self, input: &mut impl Read) -> Result<u32, StoredError> {
         let header = read_up_to(input, self.magic.len() as u64 + 4)?;
         let version = header
             .strip_prefix(self.magic)
@@ -73,7 +60,7 @@ impl Format {
     }
 }
 
-fn write_block(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+pub(crate) fn write_block(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     let mut plain = Vec::new();
     ciborium::into_writer(value, &mut plain).map_err(io::Error::other)?;
     let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
@@ -83,12 +70,16 @@ fn write_block(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     out.write_all(&packed)
 }
 
-fn read_needed_block<T: DeserializeOwned>(input: &mut impl Read) -> Result<T, StoredError> {
+pub(crate) fn read_needed_block<T: DeserializeOwned>(
+    input: &mut impl Read,
+) -> Result<T, StoredError> {
     read_block(input)?.ok_or(StoredError::Truncated)
 }
 
 /// `None` at the end of the file.
-fn read_block<T: DeserializeOwned>(input: &mut impl Read) -> Result<Option<T>, StoredError> {
+pub(crate) fn read_block<T: DeserializeOwned>(
+    input: &mut impl Read,
+) -> Result<Option<T>, StoredError> {
     let too_large =
         || StoredError::Damaged(format!("a part of it is over the limit of {MAX_BLOCK_MIB} MiB"));
     let length = match read_up_to(input, 4)?.try_into() {

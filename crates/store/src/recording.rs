@@ -1,20 +1,18 @@
-//! A run's inputs, hashes, poses and journal, written as it goes.
+//! A recording: a run's inputs, hashes, poses and journal.
 
 use std::io::{self, Read, Write};
 
-use dragnet_core::{JournalEntry, Sections, TICKS_PER_SECOND, Versioned};
+use dragnet_core::{JournalEntry, Sections, Versioned};
 use dragnet_sim::{Action, Figure, Insight};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::history::CHUNK;
 use super::save::StoredBody;
-use super::{Format, Save, StoredError, read_block, v1, write_block};
-use crate::Run;
+use super::{Save, StoredError, v1};
+use crate::block::{Format, read_block, write_block};
 
 pub const RECORDING: Format =
     Format { kind: "recording", magic: b"dragnet-recording\n", version: 2 };
-const TICKS_PER_FRAME: u64 = TICKS_PER_SECOND / 10;
 
 /// One block. Each stands alone, so a recording that was cut off opens up to its last whole one.
 pub enum Part {
@@ -24,7 +22,7 @@ pub enum Part {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum StoredPart {
+pub(crate) enum StoredPart {
     Start { head: Versioned, body: StoredBody },
     Chunk(Versioned),
 }
@@ -70,50 +68,6 @@ impl Part {
             }
         }
     }
-}
-
-/// Gathers one round's chunks.
-pub struct Recorder(Chunk);
-
-impl Recorder {
-    /// The run's own snapshot must be written ahead of its chunks.
-    pub fn new(run: &Run) -> Self {
-        let frames = vec![(run.simulation().tick(), dragnet_sim::probe::figures(run.simulation()))];
-        Self(Chunk { frames, journal: run.events().to_vec(), ..Chunk::default() })
-    }
-
-    /// Call it after each step.
-    pub fn observe(&mut self, run: &Run) -> Option<Part> {
-        let (chunk, tick) = (&mut self.0, run.simulation().tick());
-        chunk
-            .inputs
-            .extend(run.inputs_before_step().iter().map(|action| (tick - 1, action.clone())));
-        chunk.pulses.push(pulse(run));
-        chunk.journal.extend_from_slice(run.events());
-        if tick.is_multiple_of(TICKS_PER_FRAME) {
-            chunk.frames.push((tick, dragnet_sim::probe::figures(run.simulation())));
-        }
-        tick.is_multiple_of(TICKS_PER_SECOND).then(|| self.close(run))
-    }
-
-    pub fn finish(mut self, run: &Run) -> Part {
-        self.0.inputs.extend(
-            run.inputs_since_step().iter().map(|action| (run.simulation().tick(), action.clone())),
-        );
-        self.close(run)
-    }
-
-    fn close(&mut self, run: &Run) -> Part {
-        let simulation = run.simulation();
-        let (end_tick, hash, insight) =
-            (simulation.tick(), simulation.state_hash(), simulation.insight());
-        Part::Chunk(Box::new(Chunk { end_tick, hash, insight, ..std::mem::take(&mut self.0) }))
-    }
-}
-
-pub(super) fn pulse(run: &Run) -> u32 {
-    let events = serde_json::to_vec(run.events()).unwrap_or_default();
-    (dragnet_sim::probe::pulse(run.simulation()) ^ xxh3_64(&events)) as u32
 }
 
 /// Reads a recording's parts in order.

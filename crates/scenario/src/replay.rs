@@ -3,10 +3,10 @@
 use std::io::Read;
 
 use dragnet_sim::SIMULATION_VERSION;
+use dragnet_store::{Chunk, Part, Recording, StoredError};
 use serde::Serialize;
 
-use super::recording::pulse;
-use super::{Chunk, Part, Recording, StoredError};
+use crate::recorder::pulse;
 use crate::{Library, Run};
 
 /// What came of a replay. It serialises as `dragnet replay --json`.
@@ -41,7 +41,7 @@ pub fn replay(input: impl Read, library: &Library) -> Result<Replay, StoredError
                 if !replay.replayed {
                     return Ok(replay);
                 }
-                *run = Some(save.resume(library)?);
+                *run = Some(library.resume(&save)?);
                 replay.rounds += 1;
             }
             (Part::Chunk(chunk), Some(run)) => {

@@ -10,7 +10,7 @@ use glam::Vec2;
 use super::canvas::{CROSS, Canvas, DIAMOND, DOT, SQUARE, Style, TRIANGLE};
 use super::mind::{circle, draw_beliefs, draw_reach, draw_swept};
 use super::scenery::{draw_landmarks, draw_map};
-use crate::{Report, Run};
+use dragnet_scenario::{Report, Run};
 
 const TICKS_PER_SAMPLE: u64 = TICKS_PER_SECOND / 2;
 const MIN_STEP_M: f32 = 1.0;
@@ -67,7 +67,7 @@ impl Sketch {
     }
 
     pub fn write(&self, out: impl Write, run: &Run, report: &Report) -> io::Result<()> {
-        let setup = &run.scenario().setup;
+        let setup = run.scenario().setup();
         let routes = report
             .convoys
             .iter()

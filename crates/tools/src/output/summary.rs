@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dragnet_core::JournalEntry;
 use dragnet_sim::{ConvoyStatus, Life, OrderState, RoundStatus, Simulation};
 
-use crate::{Report, Run};
+use dragnet_scenario::{Report, Run};
 
 /// More convoys than this get a line each, without their vehicles.
 const MAX_CONVOYS_IN_FULL: usize = 4;

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Plan, RunKey, RunResult, Shard};
-use crate::InputError;
+use dragnet_scenario::InputError;
 
 pub const Z_95: f64 = 1.96;
 const MISSING_SHOWN: usize = 20;

@@ -6,7 +6,7 @@ use dragnet_core::TICKS_PER_SECOND;
 use dragnet_sim::BodyKind;
 use glam::Vec2;
 
-use crate::Run;
+use dragnet_scenario::Run;
 
 const TICKS_PER_ROW: u64 = TICKS_PER_SECOND / 10;
 const HEADER: [&str; 11] =
@@ -29,8 +29,12 @@ impl<W: Write> Trace<W> {
         }
         for body in simulation.bodies() {
             let [x, y, z] = body.position;
-            let place =
-                run.scenario().setup.map.georef().map(|georef| georef.to_lon_lat(Vec2::new(x, z)));
+            let place = run
+                .scenario()
+                .setup()
+                .map
+                .georef()
+                .map(|georef| georef.to_lon_lat(Vec2::new(x, z)));
             let [lon, lat] = place
                 .map(|place| [place.lon, place.lat].map(|degrees| format!("{degrees:.7}")))
                 .unwrap_or_default();

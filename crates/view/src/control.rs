@@ -50,7 +50,8 @@ impl Control {
         Checker::run(|checker| self.check(checker)).is_empty()
     }
 
-    pub(crate) fn check(&self, checker: &mut Checker) {
+    #[doc(hidden)]
+    pub fn check(&self, checker: &mut Checker) {
         for (field, figure) in [
             ("walk", self.walk.0),
             ("walk", self.walk.1),

@@ -3,10 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dragnet_core::JournalEntry;
+use dragnet_scenario::{BROKEN_INVARIANT, Report, Run};
 use serde::{Deserialize, Serialize};
 
 use super::{Plan, RunKey, Sweep};
-use crate::{Report, Run};
 
 /// What one result file holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -129,8 +129,8 @@ fn as_mishap(event: &JournalEntry) -> Option<(String, String)> {
 fn cause_of(report: &Report, mishap: Option<(String, String)>) -> (String, String) {
     let failure = report.failures.first().cloned().unwrap_or_default();
     let unmet = report.expectations.iter().find(|outcome| !outcome.passed);
-    match (failure.starts_with(crate::report::BROKEN_INVARIANT), mishap, unmet) {
-        (true, ..) => (crate::report::BROKEN_INVARIANT.to_owned(), failure),
+    match (failure.starts_with(BROKEN_INVARIANT), mishap, unmet) {
+        (true, ..) => (BROKEN_INVARIANT.to_owned(), failure),
         (_, Some(mishap), _) => mishap,
         (_, _, Some(unmet)) => {
             (format!("expected {}", unmet.what), format!("actual: {}", unmet.actual_text()))

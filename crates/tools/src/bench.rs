@@ -10,7 +10,7 @@ use dragnet_sim::BodyKind;
 use glam::Vec2;
 use serde::Serialize;
 
-use crate::{InputError, Library, Overrides, Run};
+use dragnet_scenario::{InputError, Library, Overrides, Run};
 
 /// Half of them drive east, and half west.
 const CONVOYS_PER_ROAD: usize = 24;

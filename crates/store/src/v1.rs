@@ -9,10 +9,10 @@ use super::recording::StoredPart;
 use super::save::StoredBody;
 
 #[derive(Deserialize)]
-pub(super) struct Head(Value);
+pub(crate) struct Head(Value);
 
 #[derive(Deserialize)]
-pub(super) struct Body {
+pub(crate) struct Body {
     rules: Value,
     catalog: Value,
     map: ByteBuf,
@@ -28,7 +28,7 @@ struct Worlds {
 }
 
 #[derive(Deserialize)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Start { head: Head, body: Box<Body> },
     Chunk(Value),
 }

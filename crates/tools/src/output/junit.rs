@@ -6,7 +6,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::xml::xml_text;
-use crate::Report;
+use dragnet_scenario::Report;
 
 pub fn write_junit(out: impl Write, reports: &[Report]) -> io::Result<()> {
     let mut junit = quick_junit::Report::new("dragnet");

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use dragnet_sim::{Setup, VehicleKind};
+use dragnet_forces::VehicleKind;
 use serde::{Deserialize, Serialize};
+
+use crate::setup::Setup;
 
 /// It goes as one line of JSON, which the map's file follows.
 #[derive(Serialize, Deserialize)]

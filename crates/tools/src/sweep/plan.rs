@@ -9,7 +9,7 @@ use dragnet_map::Map;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{InputError, Library, Overrides, Scenario};
+use dragnet_scenario::{InputError, Library, Overrides, Scenario};
 
 const MAX_RUNS: u64 = 1_000_000;
 const MAX_VARIANTS: u64 = 1_000;
@@ -146,11 +146,12 @@ impl Sweep {
             let overrides =
                 maps.get(&map).cloned().into_iter().fold(overrides, Overrides::built_map);
             let scenario = library.scenario(Path::new(&plan.scenario), &overrides)?;
-            maps.insert(map, scenario.setup.map.clone());
+            maps.insert(map, scenario.setup().map.clone());
             // A built-in map has no file for the origin to know it by.
             let built_in = plan.map.as_ref().filter(|map| !Path::new(map).is_file());
-            let made_of = (env!("CARGO_PKG_VERSION"), scenario.origin.meaning(), built_in);
-            let made_of = format!("{made_of:?} {}", scenario.origin.files_digest);
+            let (meaning, files_digest) = scenario.fingerprint();
+            let made_of = (env!("CARGO_PKG_VERSION"), meaning, built_in);
+            let made_of = format!("{made_of:?} {files_digest}");
             let digest = format!("{:016x}", xxh3_64(made_of.as_bytes()));
             variants.insert(settings, (scenario, digest));
         }

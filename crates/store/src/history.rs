@@ -4,20 +4,16 @@ use std::collections::BTreeMap;
 
 use ciborium::Value;
 use dragnet_core::Migration::{Add, Change, Remove};
-use dragnet_core::{History, Sections, Shape, components, field, keep_fields, set_field};
-use dragnet_sim::{Catalog, Engine, Simulation};
+use dragnet_core::{History, Sections, components, field, keep_fields, set_field};
 
-use super::{Chunk, SaveHead};
-use crate::run::Progress;
-
-pub(super) const HEAD: History = History {
+pub(crate) const HEAD: History = History {
     first: "head",
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(super) const CHUNK: History = History { first: "chunk", migrations: &[] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[] };
 
-pub(super) const STATE: History = History {
+pub(crate) const STATE: History = History {
     first: "
         run/catalog run/progress run/rules field/approaching field/armed field/attacking
         field/boarding field/body field/books field/bot field/cadence field/cargo field/chassis
@@ -67,38 +63,7 @@ fn crews_of_orders(sections: &Sections) -> Result<Value, String> {
     Ok(links.into())
 }
 
-/// One section, as the code has it and as the history has it. The two must agree.
-pub struct SectionSchema {
-    pub name: String,
-    pub shape: Option<Shape>,
-    pub version: Option<u32>,
-}
-
-/// Every section of a save or a recording, in order of name.
-pub fn schema(simulation: &Simulation) -> Vec<SectionSchema> {
-    let own = [
-        ("head", Shape::of::<SaveHead>()),
-        ("chunk", Shape::of::<Chunk>()),
-        ("run/rules", Shape::of::<serde_json::Value>()),
-        ("run/catalog", Shape::of::<Catalog>()),
-        ("run/progress", Shape::of::<Progress>()),
-    ];
-    let shapes = own.map(|(name, shape)| (name.to_owned(), shape)).into_iter();
-    let mut versions: BTreeMap<_, _> =
-        [HEAD, CHUNK, STATE].iter().flat_map(History::versions).collect();
-    let mut all: Vec<_> = shapes
-        .chain(simulation.schema())
-        .map(|(name, shape)| SectionSchema {
-            version: versions.remove(&name),
-            shape: Some(shape),
-            name,
-        })
-        .collect();
-    all.extend(versions.into_iter().map(|(name, version)| SectionSchema {
-        name,
-        shape: None,
-        version: Some(version),
-    }));
-    all.sort_by(|a, b| a.name.cmp(&b.name));
-    all
+/// The version that this build writes of each section of a save or a recording.
+pub fn section_versions() -> BTreeMap<String, u32> {
+    [HEAD, CHUNK, STATE].iter().flat_map(History::versions).collect()
 }

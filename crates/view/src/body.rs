@@ -1,0 +1,64 @@
+//! Vehicles and people as they truly are.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// What a [`Body`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// A vehicle or a wreck.
+    Vehicle,
+    /// A person, living or not.
+    Person,
+}
+
+growing! {
+    /// One vehicle or person, as it truly is.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct Body from BodyFields {
+        /// The name that scripts and the journal use.
+        pub name: String,
+        /// Vehicle or person.
+        pub kind: BodyKind,
+        /// The ground under its middle.
+        pub position: [f32; 3],
+        /// The unit vector that it faces along, as x and z.
+        pub heading: [f32; 2],
+        /// The length of its velocity.
+        pub speed: f32,
+        /// The Y part of its up axis.
+        pub upright: f32,
+        /// The metres that it has travelled.
+        pub odometer: f64,
+        /// What it is doing, or why it stands.
+        pub state: String,
+        /// How many it carries of each item, by catalog name.
+        pub items: BTreeMap<String, u32>,
+        /// From 1, unhurt, down to 0.
+        pub health: f32,
+        /// The rounds for its weapon, in that and in magazines; `None` if it has no weapon.
+        pub rounds: Option<u32>,
+    }
+}
+
+/// Whether a person lives and is free.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[component(immutable)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Life {
+    /// Alive and free.
+    Active,
+    /// Wounded, and able to do nothing until he comes round.
+    Unconscious,
+    /// A prisoner, and able to do nothing.
+    Captured,
+    /// The body stays in the world.
+    Dead,
+    /// The helicopter has taken him out of play.
+    Escaped,
+}

@@ -1,0 +1,35 @@
+//! All that the network, a client and a recording know of the game, as plain data.
+//!
+//! - A *figure* is what a vehicle or a person looks like.
+//! - An *insight* is why the enemy does what it does.
+//!
+//! ```
+//! assert_eq!(dragnet_view::Stage::Escape.outcome(), Some("escape"));
+//! ```
+
+#[macro_use]
+mod growing;
+
+mod body;
+mod control;
+mod convoy;
+mod figure;
+mod hq;
+mod insight;
+mod round;
+
+pub use body::{Body, BodyFields, BodyKind, Life};
+pub use control::Control;
+pub use convoy::{
+    CargoStatus, ConvoyStatus, ConvoyStatusFields, CrewStatus, CrewStatusFields, OrderState, Phase,
+    VehicleStatus, VehicleStatusFields,
+};
+pub use figure::{Figure, Identity, IdentityFields, Looks, LooksFields, Pose, PoseFields};
+pub use hq::{
+    BeliefView, BeliefViewFields, HqView, HqViewFields, ObjectiveView, ObjectiveViewFields,
+    SweptCell, SweptCellFields, TaskView, TaskViewFields, UnitView, UnitViewFields,
+};
+pub use insight::{
+    CourseView, CourseViewFields, Insight, InsightFields, MessageView, MessageViewFields,
+};
+pub use round::{RoundStatus, RoundStatusFields, Stage};
