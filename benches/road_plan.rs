@@ -27,6 +27,7 @@ fn main() -> Result<()> {
         LIBRARY.default_rules()?,
         1,
     ));
+    let formation = catalog.usual_convoy()?;
     let (mut milliseconds, mut outcomes) = (Vec::new(), BTreeMap::new());
     for _ in 0..POINTS {
         let mut point = || {
@@ -36,8 +37,7 @@ fn main() -> Result<()> {
         };
         let (from, to) = (point()?, point()?);
         let started = Instant::now();
-        let plan =
-            plan_by_road(internals(&mut simulation), catalog.faction("USSR")?, from, Some(to));
+        let plan = plan_by_road(internals(&mut simulation), &formation, from, Some(to));
         milliseconds.push(started.elapsed().as_secs_f64() * 1000.0);
         *outcomes
             .entry(plan.map_or_else(|refusal| refusal.reason.code(), |_| "planned"))

@@ -1,6 +1,6 @@
 //! The pool, receipts, the ledger and the budget.
 
-use dragnet::{LIBRARY, OrderState, Reason, Tactics};
+use dragnet::{OrderState, Reason, Tactics};
 use dragnet_convoy::{Pool, Receipt, dispatch, reserve};
 use dragnet_core::Directory;
 use dragnet_forces::{Fault, GroupTemplate};
@@ -8,16 +8,15 @@ use dragnet_journey::plan_by_road;
 use dragnet_sim::Setup;
 use glam::Vec2;
 
-use crate::support::{DISPATCH, Rig, authored, straight_road};
+use crate::support::{DISPATCH, Rig, authored, straight_road, supply};
 
 fn background(name: &str, size: usize) -> String {
     format!("SpawnBackground(name: {name:?}, at: Xz(0, 200), size: {size})")
 }
 
 fn spend(rig: &mut Rig, receipt: Receipt) -> Result<(), Reason> {
-    let faction = &LIBRARY.default_catalog().unwrap().factions["USSR"];
-    let plan = plan_by_road(rig.world(), faction, Vec2::ZERO, None).unwrap();
-    dispatch(rig.world(), receipt, ("USSR", Tactics::default()), plan)
+    let plan = plan_by_road(rig.world(), &supply(), Vec2::ZERO, None).unwrap();
+    dispatch(rig.world(), receipt, (&supply(), Tactics::default()), plan)
         .map(|_| ())
         .map_err(|refused| refused.1.reason)
 }
@@ -41,8 +40,10 @@ fn a_source_is_reserved_once_and_dispatched_once() {
 fn a_forged_foreign_or_used_receipt_is_refused() {
     let (mut rig, mut other) = (Rig::new(), Rig::new());
     let mut other = Rig::of(Setup { seed: 2, ..other.world().resource::<Setup>().clone() });
-    let (real, foreign) =
-        (reserve(rig.world(), "c").unwrap(), reserve(other.world(), "c").unwrap());
+    let (real, foreign) = (
+        reserve(rig.world(), "c", &supply()).unwrap(),
+        reserve(other.world(), "c", &supply()).unwrap(),
+    );
     let copy = serde_json::from_value(serde_json::json!(real)).unwrap();
     let forged = serde_json::from_str(r#"{"source": "c", "token": 0}"#).unwrap();
     assert_eq!(spend(&mut rig, forged), Err(Reason::BadReceipt));

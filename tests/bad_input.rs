@@ -81,12 +81,8 @@ fn a_wrong_catalog_is_reported() {
     let cases: [(&str, &str, &[&str]); 4] = [
         ("mass: 2300", "mass: NaN", &["c.ron:7: vehicles.uaz_pkm.chassis.mass", "allowed: 200 to"]),
         ("grip", "grab", &["c.ron:12:", "grab"]),
-        (
-            r#"(seat: "commander", character: "crewman"),"#,
-            "",
-            &["factions.USSR.convoy", "[2, 1, 9, 2, 3, 2]"],
-        ),
-        (r#"(name: "infantry8""#, r#"(name: "spare""#, &["unknown seat \"infantry8\""]),
+        ("riders: 8", "riders: 11", &["formations.supply.2.riders", "10 seats left"]),
+        (r#"(name: "commander""#, r#"(name: "spare""#, &["unknown seat \"commander\""]),
     ];
     for (from, to, words) in cases {
         shell.write("c.ron", catalog.replace(from, to)).refuses("run s.ron", words);

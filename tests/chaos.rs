@@ -59,6 +59,19 @@ fn a_few_seeds_meet_every_kind_of_fault_and_settle() {
 }
 
 #[test]
+fn units_come_through_faults_and_random_orders() {
+    let scenario = dragnet::open_scenario("chaos-units", &Overrides::default()).unwrap();
+    let runs: Vec<_> =
+        (0..6).into_par_iter().map(|seed| finish(Run::new(scenario.with_seed(seed)))).collect();
+    for (report, _) in &runs {
+        assert!(report.passed, "seed {}: {:?}", report.seed, report.failures);
+    }
+    for effect in ["unit.arrived", "team.reboarded", "vehicle.destroyed", "hq.order"] {
+        assert!(runs.iter().flat_map(|run| &run.1).any(|entry| entry.kind() == effect), "{effect}");
+    }
+}
+
+#[test]
 fn reloads_change_nothing_and_a_resumed_run_meets_the_same_faults() {
     let brief = ["time_limit=45", "chaos.interval=1"];
     let (with, journal) = finish(chaos(3, &brief));

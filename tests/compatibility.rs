@@ -46,14 +46,17 @@ fn read_save(path: &Path) -> Save {
 #[test]
 fn every_saved_state_resumes_with_everyone_where_he_was_and_passes_with_rapiers_state_or_without() {
     let saves = [fixtures("v1-states", "save"), fixtures("v2-states", "save")].concat();
-    assert_eq!(saves.len(), 10);
+    assert_eq!(saves.len(), 11);
     saves.par_iter().flat_map(|path| [(path, true), (path, false)]).for_each(
         |(path, is_cached)| {
             let save =
                 if is_cached { read_save(path) } else { read_save(path).without_physics_cache() };
             let (mut run, name) = (LIBRARY.resume(&save).unwrap(), path.display());
-            let then =
-                serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
+            let sidecar = path.with_extension("json");
+            if !sidecar.exists() && std::env::var_os("DRAGNET_ACCEPT").is_some() {
+                fs::write(&sidecar, standing(run.simulation()).to_string()).unwrap();
+            }
+            let then = serde_json::from_slice(&fs::read(sidecar).unwrap()).unwrap();
             assert_eq!(first_loss(&then, &standing(run.simulation())), None, "{name}");
             let report = run.finish();
             assert!(

@@ -134,5 +134,8 @@ fn hq_depends_on_no_crate_that_holds_the_truth() {
         .collect();
     ours.sort_unstable();
     ours.dedup();
-    assert_eq!(ours, ["dragnet-core", "dragnet-hq", "dragnet-map", "dragnet-signals"]);
+    assert_eq!(
+        ours,
+        ["dragnet-core", "dragnet-hq", "dragnet-map", "dragnet-signals", "dragnet-view"]
+    );
 }

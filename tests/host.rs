@@ -220,6 +220,14 @@ fn each_shorthand_for_an_action_is_what_its_words_mean_in_a_script() {
         (Action::dispatch("a", at(), None), r#"Dispatch(source: "a", from: Xz(1, 2))"#),
         (Action::spawn_escapee("a", at()), r#"SpawnEscapee(name: "a", at: Xz(1, 2))"#),
         (Action::spawn_patrol("a", at()), r#"SpawnPatrol(name: "a", at: Xz(1, 2))"#),
+        (
+            Action::spawn_unit("a", at(), "jeep"),
+            r#"SpawnUnit(name: "a", at: Xz(1, 2), formation: "jeep")"#,
+        ),
+        (
+            Action::order("a", dragnet::UnitOrder::Block(at())),
+            r#"Order(who: "a", order: Block(Xz(1, 2)))"#,
+        ),
         (Action::place_wreck(at()), "PlaceWreck(at: Xz(1, 2))"),
         (Action::teleport("a", at()), r#"Teleport(who: "a", to: Xz(1, 2))"#),
         (Action::walk("a", at()), r#"Walk(who: "a", to: Xz(1, 2))"#),

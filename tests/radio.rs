@@ -4,7 +4,7 @@ use dragnet::{JournalEntry, Overrides};
 use dragnet_core::{SimWorld, Ticks};
 use dragnet_map::{Blueprint, Mast, Terrain};
 use dragnet_radio::{Message, OnAir, Payload, send_command};
-use dragnet_signals::{Command, CommandId, Directive};
+use dragnet_signals::{Command, CommandId, Directive, Order};
 use glam::Vec2;
 
 use crate::command_line::scenario;
@@ -21,7 +21,7 @@ fn ticks_of(rig: &Rig, kind: &str, message: &str) -> Vec<u64> {
 }
 
 fn order(rig: &mut Rig, id: u64) {
-    let directive = Directive::Garrison { at: Vec2::new(500.0, 200.0) };
+    let directive = Directive::Order(Order::Garrison { at: Vec2::new(500.0, 200.0) });
     let issued = rig.world().now();
     send_command(
         rig.world(),

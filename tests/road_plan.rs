@@ -1,18 +1,17 @@
 //! From one point to six poses and a route.
 
-use dragnet::{LIBRARY, Reason, Refusal};
+use dragnet::{Reason, Refusal};
 use dragnet_journey::{Plan, plan_around, plan_by_road};
 use dragnet_map::{Blueprint, Danger, Direction, PowerLine, Terrain, Tree, Way, compass_heading};
 use glam::{Vec2, Vec3Swizzles};
 use proptest::prelude::*;
 
-use crate::support::{Rig, flat, road, seeded, straight_road};
+use crate::support::{Rig, flat, road, seeded, straight_road, supply};
 
 type Point = (f32, f32);
 
 fn plan(rig: &mut Rig, from: Point, to: Option<Point>) -> Result<Plan, Refusal> {
-    let faction = &LIBRARY.default_catalog().unwrap().factions["USSR"];
-    plan_by_road(rig.world(), faction, from.into(), to.map(Vec2::from))
+    plan_by_road(rig.world(), &supply(), from.into(), to.map(Vec2::from))
 }
 
 fn on(ways: Vec<Way>) -> Rig {
@@ -24,7 +23,7 @@ fn reason(ways: Vec<Way>, from: Point) -> Option<Reason> {
 }
 
 fn starts_x(plan: &Plan) -> [f32; 6] {
-    plan.starts.map(|start| (start.at.x * 10.0).round() / 10.0)
+    <[_; 6]>::try_from(&plan.starts[..]).unwrap().map(|start| (start.at.x * 10.0).round() / 10.0)
 }
 
 /// A road along the X axis with a slight kink at each of the given points.
@@ -278,9 +277,8 @@ fn takes_the_bypass(to: Point, danger: Danger) -> bool {
         road(&[(-1100.0, 0.0), (-400.0, 0.0), (400.0, 0.0), (1100.0, 0.0)]),
         road(&[(-400.0, 0.0), (-400.0, 600.0), (400.0, 600.0), (400.0, 0.0)]),
     ];
-    let faction = &LIBRARY.default_catalog().unwrap().factions["USSR"];
     let ends = (Vec2::new(-900.0, 0.0), Some(to.into()));
-    let plan = plan_around(on(ways).world(), faction, ends, &[danger]).unwrap();
+    let plan = plan_around(on(ways).world(), &supply(), ends, &[danger]).unwrap();
     plan.route.iter().any(|point| point.at.z > 300.0)
 }
 
@@ -333,7 +331,7 @@ fn with_no_destination_the_route_is_the_roads_own_points_through_every_junction(
         assert_eq!(found, xs[2..]);
         // The course begins 15 m behind the last vehicle.
         assert_eq!(
-            plan.starts.map(|start| start.progress.round()),
+            <[_; 6]>::try_from(&plan.starts[..]).unwrap().map(|start| start.progress.round()),
             [190.0, 155.0, 120.0, 85.0, 50.0, 15.0]
         );
     }

@@ -1,17 +1,23 @@
 //! The ground under a start, and the space over it.
 
 use dragnet::Reason;
-use dragnet_journey::{StartFault, Survey};
+use dragnet_journey::{Start, StartFault, Survey};
 use dragnet_map::{Blueprint, Building, Cover, PowerLine, Terrain};
 use dragnet_physics::UprightBox;
 use glam::{Vec2, Vec3};
 
 use crate::support::{Rig, authored, flat};
 
+const TRUCK_M: f32 = 7.37;
+
+fn start(at: Vec3, heading: Vec2) -> Start {
+    Start { at, heading, progress: 0.0 }
+}
+
 /// Judges a start at the origin that faces east.
 fn judge(rig: &mut Rig, altitude: f32) -> Result<(), StartFault> {
-    let survey = Survey::of(rig.world());
-    survey.clearance(&survey.ground(Vec3::Y * altitude, Vec2::X)?)
+    let survey = Survey::of(rig.world(), &[TRUCK_M]);
+    survey.clearance(&survey.ground(0, &start(Vec3::Y * altitude, Vec2::X))?)
 }
 
 fn on_ground(height: impl Fn(Vec2) -> f32) -> Result<(), StartFault> {
@@ -72,7 +78,8 @@ fn a_lake_is_not_dry() {
 #[test]
 fn the_space_is_a_box_from_5_cm_over_the_ground_to_351_cm() {
     let mut rig = Rig::on(flat(80.0, 80.0).build());
-    let space = Survey::of(rig.world()).ground(Vec3::Y * 10.0, Vec2::X).unwrap();
+    let space =
+        Survey::of(rig.world(), &[TRUCK_M]).ground(0, &start(Vec3::Y * 10.0, Vec2::X)).unwrap();
     assert!(
         space.half_size.abs_diff_eq(Vec3::new(2.0, 1.73, 4.5), 1e-4)
             && (space.centre.y - 11.78).abs() < 1e-4
@@ -103,7 +110,10 @@ fn a_wall_blocks_only_if_it_reaches_over_the_rectangle() {
 fn a_person_blocks_a_start_and_so_does_a_figure_that_is_not_finite() {
     let mut rig = Rig::on(flat(80.0, 80.0).build());
     let nowhere = UprightBox { centre: Vec3::NAN, heading: Vec2::X, half_size: Vec3::ONE };
-    assert!(matches!(Survey::of(rig.world()).clearance(&nowhere), Err(StartFault::Blocked(_))));
+    assert!(matches!(
+        Survey::of(rig.world(), &[TRUCK_M]).clearance(&nowhere),
+        Err(StartFault::Blocked(_))
+    ));
     rig.act(r#"SpawnEscapee(name: "e", at: Xz(1, 1))"#);
     assert_eq!(judge(&mut rig, 10.0), Err(StartFault::Blocked("e".into())));
 }
@@ -126,7 +136,7 @@ fn a_convoy_of_the_same_tick_and_a_convoys_own_poses_block_a_start() {
 fn a_person_is_half_a_metre_wide_and_180_cm_tall() {
     let mut rig = Rig::on(flat(80.0, 80.0).build());
     rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, 0))"#);
-    let survey = Survey::of(rig.world());
+    let survey = Survey::of(rig.world(), &[TRUCK_M]);
     let is_clear = |x: f32, y: f32| {
         let centre = Vec3::new(x, y, 0.0);
         survey.clearance(&UprightBox { centre, heading: Vec2::X, half_size: Vec3::ONE }).is_ok()
@@ -138,8 +148,8 @@ fn a_person_is_half_a_metre_wide_and_180_cm_tall() {
 #[test]
 fn any_one_figure_that_is_not_finite_blocks_a_start() {
     let mut rig = Rig::on(flat(80.0, 80.0).build());
-    let survey = Survey::of(rig.world());
-    let sound = survey.ground(Vec3::Y * 10.0, Vec2::X).unwrap();
+    let survey = Survey::of(rig.world(), &[TRUCK_M]);
+    let sound = survey.ground(0, &start(Vec3::Y * 10.0, Vec2::X)).unwrap();
     for space in [
         UprightBox { centre: Vec3::NAN, ..sound },
         UprightBox { heading: Vec2::NAN, ..sound },
@@ -153,8 +163,8 @@ fn any_one_figure_that_is_not_finite_blocks_a_start() {
 #[test]
 fn a_start_that_reaches_over_the_maps_edge_is_off_the_map() {
     let mut rig = Rig::on(flat(80.0, 80.0).build());
-    let survey = Survey::of(rig.world());
-    let fault = |x, z| survey.ground(Vec3::new(x, 10.0, z), Vec2::X).err();
+    let survey = Survey::of(rig.world(), &[TRUCK_M]);
+    let fault = |x, z| survey.ground(0, &start(Vec3::new(x, 10.0, z), Vec2::X)).err();
     for sign in [1.0, -1.0] {
         assert_eq!([35.4, 35.6].map(|x| fault(x * sign, 0.0)), [None, Some(StartFault::OffTheMap)]);
         assert_eq!([37.9, 38.1].map(|z| fault(0.0, z * sign)), [None, Some(StartFault::OffTheMap)]);
@@ -166,7 +176,7 @@ fn water_counts_only_if_it_rises_into_the_space() {
     // A ditch crosses the start, a little under the sea's level, ahead of its middle.
     let ditch = |at: Vec2| if at.x.abs() < 1.0 { -0.2 } else { 0.5 };
     let mut rig = Rig::on(Blueprint::new(Terrain::from_fn(Vec2::splat(80.0), ditch)).build());
-    let survey = Survey::of(rig.world());
+    let survey = Survey::of(rig.world(), &[TRUCK_M]);
     let over = |x: f32, floor: f32| {
         let half_size = Vec3::new(2.0, 1.7, 4.5);
         let centre = Vec3::new(x, floor + half_size.y, 0.0);

@@ -16,6 +16,8 @@ fn sent(desk: &Desk, name: &str) -> (&'static str, [f32; 2]) {
 fn add_objectives(setup: &mut Setup) {
     let places = [("radio_station", Vec2::X * 3000.0), ("helipad", Vec2::X * -3000.0)];
     setup.places.extend(places.map(|(name, at)| (name.to_owned(), at)));
+    // So that the ranking alone decides.
+    (setup.rules.search.quiet_guards, setup.rules.search.max_guards) = (5, 5);
 }
 
 fn with_objectives() -> Desk {
@@ -222,6 +224,7 @@ fn a_beliefs_further_patrols_are_worth_its_confidence_over_their_rank() {
     let searchers = |threat| {
         let mut desk = Desk::with(|setup| {
             setup.places.insert("helipad".to_owned(), Vec2::X * -3000.0);
+            setup.rules.search.quiet_guards = 5;
             (setup.rules.search.helipad_threat, setup.rules.belief.min_radius) = (threat, 600.0);
         });
         FIVE[..4].iter().fold(desk.find_body((3000.0, 0.0)), |desk, p| desk.patrol(p, (0.0, 0.0)));
@@ -290,4 +293,17 @@ fn a_patrol_that_turns_up_later_takes_the_cell_that_the_first_has_left_free() {
     desk.sight(at).patrol("p", at).seconds(1.0).sweep("p").seconds(1.0);
     desk.patrol("p", at).patrol("q", at).seconds(1.0);
     assert_eq!([sent(&desk, "p").1, sent(&desk, "q").1], [[750.0, 250.0], [250.0, 750.0]]);
+}
+
+#[test]
+fn an_objective_gets_one_guard_and_up_to_three_once_a_belief_threatens_it() {
+    let mut desk = Desk::with(|setup| {
+        setup.places.insert("helipad".to_owned(), Vec2::ZERO);
+        setup.rules.search.patrols_per_belief = 1;
+    });
+    let guards = |desk: &mut Desk| desk.words().iter().filter(|&&word| word == "garrison").count();
+    assert_eq!(guards(plan_for_five(&mut desk)), 1);
+    let tasks =
+        plan_for_five(desk.sight((0.0, 300.0))).view().units.into_iter().filter_map(|it| it.task);
+    assert_eq!(tasks.filter(|task| task.order == "garrison").count(), 3);
 }

@@ -139,6 +139,7 @@ fn a_walker_passes_under_a_bridge_and_leaves_one_only_by_its_end() {
 fn a_garrison_that_finds_no_way_is_given_to_another_patrol() {
     let mut setup = Rig::setup(river().build().into());
     setup.places.insert("radio_station".into(), Vec2::X * 100.0);
+    setup.rules.units.idle_radius = 0.0;
     let mut rig = Rig::of(setup);
     rig.act(r#"SpawnPatrol(name: "p", at: Xz(-60, 0))"#).seconds(60.0);
     assert_eq!(

@@ -55,8 +55,9 @@ pub use dragnet_scenario::{InputError, Outcome, Overrides, Report, Run, Scenario
 pub use dragnet_sim::{
     Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
     CourseView, CrewStatus, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,
-    MessageView, ObjectiveView, OrderState, Phase, Pose, Position, RoundStatus, Simulation, Stage,
-    SweptCell, Tactics, TaskView, UnitView, VehicleStatus,
+    MessageView, ObjectiveView, OrderState, OrderView, Phase, Pose, Position, RoundStatus,
+    Simulation, Stage, SweptCell, Tactics, TaskView, UnitOrder, UnitStatus, UnitView,
+    VehicleStatus,
 };
 
 /// Opens a built-in scenario by its name, or a scenario file.

@@ -3,7 +3,7 @@ use dragnet_core::{Seconds, Ticks};
 use dragnet_hq::Hq;
 use dragnet_signals::{
     Command, CommandId, CrewAddress, CrewOrder, Duty, Evidence, News, Observation, Report, Status,
-    Sweep,
+    Sweep, Tasking,
 };
 use dragnet_sim::Setup;
 use glam::Vec2;
@@ -125,7 +125,18 @@ impl Desk {
             at: Vec2::ZERO,
             strength: 4,
             ammunition: Default::default(),
-            duty: Duty::Patrol { takes_tasks: true, command, swept: None },
+            duty: Duty::Unit {
+                takes_tasks: true,
+                is_motorised: false,
+                has_standing_order: false,
+                tasking: if command == CommandId::default() {
+                    Tasking::Own
+                } else {
+                    Tasking::Tasked
+                },
+                command,
+                swept: None,
+            },
         }
     }
 

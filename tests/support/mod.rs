@@ -10,7 +10,7 @@ mod snapshot;
 
 pub use desk::Desk;
 pub use maps::{flat, road, straight_road};
-pub use rig::{DISPATCH, Rig, authored};
+pub use rig::{DISPATCH, Rig, authored, supply};
 pub use seeded::seeded;
 pub use served::{Client, Served, TOKEN, eventually};
 pub use shell::Shell;

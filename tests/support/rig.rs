@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use dragnet::{Body, ConvoyStatus, JournalEntry, LIBRARY, OrderState, Reason, Refusal, Simulation};
+use dragnet::{
+    Body, ConvoyStatus, JournalEntry, LIBRARY, OrderState, Reason, Refusal, Simulation, UnitStatus,
+};
 use dragnet_core::SimWorld;
-use dragnet_forces::{Catalog, Fault, Faults};
+use dragnet_forces::{Catalog, Fault, Faults, Formation};
 use dragnet_map::Map;
 use dragnet_sim::{Engine, Rules, Setup, probe::internals};
 
@@ -19,6 +21,10 @@ pub fn authored(source: &str, lead: (f32, f32), route: &[(f32, f32)]) -> String 
         .collect();
     let route: String = route.iter().map(|(x, z)| format!("Xz({x}, {z}),")).collect();
     format!("DispatchAuthored(source: {source:?}, poses: [{poses}], route: [{route}])")
+}
+
+pub fn supply() -> Formation {
+    LIBRARY.default_catalog().unwrap().usual_convoy().unwrap()
 }
 
 /// A simulation that keeps its journal, and checks the invariants after everything that it does.
@@ -145,6 +151,30 @@ impl Rig {
 
     pub fn orders(&self) -> Vec<OrderState> {
         self.convoy().vehicles.iter().map(|vehicle| vehicle.order).collect()
+    }
+
+    #[track_caller]
+    pub fn unit(&self, name: &str) -> UnitStatus {
+        self.sim.units().into_iter().find(|unit| unit.name == name).unwrap()
+    }
+
+    /// Puts a formation on the road at some x, facing east.
+    #[track_caller]
+    pub fn spawn_unit(&mut self, name: &str, formation: &str, x: f32) -> &mut Self {
+        self.act(&format!(
+            "SpawnUnit(name: {name:?}, at: Xz({x}, 0), formation: {formation:?}, facing: 90)"
+        ))
+    }
+
+    #[track_caller]
+    pub fn order(&mut self, who: &str, order: &str) -> &mut Self {
+        self.act(&format!("Order(who: {who:?}, order: {order})"))
+    }
+
+    /// In plan view.
+    pub fn distance(&self, name: &str, (x, z): (f32, f32)) -> f32 {
+        let at = self.body(name).position;
+        glam::Vec2::new(at[0] - x, at[2] - z).length()
     }
 
     pub fn body(&self, name: &str) -> Body {

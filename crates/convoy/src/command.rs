@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, SimWorld};
 use dragnet_forces::find_group;
 use dragnet_journey::{
-    ConvoyRules, OrderOf, VehicleOrder, address, change_of_crew, order_of, player_aboard, send_on,
-    take_away,
+    ConvoyRules, OrderOf, VehicleOrder, address, change_of_crew, convoy_order_of, player_aboard,
+    send_on, take_away,
 };
 use dragnet_signals::{Command, CrewAddress, Directive, Evidence};
 use dragnet_view::OrderState;
@@ -27,7 +27,7 @@ fn execute(world: &mut World, group: Entity, command: &Command) -> Result<(), Re
     else {
         return Err(Reason::Misaddressed);
     };
-    let (entity, order) = order_of(world, group)
+    let (entity, order) = convoy_order_of(world, group)
         .filter(|(entity, _)| {
             find_group(world, &command.to) == Some(group)
                 && address(world, *entity, group).as_ref() == Some(crew)

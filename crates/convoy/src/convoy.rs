@@ -16,6 +16,8 @@ pub struct Convoy {
     pub source: String,
     pub faction: String,
     pub dispatched: Ticks,
+    /// The index of the vehicle that carries its cargo.
+    pub cargo_truck: Option<usize>,
 }
 
 pub(crate) fn find_convoy(world: &World, source: &str) -> Option<Entity> {

@@ -4,59 +4,35 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, Rounded, SimWorld, Ticks};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
-    Boarding, BudgetRules, Catalog, ConvoySlot, CrewOf, Faction, Fault, Faults, Kinds, OnFoot,
-    Record, Seat, Strength, charged, crew_name, form_group, spawn_person, spawn_vehicle,
+    Boarding, CrewOf, Fault, Faults, Forces, Formation, Kinds, OnFoot, Promises, Record, Seat,
+    Slot, crew_name, form_group, spawn_person, spawn_vehicle,
 };
 use dragnet_journey::{
     ConvoyRules, Journey, OrderFor, OrderOf, Plan, Start, Survey, Tactics, VehicleOrder,
     release_all,
 };
 use dragnet_physics::Ground;
-use dragnet_view::OrderState;
+use dragnet_units::enlist_convoy;
 use glam::Vec3;
 
 use crate::cargo::load;
 use crate::{Convoy, Pool, Receipt};
 
-/// The index of the vehicle that carries the cargo.
-pub const AMMUNITION_TRUCK: usize = 1;
 /// A crew forms up in a file on the vehicle's right.
 const FILE_CLEARANCE_M: f32 = 0.6;
 const FILE_SPACING_M: f32 = 0.8;
-
-/// Refuses a faction that the catalog lacks, or whose crews would not start empty.
-pub fn check_faction<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a Faction, Refusal> {
-    let faction = catalog.faction(name)?;
-    for (index, slot) in faction.convoy.iter().enumerate() {
-        let template = &catalog.groups[&slot.group];
-        let faults = [
-            (!template.members.is_empty(), "has members"),
-            (!template.slots.is_empty(), "has authored slots"),
-            (template.spawn_immediately, "spawns immediately"),
-        ];
-        if let Some((_, fault)) = faults.into_iter().find(|fault| fault.0) {
-            return Err(Reason::CrewTemplate.because(format!(
-                "group template {:?}, for vehicle {index}, {fault}; a crew must start from an empty one",
-                slot.group
-            )));
-        }
-    }
-    Ok(faction)
-}
 
 /// A refusal spends nothing, creates nothing, and hands the receipt back.
 pub fn dispatch(
     world: &mut World,
     receipt: Receipt,
-    (faction_name, tactics): (&str, Tactics),
+    (formation, tactics): (&Formation, Tactics),
     plan: Plan,
 ) -> Result<Entity, (Receipt, Refusal)> {
-    let Kinds(catalog) = world.resource::<Kinds>().clone();
-    let faction = match check(world, &receipt, &plan, check_faction(&catalog, faction_name)) {
-        Ok(faction) => faction,
-        Err(refusal) => return Err((receipt, refusal)),
-    };
-    let source = world.resource_mut::<Pool>().spend(receipt);
+    if let Err(refusal) = check(world, &receipt, formation, &plan) {
+        return Err((receipt, refusal));
+    }
+    let source = world.resource_mut::<Pool>().spend(receipt, formation);
 
     let Plan { starts, course, route, parking, destination, .. } = plan;
     let metres = Rounded(parking[0] - starts[0].progress);
@@ -65,59 +41,58 @@ pub fn dispatch(
         waypoints: route.len(),
         metres,
     });
-    let (dispatched, faction_name) = (world.now(), faction_name.to_owned());
-    let task = Convoy { source: source.clone(), faction: faction_name, dispatched };
+    let task = Convoy {
+        source: source.clone(),
+        faction: formation.faction.clone(),
+        dispatched: world.now(),
+        cargo_truck: formation.cargo_truck(),
+    };
     let journey = Journey { convoy: Some(source.clone()), tactics, route, destination };
     let convoy = world.spawn_with_id((task, journey, course));
-    let mut failure = None;
-    for (index, slot) in faction.convoy.iter().enumerate() {
-        let mut order = VehicleOrder {
-            name: crew_name(&source, index),
-            vehicle: None,
-            group: None,
-            crew: Vec::new(),
-            state: OrderState::Seating,
-            route_index: 0,
-            park_at: parking[index],
-            held_on: None,
-            last_command: Default::default(),
-        };
+    let (mut failure, mut groups) = (None, Vec::new());
+    for (index, slot) in formation.slots.iter().enumerate() {
+        let mut order = VehicleOrder::new(crew_name(&source, index), parking[index]);
         if failure.is_none() {
             failure = create(world, (convoy, &source), slot, starts[index], &mut order).err();
         }
-        if let (AMMUNITION_TRUCK, Some(truck)) = (index, order.vehicle) {
-            load(world, convoy, truck, faction);
+        if let Some(truck) = order.vehicle.filter(|_| slot.cargo) {
+            let faction = world.catalog().factions[&formation.faction].clone();
+            load(world, convoy, truck, &faction);
         }
+        groups.extend(order.group.and_then(|group| world.entity_of(group)));
         let vehicle = order.vehicle_in(world);
         let order = world.spawn_with_id((order, OrderOf(convoy)));
         if let Some(vehicle) = vehicle {
             world.entity_mut(order).insert(OrderFor(vehicle));
         }
     }
+    enlist_convoy(world, convoy, (&source, &formation.name), &groups);
     if let Some(failure) = failure {
         release_all(world, convoy, &failure);
     }
     Ok(convoy)
 }
 
-fn check<'a>(
-    world: &World,
+/// Last of all, it makes the promise fit the formation.
+fn check(
+    world: &mut World,
     receipt: &Receipt,
+    formation: &Formation,
     plan: &Plan,
-    faction: Result<&'a Faction, Refusal>,
-) -> Result<&'a Faction, Refusal> {
+) -> Result<(), Refusal> {
     world.resource::<Pool>().honour(receipt)?;
-    let faction = faction?;
-    Survey::of(world).check_all(&plan.starts)?;
-    world.resource::<BudgetRules>().admit(charged(world), Strength::default())?;
-    Ok(faction)
+    formation.check_templates(world.catalog())?;
+    Survey::of(world, &formation.lengths).check_all(&plan.starts)?;
+    let earlier = world.resource_mut::<Promises>().withdraw(receipt.source());
+    Promises::make(world, formation.groups(receipt.source()))
+        .inspect_err(|_| world.resource_mut::<Promises>().keep(earlier))
 }
 
 /// Creates one vehicle and its crew. Whatever exists when something fails is left as it is.
 fn create(
     world: &mut World,
     (convoy, source): (Entity, &str),
-    slot: &ConvoySlot,
+    slot: &Slot,
     start: Start,
     order: &mut VehicleOrder,
 ) -> Result<(), Refusal> {

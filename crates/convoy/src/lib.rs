@@ -8,6 +8,7 @@ mod command;
 mod convoy;
 mod dismount;
 mod dispatch;
+mod disposal;
 mod pool;
 mod readiness;
 mod status;
@@ -18,11 +19,11 @@ use bevy_app::App;
 pub use cargo::Cargo;
 pub use command::hold_or_resume;
 pub use convoy::{Convoy, stop};
-pub use dispatch::{AMMUNITION_TRUCK, check_faction, dispatch};
+pub use dispatch::dispatch;
 pub use pool::{OpenReceipts, Pool, Receipt, reserve};
 pub use status::convoy_status;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((pool::plugin, convoy::plugin, cargo::plugin, readiness::plugin));
-    app.add_plugins((unloading::plugin, dismount::plugin));
+    app.add_plugins((unloading::plugin, dismount::plugin, disposal::plugin));
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, RandomStreams, Reason, Refusal, RegisterState, SimWorld};
-use dragnet_forces::{CONVOY_CREWS, Promises, crew_name};
+use dragnet_forces::{Formation, Promises, crew_name, find_group};
 use dragnet_journey::ConvoyRules;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,12 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Receipt {
     source: String,
     token: u64,
+}
+
+impl Receipt {
+    pub(crate) fn source(&self) -> &str {
+        &self.source
+    }
 }
 
 /// Receipts that wait for the next dispatch of their source.
@@ -40,6 +46,8 @@ impl OpenReceipts {
 struct Reservation {
     token: u64,
     is_spent: bool,
+    /// Those that were promised for it.
+    bodies: usize,
 }
 
 /// Every reservation ever made. None is removed, whatever becomes of its convoy.
@@ -49,6 +57,14 @@ pub struct Pool(BTreeMap<String, Reservation>);
 impl Pool {
     pub fn reserved(&self) -> usize {
         self.0.len()
+    }
+
+    pub fn bodies(&self) -> usize {
+        self.0.values().map(|reservation| reservation.bodies).sum()
+    }
+
+    pub fn has(&self, source: &str) -> bool {
+        self.0.contains_key(source)
     }
 
     pub fn is_spent(&self, source: &str) -> bool {
@@ -64,14 +80,16 @@ impl Pool {
         }
     }
 
-    pub(crate) fn spend(&mut self, receipt: Receipt) -> String {
-        self.0.insert(receipt.source.clone(), Reservation { token: receipt.token, is_spent: true });
+    pub(crate) fn spend(&mut self, receipt: Receipt, formation: &Formation) -> String {
+        let spent =
+            Reservation { token: receipt.token, is_spent: true, bodies: formation.bodies() };
+        self.0.insert(receipt.source.clone(), spent);
         receipt.source
     }
 }
 
-/// Takes a place under the limit, and promises the budget for six crews.
-pub fn reserve(world: &mut World, source: &str) -> Result<Receipt, Refusal> {
+/// Takes a place under the limit, and promises the budget for a formation's crews.
+pub fn reserve(world: &mut World, source: &str, formation: &Formation) -> Result<Receipt, Refusal> {
     let (pool, limit) = (world.resource::<Pool>(), world.resource::<ConvoyRules>().limit);
     if let Some(earlier) = pool.0.get(source) {
         return Err(used(source, if earlier.is_spent { "dispatched" } else { "reserved" }));
@@ -81,14 +99,15 @@ pub fn reserve(world: &mut World, source: &str) -> Result<Receipt, Refusal> {
             "all {limit} convoys of this round are taken (rules.convoy.limit); a lost one frees no place"
         )));
     }
-    let crews =
-        CONVOY_CREWS.iter().enumerate().map(|(index, &size)| (crew_name(source, index), size));
-    Promises::make(world, crews.collect())?;
+    if find_group(world, &crew_name(source, 0)).is_some() {
+        return Err(Reason::NameTaken.because(format!("the name {source:?} is taken by a unit")));
+    }
+    Promises::make(world, formation.groups(source))?;
     let token = world.resource_mut::<RandomStreams>().stream("receipts").next_u64();
-    world
-        .resource_mut::<Pool>()
-        .0
-        .insert(source.to_owned(), Reservation { token, is_spent: false });
+    world.resource_mut::<Pool>().0.insert(
+        source.to_owned(),
+        Reservation { token, is_spent: false, bodies: formation.bodies() },
+    );
     world.record(Event::ConvoyReserved { source: source.to_owned() });
     Ok(Receipt { source: source.to_owned(), token })
 }

@@ -7,12 +7,12 @@ use dragnet_forces::{
     CargoRules, InsertionSettled, Kinds, Stock, base_at, count_in, is_serving, locate,
     request_transfer, stock_of,
 };
-use dragnet_journey::{Arrived, OrderOf, orders_of};
+use dragnet_journey::{Arrived, OrderOf, VehicleOrder, orders_of};
 use dragnet_physics::Condition;
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
-use crate::{AMMUNITION_TRUCK, Cargo, Convoy};
+use crate::{Cargo, Convoy};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Unloading>("unloading")
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// On a convoy, from its truck's arrival until the truck is empty or nobody is left to carry.
 #[derive(Component, Serialize, Deserialize)]
-struct Unloading {
+pub(crate) struct Unloading {
     stock: StableId,
     is_carrying: bool,
 }
@@ -33,9 +33,13 @@ fn note_arrival(arrived: On<Arrived>, mut commands: Commands) {
     commands.queue(move |world: &mut World| _ = begin(world, order));
 }
 
+fn cargo_truck(world: &World, convoy: Entity) -> Option<(Entity, &VehicleOrder)> {
+    orders_of(world, convoy).nth(world.get::<Convoy>(convoy)?.cargo_truck?)
+}
+
 fn begin(world: &mut World, order: Entity) -> Option<()> {
     let convoy = world.get::<OrderOf>(order)?.0;
-    let (_, truck) = orders_of(world, convoy).nth(AMMUNITION_TRUCK).filter(|its| its.0 == order)?;
+    let (_, truck) = cargo_truck(world, convoy).filter(|its| its.0 == order)?;
     let base = base_at(world, locate(world, truck.vehicle_in(world)?)?.0.xz())?.to_owned();
     let stock = stock_of(world, &base).and_then(|stock| world.id_of(stock))?;
     world.entity_mut(convoy).insert(Unloading { stock, is_carrying: false });
@@ -64,7 +68,7 @@ fn unload(world: &mut World, convoys: &mut QueryState<(&StableId, Entity, &Unloa
 
 /// While the truck is whole and at the base, and one of its crew is fit to carry.
 fn next_item(world: &World, convoy: Entity) -> Option<(Entity, String)> {
-    let (_, order) = orders_of(world, convoy).nth(AMMUNITION_TRUCK)?;
+    let (_, order) = cargo_truck(world, convoy)?;
     let truck =
         order.vehicle_in(world).filter(|&it| world.get(it) != Some(&Condition::Destroyed))?;
     base_at(world, locate(world, truck)?.0.xz())?;

@@ -98,6 +98,9 @@ events! {
     RoundCalled "round.called" { who: String }
     RoundHelicopter "round.helicopter" { x: Rounded, z: Rounded }
     RoundEnded "round.ended" { outcome: &'static str, escaped: usize }
+    UnitArrived "unit.arrived" { who: String, x: Rounded, z: Rounded }
+    BlockSet "block.set" { who: String, x: Rounded, z: Rounded }
+    BlockLifted "block.lifted" { who: String, x: Rounded, z: Rounded }
     WaypointReached "waypoint.reached" { who: String, index: usize }
     VehicleHeld "vehicle.held" { who: String, index: usize }
     VehicleResumed "vehicle.resumed" { who: String, index: usize }

@@ -110,6 +110,8 @@ reasons! {
     OutOfReach "out_of_reach",
     /// The action's own figures are wrong.
     Invalid "invalid",
+    /// The catalog has no such formation.
+    UnknownFormation "unknown_formation",
 }
 
 impl fmt::Display for Reason {

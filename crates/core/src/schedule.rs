@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
     app.configure_sets(Tick, (Orders, Physics, Callbacks).chain());
     {
         use FieldSystems::*;
-        let moving = (Board, Drive, Walk, Steer, Cross, Units, Dismount).chain();
+        let moving = (Board, Drive, Walk, Steer, Cross, Enlist, Units, Dismount).chain();
         let seeing = (Turns, Look, Tell, Bots).chain();
         let fighting = (Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
         app.configure_sets(Sense, (moving, seeing, fighting).chain().in_set(Field));
@@ -62,6 +62,7 @@ pub enum FieldSystems {
     Walk,
     Steer,
     Cross,
+    Enlist,
     Units,
     Dismount,
     Turns,

@@ -17,6 +17,8 @@ pub enum Intent {
     Coast,
     /// Stand for good: those behind go round.
     Leave,
+    /// Stand across the road, near this progress.
+    Block { at: f32 },
 }
 
 /// What a driver is doing, or why he stands.
@@ -32,6 +34,8 @@ pub enum Activity {
     Recovering,
     Parked,
     Standing,
+    /// Turning to stand across the road.
+    Blocking,
 }
 
 /// Something that a vehicle cannot drive through or over.

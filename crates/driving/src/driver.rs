@@ -121,6 +121,7 @@ impl Driver {
                 || !can_go_on
                 || matches!(self.intent(), Intent::Coast | Intent::Halt),
             is_backing: self.recovery.is_backing(),
+            is_manoeuvring: self.recovery.is_manoeuvring(),
             is_thwarted: self.recovery.is_thwarted(),
             is_cornered: self.recovery.is_cornered(),
         }
@@ -132,7 +133,7 @@ impl Driver {
         me: &Seen,
         world: (&Traffic, Woods),
     ) -> (Controls, Option<News>) {
-        let is_driving = matches!(self.intent(), Intent::Drive { .. });
+        let is_driving = matches!(self.intent(), Intent::Drive { .. } | Intent::Block { .. });
         if !is_driving {
             self.recovery.interrupt();
             if self.activity != Activity::Parked {
@@ -145,12 +146,15 @@ impl Driver {
         let mut near = world.0.around(me);
         self.noticed.sift(&mut near, cab, world.1);
         let outlook = Outlook::new(cab, me, &near, world.0);
-        let Intent::Drive { park_at } = self.intent() else {
+        let (Intent::Drive { park_at } | Intent::Block { at: park_at }) = self.intent() else {
             return (follow_course(cab, self.intent(), &outlook, &near).controls, None);
         };
         let mut manoeuvre = None;
         let scene = Scene { cab, outlook: &outlook, near: &near, park_at, column: me.column() };
-        let decision = self.recovery.think(&scene, &mut manoeuvre);
+        let decision = match self.intent() {
+            Intent::Block { .. } => self.recovery.swing_across(&scene),
+            _ => self.recovery.think(&scene, &mut manoeuvre),
+        };
         let before = std::mem::replace(&mut self.activity, decision.activity);
         let news = match (manoeuvre, before, self.activity) {
             (Some(manoeuvre), ..) => Some(News::Manoeuvred(manoeuvre)),

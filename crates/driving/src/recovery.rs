@@ -36,9 +36,13 @@ const CLEAR_M: f32 = 20.0;
 const LEADER_CLEAR_M: f32 = 25.0;
 /// With no way on within this much of its place, or that much behind a parked column, it parks.
 const SETTLING_M: (f32, f32) = (30.0, 70.0);
-/// After sticking this often in one place, a vehicle is left behind. It goes on trying.
+/// After sticking this often in one place, a vehicle is left behind. It goes on trying,
+/// unless its up axis leans to less than that, where trying would roll it over.
 const STRANDED_AFTER: usize = 3;
+const TEETERING: f32 = 0.9;
 const REMEMBERED_SPOTS: usize = 12;
+/// The least angle to the road that each try at blocking it settles for.
+const BLOCKING_RAD: [f32; 4] = [1.35, 1.1, 0.8, 0.4];
 
 /// A place where the course cannot be driven.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -100,12 +104,16 @@ impl Recovery {
         matches!(self.mode, Mode::Backing { .. })
     }
 
+    pub fn is_manoeuvring(&self) -> bool {
+        matches!(self.mode, Mode::Manoeuvring { .. })
+    }
+
     pub fn is_following(&self) -> bool {
         matches!(self.mode, Mode::Following)
     }
 
     pub fn is_thwarted(&self) -> bool {
-        self.failures > 0 && !matches!(self.mode, Mode::Manoeuvring { .. })
+        self.failures > 0 && !self.is_manoeuvring()
     }
 
     pub fn is_cornered(&self) -> bool {
@@ -134,6 +142,9 @@ impl Recovery {
     pub fn think(&mut self, scene: &Scene, news: &mut Option<&'static str>) -> Decision {
         let cab = scene.cab;
         self.keep_time(cab);
+        if self.is_stranded() && cab.motion.up().y < TEETERING {
+            return Decision::stand(Activity::Recovering, 0.0);
+        }
         if let Some((left, activity)) = scene.outlook.room_owed.filter(|_| cab.alignment() > 0.0)
             && !matches!(self.mode, Mode::Backing { left: more, .. } if more >= left / 2.0)
             && !self.is_cornered()
@@ -156,6 +167,30 @@ impl Recovery {
             *news = Some("back_up");
         }
         decision
+    }
+
+    /// One thought of a driver who is to block the road. Where he cannot, he parks as he stands.
+    pub fn swing_across(&mut self, scene: &Scene) -> Decision {
+        let Scene { cab, near, park_at, .. } = *scene;
+        let stand = |activity| Decision::stand(activity, cab.wheels.steer());
+        self.keep_time(cab);
+        let tries = self.failures;
+        if let Some(decision) = self.carry_on(scene) {
+            self.pulled = decision.pull.map_or(0.0, |_| self.pulled + THOUGHT_S);
+            self.gear = decision.pull.unwrap_or(self.gear);
+            return decision;
+        }
+        // A manoeuvre that is driven to its end clears the count.
+        self.is_settled |= self.failures < tries;
+        let angle = BLOCKING_RAD.get(self.failures as usize).filter(|_| !self.is_settled);
+        let Some(&angle) = angle else { return stand(Activity::Parked) };
+        if cab.speed().abs() < CREEP_SPEED / 2.0 {
+            self.failures += 1;
+            if let Some(manoeuvre) = Manoeuvre::across(cab, near, park_at, angle) {
+                self.switch(Mode::Manoeuvring { manoeuvre, activity: Activity::Blocking });
+            }
+        }
+        stand(Activity::Blocking)
     }
 
     fn count_blockage(&mut self, decision: Decision, cab: &Cab) {
@@ -250,9 +285,10 @@ impl Recovery {
         let is_turning = activity == Activity::TurningRound;
         let room = if is_turning { ROOMY_GAP_M } else { LEADER_CLEAR_M };
         let crowding = outlook.leader.filter(|&leader| leader.1 < room && !is_parked(leader));
+        let crowding = crowding.map(|(leader, _)| leader).or_else(|| turning_beside(scene));
         let waiting = match (crowding, decision.activity) {
             (_, Activity::YieldingTo(_)) if !is_turning => Some(decision.activity),
-            (Some((leader, _)), _) => Some(Activity::KeepingDistance(leader.id)),
+            (Some(other), _) => Some(Activity::KeepingDistance(other.id)),
             _ if self.rest > 0.0 && !is_turning => Some(Activity::BlockedBy(barrier_in(decision))),
             _ if self.rest > 0.0 || !is_slow => Some(activity),
             _ => None,
@@ -365,6 +401,15 @@ impl Recovery {
     fn note_trouble(&mut self, cab: &Cab) {
         self.trouble_at = Some(self.trouble_at.unwrap_or(cab.progress).max(cab.progress));
     }
+}
+
+/// A column-mate whose manoeuvre may lead round this vehicle, which must then stand still.
+fn turning_beside<'a>(scene: &Scene<'a>) -> Option<&'a Seen<'a>> {
+    let here = scene.cab.footprint(scene.cab.stance());
+    scene.near.iter().copied().find(|other| {
+        other.place.is_some_and(|it| it.is_manoeuvring && Some(it.column) == scene.column)
+            && here.gap(&other.footprint) < BACKING_M
+    })
 }
 
 /// With nothing else in the way, it is the ground that has stopped a vehicle.

@@ -36,6 +36,7 @@ pub(crate) struct Place<'a> {
     /// Whether it may need the room behind it, to pull out or to give way.
     pub needs_room: bool,
     pub is_backing: bool,
+    pub is_manoeuvring: bool,
     /// Whether it has looked for a way past what blocks it, and found none.
     pub is_thwarted: bool,
     /// Whether it has tried to back away, and could not.

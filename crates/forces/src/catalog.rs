@@ -8,10 +8,9 @@ use dragnet_core::{Reason, Refusal, listed};
 use dragnet_physics::ChassisSpec;
 use serde::{Deserialize, Serialize};
 
+use crate::formation::Slot;
 use crate::{Mount, Profile, Weapon};
 
-/// The size of each crew in a convoy, from the lead back.
-pub const CONVOY_CREWS: [usize; 6] = [2, 1, 9, 2, 3, 2];
 /// The seat that a vehicle is driven from.
 pub const DRIVER_SEAT: &str = "driver";
 
@@ -31,6 +30,8 @@ pub struct Catalog {
     pub profiles: BTreeMap<String, Profile>,
     pub escapee: Escapee,
     pub factions: BTreeMap<String, Faction>,
+    #[serde(default)]
+    pub formations: BTreeMap<String, Vec<Slot>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,6 +65,13 @@ pub struct SeatSpec {
     /// Whether the seat has a mounted gun.
     #[serde(default)]
     pub gun: bool,
+}
+
+impl SeatSpec {
+    /// Whether it is the driver's or a gunner's, who stay aboard when the riders get out.
+    pub fn is_crews(&self) -> bool {
+        self.gun || self.name == DRIVER_SEAT
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -109,31 +117,17 @@ pub struct Item {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Faction {
-    pub convoy: Vec<ConvoySlot>,
-    /// The character that forces on foot are made of.
+    /// Its own `supply` formation, in place of the catalog's.
+    #[serde(default)]
+    pub convoy: Vec<Slot>,
+    /// The character that patrols and riders are made of.
     pub soldier: String,
     pub rifle: String,
     pub magazine: String,
 }
 
-/// One vehicle of a convoy, with its crew.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ConvoySlot {
-    pub vehicle: String,
-    pub group: String,
-    pub crew: Vec<CrewPost>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct CrewPost {
-    pub seat: String,
-    pub character: String,
-}
-
 impl Catalog {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     pub fn faction(&self, name: &str) -> Result<&Faction, Refusal> {
         self.factions.get(name).ok_or_else(|| {

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use dragnet_core::Checker;
 
-use crate::{
-    CONVOY_CREWS, Catalog, ConvoySlot, CrewPost, DRIVER_SEAT, Escapee, Profile, VehicleKind,
-};
+use crate::{Catalog, Escapee, Profile, VehicleKind};
 
 impl Catalog {
     pub fn check(&self, checker: &mut Checker) {
@@ -56,11 +54,12 @@ impl Catalog {
             checker.require("magazine", faction.magazine != faction.rifle, || {
                 "this is the rifle too".into()
             });
-            let crews: Vec<usize> = faction.convoy.iter().map(|slot| slot.crew.len()).collect();
-            checker.require("convoy", crews == CONVOY_CREWS, || {
-                format!("a convoy is six vehicles with crews of {CONVOY_CREWS:?}, not {crews:?}")
-            });
-            checker.each("convoy", &faction.convoy, |checker, slot| self.check_slot(checker, slot));
+            if !faction.convoy.is_empty() {
+                checker.within("convoy", |checker| self.check_formation(checker, &faction.convoy));
+            }
+        });
+        check_entries(checker, "formations", &self.formations, |checker, slots| {
+            self.check_formation(checker, slots)
         });
     }
 
@@ -76,32 +75,6 @@ impl Catalog {
             checker.one_of("weapon", ("weapon that is an item too", weapon), self.small_arms())
         });
         checker.range("magazines", magazines, 0..=100);
-    }
-
-    fn check_slot(&self, checker: &mut Checker, slot: &ConvoySlot) {
-        checker.one_of("vehicle", ("vehicle", &slot.vehicle), self.vehicles.keys());
-        checker.one_of("group", ("group", &slot.group), self.groups.keys());
-        checker.each("crew", &slot.crew, |checker, post| {
-            checker.one_of("character", ("character", &post.character), self.characters.keys());
-            if let Some(vehicle) = self.vehicles.get(&slot.vehicle) {
-                checker.one_of(
-                    "seat",
-                    ("seat", &post.seat),
-                    vehicle.seats.iter().map(|seat| &seat.name),
-                );
-            }
-            let sharing = slot.crew.iter().filter(|other| other.seat == post.seat).count();
-            checker.require("seat", sharing == 1, || {
-                format!("{:?} is given to two people", post.seat)
-            });
-        });
-        let drives = |post: &CrewPost| {
-            post.seat == DRIVER_SEAT
-                && self.characters.get(&post.character).is_none_or(|c| c.can_drive)
-        };
-        checker.require("crew", slot.crew.iter().any(drives), || {
-            format!("seat {DRIVER_SEAT:?} needs a character who can drive")
-        });
     }
 }
 
@@ -122,7 +95,7 @@ fn check_vehicle(checker: &mut Checker, vehicle: &VehicleKind) {
         let sharing = vehicle.seats.iter().filter(|other| other.name == seat.name).count();
         checker.require("name", sharing == 1, || format!("two seats are named {:?}", seat.name));
         for offset in <[f32; 3]>::from(seat.at) {
-            checker.range("at", offset, -5.0..=5.0);
+            checker.range("at", offset, -6.5..=6.5);
         }
     });
 }

@@ -10,6 +10,7 @@ use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
 use crate::Forces;
+use crate::formation::MAX_VEHICLES;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Group>("group").register_link::<MemberOf>("member_of");
@@ -26,9 +27,13 @@ pub struct Group {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Record {
-    Convoy { source: String },
+    Convoy {
+        source: String,
+    },
     Patrol,
     Background,
+    /// One vehicle's people, in a unit that is no convoy.
+    Unit,
 }
 
 impl Record {
@@ -37,6 +42,7 @@ impl Record {
             Self::Convoy { .. } => "convoy",
             Self::Patrol => "patrol",
             Self::Background => "background",
+            Self::Unit => "unit",
         }
     }
 }
@@ -115,6 +121,16 @@ impl Promises {
         world.resource::<BudgetRules>().admit(charged(world), more)?;
         world.resource_mut::<Self>().0.extend(groups);
         Ok(())
+    }
+
+    /// Takes back what is set aside for a unit's vehicles.
+    pub fn withdraw(&mut self, unit: &str) -> Vec<(String, usize)> {
+        (0..MAX_VEHICLES).filter_map(|index| self.0.remove_entry(&crew_name(unit, index))).collect()
+    }
+
+    /// Puts back what was withdrawn.
+    pub fn keep(&mut self, groups: Vec<(String, usize)>) {
+        self.0.extend(groups);
     }
 
     pub fn total(&self) -> Strength {

@@ -1,6 +1,7 @@
 //! Who and what is in the world: the catalog, people, groups, seats, inventories, bases and the ledger.
 //!
 //! - A *group* is people who act together, such as one vehicle's crew.
+//! - A *formation* is a named list of vehicles, with the people in each.
 //! - The *ledger* has a record for each of HQ's groups. A *promise* is budget set aside for groups
 //!   that do not exist yet.
 //! - An *insertion* is one item on its way into an inventory.
@@ -19,7 +20,9 @@ mod arms;
 mod base;
 mod catalog;
 mod catalog_check;
+mod extension;
 mod faults;
+mod formation;
 mod guns;
 mod inventory;
 mod ledger;
@@ -38,10 +41,12 @@ pub use armament::{Mount, Profile, Weapon};
 pub use arms::{Arms, Loaded, arm, profile_of, reload, rounds_loaded, spend_round};
 pub use base::{Places, Stock, base_at, stock_of};
 pub use catalog::{
-    CONVOY_CREWS, Catalog, Character, ConvoySlot, CrewPost, DRIVER_SEAT, Escapee, Faction,
-    GroupTemplate, Item, Kinds, SeatSpec, VehicleKind,
+    Catalog, Character, DRIVER_SEAT, Escapee, Faction, GroupTemplate, Item, Kinds, SeatSpec,
+    VehicleKind,
 };
+pub use extension::Extension;
 pub use faults::{Fault, Faults};
+pub use formation::{CrewPost, Formation, MAX_VEHICLES, SUPPLY, Slot, USUAL_FACTION};
 pub use guns::{ManningGun, Turret, aim_error, man_guns};
 pub use inventory::{
     Books, Insertion, InsertionSettled, Inventory, count_in, issue, request_insertion,
@@ -59,7 +64,7 @@ pub use roster::{Forces, Reads, Roster};
 pub use rules::{CargoRules, FieldRules, InfantryRules};
 pub use seats::{
     Boarding, Dismounted, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat, has_gun,
-    occupant, seat, seat_name, seat_offset, unseat,
+    occupant, seat, seat_name, seat_offset, seat_spec, unseat,
 };
 pub use vehicles::{
     Vehicle, destroy, hull_distance, immobilise, is_stopped, kind_of, spawn_vehicle,

@@ -36,7 +36,7 @@ pub struct Boarding {
     pub due: Ticks,
 }
 
-/// On a crew member who has been ordered out, with the seat that he left. His vehicle waits for him.
+/// On someone who has been ordered out of his vehicle, with the seat that he left.
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub struct Dismounted(pub Seat);
 
@@ -100,7 +100,7 @@ pub fn driver_of(forces: &impl Forces, vehicle: Entity) -> Option<Entity> {
 
 /// Whether a person's seat has a mounted gun.
 pub fn has_gun(forces: &impl Forces, person: Entity) -> bool {
-    spec(forces, person).is_some_and(|seat| seat.gun)
+    seat_spec(forces, person).is_some_and(|seat| seat.gun)
 }
 
 /// The first seat that nobody is in or on the way to.
@@ -115,14 +115,14 @@ pub fn free_seat(world: &World, vehicle: Entity) -> Option<Seat> {
 }
 
 pub fn seat_name(forces: &impl Forces, person: Entity) -> Option<&str> {
-    spec(forces, person).map(|seat| seat.name.as_str())
+    seat_spec(forces, person).map(|seat| seat.name.as_str())
 }
 
 /// Where a person sits, in his vehicle's own axes.
 pub fn seat_offset(forces: &impl Forces, person: Entity) -> Option<Vec3> {
-    spec(forces, person).map(|seat| Vec3::from(seat.at) * Vec3::new(1.0, 1.0, -1.0))
+    seat_spec(forces, person).map(|seat| Vec3::from(seat.at) * Vec3::new(1.0, 1.0, -1.0))
 }
 
-fn spec(forces: &impl Forces, person: Entity) -> Option<&SeatSpec> {
+pub fn seat_spec(forces: &impl Forces, person: Entity) -> Option<&SeatSpec> {
     kind_of(forces, forces.read::<SeatedIn>(person)?.0)?.seats.get(forces.read::<Seat>(person)?.0)
 }

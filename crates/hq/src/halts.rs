@@ -186,6 +186,6 @@ pub(crate) fn still_stands(world: &World, command: &Command) -> bool {
             standing.is_some_and(|standing| standing.has_waited && standing.contact.is_none())
                 && last.is_some_and(|last| last.id == command.id)
         }
-        Directive::Search { .. } | Directive::Garrison { .. } => true,
+        Directive::Order(_) | Directive::Return => true,
     }
 }

@@ -17,7 +17,7 @@ use crate::belief::Belief;
 use crate::outbox::Outbox;
 use crate::{
     BeliefRules, HoldRules, Need, SearchRules, SupplyRules, coverage, halts, intake, outbox,
-    supply, tasking, units, view,
+    returns, supply, tasking, units, view,
 };
 
 /// What the names of HQ's sections begin with.
@@ -50,6 +50,7 @@ impl Hq {
             outbox::plugin,
             halts::plugin,
             tasking::plugin,
+            returns::plugin,
             supply::plugin,
         ));
         Self(std::mem::take(app.main_mut()))

@@ -24,7 +24,7 @@ pub(crate) fn receive(world: &mut World, report: &Report) {
     if let Some(status) = &report.status {
         units::note_status(world, &report.from, status);
     }
-    if let Some(Status { duty: Duty::Patrol { swept: Some(sweep), .. }, .. }) = report.status {
+    if let Some(Status { duty: Duty::Unit { swept: Some(sweep), .. }, .. }) = report.status {
         coverage::note_sweep(world, report, sweep);
     }
     match report.news {

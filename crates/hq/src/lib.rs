@@ -23,6 +23,7 @@ mod halts;
 mod headquarters;
 mod intake;
 mod outbox;
+mod returns;
 mod rules;
 mod supply;
 mod tasking;

@@ -51,6 +51,8 @@ pub struct SearchRules {
     pub radio_station_threat: f32,
     pub helipad_threat: f32,
     pub threat_range: f32,
+    pub quiet_guards: usize,
+    pub max_guards: usize,
 }
 
 impl SearchRules {
@@ -62,6 +64,8 @@ impl SearchRules {
         checker.range("radio_station_threat", self.radio_station_threat, 0.0..=10.0);
         checker.range("helipad_threat", self.helipad_threat, 0.0..=10.0);
         checker.range("threat_range", self.threat_range, 1.0..=20_000.0);
+        checker.range("quiet_guards", self.quiet_guards, 0..=100_000);
+        checker.range("max_guards", self.max_guards, 0..=100_000);
     }
 }
 

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use dragnet_signals::core::{
     RegisterState, SimWorld, StableId, TICKS_PER_SECOND, Tick, TickSystems, Ticks,
 };
-use dragnet_signals::{CommandId, Directive, Duty, Sweep};
+use dragnet_signals::{CommandId, Directive, Duty, Order, Status, Sweep, Tasking};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,8 @@ use crate::belief::Belief;
 use crate::coverage::{Cell, Coverage, cell_of};
 use crate::intake::retire_wide_beliefs;
 use crate::outbox::{is_overdue, issue};
-use crate::threat::objectives;
+use crate::rules::SearchRules;
+use crate::threat::{Objective, objectives};
 use crate::units::Unit;
 
 pub(super) fn plugin(app: &mut App) {
@@ -83,24 +84,19 @@ pub(crate) fn task_patrols(world: &mut World) {
         return;
     }
     let (work, objectives) = (survey(world), objectives(world));
-    let garrisons = objectives.iter().enumerate().flat_map(|(index, objective)| {
-        (1..=units.len()).map(move |rank| {
-            let worth = objective.threat / (rank * rank) as f32;
-            Post {
-                purpose: Purpose::Objective(index),
-                at: objective.at,
-                urgency: Urgency::Usual,
-                worth,
-                is_standby: false,
-            }
-        })
-    });
+    let garrisons = garrison_posts(&objectives, units.len(), &world.resource::<Briefing>().search);
     let posts: Vec<_> =
         work.iter().flat_map(|work| search_posts(world, work)).chain(garrisons).collect();
     let candidate = |&(unit, at): &(Entity, Vec2)| Candidate {
         at,
         purpose: world.get::<Task>(unit).map(|task| task.purpose),
-        barred: world.get::<Barred>(unit).map(|barred| barred.0.clone()).unwrap_or_default(),
+        barred: match world.get::<Unit>(unit).map(|unit| &unit.0.duty) {
+            // One that has a standing order is borrowed only to hunt.
+            Some(Duty::Unit { has_standing_order: true, .. }) => {
+                (0..objectives.len()).map(Purpose::Objective).collect()
+            }
+            _ => world.get::<Barred>(unit).map(|barred| barred.0.clone()).unwrap_or_default(),
+        },
     };
     let patrols: Vec<_> = units.iter().map(candidate).collect();
     let allotted = allot(&posts, &patrols);
@@ -119,7 +115,7 @@ pub(crate) fn task_patrols(world: &mut World) {
                 .and_then(|work| next_search(world, unit, work)),
             Purpose::Objective(_) if world.get::<Task>(unit).is_some() => None,
             Purpose::Objective(index) => {
-                Some((Directive::Garrison { at: objectives[index].at }, None, false))
+                Some((Directive::Order(Order::Garrison { at: objectives[index].at }), None, false))
             }
         };
         match next {
@@ -141,17 +137,41 @@ pub(crate) fn task_patrols(world: &mut World) {
     }
 }
 
-/// The patrols that can be tasked, and where they said they were. One that has fallen silent loses its task.
+fn garrison_posts(objectives: &[Objective], units: usize, rules: &SearchRules) -> Vec<Post> {
+    let posts = |(index, objective): (usize, &Objective)| {
+        let most = if objective.is_threatened { rules.max_guards } else { rules.quiet_guards };
+        let (at, threat) = (objective.at, objective.threat);
+        (1..=units.min(most)).map(move |rank| Post {
+            purpose: Purpose::Objective(index),
+            at,
+            urgency: Urgency::Usual,
+            worth: threat / (rank * rank) as f32,
+            is_standby: false,
+        })
+    };
+    objectives.iter().enumerate().flat_map(posts).collect()
+}
+
+/// The patrols that can be tasked, and where they said they were. One that has fallen silent
+/// loses its task, and so does one that has gone back to its own order.
 fn muster(world: &mut World) -> Vec<(Entity, Vec2)> {
     let (now, silence) = (world.now(), world.resource::<Briefing>().search.silence.ticks());
     let patrols = world
         .each::<Unit>()
-        .filter(|(_, unit)| matches!(unit.0.duty, Duty::Patrol { takes_tasks: true, .. }));
+        .filter(|(_, unit)| matches!(unit.0.duty, Duty::Unit { takes_tasks: true, .. }));
     let patrols = patrols.map(|(entity, Unit(status))| {
         (entity, status.at, status.strength > 0 && now - status.time <= silence)
     });
     let (heard, silent): (Vec<_>, Vec<_>) = patrols.partition(|patrol| patrol.2);
-    for (unit, ..) in silent {
+    let has_left = |unit: &Entity| match (world.get::<Task>(*unit), world.get::<Unit>(*unit)) {
+        (
+            Some(task),
+            Some(Unit(Status { duty: Duty::Unit { tasking: Tasking::Own, command, .. }, .. })),
+        ) => *command >= task.command,
+        _ => false,
+    };
+    let left: Vec<_> = heard.iter().map(|it| it.0).filter(has_left).collect();
+    for unit in silent.into_iter().map(|it| it.0).chain(left) {
         world.entity_mut(unit).remove::<Task>();
     }
     heard.into_iter().map(|(unit, at, _)| (unit, at)).collect()
@@ -206,7 +226,7 @@ fn search_posts(world: &World, work: &Work) -> impl Iterator<Item = Post> + use<
 
 fn is_assigned(world: &World, cell: Cell, counts: impl Fn(&Task) -> bool) -> bool {
     let size = world.resource::<Briefing>().search.cell_size;
-    let is_for_cell = |task: &Task| matches!(task.directive, Directive::Search { at } if cell_of(at, size) == cell);
+    let is_for_cell = |task: &Task| matches!(task.directive, Directive::Order(Order::Search { at }) if cell_of(at, size) == cell);
     world.each::<Task>().any(|(_, task)| !task.is_done && counts(task) && is_for_cell(task))
 }
 
@@ -219,7 +239,8 @@ fn next_search(world: &World, unit: Entity, work: &Work) -> Option<(Directive, O
             && task.purpose == Purpose::Belief(work.id)
             && task.directive.position().is_some_and(|point| point.distance(at) <= nearby)
     };
-    let search = |at, is_check| (Directive::Search { at }, Some(work.belief.report), is_check);
+    let search =
+        |at, is_check| (Directive::Order(Order::Search { at }), Some(work.belief.report), is_check);
     if work.needs_check && !world.each::<Task>().any(|(_, task)| is_open_check(task)) {
         return Some(search(at, true));
     }
@@ -238,7 +259,7 @@ fn repeat_if_unanswered(world: &mut World, unit: Entity) {
         return;
     };
     let is_answered = task.is_done
-        || matches!(status.duty, Duty::Patrol { command, .. } if command >= task.command);
+        || matches!(status.duty, Duty::Unit { command, .. } if command >= task.command);
     if !is_answered && is_overdue(world, task.last_issued) {
         let task = Task { last_issued: world.now(), ..task.clone() };
         issue(world, unit, task.directive.clone(), task.report);

@@ -11,6 +11,8 @@ pub(crate) struct Objective {
     pub name: &'static str,
     pub at: Vec2,
     pub threat: f32,
+    /// Whether any belief adds to it.
+    pub is_threatened: bool,
 }
 
 /// Those that the map has. HQ knows the plot: first the radio, and then the helicopter.
@@ -25,7 +27,8 @@ pub(crate) fn objectives(world: &World) -> Vec<Objective> {
                 let outside = (belief.seen.at.distance(at) - belief.radius(now, rules)).max(0.0);
                 belief.confidence(now, rules) * (1.0 - outside / search.threat_range).max(0.0)
             });
-        Some(Objective { name, at, threat: plot + suggested.sum::<f32>() })
+        let suggested: f32 = suggested.sum();
+        Some(Objective { name, at, threat: plot + suggested, is_threatened: suggested > 0.0 })
     };
     [("radio_station", search.radio_station_threat), ("helipad", search.helipad_threat)]
         .into_iter()

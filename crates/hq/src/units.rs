@@ -2,8 +2,8 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::Status;
 use dragnet_signals::core::{Label, RegisterState, SimWorld};
+use dragnet_signals::{Duty, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::halts::Attended;
@@ -17,6 +17,13 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Unit(pub Status);
 
 pub(crate) fn note_status(world: &mut World, name: &str, status: &Status) {
+    // A convoy that has ended reports as one unit, and its crews must not be counted beside it.
+    if let Duty::Unit { is_motorised: true, .. } = status.duty {
+        let is_its_crew = |unit: &Unit| matches!(&unit.0.duty, Duty::Crew { address, .. } if address.source == name);
+        let crews: Vec<_> =
+            world.each::<Unit>().filter(|it| is_its_crew(it.1)).map(|it| it.0).collect();
+        crews.into_iter().for_each(|crew| _ = world.despawn(crew));
+    }
     let unit = world.labelled(name).unwrap_or_else(|| world.spawn_with_id(Label(name.to_owned())));
     if world.get::<Unit>(unit).is_none_or(|known| known.0.time <= status.time) {
         world.entity_mut(unit).insert((Unit(status.clone()), Attended));

@@ -5,10 +5,11 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, OrderSystems, Reason, SimWorld, StableId, Tick, Ticks};
 use dragnet_driving::{Activity, Driver, Intent};
 use dragnet_forces::{driver_of, locate};
-use dragnet_physics::Motion;
+use dragnet_physics::{Chassis, Motion};
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::order::Carries;
+use crate::order::{Carries, is_convoys, orders_of};
+use crate::plan::parking_radius;
 use crate::waypoint::relocate;
 use crate::{
     ConvoyRules, Journey, OrderOf, RoutePoint, VehicleOrder, Waypoint, WaypointOf, Waypoints,
@@ -166,9 +167,13 @@ fn judge(world: &World, (order, vehicle): (Entity, Entity), waypoint: &Waypoint)
 fn is_parked(world: &World, order: Entity, vehicle: Entity) -> Option<bool> {
     let (motion, activity) =
         (world.get::<Motion>(vehicle)?, world.get::<Driver>(vehicle)?.activity());
-    let destination = world.get::<Journey>(world.get::<OrderOf>(order)?.0)?.destination;
-    let is_near = motion.position.xz().distance(destination)
-        <= world.resource::<ConvoyRules>().parking_radius;
+    let journey = world.get::<OrderOf>(order)?.0;
+    let chassis =
+        orders_of(world, journey).filter_map(|it| world.get::<Chassis>(it.1.vehicle_in(world)?));
+    let radius = parking_radius(world, &chassis.map(|it| it.spec.length).collect::<Vec<_>>());
+    let away = motion.position.xz().distance(world.get::<Journey>(journey)?.destination);
+    // A unit parks wherever it can, and its riders walk the rest.
+    let is_near = away <= radius || !is_convoys(world, order);
     Some(activity == Activity::Parked && is_near && motion.is_at_rest())
 }
 
@@ -176,7 +181,9 @@ fn advance(world: &mut World, entity: Entity, is_last: bool) {
     let Some(mut order) = world.get_mut::<VehicleOrder>(entity) else { return };
     let event = Event::WaypointReached { who: order.name.clone(), index: order.route_index };
     order.route_index += 1;
-    world.record(event);
+    if is_convoys(world, entity) {
+        world.record(event);
+    }
     match is_last {
         true => {
             end_order(world, entity, Ok(()));

@@ -11,6 +11,7 @@ use dragnet_physics::Condition;
 use dragnet_view::Life;
 
 use crate::Armed;
+use crate::stand::Stand;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Changes::ALL);
@@ -30,7 +31,7 @@ impl Changes {
 
 /// All that a release or a briefing depends on, beside the order itself and a driverless vehicle's speed.
 type Watched =
-    (Life, Condition, MemberOf, Seat, PlayerControlled, Dismounted, Armed, InColumn, Driver);
+    (Life, Condition, MemberOf, Seat, PlayerControlled, Dismounted, Armed, InColumn, Driver, Stand);
 
 fn note<E: Event>(_: On<E, Watched>, mut changes: ResMut<Changes>) {
     *changes = Changes::ALL;

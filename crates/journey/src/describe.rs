@@ -7,17 +7,19 @@ use dragnet_forces::{driver_of, is_active};
 use dragnet_physics::{Condition, Motion};
 use dragnet_view::OrderState;
 
-use crate::VehicleOrder;
-use crate::order::Carries;
+use crate::order::{is_convoys, order_for};
+use crate::stand::Stand;
 use crate::wheel::waits_for_crew;
 
 /// What a vehicle is doing, or why it stands.
 pub fn describe(world: &World, vehicle: Entity) -> String {
     let has_driver = driver_of(world, vehicle).is_some_and(|person| is_active(world, person));
+    let order = order_for(world, vehicle);
+    let is_waiting = order.is_some_and(|(entity, order)| waits_for_crew(world, entity, order));
+    let is_across = order.is_some_and(|(entity, _)| world.get(entity) == Some(&Stand::Across));
+    // Only a convoy's order is told of once it has ended.
     let order =
-        world.related::<Carries>(vehicle).find_map(|order| world.get::<VehicleOrder>(order));
-    let (is_waiting, order) =
-        (order.is_some_and(|order| waits_for_crew(world, order)), order.map(VehicleOrder::state));
+        order.filter(|it| is_convoys(world, it.0) || !it.1.state.has_ended()).map(|it| it.1.state);
     let driving = world
         .get::<Driver>(vehicle)
         .filter(|driver| matches!(driver.intent(), Intent::Drive { .. }));
@@ -25,6 +27,7 @@ pub fn describe(world: &World, vehicle: Entity) -> String {
         (Some(Condition::Destroyed), ..) => "destroyed",
         (Some(Condition::Immobilised), ..) => "immobilised",
         _ if world.get::<Motion>(vehicle).is_some_and(Motion::is_overturned) => "overturned",
+        _ if is_across => "blocking",
         (_, Some(Activity::BlockedBy(barrier)), _) => {
             return format!("blocked by {}", name_barrier(world, barrier));
         }

@@ -2,12 +2,13 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, OrderSystems, Rounded, SimWorld, StableId, Tick};
+use dragnet_core::{Event, OrderSystems, Reason, Rounded, SimWorld, StableId, Tick};
 use dragnet_driving::{Driver, InColumn};
 
+use crate::closures::{Closures, note_closures};
 use crate::column::{Detour, members, way_of};
 use crate::describe::name_barrier;
-use crate::order::Carries;
+use crate::order::{Carries, end_order};
 use crate::plan::{Blocked, WayOut, plan_detour};
 use crate::{Journey, OrderOf, RoutePoint, VehicleOrder};
 
@@ -33,8 +34,10 @@ fn divert(world: &mut World, vehicle: Entity) -> Option<()> {
     let orders = || members.iter().filter_map(|member| world.get::<VehicleOrder>(member.order));
     let earlier = world.get::<Detour>(world.get::<InColumn>(vehicle)?.0);
     let mut closures = earlier.map(|detour| detour.closures.clone()).unwrap_or_default();
+    closures.extend(world.get::<Closures>(vehicle).iter().flat_map(|known| &known.0));
     closures.push(course.road_point(dead_end.progress).at);
 
+    let is_convoy = world.get::<Journey>(convoy)?.convoy.is_some();
     let blocked = Blocked {
         course,
         route,
@@ -46,7 +49,15 @@ fn divert(world: &mut World, vehicle: Entity) -> Option<()> {
         closures: &closures,
         may_retreat: !dead_end.has_retreated,
     };
-    match plan_detour(world, &blocked)? {
+    let Some(way_out) = plan_detour(world, &blocked) else {
+        // A convoy goes on trying. A unit makes for wherever it can still get to.
+        for member in members.iter().filter(|_| !is_convoy) {
+            note_closures(world, member.vehicle, &closures);
+            end_order(world, member.order, Err(Reason::NoPath.because("the way is closed")));
+        }
+        return None;
+    };
+    match way_out {
         WayOut::Retreat(metres) => world.get_mut::<Driver>(vehicle)?.retreat(metres, dead_end),
         WayOut::Detour { course, route, places, moved } => {
             let column = world.spawn_with_id((course, Detour { route, closures }));

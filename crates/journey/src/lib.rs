@@ -4,23 +4,23 @@
 //! - A *plan* is starts, a course and a *route*. It is authored or comes from the *road plan*.
 //! - A *journey* is one drive along a route. Each vehicle has an *order* in it, which owns at most
 //!   one *waypoint* at a time.
+//! - A *drive* is a plan for a unit's vehicles, from wherever they are.
 //! - A *detour* is a new course to the same route, for vehicles whose road is closed.
 //! - *Release* takes an order away and leaves everything else as it is.
-//!
-//! ```
-//! assert_eq!(dragnet_journey::Tactics::default(), dragnet_journey::Tactics::MountedCover);
-//! ```
 
 mod arrival;
 mod changes;
+mod closures;
 mod column;
 mod crew;
 mod describe;
 mod detour;
+mod drive;
 mod order;
 mod plan;
 mod release;
 mod rules;
+mod stand;
 mod turning_back;
 mod waypoint;
 mod wheel;
@@ -28,22 +28,28 @@ mod wheel;
 use bevy_app::App;
 
 pub use arrival::{Arrived, is_reached, queue_before};
-pub use crew::{address, crew_duty, infantry_of, order_of};
+pub use closures::{Closures, give_up_stalled};
+pub use crew::{address, convoy_order_of, crew_duty, infantry_of, order_of};
 pub use describe::describe;
+pub use drive::{Drive, begin_journey, metres_left, pull_up};
 pub use order::{
-    Journey, OrderFor, OrderOf, Orders, Tactics, VehicleOrder, crew_counts, end_order, orders_of,
+    Journey, OrderFor, OrderOf, Orders, Tactics, VehicleOrder, crew_counts, end_order, is_convoys,
+    order_for, orders_of,
 };
 pub use plan::{
-    Plan, RoutePoint, Start, StartFault, StartPose, Survey, plan_around, plan_authored,
-    plan_by_road, plan_trip,
+    Goal, Plan, RoutePoint, Start, StartFault, StartPose, Survey, is_passable, path_through,
+    place_on_road, plan_around, plan_authored, plan_by_road, plan_trip,
 };
-pub use release::{Armed, change_of_crew, is_under_way, player_aboard, release_all, unfitness_of};
+pub use release::{
+    Armed, change_of_crew, is_drivable, is_under_way, player_aboard, release_all, unfitness_of,
+};
 pub use rules::{ConvoyRules, PlanRules, StartRules};
+pub use stand::{OPENING_M, Stand, drop_stand, stand_of, take_stand};
 pub use waypoint::{Waypoint, WaypointOf, Waypoints, send_on, take_away};
 
 /// The app needs the rules of convoy, plan and start as resources.
 pub fn plugin(app: &mut App) {
     app.add_plugins((order::plugin, release::plugin, waypoint::plugin, arrival::plugin));
     app.add_plugins((wheel::plugin, column::plugin, detour::plugin, turning_back::plugin));
-    app.add_plugins(changes::plugin);
+    app.add_plugins((changes::plugin, closures::plugin, stand::plugin));
 }

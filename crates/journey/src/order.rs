@@ -73,6 +73,21 @@ pub struct VehicleOrder {
 }
 
 impl VehicleOrder {
+    /// One that has no vehicle or crew yet.
+    pub fn new(name: String, park_at: f32) -> Self {
+        Self {
+            name,
+            vehicle: None,
+            group: None,
+            crew: Vec::new(),
+            state: OrderState::Seating,
+            route_index: 0,
+            park_at,
+            held_on: None,
+            last_command: CommandId::default(),
+        }
+    }
+
     pub fn state(&self) -> OrderState {
         self.state
     }
@@ -118,6 +133,18 @@ pub fn orders_of(world: &World, convoy: Entity) -> impl Iterator<Item = (Entity,
     world.related::<Orders>(convoy).filter_map(|entity| Some((entity, world.get(entity)?)))
 }
 
+/// The order that a vehicle has now.
+pub fn order_for(world: &World, vehicle: Entity) -> Option<(Entity, &VehicleOrder)> {
+    let entity = world.related::<Carries>(vehicle).next()?;
+    Some((entity, world.get(entity)?))
+}
+
+/// Whether an order is part of a convoy's task. Only those are written to the journal.
+pub fn is_convoys(world: &World, order: Entity) -> bool {
+    let journey = world.get::<OrderOf>(order).and_then(|of| world.get::<Journey>(of.0));
+    journey.is_some_and(|journey| journey.convoy.is_some())
+}
+
 pub fn crew_counts(world: &World, convoy: Entity) -> Vec<usize> {
     orders_of(world, convoy).map(|(_, order)| order.in_own_seats(world)).collect()
 }
@@ -138,7 +165,9 @@ pub fn end_order(world: &mut World, entity: Entity, outcome: Result<(), Refusal>
     };
     order.state = state;
     take_away(world, entity);
-    world.record(event);
+    if is_convoys(world, entity) {
+        world.record(event);
+    }
     if let Some(event) = world.get::<OrderOf>(entity).and_then(|convoy| ending(world, convoy.0)) {
         world.record(event);
     }

@@ -3,12 +3,13 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{OrderSystems, Reason, Refusal, RegisterState, SimWorld, StableId, Tick};
-use dragnet_forces::{MemberOf, Members, Occupants, PlayerControlled, can_drive};
-use dragnet_physics::Condition;
+use dragnet_forces::{MemberOf, Members, Occupants, PlayerControlled, can_drive, is_active};
+use dragnet_physics::{Condition, Motion};
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
 use crate::changes::Changes;
+use crate::order::is_convoys;
 use crate::{Journey, VehicleOrder, end_order, orders_of};
 
 pub(super) fn plugin(app: &mut App) {
@@ -43,7 +44,12 @@ fn review_orders(world: &mut World, convoys: &mut QueryState<(&StableId, Entity)
             orders_of(world, convoy).filter(|(_, order)| !order.state.has_ended())
         {
             let own_cause = || world.get::<Armed>(entity).and_then(|_| unfitness_of(world, order));
-            releases.extend(player_aboard.clone().or_else(own_cause).map(|cause| (entity, cause)));
+            let cause = match is_convoys(world, entity) {
+                true => player_aboard.clone().or_else(own_cause),
+                false => (!is_drivable(world, order))
+                    .then(|| Reason::Unable.because("it cannot be driven")),
+            };
+            releases.extend(cause.map(|cause| (entity, cause)));
         }
     }
     for (order, cause) in releases {
@@ -51,7 +57,20 @@ fn review_orders(world: &mut World, convoys: &mut QueryState<(&StableId, Entity)
     }
 }
 
-/// A player in any of the six vehicles or crews, which ends the whole task.
+/// Whether a unit can send a vehicle anywhere: it is sound, no player is in it, and one of its own
+/// who is aboard can drive.
+pub fn is_drivable(world: &World, order: &VehicleOrder) -> bool {
+    let Some(vehicle) = order.vehicle_in(world) else { return false };
+    let aboard = || world.related::<Occupants>(vehicle);
+    let is_player = |it| world.get::<PlayerControlled>(it).is_some() && is_active(world, it);
+    let is_own = |it| order.crew_in(world).any(|own| own == it);
+    world.get(vehicle) == Some(&Condition::Sound)
+        && world.get::<Motion>(vehicle).is_some_and(|motion| !motion.is_overturned())
+        && !aboard().any(is_player)
+        && aboard().any(|it| is_own(it) && can_drive(world, it))
+}
+
+/// A player in any of a convoy's vehicles or crews, which ends the whole task.
 pub fn player_aboard(world: &World, convoy: Entity) -> Option<Refusal> {
     let is_player = |person: &Entity| world.get::<PlayerControlled>(*person).is_some();
     orders_of(world, convoy).find_map(|(_, order)| {

@@ -50,6 +50,12 @@ pub struct PlanRules {
 }
 
 impl PlanRules {
+    /// The least road length is given for six vehicles. Any other count needs as much less or more.
+    pub(crate) fn for_column(&self, vehicles: usize) -> Self {
+        let more = (vehicles as f32 - 6.0) * self.spacing;
+        Self { min_road_length: (self.min_road_length + more).max(0.0), ..*self }
+    }
+
     pub fn check(&self, checker: &mut Checker) {
         checker.range("search_radius", self.search_radius, 100.0..=2000.0);
         checker.range("max_roads", self.max_roads, 1..=4096);
@@ -83,6 +89,17 @@ pub struct StartRules {
 }
 
 impl StartRules {
+    /// A vehicle that is longer than the rectangle gets a longer one, on the same slopes.
+    pub(crate) fn for_length(&self, vehicle: f32) -> Self {
+        let scale = if vehicle > self.length { (vehicle + 1.0) / self.length } else { 1.0 };
+        Self {
+            length: self.length * scale,
+            max_span: self.max_span * scale,
+            altitude_tolerance: self.altitude_tolerance * scale,
+            ..*self
+        }
+    }
+
     pub fn check(&self, checker: &mut Checker) {
         checker.range("width", self.width, 4.0..=10.0);
         checker.range("length", self.length, 9.0..=20.0);

@@ -14,6 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::changes::Changes;
 use crate::column::way_of;
+use crate::order::{OrderFor, is_convoys};
+use crate::release::is_drivable;
+use crate::stand::Stand;
 use crate::{ConvoyRules, VehicleOrder};
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,13 +32,18 @@ struct Takeover(Ticks);
 #[derive(Resource, Default)]
 struct Driverless(Vec<Entity>);
 
-pub(crate) fn waits_for_crew(world: &World, order: &VehicleOrder) -> bool {
-    order
-        .crew_in(world)
-        .any(|person| world.get::<Dismounted>(person).is_some() && is_at_large(world, person))
+/// A convoy's vehicle leaves nobody behind. A unit's may drive to fetch him.
+pub(crate) fn waits_for_crew(world: &World, entity: Entity, order: &VehicleOrder) -> bool {
+    is_convoys(world, entity)
+        && order
+            .crew_in(world)
+            .any(|person| world.get::<Dismounted>(person).is_some() && is_at_large(world, person))
 }
 
-fn brief_drivers(world: &mut World, orders: &mut QueryState<(Entity, Ref<VehicleOrder>)>) {
+fn brief_drivers(
+    world: &mut World,
+    orders: &mut QueryState<(Entity, Ref<VehicleOrder>), With<OrderFor>>,
+) {
     let is_all_due = std::mem::take(&mut world.resource_mut::<Changes>().to_brief);
     let mut due = std::mem::take(&mut world.resource_mut::<Driverless>().0);
     due.extend(
@@ -48,16 +56,18 @@ fn brief_drivers(world: &mut World, orders: &mut QueryState<(Entity, Ref<Vehicle
         due.into_iter().filter_map(|it| Some((it, world.get::<VehicleOrder>(it)?)))
     {
         // An escapee may have driven a released vehicle out of its column.
-        let is_in_column = |vehicle: &Entity| way_of(world, *vehicle).is_some();
-        let Some(vehicle) = order.vehicle_in(world).filter(is_in_column) else { continue };
+        let way = |of: &OrderFor| Some((of.0, way_of(world, of.0)?.0));
+        let Some((vehicle, course)) = world.get(entity).and_then(way) else { continue };
         let has_driver = driver_of(world, vehicle).is_some_and(|person| can_drive(world, person));
         let is_rolling = world.get::<Motion>(vehicle).is_some_and(|motion| !motion.is_at_rest());
+        let stand = world.get::<Stand>(entity).filter(|_| has_driver && is_drivable(world, order));
         let intent = match order.state {
+            _ if let Some(stand) = stand => stand.intent(course, order.park_at),
             OrderState::Seating | OrderState::Arrived => Intent::Wait,
             OrderState::Held => Intent::Halt,
             _ if !has_driver && is_rolling => Intent::Coast,
             OrderState::Released(_) => Intent::Leave,
-            OrderState::Moving if waits_for_crew(world, order) => Intent::Halt,
+            OrderState::Moving if waits_for_crew(world, entity, order) => Intent::Halt,
             OrderState::Moving if has_driver => Intent::Drive { park_at: order.park_at },
             _ => Intent::Wait,
         };

@@ -10,7 +10,7 @@ use dragnet_forces::{
 };
 use dragnet_movement::{SetOff, Walking, walk_to};
 use dragnet_perception::{Eyes, LYING_M, Sight, SightRules, is_glance_tick};
-use dragnet_units::Patrol;
+use dragnet_units::unit_of;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -75,7 +75,8 @@ fn take_prisoners(
 }
 
 fn is_on_patrol(world: &World, soldier: Entity) -> bool {
-    world.get::<MemberOf>(soldier).is_some_and(|member| world.get::<Patrol>(member.0).is_some())
+    let unit = world.get::<MemberOf>(soldier).and_then(|member| unit_of(world, member.0));
+    unit.is_some_and(|(_, unit)| !unit.is_convoy)
 }
 
 /// The first of a patrol who sees him goes, unless someone is on his way.

@@ -22,7 +22,7 @@ struct Trip {
     driver: StableId,
 }
 
-/// By road where there is one, under the same physics as any other driver.
+/// By road as far as that helps, under the same physics as any other driver.
 pub fn drive_to(world: &mut World, person: Entity, to: Vec2) -> Result<(), Refusal> {
     let vehicle = world
         .get::<SeatedIn>(person)
@@ -49,10 +49,12 @@ pub fn drive_to(world: &mut World, person: Entity, to: Vec2) -> Result<(), Refus
     Ok(())
 }
 
-fn end_driverless_trips(mut trips: Query<(Entity, &Trip, &mut Driver)>, roster: Roster) {
-    for (vehicle, trip, mut driver) in &mut trips {
+fn end_driverless_trips(mut trips: Query<(Entity, &Trip, &InColumn, &mut Driver)>, roster: Roster) {
+    for (vehicle, trip, column, mut driver) in &mut trips {
         let own = roster.find(trip.driver).filter(|&person| is_active(&roster, person));
-        if own.is_none() || driver_of(&roster, vehicle) != own {
+        // Its own unit may have taken it back.
+        let is_on_trip = roster.find(trip.course) == Some(column.0);
+        if is_on_trip && (own.is_none() || driver_of(&roster, vehicle) != own) {
             driver.tell(Intent::Leave);
         }
     }

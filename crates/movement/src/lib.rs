@@ -20,7 +20,7 @@ mod walking;
 use bevy_app::App;
 
 pub use footpath::{Footpaths, samples};
-pub use riding::{Approaching, board, get_out};
+pub use riding::{Approaching, board, climb_down, get_out, is_at_tailgate, tailgate};
 pub use spots::{cheapest, rings};
 pub use steering::{HandDriven, Steering, enter, steer};
 pub use walking::{SetOff, Walking, halt, speed_of, stride, walk_in_file, walk_to};

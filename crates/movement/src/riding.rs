@@ -1,4 +1,4 @@
-//! Gets escapees into vehicles and out of them.
+//! Gets people into vehicles and out of them.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -7,17 +7,19 @@ use dragnet_core::{
     TICKS_PER_SECOND,
 };
 use dragnet_forces::{
-    FieldRules, SeatedIn, driver_of, driver_seat, free_seat, hull_distance, is_active, locate,
-    seat, unseat,
+    Dismounted, FieldRules, Seat, SeatedIn, driver_of, driver_seat, free_seat, hull_distance,
+    is_active, locate, seat, unseat,
 };
 use dragnet_physics::{Chassis, Condition};
 use dragnet_view::Life;
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::{Walking, halt, walk_to};
 
 const DOOR_CLEARANCE_M: f32 = 0.8;
+/// Soldiers climb in from within this of the hull.
+const TAILGATE_M: f32 = 4.0;
 /// Someone on his way to a vehicle looks again this often at where it is.
 const RETHINK_TICKS: u64 = 5 * TICKS_PER_SECOND;
 
@@ -101,4 +103,29 @@ fn approach_vehicles(
             world.record(Event::ActionRefused { action: "Board", reason, detail });
         }
     }
+}
+
+/// The ground just behind a vehicle, and the way that the vehicle faces.
+pub fn tailgate(world: &World, vehicle: Entity) -> (Vec3, Vec2) {
+    let (at, heading) = locate(world, vehicle).unwrap_or_default();
+    let behind = world.get::<Chassis>(vehicle).map_or(0.0, |it| it.spec.length / 2.0 + 0.6);
+    (at - Vec3::new(heading.x, 0.0, heading.y) * behind, heading)
+}
+
+/// Puts soldiers on the ground behind their vehicle, in two files. Each remembers his seat.
+pub fn climb_down(world: &mut World, soldiers: &[Entity], vehicle: Entity) {
+    let (behind, heading) = tailgate(world, vehicle);
+    for (place, &man) in soldiers.iter().enumerate() {
+        let Some(&own) = world.get::<Seat>(man) else { continue };
+        let offset =
+            heading.perp() * ((place % 2) as f32 - 0.5) - heading * 0.6 * (place / 2) as f32;
+        unseat(world, man, behind + Vec3::new(offset.x, 1.0, offset.y), -heading);
+        world.entity_mut(man).insert(Dismounted(own));
+    }
+}
+
+/// Whether a soldier is near enough to his vehicle to climb in.
+pub fn is_at_tailgate(world: &World, man: Entity, vehicle: Entity) -> bool {
+    let away = locate(world, man).and_then(|(at, _)| hull_distance(world, vehicle, at));
+    away.is_some_and(|away| away <= TAILGATE_M)
 }

@@ -9,7 +9,7 @@ use dragnet_view::{Control, Identity, Insight, Looks, Pose, Stage};
 use serde::{Deserialize, Serialize};
 
 /// It rises with any change to what this file registers.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
 pub(crate) const BYTES_PER_UPDATE: usize = 60_000;

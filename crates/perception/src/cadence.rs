@@ -19,6 +19,10 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Cadence(u64);
 
 impl Cadence {
+    pub fn is_due(&self, now: Ticks) -> bool {
+        now.0 % GLANCE.0 == self.0
+    }
+
     /// It is not taken from an ID, which unseen things can shift.
     pub fn of(name: &str) -> Self {
         Self(xxh3_64(name.as_bytes()) % GLANCE.0)
@@ -39,8 +43,8 @@ fn call_turns(
     clock: Res<Clock>,
     mut glancing: ResMut<Glancing>,
 ) {
-    let turn = clock.now().0 % GLANCE.0;
-    let mut due: Vec<_> = groups.iter().filter(|(.., cadence)| cadence.0 == turn).collect();
+    let mut due: Vec<_> =
+        groups.iter().filter(|(.., cadence)| cadence.is_due(clock.now())).collect();
     due.sort_by_key(|found| *found.0);
     glancing.0 = due.into_iter().map(|found| found.1).collect();
 }

@@ -63,7 +63,7 @@ pub struct ChassisSpec {
 impl ChassisSpec {
     pub fn check(&self, checker: &mut Checker) {
         checker.range("mass", self.mass, 200.0..=100_000.0);
-        checker.range("length", self.length, 2.0..=9.0);
+        checker.range("length", self.length, 2.0..=13.0);
         checker.range("width", self.width, 1.0..=4.0);
         checker.range("height", self.height, 1.0..=3.5);
         checker.range("ground_clearance", self.ground_clearance, 0.1..=0.9);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Coverage, OnAir};
 
-pub(crate) const HQ: &str = "hq";
+pub const HQ: &str = "hq";
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Station>("station").register_state::<Message>("message");
@@ -23,11 +23,13 @@ pub struct Station {
     /// The only one who can carry. With none, any member can.
     operator: Option<StableId>,
     pub(crate) last_sent_a_sighting: bool,
+    /// The name of the unit that it speaks for, if that is not the group's own.
+    pub call_sign: Option<String>,
 }
 
 impl Station {
     pub fn new(operator: Option<StableId>) -> Self {
-        Self { operator, last_sent_a_sighting: false }
+        Self { operator, last_sent_a_sighting: false, call_sign: None }
     }
 }
 
@@ -82,16 +84,23 @@ pub fn send_report(
     status: Option<Status>,
 ) {
     if let (Ok(_), Some(Group { name, .. })) = (carrier(world, group), world.get(group)) {
-        let report = Report { id: 0, from: name.clone(), news, status };
+        let call_sign = world.get::<Station>(group).and_then(|station| station.call_sign.as_ref());
+        let report = Report { id: 0, from: call_sign.unwrap_or(name).clone(), news, status };
         enqueue(world, group, Message { payload: Payload::Up(report), topic });
     }
 }
 
 /// Nothing changes in the field until it is delivered.
 pub fn send_command(world: &mut World, command: Command) {
-    if let Some(group) = find_group(world, &command.to) {
+    if let Some(group) = find_group(world, &command.to).or_else(|| radio_of(world, &command.to)) {
         enqueue(world, group, Message { payload: Payload::Down(command), topic: Topic::Command });
     }
+}
+
+/// Any of a unit's radios can take a message for it.
+fn radio_of(world: &World, unit: &str) -> Option<Entity> {
+    let own = world.each::<Station>().filter(|(_, it)| it.call_sign.as_deref() == Some(unit));
+    own.map(|found| found.0).min_by_key(|&group| carrier(world, group).is_err())
 }
 
 /// Each kind of topic has a bound of its own, so a flood of one pushes out no other.

@@ -7,12 +7,12 @@ use std::sync::{Arc, OnceLock};
 
 use dragnet_core::listed;
 use dragnet_map::{ISLAND_SEED, MAP_MAGIC, Map, generate_island, proving_ground};
-use dragnet_sim::{Catalog, Rules};
+use dragnet_sim::{Catalog, Extension, Rules};
+use dragnet_store::{RECORDING, SAVE};
 use serde_json::Value;
 
 use crate::ron_file::RonFile;
 use crate::{InputError, Overrides, Scenario, rules_patch};
-use dragnet_store::{RECORDING, SAVE};
 
 const ISLAND: &str = "island";
 const PROVING_GROUND: &str = "proving-ground";
@@ -99,7 +99,9 @@ impl Library {
             return self.map(path).map(|_| Checked::Map);
         }
         match RonFile::read(path) {
-            Ok(file) if file.title() == "Catalog" => read_catalog(&file).map(|_| Checked::Catalog),
+            Ok(file) if file.title() == "Catalog" => {
+                self.read_catalog(&file).map(|_| Checked::Catalog)
+            }
             Ok(file) if file.title() == "Rules" => self.read_rules(&file).map(|_| Checked::Rules),
             _ => self
                 .scenario(path, &Overrides::default())
@@ -163,7 +165,20 @@ impl Library {
     }
 
     pub fn default_catalog(&self) -> Result<Catalog, InputError> {
-        read_catalog(&RonFile::new("catalog", self.catalog))
+        self.read_catalog(&RonFile::new("catalog", self.catalog))
+    }
+
+    pub(crate) fn read_catalog(&self, file: &RonFile) -> Result<Catalog, InputError> {
+        let catalog = if file.has_field("extends") {
+            let (extension, mut whole) =
+                (file.parse_version::<Extension>(Catalog::VERSION)?, self.default_catalog()?);
+            file.check(|checker| extension.apply(&mut whole, checker))?;
+            whole
+        } else {
+            file.parse_version(Catalog::VERSION)?
+        };
+        file.check(|checker| catalog.check(checker))?;
+        Ok(catalog)
     }
 }
 
@@ -177,10 +192,4 @@ pub fn begins_with(path: &Path, magic: &[u8]) -> bool {
     path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == magic
-}
-
-pub(crate) fn read_catalog(file: &RonFile) -> Result<Catalog, InputError> {
-    let catalog: Catalog = file.parse_version(Catalog::VERSION)?;
-    file.check(|checker| catalog.check(checker))?;
-    Ok(catalog)
 }

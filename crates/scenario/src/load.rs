@@ -10,7 +10,6 @@ use dragnet_store::Origin;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::library::read_catalog;
 use crate::ron_file::RonFile;
 use crate::scenario::{VERSION, Written};
 use crate::{InputError, Library, Scenario, rules_patch};
@@ -23,6 +22,7 @@ pub struct Overrides {
     seed: Option<u64>,
     map: Option<PathBuf>,
     built_map: Option<Arc<Map>>,
+    catalog: Option<String>,
     settings: Vec<String>,
 }
 
@@ -35,6 +35,11 @@ impl Overrides {
     /// Uses this map: a built-in name, or a path from the working directory.
     pub fn map(self, map: impl Into<PathBuf>) -> Self {
         Self { map: Some(map.into()), ..self }
+    }
+
+    /// Uses the catalog that this text holds. With `extends: BuiltIn`, it lists only what is new.
+    pub fn catalog(self, text: impl Into<String>) -> Self {
+        Self { catalog: Some(text.into()), ..self }
     }
 
     /// Sets one value, given as `PATH=VALUE`. The path is dotted from the scenario's root.
@@ -75,7 +80,11 @@ impl Library {
         // A path that was typed on the command line starts from the working directory.
         let folder_of =
             |field: &str| if file.is_overridden(field) { Path::new("") } else { folder };
-        let catalog_path = written.catalog.as_ref().map(|name| folder_of("catalog").join(name));
+        let catalog_path = written
+            .catalog
+            .as_ref()
+            .filter(|_| overrides.catalog.is_none())
+            .map(|name| folder_of("catalog").join(name));
         let open = |field: &str, path: &Path| {
             RonFile::read(path).map_err(|error| file.fault(&[field.to_owned()], error))
         };
@@ -90,9 +99,10 @@ impl Library {
             checker
                 .within("rules", |checker| rules_patch::patch(checker, &mut rules, &written.rules))
         })?;
-        let catalog = match &catalog_path {
-            Some(path) => read_catalog(&open("catalog", path)?)?,
-            None => self.default_catalog()?,
+        let catalog = match (&overrides.catalog, &catalog_path) {
+            (Some(text), _) => self.read_catalog(&RonFile::new("catalog", text))?,
+            (None, Some(path)) => self.read_catalog(&open("catalog", path)?)?,
+            (None, None) => self.default_catalog()?,
         };
         let map = match (&overrides.built_map, &overrides.map) {
             (Some(map), _) => map.clone(),
@@ -107,9 +117,11 @@ impl Library {
             .flatten()
             .filter(|path| path.is_file())
             .collect();
-        let files_digest = files
-            .iter()
-            .fold(0, |digest, path| xxh3_64_with_seed(&fs::read(path).unwrap_or_default(), digest));
+        let given =
+            overrides.catalog.as_ref().map_or(0, |text| xxh3_64_with_seed(text.as_bytes(), 0));
+        let files_digest = files.iter().fold(given, |digest, path| {
+            xxh3_64_with_seed(&fs::read(path).unwrap_or_default(), digest)
+        });
         let origin = Origin { text: file.text().to_owned(), built_in: None, files_digest };
         let scenario =
             complete(&file, written, Setup::new(map, Arc::new(catalog), rules, seed), origin)?;

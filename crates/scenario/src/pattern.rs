@@ -12,7 +12,7 @@ const SUBJECT_FIELDS: [&str; 7] = ["target", "who", "by", "vehicle", "group", "f
 
 /// The fields that hold one of a few words.
 const WORD_FIELDS: [(&str, &[&str]); 7] = [
-    ("team", &["cover", "flank"]),
+    ("team", &["cover", "flank", "riders"]),
     ("outcome", &["escape", "death", "capture", "time"]),
     ("manoeuvre", &["go_round", "turn_round", "back_up", "realign"]),
     ("reason", Reason::CODES),
@@ -20,11 +20,17 @@ const WORD_FIELDS: [(&str, &[&str]); 7] = [
         "message",
         &[
             "sighting", "body", "wreck", "distress", "swept", "status", "search", "garrison",
-            "hold", "resume",
+            "hold", "resume", "move", "watch", "block", "patrol", "pursue", "return",
         ],
     ),
-    ("order", &["search", "garrison", "hold", "resume"]),
-    ("record", &["convoy", "patrol", "background"]),
+    (
+        "order",
+        &[
+            "search", "garrison", "hold", "resume", "move", "watch", "block", "patrol", "pursue",
+            "return",
+        ],
+    ),
+    ("record", &["convoy", "patrol", "background", "unit"]),
 ];
 
 pub(crate) type Fields = BTreeMap<String, Value>;

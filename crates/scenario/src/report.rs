@@ -1,6 +1,6 @@
 //! The verdict on a run.
 
-use dragnet_sim::{ConvoyStatus, HqView, Ledger, RoundStatus};
+use dragnet_sim::{ConvoyStatus, HqView, Ledger, RoundStatus, UnitStatus};
 use serde::Serialize;
 
 use crate::Run;
@@ -29,6 +29,8 @@ pub struct Report {
     pub failures: Vec<String>,
     /// Each convoy at the end.
     pub convoys: Vec<ConvoyStatus>,
+    /// Each unit at the end.
+    pub units: Vec<UnitStatus>,
     /// The force ledger at the end.
     pub ledger: Ledger,
     /// What HQ believes at the end.
@@ -100,6 +102,7 @@ impl Run {
             expectations,
             failures,
             convoys: simulation.convoys(),
+            units: simulation.units(),
             ledger: simulation.ledger(),
             round: simulation.round(),
             hq,

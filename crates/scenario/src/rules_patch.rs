@@ -34,6 +34,8 @@ fn merge(checker: &mut Checker, base: &mut Value, difference: &Value) {
         (Value::Object(base), _) => {
             checker.fail(format!("expected (field: value, …), of {}", listed(base.keys())))
         }
+        (Value::Bool(base), &Value::Bool(given)) => *base = given,
+        (Value::Bool(_), _) => checker.fail("expected true or false"),
         (base, _) if base.is_u64() => match difference.as_u64() {
             Some(whole) if whole <= u64::from(u32::MAX) => *base = whole.into(),
             _ => checker

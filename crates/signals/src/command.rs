@@ -5,6 +5,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::Evidence;
+use crate::order::Order;
 
 /// It only rises, over all of HQ's commands. The default is below any command's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -13,7 +14,7 @@ pub struct CommandId(pub u64);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     pub id: CommandId,
-    /// The group that it is for.
+    /// The unit or the convoy's crew that it is for.
     pub to: String,
     pub issued: Ticks,
     /// The last tick on which it may be obeyed.
@@ -42,12 +43,9 @@ pub struct CrewAddress {
 /// A hold gives gunners no position: they use their own eyes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Directive {
-    Search {
-        at: Vec2,
-    },
-    Garrison {
-        at: Vec2,
-    },
+    Order(Order),
+    /// Ends a task. The unit goes back to its standing order, or to where it was put.
+    Return,
     Hold {
         crew: CrewAddress,
         on: Evidence,
@@ -63,8 +61,8 @@ pub enum Directive {
 impl Directive {
     pub fn word(&self) -> &'static str {
         match self {
-            Self::Search { .. } => "search",
-            Self::Garrison { .. } => "garrison",
+            Self::Order(order) => order.word(),
+            Self::Return => "return",
             Self::Hold { .. } => "hold",
             Self::Resume { .. } => "resume",
         }
@@ -72,8 +70,8 @@ impl Directive {
 
     pub fn position(&self) -> Option<Vec2> {
         match self {
-            Self::Search { at } | Self::Garrison { at } => Some(*at),
-            Self::Hold { .. } | Self::Resume { .. } => None,
+            Self::Order(order) => order.points().first().copied(),
+            Self::Return | Self::Hold { .. } | Self::Resume { .. } => None,
         }
     }
 }

@@ -7,15 +7,19 @@
 //! can be learnt from one but what it says.
 //!
 //! ```
-//! use dragnet_signals::Directive;
+//! use dragnet_signals::Order;
 //!
-//! assert_eq!(Directive::Garrison { at: glam::Vec2::ZERO }.word(), "garrison");
+//! assert_eq!(Order::Garrison { at: glam::Vec2::ZERO }.word(), "garrison");
 //! ```
 
 mod command;
+mod order;
 mod report;
 
 pub use command::{Command, CommandId, CrewAddress, Directive};
 /// HQ's world is built of the same parts as the field's, and gets them here.
 pub use dragnet_core as core;
-pub use report::{Ammunition, CrewOrder, Duty, Evidence, News, Observation, Report, Status, Sweep};
+pub use order::Order;
+pub use report::{
+    Ammunition, CrewOrder, Duty, Evidence, News, Observation, Report, Status, Sweep, Tasking,
+};

@@ -10,7 +10,7 @@ use crate::{CommandId, CrewAddress};
 pub struct Report {
     /// The ID of the radio message that carries it.
     pub id: u64,
-    /// The group that sent it.
+    /// The unit or the convoy's crew that sent it.
     pub from: String,
     pub news: Option<News>,
     pub status: Option<Status>,
@@ -52,14 +52,14 @@ pub struct Evidence {
     pub sighting: u64,
 }
 
-/// The end of a search, or of any errand that found no way.
+/// The end of a search, or of any task that found no way.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
     pub command: CommandId,
     /// The point that was to be searched.
     pub at: Vec2,
     pub time: Ticks,
-    /// False if the patrol found no way there.
+    /// False if the unit found no way there.
     pub was_reached: bool,
 }
 
@@ -84,8 +84,11 @@ pub struct Ammunition {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Duty {
-    Patrol {
+    Unit {
         takes_tasks: bool,
+        is_motorised: bool,
+        has_standing_order: bool,
+        tasking: Tasking,
         /// The last that it took up.
         command: CommandId,
         /// Its last search, repeated here in case the report of it was lost.
@@ -106,4 +109,15 @@ pub enum CrewOrder {
     Moving,
     Held(Evidence),
     Finished,
+}
+
+/// Whose order a unit is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tasking {
+    /// Its standing order, or none.
+    Own,
+    /// HQ's, and it has nothing to go back to.
+    Tasked,
+    /// HQ's, until HQ sends it back.
+    Borrowed,
 }

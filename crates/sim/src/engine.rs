@@ -14,12 +14,12 @@ use dragnet_hq::Hq;
 use dragnet_physics::{PhysicsCache, restore_bodies};
 use dragnet_radio::{Delivered, send_command};
 use dragnet_signals::{Command, Directive};
-use dragnet_units::{answer, take_errand};
+use dragnet_units::{answer, take_command};
 
 use crate::{Action, Setup, Simulation, perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 2;
+pub const SIMULATION_VERSION: u32 = 3;
 /// What the names of the field's sections begin with.
 const SECTIONS: &str = "field";
 
@@ -140,7 +140,7 @@ impl Engine for Simulation {
 pub fn obey(world: &mut World, group: Entity, command: &Command) -> Result<(), Reason> {
     let outcome = match command.directive {
         Directive::Hold { .. } | Directive::Resume { .. } => hold_or_resume(world, group, command),
-        _ => take_errand(world, group, command),
+        _ => take_command(world, group, command),
     };
     // HQ learns what came of it only from this status.
     answer(world, group);

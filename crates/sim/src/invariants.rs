@@ -6,11 +6,10 @@ use bevy_ecs::prelude::*;
 use dragnet_convoy::{Cargo, Pool};
 use dragnet_core::{SimWorld, TICKS_PER_SECOND};
 use dragnet_forces::{
-    Books, CONVOY_CREWS, Insertion, Inventory, Kinds, OnFoot, Person, Promises, Strength, charged,
-    rounds_loaded,
+    Books, Insertion, Inventory, Kinds, OnFoot, Person, Promises, Strength, charged, rounds_loaded,
 };
 use dragnet_hq::Hq;
-use dragnet_journey::{VehicleOrder, Waypoints};
+use dragnet_journey::{OrderFor, VehicleOrder, Waypoints, is_convoys};
 use dragnet_physics::{Jumped, Motion, Space};
 use dragnet_view::{Life, OrderState};
 
@@ -58,16 +57,18 @@ fn bodies(world: &World) -> Option<String> {
 
 fn crews(world: &World) -> Option<String> {
     let promised = world.resource::<Promises>().total().bodies;
-    let reserved = world.resource::<Pool>().reserved() * CONVOY_CREWS.iter().sum::<usize>();
-    let created = world.sum_over::<&VehicleOrder>(|order| order.crew_in(world).count());
+    let reserved = world.resource::<Pool>().bodies();
+    let created = world.sum_over::<(Entity, &VehicleOrder)>(|(entity, order)| {
+        if is_convoys(world, entity) { order.crew_in(world).count() } else { 0 }
+    });
     (promised + created != reserved).then(|| {
         format!("of {reserved} crew reserved, {promised} are promised and {created} exist")
     })
 }
 
 fn waypoints(world: &World) -> Option<String> {
-    world.each::<VehicleOrder>().find_map(|(_, order)| {
-        let owned = world.related::<Waypoints>(order.vehicle_in(world)?).count();
+    world.each::<VehicleOrder>().find_map(|(entity, order)| {
+        let owned = world.related::<Waypoints>(world.get::<OrderFor>(entity)?.0).count();
         let due = usize::from(order.state() == OrderState::Moving);
         (owned != due)
             .then(|| format!("{} is {:?} and owns {owned} waypoints", order.name, order.state()))

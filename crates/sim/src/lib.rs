@@ -32,16 +32,16 @@ mod soundness;
 mod vet;
 mod view;
 
-pub use action::{Action, AuthoredPose};
+pub use action::{Action, AuthoredPose, UnitOrder};
 pub use armament::Armament;
-pub use dragnet_convoy::AMMUNITION_TRUCK;
-pub use dragnet_forces::{Catalog, Fault, VehicleKind};
+
+pub use dragnet_forces::{Catalog, Extension, Fault, VehicleKind};
 pub use dragnet_journey::Tactics;
 pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{
     BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Figure,
-    HqView, Identity, Insight, Life, Looks, MessageView, ObjectiveView, OrderState, Phase, Pose,
-    RoundStatus, Stage, SweptCell, TaskView, UnitView, VehicleStatus,
+    HqView, Identity, Insight, Life, Looks, MessageView, ObjectiveView, OrderState, OrderView,
+    Phase, Pose, RoundStatus, Stage, SweptCell, TaskView, UnitStatus, UnitView, VehicleStatus,
 };
 pub use engine::{Engine, SIMULATION_VERSION, obey};
 pub use names::Names;

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_forces::{
-    CONVOY_CREWS, Catalog, Members, Person, Vehicle, crew_name, find_group, is_active, locate,
+    Catalog, Members, Person, SUPPLY, Vehicle, crew_name, find_group, is_active, locate,
 };
+use dragnet_radio::HQ;
+use dragnet_units::{Unit, find_unit, people_of};
 use glam::{Vec2, Vec3};
 
 use crate::vet::MAX_GROUP_SIZE;
 use crate::{Action, Setup};
-
-pub(crate) const HQ: &str = "hq";
 
 /// The names that a list of actions can bring into being.
 #[derive(Debug, Default)]
@@ -20,6 +20,10 @@ pub struct Names {
     pub sources: BTreeSet<String>,
     /// Vehicles, people, groups and HQ.
     pub subjects: BTreeSet<String>,
+    /// Whatever can take an order. A convoy goes by its source.
+    pub units: BTreeSet<String>,
+    pub vehicles: BTreeSet<String>,
+    pub cargo_trucks: BTreeSet<String>,
 }
 
 impl Names {
@@ -27,21 +31,15 @@ impl Names {
         let (mut names, mut wrecks) = (Self::default(), 0);
         names.subjects.insert(HQ.to_owned());
         for action in actions {
-            if let Some(source) =
-                action.source().filter(|source| names.sources.insert((*source).to_owned()))
-            {
-                names
-                    .subjects
-                    .extend((0..CONVOY_CREWS.len()).map(|index| crew_name(source, index)));
-                for (index, slot) in
-                    catalog.factions.values().flat_map(|faction| faction.convoy.iter().enumerate())
-                {
-                    names.subjects.extend(
-                        slot.crew.iter().map(|post| format!("{source}/{index}/{}", post.seat)),
-                    );
-                }
+            if let Some(source) = action.source() {
+                names.sources.insert(source.to_owned());
+                names.add_formation(source, action, catalog);
             }
             match action {
+                Action::SpawnUnit { name, .. } => {
+                    names.subjects.insert(name.clone());
+                    names.add_formation(name, action, catalog);
+                }
                 Action::SpawnBackground { name, size, .. } => {
                     names.subjects.insert(name.clone());
                     names.subjects.extend(
@@ -49,6 +47,7 @@ impl Names {
                     );
                 }
                 Action::SpawnPatrol { name, size, .. } => {
+                    names.units.insert(name.clone());
                     names.subjects.extend(
                         patrol_names(name, *size.min(&MAX_GROUP_SIZE)).chain([name.clone()]),
                     );
@@ -68,6 +67,24 @@ impl Names {
         }
         names
     }
+
+    /// As any faction would man it.
+    fn add_formation(&mut self, unit: &str, action: &Action, catalog: &Catalog) {
+        self.units.insert(unit.to_owned());
+        let manned = |faction: &String| {
+            catalog.formation(faction, action.formation().unwrap_or(SUPPLY)).ok()
+        };
+        for formation in catalog.factions.keys().filter_map(manned) {
+            for (index, slot) in formation.slots.iter().enumerate() {
+                let vehicle = crew_name(unit, index);
+                self.subjects
+                    .extend(slot.crew.iter().map(|post| format!("{vehicle}/{}", post.seat)));
+                self.cargo_trucks.extend(slot.cargo.then(|| vehicle.clone()));
+                self.vehicles.insert(vehicle.clone());
+                self.subjects.insert(vehicle);
+            }
+        }
+    }
 }
 
 pub(crate) fn soldier_name(group: &str, number: usize) -> String {
@@ -84,16 +101,24 @@ pub(crate) fn wreck_name(number: usize) -> String {
 }
 
 pub(crate) fn claim(world: &World, name: &str) -> Result<(), Refusal> {
-    match name == HQ || world.labelled(name).or_else(|| find_group(world, name)).is_some() {
+    let is_unit = world.each::<Unit>().any(|(_, unit)| unit.name == name && !unit.is_convoy);
+    match name == HQ
+        || is_unit
+        || world.labelled(name).or_else(|| find_group(world, name)).is_some()
+    {
         true => Err(Reason::NameTaken.because(format!("the name {name:?} is taken"))),
         false => Ok(()),
     }
 }
 
-/// One person, or a group's members in order of ID.
+/// One person, or a group's or a unit's members in order of ID.
 pub(crate) fn people(world: &World, name: &str) -> Result<Vec<Entity>, Refusal> {
     let Some(group) = find_group(world, name) else {
-        return person(world, name).map(|person| vec![person]);
+        let unit = find_unit(world, name).filter(|_| world.labelled(name).is_none());
+        return match unit.and_then(|unit| world.get(unit)) {
+            Some(unit) => Ok(people_of(world, unit)),
+            None => person(world, name).map(|person| vec![person]),
+        };
     };
     let mut members: Vec<Entity> = world.related::<Members>(group).collect();
     members.sort_by_key(|&member| world.id_of(member));
@@ -102,6 +127,10 @@ pub(crate) fn people(world: &World, name: &str) -> Result<Vec<Entity>, Refusal> 
 
 pub(crate) fn person(world: &World, name: &str) -> Result<Entity, Refusal> {
     having::<Person>(world, name, "one person")
+}
+
+pub(crate) fn unit(world: &World, name: &str) -> Result<Entity, Refusal> {
+    find_unit(world, name).map_or_else(|| having::<Unit>(world, name, "a unit"), Ok)
 }
 
 pub(crate) fn vehicle(world: &World, name: &str) -> Result<Entity, Refusal> {

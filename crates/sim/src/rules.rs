@@ -9,6 +9,7 @@ use dragnet_journey::{ConvoyRules, PlanRules, StartRules};
 use dragnet_mission::RoundRules;
 use dragnet_perception::SightRules;
 use dragnet_radio::RadioRules;
+use dragnet_units::UnitRules;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,6 +26,7 @@ pub struct Rules {
     pub sight: SightRules,
     pub wounds: WoundRules,
     pub infantry: InfantryRules,
+    pub units: UnitRules,
     pub round: RoundRules,
     pub radio: RadioRules,
     pub belief: BeliefRules,
@@ -40,7 +42,7 @@ impl Rules {
     pub(crate) fn insert_into(&self, app: &mut App) {
         app.insert_resource(self.budget).insert_resource(self.wounds).insert_resource(self.cargo);
         app.insert_resource(self.convoy).insert_resource(self.plan).insert_resource(self.start);
-        app.insert_resource(self.field).insert_resource(self.infantry);
+        app.insert_resource(self.field).insert_resource(self.infantry).insert_resource(self.units);
         app.insert_resource(self.sight).insert_resource(self.round);
     }
 
@@ -56,6 +58,7 @@ impl Rules {
         checker.within("sight", |checker| self.sight.check(checker));
         checker.within("wounds", |checker| self.wounds.check(checker));
         checker.within("infantry", |checker| self.infantry.check(checker));
+        checker.within("units", |checker| self.units.check(checker));
         checker.within("round", |checker| self.round.check(checker));
         checker.within("supply", |checker| self.supply.check(checker));
         checker.within("radio", |checker| self.radio.check(checker));

@@ -1,11 +1,12 @@
-//! Whether every convoy has ended or is rightly held, judged from the true world and not by HQ.
+//! Whether every unit is done travelling, and every convoy has ended or is rightly held. It is judged
+//! from the true world and not by HQ.
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Seconds, SimWorld, Ticks};
-use dragnet_journey::{VehicleOrder, describe, queue_before};
+use dragnet_journey::{VehicleOrder, describe, is_convoys, queue_before};
 use dragnet_radio::{Coverage, Jamming};
 use dragnet_signals::CrewOrder;
-use dragnet_units::status_of;
+use dragnet_units::{status_of, unsettled_unit};
 
 use crate::{Rules, Setup};
 
@@ -19,8 +20,12 @@ pub fn longest_hold(rules: &Rules) -> Ticks {
 
 /// How many orders are open, if each is held for a reason or waits behind one that is. The error is the first that is not.
 pub(crate) fn rightly_held(world: &World) -> Result<usize, String> {
+    if let Some(unit) = unsettled_unit(world) {
+        return Err(unit);
+    }
     let open: Vec<&VehicleOrder> = world
         .each::<VehicleOrder>()
+        .filter(|found| is_convoys(world, found.0))
         .map(|found| found.1)
         .filter(|it| !it.state().has_ended())
         .collect();

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
 use dragnet_hq::Briefing;
 use dragnet_map::{Map, Mast};
-use dragnet_radio::Coverage;
+use dragnet_radio::{Coverage, HQ};
 use glam::Vec2;
 
 use crate::Rules;
@@ -59,6 +59,6 @@ impl Setup {
 
     /// Where HQ stands.
     pub fn hq(&self) -> Vec2 {
-        self.places.get(crate::names::HQ).copied().unwrap_or(Vec2::ZERO)
+        self.places.get(HQ).copied().unwrap_or(Vec2::ZERO)
     }
 }

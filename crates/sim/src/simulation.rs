@@ -9,7 +9,8 @@ use dragnet_core::{SimWorld, state_hash};
 use dragnet_hq::Hq;
 use dragnet_mission::Round;
 use dragnet_physics::Odometer;
-use dragnet_view::{HqView, InsightFields, Stage};
+use dragnet_units::unit_status;
+use dragnet_view::{HqView, InsightFields, Stage, UnitStatus};
 
 use crate::{Body, ConvoyStatus, Insight, Ledger, RoundStatus, insight, invariants, round, view};
 
@@ -53,6 +54,11 @@ impl Simulation {
         convoy_status(self.world())
     }
 
+    /// Every patrol, motorised unit and convoy, in order of creation, with its orders.
+    pub fn units(&self) -> Vec<UnitStatus> {
+        unit_status(self.world())
+    }
+
     /// How far the escape has got.
     pub fn stage(&self) -> Stage {
         self.world().resource::<Round>().stage
@@ -68,7 +74,7 @@ impl Simulation {
         view::bodies(self.world())
     }
 
-    /// A vehicle or a person by name. A patrol's name gives its first active member.
+    /// A vehicle or a person by name. A unit's name gives its first active member.
     pub fn body(&self, name: &str) -> Option<Body> {
         view::body(self.world(), crate::names::body(self.world(), name).ok()?)
     }
@@ -83,6 +89,7 @@ impl Simulation {
             messages: insight::messages(self.world()),
             hq: self.hq(),
             round: self.round(),
+            units: self.units(),
         }
         .into()
     }

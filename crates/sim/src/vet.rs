@@ -1,14 +1,17 @@
 //! Checks an action's own words and figures, before anything is done about it.
 
 use dragnet_core::{Checker, listed};
+use dragnet_forces::SUPPLY;
 use dragnet_map::MAX_SIDE_M;
 
+use crate::action::UnitOrder;
 use crate::{Action, Armament, AuthoredPose, Names, Position, Setup};
 
 pub(crate) const MAX_GROUP_SIZE: usize = 200;
 /// Longer routes are bad input. Shorter ones are still held to the rules' limit, by a refusal.
 const MAX_ROUTE_POINTS: usize = 2048;
 
+const MAX_LOOP_POINTS: usize = 64;
 const MAX_STOCK: u32 = 100_000;
 
 /// What actions are checked against.
@@ -21,7 +24,14 @@ pub struct Vetting<'a> {
 
 impl Vetting<'_> {
     pub fn action(&self, checker: &mut Checker, action: &Action) {
-        self.convoy_action(checker, action);
+        if let Some(formation) = action.formation().filter(|&name| name != SUPPLY) {
+            checker.one_of(
+                "formation",
+                ("formation", formation),
+                self.setup.catalog.formation_names(),
+            );
+        }
+        self.force_action(checker, action);
         self.other_action(checker, action);
     }
 
@@ -31,7 +41,7 @@ impl Vetting<'_> {
         Some((first.path.join("."), first.message))
     }
 
-    fn convoy_action(&self, checker: &mut Checker, action: &Action) {
+    fn force_action(&self, checker: &mut Checker, action: &Action) {
         match action {
             Action::Reserve(source) => checker.name(0, source),
             Action::Dispatch { source, from, to, .. } => {
@@ -44,8 +54,14 @@ impl Vetting<'_> {
                     _ => to.iter().for_each(|to| self.position(checker, "to", to)),
                 }
             }
-            Action::DispatchAuthored { source, poses, route, .. } => {
+            Action::DispatchAuthored { source, poses, route, faction, formation, .. } => {
                 checker.name("source", source);
+                if let Ok(formation) = self.setup.catalog.formation(faction, formation) {
+                    let (wanted, given) = (formation.slots.len(), poses.len());
+                    checker.require("poses", given == wanted, || {
+                        format!("this convoy has {wanted} poses, not {given}")
+                    });
+                }
                 self.authored(checker, poses, route);
             }
             Action::Resupply { source, from, .. } => {
@@ -54,6 +70,10 @@ impl Vetting<'_> {
             }
             Action::Stock { base, item, count } => self.stock(checker, base, item, *count),
             Action::Stop(source) => self.source(checker, "0", source),
+            Action::SpawnUnit { name, at, facing, .. } => {
+                self.spawn(checker, name, at, facing.unwrap_or_default())
+            }
+            Action::Order { who, order } => self.order(checker, who, order),
             _ => {}
         }
     }
@@ -65,6 +85,8 @@ impl Vetting<'_> {
             | Action::DispatchAuthored { .. }
             | Action::Resupply { .. }
             | Action::Stock { .. }
+            | Action::SpawnUnit { .. }
+            | Action::Order { .. }
             | Action::Stop(_) => {}
             Action::Attack { who, target } => {
                 self.subject(checker, "who", who);
@@ -134,8 +156,8 @@ impl Vetting<'_> {
     }
 
     pub fn subject(&self, checker: &mut Checker, field: &str, name: &str) {
-        let Some(Names { subjects, .. }) = self.names else { return };
-        checker.require(field, subjects.contains(name), || {
+        let Some(Names { subjects, units, .. }) = self.names else { return };
+        checker.require(field, subjects.contains(name) || units.contains(name), || {
             // A crew's own people are the likeliest to have been meant, and too many to list for all.
             let group = name
                 .rsplit_once('/')
@@ -173,6 +195,20 @@ impl Vetting<'_> {
         }
     }
 
+    fn order(&self, checker: &mut Checker, who: &str, order: &UnitOrder) {
+        self.names.iter().for_each(|names| checker.one_of("who", ("unit", who), &names.units));
+        let positions = order.positions();
+        if matches!(order, UnitOrder::Patrol(_))
+            && !(2..=MAX_LOOP_POINTS).contains(&positions.len())
+        {
+            let count = positions.len();
+            return checker.require("order", false, || {
+                format!("a loop has 2 to {MAX_LOOP_POINTS} points, not {count}")
+            });
+        }
+        positions.into_iter().for_each(|at| self.position(checker, "order", at));
+    }
+
     fn stock(&self, checker: &mut Checker, base: &str, item: &str, count: u32) {
         checker.one_of("base", ("place", base), self.setup.places.keys());
         checker.one_of("item", ("item", item), self.setup.catalog.items.keys());
@@ -199,9 +235,6 @@ impl Vetting<'_> {
     }
 
     fn authored(&self, checker: &mut Checker, poses: &[AuthoredPose], route: &[Position]) {
-        checker.require("poses", poses.len() == 6, || {
-            format!("a convoy has 6 poses, not {}", poses.len())
-        });
         checker.each("poses", poses, |checker, pose| {
             self.position(checker, "at", &pose.at);
             check_facing(checker, pose.facing);

@@ -10,7 +10,7 @@ use dragnet_journey::describe;
 use dragnet_mission::Bot;
 use dragnet_movement::{Walking, speed_of};
 use dragnet_physics::{Condition, Motion, Odometer};
-use dragnet_units::{Errand, Patrol};
+use dragnet_units::posture_of;
 use dragnet_view::{Body, BodyFields, BodyKind, Life};
 use serde::{Deserialize, Serialize};
 
@@ -85,9 +85,7 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
 }
 
 fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
-    let errand = world
-        .get::<MemberOf>(person)
-        .and_then(|member| Some(world.get::<Patrol>(member.0)?.errand));
+    let work = world.get::<MemberOf>(person).and_then(|member| posture_of(world, member.0));
     match life {
         Life::Dead => "dead",
         Life::Captured => "captured",
@@ -97,9 +95,7 @@ fn person_state(world: &World, person: Entity, life: Life) -> &'static str {
         _ if world.get::<OnFoot>(person).is_none() => "riding",
         _ if world.get::<Boarding>(person).is_some() => "boarding",
         _ if world.get::<Walking>(person).is_some() || speed_of(world, person) > 0.0 => "walking",
-        _ if matches!(errand, Some(Errand::Searching { .. })) => "searching",
-        _ if errand == Some(Errand::Garrison) => "guarding",
-        _ => "standing",
+        _ => work.unwrap_or("standing"),
     }
 }
 

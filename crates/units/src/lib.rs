@@ -1,17 +1,40 @@
-//! HQ's groups in the field: the errands that they take, and what they report.
+//! Carries a unit's order out, on foot or with any number of vehicles, and reports.
+//!
+//! - A *unit* takes one order under one name. It is one group on foot, or one for each vehicle.
+//! - Its *riders* are those who have a weapon of their own, and neither the wheel nor a gun.
+//! - A *standing order* comes from a script, an admin or a host. HQ may *borrow* a unit that has one.
+//! - A *task* is the order that it is on now. It *travels* to the task's *goal*, and *works* there.
+//! - Its *post* is where it was put.
 
-mod patrol;
+mod block;
+mod idling;
+mod manner;
+mod orders;
+mod party;
 mod rearming;
 mod reporting;
 mod riders;
+mod rules;
 mod sightings;
+mod spawn;
+mod status;
+mod steps;
+mod task;
+mod travel;
+mod unit;
+mod work;
 
 use bevy_app::App;
 
-pub use patrol::{Errand, Patrol, make_patrol, take_errand};
+pub use orders::{give_order, take_command};
 pub use reporting::{answer, status_of};
+pub use rules::UnitRules;
+pub use spawn::{end_convoy_duty, enlist_convoy, enlist_patrol, spawn_unit};
+pub use status::{posture_of, unit_status, unsettled_unit};
+pub use unit::{Unit, find_unit, people_of, unit_of, vehicles_of};
 
+/// The app needs [`UnitRules`] as a resource.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((patrol::plugin, rearming::plugin, reporting::plugin));
-    app.add_plugins((riders::plugin, sightings::plugin));
+    app.add_plugins((unit::plugin, task::plugin, steps::plugin, riders::plugin));
+    app.add_plugins((rearming::plugin, reporting::plugin, sightings::plugin));
 }

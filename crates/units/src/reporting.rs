@@ -3,15 +3,19 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{FieldSystems, RegisterState, Sense, SimWorld, StableId};
-use dragnet_forces::{Arms, FieldRules, Group, Members, Record, is_active, is_serving, locate};
-use dragnet_journey::{crew_duty, order_of};
+use dragnet_forces::{
+    Arms, CrewOf, FieldRules, Group, Members, Record, is_active, is_serving, locate, members_of,
+};
+use dragnet_journey::{convoy_order_of, crew_duty};
 use dragnet_perception::{Cadence, Glancing, Lookout};
 use dragnet_radio::{Station, Topic, send_report};
-use dragnet_signals::{Ammunition, Duty, News, Observation, Status};
+use dragnet_signals::{Ammunition, Duty, News, Observation, Status, Tasking};
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
-use crate::Patrol;
+use crate::party::Party;
+use crate::rules::UnitRules;
+use crate::unit::{Unit, unit_of};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Reporter>("reporter");
@@ -44,21 +48,50 @@ fn equip_crews(world: &mut World, groups: &mut QueryState<(Entity, &Group), With
     }
 }
 
-/// What a group would say of itself now; `None` if nobody is left to say it.
+/// The first of some groups that has anyone left to speak.
+pub(crate) fn speaker_of(
+    world: &World,
+    mut groups: impl Iterator<Item = Entity>,
+) -> Option<Entity> {
+    groups.find(|&group| members_of(world, group).any(|member| is_serving(world, member)))
+}
+
+/// What a group would say now: of its unit, or in a convoy of itself. `None` if nobody is left to say it.
 pub fn status_of(world: &World, group: Entity) -> Option<Status> {
-    let serving = || world.related::<Members>(group).filter(|&member| is_serving(world, member));
-    let (at, _) = locate(world, serving().min_by_key(|&member| world.id_of(member))?)?;
-    let duty = world.get::<Patrol>(group).map(Patrol::duty).or_else(|| crew_duty(world, group))?;
-    let small_arms = || serving().filter_map(|member| Arms::of(world, member));
-    let vehicle = order_of(world, group).and_then(|(_, order)| order.vehicle_in(world));
+    let (entity, unit) = unit_of(world, speaker_of(world, [group].into_iter())?)?;
+    let (people, vehicles, at, duty) = if unit.is_convoy {
+        let crew: Vec<_> = members_of(world, group).filter(|&it| is_serving(world, it)).collect();
+        let (at, _) = locate(world, *crew.iter().min_by_key(|&&it| world.id_of(it))?)?;
+        let vehicle = world.get::<CrewOf>(group).map(|own| own.0);
+        (crew, vehicle.into_iter().collect(), at.xz(), crew_duty(world, group)?)
+    } else {
+        let party = Party::of(world, entity)?;
+        let at = party.position(world)?;
+        (party.people, party.vehicles, at, unit_duty(unit, world.resource()))
+    };
+    let small_arms = || people.iter().filter_map(|&member| Arms::of(world, member));
+    let guns = vehicles.into_iter().filter_map(|vehicle| Arms::of(world, vehicle));
     let ammunition = Ammunition {
         small_arms: small_arms().map(|arms| arms.rounds()).sum(),
-        mounted: vehicle
-            .and_then(|vehicle| Arms::of(world, vehicle))
-            .map_or(0, |arms| arms.rounds()),
+        mounted: guns.map(|arms| arms.rounds()).sum(),
         lacking: small_arms().map(|arms| arms.lacking()).sum(),
     };
-    Some(Status { time: world.now(), at: at.xz(), strength: serving().count(), ammunition, duty })
+    Some(Status { time: world.now(), at, strength: people.len(), ammunition, duty })
+}
+
+fn unit_duty(unit: &Unit, rules: &UnitRules) -> Duty {
+    Duty::Unit {
+        takes_tasks: !unit.stays,
+        is_motorised: unit.formation.is_some(),
+        has_standing_order: unit.standing_order.is_some(),
+        tasking: match (unit.is_tasked, unit.has_own_duty(rules)) {
+            (false, _) => Tasking::Own,
+            (true, false) => Tasking::Tasked,
+            (true, true) => Tasking::Borrowed,
+        },
+        command: unit.command,
+        swept: unit.swept,
+    }
 }
 
 /// Sends a status at once.
@@ -83,11 +116,15 @@ fn consider(world: &mut World, group: Entity) -> Option<()> {
     let reporter = world.get::<Reporter>(group)?;
     let is_due = reporter.last.as_ref().is_none_or(|last| {
         world.now() - last.time >= world.resource::<FieldRules>().status_interval.ticks()
-            || matches!((&last.duty, order_of(world, group)), (Duty::Crew { order: told, .. }, Some((_, order))) if order.as_reported() != *told)
+            || matches!((&last.duty, convoy_order_of(world, group)), (Duty::Crew { order: told, .. }, Some((_, order))) if order.as_reported() != *told)
     });
+    let (_, unit) = unit_of(world, group)?;
+    let speaks = unit.is_convoy || speaker_of(world, unit.groups_in(world)) == Some(group);
     let losses = members().filter(|&member| !is_active(world, member)).count();
     if losses > reporter.losses {
-        let Status { at, time, .. } = status_of(world, group)?;
+        let first =
+            members().filter(|&it| is_serving(world, it)).min_by_key(|&it| world.id_of(it))?;
+        let (at, time) = (locate(world, first)?.0.xz(), world.now());
         send_report(
             world,
             group,
@@ -97,5 +134,5 @@ fn consider(world: &mut World, group: Entity) -> Option<()> {
         );
     }
     world.get_mut::<Reporter>(group)?.losses = losses;
-    is_due.then(|| answer(world, group))
+    (is_due && speaks).then(|| answer(world, group))
 }

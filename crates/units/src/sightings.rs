@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, FieldSystems, RegisterState, Sense, SimWorld};
-use dragnet_forces::{Group, Record};
+use dragnet_forces::Group;
 use dragnet_perception::{Notice, Notices, TargetKind};
 use dragnet_radio::{Topic, send_report};
 use dragnet_signals::{News, Observation};
@@ -11,6 +11,7 @@ use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
 use crate::status_of;
+use crate::unit::unit_of;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("sightings_made", SightingsMade(0));
@@ -27,11 +28,11 @@ fn report_notices(world: &mut World) {
 }
 
 fn tell(world: &mut World, Notice { group, target, is_first }: Notice) {
-    let Some(Group { name, record }) = world.get(group) else { return };
+    let Some(Group { name, .. }) = world.get(group) else { return };
     let (who, by, is_crew) = (
         world.label_of(target.entity).to_owned(),
         name.clone(),
-        matches!(record, Record::Convoy { .. }),
+        unit_of(world, group).is_some_and(|(_, unit)| unit.is_convoy),
     );
     let seen = Observation { at: target.at.xz(), time: world.now() };
     if target.kind == TargetKind::Wreck {

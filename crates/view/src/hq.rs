@@ -99,7 +99,7 @@ growing! {
     /// A patrol's open task.
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     pub struct TaskView from TaskViewFields {
-        /// `search` or `garrison`.
+        /// Such as `search` or `garrison`.
         pub order: String,
         /// The point that it was sent to.
         pub at: [f32; 2],

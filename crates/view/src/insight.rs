@@ -6,6 +6,7 @@ use crate::body::Body;
 use crate::convoy::ConvoyStatus;
 use crate::hq::HqView;
 use crate::round::RoundStatus;
+use crate::unit::UnitStatus;
 
 growing! {
     /// Orders, states, messages and beliefs, at one tick.
@@ -25,6 +26,9 @@ growing! {
         pub hq: HqView,
         /// How the escape stands.
         pub round: RoundStatus,
+        /// Every unit, with its orders.
+        #[serde(default)]
+        pub units: Vec<UnitStatus>,
     }
 }
 

@@ -17,6 +17,7 @@ mod figure;
 mod hq;
 mod insight;
 mod round;
+mod unit;
 
 pub use body::{Body, BodyFields, BodyKind, Life};
 pub use control::Control;
@@ -33,3 +34,5 @@ pub use insight::{
     CourseView, CourseViewFields, Insight, InsightFields, MessageView, MessageViewFields,
 };
 pub use round::{RoundStatus, RoundStatusFields, Stage};
+
+pub use unit::{OrderView, OrderViewFields, UnitStatus, UnitStatusFields};

@@ -8,15 +8,14 @@ use dragnet_core::{
     Event, FieldSystems, RegisterState, Sense, SimWorld, StableId, TICKS_PER_SECOND, Ticks,
 };
 use dragnet_forces::{
-    Dismounted, InfantryRules, OnFoot, Seat, SeatedIn, driver_seat, hull_distance, is_at_large,
-    is_serving, is_stopped, locate, occupant, seat, unseat,
+    Dismounted, InfantryRules, OnFoot, Seat, SeatedIn, driver_seat, is_at_large, is_serving,
+    is_stopped, locate, occupant, seat,
 };
-use dragnet_journey::{infantry_of, order_of};
-use dragnet_movement::{Walking, halt, walk_to};
+use dragnet_journey::{convoy_order_of, infantry_of};
+use dragnet_movement::{Walking, climb_down, halt, is_at_tailgate, tailgate, walk_to};
 use dragnet_perception::is_glance_tick;
-use dragnet_physics::Chassis;
 use dragnet_view::OrderState;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 const TEAMS: [&str; 2] = ["cover", "flank"];
@@ -24,8 +23,6 @@ const TEAMS: [&str; 2] = ["cover", "flank"];
 const NEW_THREAT_M: f32 = 60.0;
 const FLANKED_DEGREES: u32 = 45;
 const ABREAST_M: f32 = 3.0;
-/// They climb in from within this of the hull.
-const TAILGATE_M: f32 = 4.0;
 /// Someone who is not on his way back is called again this often.
 const RECALL_TICKS: u64 = 5 * TICKS_PER_SECOND;
 
@@ -67,8 +64,8 @@ fn lead_squads(world: &mut World, squads: &mut QueryState<(&StableId, Entity, &S
     let all =
         squads.iter(world).sort::<&StableId>().map(|(_, group, squad)| (group, squad.clone()));
     for (group, mut squad) in all.collect::<Vec<_>>() {
-        let order =
-            order_of(world, group).and_then(|(_, it)| Some((it.state(), it.vehicle_in(world)?)));
+        let order = convoy_order_of(world, group)
+            .and_then(|(_, it)| Some((it.state(), it.vehicle_in(world)?)));
         match order.filter(|(state, _)| !state.has_ended()) {
             Some((state, truck)) => {
                 squad.lead(world, (group, truck), state == OrderState::Held);
@@ -129,14 +126,7 @@ impl Squad {
                 && world.get::<SeatedIn>(man).is_some_and(|seated| seated.0 == truck)
                 && world.get::<Seat>(man).copied() != driver_seat(world, truck)
         });
-        let (tailgate, heading) = tailgate(world, truck);
-        for (place, &man) in infantry.iter().enumerate() {
-            let Some(&own) = world.get::<Seat>(man) else { continue };
-            let offset =
-                heading.perp() * ((place % 2) as f32 - 0.5) - heading * 0.6 * (place / 2) as f32;
-            unseat(world, man, tailgate + Vec3::new(offset.x, 1.0, offset.y), -heading);
-            world.entity_mut(man).insert(Dismounted(own));
-        }
+        climb_down(world, &infantry, truck);
         let (cover, flank) = infantry.split_at(infantry.len().div_ceil(2));
         self.teams =
             [cover, flank].map(|team| team.iter().filter_map(|&man| world.id_of(man)).collect());
@@ -187,7 +177,7 @@ impl Squad {
     fn recall(&self, world: &mut World, truck: Entity, even_the_walking: bool) {
         let (to, speed) = (tailgate(world, truck).0.xz(), world.resource::<InfantryRules>().speed);
         for man in self.everyone(world) {
-            let is_idle = world.get::<Walking>(man).is_none() && !is_back(world, man, truck);
+            let is_idle = world.get::<Walking>(man).is_none() && !is_at_tailgate(world, man, truck);
             if is_serving(world, man) && (even_the_walking || is_idle) {
                 walk_to(world, man, to, speed);
             }
@@ -198,7 +188,7 @@ impl Squad {
     fn is_gathered(&self, world: &World, truck: Entity) -> bool {
         self.everyone(world)
             .into_iter()
-            .all(|man| is_serving(world, man) && is_back(world, man, truck))
+            .all(|man| is_serving(world, man) && is_at_tailgate(world, man, truck))
     }
 
     fn get_in(&mut self, world: &mut World, truck: Entity) {
@@ -228,16 +218,4 @@ impl Squad {
             }
         }
     }
-}
-
-/// The ground just behind a truck, and the way that the truck faces.
-fn tailgate(world: &World, truck: Entity) -> (Vec3, Vec2) {
-    let (at, heading) = locate(world, truck).unwrap_or_default();
-    let behind = world.get::<Chassis>(truck).map_or(0.0, |chassis| chassis.spec.length / 2.0 + 0.6);
-    (at - Vec3::new(heading.x, 0.0, heading.y) * behind, heading)
-}
-
-fn is_back(world: &World, man: Entity, truck: Entity) -> bool {
-    let away = locate(world, man).and_then(|(at, _)| hull_distance(world, truck, at));
-    away.is_some_and(|away| away <= TAILGATE_M)
 }

@@ -29,3 +29,19 @@ pub fn keep_fields(of: &mut Value, names: &[&str]) {
         fields.retain(|(key, _)| key.as_text().is_some_and(|key| names.contains(&key)));
     }
 }
+
+/// Visits every field of that name, however deep it lies.
+pub fn each_field(
+    within: &mut Value,
+    name: &str,
+    visit: fn(&mut Value) -> Result<(), String>,
+) -> Result<(), String> {
+    match within {
+        Value::Array(items) => items.iter_mut().try_for_each(|item| each_field(item, name, visit)),
+        Value::Map(fields) => fields.iter_mut().try_for_each(|(key, value)| match key.as_text() {
+            Some(key) if key == name => visit(value),
+            _ => each_field(value, name, visit),
+        }),
+        _ => Ok(()),
+    }
+}

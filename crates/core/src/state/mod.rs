@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use self::edit::{components, field, keep_fields, set_field};
+pub use self::edit::{components, each_field, field, keep_fields, set_field};
 pub use self::history::{History, Migration, Versioned};
 pub use self::sections::Sections;
 use self::sections::decode;

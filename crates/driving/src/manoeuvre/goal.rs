@@ -1,8 +1,9 @@
 //! Where a manoeuvre should lead: past what closes the course, by which side, and back onto it.
 
+use super::bearing::Bearing;
+use super::search::Aim;
 use super::surroundings::Surroundings;
 use crate::cab::Cab;
-use crate::footprint::Stance;
 
 /// How far ahead something that closes the course is part of this manoeuvre.
 const RELEVANT_M: u16 = 24;
@@ -11,6 +12,8 @@ const LONGEST_PASS_M: f32 = 140.0;
 const OPEN_M: f32 = 12.0;
 /// How far from its course a vehicle may go, on a road, and on open ground or as a last resort.
 const LEEWAY_M: (f32, f32) = (9.0, 22.0);
+/// The most stances that are judged, where a lane is known to be clear and where none is.
+const BUDGET: (usize, usize) = (8_000, 1_500);
 const LANE_STEP_M: f32 = 0.25;
 const ALIGNED: f32 = 0.96;
 /// The heading counts towards the offset as it will be this far on.
@@ -22,31 +25,10 @@ pub(super) struct Goal {
     /// The shift by which to pass what closes the course.
     lane: f32,
     /// Whether that shift is known to be clear, or nothing closes the course.
-    pub is_promising: bool,
+    is_promising: bool,
     /// The first progress at which the vehicle cannot stand on its course.
     pub closed_from: Option<f32>,
-    pub leeway: f32,
-}
-
-/// A stance, measured against the course.
-#[derive(Clone, Copy)]
-pub(super) struct Bearing {
-    pub progress: f32,
-    pub offset: f32,
-    /// Radians to the right of the course's heading.
-    angle: f32,
-}
-
-impl Bearing {
-    pub fn of(stance: Stance, near_progress: f32, cab: &Cab) -> Self {
-        let (line, pivot) = (cab.course.line(), cab.chassis.pivot);
-        let near = near_progress + pivot;
-        let along = line.project_within(stance.at, near - 4.0..near + 4.0).along;
-        let on_line = Stance { at: line.point_at(along), heading: line.heading_at(along) };
-        let local = on_line.to_local(stance.at);
-        let angle = on_line.heading.angle_to(stance.heading);
-        Self { progress: along + local.x - pivot, offset: local.y, angle }
-    }
+    leeway: f32,
 }
 
 impl Goal {
@@ -77,9 +59,19 @@ impl Goal {
             leeway,
         }
     }
+}
+
+impl Aim for Goal {
+    fn leeway(&self) -> f32 {
+        self.leeway
+    }
+
+    fn budget(&self) -> usize {
+        if self.is_promising { BUDGET.0 } else { BUDGET.1 }
+    }
 
     /// From there, a driver can follow the course in the usual way.
-    pub fn is_met(&self, bearing: Bearing, cab: &Cab) -> bool {
+    fn is_met(&self, bearing: Bearing, cab: &Cab) -> bool {
         let (left, right) = cab.room(bearing.progress);
         let soon = bearing.offset + FORESIGHT_M * bearing.angle;
         let is_inside = |offset: f32| (left - 0.3..=right + 0.3).contains(&offset);
@@ -89,13 +81,11 @@ impl Goal {
             && is_inside(soon)
     }
 
-    /// The shift to make for at some progress.
-    pub fn lane_at(&self, progress: f32) -> f32 {
+    fn lane_at(&self, progress: f32) -> f32 {
         if progress < self.beyond { self.lane } else { 0.0 }
     }
 
-    /// Roughly the metres that are left to drive.
-    pub fn estimate(&self, bearing: Bearing, cab: &Cab) -> f32 {
+    fn estimate(&self, bearing: Bearing, cab: &Cab) -> f32 {
         let lane = self.lane_at(bearing.progress);
         let astray = (bearing.offset + FORESIGHT_M * bearing.angle.clamp(-0.6, 0.6) - lane).abs();
         // The further the lane is, the more steeply it is worth making for it.

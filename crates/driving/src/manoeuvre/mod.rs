@@ -1,5 +1,7 @@
 //! Slow, exact driving, forwards and in reverse: round a wreck, out of a tight spot, or about.
 
+mod across;
+mod bearing;
 mod goal;
 mod search;
 mod surroundings;
@@ -10,6 +12,7 @@ use dragnet_physics::Controls;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use self::across::Across;
 use self::goal::Goal;
 use self::surroundings::Surroundings;
 use crate::cab::{Cab, Decision};
@@ -67,6 +70,12 @@ impl Manoeuvre {
         search::search(cab, &surroundings, &goal).map(Self).ok_or(impasse)
     }
 
+    /// A way to stand at least at some angle to the course, in the middle of the road, near a progress.
+    pub fn across(cab: &Cab, near: &[&Seen], progress: f32, angle: f32) -> Option<Self> {
+        search::search(cab, &Surroundings::new(cab, near, &[]), &Across { progress, angle })
+            .map(Self)
+    }
+
     pub fn is_done(&self) -> bool {
         self.0.is_empty()
     }
@@ -93,7 +102,7 @@ impl Manoeuvre {
             - HEADING_GAIN * turned * arc.gear;
         let steer = (curvature / cab.chassis.max_curvature).clamp(-1.0, 1.0);
         let in_gear = self.0.iter().take_while(|other| other.gear == arc.gear).count();
-        let left = match in_gear == self.0.len() {
+        let left = match in_gear == self.0.len() && activity != Activity::Blocking {
             true => f32::MAX,
             false => in_gear as f32 * ARC_M - done(&arc),
         };

@@ -3,17 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 
-use super::goal::{Bearing, Goal};
+use super::bearing::Bearing;
 use super::surroundings::Surroundings;
 use super::{ARC_M, Arc};
 use crate::cab::Cab;
+use crate::footing::footing;
 use crate::footprint::Stance;
 use crate::steering::curvature_through;
 
 const CELL_M: f32 = 0.5;
 const CELL_RAD: f32 = std::f32::consts::TAU / 72.0;
-/// The most stances that are judged, where a lane is known to be clear and where none is.
-const BUDGET: (usize, usize) = (8_000, 1_500);
 /// Shares of full lock. The rest is kept for correcting errors.
 const LOCKS: [f32; 5] = [-0.88, -0.4, 0.0, 0.4, 0.88];
 /// Trusting the estimate too much makes searches far shorter, and ways little longer.
@@ -27,6 +26,20 @@ const STRAIN_COST: f32 = 1.0;
 /// On its way out of a bad spot, a vehicle may be strained this much more than it is now.
 const STRAIN_SLACK: f32 = 0.05;
 const MAX_BACKING_M: f32 = 25.0;
+const OVERSHOOT_M: f32 = 0.5;
+
+/// Where a search should lead.
+pub(super) trait Aim {
+    /// How far from its course the vehicle may go.
+    fn leeway(&self) -> f32;
+    /// The most stances that are judged.
+    fn budget(&self) -> usize;
+    fn is_met(&self, bearing: Bearing, cab: &Cab) -> bool;
+    /// The shift to make for at some progress.
+    fn lane_at(&self, progress: f32) -> f32;
+    /// Roughly the metres that are left to drive.
+    fn estimate(&self, bearing: Bearing, cab: &Cab) -> f32;
+}
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -42,15 +55,19 @@ struct Node {
     gear: f32,
 }
 
-pub(super) fn search(cab: &Cab, surroundings: &Surroundings, goal: &Goal) -> Option<VecDeque<Arc>> {
+pub(super) fn search(
+    cab: &Cab,
+    surroundings: &Surroundings,
+    goal: &impl Aim,
+) -> Option<VecDeque<Arc>> {
     let (stance, height) = (cab.stance(), cab.motion.position.y);
     let bearing = Bearing::of(stance, cab.progress, cab);
     let strain = surroundings.judge(stance, height).map_or(f32::MAX, |footing| footing.strain);
     let start =
         Node { stance, bearing, height, strain, cost: 0.0, parent: 0, lock: 0.0, gear: 0.0 };
-    let leeway = goal.leeway.max(bearing.offset.abs() + 1.0);
+    let leeway = goal.leeway().max(bearing.offset.abs() + 1.0);
     let (mut nodes, mut open, mut closed) = (vec![start], BinaryHeap::new(), BTreeSet::new());
-    let mut budget = if goal.is_promising { BUDGET.0 } else { BUDGET.1 };
+    let mut budget = goal.budget();
     open.push(Reverse((0, 0)));
     while let Some(Reverse((_, index))) = open.pop() {
         let mut node = nodes[index];
@@ -73,8 +90,14 @@ pub(super) fn search(cab: &Cab, surroundings: &Surroundings, goal: &Goal) -> Opt
             (node.height, node.strain) = (footing.height, footing.strain);
             node.cost += UNPAVED_COST * footing.unpaved + STRAIN_COST * node.strain * node.strain;
         }
+        // Nobody stops on the dot, so a change of gear needs sound ground a little further on.
+        let overshoot = node.stance.advance(0.0, node.gear * OVERSHOOT_M);
+        let can_stop = index == 0
+            || footing(cab, overshoot, node.height)
+                .is_ok_and(|it| it.strain <= node.strain.max(1.0));
         for next in successors(&node, index, goal, cab) {
-            if next.bearing.offset.abs() <= leeway
+            if (can_stop || next.gear == node.gear)
+                && next.bearing.offset.abs() <= leeway
                 && next.bearing.progress > bearing.progress - MAX_BACKING_M
             {
                 // The bits of a positive float sort as the float does.
@@ -92,7 +115,12 @@ fn cell(stance: Stance, start: Stance) -> [i32; 3] {
     [at.x, at.y, (stance.heading.to_angle() / CELL_RAD).round() as i32]
 }
 
-fn successors(node: &Node, parent: usize, goal: &Goal, cab: &Cab) -> impl Iterator<Item = Node> {
+fn successors(
+    node: &Node,
+    parent: usize,
+    goal: &impl Aim,
+    cab: &Cab,
+) -> impl Iterator<Item = Node> {
     // One arc aims at the lane, which threads gaps that the fixed locks would miss.
     let ahead = node.bearing.progress + 4.0 * ARC_M;
     let aim = node.stance.to_local(cab.on_course(ahead, goal.lane_at(node.bearing.progress)).at);

@@ -1,14 +1,15 @@
-//! A plan from six poses and a route that someone wrote down.
+//! A plan from poses and a route that someone wrote down.
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal};
 use dragnet_driving::Course;
-use dragnet_forces::{Faction, locate};
+use dragnet_forces::Formation;
 use dragnet_map::{Line, Map, RoadPoint, RoadSpot, RoutesTo, SHOULDER_M};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{END_ROOM_M, TURNING_ROUND_S, park_at_end, parked_offsets};
+use super::open_ground::{go_straight, open_ground};
+use super::{END_ROOM_M, offsets_of, park_at_end, turning_time};
 use crate::{Plan, PlanRules, RoutePoint, Start};
 
 /// The course runs straight for this far behind the last pose and ahead of the first.
@@ -17,8 +18,6 @@ const RUN_UP_M: f32 = 8.0;
 const ON_ROAD_M: f32 = 4.0 + SHOULDER_M;
 /// Over open ground, a column turns round for a point that is within 30 degrees of dead astern.
 const BEHIND_COSINE: f32 = -0.87;
-const OFF_ROAD_SPEED: f32 = 6.0;
-const OFF_ROAD_STEP_M: f32 = 4.0;
 /// The longest course that an authored route may make.
 const MAX_COURSE_M: f32 = 100_000.0;
 
@@ -33,8 +32,8 @@ pub struct StartPose {
 /// A leg goes by road where both its ends are on one and a way joins them, and otherwise straight.
 pub fn plan_authored(
     world: &World,
-    faction: &Faction,
-    poses: [StartPose; 6],
+    formation: &Formation,
+    poses: &[StartPose],
     points: &[Vec2],
 ) -> Result<Plan, Refusal> {
     let (map, most) =
@@ -46,16 +45,17 @@ pub fn plan_authored(
         return Err(Reason::RouteTooLong
             .because(format!("the route has {count} points, and the limit is {most}")));
     }
-    let Stretch { course, route, progress, turns } =
-        lay_stretch(world, &poses.map(|pose| (pose.at, pose.heading)), points)?;
-    let starts = std::array::from_fn(|index| {
-        let StartPose { at, altitude, heading } = poses[index];
+    let Stretch { course, route, progress, turns } = lay_stretch(
+        world,
+        &poses.iter().map(|pose| (pose.at, pose.heading)).collect::<Vec<_>>(),
+        points,
+    )?;
+    let start = |(&StartPose { at, altitude, heading }, progress)| {
         let at = altitude.map_or_else(|| map.on_top(at), |y| Vec3::new(at.x, y, at.y));
-        Start { at, heading, progress: progress[index] }
-    });
-    let offsets = parked_offsets(world, faction);
-    let offsets = if turns { offsets.map(|offset| offsets[5] - offset) } else { offsets };
-    let parking = park_at_end(&course, &starts, offsets);
+        Start { at, heading, progress }
+    };
+    let starts: Vec<Start> = poses.iter().zip(progress).map(start).collect();
+    let parking = park_at_end(&course, &starts, &offsets_of(world, &formation.lengths, turns));
     Ok(Plan { starts, route, formations_queried: 0, course, parking, destination })
 }
 
@@ -77,7 +77,7 @@ pub(crate) fn lay_stretch(
     points: &[Vec2],
 ) -> Result<Stretch, Refusal> {
     let (map, last) = (&*world.resource::<Ground>().0, column.len() - 1);
-    let turns = faces_away(map, [column[0], column[last]], points[0]);
+    let turns = faces_away(map, column, points[0]);
     let rank = |index: usize| if turns { last - index } else { index };
     let run_up = |index: usize, metres: f32| {
         let (at, heading) = column[rank(index)];
@@ -85,17 +85,19 @@ pub(crate) fn lay_stretch(
     };
     let mut path = Path { map, points: vec![open_ground(map, run_up(last, -RUN_UP_M))] };
     let standing: Vec<usize> =
-        (0..=last).rev().map(|index| path.go_straight(column[rank(index)].0)).collect();
-    path.go_straight(run_up(0, RUN_UP_M));
+        (0..=last).rev().map(|index| path.straight_to(column[rank(index)].0)).collect();
+    path.straight_to(run_up(0, RUN_UP_M));
     let mut stops = Vec::new();
     for &point in points {
-        if !stops.is_empty() && is_back_by_road(map, [path.end(); 2], point) == Some(true) {
+        if !stops.is_empty()
+            && is_back_by_road(map, &vec![path.end(); column.len()], point) == Some(true)
+        {
             break;
         }
-        stops.push(path.go_by_road(point).unwrap_or_else(|| path.go_straight(point)));
+        stops.push(path.go_by_road(point).unwrap_or_else(|| path.straight_to(point)));
     }
     let (end, heading) = path.end();
-    path.go_straight(end + heading * END_ROOM_M);
+    path.straight_to(end + heading * END_ROOM_M);
 
     let line = Line::new(path.points.iter().map(|point| point.at.xz()).collect());
     if line.length() > MAX_COURSE_M {
@@ -113,31 +115,36 @@ pub(crate) fn lay_stretch(
     Ok(Stretch { course, route, progress, turns })
 }
 
-/// A course for one vehicle from where it stands, with its progress there and at the end.
-pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f32, f32), Refusal> {
-    let map = &*world.resource::<Ground>().0;
-    let (at, heading) =
-        locate(world, vehicle).ok_or_else(|| Reason::Removed.because("the vehicle is gone"))?;
-    let heading = if faces_away(map, [(at.xz(), heading); 2], to) { -heading } else { heading };
-    let mut path = Path { map, points: vec![open_ground(map, at.xz() - heading * RUN_UP_M)] };
-    path.go_straight(at.xz() + heading * RUN_UP_M);
-    path.go_by_road(to).unwrap_or_else(|| path.go_straight(to));
-    let course = Course::new(&path.points, world.resource());
-    let (from, to) = (course.progress_at(RUN_UP_M), course.line().length());
-    Ok((course, from, to - 1.0))
+/// A path for one vehicle: by road if both its ends are on one, and otherwise straight. It also
+/// gives how far along it the vehicle is, and whether it goes by road.
+pub(super) fn direct_path(
+    map: &Map,
+    (at, heading): (Vec2, Vec2),
+    to: Vec2,
+) -> (Vec<RoadPoint>, f32, bool) {
+    let heading = if faces_away(map, &[(at, heading)], to) { -heading } else { heading };
+    let mut path = Path { map, points: vec![open_ground(map, at - heading * RUN_UP_M)] };
+    path.straight_to(at + heading * RUN_UP_M);
+    let is_by_road = path.go_by_road(to).is_some();
+    if !is_by_road {
+        path.straight_to(to);
+    }
+    (path.points, RUN_UP_M, is_by_road)
 }
 
-/// Whether turning round is the better way to a point, given where a column's ends are and face.
-fn faces_away(map: &Map, [head, tail]: [(Vec2, Vec2); 2], to: Vec2) -> bool {
-    is_back_by_road(map, [head, tail], to)
+/// Whether turning round is the better way to a point, given where a column's vehicles are and face.
+fn faces_away(map: &Map, column: &[(Vec2, Vec2)], to: Vec2) -> bool {
+    let tail = column[column.len() - 1];
+    is_back_by_road(map, column, to)
         .unwrap_or((to - tail.0).normalize_or_zero().dot(tail.1) < BEHIND_COSINE)
 }
 
 /// `None` where no road leads there.
-fn is_back_by_road(map: &Map, [head, tail]: [(Vec2, Vec2); 2], to: Vec2) -> Option<bool> {
+fn is_back_by_road(map: &Map, column: &[(Vec2, Vec2)], to: Vec2) -> Option<bool> {
+    let (head, tail) = (column[0], column[column.len() - 1]);
     let routes = RoutesTo::new(map, to, ON_ROAD_M, |_, _| true);
     match [head, (tail.0, -tail.1)].map(|from| way_on(map, &routes, from).map(|way| way.0)) {
-        [Some(ahead), Some(back)] => Some(back + TURNING_ROUND_S < ahead),
+        [Some(ahead), Some(back)] => Some(back + turning_time(column.len()) < ahead),
         [None, None] => None,
         [ahead, _] => Some(ahead.is_none()),
     }
@@ -164,12 +171,8 @@ impl Path<'_> {
     }
 
     /// Returns the index of the point that it now ends on.
-    fn go_straight(&mut self, to: Vec2) -> usize {
-        let line = Line::new(vec![self.end().0, to]);
-        if line.length() > 0.1 {
-            let steps = line.steps(OFF_ROAD_STEP_M).skip(1);
-            self.points.extend(steps.map(|along| open_ground(self.map, line.point_at(along))));
-        }
+    fn straight_to(&mut self, to: Vec2) -> usize {
+        go_straight(self.map, &mut self.points, to);
         self.points.len() - 1
     }
 
@@ -182,8 +185,4 @@ impl Path<'_> {
         self.points.extend(leg.iter().skip_while(is_close));
         Some(self.points.len() - 1)
     }
-}
-
-fn open_ground(map: &Map, at: Vec2) -> RoadPoint {
-    RoadPoint { at: map.on_top(at), width: 0.0, speed_limit: OFF_ROAD_SPEED }
 }

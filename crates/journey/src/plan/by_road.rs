@@ -1,11 +1,11 @@
-//! The road plan: from one point, and perhaps a destination, to six starts and a route.
+//! The road plan: from one point, and perhaps a destination, to starts and a route.
 
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal};
 use dragnet_driving::Course;
-use dragnet_forces::Faction;
+use dragnet_forces::Formation;
 use dragnet_map::{
     Danger, Direction, Hindrances, Map, Road, RoadPoint, RoadSpot, RoutesTo, Travel,
 };
@@ -14,8 +14,10 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::line_up::{LineUp, are_apart, is_usable, offered};
 use super::shortfall::{self, Miss};
-use super::{PARKING_MARGIN_M, park_at_end, parked_offsets, routes_to_parking, run_on, spot};
-use crate::{ConvoyRules, Plan, PlanRules, RoutePoint, Start, Survey};
+use super::{
+    PARKING_MARGIN_M, offsets_of, park_at_end, parking_radius, routes_to_parking, run_on, spot,
+};
+use crate::{Plan, PlanRules, RoutePoint, Start, Survey};
 
 /// In choosing a road's direction, each metre between the point and the column counts as this
 /// many seconds of driving.
@@ -25,6 +27,7 @@ struct Planner<'a> {
     world: &'a World,
     map: &'a Map,
     rules: &'a PlanRules,
+    lengths: &'a [f32],
     survey: Survey<'a>,
     from: Vec2,
     to: Option<(Vec2, RoutesTo<'a>)>,
@@ -34,21 +37,22 @@ struct Planner<'a> {
 /// Changes nothing, and draws no random number.
 pub fn plan_by_road(
     world: &World,
-    faction: &Faction,
+    formation: &Formation,
     from: Vec2,
     to: Option<Vec2>,
 ) -> Result<Plan, Refusal> {
-    plan_around(world, faction, (from, to), &[])
+    plan_around(world, formation, (from, to), &[])
 }
 
 /// Like [`plan_by_road`], keeping away from some places where another way is not too much longer.
 pub fn plan_around(
     world: &World,
-    faction: &Faction,
+    formation: &Formation,
     (from, to): (Vec2, Option<Vec2>),
     dangers: &[Danger],
 ) -> Result<Plan, Refusal> {
-    let (map, rules) = (&*world.resource::<Ground>().0, world.resource::<PlanRules>());
+    let (map, lengths) = (&*world.resource::<Ground>().0, &formation.lengths[..]);
+    let rules = &world.resource::<PlanRules>().for_column(lengths.len());
     let near = map.network().roads_near(from, rules.search_radius);
     if near.len() > rules.max_roads {
         return Err(Reason::TooManyRoads.because(format!(
@@ -59,37 +63,38 @@ pub fn plan_around(
             rules.max_roads
         )));
     }
-    let radius = world.resource::<ConvoyRules>().parking_radius;
-    let offsets = parked_offsets(world, faction);
+    let (radius, offsets) = (parking_radius(world, lengths), offsets_of(world, lengths, false));
+    let column = offsets[offsets.len() - 1];
     // No way round helps with one that the destination is in.
     let avoidable = |danger: &Danger| to.is_some_and(|to| to.distance(danger.at) > danger.radius);
     let dangers: Vec<Danger> = dangers.iter().copied().filter(avoidable).collect();
     let hindrances = Hindrances { closures: &[], dangers: &dangers };
-    let routes = to.map(|to| (to, routes_to_parking(map, hindrances, (to, radius), offsets[5])));
+    let routes = to.map(|to| (to, routes_to_parking(map, hindrances, (to, radius), column)));
     let mut planner = Planner {
         world,
         map,
         rules,
-        survey: Survey::of(world),
+        lengths,
+        survey: Survey::of(world, lengths),
         from,
         to: routes,
         formations_queried: 0,
     };
 
     let usable = near.iter().filter(|road| is_usable(road, rules));
-    let mut formations: Vec<LineUp> = usable.flat_map(|road| planner.formations_on(road)).collect();
-    formations.sort_by(LineUp::rank);
+    let mut line_ups: Vec<LineUp> = usable.flat_map(|road| planner.line_ups_on(road)).collect();
+    line_ups.sort_by(LineUp::rank);
     let mut misses = BTreeMap::new();
-    for formation in formations {
-        let starts = formation.starts(map, rules);
+    for line_up in line_ups {
+        let starts = line_up.starts(map, rules);
         if starts.iter().any(|start| start.at.xz().distance(from) > rules.search_radius) {
             continue;
         }
         if let Some((to, _)) = planner.to.as_ref().filter(|(_, routes)| !routes.has_end()) {
             return Err(shortfall::no_parking(map, *to, radius));
         }
-        match planner.try_out(&formation, &starts) {
-            Ok(()) => return planner.finish(&formation, starts, offsets),
+        match planner.try_out(&line_up, &starts) {
+            Ok(()) => return planner.finish(&line_up, starts, &offsets),
             Err(miss) => *misses.entry(miss).or_insert(0) += 1,
         }
     }
@@ -98,43 +103,44 @@ pub fn plan_around(
 }
 
 impl<'a> Planner<'a> {
-    /// Chooses the road's direction, and then gives that direction's formations.
-    fn formations_on(&self, road: &'a Road) -> Vec<LineUp<'a>> {
-        let cost = |formations: &[LineUp]| match &self.to {
-            Some((_, routes)) => formations.iter().find_map(|formation| {
+    /// Chooses the road's direction, and then gives that direction's line-ups.
+    fn line_ups_on(&self, road: &'a Road) -> Vec<LineUp<'a>> {
+        let cost = |line_ups: &[LineUp]| match &self.to {
+            Some((_, routes)) => line_ups.iter().find_map(|line_up| {
                 Some(
-                    routes.cost_from(formation.spot(formation.lead))?
-                        + formation.away * DISPLACEMENT_S_PER_M,
+                    routes.cost_from(line_up.spot(line_up.lead))?
+                        + line_up.away * DISPLACEMENT_S_PER_M,
                 )
             }),
             // With nowhere to go: lawfully, and where there is more road ahead.
-            None => formations.first().map(|formation| {
-                let link = &self.map.network().links()[formation.spot(formation.lead).travel.link];
-                let is_lawful = link.one_way != Some(formation.direction.reversed());
-                formation.lead - if is_lawful { road.line.length() } else { 0.0 }
+            None => line_ups.first().map(|line_up| {
+                let link = &self.map.network().links()[line_up.spot(line_up.lead).travel.link];
+                let is_lawful = link.one_way != Some(line_up.direction.reversed());
+                line_up.lead - if is_lawful { road.line.length() } else { 0.0 }
             }),
         };
-        let [forward, backward] =
-            Direction::BOTH.map(|direction| offered(road, direction, self.from, self.rules));
+        let [forward, backward] = Direction::BOTH
+            .map(|direction| offered(road, direction, self.from, (self.lengths.len(), self.rules)));
         let [ahead, back] =
-            [&forward, &backward].map(|formations| cost(formations).unwrap_or(f32::MAX));
+            [&forward, &backward].map(|line_ups| cost(line_ups).unwrap_or(f32::MAX));
         if back < ahead || forward.is_empty() { backward } else { forward }
     }
 
-    fn try_out(&mut self, formation: &LineUp, starts: &[Start; 6]) -> Result<(), Miss> {
+    fn try_out(&mut self, line_up: &LineUp, starts: &[Start]) -> Result<(), Miss> {
         if !are_apart(starts, self.rules.min_separation) {
             return Err(Miss::TightBend);
         }
         match &self.to {
-            Some((_, routes)) if routes.cost_from(formation.spot(formation.lead)).is_none() => {
+            Some((_, routes)) if routes.cost_from(line_up.spot(line_up.lead)).is_none() => {
                 return Err(Miss::NoPath);
             }
-            None if formation.bends_ahead().len() > self.rules.max_route_points => {
+            None if line_up.bends_ahead().len() > self.rules.max_route_points => {
                 return Err(Miss::RouteTooLong);
             }
             _ => {}
         }
-        let spaces = starts.iter().map(|start| self.survey.ground(start.at, start.heading));
+        let spaces =
+            starts.iter().enumerate().map(|(index, start)| self.survey.ground(index, start));
         let spaces = spaces.collect::<Result<Vec<_>, _>>().map_err(Miss::Start)?;
         self.formations_queried += 1;
         spaces.iter().try_for_each(|space| self.survey.clearance(space)).map_err(Miss::Start)
@@ -142,21 +148,19 @@ impl<'a> Planner<'a> {
 
     fn finish(
         &self,
-        formation: &LineUp,
-        mut starts: [Start; 6],
-        offsets: [f32; 6],
+        line_up: &LineUp,
+        mut starts: Vec<Start>,
+        offsets: &[f32],
     ) -> Result<Plan, Refusal> {
-        let rear = formation.rear(self.rules);
+        let rear = line_up.rear(self.rules);
         let mut path = Vec::new();
-        let onward = self
-            .to
-            .as_ref()
-            .and_then(|(_, routes)| routes.path_from(formation.spot(formation.lead)));
-        let until = if onward.is_some() { formation.lead } else { formation.road.line.length() };
-        self.trace_road(formation.spot(rear), (until - rear, formation.road), &mut path);
+        let onward =
+            self.to.as_ref().and_then(|(_, routes)| routes.path_from(line_up.spot(line_up.lead)));
+        let until = if onward.is_some() { line_up.lead } else { line_up.road.line.length() };
+        self.trace_road(line_up.spot(rear), (until - rear, line_up.road), &mut path);
         if let Some((onward, end)) = onward {
             path.extend(&onward[1..]);
-            self.map.trace_straight_on(end, run_on(offsets[5]), &mut path);
+            self.map.trace_straight_on(end, run_on(offsets[offsets.len() - 1]), &mut path);
         }
         let course = Course::new(&path, self.world.resource());
         for start in &mut starts {
@@ -164,9 +168,9 @@ impl<'a> Planner<'a> {
         }
         let parking = park_at_end(&course, &starts, offsets);
         let (route, destination) = match &self.to {
-            Some((to, _)) => (self.route_to(*to, &course, starts[0].progress, parking)?, *to),
+            Some((to, _)) => (self.route_to(*to, &course, starts[0].progress, &parking)?, *to),
             None => {
-                let bends = formation.bends_ahead().into_iter();
+                let bends = line_up.bends_ahead().into_iter();
                 let route =
                     bends.map(|bend| RoutePoint::on(&course, course.progress_at(bend - rear)));
                 (route.collect(), course.point_at(parking[0]).xz())
@@ -205,9 +209,9 @@ impl<'a> Planner<'a> {
         to: Vec2,
         course: &Course,
         start: f32,
-        parking: [f32; 6],
+        parking: &[f32],
     ) -> Result<Vec<RoutePoint>, Refusal> {
-        let radius = self.world.resource::<ConvoyRules>().parking_radius;
+        let radius = parking_radius(self.world, self.lengths);
         if parking
             .iter()
             .any(|&place| course.point_at(place).xz().distance(to) > radius - PARKING_MARGIN_M)

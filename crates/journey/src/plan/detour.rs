@@ -6,13 +6,12 @@ use dragnet_map::{Hindrances, LAST_RESORT_S, Map, RoadPoint, RoadSpot, RoutesTo}
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{END_ROOM_M, TURNING_ROUND_S, offsets_of, routes_to_parking, run_on};
+use super::standing::{RUN_UP_M, match_point, spot_on};
+use super::{
+    END_ROOM_M, length_of, offsets_of, parking_radius, routes_to_parking, run_on, turning_time,
+};
 use crate::{ConvoyRules, RoutePoint};
 
-/// A course is on a road whose centre line is this near its own.
-const ON_ROAD_M: f32 = 6.0;
-/// The new course takes in this much of the old beyond each end of the column.
-const RUN_UP_M: f32 = 6.0;
 /// A column backs up to a turning in steps of this, and stops as much short of it.
 const RETREAT_STEP_M: f32 = 12.0;
 const RETREAT_STEPS: u8 = 14;
@@ -22,8 +21,6 @@ const COLUMN_ROOM_M: f32 = 80.0;
 /// A detour makes for a waypoint only if this speed would keep each leg within that share of its deadline.
 const DETOUR_SPEED: f32 = 6.0;
 const DEADLINE_SHARE: f32 = 0.8;
-/// How far a point of the old course is looked for on the new, either side of where it should be.
-const MATCHING_M: f32 = 15.0;
 
 /// The vehicles that stand before a closure.
 pub(crate) struct Blocked<'a> {
@@ -79,12 +76,12 @@ pub(crate) fn plan_detour(world: &World, blocked: &Blocked) -> Option<WayOut> {
         let (way, _) = routes.path_from(spot)?;
         let legs = (index + 1 - blocked.next_index) as f32;
         let allowed = DEADLINE_SHARE * rules.leg_deadline.0 as f32;
-        if start.delay() + length_of(&way) / DETOUR_SPEED / legs <= allowed {
+        if start.delay(blocked.vehicles.len()) + length_of(&way) / DETOUR_SPEED / legs <= allowed {
             return Some(blocked.lay(world, start, way, Some(index)));
         }
     }
     let length = blocked.offsets(world, false).last().copied().unwrap_or(0.0);
-    let to = (blocked.destination, rules.parking_radius);
+    let to = (blocked.destination, parking_radius(world, &blocked.lengths()));
     let routes = routes_to_parking(map, hindrances, to, length);
     let (start, spot) = blocked.best_exit(map, &routes, f32::MAX)?;
     let (mut way, end) = routes.path_from(spot)?;
@@ -93,11 +90,11 @@ pub(crate) fn plan_detour(world: &World, blocked: &Blocked) -> Option<WayOut> {
 }
 
 impl Exit {
-    fn delay(self) -> f32 {
+    fn delay(self, vehicles: usize) -> f32 {
         match self {
             Self::Ahead => 0.0,
             Self::Retreat(metres) => metres * RETREAT_S_PER_M,
-            Self::TurnRound => TURNING_ROUND_S,
+            Self::TurnRound => turning_time(vehicles),
         }
     }
 }
@@ -117,15 +114,23 @@ impl Blocked<'_> {
         let starts = [(Exit::Ahead, front, 1.0), (Exit::TurnRound, rear, -1.0)];
         let costed = starts.into_iter().chain(retreats).filter_map(|(start, progress, sense)| {
             let spot = spot_on(map, self.course, progress, sense)?;
-            Some((routes.cost_from(spot).filter(|&cost| cost < most)? + start.delay(), start, spot))
+            Some((
+                routes.cost_from(spot).filter(|&cost| cost < most)?
+                    + start.delay(self.vehicles.len()),
+                start,
+                spot,
+            ))
         });
         costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, start, spot)| (start, spot))
     }
 
     /// How far behind the first parking place each vehicle's is.
     fn offsets(&self, world: &World, is_reversed: bool) -> Vec<f32> {
-        let lengths: Vec<f32> = self.vehicles.iter().map(|vehicle| vehicle.1).collect();
-        offsets_of(world, &lengths, is_reversed)
+        offsets_of(world, &self.lengths(), is_reversed)
+    }
+
+    fn lengths(&self) -> Vec<f32> {
+        self.vehicles.iter().map(|vehicle| vehicle.1).collect()
     }
 
     /// `rejoin` is the waypoint at which `way` meets the old course; without one it ends at the destination.
@@ -149,10 +154,8 @@ impl Blocked<'_> {
             path.extend(old.stretch(self.route[index].progress, old_length).skip(1));
         }
         let course = Course::new(&path, world.resource());
-        let find = |old_progress: f32, about: f32| {
-            let near = about - MATCHING_M..about + MATCHING_M;
-            course.line().project_within(old.line().point_at(old_progress), near).along
-        };
+        let find =
+            |old_progress, about| match_point(&course, old.line().point_at(old_progress), about);
         let short_of_end = if rejoin.is_some() { old_length - self.park_at } else { END_ROOM_M };
         let park_at = course.line().length() - short_of_end;
         let places: Vec<(f32, f32)> = (self.vehicles.iter().zip(self.offsets(world, to < from)))
@@ -173,18 +176,4 @@ impl Blocked<'_> {
         route.extend(spread.chain(later).map(|progress| RoutePoint::on(&course, progress)));
         WayOut::Detour { course, route, places, moved: legs - 1 }
     }
-}
-
-/// The road that a course is on at some progress. `sense` is 1 to face along the course, and −1 against it.
-fn spot_on(map: &Map, course: &Course, progress: f32, sense: f32) -> Option<RoadSpot> {
-    let heading = course.line().heading_at(progress) * sense;
-    let misfit = |&(spot, away): &(RoadSpot, f32)| {
-        away + ON_ROAD_M * (1.0 - map.road_heading(spot).dot(heading))
-    };
-    let spots = map.spots_at(course.road_point(progress).at, ON_ROAD_M);
-    spots.min_by(|a, b| misfit(a).total_cmp(&misfit(b))).map(|(spot, _)| spot)
-}
-
-fn length_of(path: &[RoadPoint]) -> f32 {
-    path.windows(2).map(|pair| pair[0].at.xz().distance(pair[1].at.xz())).sum()
 }

@@ -1,4 +1,4 @@
-//! The formations that one road offers.
+//! The line-ups that one road offers.
 
 use std::cmp::Ordering;
 
@@ -19,6 +19,7 @@ pub(super) struct LineUp<'a> {
     pub road: &'a Road,
     pub direction: Direction,
     pub lead: f32,
+    vehicles: usize,
     centre: Vec2,
     /// From the point asked for to the centre.
     pub away: f32,
@@ -36,32 +37,39 @@ pub(super) fn offered<'a>(
     road: &'a Road,
     direction: Direction,
     point: Vec2,
-    rules: &PlanRules,
+    (vehicles, rules): (usize, &PlanRules),
 ) -> Vec<LineUp<'a>> {
-    let half = 2.5 * rules.spacing;
+    let half = (vehicles - 1) as f32 / 2.0 * rules.spacing;
     let (first, last) = (rules.room_behind + half, road.line.length() - rules.room_ahead - half);
     let nearest =
         direction.measure(road.line.project(point).along, &road.line).min(last).max(first);
     let steps = rules.shifts_each_way.cast_signed();
-    let mut formations: Vec<LineUp> = (-steps..=steps)
+    let mut line_ups: Vec<LineUp> = (-steps..=steps)
         .map(|step| nearest + step as f32 * rules.shift_step)
         .filter(|centre| (first - ROUNDING_M..=last + ROUNDING_M).contains(centre))
         .map(|travelled| {
             let centre = road.line.point_at(direction.measure(travelled, &road.line));
-            LineUp { road, direction, lead: travelled + half, centre, away: centre.distance(point) }
+            LineUp {
+                road,
+                direction,
+                lead: travelled + half,
+                vehicles,
+                centre,
+                away: centre.distance(point),
+            }
         })
-        .filter(|formation| formation.away <= rules.search_radius)
+        .filter(|line_up| line_up.away <= rules.search_radius)
         .collect();
-    formations.sort_by(LineUp::rank);
-    formations
+    line_ups.sort_by(LineUp::rank);
+    line_ups
 }
 
 impl LineUp<'_> {
     /// The nearer comes first, and geometry alone settles a tie.
     pub fn rank(&self, other: &Self) -> Ordering {
-        let key = |formation: &Self| {
-            let lead = formation.point(formation.lead);
-            [formation.away, formation.centre.x, formation.centre.y, lead.x, lead.y]
+        let key = |line_up: &Self| {
+            let lead = line_up.point(line_up.lead);
+            [line_up.away, line_up.centre.x, line_up.centre.y, lead.x, lead.y]
         };
         self.away
             .total_cmp(&other.away)
@@ -74,12 +82,12 @@ impl LineUp<'_> {
 
     /// Where the course begins.
     pub fn rear(&self, rules: &PlanRules) -> f32 {
-        (self.lead - 5.0 * rules.spacing - rules.room_behind).max(0.0)
+        (self.lead - (self.vehicles - 1) as f32 * rules.spacing - rules.room_behind).max(0.0)
     }
 
     /// In the right-hand lane. Their progress is measured from the rear.
-    pub fn starts(&self, map: &Map, rules: &PlanRules) -> [Start; 6] {
-        std::array::from_fn(|index| {
+    pub fn starts(&self, map: &Map, rules: &PlanRules) -> Vec<Start> {
+        let start = |index: usize| {
             let travelled = self.lead - index as f32 * rules.spacing;
             let chord =
                 self.point(travelled + HEADING_REACH_M) - self.point(travelled - HEADING_REACH_M);
@@ -89,7 +97,8 @@ impl LineUp<'_> {
             let above = Vec3::new(lane.x, road.at.y + 1.0, lane.y);
             let at = map.ground_below(above);
             Start { at, heading, progress: travelled - self.rear(rules) }
-        })
+        };
+        (0..self.vehicles).map(start).collect()
     }
 
     /// How far along each of the road's drawn points ahead of the lead is.
@@ -106,7 +115,7 @@ impl LineUp<'_> {
     }
 }
 
-pub(super) fn are_apart(starts: &[Start; 6], least: f32) -> bool {
+pub(super) fn are_apart(starts: &[Start], least: f32) -> bool {
     let is_clear = |(index, start): (usize, &Start)| {
         starts[..index].iter().all(|s| s.at.xz().distance(start.at.xz()) >= least)
     };

@@ -1,23 +1,35 @@
-//! Works out where a convoy starts, the course that it drives and where it parks.
+//! Works out where a column starts, the course that it drives and where it parks.
 
 mod authored;
 mod by_road;
 mod detour;
+mod exits;
 mod line_up;
+mod onward;
+mod open_ground;
+mod placement;
 mod shortfall;
+mod standing;
 mod survey;
 
 use bevy_ecs::prelude::*;
 use dragnet_driving::{Course, DrivingRules};
-use dragnet_forces::{Faction, Kinds};
-use dragnet_map::{Hindrances, Map, RoutesTo};
-use glam::{Vec2, Vec3};
+use dragnet_map::{Hindrances, Map, RoadPoint, RoutesTo};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub use authored::{StartPose, plan_authored, plan_trip};
+use crate::rules::ConvoyRules;
+
+pub use authored::{StartPose, plan_authored};
 pub(crate) use authored::{Stretch, lay_stretch};
 pub use by_road::{plan_around, plan_by_road};
 pub(crate) use detour::{Blocked, WayOut, plan_detour};
+pub use onward::{Goal, plan_trip};
+pub(crate) use onward::{Onward, plan_onward};
+pub use open_ground::is_passable;
+pub use placement::place_on_road;
+pub(crate) use standing::Standing;
+pub use standing::path_through;
 pub use survey::{StartFault, Survey};
 
 /// Parked vehicles leave this much more than the standing gap, so that none is held short of its place.
@@ -26,6 +38,8 @@ const PARKING_SLACK_M: f32 = 1.5;
 pub(crate) const END_ROOM_M: f32 = 4.0;
 /// Roughly what it takes six vehicles to turn round in a road.
 const TURNING_ROUND_S: f32 = 200.0;
+/// The longest parked column that the parking radius is meant for.
+const USUAL_COLUMN_M: f32 = 70.0;
 /// Parking places are planned this far inside the parking radius, since nobody stops on the dot.
 const PARKING_MARGIN_M: f32 = 1.0;
 
@@ -63,23 +77,24 @@ impl RoutePoint {
 /// All that a dispatch needs beside its receipt. Lists run from the lead back.
 #[derive(Debug)]
 pub struct Plan {
-    pub starts: [Start; 6],
+    pub starts: Vec<Start>,
     pub route: Vec<RoutePoint>,
     /// How many formations were put to a clearance query.
     pub formations_queried: usize,
     pub course: Course,
     /// The progress of each vehicle's parking place.
-    pub parking: [f32; 6],
+    pub parking: Vec<f32>,
     pub destination: Vec2,
 }
 
-/// How far behind the lead's middle each vehicle's middle is, in a parked column.
-fn parked_offsets(world: &World, faction: &Faction) -> [f32; 6] {
-    let kinds = &world.resource::<Kinds>().0.vehicles;
-    let lengths: Vec<f32> =
-        faction.convoy.iter().map(|slot| kinds[&slot.vehicle].chassis.length).collect();
-    let offsets = offsets_of(world, &lengths, false);
-    std::array::from_fn(|index| offsets[index])
+fn turning_time(vehicles: usize) -> f32 {
+    TURNING_ROUND_S * vehicles as f32 / 6.0
+}
+
+/// How near its destination a column of these lengths must park. A very long one gets the room that it needs.
+pub(crate) fn parking_radius(world: &World, lengths: &[f32]) -> f32 {
+    let column = offsets_of(world, lengths, false).last().copied().unwrap_or(0.0);
+    world.resource::<ConvoyRules>().parking_radius + (column - USUAL_COLUMN_M).max(0.0) / 2.0
 }
 
 /// From bumper to bumper.
@@ -117,9 +132,13 @@ fn routes_to_parking<'a>(
 }
 
 /// Parking places at the end of a course. None is behind its vehicle's start.
-fn park_at_end(course: &Course, starts: &[Start; 6], offsets: [f32; 6]) -> [f32; 6] {
+fn park_at_end(course: &Course, starts: &[Start], offsets: &[f32]) -> Vec<f32> {
     let lead = course.line().length() - END_ROOM_M;
-    std::array::from_fn(|index| (lead - offsets[index]).max(starts[index].progress))
+    starts.iter().zip(offsets).map(|(start, offset)| (lead - offset).max(start.progress)).collect()
+}
+
+fn length_of(path: &[RoadPoint]) -> f32 {
+    path.windows(2).map(|pair| pair[0].at.xz().distance(pair[1].at.xz())).sum()
 }
 
 /// A point as a mission author would type it.

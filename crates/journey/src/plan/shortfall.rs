@@ -64,7 +64,7 @@ pub(super) fn no_road(map: &Map, near: &[&Road], from: Vec2, rules: &PlanRules) 
                 wide().count().saturating_sub(short + usable),
                 format!("of more than {} points", rules.max_road_points),
             ),
-            (usable, "with no stretch that near which holds all six starts".to_owned()),
+            (usable, "with no stretch that near which holds all the starts".to_owned()),
         ];
         let counts: Vec<_> = counts
             .iter()
@@ -81,7 +81,7 @@ pub(super) fn no_road(map: &Map, near: &[&Road], from: Vec2, rules: &PlanRules) 
 pub(super) fn no_parking(map: &Map, to: Vec2, radius: f32) -> Refusal {
     let hint = nearest(map.network().roads().iter(), to, "this map has no road");
     Reason::NoPath.because(format!(
-        "no road lets all six vehicles park within {radius} m of {}; {hint}",
+        "no road lets all the vehicles park within {radius} m of {}; {hint}",
         spot(to)
     ))
 }

@@ -51,11 +51,13 @@ pub struct Survey<'a> {
     world: &'a World,
     map: &'a Map,
     rules: &'a StartRules,
+    /// Of the vehicles that are to be created.
+    lengths: &'a [f32],
     people: Vec<(Entity, UprightBox)>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn of(world: &'a World) -> Self {
+    pub fn of(world: &'a World, lengths: &'a [f32]) -> Self {
         let solid = |stance: &OnFoot| UprightBox {
             centre: stance.at + Vec3::Y * PERSON_HALF_SIZE.y,
             heading: stance.heading,
@@ -63,13 +65,17 @@ impl<'a> Survey<'a> {
         };
         let people =
             world.each::<OnFoot>().map(|(person, stance)| (person, solid(stance))).collect();
-        Self { world, map: &world.resource::<Ground>().0, rules: world.resource(), people }
+        Self { world, map: &world.resource::<Ground>().0, rules: world.resource(), lengths, people }
     }
 
     /// The space over a start, if the ground under it is sound.
-    pub fn ground(&self, at: Vec3, heading: Vec2) -> Result<UprightBox, StartFault> {
-        let rules = self.rules;
-        let samples: Vec<Vec3> = self.grid(at, heading, (3, 3)).collect();
+    pub fn ground(
+        &self,
+        index: usize,
+        &Start { at, heading, .. }: &Start,
+    ) -> Result<UprightBox, StartFault> {
+        let rules = self.rules.for_length(self.lengths[index]);
+        let samples: Vec<Vec3> = self.grid((at, heading), rules.length, (3, 3)).collect();
         let (lowest, highest) = samples
             .iter()
             .fold((f32::MAX, f32::MIN), |(low, high), s| (low.min(s.y), high.max(s.y)));
@@ -99,9 +105,10 @@ impl<'a> Survey<'a> {
             return blocked("a figure that is not finite");
         }
         let floor = space.centre - Vec3::Y * space.half_size.y;
-        let metres = (self.rules.width as u16 + 1, self.rules.length as u16 + 1);
+        let length = 2.0 * space.half_size.z;
+        let metres = (self.rules.width as u16 + 1, length as u16 + 1);
         if self
-            .grid(floor, space.heading, metres)
+            .grid((floor, space.heading), length, metres)
             .any(|at| self.map.is_under_water(at.with_y(at.y.max(floor.y))))
         {
             return Err(StartFault::Wet);
@@ -118,14 +125,14 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Checks six starts, against the world and against one another.
-    pub fn check_all(&self, starts: &[Start; 6]) -> Result<(), Refusal> {
+    /// Checks starts, against the world and against one another.
+    pub fn check_all(&self, starts: &[Start]) -> Result<(), Refusal> {
         let refuse = |index: usize, fault: StartFault| {
             let (at, what) = (spot(starts[index].at.xz()), fault.describe(self.rules));
             fault.reason().because(format!("the start of vehicle {index} at {at} is {what}"))
         };
         let ground = |(index, start): (usize, &Start)| {
-            self.ground(start.at, start.heading).map_err(|f| refuse(index, f))
+            self.ground(index, start).map_err(|f| refuse(index, f))
         };
         let spaces = starts.iter().enumerate().map(ground).collect::<Result<Vec<_>, _>>()?;
         for (index, space) in spaces.iter().enumerate() {
@@ -143,14 +150,14 @@ impl<'a> Survey<'a> {
     /// Points of the ground over a start's rectangle, edge to edge.
     fn grid(
         &self,
-        at: Vec3,
-        heading: Vec2,
+        (at, heading): (Vec3, Vec2),
+        length: f32,
         (columns, rows): (u16, u16),
     ) -> impl Iterator<Item = Vec3> {
         let share = |step: u16, count: u16| f32::from(step) / f32::from(count - 1) - 0.5;
         (0..columns * rows).map(move |index| {
             let offset = heading.perp() * (share(index % columns, columns) * self.rules.width)
-                + heading * (share(index / columns, rows) * self.rules.length);
+                + heading * (share(index / columns, rows) * length);
             let above = at + Vec3::new(offset.x, PROBE_M, offset.y);
             self.map.ground_below(above)
         })

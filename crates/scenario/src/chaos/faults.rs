@@ -1,9 +1,7 @@
 //! The kinds of fault, and whom each befalls.
 
 use dragnet_core::Event;
-use dragnet_sim::{
-    AMMUNITION_TRUCK, Action, Control, Engine, Fault, Names, Position, Simulation, probe,
-};
+use dragnet_sim::{Action, Control, Engine, Fault, Names, Position, Simulation, probe};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -102,17 +100,18 @@ impl Draw<'_> {
 
     fn candidates(&self, kind: Kind) -> Vec<String> {
         let script = self.scenario.written.script.iter().map(|line| &line.then);
-        let Names { sources, subjects } = Names::made_by(script, &self.scenario.setup.catalog);
+        let Names { sources, subjects, vehicles, cargo_trucks, .. } =
+            Names::made_by(script, &self.scenario.setup.catalog);
         let of_convoys = |name: &String| {
             name.split_once('/').is_some_and(|(source, _)| sources.contains(source))
         };
         let fits = |name: &String| {
             let (body, depth) = (self.simulation.body(name), name.matches('/').count());
-            let is_vehicle = of_convoys(name) && depth == 1;
+            let is_vehicle = vehicles.contains(name);
             match kind {
                 Kind::Spawn => of_convoys(name) && body.is_none(),
                 Kind::Seat => depth == 2 && body.is_none_or(|body| body.state == "boarding"),
-                Kind::Insertion => is_vehicle && name.ends_with(&format!("/{AMMUNITION_TRUCK}")),
+                Kind::Insertion => cargo_trucks.contains(name),
                 Kind::Waypoint => is_vehicle,
                 Kind::Kill | Kind::Capture | Kind::Regroup | Kind::TakeOver => body.is_some(),
                 _ => is_vehicle && body.is_some(),

@@ -1,6 +1,7 @@
 //! Faults drawn from the seed, and the wait for every convoy to end or be rightly held once they stop.
 
 mod faults;
+mod orders;
 
 use dragnet_core::{Checker, Event, Seconds, Ticks};
 use dragnet_sim::{Action, Engine, Simulation, longest_hold, probe};
@@ -9,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
 use self::faults::{Draw, Kind};
+use self::orders::give_random_order;
 use crate::Scenario;
 use crate::scenario::MAX_SECONDS;
 
@@ -21,11 +23,13 @@ pub(crate) struct Chaos {
     interval: Seconds,
     /// Kinds that are passed over when they are drawn, which leaves the other draws as they were.
     without: Vec<Kind>,
+    /// The mean time from one random order to the next, if units are to be given any.
+    orders: Option<Seconds>,
 }
 
 impl Default for Chaos {
     fn default() -> Self {
-        Self { until: Seconds(60.0), interval: Seconds(3.0), without: Vec::new() }
+        Self { until: Seconds(60.0), interval: Seconds(3.0), without: Vec::new(), orders: None }
     }
 }
 
@@ -33,6 +37,7 @@ impl Chaos {
     pub fn check(&self, checker: &mut Checker) {
         checker.range("until", self.until.0, 0.0..=MAX_SECONDS);
         checker.range("interval", self.interval.0, 0.1..=MAX_SECONDS);
+        self.orders.iter().for_each(|it| checker.range("orders", it.0, 0.1..=MAX_SECONDS));
     }
 
     /// Brings this tick's fault about, if it has one. The error is a save that did not load.
@@ -45,9 +50,15 @@ impl Chaos {
         if now >= self.until.ticks() {
             return Ok(());
         }
-        // Each tick has a stream of its own, so there is nothing to save.
-        let mut rng = ChaCha8Rng::seed_from_u64(!scenario.seed());
-        rng.set_stream(now.0);
+        // Each tick has streams of its own, so there is nothing to save.
+        let [mut rng, mut for_orders] = [now.0, !now.0].map(|stream| {
+            let mut rng = ChaCha8Rng::seed_from_u64(!scenario.seed());
+            rng.set_stream(stream);
+            rng
+        });
+        if self.orders.is_some_and(|interval| for_orders.random_range(0..interval.ticks().0) == 0) {
+            give_random_order(simulation, for_orders);
+        }
         if rng.random_range(0..self.interval.ticks().0) > 0 {
             return Ok(());
         }
@@ -71,7 +82,7 @@ impl Chaos {
     pub fn failure(&self, simulation: &Simulation) -> String {
         let cause = probe::rightly_held(simulation).err();
         format!(
-            "every convoy was to end or be rightly held after the faults stop at {} s, but at {:.0} s {}",
+            "every unit was to stop travelling, and every convoy to end or be rightly held, after the faults stop at {} s, but at {:.0} s {}",
             self.until.0,
             simulation.seconds(),
             cause.as_deref().unwrap_or("it is too soon to tell; raise time_limit")

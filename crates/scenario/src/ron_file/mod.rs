@@ -90,6 +90,10 @@ impl RonFile {
         self.text[root.span.start..root.bracket.unwrap_or(root.span.start)].trim()
     }
 
+    pub fn has_field(&self, field: &str) -> bool {
+        Node::of(&self.text).descend(&[field.to_owned()]).1.is_empty()
+    }
+
     pub fn is_overridden(&self, field: &str) -> bool {
         self.overridden.iter().any(|path| path[0] == field)
     }

@@ -34,6 +34,7 @@ pub(super) fn routes(shared: Arc<Shared>) -> Router<Arc<Shared>> {
     Router::new()
         .route("/v1/status", get(view(status)))
         .route("/v1/convoys", get(view(|game| json!(game.run.simulation().convoys()))))
+        .route("/v1/units", get(view(|game| json!(game.run.simulation().units()))))
         .route("/v1/beliefs", get(view(|game| json!(game.run.simulation().hq()))))
         .route("/v1/journal", get(journal))
         .route("/v1/actions", post(act))

@@ -1,6 +1,7 @@
 //! Actions with named fields, for hosts, who cannot write them out since they may gain fields.
 
-use super::{Action, four, ussr};
+use super::order::UnitOrder;
+use super::{Action, four, supply, ussr};
 use crate::{Armament, Control, Position, Tactics};
 
 impl Action {
@@ -12,6 +13,7 @@ impl Action {
             to,
             tactics: Tactics::default(),
             faction: ussr(),
+            formation: supply(),
         }
     }
 
@@ -49,6 +51,17 @@ impl Action {
             stay: false,
             faction: ussr(),
         }
+    }
+
+    /// A `SpawnUnit` that takes tasks.
+    pub fn spawn_unit(name: &str, at: Position, formation: &str) -> Self {
+        let (name, formation) = (name.to_owned(), formation.to_owned());
+        Self::SpawnUnit { name, at, formation, facing: None, stay: false, faction: ussr() }
+    }
+
+    /// An `Order`.
+    pub fn order(who: &str, order: UnitOrder) -> Self {
+        Self::Order { who: who.to_owned(), order }
     }
 
     /// A `PlaceWreck` of the longest vehicle, along any road there.

@@ -1,14 +1,22 @@
 //! Everything that can be asked of a simulation.
 
 mod constructors;
+mod order;
 
+pub use self::order::UnitOrder;
+
+use dragnet_forces::{SUPPLY, USUAL_FACTION};
 use serde::{Deserialize, Serialize};
 
 use crate::{Armament, Control, Position, Tactics};
 
 /// The faction that an action is for, unless it says otherwise.
 fn ussr() -> String {
-    "USSR".to_owned()
+    USUAL_FACTION.to_owned()
+}
+
+fn supply() -> String {
+    SUPPLY.to_owned()
 }
 
 fn four() -> usize {
@@ -35,8 +43,10 @@ pub enum Action {
         tactics: Tactics,
         #[serde(default = "ussr")]
         faction: String,
+        #[serde(default = "supply")]
+        formation: String,
     },
-    /// Like `Dispatch`, from six given poses, the lead's first, along a given route.
+    /// Like `Dispatch`, from a given pose for each vehicle, the lead's first, along a given route.
     #[non_exhaustive]
     DispatchAuthored {
         source: String,
@@ -46,6 +56,8 @@ pub enum Action {
         tactics: Tactics,
         #[serde(default = "ussr")]
         faction: String,
+        #[serde(default = "supply")]
+        formation: String,
     },
     /// Like `Dispatch`, to the base that HQ believes to be in most need, by a way that keeps clear of
     /// its beliefs and of reported wrecks.
@@ -57,6 +69,8 @@ pub enum Action {
         tactics: Tactics,
         #[serde(default = "ussr")]
         faction: String,
+        #[serde(default = "supply")]
+        formation: String,
     },
     /// Puts new items into the stock of a base, which is any named place.
     #[non_exhaustive]
@@ -179,6 +193,22 @@ pub enum Action {
     /// Moves `who` to another group on the ledger, which is formed if it is new.
     #[non_exhaustive]
     Regroup { who: String, group: String },
+    /// Puts a formation on the ledger, on the nearest road that fits it. One that is to `stay` takes no tasks.
+    #[non_exhaustive]
+    SpawnUnit {
+        name: String,
+        at: Position,
+        formation: String,
+        #[serde(default)]
+        facing: Option<f32>,
+        #[serde(default)]
+        stay: bool,
+        #[serde(default = "ussr")]
+        faction: String,
+    },
+    /// Gives a unit a standing order: a patrol, a motorised unit, or a convoy that has ended.
+    #[non_exhaustive]
+    Order { who: String, order: UnitOrder },
 }
 
 /// Where one vehicle of an authored dispatch starts.
@@ -230,6 +260,19 @@ impl Action {
             Self::Protect(_) => "Protect",
             Self::TakeOver(_) => "TakeOver",
             Self::Regroup { .. } => "Regroup",
+            Self::SpawnUnit { .. } => "SpawnUnit",
+            Self::Order { .. } => "Order",
+        }
+    }
+
+    /// The formation that it names.
+    pub(crate) fn formation(&self) -> Option<&str> {
+        match self {
+            Self::SpawnUnit { formation, .. }
+            | Self::Resupply { formation, .. }
+            | Self::Dispatch { formation, .. }
+            | Self::DispatchAuthored { formation, .. } => Some(formation),
+            _ => None,
         }
     }
 

@@ -1,9 +1,9 @@
 //! Reserves and dispatches.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::{OpenReceipts, check_faction, dispatch, reserve};
+use dragnet_convoy::{OpenReceipts, dispatch, reserve};
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
-use dragnet_forces::{Faction, Kinds, issue, stock_of};
+use dragnet_forces::{Forces, Formation, issue, stock_of};
 use dragnet_hq::{Hq, Need};
 use dragnet_journey::{Plan, StartPose, plan_around, plan_authored, plan_by_road};
 use dragnet_map::compass_heading;
@@ -12,8 +12,17 @@ use glam::{Vec2, Vec3Swizzles};
 use crate::position::resolve_ends;
 use crate::{AuthoredPose, Position, Tactics};
 
+/// What kind of convoy an action asks for.
+#[derive(Clone, Copy)]
+pub(super) struct Kind<'a> {
+    pub faction: &'a str,
+    pub formation: &'a str,
+    pub tactics: Tactics,
+}
+
 pub(super) fn reserve_only(world: &mut World, source: &str) -> Result<(), Refusal> {
-    let receipt = reserve(world, source)?;
+    let formation = world.catalog().usual_convoy()?;
+    let receipt = reserve(world, source, &formation)?;
     world.resource_mut::<OpenReceipts>().keep(receipt);
     Ok(())
 }
@@ -21,13 +30,13 @@ pub(super) fn reserve_only(world: &mut World, source: &str) -> Result<(), Refusa
 pub(super) fn dispatch_by_road(
     world: &mut World,
     source: &str,
-    manner: (&str, Tactics),
+    kind: Kind,
     from: &Position,
     to: Option<&Position>,
 ) -> Result<(), Refusal> {
-    send(world, source, manner, |world, faction| {
+    send(world, source, kind, |world, formation| {
         let (from, to) = resolve_ends(world, from, to)?;
-        plan_by_road(world, faction, from, to)
+        plan_by_road(world, formation, from, to)
     })
 }
 
@@ -36,19 +45,28 @@ pub(super) fn resupply(
     world: &mut World,
     hq: &mut Hq,
     source: &str,
-    manner: (&str, Tactics),
+    kind: Kind,
     from: &Position,
 ) -> Result<(), Refusal> {
+    if world
+        .catalog()
+        .formation(kind.faction, kind.formation)
+        .is_ok_and(|it| it.cargo_truck().is_none())
+    {
+        return Err(
+            Reason::Unable.because(format!("no vehicle of {:?} has `cargo: true`", kind.formation))
+        );
+    }
     let ((needs, dangers), mut chosen) = (hq.plan_supply(), None);
     let no_need =
         Reason::NoNeed.because("no group at a base has reported that it lacks ammunition");
     if needs.is_empty() {
         return Err(no_need);
     }
-    send(world, source, manner, |world, faction| {
+    send(world, source, kind, |world, formation| {
         let (from, mut first_refusal) = (from.resolve(world)?.xz(), None);
         for need in needs {
-            match plan_around(world, faction, (from, Some(need.at)), &dangers) {
+            match plan_around(world, formation, (from, Some(need.at)), &dangers) {
                 Ok(plan) => {
                     chosen = Some(need);
                     return Ok(plan);
@@ -77,11 +95,11 @@ pub(super) fn stock(world: &mut World, base: &str, item: &str, count: u32) -> Re
 pub(super) fn dispatch_authored(
     world: &mut World,
     source: &str,
-    manner: (&str, Tactics),
+    kind: Kind,
     poses: &[AuthoredPose],
     route: &[Position],
 ) -> Result<(), Refusal> {
-    send(world, source, manner, |world, faction| {
+    send(world, source, kind, |world, formation| {
         let poses = poses.iter().map(|AuthoredPose { at, facing, altitude }| {
             Ok(StartPose {
                 at: at.resolve(world)?.xz(),
@@ -89,11 +107,10 @@ pub(super) fn dispatch_authored(
                 heading: compass_heading(*facing),
             })
         });
-        let poses = poses.collect::<Result<Vec<StartPose>, Refusal>>()?.try_into();
-        let poses = poses.map_err(|_| Reason::Invalid.because("a convoy has 6 poses"))?;
+        let poses = poses.collect::<Result<Vec<StartPose>, Refusal>>()?;
         let route = route.iter().map(|point| Ok(point.resolve(world)?.xz()));
         let route = route.collect::<Result<Vec<Vec2>, Refusal>>()?;
-        plan_authored(world, faction, poses, &route)
+        plan_authored(world, formation, &poses, &route)
     })
 }
 
@@ -101,15 +118,15 @@ pub(super) fn dispatch_authored(
 fn send(
     world: &mut World,
     source: &str,
-    manner: (&str, Tactics),
-    plan: impl FnOnce(&mut World, &Faction) -> Result<Plan, Refusal>,
+    kind: Kind,
+    plan: impl FnOnce(&mut World, &Formation) -> Result<Plan, Refusal>,
 ) -> Result<(), Refusal> {
-    let Kinds(catalog) = world.resource::<Kinds>().clone();
-    let faction = check_faction(&catalog, manner.0)?;
+    let formation = world.catalog().formation(kind.faction, kind.formation)?;
+    formation.check_templates(world.catalog())?;
     let open = world.resource_mut::<OpenReceipts>().take(source);
-    let receipt = open.map_or_else(|| reserve(world, source), Ok)?;
-    let sent = match plan(world, faction) {
-        Ok(plan) => dispatch(world, receipt, manner, plan),
+    let receipt = open.map_or_else(|| reserve(world, source, &formation), Ok)?;
+    let sent = match plan(world, &formation) {
+        Ok(plan) => dispatch(world, receipt, (&formation, kind.tactics), plan),
         Err(refusal) => Err((receipt, refusal)),
     };
     sent.map(|_| ()).map_err(|(receipt, refusal)| {

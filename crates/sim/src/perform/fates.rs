@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_forces::{MemberOf, PlayerControlled, Protected, find_group, is_active, regroup};
+use dragnet_units::{find_unit, vehicles_of};
 
 type Blow = fn(&mut World, Entity) -> bool;
 
@@ -22,7 +23,11 @@ pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
     // A vehicle with no crew has a name that no people go by.
     let people = crate::names::people(world, who)
         .or_else(|refusal| world.labelled(who).map(|_| Vec::new()).ok_or(refusal))?;
-    for entity in people.into_iter().chain(world.labelled(who)) {
+    let unit = find_unit(world, who)
+        .filter(|_| world.labelled(who).is_none() && find_group(world, who).is_none());
+    let vehicles = unit.and_then(|unit| world.get(unit)).map(|unit| vehicles_of(world, unit));
+    for entity in people.into_iter().chain(world.labelled(who)).chain(vehicles.unwrap_or_default())
+    {
         world.entity_mut(entity).insert(Protected);
     }
     Ok(())

@@ -4,6 +4,7 @@ mod convoys;
 mod escapees;
 mod fates;
 mod spawns;
+mod units;
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
@@ -11,6 +12,7 @@ use dragnet_forces::{capture, destroy, immobilise, kill};
 use dragnet_hq::Hq;
 use dragnet_radio::Jamming;
 
+use self::convoys::Kind;
 use crate::{Action, Setup, Vetting};
 
 /// A refusal goes into the journal as well.
@@ -33,15 +35,35 @@ fn vet(world: &World, action: &Action) -> Result<(), Refusal> {
 fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
     match action {
         Action::Reserve(source) => convoys::reserve_only(world, source),
-        Action::Dispatch { source, from, to, tactics, faction } => {
-            convoys::dispatch_by_road(world, source, (faction, *tactics), from, to.as_ref())
+        Action::Dispatch { source, from, to, tactics, faction, formation } => {
+            convoys::dispatch_by_road(
+                world,
+                source,
+                Kind { faction, formation, tactics: *tactics },
+                from,
+                to.as_ref(),
+            )
         }
-        Action::DispatchAuthored { source, poses, route, tactics, faction } => {
-            convoys::dispatch_authored(world, source, (faction, *tactics), poses, route)
+        Action::DispatchAuthored { source, poses, route, tactics, faction, formation } => {
+            convoys::dispatch_authored(
+                world,
+                source,
+                Kind { faction, formation, tactics: *tactics },
+                poses,
+                route,
+            )
         }
-        Action::Resupply { source, from, tactics, faction } => {
-            convoys::resupply(world, hq, source, (faction, *tactics), from)
+        Action::Resupply { source, from, tactics, faction, formation } => convoys::resupply(
+            world,
+            hq,
+            source,
+            Kind { faction, formation, tactics: *tactics },
+            from,
+        ),
+        Action::SpawnUnit { name, at, formation, facing, stay, faction } => {
+            units::spawn(world, name, (at, *facing), (faction, formation), *stay)
         }
+        Action::Order { who, order } => units::order(world, who, order),
         Action::Stock { base, item, count } => convoys::stock(world, base, item, *count),
         Action::Attack { who, target } => escapees::attack(world, who, target),
         Action::Scavenge(who) => escapees::scavenge(world, who),

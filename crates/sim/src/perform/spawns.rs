@@ -9,7 +9,7 @@ use dragnet_forces::{
 use dragnet_map::{Map, compass_heading};
 use dragnet_mission::make_bot;
 use dragnet_physics::{Condition, Ground, Space, UprightBox};
-use dragnet_units::make_patrol;
+use dragnet_units::enlist_patrol;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::names::{claim, patrol_names, soldier_name, wreck_name};
@@ -41,7 +41,7 @@ pub(super) fn patrol(
     let patrol =
         group(world, (name, Record::Patrol), faction, patrol_names(name, size).collect(), pose)?;
     if let Some(operator) = world.related::<Members>(patrol).last() {
-        make_patrol(world, patrol, operator, !stays);
+        enlist_patrol(world, patrol, operator, stays);
     }
     Ok(())
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use dragnet_core::JournalEntry;
-use dragnet_sim::{ConvoyStatus, Life, OrderState, RoundStatus, Simulation};
-
 use dragnet_scenario::{Report, Run};
+use dragnet_sim::{ConvoyStatus, Life, OrderState, RoundStatus, Simulation, UnitStatus};
 
 /// More convoys than this get a line each, without their vehicles.
 const MAX_CONVOYS_IN_FULL: usize = 4;
+const MAX_UNITS: usize = 12;
 const MAX_NOTES: usize = 12;
 
 /// Gathers what a summary tells of a run's events.
@@ -46,6 +46,15 @@ impl Summary {
             if report.convoys.len() <= MAX_CONVOYS_IN_FULL {
                 lines.extend(vehicles(convoy, run.simulation()));
             }
+        }
+        let units = report.units.iter().filter(|unit| unit.state != "in convoy");
+        let is_listed = |unit: &&UnitStatus| {
+            unit.order.is_some() || report.convoys.iter().all(|it| it.source != unit.name)
+        };
+        let units: Vec<_> = units.filter(is_listed).collect();
+        lines.extend(units.iter().take(MAX_UNITS).map(|unit| unit_line(unit)));
+        if units.len() > MAX_UNITS {
+            lines.push(format!("  and {} more units; see --json", units.len() - MAX_UNITS));
         }
         let ledger = &report.ledger;
         lines.push(format!(
@@ -97,6 +106,26 @@ fn escape(round: &RoundStatus) -> impl Iterator<Item = String> {
         )
     });
     (all > 0).then_some(line).into_iter().chain(stocks)
+}
+
+fn unit_line(unit: &UnitStatus) -> String {
+    let point = |[x, z]: [f32; 2]| format!("({:.0}, {:.0})", x.round() + 0.0, z.round() + 0.0);
+    let order = unit.order.as_ref().map(|order| {
+        let giver = if unit.is_tasked { "HQ's" } else { "standing" };
+        match order.points[..] {
+            [at] => format!("; {giver} order: {} {}", order.kind, point(at)),
+            _ => format!("; {giver} order: {} {} points", order.kind, order.points.len()),
+        }
+    });
+    format!(
+        "  unit {} ({}, {} strong): {}{}{}",
+        unit.name,
+        unit.formation.as_deref().unwrap_or("on foot"),
+        unit.strength,
+        unit.state,
+        unit.at.map(|at| format!(" at {}", point(at))).unwrap_or_default(),
+        order.unwrap_or_default()
+    )
 }
 
 fn headline(convoy: &ConvoyStatus) -> String {

@@ -1,4 +1,4 @@
-//! Routes, and what each vehicle and person is doing.
+//! Routes, orders, and what each vehicle and person is doing.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,6 +9,7 @@ use super::{Layer, Pen, Subject};
 use crate::Selection;
 
 const ROUTE: Color = Color::srgb(1.0, 0.82, 0.2);
+const ORDER: Color = Color::srgb(0.85, 0.6, 1.0);
 const HELD: Color = Color::srgb(1.0, 0.85, 0.3);
 const ESCAPEE: Color = Color::srgb(1.0, 0.62, 0.25);
 /// From further than this, bodies are too small to see without a pin.
@@ -17,7 +18,10 @@ const PINNED_FROM_M: f32 = 250.0;
 pub(super) fn draw_routes(subject: Subject, selection: Res<Selection>, mut pen: Pen) {
     let Some(insight) = subject.insight(Layer::Routes) else { return };
     let open = || insight.convoys.iter().filter(|convoy| convoy.phase != Phase::Ended);
-    let under_way: BTreeSet<_> = open().flat_map(|it| &it.vehicles).map(|it| &it.name).collect();
+    let driving =
+        insight.units.iter().filter(|it| ["driving", "fetching"].contains(&it.state.as_str()));
+    let in_convoys = open().flat_map(|it| &it.vehicles).map(|it| &it.name);
+    let under_way: BTreeSet<_> = in_convoys.chain(driving.flat_map(|it| &it.vehicles)).collect();
     for course in
         insight.courses.iter().filter(|it| it.vehicles.iter().any(|it| under_way.contains(it)))
     {
@@ -35,6 +39,23 @@ pub(super) fn draw_routes(subject: Subject, selection: Res<Selection>, mut pen: 
                 pen.labels.add(Vec3::from(at), format!("waypoint {index}"), ROUTE);
             }
         }
+    }
+}
+
+/// A line from each unit to the point of its order, or round its loop.
+pub(super) fn draw_orders(subject: Subject, mut pen: Pen) {
+    let Some(insight) = subject.insight(Layer::Routes).filter(|_| subject.layers.is_truth) else {
+        return;
+    };
+    for unit in &insight.units {
+        let Some((order, at)) = unit.order.as_ref().zip(unit.at) else { continue };
+        let points: Vec<_> = order.points.iter().map(|&at| pen.ground(at.into())).collect();
+        let Some(&first) = points.first() else { continue };
+        let from = if points.len() > 1 { points[points.len() - 1] } else { pen.ground(at.into()) };
+        pen.gizmos
+            .linestrip([from].into_iter().chain(points.iter().copied()), ORDER.with_alpha(0.6));
+        points.iter().for_each(|&at| pen.pin(at, ORDER));
+        pen.labels.add(first, format!("{}: {}", unit.name, order.kind), ORDER);
     }
 }
 

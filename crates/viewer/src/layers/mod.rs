@@ -28,6 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
         mind::draw_beliefs,
         mind::draw_units,
         convoys::draw_routes,
+        convoys::draw_orders,
         radio::draw_messages,
         mind::draw_ground,
     );

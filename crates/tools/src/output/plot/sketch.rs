@@ -19,8 +19,12 @@ const MAX_STEP_M: f32 = 25.0;
 const MIN_VIEW_M: f32 = 500.0;
 const CONVOY_COLOURS: [&str; 4] = ["#e4572e", "#1f6fd0", "#c2269a", "#00898a"];
 
+const UNIT_COLOUR: &str = "#8e44ad";
 /// The events that are marked: kind, name in the legend, and look.
-const MARKS: [(&str, &str, Style); 17] = [
+const MARKS: [(&str, &str, Style); 20] = [
+    ("unit.arrived", "unit arrived", Style::Mark("#5b2a86", DIAMOND)),
+    ("block.set", "roadblock", Style::Mark("#5b2a86", "M-7-3h14v6h-14z")),
+    ("team.reboarded", "reboarded", Style::Mark("#3c8dbc", DOT)),
     ("weapon.fired", "fired from", Style::Mark("#ff7a00", "M-2-2h4v4h-4z")),
     ("team.dismounted", "dismounted", Style::Mark("#10407a", TRIANGLE)),
     ("person.fainted", "unconscious", Style::Mark("#c86478", CROSS)),
@@ -104,13 +108,14 @@ impl Sketch {
             );
             canvas.draw("start", Style::Mark("#0b4f9e", DOT), tracks.map(|track| [track[0][0]]));
         }
+        self.draw_units(&mut canvas, report);
         self.draw_people(&mut canvas);
-        let crews = report
-            .convoys
+        // Only someone who came in a vehicle has a name of three parts.
+        let infantry = self
+            .tracks
             .iter()
-            .flat_map(|convoy| &convoy.vehicles)
-            .flat_map(|vehicle| &vehicle.crew);
-        let infantry = crews.filter_map(|member| self.tracks.get(&member.name)).flatten();
+            .filter(|(name, _)| name.matches('/').count() == 2)
+            .flat_map(|it| it.1);
         canvas.draw(
             "track of infantry",
             Style::Line("#10407a", 1.0),
@@ -136,6 +141,35 @@ impl Sketch {
         let subtitle =
             format!("seed {}, {:.0} s simulated, {verdict}", report.seed, report.sim_seconds);
         canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
+    }
+
+    /// The tracks of motorised units, and the order that each unit ends on.
+    fn draw_units(&self, canvas: &mut Canvas, report: &Report) {
+        for unit in &report.units {
+            if report.convoys.iter().all(|convoy| convoy.source != unit.name) {
+                let tracks = unit.vehicles.iter().filter_map(|vehicle| self.tracks.get(vehicle));
+                canvas.draw(
+                    "track of unit",
+                    Style::Line(UNIT_COLOUR, 2.5),
+                    tracks.clone().flatten(),
+                );
+                canvas.draw(
+                    "start",
+                    Style::Mark("#0b4f9e", DOT),
+                    tracks.map(|track| [track[0][0]]),
+                );
+            }
+            let points = unit.order.iter().flat_map(|order| &order.points).map(|&at| [at.into()]);
+            canvas.draw("point of an order", Style::Mark(UNIT_COLOUR, CROSS), points);
+            if let Some(at) = unit
+                .at
+                .map(Vec2::from)
+                .filter(|_| unit.formation.is_some() && unit.state != "in convoy")
+            {
+                let order = unit.order.as_ref().map(|order| format!(": {}", order.kind));
+                canvas.label(at, &format!("{}{}", unit.name, order.unwrap_or_default()));
+            }
+        }
     }
 
     /// A patrol is drawn by its operator, and anyone who is of no group is an escapee.

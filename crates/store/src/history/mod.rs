@@ -1,9 +1,11 @@
 //! Every change that has been made to stored state. docs/saves.md says how to add one.
 
+mod units;
+
 use std::collections::BTreeMap;
 
 use ciborium::Value;
-use dragnet_core::Migration::{Add, Change, Remove};
+use dragnet_core::Migration::{Add, Change, Remove, Widen};
 use dragnet_core::{History, Sections, components, field, keep_fields, set_field};
 
 pub(crate) const HEAD: History = History {
@@ -11,7 +13,7 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk")] };
 
 pub(crate) const STATE: History = History {
     first: "
@@ -41,8 +43,33 @@ pub(crate) const STATE: History = History {
             Ok(())
         }),
         Add("field/crew_of", crews_of_orders),
+        Add("field/unit", units::of_patrols_and_convoys),
+        Add("field/in_unit", units::memberships),
+        Add("field/task", units::tasks_of_errands),
+        Remove("field/patrol"),
+        Change("field/message", units::reword),
+        Change("field/reporter", units::reword),
+        Change("hq/task", units::reword),
+        Change("hq/unit", units::reword),
+        Change("field/convoy", |convoys, _| {
+            components(convoys).try_for_each(|it| set_field(it, "cargo_truck", 1))
+        }),
+        Change("field/pool", units::count_reserved_bodies),
+        Add("field/closures", none_yet),
+        Add("field/stand", none_yet),
+        Add("hq/sent_back", none_yet),
+        Widen("field/driver"),
+        Widen("field/group"),
+        Widen("field/on_air"),
+        Widen("field/order"),
+        Widen("field/station"),
+        Widen("run/catalog"),
     ],
 };
+
+fn none_yet(_: &Sections) -> Result<Value, String> {
+    Ok(Value::Array(Vec::new()))
+}
 
 fn journeys_of_convoys(sections: &Sections) -> Result<Value, String> {
     let mut convoys = sections.get("field/convoy")?;

@@ -1,0 +1,31 @@
+//! Hands a convoy that has ended, and is unloaded, to HQ.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{FieldSystems, Sense, StableId};
+use dragnet_journey::{Orders, VehicleOrder};
+use dragnet_perception::is_glance_tick;
+use dragnet_units::{Unit, UnitRules, end_convoy_duty};
+
+use crate::convoy::Convoy;
+use crate::unloading::Unloading;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Sense, hand_over.run_if(is_glance_tick).in_set(FieldSystems::Enlist));
+}
+
+type Idle = (With<Convoy>, Without<Unloading>);
+
+fn hand_over(
+    convoys: Query<(&StableId, Entity, &Unit, &Orders), Idle>,
+    orders: Query<&VehicleOrder>,
+    rules: Res<UnitRules>,
+    mut commands: Commands,
+) {
+    for (_, convoy, unit, own) in convoys.iter().sort::<&StableId>() {
+        let has_ended = || orders.iter_many(own.iter()).all(|order| order.state.has_ended());
+        if rules.borrow_convoys && unit.is_convoy && has_ended() {
+            commands.queue(move |world: &mut World| _ = end_convoy_duty(world, convoy));
+        }
+    }
+}

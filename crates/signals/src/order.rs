@@ -1,0 +1,60 @@
+//! What a unit can be told to do, by HQ or by anyone else.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    MoveTo {
+        at: Vec2,
+    },
+    Search {
+        at: Vec2,
+    },
+    /// With no spot to watch `from`, the unit picks one beside the area.
+    Watch {
+        from: Option<Vec2>,
+        over: Vec2,
+    },
+    Block {
+        at: Vec2,
+    },
+    Garrison {
+        at: Vec2,
+    },
+    /// A loop, of at least one point.
+    Patrol {
+        points: Vec<Vec2>,
+    },
+    Pursue {
+        at: Vec2,
+    },
+}
+
+impl Order {
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::MoveTo { .. } => "move",
+            Self::Search { .. } => "search",
+            Self::Watch { .. } => "watch",
+            Self::Block { .. } => "block",
+            Self::Garrison { .. } => "garrison",
+            Self::Patrol { .. } => "patrol",
+            Self::Pursue { .. } => "pursue",
+        }
+    }
+
+    /// Where the unit is to go.
+    pub fn points(&self) -> &[Vec2] {
+        match self {
+            Self::Patrol { points } => points,
+            Self::MoveTo { at }
+            | Self::Search { at }
+            | Self::Watch { from: Some(at), .. }
+            | Self::Watch { over: at, .. }
+            | Self::Block { at }
+            | Self::Garrison { at }
+            | Self::Pursue { at } => std::slice::from_ref(at),
+        }
+    }
+}

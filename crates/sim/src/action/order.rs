@@ -1,0 +1,68 @@
+//! A unit's order, in the words of a script.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::Refusal;
+use dragnet_signals::Order;
+use glam::{Vec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::position::Position;
+
+/// What an `Order` tells a unit. It drives as near as it can, and then its riders walk.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum UnitOrder {
+    /// Go there, and wait.
+    MoveTo(Position),
+    /// Go there and look round on foot, once.
+    Search(Position),
+    /// Keep watch over a place, from the best spot beside it.
+    Watch(Position),
+    /// Keep watch from the first place over the second.
+    WatchFrom(Position, Position),
+    /// Block the road there.
+    Block(Position),
+    /// Stand guard there, on foot.
+    Garrison(Position),
+    /// Go round these points, again and again.
+    Patrol(Vec<Position>),
+    /// Hurry there, and follow any escapee who comes into sight.
+    Pursue(Position),
+    /// Have no standing order.
+    Free,
+}
+
+impl UnitOrder {
+    pub(crate) fn positions(&self) -> Vec<&Position> {
+        match self {
+            Self::MoveTo(at)
+            | Self::Search(at)
+            | Self::Watch(at)
+            | Self::Block(at)
+            | Self::Garrison(at)
+            | Self::Pursue(at) => vec![at],
+            Self::WatchFrom(from, over) => vec![from, over],
+            Self::Patrol(points) => points.iter().collect(),
+            Self::Free => Vec::new(),
+        }
+    }
+
+    /// `None` for `Free`.
+    pub(crate) fn resolve(&self, world: &mut World) -> Result<Option<Order>, Refusal> {
+        let points = self.positions().into_iter().map(|at| Ok(at.resolve(world)?.xz()));
+        let points = points.collect::<Result<Vec<Vec2>, Refusal>>()?;
+        let Some(&at) = points.last() else { return Ok(None) };
+        Ok(Some(match self {
+            Self::MoveTo(_) => Order::MoveTo { at },
+            Self::Search(_) => Order::Search { at },
+            Self::Watch(_) => Order::Watch { from: None, over: at },
+            Self::WatchFrom(..) => Order::Watch { from: Some(points[0]), over: at },
+            Self::Block(_) => Order::Block { at },
+            Self::Garrison(_) => Order::Garrison { at },
+            Self::Patrol(_) => Order::Patrol { points },
+            Self::Pursue(_) => Order::Pursue { at },
+            Self::Free => return Ok(None),
+        }))
+    }
+}

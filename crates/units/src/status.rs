@@ -1,0 +1,70 @@
+//! A copy of how each unit stands.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::SimWorld;
+use dragnet_journey::is_under_way;
+use dragnet_signals::Order;
+use dragnet_view::{OrderViewFields, UnitStatus, UnitStatusFields};
+use glam::Vec2;
+
+use crate::manner::{Manner, Work};
+use crate::party::Party;
+use crate::task::{Gate, Giver, Step, Task};
+use crate::unit::{Unit, unit_of};
+
+/// In order of creation.
+pub fn unit_status(world: &World) -> Vec<UnitStatus> {
+    let view = |order: &Order| {
+        let points = order.points().iter().map(Vec2::to_array).collect();
+        OrderViewFields { kind: order.word().to_owned(), points }.into()
+    };
+    let status = |(entity, unit): (Entity, &Unit)| {
+        let (party, task) = (Party::of(world, entity)?, world.get::<Task>(entity));
+        let fields = UnitStatusFields {
+            name: unit.name.clone(),
+            formation: unit.formation.clone(),
+            vehicles: party.vehicles.iter().map(|&it| world.label_of(it).to_owned()).collect(),
+            strength: party.people.len(),
+            at: party.position(world).map(Into::into),
+            state: if party.people.is_empty() { "lost" } else { state(world, entity, task) }
+                .to_owned(),
+            order: task.filter(|task| task.giver != Giver::Nobody).map(|task| view(&task.order)),
+            is_tasked: unit.is_tasked,
+            standing_order: unit.standing_order.as_ref().map(view),
+            stay: unit.stays,
+        };
+        Some(fields.into())
+    };
+    world.each::<Unit>().filter_map(status).collect()
+}
+
+fn state(world: &World, unit: Entity, task: Option<&Task>) -> &'static str {
+    let Some(task) = task else {
+        return if is_under_way(world, unit) { "in convoy" } else { "resting" };
+    };
+    match task.step {
+        Step::Stopping { .. } => "stopping",
+        Step::Boarding { .. } => "boarding",
+        Step::Driving { is_fetching: true, .. } => "fetching",
+        Step::Driving { .. } => "driving",
+        Step::Walking | Step::Spreading => "walking",
+        Step::Blocking(Gate::Open { .. }) => "letting traffic by",
+        Step::Working { .. } | Step::Blocking(_) => Manner::of(&task.order).word,
+    }
+}
+
+/// What a group's people who stand still are doing, if they are at work.
+pub fn posture_of(world: &World, group: Entity) -> Option<&'static str> {
+    let task = world.get::<Task>(unit_of(world, group)?.0).filter(|task| !task.is_travelling())?;
+    Some(Manner::of(&task.order).word)
+}
+
+/// The first unit that has neither got to the point of its standing order nor given it up, and what it is doing.
+pub fn unsettled_unit(world: &World) -> Option<String> {
+    world.each::<Task>().find_map(|(entity, task)| {
+        let has_an_end =
+            task.giver == Giver::StandingOrder && Manner::of(&task.order).work != Work::GoOn;
+        let name = &world.get::<Unit>(entity).filter(|_| has_an_end && task.is_travelling())?.name;
+        Some(format!("{name} is {}", state(world, entity, Some(task))))
+    })
+}

@@ -1,0 +1,75 @@
+//! The order that a unit is on, and how far it has got with it.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{RegisterState, Ticks};
+use dragnet_signals::Order;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Task>("task");
+}
+
+/// Beside a unit.
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Task {
+    pub order: Order,
+    pub giver: Giver,
+    /// Which of the order's points it is making for, and the spot that it has chosen for that.
+    pub point: usize,
+    pub goal: Vec2,
+    pub step: Step,
+    /// How often its vehicles have set off for this goal.
+    pub drives: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Giver {
+    Hq,
+    StandingOrder,
+    /// It is the unit's own way of passing the time.
+    Nobody,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Step {
+    /// The vehicles brake. Then the riders walk, unless the vehicles are to turn round.
+    Stopping {
+        will_drive: bool,
+    },
+    Boarding {
+        until: Ticks,
+    },
+    /// `left` is what the vehicles had yet to drive when they last made headway.
+    Driving {
+        left: f32,
+        since: Ticks,
+        is_fetching: bool,
+    },
+    Walking,
+    /// It has arrived, and those on foot get off the road.
+    Spreading,
+    Working {
+        until: Ticks,
+    },
+    Blocking(Gate),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Gate {
+    Closing,
+    Closed,
+    Open { until: Ticks },
+}
+
+impl Task {
+    /// The point that it was given, which the journal and HQ go by.
+    pub fn given_point(&self) -> Vec2 {
+        self.order.points().get(self.point).copied().unwrap_or(self.goal)
+    }
+
+    pub fn is_travelling(&self) -> bool {
+        !matches!(self.step, Step::Spreading | Step::Working { .. } | Step::Blocking(_))
+    }
+}

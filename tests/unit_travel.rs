@@ -1,0 +1,186 @@
+//! How near a unit drives, and when its riders walk.
+
+use dragnet_map::{Blueprint, Cover, RoadClass, Way, proving_ground};
+use glam::Vec2;
+
+use crate::support::{DISPATCH, Rig, flat, road};
+
+/// A road along the X axis, with a wood to the south of it that no vehicle enters.
+fn wooded(more: Vec<Way>) -> Rig {
+    let ways = [vec![road(&[(-1400.0, 0.0), (1400.0, 0.0)])], more].concat();
+    let mut blueprint = Blueprint { ways, ..flat(3000.0, 1200.0) };
+    blueprint.terrain.cover_strip(
+        Vec2::new(-1600.0, 320.0),
+        Vec2::new(1600.0, 320.0),
+        300.0,
+        Cover::Wood,
+    );
+    Rig::on(blueprint.build())
+}
+
+#[test]
+fn a_unit_drives_over_firm_open_ground_and_back_to_the_road() {
+    for formation in ["jeep", "reaction"] {
+        let mut rig = wooded(vec![]);
+        rig.spawn_unit("u", formation, 0.0)
+            .order("u", "MoveTo(Xz(300, -250))")
+            .until_next("unit.arrived");
+        assert!(rig.distance("u/0", (300.0, -250.0)) < 20.0);
+        rig.order("u", "MoveTo(Xz(900, 0))").until_next("unit.arrived");
+        assert!(rig.distance("u/0", (900.0, 0.0)) < 20.0);
+        assert_eq!((rig.count("team.dismounted"), rig.count("vehicle.collided")), (0, 0));
+    }
+}
+
+#[test]
+fn riders_walk_from_the_end_of_the_nearest_track_and_the_crew_stays_aboard() {
+    let mut rig = wooded(vec![Way::new(
+        RoadClass::Track,
+        vec![Vec2::new(300.0, 0.0), Vec2::new(300.0, 200.0)],
+    )]);
+    rig.spawn_unit("u", "armour", 0.0)
+        .order("u", "MoveTo(Xz(300, 350))")
+        .until_next("unit.arrived");
+    assert!(
+        rig.distance("u/0", (300.0, 200.0)) < 10.0
+            && rig.distance("u/0/passenger1", (300.0, 350.0)) < 5.0
+    );
+    assert!(
+        ["driver", "gunner", "commander"]
+            .iter()
+            .all(|it| rig.body(&format!("u/0/{it}")).state == "riding")
+    );
+}
+
+#[test]
+fn riders_get_back_in_only_when_driving_is_quicker() {
+    let mut rig = wooded(vec![]);
+    rig.spawn_unit("u", "jeep", 0.0)
+        .order("u", "Garrison(Xz(100, 150))")
+        .until_next("unit.arrived");
+    rig.order("u", "Garrison(Xz(200, 150))").until_next("unit.arrived");
+    assert!(rig.count("team.reboarded") == 0 && rig.distance("u/0", (100.0, 0.0)) < 5.0);
+    rig.order("u", "Garrison(Xz(1200, 150))").until_next("unit.arrived");
+    assert!(rig.count("team.reboarded") == 1 && rig.distance("u/0", (1200.0, 0.0)) < 5.0);
+}
+
+#[test]
+fn the_vehicle_comes_to_fetch_riders_who_have_walked_on() {
+    let mut rig = wooded(vec![]);
+    rig.spawn_unit("u", "jeep", 0.0);
+    for point in ["0, 200", "150, 250", "300, 250", "400, 200"] {
+        rig.order("u", &format!("Garrison(Xz({point}))")).until_next("unit.arrived");
+    }
+    assert!(rig.distance("u/0", (0.0, 0.0)) < 5.0);
+    rig.order("u", "MoveTo(Xz(1300, 0))").until_next("team.reboarded");
+    assert!(rig.distance("u/0", (400.0, 0.0)) < 30.0);
+    assert!(rig.until_next("unit.arrived").distance("u/0", (1300.0, 0.0)) < 5.0);
+    assert_eq!(rig.count("vehicle.collided"), 0);
+}
+
+#[test]
+fn one_vehicle_passes_a_wreck_and_takes_a_detour_round_a_closed_bridge() {
+    let mut rig = Rig::on(proving_ground());
+    rig.act("PlaceWreck(at: Xz(-700, 1.5))").act(r#"PlaceWreck(at: Place("narrow_bridge"))"#);
+    rig.spawn_unit("u", "jeep", -900.0).order("u", "MoveTo(Xz(500, 0))").until_next("unit.arrived");
+    assert!(rig.distance("u/0", (500.0, 0.0)) < 10.0);
+    assert_eq!(["vehicle.rerouted", "vehicle.collided"].map(|kind| rig.count(kind)), [1, 0]);
+}
+
+#[test]
+fn where_the_only_road_is_closed_the_riders_walk_on() {
+    let mut rig = Rig::on(proving_ground());
+    rig.act(r#"PlaceWreck(at: Place("lane"))"#)
+        .act(r#"SpawnUnit(name: "u", at: Xz(-800, 800), formation: "jeep")"#);
+    rig.order("u", "MoveTo(Xz(-590, 800))").until_next("unit.arrived");
+    rig.order("u", "MoveTo(Xz(-400, 800))").until_next("unit.arrived");
+    assert!(
+        rig.distance("u/0/passenger1", (-400.0, 800.0)) < 60.0
+            && rig.count("vehicle.collided") == 0
+    );
+}
+
+#[test]
+fn a_unit_goes_on_with_what_is_left_of_it() {
+    for (fate, survivor) in [
+        (r#"Destroy("u/0")"#, "u/1/infantry1"),
+        (r#"Kill("u/1/driver")"#, "u/1/infantry8"),
+        (r#"Immobilise("u/1")"#, "u/0/driver"),
+        (r#"TakeOver("u/0/gunner")"#, "u/1/driver"),
+    ] {
+        let mut rig = Rig::new();
+        // Or HQ would borrow it, to look into its own losses.
+        rig.act("Jam(true)");
+        rig.spawn_unit("u", "reaction", 0.0).order("u", "MoveTo(Xz(500, 0))").seconds(15.0);
+        rig.act(fate).until_next("unit.arrived");
+        assert!(rig.distance(survivor, (500.0, 0.0)) < 30.0, "{fate}");
+        assert_eq!(
+            (rig.body(survivor).state == "riding", rig.count("vehicle.collided")),
+            (true, 0),
+            "{fate}"
+        );
+    }
+}
+
+#[test]
+fn with_no_vehicle_left_everyone_walks() {
+    let mut rig = Rig::new();
+    rig.spawn_unit("u", "jeep", 0.0).order("u", "MoveTo(Xz(300, 0))").seconds(12.0);
+    rig.act(r#"Immobilise("u/0")"#).until_next("unit.arrived");
+    assert!(
+        rig.distance("u/0/driver", (300.0, 0.0)) < 20.0
+            && rig.distance("u/0", (300.0, 0.0)) > 100.0
+    );
+}
+
+#[test]
+fn a_convoy_that_was_stopped_takes_an_order_and_keeps_its_status() {
+    let mut rig = Rig::new();
+    rig.act(DISPATCH).seconds(30.0).act(r#"Stop("c")"#).order("c", "MoveTo(Xz(-1200, 0))");
+    rig.until_next("unit.arrived");
+    assert!(rig.unit("c").vehicles.iter().all(|it| rig.distance(it, (-1200.0, 0.0)) < 70.0));
+    assert_eq!(rig.orders(), [dragnet::OrderState::Released(dragnet::Reason::Stopped); 6]);
+    assert_eq!(
+        ["convoy.ended", "vehicle.arrived", "vehicle.collided"].map(|it| rig.count(it)),
+        [1, 0, 0]
+    );
+}
+
+#[test]
+fn a_loop_leaves_no_courses_or_orders_behind() {
+    let mut rig = Rig::new();
+    rig.spawn_unit("u", "jeeps", 0.0).order("u", "Patrol([Xz(150, 0), Xz(0, 0)])");
+    let mut count_after = |laps: usize| {
+        rig.until(|rig| rig.count("unit.arrived") == 2 * laps);
+        rig.world().query::<&dragnet_driving::Course>().iter(rig.world()).count()
+            + rig.world().query::<&dragnet_journey::VehicleOrder>().iter(rig.world()).count()
+    };
+    assert_eq!([count_after(1), count_after(3)], [3, 3]);
+}
+
+#[test]
+fn an_escapee_drives_by_road_to_a_point_beside_it_from_on_the_road_or_off_it() {
+    for start in ["-200, 1", "-200, -40"] {
+        let mut rig = Rig::on(proving_ground());
+        rig.act(&format!(
+            r#"SpawnVehicle(name: "car", at: Xz({start}), facing: 90, kind: "uaz_pkm")"#
+        ));
+        rig.act(r#"SpawnEscapee(name: "e", at: Near(who: "car", right: 3))"#)
+            .act(r#"Board(who: "e", vehicle: "car")"#);
+        rig.act(r#"Drive(who: "e", to: Xz(200, -25))"#).seconds(120.0);
+        assert!(rig.distance("car", (200.0, -25.0)) < 5.0, "{start}: {:?}", rig.body("car"));
+    }
+}
+
+#[test]
+fn two_jeeps_that_turn_round_on_open_ground_and_on_the_road_never_touch() {
+    for step in 0..8_u8 {
+        let (mut rig, x) = (Rig::new(), 60.0 * f32::from(step) - 210.0);
+        rig.spawn_unit("u", "jeeps", 0.0)
+            .order("u", &format!("MoveTo(Xz({x}, -120))"))
+            .until_next("unit.arrived");
+        rig.order("u", "Patrol([Xz(100, 0), Xz(0, 0)])")
+            .until(|rig| rig.count("unit.arrived") == 4);
+        assert_eq!(rig.count("vehicle.collided"), 0, "{x}");
+    }
+}
