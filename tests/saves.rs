@@ -117,12 +117,21 @@ fn a_save_resumes_exactly_on_the_tick_of_a_spawn_and_in_a_crash_and_while_held()
 #[test]
 fn every_released_format_still_opens_whole() {
     let shell = Shell::new();
-    for name in
-        ["v1.ron", "v1.map", "v1.save", "v1.rec", "v1-catalog.ron", "v1-rules.ron", "v1-config.ron"]
-    {
+    for name in [
+        "v1.ron",
+        "v1.map",
+        "v1.save",
+        "v1.rec",
+        "v1-catalog.ron",
+        "v1-rules.ron",
+        "v1-config.ron",
+        "v2-catalog.ron",
+        "v2-extension.ron",
+        "v2-rules.ron",
+    ] {
         fs::copy(fixture(name), shell.path(name)).unwrap();
     }
-    assert_eq!(shell.passes("check . v1.map v1.save v1.rec").matches(": a valid ").count(), 7);
+    assert_eq!(shell.passes("check . v1.map v1.save v1.rec").matches(": a valid ").count(), 10);
     for save in [|save| save, Save::without_physics_cache].map(|open: fn(Save) -> Save| {
         open(Save::read(File::open(fixture("v1.save")).unwrap()).unwrap())
     }) {

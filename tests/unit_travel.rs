@@ -184,3 +184,27 @@ fn two_jeeps_that_turn_round_on_open_ground_and_on_the_road_never_touch() {
         assert_eq!(rig.count("vehicle.collided"), 0, "{x}");
     }
 }
+
+#[test]
+fn a_vehicle_does_not_set_off_while_another_works_its_way_round_it() {
+    for wait in [0.0, 2.0, 4.0, 6.0, 8.0] {
+        let mut rig = Rig::new();
+        rig.act("PlaceWreck(at: Xz(0, -2))").spawn_unit("parked", "jeep", 12.0);
+        rig.spawn_unit("truck", "armour", -100.0).order("truck", "MoveTo(Xz(300, 0))");
+        rig.until(|rig| rig.body("truck/0").position[0] > -5.0).seconds(wait);
+        rig.order("parked", "MoveTo(Xz(500, 0))").until(|rig| rig.count("unit.arrived") == 2);
+        assert_eq!(rig.count("vehicle.collided"), 0, "{wait}");
+    }
+}
+
+#[test]
+fn a_jeep_that_turns_round_and_a_truck_at_full_speed_keep_clear_of_each_other() {
+    for x in [-160.0, -130.0, -100.0, -70.0, -40.0] {
+        let mut rig = Rig::new();
+        rig.act(r#"SpawnUnit(name: "jeep", at: Xz(0, 0), formation: "jeep", facing: 270)"#);
+        rig.spawn_unit("fast", "reaction", -400.0).order("fast", "MoveTo(Xz(300, 0))");
+        rig.until(|rig| rig.body("fast/0").position[0] > x);
+        rig.order("jeep", "MoveTo(Xz(150, 0))").until(|rig| rig.count("unit.arrived") == 2);
+        assert_eq!(rig.count("vehicle.collided"), 0, "{x}");
+    }
+}

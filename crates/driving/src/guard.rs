@@ -33,7 +33,11 @@ pub(crate) fn limit(cab: &Cab, near: &[&Seen], steer: f32, gear: f32) -> Option<
     let free_run = |other: &&Seen| {
         // A move that opens a gap is allowed however small the gap is.
         let taken = swept(other);
-        let least = TOUCHING_M.min(here.gap(&taken) - 0.01);
+        let least = match other.is_walking() {
+            // But not from under someone who is walking through the place where the vehicle stands.
+            true => TOUCHING_M,
+            false => TOUCHING_M.min(here.gap(&taken) - 0.01),
+        };
         let touches = |step: &u16| {
             let there = cab.footprint(from.advance(curvature, gear * STEP_M * f32::from(step + 1)));
             there.gap(&taken) < least

@@ -31,6 +31,7 @@ mod right_of_way;
 mod rules;
 mod spacing;
 mod steering;
+mod taking_turns;
 mod traffic;
 
 use bevy_app::App;

@@ -123,6 +123,15 @@ impl<'a> Outlook<'a> {
             let reached =
                 offset + (self.shift - offset) * (hazard.gap / PULL_OUT_M).clamp(0.0, 1.0);
             let Hazard { what, gap, speed, .. } = *hazard;
+            // One who is turning round may come back across the lane at any moment.
+            let is_turning = what.is_manoeuvring()
+                && what.place.is_some_and(|it| {
+                    matches!(it.activity, Activity::TurningRound | Activity::Blocking)
+                });
+            if is_turning && gap > 0.0 {
+                let ahead = Ahead { gap, speed: 0.0, standing_gap: YIELDING_GAP_M };
+                self.stops.push((ahead, Activity::KeepingDistance(what.id)));
+            }
             match (hazard.blocks(reached, SQUEEZE_GAP_M), hazard.is_queueing()) {
                 (true, true) => self.queue_behind(cab, what, gap, speed),
                 (true, false) => self.stops.push((

@@ -10,6 +10,7 @@ use crate::following::{PARKED_WITHIN_M, follow_course};
 use crate::manoeuvre::{Impasse, Manoeuvre, back_up};
 use crate::outlook::{Outlook, ROOMY_GAP_M};
 use crate::pedals::CREEP_SPEED;
+use crate::taking_turns::{in_the_way_of_a_manoeuvre, passing_close};
 use crate::traffic::Seen;
 use crate::{Activity, Barrier, Intent};
 
@@ -281,11 +282,16 @@ impl Recovery {
         if self.is_settled || left < PARKED_WITHIN_M {
             return Decision { activity: Activity::Parked, pull: None, ..halt(decision, cab) };
         }
+        if let Some(other) = passing_close(cab, near, scene.column).filter(|_| is_slow) {
+            return Decision::stand(Activity::KeepingDistance(other.id), cab.wheels.steer());
+        }
         let Some(activity) = self.trouble(cab, decision) else { return decision };
         let is_turning = activity == Activity::TurningRound;
         let room = if is_turning { ROOMY_GAP_M } else { LEADER_CLEAR_M };
         let crowding = outlook.leader.filter(|&leader| leader.1 < room && !is_parked(leader));
-        let crowding = crowding.map(|(leader, _)| leader).or_else(|| turning_beside(scene));
+        let crowding = crowding
+            .map(|(leader, _)| leader)
+            .or_else(|| in_the_way_of_a_manoeuvre(cab, near, scene.column));
         let waiting = match (crowding, decision.activity) {
             (_, Activity::YieldingTo(_)) if !is_turning => Some(decision.activity),
             (Some(other), _) => Some(Activity::KeepingDistance(other.id)),
@@ -401,15 +407,6 @@ impl Recovery {
     fn note_trouble(&mut self, cab: &Cab) {
         self.trouble_at = Some(self.trouble_at.unwrap_or(cab.progress).max(cab.progress));
     }
-}
-
-/// A column-mate whose manoeuvre may lead round this vehicle, which must then stand still.
-fn turning_beside<'a>(scene: &Scene<'a>) -> Option<&'a Seen<'a>> {
-    let here = scene.cab.footprint(scene.cab.stance());
-    scene.near.iter().copied().find(|other| {
-        other.place.is_some_and(|it| it.is_manoeuvring && Some(it.column) == scene.column)
-            && here.gap(&other.footprint) < BACKING_M
-    })
 }
 
 /// With nothing else in the way, it is the ground that has stopped a vehicle.

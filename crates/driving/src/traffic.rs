@@ -59,6 +59,15 @@ impl<'a> Seen<'a> {
         self.place.filter(Place::is_driving)
     }
 
+    /// A walker's patch of road is longer than it is wide.
+    pub fn is_walking(&self) -> bool {
+        self.is_person && self.footprint.half.x > self.footprint.half.y
+    }
+
+    pub fn is_manoeuvring(&self) -> bool {
+        self.place.is_some_and(|place| place.is_manoeuvring)
+    }
+
     pub fn is_standing(&self) -> bool {
         self.velocity.length_squared() < STANDING_SPEED * STANDING_SPEED
     }

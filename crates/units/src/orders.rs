@@ -161,11 +161,16 @@ pub(crate) fn end_task(world: &mut World, party: &Party, task: &Task, was_reache
             unit.standing_order = None;
             if let Some(from) = party.position(world).filter(|_| !was_reached) {
                 let detail = format!(
-                    "{} found no way to ({:.0}, {:.0}), and stopped {:.0} m from it",
+                    "{} found no way to ({:.0}, {:.0}), and stopped {:.0} m from it{}",
                     party.name(world),
                     at.x + 0.0,
                     at.y + 0.0,
-                    from.distance(at)
+                    from.distance(at),
+                    if party.on_foot(world).is_empty() {
+                        "; it has no riders to walk the rest"
+                    } else {
+                        ""
+                    }
                 );
                 world.record(Event::ActionRefused {
                     action: "Order",
