@@ -144,3 +144,27 @@ fn under_version_1_an_idle_patrol_stands_still() {
     };
     assert_eq!([walked(text), walked(&text.replace("version: 1", "version: 2"))], [false, true]);
 }
+
+#[test]
+fn any_order_of_hqs_acts_only_once_it_is_delivered_and_is_checked_then() {
+    use dragnet_signals::{Command, CommandId, Directive, Order};
+    let mut rig = Rig::new();
+    rig.spawn_unit("u", "jeeps", 0.0).seconds(4.0);
+    let mut send = |id: u64, life: u64, is_jammed: bool, order: Order| {
+        let (issued, directive) = (dragnet_core::Ticks(rig.sim.tick()), Directive::Order(order));
+        let expires = issued + dragnet_core::Ticks(life);
+        let before = rig.act(&format!("Jam({is_jammed})")).unit("u").order;
+        dragnet_radio::send_command(
+            rig.world(),
+            Command { id: CommandId(id), to: "u".into(), issued, expires, directive },
+        );
+        assert_eq!(rig.seconds(2.9).unit("u").order, before);
+        rig.seconds(0.2).unit("u").order.map(|order| order.kind).unwrap_or_default()
+    };
+    let at = glam::Vec2::X * 600.0;
+    assert_eq!(send(5, 600, true, Order::Block { at }), "");
+    assert_eq!(send(5, 600, false, Order::Block { at }), "block");
+    assert_eq!(send(5, 600, false, Order::MoveTo { at }), "block");
+    assert_eq!(send(6, 60, false, Order::MoveTo { at }), "block");
+    assert_eq!(send(7, 600, false, Order::Patrol { points: vec![at, -at] }), "patrol");
+}

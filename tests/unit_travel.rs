@@ -208,3 +208,21 @@ fn a_jeep_that_turns_round_and_a_truck_at_full_speed_keep_clear_of_each_other() 
         assert_eq!(rig.count("vehicle.collided"), 0, "{x}");
     }
 }
+
+#[test]
+fn a_unit_takes_a_track_that_is_quicker_than_the_road() {
+    let around = road(&[
+        (-900.0, 0.0),
+        (-300.0, 0.0),
+        (-300.0, 900.0),
+        (300.0, 900.0),
+        (300.0, 0.0),
+        (900.0, 0.0),
+    ]);
+    let track = Way::new(RoadClass::Track, vec![Vec2::new(-300.0, 0.0), Vec2::new(300.0, 0.0)]);
+    let mut blueprint = Blueprint { ways: vec![around, track], ..flat(2000.0, 2000.0) };
+    blueprint.terrain.cover_strip(Vec2::X * -900.0, Vec2::X * 900.0, 200.0, Cover::Wood);
+    let mut rig = Rig::on(blueprint.build());
+    rig.spawn_unit("u", "jeep", -500.0).order("u", "MoveTo(Xz(500, 0))").until_next("unit.arrived");
+    assert!(rig.sim.odometer("u/0").unwrap() < 1_050.0);
+}

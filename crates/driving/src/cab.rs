@@ -1,5 +1,6 @@
 //! What a driver has before him, and what he decides.
 
+use dragnet_core::TICK_S;
 use dragnet_map::Map;
 use dragnet_physics::{Chassis, Controls, Motion, SceneryShapes, Wheels};
 use glam::{Vec2, Vec3Swizzles};
@@ -7,6 +8,9 @@ use glam::{Vec2, Vec3Swizzles};
 use crate::footprint::{Footprint, Stance};
 use crate::{Activity, Course, DrivingRules};
 
+/// A driver thinks once in this many ticks, and holds the controls in between.
+pub(crate) const THOUGHT_TICKS: u64 = 4;
+pub(crate) const THOUGHT_S: f32 = THOUGHT_TICKS as f32 * TICK_S;
 /// How near the pavement's edge a driver puts his wheels.
 const WHEEL_MARGIN_M: f32 = 0.2;
 

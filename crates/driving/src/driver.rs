@@ -3,13 +3,13 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{Directory, Event, Label, Log, RegisterState, StableId, TICK_S, Think, Workers};
+use dragnet_core::{Directory, Event, Label, Log, RegisterState, StableId, Think, Workers};
 use dragnet_map::Woods;
 use dragnet_physics::{Chassis, Condition, Controls, Ground, Motion, SceneryShapes, Wheels};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::cab::Cab;
+use crate::cab::{Cab, THOUGHT_TICKS};
 use crate::following::follow_course;
 use crate::footprint::Footprint;
 use crate::noticing::{Noticed, Visibility};
@@ -19,9 +19,6 @@ use crate::recovery::{Recovery, Scene};
 use crate::traffic::{Place, Seen, Traffic};
 use crate::{Activity, Course, DeadEnd, DrivingRules, InColumn, Intent, Pedestrians};
 
-/// A driver thinks once in this many ticks, and holds the controls in between.
-const THOUGHT_TICKS: u64 = 4;
-pub(crate) const THOUGHT_S: f32 = THOUGHT_TICKS as f32 * TICK_S;
 /// How far progress is looked for either side of where it was, so another leg is never mistaken for this one.
 const TRACKING_M: f32 = 5.0;
 /// A vehicle whose nose is raised by more than this sine is given room to slip back.

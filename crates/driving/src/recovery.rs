@@ -4,8 +4,7 @@ use dragnet_core::StableId;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::cab::{Cab, Decision};
-use crate::driver::THOUGHT_S;
+use crate::cab::{Cab, Decision, THOUGHT_S};
 use crate::following::{PARKED_WITHIN_M, follow_course};
 use crate::manoeuvre::{Impasse, Manoeuvre, back_up};
 use crate::outlook::{Outlook, ROOMY_GAP_M};

@@ -8,9 +8,10 @@ use dragnet_core::{Reason, Refusal, listed};
 use dragnet_physics::ChassisSpec;
 use serde::{Deserialize, Serialize};
 
-use crate::formation::Slot;
 use crate::{Mount, Profile, Weapon};
 
+/// In one formation.
+pub const MAX_VEHICLES: usize = 12;
 /// The seat that a vehicle is driven from.
 pub const DRIVER_SEAT: &str = "driver";
 
@@ -141,4 +142,36 @@ impl Catalog {
     pub fn small_arms(&self) -> impl Iterator<Item = &String> + Clone {
         self.weapons.keys().filter(|name| self.items.contains_key(*name))
     }
+}
+
+/// One vehicle of a formation with its people, or several that are alike.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Slot {
+    pub vehicle: String,
+    #[serde(default = "one")]
+    pub count: usize,
+    /// The template that its group starts from.
+    #[serde(default)]
+    pub group: Option<String>,
+    /// If none is listed, the faction's soldiers take the wheel and the guns.
+    #[serde(default)]
+    pub crew: Vec<CrewPost>,
+    /// How many more of the faction's soldiers ride in it.
+    #[serde(default)]
+    pub riders: usize,
+    /// Whether a convoy's cargo goes into it.
+    #[serde(default)]
+    pub cargo: bool,
+}
+
+fn one() -> usize {
+    1
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CrewPost {
+    pub seat: String,
+    pub character: String,
 }

@@ -8,9 +8,8 @@ use serde::Deserialize;
 
 use crate::armament::{Mount, Profile, Weapon};
 use crate::catalog::{
-    Catalog, Character, Escapee, Faction, GroupTemplate, Item, SeatSpec, VehicleKind,
+    Catalog, Character, Escapee, Faction, GroupTemplate, Item, SeatSpec, Slot, VehicleKind,
 };
-use crate::formation::Slot;
 
 /// An entry takes the place of the built-in one of its name.
 #[derive(Deserialize)]

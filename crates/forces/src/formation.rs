@@ -3,50 +3,16 @@
 use std::collections::BTreeSet;
 
 use dragnet_core::{Checker, Reason, Refusal, listed};
-use serde::{Deserialize, Serialize};
 
-use crate::catalog::{Catalog, DRIVER_SEAT, SeatSpec, VehicleKind};
+use crate::catalog::{Catalog, CrewPost, DRIVER_SEAT, MAX_VEHICLES, SeatSpec, Slot, VehicleKind};
 use crate::ledger::crew_name;
 
-pub const MAX_VEHICLES: usize = 12;
 /// The formation that is dispatched unless another is named.
 pub const SUPPLY: &str = "supply";
 /// The faction that an action is for unless it names another.
 pub const USUAL_FACTION: &str = "USSR";
 /// The vehicle that carries the cargo, in a faction's own convoy that names none.
 const USUAL_CARGO_TRUCK: usize = 1;
-
-/// One vehicle of a formation with its people, or several that are alike.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Slot {
-    pub vehicle: String,
-    #[serde(default = "one")]
-    pub count: usize,
-    /// The template that its group starts from.
-    #[serde(default)]
-    pub group: Option<String>,
-    /// If none is listed, the faction's soldiers take the wheel and the guns.
-    #[serde(default)]
-    pub crew: Vec<CrewPost>,
-    /// How many more of the faction's soldiers ride in it.
-    #[serde(default)]
-    pub riders: usize,
-    /// Whether a convoy's cargo goes into it.
-    #[serde(default)]
-    pub cargo: bool,
-}
-
-fn one() -> usize {
-    1
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct CrewPost {
-    pub seat: String,
-    pub character: String,
-}
 
 /// A formation as one faction mans it. Each slot is one vehicle, from the lead back, and its `crew`
 /// lists everyone aboard.

@@ -10,7 +10,7 @@ use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
 use crate::Forces;
-use crate::formation::MAX_VEHICLES;
+use crate::catalog::MAX_VEHICLES;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Group>("group").register_link::<MemberOf>("member_of");

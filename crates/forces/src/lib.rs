@@ -41,12 +41,12 @@ pub use armament::{Mount, Profile, Weapon};
 pub use arms::{Arms, Loaded, arm, profile_of, reload, rounds_loaded, spend_round};
 pub use base::{Places, Stock, base_at, stock_of};
 pub use catalog::{
-    Catalog, Character, DRIVER_SEAT, Escapee, Faction, GroupTemplate, Item, Kinds, SeatSpec,
-    VehicleKind,
+    Catalog, Character, CrewPost, DRIVER_SEAT, Escapee, Faction, GroupTemplate, Item, Kinds,
+    MAX_VEHICLES, SeatSpec, Slot, VehicleKind,
 };
 pub use extension::Extension;
 pub use faults::{Fault, Faults};
-pub use formation::{CrewPost, Formation, MAX_VEHICLES, SUPPLY, Slot, USUAL_FACTION};
+pub use formation::{Formation, SUPPLY, USUAL_FACTION};
 pub use guns::{ManningGun, Turret, aim_error, man_guns};
 pub use inventory::{
     Books, Insertion, InsertionSettled, Inventory, count_in, issue, request_insertion,

@@ -12,7 +12,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::outbox::{is_overdue, issue};
-use crate::units::Unit;
+use crate::units::{Attended, Unit};
 use crate::{Briefing, HoldRules};
 
 /// More than a full budget of groups can send in the time that a sighting is a contact.
@@ -21,7 +21,7 @@ const MAX_SIGHTINGS: usize = 4096;
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("sightings", Sightings::default())
         .register_state::<LastHalt>("last_halt");
-    app.register_state::<Attended>("attended");
+
     app.add_systems(
         Tick,
         plan_halts.in_set(TickSystems::Orders).before(crate::tasking::task_patrols),
@@ -48,11 +48,6 @@ pub(crate) struct LastHalt {
     /// The report behind the last hold.
     pub report: Option<u64>,
 }
-
-/// On a unit that may need an order. One that is not held, and has no contact, needs none until
-/// another status or a sighting near it comes in.
-#[derive(Component, Serialize, Deserialize)]
-pub(crate) struct Attended;
 
 pub(crate) fn note_sighting(
     world: &mut World,

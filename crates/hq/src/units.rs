@@ -6,15 +6,18 @@ use dragnet_signals::core::{Label, RegisterState, SimWorld};
 use dragnet_signals::{Duty, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::halts::Attended;
-
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Unit>("unit");
+    app.register_state::<Unit>("unit").register_state::<Attended>("attended");
 }
 
 /// The newest status that a group has got through. Its label is the group's name.
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub(crate) struct Unit(pub Status);
+
+/// On a unit that may need an order. One that is not held, and has no contact, needs none until
+/// another status or a sighting near it comes in.
+#[derive(Component, Serialize, Deserialize)]
+pub(crate) struct Attended;
 
 pub(crate) fn note_status(world: &mut World, name: &str, status: &Status) {
     // A convoy that has ended reports as one unit, and its crews must not be counted beside it.

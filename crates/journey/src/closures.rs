@@ -6,8 +6,7 @@ use dragnet_core::{Reason, RegisterState};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::drive::metres_left;
-use crate::order::{end_order, order_for};
+use crate::order::{end_order, metres_left, order_for};
 use crate::plan::Standing;
 
 /// A vehicle that gets no further is taken to have met something this far ahead.

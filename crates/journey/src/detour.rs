@@ -6,10 +6,11 @@ use dragnet_core::{Event, OrderSystems, Reason, Rounded, SimWorld, StableId, Tic
 use dragnet_driving::{Driver, InColumn};
 
 use crate::closures::{Closures, note_closures};
-use crate::column::{Detour, members, way_of};
+use crate::column::members;
 use crate::describe::name_barrier;
 use crate::order::{Carries, end_order};
 use crate::plan::{Blocked, WayOut, plan_detour};
+use crate::way::{Detour, way_of};
 use crate::{Journey, OrderOf, RoutePoint, VehicleOrder};
 
 pub(super) fn plugin(app: &mut App) {
@@ -48,6 +49,7 @@ fn divert(world: &mut World, vehicle: Entity) -> Option<()> {
         closed_at: dead_end.progress,
         closures: &closures,
         may_retreat: !dead_end.has_retreated,
+        is_convoy,
     };
     let Some(way_out) = plan_detour(world, &blocked) else {
         // A convoy goes on trying. A unit makes for wherever it can still get to.

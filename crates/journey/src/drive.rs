@@ -111,9 +111,3 @@ pub fn pull_up(world: &mut World, vehicle: Entity) {
         end_order(world, order, Ok(()));
     }
 }
-
-/// The metres that it has yet to drive, while its order is open.
-pub fn metres_left(world: &World, vehicle: Entity) -> Option<f32> {
-    let (_, order) = order_for(world, vehicle).filter(|it| !it.1.state.has_ended())?;
-    Some(order.park_at - world.get::<Driver>(vehicle)?.progress())
-}

@@ -22,6 +22,7 @@ mod release;
 mod rules;
 mod stand;
 mod turning_back;
+mod way;
 mod waypoint;
 mod wheel;
 
@@ -31,10 +32,10 @@ pub use arrival::{Arrived, is_reached, queue_before};
 pub use closures::{Closures, give_up_stalled};
 pub use crew::{address, convoy_order_of, crew_duty, infantry_of, order_of};
 pub use describe::describe;
-pub use drive::{Drive, begin_journey, metres_left, pull_up};
+pub use drive::{Drive, begin_journey, pull_up};
 pub use order::{
     Journey, OrderFor, OrderOf, Orders, Tactics, VehicleOrder, crew_counts, end_order, is_convoys,
-    order_for, orders_of,
+    metres_left, order_for, orders_of,
 };
 pub use plan::{
     Goal, Plan, RoutePoint, Start, StartFault, StartPose, Survey, is_passable, path_through,
@@ -50,6 +51,6 @@ pub use waypoint::{Waypoint, WaypointOf, Waypoints, send_on, take_away};
 /// The app needs the rules of convoy, plan and start as resources.
 pub fn plugin(app: &mut App) {
     app.add_plugins((order::plugin, release::plugin, waypoint::plugin, arrival::plugin));
-    app.add_plugins((wheel::plugin, column::plugin, detour::plugin, turning_back::plugin));
+    app.add_plugins((wheel::plugin, way::plugin, detour::plugin, turning_back::plugin));
     app.add_plugins((changes::plugin, closures::plugin, stand::plugin));
 }

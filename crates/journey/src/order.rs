@@ -3,6 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Refusal, RegisterState, SimWorld, StableId};
+use dragnet_driving::Driver;
 use dragnet_forces::{Seat, SeatedIn, is_active};
 use dragnet_signals::{CommandId, CrewOrder, Evidence};
 use dragnet_view::OrderState;
@@ -183,4 +184,10 @@ fn ending(world: &World, convoy: Entity) -> Option<Event> {
         released: states.len() - arrived,
         crew: crew_counts(world, convoy),
     })
+}
+
+/// The metres that it has yet to drive, while its order is open.
+pub fn metres_left(world: &World, vehicle: Entity) -> Option<f32> {
+    let (_, order) = order_for(world, vehicle).filter(|it| !it.1.state.has_ended())?;
+    Some(order.park_at - world.get::<Driver>(vehicle)?.progress())
 }

@@ -8,9 +8,10 @@ use dragnet_forces::locate;
 use dragnet_physics::Motion;
 use glam::Vec3Swizzles;
 
-use crate::column::{Detour, Member, members, way_of};
+use crate::column::{Member, members};
 use crate::order::Carries;
 use crate::plan::{END_ROOM_M, Stretch, lay_stretch, offsets_of};
+use crate::way::{Detour, way_of};
 use crate::{OrderOf, RoutePoint, VehicleOrder, Waypoint, WaypointOf};
 
 pub(super) fn plugin(app: &mut App) {

@@ -7,7 +7,7 @@ use dragnet_forces::{Fault, Faults};
 use dragnet_view::OrderState;
 use serde::{Deserialize, Serialize};
 
-use crate::column::way_of;
+use crate::way::way_of;
 use crate::{RoutePoint, VehicleOrder, end_order};
 
 pub(super) fn plugin(app: &mut App) {

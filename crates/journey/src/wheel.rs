@@ -13,10 +13,10 @@ use dragnet_view::OrderState;
 use serde::{Deserialize, Serialize};
 
 use crate::changes::Changes;
-use crate::column::way_of;
 use crate::order::{OrderFor, is_convoys};
 use crate::release::is_drivable;
 use crate::stand::Stand;
+use crate::way::way_of;
 use crate::{ConvoyRules, VehicleOrder};
 
 pub(super) fn plugin(app: &mut App) {

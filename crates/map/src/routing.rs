@@ -12,6 +12,8 @@ const COLUMN_SPEED: f32 = 15.0;
 const WRONG_WAY_FACTOR: f32 = 4.0;
 const WRONG_WAY_MOTORWAY_FACTOR: f32 = 20.0;
 const PRIVATE_ROAD_FACTOR: f32 = 4.0;
+/// The same, for routes that take tracks.
+const TRACK_FACTOR: f32 = 1.4;
 /// Each of these slopes beyond `EASY_GRADE` adds the link's own cost again.
 const GRADE_STEP: f32 = 0.02;
 const EASY_GRADE: f32 = 0.14;
@@ -29,6 +31,8 @@ pub struct Hindrances<'a> {
     /// Points that no route passes.
     pub closures: &'a [Vec3],
     pub dangers: &'a [Danger],
+    /// Whether a track or a service road is hardly worse than a public road that is as quick.
+    pub takes_tracks: bool,
 }
 
 /// A circle that is worth going round.
@@ -49,6 +53,7 @@ pub struct RoutesTo<'a> {
     ends: Vec<(RoadSpot, f32)>,
     /// For each travel that has any: how far along it each toll is, and its cost. A closure's is infinite.
     tolls: BTreeMap<Travel, Vec<(f32, f32)>>,
+    takes_tracks: bool,
 }
 
 impl<'a> RoutesTo<'a> {
@@ -80,6 +85,7 @@ impl<'a> RoutesTo<'a> {
             onward: vec![None; network.costs.len()],
             ends,
             tolls: tolls(map, hindrances),
+            takes_tracks: hindrances.takes_tracks,
         };
         // The bits of a positive float sort as the float does.
         let mut queue: BinaryHeap<_> = (routes.ends.iter())
@@ -99,7 +105,7 @@ impl<'a> RoutesTo<'a> {
                 if routes.onward[before.index()].is_none_or(|(known, _)| cost < known) {
                     routes.onward[before.index()] = Some((cost, travel));
                     let through =
-                        cost + network.costs[before.index()] + routes.toll(before, 0.0, f32::MAX);
+                        cost + routes.cost_of(before) + routes.toll(before, 0.0, f32::MAX);
                     queue.extend(
                         through.is_finite().then_some(Reverse((through.to_bits(), before))),
                     );
@@ -151,6 +157,13 @@ impl<'a> RoutesTo<'a> {
             .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
+    fn cost_of(&self, travel: Travel) -> f32 {
+        let network = self.map.network();
+        let is_eased = self.takes_tracks && !network.links()[travel.link].class.is_public();
+        network.costs[travel.index()]
+            * if is_eased { TRACK_FACTOR / PRIVATE_ROAD_FACTOR } else { 1.0 }
+    }
+
     fn toll(&self, travel: Travel, from: f32, to: f32) -> f32 {
         let passed = self
             .tolls
@@ -164,13 +177,13 @@ impl<'a> RoutesTo<'a> {
     fn cost_along(&self, travel: Travel, from: f32, to: f32) -> f32 {
         let network = self.map.network();
         let share = (to - from) / network.line(travel.link).length().max(0.01);
-        network.costs[travel.index()] * share.max(0.0) + self.toll(travel, from, to)
+        self.cost_of(travel) * share.max(0.0) + self.toll(travel, from, to)
     }
 }
 
 fn tolls(
     map: &Map,
-    Hindrances { closures, dangers }: Hindrances,
+    Hindrances { closures, dangers, .. }: Hindrances,
 ) -> BTreeMap<Travel, Vec<(f32, f32)>> {
     let closed = closures
         .iter()

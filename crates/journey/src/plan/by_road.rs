@@ -68,7 +68,7 @@ pub fn plan_around(
     // No way round helps with one that the destination is in.
     let avoidable = |danger: &Danger| to.is_some_and(|to| to.distance(danger.at) > danger.radius);
     let dangers: Vec<Danger> = dangers.iter().copied().filter(avoidable).collect();
-    let hindrances = Hindrances { closures: &[], dangers: &dangers };
+    let hindrances = Hindrances { dangers: &dangers, ..Hindrances::default() };
     let routes = to.map(|to| (to, routes_to_parking(map, hindrances, (to, radius), column)));
     let mut planner = Planner {
         world,

@@ -37,6 +37,7 @@ pub(crate) struct Blocked<'a> {
     pub closed_at: f32,
     pub closures: &'a [Vec3],
     pub may_retreat: bool,
+    pub is_convoy: bool,
 }
 
 pub(crate) enum WayOut {
@@ -62,8 +63,10 @@ enum Exit {
 /// `None` where no road leads on.
 pub(crate) fn plan_detour(world: &World, blocked: &Blocked) -> Option<WayOut> {
     let (map, rules) = (&*world.resource::<Ground>().0, world.resource::<ConvoyRules>());
-    let (last, hindrances) =
-        (blocked.route.len() - 1, Hindrances { closures: blocked.closures, dangers: &[] });
+    let (last, hindrances) = (
+        blocked.route.len() - 1,
+        Hindrances { closures: blocked.closures, dangers: &[], takes_tracks: !blocked.is_convoy },
+    );
     let beyond =
         (blocked.next_index..last).filter(|&i| blocked.route[i].progress > blocked.closed_at);
     for index in beyond {

@@ -67,9 +67,8 @@ pub(crate) fn plan_onward(
         ways.extend(by_road.iter().chain(&exits[..2]).filter_map(leave));
     }
     let cost = |way: &Exit| {
-        let off_road = way.path.windows(2).filter(|pair| pair[1].width == 0.0).map(length_of);
         seconds(world, way)
-            + off_road.sum::<f32>() * OFF_ROAD_S_PER_M
+            + metres_off_road(way) * OFF_ROAD_S_PER_M
             + way.end().distance(goal.at) * SHORTFALL_S_PER_M
     };
     let now = standing.vehicles.iter().map(|it| it.at.distance(goal.at)).fold(f32::MAX, f32::min);
@@ -104,8 +103,7 @@ pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f3
     let standing = Standing::of(world, vehicle).ok_or_else(gone)?;
     let (direct, run_up, is_by_road) = direct_path(map, (at.xz(), heading), to);
     let helps = |way: &Exit| {
-        let off_road = way.path.windows(2).filter(|pair| pair[1].width == 0.0).map(length_of);
-        off_road.sum::<f32>() + way.end().distance(to) + WORTHWHILE_M < at.xz().distance(to)
+        metres_off_road(way) + way.end().distance(to) + WORTHWHILE_M < at.xz().distance(to)
     };
     let way = (!is_by_road).then(|| by_road(map, &exits_of(world, &standing, &[]), to, &[]));
     let (course, from) = match way.flatten().filter(helps) {
@@ -128,7 +126,7 @@ pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f3
 /// The best of the exits, carried on to the road nearest the goal that can be reached.
 fn by_road(map: &Map, exits: &[Exit], goal: Vec2, closures: &[Vec3]) -> Option<Exit> {
     [NEARBY_M, map.size().length()].into_iter().find_map(|reach| {
-        let hindrances = Hindrances { closures, dangers: &[] };
+        let hindrances = Hindrances { closures, dangers: &[], takes_tracks: true };
         let routes = RoutesTo::avoiding(map, hindrances, (goal, reach), |_, _| true);
         let costed = exits.iter().filter_map(|exit| {
             Some((routes.cost_from(exit.road?)? + exit.delay + length_of(&exit.path) * 0.1, exit))
@@ -170,4 +168,8 @@ fn seconds(world: &World, way: &Exit) -> f32 {
     let cruise = world.resource::<DrivingRules>().cruise_speed;
     let times = way.path.windows(2).map(|pair| length_of(pair) / pair[1].speed_limit.min(cruise));
     way.delay + times.sum::<f32>() * SLOWNESS
+}
+
+fn metres_off_road(way: &Exit) -> f32 {
+    way.path.windows(2).filter(|pair| pair[1].width == 0.0).map(length_of).sum()
 }

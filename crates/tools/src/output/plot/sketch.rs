@@ -167,6 +167,7 @@ impl Sketch {
                 .filter(|_| unit.formation.is_some() && unit.state != "in convoy")
             {
                 let order = unit.order.as_ref().map(|order| format!(": {}", order.kind));
+                canvas.draw("unit, at the end", Style::Mark(UNIT_COLOUR, DOT), [[at]]);
                 canvas.label(at, &format!("{}{}", unit.name, order.unwrap_or_default()));
             }
         }
