@@ -21,7 +21,7 @@ fn a_wrong_or_missing_secret_changes_nothing_is_rate_limited_and_never_reaches_t
         "s.ron --log json -v",
     );
     let hash = server.call("/v1/pause", Some(""))["state_hash"].clone();
-    let reads = ["status", "convoys", "beliefs", "journal"].map(|route| (route, None));
+    let reads = ["status", "convoys", "units", "beliefs", "journal"].map(|route| (route, None));
     for (route, body) in reads.into_iter().chain(
         ["actions", "save", "pause", "resume", "kick"].map(|route| (route, Some(r#"Stop("c")"#))),
     ) {
@@ -58,6 +58,16 @@ fn actions_come_as_ron_or_json_and_a_wrong_one_is_told_why() {
     let server = Served::start(shell.folder(), "s.ron");
     server.call("/v1/actions", Some("Jam(true)"));
     server.call("/v1/actions", Some(r#"{"SpawnPatrol": {"name": "p", "at": {"Xz": [0, 100]}}}"#));
+    server.call(
+        "/v1/actions",
+        Some(r#"{"Order": {"who": "p", "order": {"Garrison": {"Xz": [50, 100]}}}}"#),
+    );
+    let units = server.call("/v1/units", None);
+    let patrol = units.as_array().unwrap().iter().find(|unit| unit["name"] == "p").unwrap();
+    assert_eq!(
+        patrol["standing_order"],
+        serde_json::json!({ "kind": "garrison", "points": [[50.0, 100.0]] })
+    );
     let huge = " ".repeat(65_537);
     let wrong = [
         ("Despatch()", 400, "`Dispatch`"),
