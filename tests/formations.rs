@@ -145,6 +145,7 @@ fn a_few_lines_add_a_long_vehicle_a_faction_and_a_formation_that_drive_as_a_conv
 
 #[test]
 fn a_hosts_catalog_is_kept_in_a_save() {
+    assert!(with_catalog(&format!("\u{feff}{}", BUS.replace('\n', "\r\n"))).is_ok());
     let (mut run, mut save) = (Run::new(with_catalog(BUS).unwrap()), Vec::new());
     run.save(&mut save).unwrap();
     let spawn = dragnet::Action::spawn_unit("u", dragnet::Position::Xz(0.0, 0.0), "buses");

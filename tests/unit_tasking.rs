@@ -148,7 +148,8 @@ fn under_version_1_an_idle_patrol_stands_still() {
 #[test]
 fn any_order_of_hqs_acts_only_once_it_is_delivered_and_is_checked_then() {
     use dragnet_signals::{Command, CommandId, Directive, Order};
-    let mut rig = Rig::new();
+    // With nothing to go back to, it gets no `return` from the real HQ in between.
+    let mut rig = Rig::with(straight_road(), |rules, _| rules.units.idle_road_radius = 0.0);
     rig.spawn_unit("u", "jeeps", 0.0).seconds(4.0);
     let mut send = |id: u64, life: u64, is_jammed: bool, order: Order| {
         let (issued, directive) = (dragnet_core::Ticks(rig.sim.tick()), Directive::Order(order));

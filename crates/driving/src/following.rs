@@ -24,6 +24,10 @@ const COASTING_DECELERATION: f32 = 0.8;
 /// Well off his line, a driver slows to this until he is back on it.
 const OFF_LINE_SPEED: f32 = 3.0;
 const OFF_LINE_M: f32 = 1.5;
+/// The cosines between heading and course below which he creeps, and below which he is off his line.
+/// Any faster, he would run wide of his turn and over the edge.
+const ASKEW: (f32, f32) = (0.85, 0.92);
+const ASKEW_SPEED: f32 = 1.5;
 /// This far from his lane, he watches the ground and the scenery.
 const ASTRAY_M: f32 = 0.9;
 /// Above this speed, the arc that a driver steers now says little of where he will be.
@@ -98,7 +102,8 @@ fn own_pace(cab: &Cab, intent: Intent, outlook: &Outlook) -> (f32, Activity) {
         course.mark(progress).speed,
         outlook.speed_limit,
         (rules.deceleration * (park_at - read_at).max(0.0)).sqrt().max(1.5 * CREEP_SPEED),
-        if is_off_line || cab.alignment() < 0.85 { OFF_LINE_SPEED } else { cruise },
+        if is_off_line || cab.alignment() < ASKEW.1 { OFF_LINE_SPEED } else { cruise },
+        if cab.alignment() < ASKEW.0 { ASKEW_SPEED } else { cruise },
     ];
     let limit = limits.into_iter().fold(cruise, f32::min);
     let waiting = outlook.follower.map(|(id, gap)| (wait_for_follower(gap, cruise, rules), id));

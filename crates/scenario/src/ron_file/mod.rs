@@ -50,7 +50,7 @@ impl RonFile {
     pub fn new(name: impl Display, text: &str) -> Self {
         Self {
             name: name.to_string(),
-            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"),
             overridden: Vec::new(),
         }
     }
