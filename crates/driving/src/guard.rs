@@ -17,6 +17,8 @@ pub(crate) const HARD_STOP: f32 = 4.0;
 /// How far ahead the ground is looked at, and how much more than a planned way's it may strain a vehicle.
 const GROUND_AHEAD_M: (f32, f32) = (1.2, 5.0);
 const TOLERATED_STRAIN: f32 = 1.5;
+/// The room that a manoeuvre keeps from scenery, since a hull leans and slips.
+const SCENERY_M: f32 = 0.16;
 
 /// The fastest that it may go so as to stop short of a body, and that body. `gear` is 1 or −1.
 pub(crate) fn limit(cab: &Cab, near: &[&Seen], steer: f32, gear: f32) -> Option<(f32, Barrier)> {
@@ -61,14 +63,31 @@ fn swept(other: &Seen) -> Footprint {
 
 /// Scenery or bad ground just ahead, for a vehicle that is off its lane.
 pub(crate) fn ground_ahead(cab: &Cab, steer: f32, gear: f32) -> Option<Barrier> {
-    let (from, height) = (cab.stance(), cab.motion.position.y);
     let stopping = cab.speed() * cab.speed() / HARD_STOP;
-    let metres = gear * (GROUND_AHEAD_M.0 + stopping).min(GROUND_AHEAD_M.1);
+    ground_at(cab, steer, (gear * (GROUND_AHEAD_M.0 + stopping).min(GROUND_AHEAD_M.1), 0.0))
+}
+
+/// The same for a manoeuvre, which was planned close to things and has `left` metres to go in this gear.
+pub(crate) fn ground_in_manoeuvre(
+    cab: &Cab,
+    steer: f32,
+    (gear, left): (f32, f32),
+) -> Option<Barrier> {
+    let stopping = STEP_M / 2.0 + cab.speed() * cab.speed() / (2.0 * HARD_STOP);
+    // From nearer than a margin, a move need only keep the next smaller one.
+    let is_clear =
+        |&margin: &f32| scenery_at(cab, cab.stance(), cab.motion.position.y, margin).is_none();
+    let margin = [SCENERY_M, SCENERY_M / 2.0, 0.0].into_iter().find(is_clear)?;
+    ground_at(cab, steer, (gear * stopping.min(left + STEP_M / 2.0), margin))
+}
+
+fn ground_at(cab: &Cab, steer: f32, (metres, margin): (f32, f32)) -> Option<Barrier> {
+    let (from, height) = (cab.stance(), cab.motion.position.y);
     let there = from.advance(steer * cab.chassis.max_curvature, metres);
     let Ok(now) = footing(cab, from, height) else { return None };
     match footing(cab, there, height) {
         Err(barrier) => Some(barrier),
         Ok(then) if then.strain > TOLERATED_STRAIN.max(now.strain) => Some(Barrier::SteepGround),
-        Ok(then) => scenery_at(cab, there, then.height, 0.0),
+        Ok(then) => scenery_at(cab, there, then.height, margin),
     }
 }

@@ -106,7 +106,11 @@ impl Manoeuvre {
             true => f32::MAX,
             false => in_gear as f32 * ARC_M - done(&arc),
         };
-        Some(creep(cab, near, (steer, arc.gear, left), activity))
+        // The way was clear as planned, but the vehicle is never quite on it.
+        Some(match guard::ground_in_manoeuvre(cab, steer, (arc.gear, left)) {
+            Some(barrier) => Decision::stand(Activity::BlockedBy(barrier), steer),
+            None => creep(cab, near, (steer, arc.gear, left), activity),
+        })
     }
 }
 
