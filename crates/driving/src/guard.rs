@@ -6,7 +6,7 @@ use glam::Vec2;
 use crate::Barrier;
 use crate::cab::Cab;
 use crate::footing::{footing, scenery_at};
-use crate::footprint::Footprint;
+use crate::footprint::{Footprint, Stance};
 use crate::traffic::{STANDING_SPEED, Seen};
 
 const SWEEP_S: f32 = 1.2;
@@ -74,11 +74,15 @@ pub(crate) fn ground_in_manoeuvre(
     (gear, left): (f32, f32),
 ) -> Option<Barrier> {
     let stopping = STEP_M / 2.0 + cab.speed() * cab.speed() / (2.0 * HARD_STOP);
-    // From nearer than a margin, a move need only keep the next smaller one.
-    let is_clear =
-        |&margin: &f32| scenery_at(cab, cab.stance(), cab.motion.position.y, margin).is_none();
-    let margin = [SCENERY_M, SCENERY_M / 2.0, 0.0].into_iter().find(is_clear)?;
+    let margin = margin_to_keep(cab, cab.stance(), cab.motion.position.y)?;
     ground_at(cab, steer, (gear * stopping.min(left + STEP_M / 2.0), margin))
+}
+
+/// The room that a move from a stance must keep from scenery. From nearer than one margin, it need
+/// only keep the next smaller one, and in touch with scenery it need keep none.
+pub(crate) fn margin_to_keep(cab: &Cab, stance: Stance, height: f32) -> Option<f32> {
+    let is_clear = |&margin: &f32| scenery_at(cab, stance, height, margin).is_none();
+    [SCENERY_M, SCENERY_M / 2.0, 0.0].into_iter().find(is_clear)
 }
 
 fn ground_at(cab: &Cab, steer: f32, (metres, margin): (f32, f32)) -> Option<Barrier> {

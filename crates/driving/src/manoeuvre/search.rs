@@ -76,7 +76,10 @@ pub(super) fn search(
                 continue;
             }
             budget = budget.checked_sub(1)?;
-            if surroundings.grazes(&arc_to(index, &nodes, cab), node.height) {
+            let arc = arc_to(index, &nodes, cab);
+            if surroundings.grazes(&arc, node.height)
+                || (node.parent == 0 && surroundings.bars_start(&arc))
+            {
                 continue;
             }
             let Some(footing) = surroundings.judge(node.stance, node.height) else { continue };

@@ -8,6 +8,7 @@ use crate::cab::Cab;
 use crate::course::Waymark;
 use crate::footing::{Footing, footing, scenery_at};
 use crate::footprint::Stance;
+use crate::guard;
 use crate::traffic::Seen;
 
 /// The room that a plan leaves around the hull, and the least that it leaves in a pinch.
@@ -47,8 +48,31 @@ impl<'a> Surroundings<'a> {
         Some(footing)
     }
 
-    /// Whether an arc brings the hull too near a body somewhere between its ends.
+    /// Whether the guard would stop the vehicle somewhere between an arc's ends.
     pub fn grazes(&self, arc: &Arc, height: f32) -> bool {
+        self.grazes_body(arc, height) || self.grazes_scenery(arc, height)
+    }
+
+    fn grazes_scenery(&self, arc: &Arc, height: f32) -> bool {
+        let cab = self.cab;
+        let is_too_near = |margin| {
+            [0.17, 0.35, 0.55, 0.8].into_iter().any(|share| {
+                let stance = arc.from.advance(arc.curvature, arc.gear * ARC_M * share);
+                scenery_at(cab, stance, height, margin).is_some()
+            })
+        };
+        scenery_at(cab, arc.from, height, ARC_M).is_some()
+            && guard::margin_to_keep(cab, arc.from, height).is_some_and(is_too_near)
+    }
+
+    /// Whether the guard would not let the vehicle start on an arc from where it stands. To plan
+    /// that way would be to plan it again and again.
+    pub fn bars_start(&self, arc: &Arc) -> bool {
+        let steer = arc.curvature / self.cab.chassis.max_curvature;
+        guard::ground_in_manoeuvre(self.cab, steer, (arc.gear, ARC_M)).is_some()
+    }
+
+    fn grazes_body(&self, arc: &Arc, height: f32) -> bool {
         let at_start = self.gap(arc.from, height);
         let on_the_way = [0.2, 0.4, 0.7, 1.0].map(|share| arc.gear * ARC_M * share);
         at_start < 2.0 * ARC_M
