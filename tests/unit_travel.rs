@@ -1,6 +1,6 @@
 //! How near a unit drives, and when its riders walk.
 
-use dragnet_map::{Blueprint, Cover, RoadClass, Way, proving_ground};
+use dragnet_map::{Blueprint, Cover, RoadClass, Terrain, Way, generate_island, proving_ground};
 use glam::Vec2;
 
 use crate::support::{DISPATCH, Rig, flat, road};
@@ -183,6 +183,34 @@ fn two_jeeps_that_turn_round_on_open_ground_and_on_the_road_never_touch() {
             .until(|rig| rig.count("unit.arrived") == 4);
         assert_eq!(rig.count("vehicle.collided"), 0, "{x}");
     }
+}
+
+#[test]
+fn a_column_that_turns_round_on_a_hillside_bend_never_touches() {
+    let bend = |x: f32| -x * x / 400.0;
+    let points: Vec<_> =
+        (-12..=12_i8).map(|step| 10.0 * f32::from(step)).map(|x| (x, bend(x))).collect();
+    for slope in [0.04, 0.12] {
+        for width in [5.0, 5.5, 6.0, 6.5, 7.0] {
+            let height = |at: Vec2| 150.0 + slope * (at.y - bend(at.x)) - 0.05 * at.x;
+            let hill = Blueprint::new(Terrain::from_fn(Vec2::new(300.0, 240.0), height));
+            let ways = vec![Way { width, ..road(&points) }];
+            let mut rig = Rig::on(Blueprint { ways, ..hill }.build());
+            rig.spawn_unit("u", "supply", 0.0).order("u", "MoveTo(Xz(-110, -30.25))");
+            rig.until(|rig| rig.body("u/0").position[0] < -30.0);
+            assert_eq!(rig.count("vehicle.collided"), 0, "{slope} {width}");
+        }
+    }
+}
+
+#[test]
+fn a_driver_slows_for_a_step_where_two_roads_meet() {
+    let mut rig = Rig::on(generate_island(3));
+    rig.act(r#"SpawnUnit(name: "u", at: Xz(-737, -207), formation: "armour", facing: 240)"#);
+    rig.order("u", "MoveTo(Xz(-859, -77))")
+        .until(|rig| rig.distance("u/0", (-830.0, -157.0)) < 2.0);
+    assert!(rig.body("u/0").speed < 2.5);
+    assert_eq!(rig.until_next("unit.arrived").count("vehicle.collided"), 0);
 }
 
 #[test]

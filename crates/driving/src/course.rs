@@ -5,11 +5,14 @@ use std::ops::Range;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::RegisterState;
-use dragnet_map::{EASED_SPACING_M, Line, RoadPoint, SHOULDER_M, curvature, ease, ease_in_place};
+use dragnet_map::{
+    EASED_SPACING_M, Line, Map, RoadPoint, SHOULDER_M, curvature, ease, ease_in_place,
+};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::DrivingRules;
+use crate::bumps::speeds_over_bumps;
 
 /// Half a truck's width: the least room kept between the lane's middle and the carriageway's edge.
 const EDGE_ROOM_M: f32 = 1.25;
@@ -59,7 +62,7 @@ pub fn lane_offset(width: f32) -> f32 {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Waymark {
     pub height: f32,
-    /// The fastest from which every bend and descent ahead can be met by gentle braking.
+    /// The fastest from which every bend, descent and bump ahead can be met by gentle braking.
     pub speed: f32,
     /// The offsets of the pavement's left and right edges.
     pub room: (f32, f32),
@@ -129,11 +132,24 @@ impl Course {
         let mut marks: Vec<Waymark> = (0..points.len()).map(mark).collect();
         for index in (1..marks.len()).rev() {
             let speed = marks[index].speed.min(marks[index.saturating_sub(TAIL_POINTS)].speed);
-            let approach = (speed * speed + 2.0 * rules.deceleration * EASED_SPACING_M).sqrt();
             marks[index].speed = speed;
-            marks[index - 1].speed = marks[index - 1].speed.min(approach);
+            marks[index - 1].speed = marks[index - 1].speed.min(approach_speed(speed, rules));
         }
         Self { line: Line::new(points), marks, sources: eased.sources }
+    }
+
+    /// Lowers its speeds where the ground is uneven, as where two roads meet on a slope.
+    pub fn slowed_for_bumps(mut self, map: &Map, rules: &DrivingRules) -> Self {
+        let points = self.line.points();
+        let on_course = self.marks.iter().enumerate().map(|(index, mark)| {
+            (Vec3::new(points[index].x, mark.height, points[index].y), heading(points, index))
+        });
+        for (index, speed) in speeds_over_bumps(map, on_course).into_iter().enumerate().rev() {
+            let after = self.marks.get(index + 1).map_or(f32::MAX, |next| next.speed);
+            let mark = &mut self.marks[index];
+            mark.speed = mark.speed.min(speed).min(approach_speed(after, rules));
+        }
+        self
     }
 
     /// For one that has come from a save.
@@ -212,6 +228,11 @@ impl Course {
             ..from
         }
     }
+}
+
+/// The fastest at one point from which gentle braking meets a speed at the next.
+fn approach_speed(speed: f32, rules: &DrivingRules) -> f32 {
+    (speed * speed + 2.0 * rules.deceleration * EASED_SPACING_M).sqrt()
 }
 
 fn chord(points: &[Vec2], index: usize) -> Vec2 {

@@ -3,6 +3,7 @@
 use dragnet_physics::{Controls, REST_SPEED};
 use glam::Vec2;
 
+use crate::bumps::CRAWL_SPEED;
 use crate::cab::{Cab, Decision};
 use crate::footing::{footing, scenery_at};
 use crate::outlook::Outlook;
@@ -66,7 +67,10 @@ pub(crate) fn follow_course(
         heed(follow(speed, ahead, cab.rules), Activity::BlockedBy(barrier));
     }
     let is_astray = outlook.shift != 0.0 || cab.offset().abs() > ASTRAY_M || cab.alignment() < 0.9;
-    let ground = is_astray.then(|| guard::ground_ahead(cab, steer, 1.0)).flatten();
+    let mark = cab.course.mark(cab.progress);
+    // He trusts a road, unless it is so uneven that he has to crawl.
+    let is_broken = mark.is_road && mark.speed <= CRAWL_SPEED;
+    let ground = (is_astray || is_broken).then(|| guard::ground_ahead(cab, steer, 1.0)).flatten();
     let body = || (speed < GUARDED_SPEED).then(|| guard::limit(cab, near, steer, 1.0)).flatten();
     if let Some((limit, barrier)) = ground.map(|barrier| (0.0, barrier)).or_else(body) {
         let leader = outlook.leader.map(|(leader, _)| leader.id);

@@ -14,6 +14,7 @@
 //! ```
 
 mod activity;
+mod bumps;
 mod cab;
 mod course;
 mod driver;

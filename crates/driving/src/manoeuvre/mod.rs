@@ -20,6 +20,7 @@ use crate::footing::scenery_at;
 use crate::footprint::Stance;
 use crate::pedals::{CREEP_SPEED, closing, work_pedals};
 use crate::steering::pursue_backwards;
+use crate::taking_turns::manoeuvring_first;
 use crate::traffic::Seen;
 use crate::{Activity, guard};
 
@@ -106,6 +107,9 @@ impl Manoeuvre {
             true => f32::MAX,
             false => in_gear as f32 * ARC_M - done(&arc),
         };
+        if let Some(other) = manoeuvring_first(cab, near) {
+            return Some(Decision::stand(Activity::KeepingDistance(other.id), steer));
+        }
         // The way was clear as planned, but the vehicle is never quite on it.
         Some(match guard::ground_in_manoeuvre(cab, steer, (arc.gear, left)) {
             Some(barrier) => Decision::stand(Activity::BlockedBy(barrier), steer),

@@ -9,7 +9,7 @@ use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::open_ground::{go_straight, open_ground};
-use super::{END_ROOM_M, offsets_of, park_at_end, turning_time};
+use super::{END_ROOM_M, lay_course, offsets_of, park_at_end, turning_time};
 use crate::{Plan, PlanRules, RoutePoint, Start};
 
 /// The course runs straight for this far behind the last pose and ahead of the first.
@@ -106,7 +106,7 @@ pub(crate) fn lay_stretch(
             "the route is {length:.0} m long, and the limit is {MAX_COURSE_M} m"
         )));
     }
-    let course = Course::new(&path.points, world.resource());
+    let course = lay_course(world, &path.points);
     let progress_at = |stop: usize| course.progress_at(line.distances()[stop]);
     let later = points[stops.len()..].iter().map(|&point| RoutePoint::later(map.on_top(point)));
     let route =

@@ -15,7 +15,8 @@ use glam::{Vec2, Vec3Swizzles};
 use super::line_up::{LineUp, are_apart, is_usable, offered};
 use super::shortfall::{self, Miss};
 use super::{
-    PARKING_MARGIN_M, offsets_of, park_at_end, parking_radius, routes_to_parking, run_on, spot,
+    PARKING_MARGIN_M, lay_course, offsets_of, park_at_end, parking_radius, routes_to_parking,
+    run_on, spot,
 };
 use crate::{Plan, PlanRules, RoutePoint, Start, Survey};
 
@@ -162,7 +163,7 @@ impl<'a> Planner<'a> {
             path.extend(&onward[1..]);
             self.map.trace_straight_on(end, run_on(offsets[offsets.len() - 1]), &mut path);
         }
-        let course = Course::new(&path, self.world.resource());
+        let course = lay_course(self.world, &path);
         for start in &mut starts {
             start.progress = course.progress_at(start.progress);
         }

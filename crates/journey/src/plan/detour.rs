@@ -8,7 +8,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::standing::{RUN_UP_M, match_point, spot_on};
 use super::{
-    END_ROOM_M, length_of, offsets_of, parking_radius, routes_to_parking, run_on, turning_time,
+    END_ROOM_M, lay_course, length_of, offsets_of, parking_radius, routes_to_parking, run_on,
+    turning_time,
 };
 use crate::{ConvoyRules, RoutePoint};
 
@@ -156,7 +157,7 @@ impl Blocked<'_> {
         if let Some(index) = rejoin {
             path.extend(old.stretch(self.route[index].progress, old_length).skip(1));
         }
-        let course = Course::new(&path, world.resource());
+        let course = lay_course(world, &path);
         let find =
             |old_progress, about| match_point(&course, old.line().point_at(old_progress), about);
         let short_of_end = if rejoin.is_some() { old_length - self.park_at } else { END_ROOM_M };

@@ -15,6 +15,7 @@ mod survey;
 use bevy_ecs::prelude::*;
 use dragnet_driving::{Course, DrivingRules};
 use dragnet_map::{Hindrances, Map, RoadPoint, RoutesTo};
+use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -144,4 +145,9 @@ fn length_of(path: &[RoadPoint]) -> f32 {
 /// A point as a mission author would type it.
 fn spot(at: Vec2) -> String {
     format!("({:.0}, {:.0})", at.x + 0.0, at.y + 0.0)
+}
+
+fn lay_course(world: &World, path: &[RoadPoint]) -> Course {
+    let (Ground(map), rules) = (world.resource(), world.resource());
+    Course::new(path, rules).slowed_for_bumps(map, rules)
 }

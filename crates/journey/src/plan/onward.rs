@@ -12,7 +12,7 @@ use super::authored::direct_path;
 use super::exits::{Exit, SHARPEST_COSINE, exits_of};
 use super::open_ground::{Firmness, go_straight};
 use super::standing::{Placed, Standing, match_point};
-use super::{END_ROOM_M, length_of, offsets_of};
+use super::{END_ROOM_M, lay_course, length_of, offsets_of};
 
 /// Each metre by which a way ends short of the goal counts as this many seconds of driving.
 const SHORTFALL_S_PER_M: f32 = 6.0;
@@ -83,7 +83,7 @@ pub(crate) fn plan_onward(
         Some(spot) => _ = map.trace_straight_on(spot, beyond, &mut way.path),
         None => go_straight(map, &mut way.path, end + way.heading * beyond),
     }
-    let course = Course::new(&way.path, world.resource());
+    let course = lay_course(world, &way.path);
     let first = course.progress_at(reached).min(course.line().length() - END_ROOM_M) - short_by;
     let place = |(placed, offset): (&Placed, f32)| {
         let progress = match_point(&course, placed.at, (placed.progress - way.from).abs());
@@ -109,12 +109,12 @@ pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f3
     let (course, from) = match way.flatten().filter(helps) {
         Some(mut way) => {
             go_straight(map, &mut way.path, to);
-            let course = Course::new(&way.path, world.resource());
+            let course = lay_course(world, &way.path);
             let from = match_point(&course, at.xz(), (standing.front() - way.from).abs());
             (course, from)
         }
         None => {
-            let course = Course::new(&direct, world.resource());
+            let course = lay_course(world, &direct);
             let from = course.progress_at(run_up);
             (course, from)
         }

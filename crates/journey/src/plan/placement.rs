@@ -9,6 +9,7 @@ use dragnet_physics::Ground;
 use glam::{Vec2, Vec3};
 
 use super::Start;
+use super::lay_course;
 use super::standing::path_through;
 use super::survey::Survey;
 use crate::rules::StartRules;
@@ -43,7 +44,7 @@ pub fn place_on_road(
         if lacking > 0.1 || path.iter().any(|point| point.width < width) {
             continue;
         }
-        let course = Course::new(&path, world.resource());
+        let course = lay_course(world, &path);
         let start = |offset: &f32| {
             let progress = course.progress_at(behind) - offset;
             let at = map.ground_below(course.point_at(progress) + Vec3::Y);

@@ -9,6 +9,7 @@ use dragnet_map::{Map, RoadPoint, RoadSpot};
 use dragnet_physics::{Chassis, Ground, Motion};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::lay_course;
 use super::open_ground::{go_straight, open_ground};
 
 /// A course is on a road whose centre line is this near its own.
@@ -74,8 +75,7 @@ impl<'a> Standing<'a> {
                 .then_some((Cow::Borrowed(course), progress))
         };
         let (course, progress) = own().unwrap_or_else(|| {
-            let course =
-                Course::new(&stub(&world.resource::<Ground>().0, motion), world.resource());
+            let course = lay_course(world, &stub(&world.resource::<Ground>().0, motion));
             let progress = course.line().project(at).along;
             (Cow::Owned(course), progress)
         });
