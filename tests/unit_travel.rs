@@ -254,3 +254,15 @@ fn a_unit_takes_a_track_that_is_quicker_than_the_road() {
     rig.spawn_unit("u", "jeep", -500.0).order("u", "MoveTo(Xz(500, 0))").until_next("unit.arrived");
     assert!(rig.sim.odometer("u/0").unwrap() < 1_050.0);
 }
+
+#[test]
+fn riders_come_back_up_to_vehicles_that_wait_on_a_bridge() {
+    let map = std::sync::Arc::new(generate_island(1));
+    let mut rig = Rig::on(map.clone());
+    rig.act(r#"SpawnUnit(name: "u", at: Xz(3037, -925), formation: "jeeps", facing: 180)"#);
+    rig.order("u", "MoveTo(Xz(2858, -625))").until_next("unit.arrived");
+    let at = rig.body("u/0").position;
+    assert!(at[1] > map.terrain().height(Vec2::new(at[0], at[2])) + 3.0);
+    rig.order("u", "MoveTo(Xz(2562, -2318))").until_next("unit.arrived");
+    assert_eq!(rig.count("team.reboarded"), 2);
+}

@@ -114,18 +114,36 @@ fn a_walker_finds_his_way_off_a_strip_too_narrow_for_the_coarse_plan() {
     assert_eq!(walk(map).0, Vec2::X * 100.0);
 }
 
-#[test]
-fn a_walker_passes_under_a_bridge_and_leaves_one_only_by_its_end() {
-    let deck = Way { level: 1, ..road(&[(0.0, -30.0), (0.0, 30.0)]) };
+/// A road along the Z axis that crosses one along the X axis by a bridge.
+fn overpass() -> dragnet_map::Map {
     let ways = vec![
         road(&[(-190.0, 0.0), (190.0, 0.0)]),
         road(&[(0.0, -190.0), (0.0, -30.0)]),
-        deck,
+        Way { level: 1, ..road(&[(0.0, -30.0), (0.0, 30.0)]) },
         road(&[(0.0, 30.0), (0.0, 190.0)]),
     ];
-    let map = || Blueprint { ways: ways.clone(), ..flat(400.0, 400.0) }.build();
-    assert!(walk(map()).1 < 201.0);
-    let mut rig = Rig::on(map());
+    Blueprint { ways, ..flat(400.0, 400.0) }.build()
+}
+
+#[test]
+fn a_walker_gets_to_a_vehicle_on_a_bridge_and_not_under_it() {
+    for start in ["60, 12", "-60, -5", "150, 3", "0, -90", "-30, 40", "12, -9", "-8, 14", "25, 70"]
+    {
+        let mut rig = Rig::on(overpass());
+        rig.act(r#"SpawnUnit(name: "u", at: Xz(0, 8), formation: "jeep")"#)
+            .seconds(1.0)
+            .act(r#"Kill("u/0")"#)
+            .act(&format!(r#"SpawnEscapee(name: "e", at: Xz({start}))"#))
+            .act(r#"Board(who: "e", vehicle: "u/0")"#)
+            .until_next("person.seated");
+        assert!(rig.body("e").position[1] > overpass().terrain().height(Vec2::Y * 8.0) + 3.0);
+    }
+}
+
+#[test]
+fn a_walker_passes_under_a_bridge_and_leaves_one_only_by_its_end() {
+    assert!(walk(overpass()).1 < 201.0);
+    let mut rig = Rig::on(overpass());
     rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, 0))"#)
         .act(r#"Walk(who: "e", to: Xz(30, 0))"#)
         .until(|rig| {

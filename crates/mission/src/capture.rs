@@ -8,7 +8,7 @@ use dragnet_forces::{
     Dismounted, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Person, Protected, Roster,
     capture, is_at_large, is_serving,
 };
-use dragnet_movement::{SetOff, Walking, walk_to};
+use dragnet_movement::{SetOff, Walking, walk_to, walk_up_to};
 use dragnet_perception::{Eyes, LYING_M, Sight, SightRules, is_glance_tick};
 use dragnet_units::unit_of;
 use dragnet_view::Life;
@@ -98,7 +98,7 @@ fn send_for(
     let &(_, soldier, from) =
         soldiers.iter().find(|soldier| is_free(soldier.1) && sees(soldier.1))?;
     let back_to = world.get::<Walking>(soldier).map_or(from.xz(), |walking| walking.goal);
-    walk_to(world, soldier, at.xz(), world.resource::<InfantryRules>().speed);
+    walk_up_to(world, soldier, at, world.resource::<InfantryRules>().speed);
     world.entity_mut(soldier).insert(Fetching { whom, back_to });
     Some(())
 }

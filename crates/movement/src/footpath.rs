@@ -21,10 +21,14 @@ const WALL_CLEARANCE_M: f32 = 0.5;
 /// The highest that someone steps up onto pavement. A bridge above that is walked under.
 const STEP_UP_M: f32 = 1.0;
 const MAX_DROP_M: f32 = 1.2;
+/// A short cut must end at the height that the long way did, or it may end just under a deck.
+const SAME_LEVEL_M: f32 = 0.3;
 const BUCKET_M: f32 = 32.0;
 /// The most points that one search opens, before it settles for the nearest that it got.
 const COARSE_BUDGET: usize = 40_000;
 const FINE_BUDGET: usize = 8_000;
+/// The way onto a bridge is by its end, which may be 200 m off.
+const BRIDGE_BUDGET: usize = 32_000;
 /// Trusting the straight line a little too much makes searches far shorter, and ways little longer.
 const GREED: f32 = 1.3;
 
@@ -76,21 +80,26 @@ impl Footpaths {
             self.bridges.get(&cell.to_array()).copied().unwrap_or(cell.as_vec2() * COARSE_M)
         };
         let mut ends = vec![from];
-        ends.extend(search((level(from), to), (COARSE_M, COARSE_BUDGET), point, cross));
+        ends.extend(search((level(from), to, None), (COARSE_M, COARSE_BUDGET), point, cross));
         ends.push(ends[ends.len() - 1].move_towards(to, LEG_M));
         ends.dedup();
         ends.windows(2).flat_map(|pair| samples(pair[0], pair[1], LEG_M)).collect()
     }
 
     /// The corners of one leg. The last is as near to `to` as there is a way.
-    pub fn corners(&self, from: Vec3, to: Vec2) -> Vec<Vec2> {
-        let cross = |a: Vec3, b| {
-            samples(a.xz(), b, WALL_STEP_M).try_fold(a, |at, next| self.step(at, next))
-        };
+    /// A `height` says which is meant, where there are both a bridge and the ground under it.
+    pub fn corners(&self, from: Vec3, to: Vec2, height: Option<f32>) -> Vec<Vec2> {
         // The same goes for a goal inside a building.
         let mut nearer = [to].into_iter().chain(samples(to, from.xz(), WALL_STEP_M));
         let to = nearer.find(|&at| self.is_clear_of_walls(from.xz(), at)).unwrap_or(to);
-        search((from, to), (FINE_M, FINE_BUDGET), |cell| cell.as_vec2() * FINE_M, cross)
+        let has_two_levels = self.map.on_top(to).y - self.map.terrain().height(to) > MAX_DROP_M;
+        let height = height.filter(|_| has_two_levels);
+        let height = height.map(|height| ground_at(&self.map, Vec3::Y * height, to).y);
+        let cross = |a: Vec3, b| {
+            samples(a.xz(), b, WALL_STEP_M).try_fold(a, |at, next| self.step(at, next))
+        };
+        let budget = if height.is_some() { BRIDGE_BUDGET } else { FINE_BUDGET };
+        search((from, to, height), (FINE_M, budget), |cell| cell.as_vec2() * FINE_M, cross)
     }
 
     /// Where a short step leads, unless into water or a wall, or off the side of a bridge.
@@ -146,12 +155,15 @@ type Node = (IVec2, i32);
 /// The corners of a way over a grid, leaving out the start and all that can be cut. `cross` goes
 /// straight to a point if it can, and says at what height it arrives.
 fn search(
-    (from, to): (Vec3, Vec2),
+    (from, to, height): (Vec3, Vec2, Option<f32>),
     (spacing, budget): (f32, usize),
     point: impl Fn(IVec2) -> Vec2,
     cross: impl Fn(Vec3, Vec2) -> Option<Vec3>,
 ) -> Vec<Vec2> {
-    if cross(from, to).is_some() {
+    let reaches_goal = |from: Vec3| {
+        cross(from, to).is_some_and(|at| height.is_none_or(|it| (at.y - it).abs() <= MAX_DROP_M))
+    };
+    if reaches_goal(from) {
         return vec![to];
     }
     let centimetres = |metres: f32| (metres * 100.0).round() as i32;
@@ -173,7 +185,7 @@ fn search(
         around.filter_map(reach).collect::<Vec<_>>()
     };
     let towards = |goal: Vec2| move |&node: &Node| centimetres(away(node, goal) * GREED);
-    let is_last = |node: Node| away(node, to) <= 1.5 * spacing && cross(place(node), to).is_some();
+    let is_last = |node: Node| away(node, to) <= 1.5 * spacing && reaches_goal(place(node));
     let (opened, nearest) = (Cell::new(0), Cell::new(first));
     let found = astar(&first, neighbours, towards(to), |&node| {
         if away(node, to) < away(nearest.get(), to) {
@@ -193,7 +205,7 @@ fn search(
         let last = corners[corners.len() - 1];
         let cut =
             (last.distance(pair[1]) <= 20.0 * spacing).then(|| cross(last, pair[1].xz())).flatten();
-        if cut.is_none_or(|at| (at.y - pair[1].y).abs() > MAX_DROP_M) {
+        if cut.is_none_or(|at| (at.y - pair[1].y).abs() > SAME_LEVEL_M) {
             corners.push(pair[0]);
         }
     }

@@ -23,7 +23,7 @@ pub use footpath::{Footpaths, samples};
 pub use riding::{Approaching, board, climb_down, get_out, is_at_tailgate, tailgate};
 pub use spots::{cheapest, rings};
 pub use steering::{HandDriven, Steering, enter, steer};
-pub use walking::{SetOff, Walking, halt, speed_of, stride, walk_in_file, walk_to};
+pub use walking::{SetOff, Walking, halt, speed_of, stride, walk_in_file, walk_to, walk_up_to};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((footpath::plugin, walking::plugin, riding::plugin));

@@ -12,10 +12,10 @@ use dragnet_forces::{
 };
 use dragnet_physics::{Chassis, Condition};
 use dragnet_view::Life;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Walking, halt, walk_to};
+use crate::{Walking, halt, walk_up_to};
 
 const DOOR_CLEARANCE_M: f32 = 0.8;
 /// Soldiers climb in from within this of the hull.
@@ -50,7 +50,7 @@ pub fn board(world: &mut World, person: Entity, vehicle: Entity) -> Result<(), R
         seat(world, person, vehicle, place);
     } else if let (Some(id), Some((at, _))) = (world.id_of(vehicle), locate(world, vehicle)) {
         get_out(world, person);
-        walk_to(world, person, at.xz(), world.resource::<FieldRules>().escapee_speed);
+        walk_up_to(world, person, at, world.resource::<FieldRules>().escapee_speed);
         world.entity_mut(person).insert(Approaching(id));
     }
     Ok(())

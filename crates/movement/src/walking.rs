@@ -30,6 +30,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Walking {
     pub goal: Vec2,
+    /// `None` if a bridge there and the ground under it would both do.
+    goal_height: Option<f32>,
     /// How far off the goal was when the legs were planned.
     planned_at: f32,
     legs: VecDeque<Vec2>,
@@ -52,6 +54,18 @@ pub fn walk_to(world: &mut World, person: Entity, to: Vec2, pace: f32) {
     walk_in_file(world, &[person], to, pace);
 }
 
+/// Sends one person to someone or something, on its own level: not under its bridge, nor over it.
+pub fn walk_up_to(world: &mut World, person: Entity, to: Vec3, pace: f32) {
+    walk_to(world, person, to.xz(), pace);
+    if let Some(mut walking) = world.get_mut::<Walking>(person) {
+        walking.goal_height = Some(to.y);
+        // From right under it there is still a way to go.
+        if walking.legs.is_empty() {
+            walking.legs.push_back(to.xz());
+        }
+    }
+}
+
 /// The speed that a person made on foot on the last tick.
 pub fn speed_of(world: &World, person: Entity) -> f32 {
     let steered = || world.get::<Steering>(person).map_or(0.0, |steering| steering.speed);
@@ -72,6 +86,7 @@ pub fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
         let sets_off = world.now() + Seconds(f64::from(behind / pace)).ticks();
         let walking = Walking {
             goal: to,
+            goal_height: None,
             planned_at,
             legs: legs.clone(),
             corners: VecDeque::new(),
@@ -131,7 +146,9 @@ impl Walking {
                 {
                     (self.legs, self.planned_at) = (footpaths.legs(at, self.goal).into(), left);
                 }
-                self.corners = footpaths.corners(stance, self.legs.pop_front()?).into();
+                let end = self.legs.pop_front()?;
+                let height = self.goal_height.filter(|_| end == self.goal);
+                self.corners = footpaths.corners(stance, end, height).into();
             }
         }
         let is_last = self.legs.is_empty() && self.corners.len() == 1;

@@ -8,7 +8,9 @@ use dragnet_forces::{
     Arms, CrewOf, Dismounted, FieldRules, InfantryRules, MemberOf, SeatedIn, free_seat, is_stopped,
     locate, man_guns, occupant, seat, seat_spec,
 };
-use dragnet_movement::{cheapest, climb_down, halt, is_at_tailgate, rings, tailgate, walk_to};
+use dragnet_movement::{
+    cheapest, climb_down, halt, is_at_tailgate, rings, tailgate, walk_to, walk_up_to,
+};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -82,7 +84,7 @@ pub(crate) fn call_back(world: &mut World, men: &[(Entity, Entity)]) {
             true => world.resource::<InfantryRules>().speed,
             false => world.resource::<FieldRules>().patrol_speed,
         };
-        walk_to(world, man, to.xz(), pace);
+        walk_up_to(world, man, to, pace);
     }
 }
 

@@ -12,7 +12,7 @@ use dragnet_forces::{
     is_stopped, locate, occupant, seat,
 };
 use dragnet_journey::{convoy_order_of, infantry_of};
-use dragnet_movement::{Walking, climb_down, halt, is_at_tailgate, tailgate, walk_to};
+use dragnet_movement::{Walking, climb_down, halt, is_at_tailgate, tailgate, walk_to, walk_up_to};
 use dragnet_perception::is_glance_tick;
 use dragnet_view::OrderState;
 use glam::{Vec2, Vec3Swizzles};
@@ -175,11 +175,11 @@ impl Squad {
     }
 
     fn recall(&self, world: &mut World, truck: Entity, even_the_walking: bool) {
-        let (to, speed) = (tailgate(world, truck).0.xz(), world.resource::<InfantryRules>().speed);
+        let (to, speed) = (tailgate(world, truck).0, world.resource::<InfantryRules>().speed);
         for man in self.everyone(world) {
             let is_idle = world.get::<Walking>(man).is_none() && !is_at_tailgate(world, man, truck);
             if is_serving(world, man) && (even_the_walking || is_idle) {
-                walk_to(world, man, to, speed);
+                walk_up_to(world, man, to, speed);
             }
         }
     }

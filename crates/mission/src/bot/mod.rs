@@ -9,7 +9,7 @@ use dragnet_core::{
     FieldSystems, RandomStreams, RegisterState, Seconds, Sense, SimWorld, StableId, Ticks,
 };
 use dragnet_forces::{FieldRules, OnFoot, Person, is_active, is_serving};
-use dragnet_movement::{Walking, halt, walk_to};
+use dragnet_movement::{Walking, halt, walk_to, walk_up_to};
 use dragnet_perception::{Eyes, LYING_M, Sight, is_glance_tick, top_of};
 use dragnet_view::Stage;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -228,7 +228,7 @@ impl Bot {
             in_sight.min_by(|a, b| a.1.distance(eyes.at).total_cmp(&b.1.distance(eyes.at)))?;
         self.searched.push(id);
         self.doing = Doing::Looting;
-        walk_to(world, eyes.person, at.xz(), world.resource::<RoundRules>().bot_speed);
+        walk_up_to(world, eyes.person, at, world.resource::<RoundRules>().bot_speed);
         Some(())
     }
 }

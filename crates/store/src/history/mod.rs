@@ -64,6 +64,9 @@ pub(crate) const STATE: History = History {
         Widen("field/order"),
         Widen("field/station"),
         Widen("run/catalog"),
+        Change("field/walking", |walks, _| {
+            components(walks).try_for_each(|it| set_field(it, "goal_height", Value::Null))
+        }),
     ],
 };
 
