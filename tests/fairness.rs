@@ -1,120 +1,224 @@
-//! HQ knows only what its radios delivered.
+//! HQ knows only what its radios delivered, whatever its strategy.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
+use std::sync::{Arc, LazyLock};
 
 use dragnet::JournalEntry;
 use dragnet_core::SimWorld;
+use dragnet_map::{Cover, Map, Way};
 use dragnet_radio::{Message, OnAir, Payload};
 use dragnet_signals::Report;
-use dragnet_sim::{Setup, probe::hq_state_hash};
+use dragnet_sim::{Setup, StrategyName, probe::hq_state_hash};
 use glam::Vec2;
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
-use crate::support::{DISPATCH, Desk, Rig, seeded, straight_road};
+use crate::support::{DISPATCH, Desk, Rig, flat, road, seeded};
 
-fn setup() -> Setup {
-    let mut setup = Rig::setup(straight_road());
-    setup.places.extend([
-        ("radio_station".to_owned(), Vec2::new(300.0, -300.0)),
-        ("helipad".to_owned(), Vec2::new(-900.0, -300.0)),
-    ]);
+const SECONDS: u64 = 300;
+
+/// Actions, each with the second that it is due.
+type Script = Vec<(u64, String)>;
+
+/// The hunt is in the north, where a road bridges a stream. Nobody can cross the river at z = 900,
+/// and nobody south of z = 1600 is in sight of its north bank or in reach of the radio.
+fn setup(strategy: StrategyName, seed: u64) -> Setup {
+    static MAP: LazyLock<Arc<Map>> = LazyLock::new(|| {
+        let mut blueprint = flat(3000.0, 4000.0);
+        let terrain = &mut blueprint.terrain;
+        terrain.cover_strip(
+            Vec2::new(-1500.0, 900.0),
+            Vec2::new(1500.0, 900.0),
+            30.0,
+            Cover::Water,
+        );
+        terrain.cover_strip(Vec2::new(600.0, -2000.0), Vec2::new(600.0, 900.0), 10.0, Cover::Water);
+        terrain.cover_strip(Vec2::new(-900.0, -700.0), Vec2::new(0.0, -700.0), 200.0, Cover::Wood);
+        let [west, deck, east] = [(-1400.0, 570.0), (570.0, 630.0), (630.0, 1400.0)]
+            .map(|(from, to)| road(&[(from, 0.0), (to, 0.0)]));
+        blueprint.ways.extend([west, Way { level: 1, ..deck }, east]);
+        blueprint.build().into()
+    });
+    let mut setup = Setup { seed, ..Rig::setup(MAP.clone()) };
+    let places = [("hq", (0.0, -700.0)), ("radio_station", (1200.0, -200.0))];
+    setup.places.extend(places.map(|(name, at)| (name.to_owned(), at.into())));
+    let rules = &mut setup.rules;
+    (rules.search.strategy, rules.budget.bodies, rules.search.silence.0) = (strategy, 200, 70.0);
+    rules.radio.link_budget_db = 97.0;
     setup
 }
 
-/// A convoy and two patrols north of the road, who all get to see one escapee.
-fn begin_hunt(rig: &mut Rig) {
-    rig.act(&DISPATCH.replace("0))", "0), tactics: Dismount)"))
-        .act(r#"SpawnPatrol(name: "p", at: Xz(-500, -300), facing: 180)"#)
-        .act(r#"SpawnPatrol(name: "q", at: Xz(0, -300))"#);
-    rig.act(r#"SpawnEscapee(name: "seen", at: Xz(-600, -100))"#)
-        .act(r#"Protect("seen")"#)
-        .act(r#"Walk(who: "seen", to: Xz(-500, -500))"#);
+/// A convoy, a jeep, a guard and some patrols, who get to see two escapees, and what befalls them.
+fn hunts() -> impl Strategy<Value = Script> {
+    let spot = || (-1300..400, -600..-100).prop_map(|(x, z)| format!("Xz({x}, {z})"));
+    let mishap = (20..200_u64, 0..7_u8).prop_map(|(second, kind)| match kind {
+        0 => vec![(second, "Jam(true)".to_owned()), (second + 20, "Jam(false)".to_owned())],
+        1 => vec![(second, r#"Kill("p0/operator")"#.to_owned())],
+        2 => vec![(second, r#"Destroy("c/3")"#.to_owned())],
+        3 => vec![(second / 4, r#"Kill("lone")"#.to_owned())],
+        4 => vec![(second, r#"Order(who: "p1", order: Watch(Xz(-300, -300)))"#.to_owned())],
+        _ => vec![(second / 2, r#"Teleport(who: "seen", to: Xz(-1400, -1900))"#.to_owned())],
+    });
+    let parts =
+        (proptest::collection::vec(spot(), 2..5), spot(), proptest::collection::vec(mishap, 2..6));
+    parts.prop_map(|(patrols, goal, mishaps)| {
+        let mut start = vec![
+            DISPATCH.replace("0))", "0), tactics: Dismount)"),
+            r#"SpawnUnit(name: "j", at: Xz(1000, 0), formation: "jeep")"#.to_owned(),
+            r#"SpawnPatrol(name: "guard", at: Place("radio_station"), size: 7)"#.to_owned(),
+            r#"SpawnPatrol(name: "lone", at: Xz(300, 500), size: 1, stay: true)"#.to_owned(),
+            r#"SpawnEscapee(name: "doomed", at: Xz(300, 450))"#.to_owned(),
+            r#"SpawnEscapee(name: "seen", at: Xz(-600, -100))"#.to_owned(),
+            r#"Protect("seen")"#.to_owned(),
+            format!(r#"Walk(who: "seen", to: {goal})"#),
+            r#"SpawnPatrol(name: "deaf", at: Xz(0, 1900), stay: true)"#.to_owned(),
+        ];
+        let patrol = |(index, at)| format!(r#"SpawnPatrol(name: "p{index}", at: {at}, size: 3)"#);
+        start.extend(patrols.into_iter().enumerate().map(patrol));
+        start
+            .into_iter()
+            .map(|action| (2, action))
+            .chain([(40, r#"Kill("p1/soldier1")"#.to_owned())])
+            .chain(mishaps.concat())
+            .collect()
+    })
+}
+
+/// What escapees do in the far south. Only a patrol whose every report is lost can see any of it.
+fn unheard_doings() -> impl Strategy<Value = Script> {
+    let doing = (0..200_u64, 0..8_u8, 0..3_u8, -300..300, 1620..1850).prop_map(
+        |(second, kind, who, x, z)| match kind {
+            0..=2 => (
+                second / 20,
+                format!(r#"SpawnEscapee(name: "e{who}", at: Xz({x}, {z}), weapon: true)"#),
+            ),
+            3 => (second, format!(r#"Walk(who: "e{who}", to: Xz({x}, {z}))"#)),
+            4 => (second, format!(r#"Teleport(who: "e{who}", to: Xz({x}, {z}))"#)),
+            5 => (second, format!(r#"Steer(who: "e{who}", control: (fire: (0, 0, 1)))"#)),
+            6 => (second, r#"Kill("deaf/operator")"#.to_owned()),
+            _ => (second, format!(r#"Kill("e{who}")"#)),
+        },
+    );
+    proptest::collection::vec(doing, 0..12)
+}
+
+fn follow(rig: &mut Rig, script: &Script, second: u64) {
+    script.iter().filter(|line| line.0 == second).for_each(|line| _ = rig.attempt(&line.1));
 }
 
 fn of_hq(journal: &[JournalEntry]) -> Vec<&JournalEntry> {
-    journal
+    let is_hqs = |entry: &&JournalEntry| {
+        ["hq.", "belief.", "area."].iter().any(|it| entry.kind().starts_with(it))
+    };
+    journal.iter().filter(is_hqs).collect()
+}
+
+/// Runs a property over generated cases, which between them must have had every kind of message.
+fn check<S: Strategy>(
+    strategy: StrategyName,
+    cases: S,
+    property: impl Fn(Setup, S::Value) -> Result<Rig, TestCaseError>,
+) {
+    let met = RefCell::new(BTreeSet::new());
+    let run = |(seed, case)| {
+        let rig = property(setup(strategy, seed), case)?;
+        let delivered = rig.events("radio.delivered");
+        met.borrow_mut()
+            .extend(delivered.iter().filter_map(|it| Some(it.text("message")?.to_owned())));
+        Ok(())
+    };
+    TestRunner::new(seeded(5)).run(&(0..1000_u64, cases), run).unwrap();
+    let common =
+        "status sighting body distress wreck swept stopped hold resume search garrison return";
+    let own =
+        if strategy == StrategyName::Intercept { "watch pursue move split block" } else { "" };
+    let unmet: Vec<_> = [common, own]
         .iter()
-        .filter(|entry| {
-            ["hq.", "belief.", "area."].iter().any(|kind| entry.kind().starts_with(kind))
-        })
-        .collect()
+        .flat_map(|it| it.split_whitespace())
+        .filter(|it| !met.borrow().contains(*it))
+        .collect();
+    assert_eq!(unmet, [""; 0]);
 }
 
-/// Actions of escapees who stay south of z = 400, each with the second that it is due.
-fn unseen_doings() -> impl Strategy<Value = Vec<(u64, String)>> {
-    let doing = (0..150_u64, 0..8_u8, 0..3_u8, -1400..1400, 400..590).prop_map(
-        |(second, kind, who, x, z)| {
-            let action = match kind {
-                0 | 1 => {
-                    return (
-                        second / 20,
-                        format!(r#"SpawnEscapee(name: "e{who}", at: Xz({x}, {z}), weapon: true)"#),
-                    );
-                }
-                2 | 3 => format!(r#"Walk(who: "e{who}", to: Xz({x}, {z}))"#),
-                4 => format!(r#"Teleport(who: "e{who}", to: Xz({x}, {z}))"#),
-                5 | 6 => format!(r#"Steer(who: "e{who}", control: (fire: (0, 0, 1)))"#),
-                _ => format!(r#"Kill("e{who}")"#),
-            };
-            (second, action)
-        },
-    );
-    proptest::collection::vec(doing, 0..16)
-}
-
-proptest! {
-    #![proptest_config(seeded(8))]
-
-    #[test]
-    fn what_unseen_escapees_do_changes_nothing_at_hq(doings in [unseen_doings(), unseen_doings()]) {
-        let mut rigs = [Rig::of(setup()), Rig::of(setup())];
-        for second in 0..200 {
+fn what_is_unseen_or_unheard_changes_nothing_at_hq(strategy: StrategyName) {
+    let lost = RefCell::new(BTreeSet::new());
+    check(strategy, (hunts(), [unheard_doings(), unheard_doings()]), |setup, (hunt, doings)| {
+        let mut rigs = [Rig::of(setup.clone()), Rig::of(setup)];
+        for second in 0..SECONDS {
             for (rig, doings) in rigs.iter_mut().zip(&doings) {
-                doings.iter().filter(|doing| doing.0 == second).for_each(|doing| _ = rig.attempt(&doing.1));
-                if second == 2 {
-                    begin_hunt(rig);
-                }
+                follow(rig, doings, second);
+                follow(rig, &hunt, second);
                 rig.seconds(1.0);
             }
-            prop_assert_eq!(hq_state_hash(&rigs[0].sim), hq_state_hash(&rigs[1].sim), "at {} s", second);
+            prop_assert_eq!(
+                hq_state_hash(&rigs[0].sim),
+                hq_state_hash(&rigs[1].sim),
+                "at {} s",
+                second
+            );
         }
         prop_assert_eq!(of_hq(&rigs[0].journal), of_hq(&rigs[1].journal));
-        for order in ["hold", "resume", "search", "garrison"] {
-            prop_assert!(rigs[0].journal.iter().any(|entry| entry.text("order") == Some(order)), "no {}", order);
+        lost.borrow_mut().insert(rigs[0].count("radio.lost") == rigs[1].count("radio.lost"));
+        let [rig, _] = rigs;
+        Ok(rig)
+    });
+    assert!(lost.borrow().contains(&false), "no two runs lost different messages");
+}
+
+fn hq_alone_fed_a_runs_delivered_reports_gives_that_runs_orders(strategy: StrategyName) {
+    check(strategy, hunts(), |setup, hunt| {
+        let (mut desk, mut rig, mut on_air) = (Desk::of(&setup), Rig::of(setup), BTreeMap::new());
+        for tick in 0..SECONDS * 60 {
+            if tick.is_multiple_of(60) {
+                follow(&mut rig, &hunt, tick / 60);
+            }
+            let world = &*rig.world();
+            for (entity, air) in world.each::<OnAir>() {
+                if let Payload::Up(report) = &world.get::<Message>(entity).unwrap().payload {
+                    on_air.insert(air.id, Report { id: air.id, ..report.clone() });
+                }
+            }
+            let known = rig.journal.len();
+            let delivered =
+                rig.ticks(1).journal[known..].iter().filter(|it| it.kind() == "radio.delivered");
+            desk.step(
+                &delivered
+                    .filter_map(|it| on_air.remove(&it.get("id")?.as_u64()?))
+                    .collect::<Vec<_>>(),
+            );
         }
-    }
+        prop_assert_eq!(of_hq(&desk.journal), of_hq(&rig.journal));
+        prop_assert_eq!(desk.hq.state_hash(), hq_state_hash(&rig.sim));
+        prop_assert_eq!(dragnet_core::unregistered_components(rig.world()), [""; 0]);
+        prop_assert!(
+            rig.events("hq.order")
+                .iter()
+                .all(|it| it.text("why").is_some_and(|why| !why.is_empty()))
+        );
+        Ok(rig)
+    });
 }
 
 #[test]
-fn hq_alone_fed_a_runs_delivered_reports_gives_that_runs_orders() {
-    let (mut rig, mut desk, mut on_air) = (Rig::of(setup()), Desk::of(&setup()), BTreeMap::new());
-    begin_hunt(&mut rig);
-    for tick in 0..400 * 60 {
-        match tick {
-            3000 | 4000 => _ = rig.act(&format!("Jam({})", tick == 3000)),
-            9000 => _ = rig.act(r#"Kill("p/operator")"#).act(r#"Destroy("c/3")"#),
-            _ => {}
-        }
-        let world = &*rig.world();
-        for (entity, air) in world.each::<OnAir>() {
-            if let Payload::Up(report) = &world.get::<Message>(entity).unwrap().payload {
-                on_air.insert(air.id, Report { id: air.id, ..report.clone() });
-            }
-        }
-        let known = rig.journal.len();
-        let delivered =
-            rig.ticks(1).journal[known..].iter().filter(|entry| entry.kind() == "radio.delivered");
-        desk.step(
-            &delivered
-                .filter_map(|entry| on_air.remove(&entry.get("id")?.as_u64()?))
-                .collect::<Vec<_>>(),
-        );
-    }
-    assert!(desk.commands.len() > 20 && rig.count("radio.lost") > 5);
-    assert_eq!(of_hq(&desk.journal), of_hq(&rig.journal));
-    assert_eq!(desk.hq.state_hash(), hq_state_hash(&rig.sim));
-    assert_eq!(dragnet_core::unregistered_components(rig.world()), [""; 0]);
+fn intercept_is_unmoved_by_what_is_unseen_or_unheard() {
+    what_is_unseen_or_unheard_changes_nothing_at_hq(StrategyName::Intercept);
+}
+
+#[test]
+fn outward_is_unmoved_by_what_is_unseen_or_unheard() {
+    what_is_unseen_or_unheard_changes_nothing_at_hq(StrategyName::Outward);
+}
+
+#[test]
+fn intercept_replays_from_its_reports() {
+    hq_alone_fed_a_runs_delivered_reports_gives_that_runs_orders(StrategyName::Intercept);
+}
+
+#[test]
+fn outward_replays_from_its_reports() {
+    hq_alone_fed_a_runs_delivered_reports_gives_that_runs_orders(StrategyName::Outward);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dragnet::Reason;
 use dragnet_forces::Fault;
 use dragnet_map::Blueprint;
+use dragnet_sim::probe::hq_state_hash;
 use glam::Vec2;
 
 use crate::support::{Rig, flat, road};
@@ -50,6 +51,20 @@ fn hq_picks_the_base_in_most_need_and_then_the_other() {
     drain(&mut rig, "far", 80.0);
     rig.act(RESUPPLY).seconds(40.0).act(&RESUPPLY.replace("\"c\"", "\"d\""));
     assert_eq!(chosen(&rig), ["far", "near"]);
+}
+
+#[test]
+fn hq_cannot_tell_a_convoy_that_was_blocked_from_one_that_is_jammed() {
+    let hashes = [false, true].map(|is_blocked| {
+        let mut rig = rig();
+        drain(&mut rig, "far", 80.0);
+        for x in (-1440..-500).step_by(10).filter(|_| is_blocked) {
+            _ = rig.attempt(&format!("PlaceWreck(at: Xz({x}, 1))"));
+        }
+        assert_eq!(rig.act("Jam(true)").attempt(RESUPPLY).is_err(), is_blocked);
+        hq_state_hash(&rig.seconds(20.0).sim)
+    });
+    assert_eq!(hashes[0], hashes[1]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What HQ makes of reports of empty magazines and of dangers on the road.
 
-use dragnet_signals::{News, Status};
+use dragnet_signals::{CrewOrder, News, Status};
 use glam::Vec2;
 
 use crate::support::Desk;
@@ -38,9 +38,24 @@ fn a_base_that_was_sent_a_convoy_comes_last_for_1200_s() {
     let mut desk = with_bases();
     lack(&mut desk, "p", 1000.0, 30);
     lack(&mut desk, "q", -1000.0, 60);
-    desk.hq.note_supply_sent("west");
-    assert_eq!(needs(desk.ticks(71_999)), ["east 30", "west 60"]);
+    assert_eq!(choose(&mut desk, "c"), "west");
+    assert_eq!(needs(desk.crew(CrewOrder::Moving).ticks(71_998)), ["east 30", "west 60"]);
     assert_eq!(needs(desk.ticks(1)), ["west 60", "east 30"]);
+}
+
+#[test]
+fn hq_counts_on_a_convoy_that_never_reports_for_only_120_s() {
+    let mut desk = with_bases();
+    lack(&mut desk, "p", 1000.0, 30);
+    lack(&mut desk, "q", -1000.0, 60);
+    assert_eq!(["c", "c"].map(|source| choose(&mut desk, source)), ["west", "west"]);
+    assert_eq!(needs(desk.ticks(7199)), ["east 30", "west 60"]);
+    assert_eq!(needs(desk.ticks(1)), ["west 60", "east 30"]);
+    assert_eq!(["d", "e"].map(|source| choose(&mut desk, source)), ["west", "east"]);
+}
+
+fn choose(desk: &mut Desk, source: &str) -> String {
+    desk.hq.choose_supply(source, |_, _| Ok(())).unwrap().0.base
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! Where HQ sends patrols.
+//! Where the `Outward` strategy sends patrols.
 
 use dragnet_core::Ticks;
 use dragnet_map::{Blueprint, Terrain};
 use dragnet_signals::{CommandId, News, Status, Sweep};
-use dragnet_sim::Setup;
+use dragnet_sim::{Setup, StrategyName};
 use glam::Vec2;
 
 use crate::support::{Desk, Rig, flat};
@@ -18,6 +18,11 @@ fn add_objectives(setup: &mut Setup) {
     setup.places.extend(places.map(|(name, at)| (name.to_owned(), at)));
     // So that the ranking alone decides.
     (setup.rules.search.quiet_guards, setup.rules.search.max_guards) = (5, 5);
+}
+
+fn outward(mut setup: Setup) -> Setup {
+    setup.rules.search.strategy = StrategyName::Outward;
+    setup
 }
 
 fn with_objectives() -> Desk {
@@ -44,7 +49,7 @@ fn a_search_starts_at_the_belief_and_works_outward() {
 fn only_unassigned_land_cells_that_touch_the_circle_are_searched() {
     let coast =
         Blueprint::new(Terrain::from_fn(Vec2::splat(2000.0), |at| at.x * 0.1 - 0.5)).build();
-    let mut desk = Desk::of(&Rig::setup(coast.into()));
+    let mut desk = Desk::of(&outward(Rig::setup(coast.into())));
     desk.patrol("p", (0.0, 0.0))
         .patrol("q", (900.0, 0.0))
         .sight((100.0, 300.0))
@@ -128,7 +133,7 @@ fn a_far_off_sighting_takes_one_patrol_and_leaves_the_other_garrisons_alone() {
 /// Every point that one patrol is sent to for a belief that does not grow, to the metre.
 fn searched(mut setup: Setup, at: (f32, f32), radius: f32) -> Vec<[f32; 2]> {
     (setup.rules.belief.min_radius, setup.rules.belief.growth) = (radius, 0.0);
-    let (mut desk, mut points) = (Desk::of(&setup), Vec::new());
+    let (mut desk, mut points) = (Desk::of(&outward(setup)), Vec::new());
     desk.sight(at);
     while desk.patrol("p", at).seconds(1.0).commands.len() > points.len() && points.len() < 20 {
         points.push(sent(&desk, "p").1.map(f32::round));

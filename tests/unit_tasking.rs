@@ -1,5 +1,7 @@
 //! Standing orders, HQ's tasks, and units that have neither.
 
+use dragnet_sim::StrategyName;
+
 use crate::support::{DISPATCH, Rig, straight_road};
 
 /// A sentry at (500, −100) sees a man for a moment. HQ's belief is soon too wide to act on.
@@ -12,7 +14,13 @@ fn glimpse(rig: &mut Rig) -> &mut Rig {
 }
 
 fn brief_hunts() -> Rig {
-    Rig::with(straight_road(), |rules, _| rules.belief.max_radius = 200.0)
+    brief_hunts_by(StrategyName::Outward)
+}
+
+fn brief_hunts_by(strategy: StrategyName) -> Rig {
+    Rig::with(straight_road(), |rules, _| {
+        (rules.belief.max_radius, rules.search.strategy) = (200.0, strategy)
+    })
 }
 
 fn with_radio_station(change: impl FnOnce(&mut dragnet_sim::Rules)) -> Rig {
@@ -57,6 +65,25 @@ fn a_borrowed_unit_that_hears_no_more_goes_back_by_itself_and_not_sooner() {
     rig.until(|rig| rig.unit("u").state == "resting");
     assert!(rig.seconds(299.0).unit("u").is_tasked && !rig.seconds(2.0).unit("u").is_tasked);
     assert_eq!(rig.unit("u").order.unwrap().kind, "move");
+}
+
+#[test]
+fn a_watch_lasts_while_hq_renews_it_and_300_s_longer() {
+    let mut rig = Rig::new();
+    rig.act(r#"SpawnPatrol(name: "u", at: Xz(-300, 0))"#).order("u", "MoveTo(Xz(-300, 0))");
+    let is_watching = |rig: &mut Rig| rig.unit("u").order.is_some_and(|it| it.kind == "watch");
+    glimpse(&mut rig).seconds(40.0).until(is_watching).seconds(1.0).act("Jam(true)");
+    assert!(is_watching(rig.seconds(290.0)));
+    assert_eq!(rig.seconds(10.0).unit("u").order.unwrap().kind, "move");
+}
+
+#[test]
+fn a_unit_that_intercept_borrowed_is_sent_back_when_the_hunt_is_over() {
+    let mut rig = brief_hunts_by(StrategyName::Intercept);
+    rig.spawn_unit("u", "jeep", 0.0).order("u", "Garrison(Xz(-100, 0))").until_next("unit.arrived");
+    glimpse(&mut rig).until(|rig| rig.unit("u").is_tasked).until_next("belief.retired");
+    rig.until(|rig| rig.unit("u").state == "guarding");
+    assert_eq!(orders_to(&rig, "u").last().unwrap(), "return");
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_patrol_that_cannot_get_there_sweeps_nothing() {
     let mut rig = Rig::on(river().build());
     rig.act(r#"SpawnPatrol(name: "p", at: Xz(-100, 100), facing: 90)"#)
         .act(r#"SpawnEscapee(name: "e", at: Xz(100, 100))"#);
-    rig.until_next("person.seen").act(r#"Kill("e")"#).seconds(100.0);
+    rig.until_next("person.seen").act(r#"Protect("e")"#).seconds(100.0);
     assert!(
         rig.events("radio.delivered").iter().any(|entry| entry.text("message") == Some("swept"))
     );

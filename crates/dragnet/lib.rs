@@ -54,7 +54,7 @@ pub use dragnet_net::{
 pub use dragnet_scenario::{InputError, Outcome, Overrides, Report, Run, Scenario};
 pub use dragnet_sim::{
     Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
-    CourseView, CrewStatus, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,
+    CourseView, CrewStatus, HeatCell, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,
     MessageView, ObjectiveView, OrderState, OrderView, Phase, Pose, Position, RoundStatus,
     Simulation, Stage, SweptCell, Tactics, TaskView, UnitOrder, UnitStatus, UnitView,
     VehicleStatus,

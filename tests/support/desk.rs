@@ -1,6 +1,9 @@
+use std::sync::{Arc, LazyLock};
+
 use dragnet::{HqView, JournalEntry};
-use dragnet_core::{Seconds, Ticks};
-use dragnet_hq::Hq;
+use dragnet_core::{Seconds, Sections, Ticks};
+use dragnet_hq::{Hq, StrategyName};
+use dragnet_map::Map;
 use dragnet_signals::{
     Command, CommandId, CrewAddress, CrewOrder, Duty, Evidence, News, Observation, Report, Status,
     Sweep, Tasking,
@@ -12,6 +15,8 @@ use super::{Rig, flat};
 
 type Point = (f32, f32);
 
+static PLAIN: LazyLock<Arc<Map>> = LazyLock::new(|| flat(8000.0, 8000.0).build().into());
+
 /// HQ alone, with reports handed to it. Each of them takes one tick.
 pub struct Desk {
     pub hq: Hq,
@@ -22,15 +27,26 @@ pub struct Desk {
 }
 
 impl Desk {
-    /// On dry ground 8 km across.
+    /// On dry ground 8 km across, with the `Outward` strategy.
     pub fn new() -> Self {
         Self::with(|_| {})
     }
 
     pub fn with(change: impl FnOnce(&mut Setup)) -> Self {
-        static MAP: std::sync::LazyLock<std::sync::Arc<dragnet_map::Map>> =
-            std::sync::LazyLock::new(|| flat(8000.0, 8000.0).build().into());
-        let mut setup = Rig::setup(MAP.clone());
+        let mut setup = Rig::setup(PLAIN.clone());
+        setup.rules.search.strategy = StrategyName::Outward;
+        change(&mut setup);
+        Self::of(&setup)
+    }
+
+    /// The same, with the `Intercept` strategy and a radio that reaches everywhere.
+    pub fn intercepting(change: impl FnOnce(&mut Setup)) -> Self {
+        Self::intercepting_on(PLAIN.clone(), change)
+    }
+
+    pub fn intercepting_on(map: Arc<Map>, change: impl FnOnce(&mut Setup)) -> Self {
+        let mut setup = Rig::setup(map);
+        setup.rules.radio.link_budget_db = 250.0;
         change(&mut setup);
         Self::of(&setup)
     }
@@ -76,11 +92,15 @@ impl Desk {
     }
 
     pub fn sighting(&self, seen: Observation, is_mounted: bool) -> Option<News> {
-        Some(News::Sighting { id: self.reports + 1, seen, is_mounted })
+        Some(News::Sighting { id: self.reports + 1, seen, is_mounted, heads: 1 })
     }
 
     pub fn sight(&mut self, at: Point) -> &mut Self {
         self.tell("eyes", self.sighting(self.observe(at), false), None)
+    }
+
+    pub fn sight_mounted(&mut self, at: Point) -> &mut Self {
+        self.tell("eyes", self.sighting(self.observe(at), true), None)
     }
 
     pub fn find_body(&mut self, at: Point) -> &mut Self {
@@ -106,6 +126,8 @@ impl Desk {
             strength: 2,
             ammunition: Default::default(),
             duty,
+            looks: Vec::new(),
+            vehicle: None,
         }
     }
 
@@ -137,7 +159,18 @@ impl Desk {
                 command,
                 swept: None,
             },
+            looks: Vec::new(),
+            vehicle: None,
         }
+    }
+
+    /// One that takes no tasks.
+    pub fn sentry_status(&self, name: &str) -> Status {
+        let mut status = self.patrol_status(name);
+        if let Duty::Unit { takes_tasks, .. } = &mut status.duty {
+            *takes_tasks = false;
+        }
+        status
     }
 
     pub fn patrol(&mut self, name: &str, at: Point) -> &mut Self {
@@ -158,6 +191,29 @@ impl Desk {
 
     pub fn view(&self) -> HqView {
         self.hq.view()
+    }
+
+    /// The share of the heat map in cells whose middle passes a test.
+    pub fn heat(&self, counts: impl Fn(Vec2) -> bool) -> f32 {
+        self.view()
+            .heat
+            .iter()
+            .filter(|cell| counts(cell.centre.into()))
+            .map(|cell| cell.share)
+            .sum()
+    }
+
+    /// A unit's open order, its reason and its point.
+    pub fn task(&self, name: &str) -> Option<(String, String, Vec2)> {
+        let task = self.view().units.into_iter().find(|unit| unit.name == name)?.task?;
+        Some((task.order, task.why, task.at.into()))
+    }
+
+    /// What a save would hold under a name.
+    pub fn section(&self, name: &str) -> ciborium::Value {
+        let mut sections = Sections::default();
+        self.hq.save(&mut sections);
+        sections.get(name).unwrap()
     }
 
     pub fn words(&self) -> Vec<&'static str> {

@@ -1,6 +1,6 @@
 use std::sync::{Arc, LazyLock};
 
-use dragnet_map::{Blueprint, Map, RoadClass, Terrain, Way};
+use dragnet_map::{Blueprint, Cover, Map, RoadClass, Terrain, Way};
 use glam::Vec2;
 
 /// Level ground, 10 m above the sea.
@@ -25,4 +25,22 @@ pub fn straight_road() -> Arc<Map> {
         )
     });
     MAP.clone()
+}
+
+/// 4 km square. A river runs along the Z axis, and a road along the X axis bridges it.
+pub fn river_with_a_bridge() -> Arc<Map> {
+    let mut blueprint = flat(4000.0, 4000.0);
+    blueprint.terrain.cover_strip(Vec2::Y * -2000.0, Vec2::Y * 2000.0, 12.0, Cover::Water);
+    let [west, deck, east] = [(-1950.0, -30.0), (-30.0, 30.0), (30.0, 1950.0)]
+        .map(|(from, to)| road(&[(from, 0.0), (to, 0.0)]));
+    blueprint.ways.extend([west, Way { level: 1, ..deck }, east]);
+    blueprint.build().into()
+}
+
+/// 4 km square, with a wood from x = 100 on.
+pub fn wood_in_the_east() -> Arc<Map> {
+    let mut blueprint = flat(4000.0, 4000.0);
+    let corners = [(100.0, -2000.0), (2000.0, -2000.0), (2000.0, 2000.0), (100.0, 2000.0)];
+    blueprint.terrain.cover_polygon(&[corners.map(Vec2::from).to_vec()], Cover::Wood);
+    blueprint.build().into()
 }

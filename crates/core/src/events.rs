@@ -99,6 +99,7 @@ events! {
     RoundHelicopter "round.helicopter" { x: Rounded, z: Rounded }
     RoundEnded "round.ended" { outcome: &'static str, escaped: usize }
     UnitArrived "unit.arrived" { who: String, x: Rounded, z: Rounded }
+    UnitSplit "unit.split" { who: String, party: String, size: usize }
     BlockSet "block.set" { who: String, x: Rounded, z: Rounded }
     BlockLifted "block.lifted" { who: String, x: Rounded, z: Rounded }
     WaypointReached "waypoint.reached" { who: String, index: usize }
@@ -136,6 +137,7 @@ events! {
     BeliefRetired "belief.retired" { belief: u64, x: Rounded, z: Rounded, report: u64 }
     AreaSwept "area.swept" { x: Rounded, z: Rounded, report: u64, by: String }
     HqOrder "hq.order" {
-        command: u64, to: String, order: &'static str, x: Option<Rounded>, z: Option<Rounded>, report: Option<u64>
+        command: u64, to: String, order: &'static str, x: Option<Rounded>, z: Option<Rounded>, report: Option<u64>,
+        why: &'static str
     }
 }

@@ -14,6 +14,7 @@ pub struct FieldRules {
     pub search_time: Seconds,
     pub status_interval: Seconds,
     pub sighting_interval: Seconds,
+    pub reports_stopped_escapees: bool,
 }
 
 impl FieldRules {

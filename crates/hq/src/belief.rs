@@ -11,7 +11,7 @@ use crate::BeliefRules;
 /// Only `intake` makes or changes one.
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 #[component(immutable)]
-pub(crate) struct Belief {
+pub struct Belief {
     pub seen: Observation,
     /// How sure it was when it was seen.
     pub sureness: f32,
@@ -19,6 +19,10 @@ pub(crate) struct Belief {
     pub velocity: Option<Vec2>,
     /// The radio message that it came by.
     pub report: u64,
+    /// The most escapees that were seen together, less those since stopped. A clue alone has none.
+    pub heads: usize,
+    /// Where those who saw him last said that they were.
+    pub seen_from: Option<Vec2>,
 }
 
 pub fn confidence(sureness: f32, age: Ticks, half_life: Seconds) -> f32 {
@@ -42,8 +46,14 @@ impl Belief {
     }
 
     pub fn is_actionable(&self, now: Ticks, rules: &BeliefRules) -> bool {
-        self.radius(now, rules) <= rules.max_radius
+        !self.is_closed()
+            && self.radius(now, rules) <= rules.max_radius
             && self.confidence(now, rules) >= rules.min_confidence
+    }
+
+    /// Whether all whom it was about are dead or taken.
+    pub fn is_closed(&self) -> bool {
+        self.sureness == 0.0 && self.heads == 0
     }
 
     /// Whether `lead` is about the same target: inside this one's radius, or where he could just have got to.
@@ -65,7 +75,8 @@ impl Belief {
     pub fn continued_by(&self, lead: &Self, rules: &BeliefRules) -> Option<Self> {
         let apart = self.time_apart(lead);
         let velocity = (lead.seen.at - self.seen.at) / apart.seconds() as f32;
-        (apart < rules.merge_time.ticks()).then(|| Self {
+        (apart < rules.merge_time.ticks() && !self.is_closed()).then(|| Self {
+            heads: lead.heads.max(self.heads),
             sureness: lead.sureness.max(self.confidence(lead.seen.time, rules)),
             velocity: Some(velocity.clamp_length_max(self.top_speed(lead, rules))),
             ..*lead

@@ -83,6 +83,11 @@ impl Coverage {
             .map(|(&cell, visit)| (cell, visit))
     }
 
+    /// A cell's last visit, if that still counts.
+    pub fn visit(&self, cell: Cell, now: Ticks, rules: &SearchRules) -> Option<&Visit> {
+        self.cells.get(&cell).filter(|visit| is_current(visit, now, rules))
+    }
+
     /// The unswept land cells that touch a circle, nearest first, each with its point to search.
     pub fn sweep_cells(
         &self,
@@ -95,8 +100,7 @@ impl Coverage {
         let [first, last] = [-1.0, 1.0].map(|side| cell_of(at + side * (radius + 1.0), size));
         let is_open = |cell: &Cell| {
             let gap = ((centre_of(*cell, size) - at).abs() - size / 2.0).max(Vec2::ZERO).length();
-            gap <= radius
-                && !self.cells.get(cell).is_some_and(|visit| is_current(visit, now, rules))
+            gap <= radius && self.visit(*cell, now, rules).is_none()
         };
         let square = (first[0]..=last[0]).flat_map(|x| land.0.range([x, first[1]]..=[x, last[1]]));
         let mut cells: Vec<_> =

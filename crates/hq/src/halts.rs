@@ -4,16 +4,17 @@ use std::collections::VecDeque;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{RegisterState, SimWorld, StableId, Tick, TickSystems, Ticks};
+use dragnet_signals::core::{RegisterState, SimWorld, StableId, Tick, Ticks};
 use dragnet_signals::{
     Command, CommandId, CrewAddress, CrewOrder, Directive, Duty, Evidence, Observation, Status,
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::outbox::{is_overdue, issue};
+use crate::outbox::issue;
+use crate::tasking::HqSystems;
 use crate::units::{Attended, Unit};
-use crate::{Briefing, HoldRules};
+use crate::{Briefing, HoldRules, Why};
 
 /// More than a full budget of groups can send in the time that a sighting is a contact.
 const MAX_SIGHTINGS: usize = 4096;
@@ -22,10 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("sightings", Sightings::default())
         .register_state::<LastHalt>("last_halt");
 
-    app.add_systems(
-        Tick,
-        plan_halts.in_set(TickSystems::Orders).before(crate::tasking::task_patrols),
-    );
+    app.add_systems(Tick, plan_halts.in_set(HqSystems::Halt));
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -152,10 +150,13 @@ fn plan_halts(world: &mut World, units: &mut QueryState<(&StableId, Entity), Wit
             _ => None,
         };
         // The same order is repeated, at intervals, until a status shows its effect.
-        let is_due =
-            last.is_none_or(|last| last.is_hold != has_contact || is_overdue(world, last.issued));
+        let is_due = last.is_none_or(|last| {
+            last.is_hold != has_contact
+                || world.resource::<Briefing>().is_overdue(now - last.issued)
+        });
         if let Some((directive, report)) = wanted.filter(|_| is_due) {
-            let id = issue(world, unit, directive, report);
+            let why = if has_contact { Why::Contact } else { Why::ContactOver };
+            let id = issue(world, unit, directive, (why, report));
             world.entity_mut(unit).insert(LastHalt {
                 id,
                 issued: now,
@@ -181,6 +182,6 @@ pub(crate) fn still_stands(world: &World, command: &Command) -> bool {
             standing.is_some_and(|standing| standing.has_waited && standing.contact.is_none())
                 && last.is_some_and(|last| last.id == command.id)
         }
-        Directive::Order(_) | Directive::Return => true,
+        Directive::Order(_) | Directive::Return | Directive::Split { .. } => true,
     }
 }

@@ -1,46 +1,40 @@
 //! HQ's world, and the few doors into it.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use bevy_app::{App, SubApp};
-use bevy_ecs::prelude::*;
-use dragnet_map::{Danger, Map};
+use dragnet_map::Danger;
 use dragnet_signals::core::{
-    self, Journal, JournalEntry, Seconds, Sections, Sense, Shape, SimWorld, Tick,
+    self, Journal, JournalEntry, Refusal, Sections, Sense, Shape, SimWorld, Tick,
 };
 use dragnet_signals::{Command, Report};
 use dragnet_view::HqView;
 use glam::Vec2;
 
 use crate::belief::Belief;
+use crate::intercept::Intercept;
 use crate::outbox::Outbox;
+use crate::outward::Outward;
 use crate::{
-    BeliefRules, HoldRules, Need, SearchRules, SupplyRules, coverage, halts, intake, outbox,
+    Briefing, Need, Strategy, StrategyName, coverage, guesses, halts, intake, intercept, outbox,
     returns, supply, tasking, units, view,
 };
 
 /// What the names of HQ's sections begin with.
 const SECTIONS: &str = "hq";
 
-/// All that HQ knows before any report.
-#[derive(Resource, Clone)]
-pub struct Briefing {
-    pub map: Arc<Map>,
-    pub places: BTreeMap<String, Vec2>,
-    pub air_time: Seconds,
-    pub belief: BeliefRules,
-    pub search: SearchRules,
-    pub hold: HoldRules,
-    pub supply: SupplyRules,
-    pub base_radius: f32,
-}
-
 /// Its commands follow from its briefing and its reports, and from nothing else.
 pub struct Hq(SubApp);
 
 impl Hq {
+    /// With the strategy that the briefing's rules name.
     pub fn new(seed: u64, briefing: Briefing) -> Self {
+        match briefing.search.strategy {
+            StrategyName::Intercept => Self::with_strategy(seed, briefing, Intercept::default()),
+            StrategyName::Outward => Self::with_strategy(seed, briefing, Outward),
+        }
+    }
+
+    /// A save holds nothing of a strategy from outside this crate.
+    pub fn with_strategy<S: Strategy>(seed: u64, briefing: Briefing, strategy: S) -> Self {
         let mut app = App::empty();
         app.add_plugins(core::plugin(seed)).insert_resource(briefing);
         app.add_plugins((
@@ -49,10 +43,12 @@ impl Hq {
             coverage::plugin,
             outbox::plugin,
             halts::plugin,
-            tasking::plugin,
+            guesses::plugin(S::NEEDS_GUESSES),
+            intercept::plugin,
             returns::plugin,
             supply::plugin,
         ));
+        tasking::add_strategy(&mut app, strategy);
         Self(std::mem::take(app.main_mut()))
     }
 
@@ -76,9 +72,14 @@ impl Hq {
         (supply::needs(self.0.world()), supply::dangers(self.0.world()))
     }
 
-    /// HQ sees a convoy off itself, so this needs no radio.
-    pub fn note_supply_sent(&mut self, base: &str) {
-        supply::note_sent(self.0.world_mut(), base);
+    /// The most pressing base that `has_way` allows, which must go by the map alone. HQ counts on
+    /// that convoy for a while, and for longer once one of its crews has reported.
+    pub fn choose_supply(
+        &mut self,
+        source: &str,
+        has_way: impl Fn(Vec2, &[Danger]) -> Result<(), Refusal>,
+    ) -> Result<(Need, Vec<Danger>), Refusal> {
+        supply::choose(self.0.world_mut(), source, has_way)
     }
 
     pub fn belief_count(&self) -> usize {

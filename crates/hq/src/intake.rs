@@ -1,43 +1,88 @@
 //! The one way in: a delivered report. Beliefs begin here, and end here or by growing too wide.
 
+use std::collections::VecDeque;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_signals::core::{Event, RegisterState, Rounded, SimWorld};
 use dragnet_signals::{Duty, News, Report, Status};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::belief::Belief;
-use crate::{Briefing, coverage, halts, supply, units};
+use crate::units::Unit;
+use crate::{Briefing, coverage, guesses, halts, supply, units};
+
+/// Reports of a stopped escapee that are this near one another are of one man.
+const SAME_MAN_M: f32 = 0.5;
+const MOST_STOPPED: usize = 256;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Belief>("belief");
+    app.register_state::<Belief>("belief").insert_state_resource("stopped", Stopped::default());
 }
+
+/// Where escapees have been reported dead or taken, oldest first.
+#[derive(Resource, Default, Serialize, Deserialize)]
+struct Stopped(VecDeque<Vec2>);
 
 pub(crate) fn receive(world: &mut World, report: &Report) {
     let rules = world.resource::<Briefing>().belief;
-    let lead = |seen, sureness, is_mounted| Belief {
-        seen,
-        sureness,
-        is_mounted,
-        velocity: None,
-        report: report.id,
-    };
     if let Some(status) = &report.status {
+        guesses::note_looks(world, &report.from, status);
         units::note_status(world, &report.from, status);
+        supply::note_status(world, status);
     }
     if let Some(Status { duty: Duty::Unit { swept: Some(sweep), .. }, .. }) = report.status {
         coverage::note_sweep(world, report, sweep);
     }
+    let reporter = world.labelled(&report.from).and_then(|unit| world.get::<Unit>(unit));
+    let seen_from = reporter.map(|unit| unit.0.at);
+    let clue = |seen| Belief {
+        seen,
+        sureness: rules.clue_confidence,
+        is_mounted: false,
+        velocity: None,
+        report: report.id,
+        heads: 0,
+        seen_from,
+    };
     match report.news {
-        Some(News::Sighting { id, seen, is_mounted }) => {
+        Some(News::Sighting { id, seen, is_mounted, heads }) => {
             halts::note_sighting(world, (id, report.id), seen);
-            believe(world, lead(seen, rules.sighting_confidence, is_mounted));
+            let sureness = rules.sighting_confidence;
+            believe(world, Belief { sureness, is_mounted, heads, ..clue(seen) });
         }
-        Some(News::Body(seen) | News::Distress(seen)) => {
-            believe(world, lead(seen, rules.clue_confidence, false))
-        }
+        Some(News::Body(seen) | News::Distress(seen)) => believe(world, clue(seen)),
+        Some(News::Stopped(seen)) => account_for(world, Belief { sureness: 0.0, ..clue(seen) }),
         Some(News::Wreck(seen)) => supply::note_wreck(world, seen.at),
         Some(News::Swept(sweep)) => coverage::note_sweep(world, report, sweep),
         None => {}
+    }
+}
+
+/// Takes one man off the belief that he belongs to. With the last, `closed` supersedes it.
+fn account_for(world: &mut World, closed: Belief) {
+    let (at, stopped) = (closed.seen.at, &mut world.resource_mut::<Stopped>().into_inner().0);
+    if stopped.iter().any(|known| known.distance(at) <= SAME_MAN_M) {
+        return;
+    }
+    stopped.push_back(at);
+    stopped.drain(..stopped.len().saturating_sub(MOST_STOPPED));
+    let (now, rules) = (world.now(), world.resource::<Briefing>().belief);
+    let beliefs = world.each::<Belief>().map(|(entity, &belief)| (entity, belief));
+    let his = beliefs.filter(|(_, held)| {
+        let lead = Belief { sureness: held.sureness, ..closed };
+        !held.is_closed() && held.accounts_for(&lead, now, &rules)
+    });
+    match least_by(his, |held| held.seen.at.distance(at)) {
+        Some((entity, held)) if held.heads > 1 => {
+            world.entity_mut(entity).insert(Belief { heads: held.heads - 1, ..held });
+        }
+        // Whoever was seen after he was stopped is someone else.
+        Some((entity, held)) if held.seen.time <= closed.seen.time => {
+            replace(world, Some((entity, held)), closed)
+        }
+        _ => {}
     }
 }
 
@@ -65,6 +110,10 @@ fn believe(world: &mut World, lead: Belief) {
             faintest => faintest,
         },
     };
+    replace(world, replaced, lead);
+}
+
+fn replace(world: &mut World, replaced: Option<(Entity, Belief)>, lead: Belief) {
     if let Some((entity, held)) = replaced {
         let (belief, x, z) = identify(world, entity, &held);
         world.record(Event::BeliefSuperseded { belief, x, z, report: lead.report });

@@ -2,6 +2,8 @@
 //! and so has nothing true to read.
 //!
 //! - A *belief* is where an escapee is thought to be. It is less sure and wider the older it is.
+//! - A *guess* is one timed journey that he may be making. A belief has a few hundred.
+//! - A *strategy* sees HQ's *knowledge*, and decides each unit's *task*.
 //! - A *unit* is a group as its own reports describe it.
 //! - A *contact* is a recent sighting near where a convoy's vehicle said that it was.
 //! - *Coverage* is the grid of cells that patrols have swept.
@@ -16,22 +18,38 @@
 //! assert_eq!(radius(25.0, 1.2, ten_minutes.ticks()), 745.0);
 //! ```
 
-mod allotment;
 mod belief;
+mod briefing;
+mod country;
 mod coverage;
+mod guesses;
 mod halts;
 mod headquarters;
 mod intake;
+mod intercept;
+mod knowledge;
 mod outbox;
+mod outward;
 mod returns;
 mod rules;
+mod strategy;
 mod supply;
+mod task;
 mod tasking;
 mod threat;
+mod track;
 mod units;
 mod view;
 
-pub use belief::{confidence, radius};
-pub use headquarters::{Briefing, Hq};
-pub use rules::{BeliefRules, HoldRules, SearchRules, SupplyRules};
+pub use belief::{Belief, confidence, radius};
+pub use briefing::{Briefing, Objective, Speeds};
+pub use headquarters::Hq;
+pub use knowledge::{Knowledge, KnownBelief, KnownUnit};
+pub use rules::{BeliefRules, HoldRules, SearchRules, StrategyName, SupplyRules};
+pub use strategy::{Decision, Draws, Strategy};
 pub use supply::Need;
+pub use task::{Assignment, Purpose, Task, Why};
+
+pub(crate) fn tune(name: &str, usual: f32) -> f32 {
+    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(usual)
+}

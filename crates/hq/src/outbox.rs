@@ -6,7 +6,7 @@ use dragnet_signals::core::{Event, RegisterState, Rounded, SimWorld, Ticks};
 use dragnet_signals::{Command, CommandId, Directive};
 use serde::{Deserialize, Serialize};
 
-use crate::Briefing;
+use crate::{Briefing, Why};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("outbox", Outbox::default());
@@ -25,19 +25,13 @@ pub(crate) fn issue(
     world: &mut World,
     unit: Entity,
     directive: Directive,
-    report: Option<u64>,
+    (why, report): (Why, Option<u64>),
 ) -> CommandId {
     let (to, issued) = (world.label_of(unit).to_owned(), world.now());
     let (id, at) = (CommandId(world.resource::<Outbox>().last_id.0 + 1), directive.position());
     let (x, z) = (at.map(|at| Rounded(at.x)), at.map(|at| Rounded(at.y)));
-    world.record(Event::HqOrder {
-        command: id.0,
-        to: to.clone(),
-        order: directive.word(),
-        x,
-        z,
-        report,
-    });
+    let (order, why) = (directive.word(), why.word());
+    world.record(Event::HqOrder { command: id.0, to: to.clone(), order, x, z, report, why });
     let expires = issued + world.resource::<Briefing>().hold.command_life.ticks();
     let mut outbox = world.resource_mut::<Outbox>();
     outbox.last_id = id;
@@ -45,8 +39,9 @@ pub(crate) fn issue(
     id
 }
 
-/// Whether a command has had time to get there and be answered, and so may be given again.
-pub(crate) fn is_overdue(world: &World, issued: Ticks) -> bool {
-    let Briefing { air_time, hold, .. } = world.resource();
-    world.now() - issued >= air_time.ticks() + air_time.ticks() + hold.patience.ticks()
+impl Briefing {
+    /// Whether a command of this age has had time to get there and be answered, and so may be given again.
+    pub(crate) fn is_overdue(&self, age: Ticks) -> bool {
+        age >= self.air_time.ticks() + self.air_time.ticks() + self.hold.patience.ticks()
+    }
 }

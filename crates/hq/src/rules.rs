@@ -44,6 +44,7 @@ impl BeliefRules {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SearchRules {
+    pub strategy: StrategyName,
     pub cell_size: f32,
     pub swept_time: Seconds,
     pub patrols_per_belief: usize,
@@ -53,6 +54,13 @@ pub struct SearchRules {
     pub threat_range: f32,
     pub quiet_guards: usize,
     pub max_guards: usize,
+    pub least_guard: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StrategyName {
+    Intercept,
+    Outward,
 }
 
 impl SearchRules {
@@ -66,6 +74,7 @@ impl SearchRules {
         checker.range("threat_range", self.threat_range, 1.0..=20_000.0);
         checker.range("quiet_guards", self.quiet_guards, 0..=100_000);
         checker.range("max_guards", self.max_guards, 0..=100_000);
+        checker.range("least_guard", self.least_guard, 0..=200);
     }
 }
 

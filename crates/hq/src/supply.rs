@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_map::Danger;
-use dragnet_signals::core::{RegisterState, SimWorld, Ticks};
+use dragnet_signals::core::{Reason, Refusal, RegisterState, SimWorld, Ticks};
+use dragnet_signals::{Duty, Status};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,7 @@ const WRECK_M: f32 = 10.0;
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("wrecks", Wrecks::default());
     app.insert_state_resource("supplies_sent", SuppliesSent::default());
+    app.insert_state_resource("supplies_asked", SuppliesAsked::default());
 }
 
 /// Those that have been reported, oldest first.
@@ -30,6 +32,10 @@ pub(crate) struct Wrecks(pub VecDeque<Vec2>);
 /// When a convoy last left for each base.
 #[derive(Resource, Default, Serialize, Deserialize)]
 struct SuppliesSent(BTreeMap<String, Ticks>);
+
+/// The base chosen for each source that has yet to report, and when.
+#[derive(Resource, Default, Serialize, Deserialize)]
+struct SuppliesAsked(BTreeMap<String, (String, Ticks)>);
 
 /// A base whose groups have said that they lack ammunition.
 pub struct Need {
@@ -46,14 +52,48 @@ pub(crate) fn note_wreck(world: &mut World, at: Vec2) {
     }
 }
 
-pub(crate) fn note_sent(world: &mut World, base: &str) {
-    let now = world.now();
-    world.resource_mut::<SuppliesSent>().0.insert(base.to_owned(), now);
+pub(crate) fn choose(
+    world: &mut World,
+    source: &str,
+    has_way: impl Fn(Vec2, &[Danger]) -> Result<(), Refusal>,
+) -> Result<(Need, Vec<Danger>), Refusal> {
+    let (now, lasts) = (world.now(), world.resource::<Briefing>().supply.promise_time.ticks());
+    let asked = &mut world.resource_mut::<SuppliesAsked>().into_inner().0;
+    asked.retain(|other, (_, time)| other != source && now - *time < lasts);
+    let (dangers, mut first_refusal) = (dangers(world), None);
+    let is_reached = |need: &Need| {
+        has_way(need.at, &dangers).map_err(|it| _ = first_refusal.get_or_insert(it)).is_ok()
+    };
+    let need = needs(world).into_iter().find(is_reached);
+    let no_need =
+        || Reason::NoNeed.because("no group at a base has reported that it lacks ammunition");
+    let need = need.ok_or_else(|| first_refusal.unwrap_or_else(no_need))?;
+    // A source that has left already will not leave again.
+    if !world
+        .each::<Unit>()
+        .any(|(it, unit)| source_of(&unit.0).unwrap_or(world.label_of(it)) == source)
+    {
+        world.resource_mut::<SuppliesAsked>().0.insert(source.to_owned(), (need.base.clone(), now));
+    }
+    Ok((need, dangers))
+}
+
+/// A crew's status is how HQ learns that a convoy has left.
+pub(crate) fn note_status(world: &mut World, status: &Status) {
+    let asked = source_of(status).and_then(|it| world.resource_mut::<SuppliesAsked>().0.remove(it));
+    world.resource_mut::<SuppliesSent>().0.extend(asked);
+}
+
+fn source_of(status: &Status) -> Option<&str> {
+    match &status.duty {
+        Duty::Crew { address, .. } => Some(&address.source),
+        Duty::Unit { .. } => None,
+    }
 }
 
 /// The most pressing first. One that a convoy is on its way to comes after all others.
 pub(crate) fn needs(world: &World) -> Vec<Need> {
-    let Briefing { places, base_radius, supply, .. } = world.resource();
+    let Briefing { places, base_radius, supply, search, .. } = world.resource();
     let need = |(base, &at): (&String, &Vec2)| {
         let there = world.each::<Unit>().filter(|(_, unit)| unit.0.at.distance(at) <= *base_radius);
         let rounds = there.map(|(_, unit)| unit.0.ammunition.lacking).fold(0, u32::saturating_add);
@@ -61,7 +101,11 @@ pub(crate) fn needs(world: &World) -> Vec<Need> {
     };
     let is_promised = |need: &Need| {
         let sent = world.resource::<SuppliesSent>().0.get(&need.base);
-        sent.is_some_and(|&sent| world.now() - sent < supply.promise_time.ticks())
+        let (lasts, patience) = (supply.promise_time.ticks(), search.silence.ticks());
+        let mut asked = world.resource::<SuppliesAsked>().0.values();
+        sent.is_some_and(|&sent| world.now() - sent < lasts)
+            || asked
+                .any(|(base, time)| *base == need.base && world.now() - *time < lasts.min(patience))
     };
     let mut needs: Vec<Need> = places.iter().filter_map(need).collect();
     needs.sort_by_key(|need| (is_promised(need), Reverse(need.rounds)));

@@ -2,9 +2,11 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{Label, RegisterState, SimWorld};
+use dragnet_signals::core::{Label, RegisterState, SimWorld, Ticks};
 use dragnet_signals::{Duty, Status};
 use serde::{Deserialize, Serialize};
+
+use crate::SearchRules;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Unit>("unit").register_state::<Attended>("attended");
@@ -13,6 +15,12 @@ pub(super) fn plugin(app: &mut App) {
 /// The newest status that a group has got through. Its label is the group's name.
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub(crate) struct Unit(pub Status);
+
+impl Unit {
+    pub fn is_heard(&self, now: Ticks, rules: &SearchRules) -> bool {
+        self.0.strength > 0 && now - self.0.time <= rules.silence.ticks()
+    }
+}
 
 /// On a unit that may need an order. One that is not held, and has no contact, needs none until
 /// another status or a sighting near it comes in.
@@ -29,6 +37,8 @@ pub(crate) fn note_status(world: &mut World, name: &str, status: &Status) {
     }
     let unit = world.labelled(name).unwrap_or_else(|| world.spawn_with_id(Label(name.to_owned())));
     if world.get::<Unit>(unit).is_none_or(|known| known.0.time <= status.time) {
-        world.entity_mut(unit).insert((Unit(status.clone()), Attended));
+        world
+            .entity_mut(unit)
+            .insert((Unit(Status { looks: Vec::new(), ..status.clone() }), Attended));
     }
 }

@@ -4,22 +4,22 @@ use bevy_ecs::prelude::*;
 use dragnet_signals::core::SimWorld;
 use dragnet_view::{
     BeliefViewFields, HqView, HqViewFields, ObjectiveViewFields, SweptCellFields, TaskViewFields,
-    UnitViewFields,
+    UnitView, UnitViewFields,
 };
 use glam::Vec2;
 
-use crate::Briefing;
-use crate::allotment::Purpose;
 use crate::belief::Belief;
 use crate::coverage::{Coverage, centre_of};
+use crate::guesses::heat_map;
 use crate::halts::LastHalt;
 use crate::supply::Wrecks;
-use crate::tasking::Task;
-use crate::threat::objectives;
+use crate::threat::suggested_threat;
 use crate::units::Unit;
+use crate::{Briefing, Objective, Purpose, Task};
 
 pub(crate) fn view(world: &World) -> HqView {
-    let (now, Briefing { belief: rules, search, .. }) = (world.now(), world.resource());
+    let (now, briefing @ Briefing { belief: rules, search, objectives, .. }) =
+        (world.now(), world.resource());
     let open_tasks = || world.each::<Task>().filter(|(_, task)| !task.is_done);
     let belief = |(entity, belief): (Entity, &Belief)| {
         let id = world.id_of(entity)?;
@@ -39,28 +39,10 @@ pub(crate) fn view(world: &World) -> HqView {
             .into(),
         )
     };
-    let unit = |(entity, Unit(status)): (Entity, &Unit)| {
-        UnitViewFields {
-            name: world.label_of(entity).to_owned(),
-            at: status.at.into(),
-            age: (now - status.time).seconds(),
-            strength: status.strength,
-            small_arms: status.ammunition.small_arms,
-            mounted: status.ammunition.mounted,
-            report: world
-                .get::<Task>(entity)
-                .map_or_else(|| world.get::<LastHalt>(entity)?.report, |task| task.report),
-            task: (world.get::<Task>(entity).filter(|task| !task.is_done)).and_then(|task| {
-                Some(
-                    TaskViewFields {
-                        order: task.directive.word().to_owned(),
-                        at: task.directive.position()?.into(),
-                    }
-                    .into(),
-                )
-            }),
-        }
-        .into()
+    let objective = |objective: &Objective| {
+        let beliefs = world.each::<Belief>().map(|found| found.1);
+        let threat = objective.threat + suggested_threat(objective, beliefs, now, briefing);
+        ObjectiveViewFields { name: objective.name.clone(), at: objective.at.into(), threat }.into()
     };
     let swept =
         world.resource::<Coverage>().visits(now, search).filter(|(_, visit)| visit.was_reached);
@@ -77,18 +59,29 @@ pub(crate) fn view(world: &World) -> HqView {
             .into()
         }))
         .collect(),
-        objectives: (objectives(world).into_iter())
-            .map(|objective| {
-                ObjectiveViewFields {
-                    name: objective.name.to_owned(),
-                    at: objective.at.into(),
-                    threat: objective.threat,
-                }
-                .into()
-            })
-            .collect(),
-        units: world.each::<Unit>().map(unit).collect(),
+        objectives: objectives.iter().map(objective).collect(),
+        units: world.each::<Unit>().map(|(entity, unit)| unit_view(world, entity, unit)).collect(),
         wrecks: world.resource::<Wrecks>().0.iter().map(Vec2::to_array).collect(),
+        heat: heat_map(world),
+    }
+    .into()
+}
+
+fn unit_view(world: &World, entity: Entity, Unit(status): &Unit) -> UnitView {
+    let task = world.get::<Task>(entity);
+    let task_view = |task: &Task| {
+        let (order, why) = (task.directive.word().to_owned(), task.why.word().to_owned());
+        Some(TaskViewFields { order, at: task.directive.position()?.into(), why }.into())
+    };
+    UnitViewFields {
+        name: world.label_of(entity).to_owned(),
+        at: status.at.into(),
+        age: (world.now() - status.time).seconds(),
+        strength: status.strength,
+        small_arms: status.ammunition.small_arms,
+        mounted: status.ammunition.mounted,
+        report: task.map_or_else(|| world.get::<LastHalt>(entity)?.report, |task| task.report),
+        task: task.filter(|task| !task.is_done).and_then(task_view),
     }
     .into()
 }

@@ -38,8 +38,8 @@ pub use order::{
     metres_left, order_for, orders_of,
 };
 pub use plan::{
-    Goal, Plan, RoutePoint, Start, StartFault, StartPose, Survey, is_passable, path_through,
-    place_on_road, plan_around, plan_authored, plan_by_road, plan_trip,
+    Goal, Plan, RoutePoint, Start, StartFault, StartPose, Survey, check_on_map, is_passable,
+    path_through, place_on_road, plan_around, plan_authored, plan_by_road, plan_trip,
 };
 pub use release::{
     Armed, change_of_crew, is_drivable, is_under_way, player_aboard, release_all, unfitness_of,

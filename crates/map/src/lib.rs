@@ -54,5 +54,5 @@ pub use proving_ground::proving_ground;
 pub use ribbon::{Ribbon, SHOULDER_M, Station};
 pub use routing::{Danger, Hindrances, LAST_RESORT_S, RoutesTo};
 pub use scenery::{Building, Mast, PowerLine, Scenery, Tree};
-pub use sight::Woods;
+pub use sight::{Eyesight, STANDING_EYES_M, Woods};
 pub use terrain::{CELL_M, Cover, Terrain, cubic_weights};

@@ -205,6 +205,11 @@ impl Network {
         &self.links
     }
 
+    /// The numbers of the nodes at a link's start and end. Links that meet share one.
+    pub fn nodes(&self, link: usize) -> [usize; 2] {
+        self.links[link].nodes
+    }
+
     pub fn line(&self, link: usize) -> &Line {
         &self.lines[link]
     }

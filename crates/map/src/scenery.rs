@@ -41,6 +41,14 @@ impl Building {
         (self.to_local(point).abs() - self.half_size).max(Vec2::ZERO).length()
     }
 
+    /// Whether a line on the map passes through it.
+    pub fn is_crossed_by(&self, from: Vec2, to: Vec2) -> bool {
+        let [from, to] = [from, to].map(|end| self.to_local(end));
+        let (middle, half) = (from.midpoint(to), (to - from) / 2.0);
+        middle.abs().cmple(self.half_size + half.abs()).all()
+            && half.perp_dot(middle).abs() <= self.half_size.dot(half.perp().abs())
+    }
+
     /// The heights of its footing and its roof.
     pub fn floor_and_roof(&self, terrain: &crate::Terrain) -> (f32, f32) {
         let ground = self.corners().map(|corner| terrain.height(corner));

@@ -6,10 +6,10 @@ use dragnet_combat::weapon_range;
 use dragnet_core::{FieldSystems, RegisterState, Sense, StableId};
 use dragnet_forces::{
     Dismounted, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Person, Protected, Roster,
-    capture, is_at_large, is_serving,
+    capture, is_at_large, is_serving, locate,
 };
 use dragnet_movement::{SetOff, Walking, walk_to, walk_up_to};
-use dragnet_perception::{Eyes, LYING_M, Sight, SightRules, is_glance_tick};
+use dragnet_perception::{Eyes, LYING_M, Sight, SightRules, Vision, is_glance_tick, top_of};
 use dragnet_units::unit_of;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
     app.register_state::<Fetching>("fetching").add_observer(drop_errand);
     app.add_systems(
         Sense,
-        (take_prisoners.run_if(is_glance_tick), come_back).chain().in_set(FieldSystems::Capture),
+        (take_prisoners, come_back).chain().run_if(is_glance_tick).in_set(FieldSystems::Capture),
     );
 }
 
@@ -79,37 +79,55 @@ fn is_on_patrol(world: &World, soldier: Entity) -> bool {
     unit.is_some_and(|(_, unit)| !unit.is_convoy)
 }
 
-/// The first of a patrol who sees him goes, unless someone is on his way.
+/// From each group that sees him, the first who does goes, unless one of its own is on his way.
 fn send_for(
     world: &mut World,
     (whom, at): (StableId, Vec3),
     soldiers: &[(StableId, Entity, Vec3)],
-) -> Option<()> {
+) {
     let errand = |soldier: Entity| world.get::<Fetching>(soldier).map(|fetching| fetching.whom);
-    if soldiers.iter().any(|soldier| errand(soldier.1) == Some(whom)) {
-        return None;
-    }
+    let group = |soldier: Entity| world.get::<MemberOf>(soldier).map(|member| member.0);
+    let on_their_way = soldiers.iter().filter(|soldier| errand(soldier.1) == Some(whom));
+    let mut busy: Vec<_> = on_their_way.map(|soldier| group(soldier.1)).collect();
     let range = world.resource::<SightRules>().range;
     let sees = |soldier| {
         Eyes::of(world, soldier)
             .is_some_and(|eyes| eyes.see(Sight::of(world), at + Vec3::Y * LYING_M, range))
     };
-    let is_free = |soldier| errand(soldier).is_none() && is_on_patrol(world, soldier);
-    let &(_, soldier, from) =
-        soldiers.iter().find(|soldier| is_free(soldier.1) && sees(soldier.1))?;
-    let back_to = world.get::<Walking>(soldier).map_or(from.xz(), |walking| walking.goal);
-    walk_up_to(world, soldier, at, world.resource::<InfantryRules>().speed);
-    world.entity_mut(soldier).insert(Fetching { whom, back_to });
-    Some(())
+    let mut going = Vec::new();
+    for &(_, soldier, from) in soldiers {
+        let is_free = errand(soldier).is_none() && !busy.contains(&group(soldier));
+        if is_free && is_on_patrol(world, soldier) && sees(soldier) {
+            busy.push(group(soldier));
+            going.push((soldier, from));
+        }
+    }
+    for (soldier, from) in going {
+        let back_to = world.get::<Walking>(soldier).map_or(from.xz(), |walking| walking.goal);
+        walk_up_to(world, soldier, at, world.resource::<InfantryRules>().speed);
+        world.entity_mut(soldier).insert(Fetching { whom, back_to });
+    }
 }
 
+/// He turns back when he sees that the man is up, dead or taken, or gets there and sees nobody.
 fn come_back(
-    soldiers: Query<(Entity, &Fetching)>,
-    (roster, rules): (Roster, Res<FieldRules>),
+    soldiers: Query<(&StableId, Entity, &Fetching, Has<Walking>)>,
+    (roster, vision, rules): (Roster, Vision, Res<FieldRules>),
     mut commands: Commands,
 ) {
-    for (soldier, &Fetching { whom, back_to }) in &soldiers {
-        if roster.find(whom).and_then(|whom| roster.read(whom)) != Some(&Life::Unconscious) {
+    let sight = vision.sight();
+    let life_as_seen = |soldier, whom| {
+        let man = roster.find(whom)?;
+        let life = *roster.read::<Life>(man)?;
+        let at = match life {
+            Life::Unconscious | Life::Dead => locate(&roster, man)?.0 + Vec3::Y * LYING_M,
+            _ => top_of(&roster, man)?,
+        };
+        Eyes::of(&roster, soldier)?.see(sight, at, sight.rules.range).then_some(life)
+    };
+    for (_, soldier, &Fetching { whom, back_to }, is_walking) in soldiers.iter().sort::<&StableId>()
+    {
+        if life_as_seen(soldier, whom).map_or(!is_walking, |life| life != Life::Unconscious) {
             let pace = rules.patrol_speed;
             commands.queue(move |world: &mut World| walk_to(world, soldier, back_to, pace));
         }

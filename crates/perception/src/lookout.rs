@@ -25,6 +25,8 @@ const BOUND: Vec2 = Vec2::splat(MAX_SIDE_M / 2.0);
 const ATTENDED_RAD: f32 = 0.5;
 /// Bodies this near one another are found, and reported, as one.
 const ONE_FIND_M: f32 = 25.0;
+/// Escapees this near one another are counted as one party.
+const ONE_PARTY_M: f32 = 200.0;
 /// How many groups a thread takes at a time.
 const GLANCE_BATCH: usize = 2;
 
@@ -38,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default, Serialize, Deserialize)]
 pub struct Lookout {
     watching: BTreeMap<StableId, Attention>,
-    /// Bodies and wrecks, which are reported once.
+    /// The dead, prisoners and wrecks, which are reported once.
     found: BTreeSet<StableId>,
 }
 
@@ -57,6 +59,8 @@ pub struct Notice {
     pub target: Target,
     /// Whether it has only now been noticed.
     pub is_first: bool,
+    /// How many escapees are in sight beside the target.
+    pub heads: usize,
 }
 
 /// This tick's, in order of group. They are taken before the tick ends, and so are no state.
@@ -80,7 +84,7 @@ fn look_around(
     workers: Res<Workers>,
     mut notices: ResMut<Notices>,
 ) {
-    let (targets, sight) = (targets.list(&roster), vision.sight());
+    let (targets, sight) = (targets.list(&roster, &rules), vision.sight());
     let (now, interval) = (clock.now(), rules.sighting_interval.ticks());
     let scene = Scene { roster: &roster, sight, now, interval };
     let range = sight.rules.range.max(sight.rules.vehicle_range) + SEAT_REACH_M;
@@ -138,13 +142,7 @@ impl Lookout {
 
     /// Where the escapee that it is watching was last seen.
     pub fn watched(&self) -> Option<Vec2> {
-        let noticed = self
-            .watching
-            .iter()
-            .filter(|(id, attention)| attention.awareness >= 1.0 && !self.found.contains(id));
-        noticed
-            .max_by_key(|(_, attention)| attention.last_in_sight)
-            .map(|(_, attention)| attention.last_at)
+        self.noticed().max_by_key(|it| it.last_in_sight).map(|attention| attention.last_at)
     }
 
     fn glance(&mut self, scene: Scene, group: Entity, targets: &[&Target]) -> Vec<Notice> {
@@ -162,7 +160,7 @@ impl Lookout {
             // A group's own dead are a distress call, not a find.
             let is_own =
                 roster.read::<MemberOf>(target.entity).is_some_and(|member| member.0 == group);
-            let range = if target.is_mounted { rules.vehicle_range } else { rules.range };
+            let range = rules.eyesight().range_for(target.is_mounted);
             let is_known = is_own || self.found.contains(&target.id);
             let mut seers =
                 eyes.iter().filter(|eyes| !is_known && eyes.see(sight, target.at, range));
@@ -181,10 +179,11 @@ impl Lookout {
                 (attention.awareness + pace * (GLANCE.seconds() / needed) as f32).min(1.0);
             (attention.last_in_sight, attention.last_at) = (now, target.at.xz());
             if attention.awareness >= 1.0
-                && attention.last_reported.is_none_or(|last| now - last >= interval)
+                && (target.kind == TargetKind::Stopped
+                    || attention.last_reported.is_none_or(|last| now - last >= interval))
             {
                 let is_first = attention.last_reported.replace(now).is_none();
-                due.push(Notice { group, target: *target, is_first });
+                due.push(Notice { group, target: *target, is_first, heads: 0 });
                 let beside = targets.iter().filter(|other| {
                     other.kind == target.kind
                         && other.at.distance(target.at)
@@ -195,6 +194,19 @@ impl Lookout {
                 );
             }
         }
+        for notice in &mut due {
+            notice.heads = self.escapees_near(notice.target.at.xz());
+        }
         due
+    }
+
+    fn escapees_near(&self, at: Vec2) -> usize {
+        self.noticed().filter(|attention| attention.last_at.distance(at) <= ONE_PARTY_M).count()
+    }
+
+    /// The escapees whom it has noticed, and not yet forgotten.
+    fn noticed(&self) -> impl Iterator<Item = &Attention> {
+        let open = self.watching.iter().filter(|(id, _)| !self.found.contains(id));
+        open.map(|(_, attention)| attention).filter(|attention| attention.awareness >= 1.0)
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Checker, Seconds};
-use dragnet_map::Woods;
+use dragnet_map::{Eyesight, Woods};
 use serde::{Deserialize, Serialize};
 
 #[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
@@ -23,6 +23,11 @@ pub struct SightRules {
 impl SightRules {
     pub fn woods(&self) -> Woods {
         Woods { height: self.wood_height, depth: self.wood_depth }
+    }
+
+    pub fn eyesight(&self) -> Eyesight {
+        let Self { range, vehicle_range, field_of_view, .. } = *self;
+        Eyesight { range, vehicle_range, field_of_view, woods: self.woods() }
     }
 
     pub fn check(&self, checker: &mut Checker) {

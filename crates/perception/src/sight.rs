@@ -3,13 +3,12 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_forces::{Forces, OnFoot, SeatedIn, has_gun, locate};
-use dragnet_map::Map;
+use dragnet_map::{Map, STANDING_EYES_M};
 use dragnet_physics::{Ground, SceneryShapes};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::SightRules;
 
-const STANDING_EYES_M: f32 = 1.6;
 const SEATED_EYES_M: f32 = 0.8;
 /// How high someone is who lies on the ground.
 pub const LYING_M: f32 = 0.3;
@@ -44,11 +43,7 @@ impl<'a> Sight<'a> {
 
     /// How far off a person or a vehicle can be seen.
     pub fn range_for(self, forces: &impl Forces, target: Entity) -> f32 {
-        if forces.read::<OnFoot>(target).is_some() {
-            self.rules.range
-        } else {
-            self.rules.vehicle_range
-        }
+        self.rules.eyesight().range_for(forces.read::<OnFoot>(target).is_none())
     }
 
     /// Whether people who stood at two points could see each other, as anyone can judge from the ground.
@@ -89,14 +84,19 @@ impl Eyes {
 
     pub fn see(&self, sight: Sight, target: Vec3, range: f32) -> bool {
         let (towards, rules) = ((target - self.at).xz(), sight.rules);
+        towards.length() <= range
+            && (towards.length() <= rules.close_range || self.face(rules, towards))
+            && sight.is_clear(self.at, target)
+    }
+
+    /// Whether a direction is within their field of view.
+    pub fn face(&self, rules: &SightRules, towards: Vec2) -> bool {
         let degrees = match self.view {
             View::Ahead => rules.field_of_view,
             View::Gunner => rules.gunner_field_of_view,
             View::AllRound => 360.0,
         };
-        towards.length() <= range
-            && (towards.length() <= rules.close_range || is_in_view(self.heading, towards, degrees))
-            && sight.is_clear(self.at, target)
+        is_in_view(self.heading, towards, degrees)
     }
 
     /// For someone who is looking about him.

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::StableId;
-use dragnet_forces::{Forces, Person, Roster, SeatedIn, locate};
+use dragnet_forces::{FieldRules, Forces, Person, Roster, SeatedIn, locate};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use glam::Vec3;
@@ -17,6 +17,8 @@ pub enum TargetKind {
     Body,
     /// A vehicle that will not drive again.
     Wreck,
+    /// An escapee who is dead or a prisoner.
+    Stopped,
 }
 
 #[derive(Clone, Copy)]
@@ -36,18 +38,21 @@ pub(crate) struct Targets<'w, 's> {
 
 impl Targets<'_, '_> {
     /// In order of ID.
-    pub fn list(&self, roster: &Roster) -> Vec<Target> {
+    pub fn list(&self, roster: &Roster, rules: &FieldRules) -> Vec<Target> {
         let people = self.people.iter().filter_map(|(&id, entity, person, life)| {
             match (life, &person.character) {
                 (Life::Active, None) => Some((id, entity, TargetKind::Escapee)),
                 (Life::Dead, Some(_)) => Some((id, entity, TargetKind::Body)),
+                (Life::Dead | Life::Captured, None) if rules.reports_stopped_escapees => {
+                    Some((id, entity, TargetKind::Stopped))
+                }
                 _ => None,
             }
         });
         let wrecks = self.vehicles.iter().filter(|found| *found.2 != Condition::Sound);
         let place = |(id, entity, kind)| {
             let is_mounted = roster.read::<SeatedIn>(entity).is_some();
-            let at = match kind == TargetKind::Body && !is_mounted {
+            let at = match roster.read(entity) == Some(&Life::Dead) && !is_mounted {
                 true => locate(roster, entity)?.0 + Vec3::Y * LYING_M,
                 false => top_of(roster, entity)?,
             };

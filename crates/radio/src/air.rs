@@ -9,19 +9,16 @@ use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
 use crate::queue::{MessageOf, carrier, drop_unsent, unfitness, waiting};
-use crate::{Coverage, Message, Messages, Payload, Station, Topic};
+use crate::{Coverage, HQ, Message, Messages, Payload, Station, Topic};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<OnAir>("on_air").insert_state_resource("jamming", Jamming(false));
-    app.insert_state_resource("messages_sent", MessagesSent(0)).init_resource::<Delivered>();
+    app.init_resource::<Delivered>();
     app.add_systems(Sense, (carry_messages, start_messages).chain().in_set(TickSystems::Radio));
 }
 
 #[derive(Resource, Serialize, Deserialize)]
 pub struct Jamming(pub bool);
-
-#[derive(Resource, Serialize, Deserialize)]
-struct MessagesSent(u64);
 
 /// A message takes its whole time on air even once it is spoilt, since its sender cannot tell.
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
@@ -145,11 +142,8 @@ fn start(world: &mut World, entity: Entity, group: Entity) {
     let Some((from, to, message)) = world.get::<Message>(entity).map(Message::heading) else {
         return;
     };
-    world.resource_mut::<MessagesSent>().0 += 1;
-    let (id, until) = (
-        world.resource::<MessagesSent>().0,
-        world.now() + world.resource::<Coverage>().rules.air_time.ticks(),
-    );
+    let id = world.get::<Station>(group).map_or(0, |it| it.id_at(world.now(), to != HQ));
+    let until = world.now() + world.resource::<Coverage>().rules.air_time.ticks();
     let found = carrier(world, group);
     let carrier = found.ok().and_then(|person| world.id_of(person));
     let spoilt = found.err().or_else(|| hindrance(world, group, carrier, true));

@@ -20,7 +20,9 @@ use bevy_app::App;
 pub use air::{Delivered, Jamming, OnAir};
 pub use coverage::Coverage;
 pub use loss::{Profile, knife_edge_loss};
-pub use queue::{HQ, Message, Messages, Payload, Station, Topic, send_command, send_report};
+pub use queue::{
+    HQ, Message, Messages, Payload, Station, Topic, carrier, send_command, send_report,
+};
 pub use rules::RadioRules;
 
 pub fn plugin(coverage: Coverage) -> impl Fn(&mut App) {

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, RegisterState, SimWorld, StableId};
+use dragnet_core::{Event, Reason, RegisterState, SimWorld, StableId, Ticks};
 use dragnet_forces::{Group, Members, find_group, is_serving};
 use dragnet_signals::{Command, News, Report, Status};
 use dragnet_view::Life;
@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Coverage, OnAir};
 
 pub const HQ: &str = "hq";
+/// More than two for each group that any budget allows.
+const IDS_PER_TICK: u64 = 1_000_000;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Station>("station").register_state::<Message>("message");
@@ -25,11 +27,19 @@ pub struct Station {
     pub(crate) last_sent_a_sighting: bool,
     /// The name of the unit that it speaks for, if that is not the group's own.
     pub call_sign: Option<String>,
+    /// Its group's place on the ledger.
+    number: u64,
 }
 
 impl Station {
-    pub fn new(operator: Option<StableId>) -> Self {
-        Self { operator, last_sent_a_sighting: false, call_sign: None }
+    pub fn new(number: u64, operator: Option<StableId>) -> Self {
+        Self { operator, last_sent_a_sighting: false, call_sign: None, number }
+    }
+
+    /// The ID of what goes up from it, or down to it, at a tick. A counter would not do: its gaps
+    /// would tell HQ how much had been lost.
+    pub fn id_at(&self, now: Ticks, is_down: bool) -> u64 {
+        now.0 * IDS_PER_TICK + 2 * self.number + u64::from(is_down)
     }
 }
 
@@ -136,7 +146,7 @@ pub(crate) fn drop_unsent(world: &mut World, message: Entity, reason: Reason) {
 }
 
 /// Who would carry a message now, or why nobody can.
-pub(crate) fn carrier(world: &World, group: Entity) -> Result<Entity, Reason> {
+pub fn carrier(world: &World, group: Entity) -> Result<Entity, Reason> {
     let operator = world.get::<Station>(group).ok_or(Reason::NoCarrier)?.operator;
     let entitled = || {
         world

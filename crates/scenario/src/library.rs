@@ -145,7 +145,8 @@ impl Library {
         let mut rules = self.default_rules()?;
         if version == Some(1) {
             let file = RonFile::new("version 1's rules", self.rules_v1);
-            let settings = file.parse()?;
+            let mut settings = file.parse()?;
+            file.restore_words(&[], &mut settings);
             file.check(|checker| rules_patch::patch(checker, &mut rules, &settings))?;
         }
         Ok(rules)
@@ -153,7 +154,8 @@ impl Library {
 
     /// A rules file may leave settings out, and gets its version's defaults for them.
     pub(crate) fn read_rules(&self, file: &RonFile) -> Result<Rules, InputError> {
-        let settings: Value = file.parse_version(Rules::VERSION)?;
+        let mut settings: Value = file.parse_version(Rules::VERSION)?;
+        file.restore_words(&[], &mut settings);
         let mut rules = self.rules_of_version(settings["version"].as_u64())?;
         file.check(|checker| {
             checker.require("version", settings.get("version").is_some(), || {

@@ -74,6 +74,7 @@ impl Library {
         }
         overrides.settings.iter().try_for_each(|setting| file.set::<Written>(setting))?;
         let mut written: Written = file.parse_version(VERSION)?;
+        file.restore_words(&["rules".to_owned()], &mut written.rules);
         if let Value::String(name) = &written.rules {
             (rules_path, written.rules) = (Some(name.into()), Value::Null);
         }

@@ -1,7 +1,8 @@
 //! Lays the figures that differ over the default rules.
 
 use dragnet_core::{Checker, listed};
-use dragnet_sim::Rules;
+use dragnet_sim::{Rules, StrategyName};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Faults go to the checker, and leave the rules as they were.
@@ -36,6 +37,11 @@ fn merge(checker: &mut Checker, base: &mut Value, difference: &Value) {
         }
         (Value::Bool(base), &Value::Bool(given)) => *base = given,
         (Value::Bool(_), _) => checker.fail("expected true or false"),
+        // The strategy is the only setting that is a word.
+        (base @ Value::String(_), _) => match StrategyName::deserialize(difference) {
+            Ok(_) => *base = difference.clone(),
+            Err(_) => checker.fail("expected Intercept or Outward"),
+        },
         (base, _) if base.is_u64() => match difference.as_u64() {
             Some(whole) if whole <= u64::from(u32::MAX) => *base = whole.into(),
             _ => checker

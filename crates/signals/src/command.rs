@@ -56,6 +56,10 @@ pub enum Directive {
         crew: CrewAddress,
         on: Evidence,
     },
+    /// A unit on foot keeps so many men, and the rest become a unit of their own.
+    Split {
+        keeps: usize,
+    },
 }
 
 impl Directive {
@@ -65,13 +69,14 @@ impl Directive {
             Self::Return => "return",
             Self::Hold { .. } => "hold",
             Self::Resume { .. } => "resume",
+            Self::Split { .. } => "split",
         }
     }
 
     pub fn position(&self) -> Option<Vec2> {
         match self {
             Self::Order(order) => order.points().first().copied(),
-            Self::Return | Self::Hold { .. } | Self::Resume { .. } => None,
+            Self::Return | Self::Hold { .. } | Self::Resume { .. } | Self::Split { .. } => None,
         }
     }
 }

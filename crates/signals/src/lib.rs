@@ -13,12 +13,14 @@
 //! ```
 
 mod command;
+mod look;
 mod order;
 mod report;
 
 pub use command::{Command, CommandId, CrewAddress, Directive};
 /// HQ's world is built of the same parts as the field's, and gets them here.
 pub use dragnet_core as core;
+pub use look::{Arcs, Look};
 pub use order::Order;
 pub use report::{
     Ammunition, CrewOrder, Duty, Evidence, News, Observation, Report, Status, Sweep, Tasking,

@@ -44,6 +44,11 @@ impl Order {
         }
     }
 
+    /// Whether a unit gives it up if HQ does not repeat it. Otherwise one that lost its radio would stand there for ever.
+    pub fn needs_renewing(&self) -> bool {
+        matches!(self, Self::MoveTo { .. } | Self::Watch { .. } | Self::Block { .. })
+    }
+
     /// Where the unit is to go.
     pub fn points(&self) -> &[Vec2] {
         match self {

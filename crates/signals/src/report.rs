@@ -4,11 +4,12 @@ use dragnet_core::Ticks;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{CommandId, CrewAddress};
+use crate::{CommandId, CrewAddress, Look};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
-    /// The ID of the radio message that carries it.
+    /// The ID of the radio message that carries it. It says only who sent it and when, so no gap
+    /// between two IDs tells of a report that was lost.
     pub id: u64,
     /// The unit or the convoy's crew that sent it.
     pub from: String,
@@ -21,6 +22,7 @@ impl Report {
         match self.news {
             Some(News::Sighting { .. }) => "sighting",
             Some(News::Body(_)) => "body",
+            Some(News::Stopped(_)) => "stopped",
             Some(News::Distress(_)) => "distress",
             Some(News::Wreck(_)) => "wreck",
             Some(News::Swept(_)) => "swept",
@@ -31,11 +33,20 @@ impl Report {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum News {
-    Sighting { id: u64, seen: Observation, is_mounted: bool },
+    Sighting {
+        id: u64,
+        seen: Observation,
+        is_mounted: bool,
+        /// How many escapees the group has in sight there, he included.
+        heads: usize,
+    },
+    /// One of HQ's own dead.
     Body(Observation),
     Distress(Observation),
     Wreck(Observation),
     Swept(Sweep),
+    /// An escapee who is dead or a prisoner.
+    Stopped(Observation),
 }
 
 /// Where and when something was seen, which is earlier than its report arrives.
@@ -71,6 +82,10 @@ pub struct Status {
     pub strength: usize,
     pub ammunition: Ammunition,
     pub duty: Duty,
+    /// Where it has looked lately and seen nobody, oldest first.
+    pub looks: Vec<Look>,
+    /// Where the first of its vehicles is that it can still drive.
+    pub vehicle: Option<Vec2>,
 }
 
 /// A group's rounds.

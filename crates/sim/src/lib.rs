@@ -36,12 +36,14 @@ pub use action::{Action, AuthoredPose, UnitOrder};
 pub use armament::Armament;
 
 pub use dragnet_forces::{Catalog, Extension, Fault, VehicleKind};
+pub use dragnet_hq::StrategyName;
 pub use dragnet_journey::Tactics;
 pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{
     BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Figure,
-    HqView, Identity, Insight, Life, Looks, MessageView, ObjectiveView, OrderState, OrderView,
-    Phase, Pose, RoundStatus, Stage, SweptCell, TaskView, UnitStatus, UnitView, VehicleStatus,
+    HeatCell, HqView, Identity, Insight, Life, Looks, MessageView, ObjectiveView, OrderState,
+    OrderView, Phase, Pose, RoundStatus, Stage, SweptCell, TaskView, UnitStatus, UnitView,
+    VehicleStatus,
 };
 pub use engine::{Engine, SIMULATION_VERSION, obey};
 pub use names::Names;

@@ -3,12 +3,18 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Directory, Event, SimWorld};
 use dragnet_forces::{Fault, Faults};
+use dragnet_hq::Hq;
 
 use crate::{Figure, Position, Simulation, figure, invariants, settling};
 
 /// The true world.
 pub fn internals(simulation: &mut Simulation) -> &mut World {
     simulation.field.world_mut()
+}
+
+/// Puts another HQ in charge, before the first tick.
+pub fn replace_hq(simulation: &mut Simulation, hq: Hq) {
+    simulation.hq = hq;
 }
 
 /// The digest of HQ's state alone.

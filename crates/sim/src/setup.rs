@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
-use dragnet_hq::Briefing;
+use dragnet_hq::{Briefing, Objective, Speeds};
 use dragnet_map::{Map, Mast};
 use dragnet_radio::{Coverage, HQ};
 use glam::Vec2;
@@ -44,11 +44,23 @@ impl Setup {
 
     /// What HQ is told before the run: the map, its places and the rules.
     pub fn briefing(&self) -> Briefing {
-        let Rules { belief, search, hold, radio, supply, cargo, .. } = self.rules;
+        let Rules { belief, search, hold, radio, supply, cargo, field, units, .. } = self.rules;
+        let coverage = self.coverage();
         Briefing {
             map: self.map.clone(),
             places: self.places.clone(),
+            objectives: Objective::of_the_plot(&self.places, &search),
             air_time: radio.air_time,
+            sighting_interval: field.sighting_interval,
+            return_time: units.return_time,
+            radio_reaches: Arc::new(move |at| coverage.reaches(at, false)),
+            eyesight: self.rules.sight.eyesight(),
+            speeds: Speeds {
+                hunting: field.patrol_speed * units.haste,
+                pursuing: self.rules.infantry.speed,
+                driving: self.rules.driving.cruise_speed,
+                fleeing: field.run_speed,
+            },
             belief,
             search,
             hold,

@@ -8,6 +8,7 @@
 
 mod block;
 mod idling;
+mod looks;
 mod manner;
 mod orders;
 mod party;
@@ -17,6 +18,7 @@ mod riders;
 mod rules;
 mod sightings;
 mod spawn;
+mod split;
 mod status;
 mod steps;
 mod task;
@@ -36,5 +38,5 @@ pub use unit::{Unit, find_unit, people_of, unit_of, vehicles_of};
 /// The app needs [`UnitRules`] as a resource.
 pub fn plugin(app: &mut App) {
     app.add_plugins((unit::plugin, task::plugin, steps::plugin, riders::plugin));
-    app.add_plugins((rearming::plugin, reporting::plugin, sightings::plugin));
+    app.add_plugins((rearming::plugin, reporting::plugin, sightings::plugin, looks::plugin));
 }

@@ -10,6 +10,8 @@ use dragnet_signals::Order;
 use glam::Vec2;
 
 use crate::block::blocking_spot;
+use crate::rules::UnitRules;
+use crate::task::{Giver, Task};
 
 /// A unit watches from no further than this from the point.
 const VANTAGE_RINGS_M: [f32; 3] = [0.0, 15.0, 30.0];
@@ -52,12 +54,15 @@ impl Manner {
         };
         Self { work, needs_riders, chases: matches!(order, Order::Pursue { .. }), word }
     }
+}
 
-    pub fn pace(self, world: &World) -> f32 {
-        match self.chases {
-            true => world.resource::<InfantryRules>().speed,
-            false => world.resource::<FieldRules>().patrol_speed,
-        }
+/// The speed of those on foot. They run in a pursuit, and hurry wherever HQ sends them to hunt.
+pub(crate) fn pace_of(world: &World, task: &Task) -> f32 {
+    let (manner, walk) = (Manner::of(&task.order), world.resource::<FieldRules>().patrol_speed);
+    match task.giver {
+        _ if manner.chases => world.resource::<InfantryRules>().speed,
+        Giver::Hq if manner.work != Work::Guard => walk * world.resource::<UnitRules>().haste,
+        _ => walk,
     }
 }
 

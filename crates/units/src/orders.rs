@@ -15,6 +15,7 @@ use crate::party::Party;
 use crate::reporting::{answer, speaker_of};
 use crate::rules::UnitRules;
 use crate::spawn::end_convoy_duty;
+use crate::split::split;
 use crate::task::{Giver, Step, Task};
 use crate::travel::start_for_goal;
 use crate::unit::{Unit, unit_of};
@@ -71,7 +72,7 @@ pub fn take_command(world: &mut World, group: Entity, command: &Command) -> Resu
             let is_on_it = |task: &Task| {
                 task.giver == Giver::Hq
                     && task.order == *order
-                    && !matches!(task.step, Step::Working { .. })
+                    && (order.needs_renewing() || !matches!(task.step, Step::Working { .. }))
             };
             if !world.get::<Task>(entity).is_some_and(is_on_it) {
                 begin(world, &party, (order.clone(), 0), Giver::Hq).map_err(|it| it.reason)?;
@@ -79,12 +80,32 @@ pub fn take_command(world: &mut World, group: Entity, command: &Command) -> Resu
         }
         Directive::Return if was_tasked => go_back(world, &party),
         Directive::Return => {}
+        Directive::Split { keeps } => {
+            split(world, &party, *keeps)?;
+            regroup_at_work(world, &party);
+        }
         Directive::Hold { .. } | Directive::Resume { .. } => return Err(Reason::Misaddressed),
     }
+    let is_tasked = match command.directive {
+        Directive::Split { .. } => was_tasked,
+        _ => command.directive != Directive::Return,
+    };
+    let lapses = world.now() + world.resource::<UnitRules>().return_time.ticks();
     if let Some(mut unit) = world.get_mut::<Unit>(entity) {
-        (unit.command, unit.is_tasked) = (command.id, command.directive != Directive::Return);
+        (unit.command, unit.is_tasked) = (command.id, is_tasked);
+        if matches!(&command.directive, Directive::Order(order) if order.needs_renewing()) {
+            unit.rests_until = lapses;
+        }
     }
     Ok(())
+}
+
+/// Those who are left after a split share the horizon out again.
+fn regroup_at_work(world: &mut World, party: &Party) {
+    let task = world.get_mut::<Task>(party.unit);
+    if let Some(mut task) = task.filter(|task| matches!(task.step, Step::Working { .. })) {
+        task.step = Step::Spreading;
+    }
 }
 
 /// Takes up its standing order again, at the nearest of its points, or else idles.

@@ -13,6 +13,7 @@ use dragnet_signals::{Ammunition, Duty, News, Observation, Status, Tasking};
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
+use crate::looks::Looks;
 use crate::party::Party;
 use crate::rules::UnitRules;
 use crate::unit::{Unit, unit_of};
@@ -32,9 +33,11 @@ pub(crate) struct Reporter {
 /// Gives a group a radio, and has it keep watch.
 pub(crate) fn equip(world: &mut World, group: Entity, operator: Option<StableId>) {
     let cadence = Cadence::of(world.get::<Group>(group).map_or("", |group| &group.name));
+    let number = world.each::<Group>().position(|found| found.0 == group).unwrap_or_default();
     world.entity_mut(group).insert((
         cadence,
-        Station::new(operator),
+        Station::new(number as u64, operator),
+        Looks::default(),
         Lookout::default(),
         Reporter::default(),
     ));
@@ -59,6 +62,7 @@ pub(crate) fn speaker_of(
 /// What a group would say now: of its unit, or in a convoy of itself. `None` if nobody is left to say it.
 pub fn status_of(world: &World, group: Entity) -> Option<Status> {
     let (entity, unit) = unit_of(world, speaker_of(world, [group].into_iter())?)?;
+    let (mut groups, mut drivable) = (vec![group], None);
     let (people, vehicles, at, duty) = if unit.is_convoy {
         let crew: Vec<_> = members_of(world, group).filter(|&it| is_serving(world, it)).collect();
         let (at, _) = locate(world, *crew.iter().min_by_key(|&&it| world.id_of(it))?)?;
@@ -67,6 +71,7 @@ pub fn status_of(world: &World, group: Entity) -> Option<Status> {
     } else {
         let party = Party::of(world, entity)?;
         let at = party.position(world)?;
+        (groups, drivable) = (party.groups, party.drivable.first().copied());
         (party.people, party.vehicles, at, unit_duty(unit, world.resource()))
     };
     let small_arms = || people.iter().filter_map(|&member| Arms::of(world, member));
@@ -76,7 +81,12 @@ pub fn status_of(world: &World, group: Entity) -> Option<Status> {
         mounted: guns.map(|arms| arms.rounds()).sum(),
         lacking: small_arms().map(|arms| arms.lacking()).sum(),
     };
-    Some(Status { time: world.now(), at, strength: people.len(), ammunition, duty })
+    // A column's vehicles all see much the same, so the first that has looked speaks for them.
+    let mut looks =
+        groups.into_iter().filter_map(|it| world.get::<Looks>(it).map(|it| it.0.clone()));
+    let looks = looks.find(|looks| !looks.is_empty()).unwrap_or_default();
+    let vehicle = drivable.and_then(|it| locate(world, it)).map(|(at, _)| at.xz());
+    Some(Status { time: world.now(), at, strength: people.len(), ammunition, duty, looks, vehicle })
 }
 
 fn unit_duty(unit: &Unit, rules: &UnitRules) -> Duty {
@@ -98,7 +108,7 @@ fn unit_duty(unit: &Unit, rules: &UnitRules) -> Duty {
 pub fn answer(world: &mut World, group: Entity) {
     let Some(status) = status_of(world, group) else { return };
     if let Some(mut reporter) = world.get_mut::<Reporter>(group) {
-        reporter.last = Some(status.clone());
+        reporter.last = Some(Status { looks: Vec::new(), ..status.clone() });
         send_report(world, group, Topic::Status, None, Some(status));
     }
 }

@@ -14,6 +14,7 @@ pub struct UnitRules {
     pub idle_pause: Seconds,
     pub return_time: Seconds,
     pub borrow_convoys: bool,
+    pub haste: f32,
 }
 
 impl UnitRules {
@@ -24,5 +25,6 @@ impl UnitRules {
         checker.range("idle_road_radius", self.idle_road_radius, 0.0..=5000.0);
         checker.range("idle_pause", self.idle_pause.0, 5.0..=86_400.0);
         checker.range("return_time", self.return_time.0, 30.0..=86_400.0);
+        checker.range("haste", self.haste, 1.0..=3.0);
     }
 }

@@ -2,32 +2,27 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, FieldSystems, RegisterState, Sense, SimWorld};
+use dragnet_core::{Event, FieldSystems, Sense, SimWorld};
 use dragnet_forces::Group;
 use dragnet_perception::{Notice, Notices, TargetKind};
-use dragnet_radio::{Topic, send_report};
+use dragnet_radio::{Station, Topic, send_report};
 use dragnet_signals::{News, Observation};
 use glam::Vec3Swizzles;
-use serde::{Deserialize, Serialize};
 
 use crate::status_of;
 use crate::unit::unit_of;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_state_resource("sightings_made", SightingsMade(0));
     app.add_systems(Sense, report_notices.in_set(FieldSystems::Tell));
 }
 
-#[derive(Resource, Serialize, Deserialize)]
-struct SightingsMade(u64);
-
-fn report_notices(world: &mut World) {
+pub(crate) fn report_notices(world: &mut World) {
     for notice in std::mem::take(&mut world.resource_mut::<Notices>().0) {
         tell(world, notice);
     }
 }
 
-fn tell(world: &mut World, Notice { group, target, is_first }: Notice) {
+fn tell(world: &mut World, Notice { group, target, is_first, heads }: Notice) {
     let Some(Group { name, .. }) = world.get(group) else { return };
     let (who, by, is_crew) = (
         world.label_of(target.entity).to_owned(),
@@ -43,15 +38,21 @@ fn tell(world: &mut World, Notice { group, target, is_first }: Notice) {
         world.record(Event::BodyFound { who, by });
         return send_report(world, group, Topic::OtherNews, Some(News::Body(seen)), None);
     }
+    if target.kind == TargetKind::Stopped {
+        // It takes the place of any sighting of him that still waits.
+        return send_report(
+            world,
+            group,
+            Topic::Target(target.id),
+            Some(News::Stopped(seen)),
+            None,
+        );
+    }
     if is_first {
         world.record(Event::PersonSeen { who, by });
     }
-    world.resource_mut::<SightingsMade>().0 += 1;
-    let news = News::Sighting {
-        id: world.resource::<SightingsMade>().0,
-        seen,
-        is_mounted: target.is_mounted,
-    };
+    let id = world.get::<Station>(group).map_or(0, |station| station.id_at(seen.time, false));
+    let news = News::Sighting { id, seen, is_mounted: target.is_mounted, heads };
     // At road speed, a crew's last status is soon too far behind to judge a contact by.
     let status = is_crew.then(|| status_of(world, group)).flatten();
     send_report(world, group, Topic::Target(target.id), Some(news), status);

@@ -13,7 +13,7 @@ use crate::manner::{Manner, Work};
 use crate::orders::{begin, end_task, go_back};
 use crate::party::Party;
 use crate::riders::{put_down, riders_in};
-use crate::task::{Step, Task};
+use crate::task::{Giver, Step, Task};
 use crate::travel::{go_on, start_for_goal};
 use crate::unit::Unit;
 use crate::work::{Outcome, arrive, face, keep_working};
@@ -68,10 +68,16 @@ fn advance_units(world: &mut World) {
             unit.post = unit.post.or(at);
         }
         match world.get::<Task>(unit).cloned() {
+            Some(task) if has_lapsed(world, unit, &task) => go_back(world, &party),
             Some(task) => advance(world, &party, task),
             None => rest(world, &party),
         }
     }
+}
+
+fn has_lapsed(world: &World, unit: Entity, task: &Task) -> bool {
+    let is_overdue = world.get::<Unit>(unit).is_some_and(|unit| unit.rests_until <= world.now());
+    task.giver == Giver::Hq && task.order.needs_renewing() && is_overdue
 }
 
 fn advance(world: &mut World, party: &Party, mut task: Task) {

@@ -11,7 +11,7 @@ use dragnet_perception::GLANCE;
 use dragnet_view::OrderState;
 use glam::Vec2;
 
-use crate::manner::{Manner, Work};
+use crate::manner::{Manner, Work, pace_of};
 use crate::party::{Party, is_near};
 use crate::riders::{call_back, get_riders_in, get_riders_out, outside, riders_in, roadside};
 use crate::rules::UnitRules;
@@ -102,7 +102,7 @@ fn after_drive(
 
 fn set_off(world: &mut World, party: &Party, task: &mut Task) -> Step {
     let manner = Manner::of(&task.order);
-    let (pace, is_block) = (manner.pace(world), manner.work == Work::Block);
+    let (pace, is_block) = (pace_of(world, task), manner.work == Work::Block);
     if party.vehicles.is_empty() {
         walk_in_file(world, &party.on_foot(world), task.goal, pace);
         return Step::Walking;
@@ -199,7 +199,7 @@ fn go_on_foot(world: &mut World, party: &Party, task: &Task) -> Option<Step> {
     let walkers = party.on_foot(world);
     let is_beside_it = is_there && are_all_in && manner.work == Work::Block;
     (!walkers.is_empty() && !is_beside_it).then(|| {
-        walk_in_file(world, &walkers, task.goal, manner.pace(world));
+        walk_in_file(world, &walkers, task.goal, pace_of(world, task));
         Step::Walking
     })
 }

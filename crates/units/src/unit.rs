@@ -35,7 +35,7 @@ pub struct Unit {
     pub(crate) command: CommandId,
     pub(crate) is_tasked: bool,
     pub(crate) swept: Option<Sweep>,
-    /// With no task, it finds itself one at this time.
+    /// With no task, or one that HQ has failed to renew, it finds itself one at this time.
     pub(crate) rests_until: Ticks,
 }
 

@@ -16,6 +16,22 @@ growing! {
         pub units: Vec<UnitView>,
         /// The wrecks that have been reported.
         pub wrecks: Vec<[f32; 2]>,
+        /// The heat map of its guesses at where escapees are now, hottest first. `Outward` makes none.
+        #[serde(default)]
+        pub heat: Vec<HeatCell>,
+    }
+}
+
+growing! {
+    /// A square of the heat map.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct HeatCell from HeatCellFields {
+        /// Its middle.
+        pub centre: [f32; 2],
+        /// Its side.
+        pub size: f32,
+        /// Its share of the weight of all guesses, from 0 to 1.
+        pub share: f32,
     }
 }
 
@@ -103,5 +119,8 @@ growing! {
         pub order: String,
         /// The point that it was sent to.
         pub at: [f32; 2],
+        /// The `why` of its `hq.order`.
+        #[serde(default)]
+        pub why: String,
     }
 }

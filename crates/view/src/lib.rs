@@ -27,8 +27,9 @@ pub use convoy::{
 };
 pub use figure::{Figure, Identity, IdentityFields, Looks, LooksFields, Pose, PoseFields};
 pub use hq::{
-    BeliefView, BeliefViewFields, HqView, HqViewFields, ObjectiveView, ObjectiveViewFields,
-    SweptCell, SweptCellFields, TaskView, TaskViewFields, UnitView, UnitViewFields,
+    BeliefView, BeliefViewFields, HeatCell, HeatCellFields, HqView, HqViewFields, ObjectiveView,
+    ObjectiveViewFields, SweptCell, SweptCellFields, TaskView, TaskViewFields, UnitView,
+    UnitViewFields,
 };
 pub use insight::{
     CourseView, CourseViewFields, Insight, InsightFields, MessageView, MessageViewFields,

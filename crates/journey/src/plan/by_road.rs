@@ -24,7 +24,15 @@ use crate::{Plan, PlanRules, RoutePoint, Start, Survey};
 /// many seconds of driving.
 const DISPLACEMENT_S_PER_M: f32 = 0.2;
 
+/// What a plan goes by.
+#[derive(Clone, Copy, PartialEq)]
+enum Grounds {
+    Map,
+    World,
+}
+
 struct Planner<'a> {
+    grounds: Grounds,
     world: &'a World,
     map: &'a Map,
     rules: &'a PlanRules,
@@ -49,8 +57,28 @@ pub fn plan_by_road(
 pub fn plan_around(
     world: &World,
     formation: &Formation,
+    ends: (Vec2, Option<Vec2>),
+    dangers: &[Danger],
+) -> Result<Plan, Refusal> {
+    plan(world, formation, ends, dangers, Grounds::World)
+}
+
+/// Whether the map alone allows such a plan. Nobody and nothing that stands on it changes the answer.
+pub fn check_on_map(
+    world: &World,
+    formation: &Formation,
+    (from, to): (Vec2, Vec2),
+    dangers: &[Danger],
+) -> Result<(), Refusal> {
+    plan(world, formation, (from, Some(to)), dangers, Grounds::Map).map(|_| ())
+}
+
+fn plan(
+    world: &World,
+    formation: &Formation,
     (from, to): (Vec2, Option<Vec2>),
     dangers: &[Danger],
+    grounds: Grounds,
 ) -> Result<Plan, Refusal> {
     let (map, lengths) = (&*world.resource::<Ground>().0, &formation.lengths[..]);
     let rules = &world.resource::<PlanRules>().for_column(lengths.len());
@@ -72,6 +100,7 @@ pub fn plan_around(
     let hindrances = Hindrances { dangers: &dangers, ..Hindrances::default() };
     let routes = to.map(|to| (to, routes_to_parking(map, hindrances, (to, radius), column)));
     let mut planner = Planner {
+        grounds,
         world,
         map,
         rules,
@@ -143,6 +172,9 @@ impl<'a> Planner<'a> {
         let spaces =
             starts.iter().enumerate().map(|(index, start)| self.survey.ground(index, start));
         let spaces = spaces.collect::<Result<Vec<_>, _>>().map_err(Miss::Start)?;
+        if self.grounds == Grounds::Map {
+            return Ok(());
+        }
         self.formations_queried += 1;
         spaces.iter().try_for_each(|space| self.survey.clearance(space)).map_err(Miss::Start)
     }

@@ -23,7 +23,7 @@ use crate::rules::ConvoyRules;
 
 pub use authored::{StartPose, plan_authored};
 pub(crate) use authored::{Stretch, lay_stretch};
-pub use by_road::{plan_around, plan_by_road};
+pub use by_road::{check_on_map, plan_around, plan_by_road};
 pub(crate) use detour::{Blocked, WayOut, plan_detour};
 pub use onward::{Goal, plan_trip};
 pub(crate) use onward::{Onward, plan_onward};

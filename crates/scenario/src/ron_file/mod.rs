@@ -12,6 +12,7 @@ use dragnet_core::{Checker, Problem};
 use dragnet_sim::Action;
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use self::outline::Node;
 
@@ -131,6 +132,13 @@ impl RonFile {
                 ),
             )
         })
+    }
+
+    /// Untyped RON drops a bare word such as `Outward`. This puts each back, as text, into the value at a path.
+    pub fn restore_words(&self, path: &[String], value: &mut Value) {
+        if let (node, []) = Node::of(&self.text).descend(path) {
+            node.restore_words(&self.text, value);
+        }
     }
 
     pub fn check(&self, check: impl FnOnce(&mut Checker)) -> Result<(), InputError> {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde_json::Value;
+
 const MAX_DEPTH: usize = 64;
 
 /// One value. The text need not be valid: the outline just stops where it makes no sense.
@@ -29,6 +31,17 @@ impl Node {
     pub fn descend<'p>(&self, path: &'p [String]) -> (&Self, &'p [String]) {
         let child = path.first().and_then(|step| self.children.iter().find(|(key, _)| key == step));
         child.map_or((self, path), |(_, child)| child.descend(&path[1..]))
+    }
+
+    pub fn restore_words(&self, text: &str, value: &mut Value) {
+        for (key, child) in &self.children {
+            let Some(value) = value.get_mut(key) else { continue };
+            let word = &text[child.span.clone()];
+            if value.is_null() && word != "None" && word.chars().all(char::is_alphabetic) {
+                *value = word.into();
+            }
+            child.restore_words(text, value);
+        }
     }
 }
 

@@ -5,8 +5,8 @@ use dragnet_convoy::{OpenReceipts, dispatch, reserve};
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
 use dragnet_forces::{Forces, Formation, issue, stock_of};
 use dragnet_hq::{Hq, Need};
-use dragnet_journey::{Plan, StartPose, plan_around, plan_authored, plan_by_road};
-use dragnet_map::compass_heading;
+use dragnet_journey::{Plan, StartPose, check_on_map, plan_around, plan_authored, plan_by_road};
+use dragnet_map::{Danger, compass_heading};
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::position::resolve_ends;
@@ -40,7 +40,7 @@ pub(super) fn dispatch_by_road(
     })
 }
 
-/// HQ names the bases and the dangers, from its reports alone. The first base that a plan reaches is taken.
+/// HQ picks the base from its reports and the map. Whether the convoy then gets away, it learns only by radio.
 pub(super) fn resupply(
     world: &mut World,
     hq: &mut Hq,
@@ -48,38 +48,19 @@ pub(super) fn resupply(
     kind: Kind,
     from: &Position,
 ) -> Result<(), Refusal> {
-    if world
-        .catalog()
-        .formation(kind.faction, kind.formation)
-        .is_ok_and(|it| it.cargo_truck().is_none())
-    {
+    let formation = world.catalog().formation(kind.faction, kind.formation)?;
+    if formation.cargo_truck().is_none() {
         return Err(
             Reason::Unable.because(format!("no vehicle of {:?} has `cargo: true`", kind.formation))
         );
     }
-    let ((needs, dangers), mut chosen) = (hq.plan_supply(), None);
-    let no_need =
-        Reason::NoNeed.because("no group at a base has reported that it lacks ammunition");
-    if needs.is_empty() {
-        return Err(no_need);
-    }
+    let from = from.resolve(world)?.xz();
+    let has_way = |to, dangers: &[Danger]| check_on_map(world, &formation, (from, to), dangers);
+    let (Need { base, at, rounds }, dangers) = hq.choose_supply(source, has_way)?;
     send(world, source, kind, |world, formation| {
-        let (from, mut first_refusal) = (from.resolve(world)?.xz(), None);
-        for need in needs {
-            match plan_around(world, formation, (from, Some(need.at)), &dangers) {
-                Ok(plan) => {
-                    chosen = Some(need);
-                    return Ok(plan);
-                }
-                Err(refusal) => _ = first_refusal.get_or_insert(refusal),
-            }
-        }
-        Err(first_refusal.unwrap_or(no_need))
+        plan_around(world, formation, (from, Some(at)), &dangers)
     })?;
-    if let Some(Need { base, rounds, .. }) = chosen {
-        hq.note_supply_sent(&base);
-        world.record(Event::SupplyChosen { source: source.to_owned(), base, need: rounds });
-    }
+    world.record(Event::SupplyChosen { source: source.to_owned(), base, need: rounds });
     Ok(())
 }
 

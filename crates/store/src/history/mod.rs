@@ -1,5 +1,6 @@
 //! Every change that has been made to stored state. docs/saves.md says how to add one.
 
+mod hunt;
 mod units;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,8 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk")] };
+pub(crate) const CHUNK: History =
+    History { first: "chunk", migrations: &[Widen("chunk"), Widen("chunk")] };
 
 pub(crate) const STATE: History = History {
     first: "
@@ -67,6 +69,26 @@ pub(crate) const STATE: History = History {
         Change("field/walking", |walks, _| {
             components(walks).try_for_each(|it| set_field(it, "goal_height", Value::Null))
         }),
+        Remove("field/messages_sent"),
+        Remove("field/sightings_made"),
+        Change("field/station", hunt::number_stations),
+        Add("field/looks", hunt::no_looks_yet),
+        Change("field/message", hunt::fill_out_reports),
+        Change("field/reporter", hunt::fill_out_last_statuses),
+        Change("hq/unit", hunt::fill_out_known_statuses),
+        Change("hq/task", hunt::explain_tasks),
+        Change("hq/belief", |beliefs, _| {
+            components(beliefs).try_for_each(|it| {
+                set_field(it, "heads", 1)?;
+                set_field(it, "seen_from", Value::Null)
+            })
+        }),
+        Widen("hq/barred"),
+        Add("hq/guesses", none_yet),
+        Add("hq/stopped", none_yet),
+        Add("hq/supplies_asked", |_| Ok(Value::Map(Vec::new()))),
+        Add("hq/trails", hunt::no_trails_yet),
+        Add("hq/intercept", hunt::no_plan_yet),
     ],
 };
 

@@ -9,7 +9,7 @@ use dragnet_core::{Sections, each_field, field, set_field};
 const CONVOY_BODIES: u64 = 19;
 
 /// A component's section, as each entity's ID and value.
-fn rows(sections: &Sections, name: &str) -> Result<Vec<(u64, Value)>, String> {
+pub(super) fn rows(sections: &Sections, name: &str) -> Result<Vec<(u64, Value)>, String> {
     sections.get(name)
 }
 
@@ -17,7 +17,7 @@ fn take(of: &mut Value, name: &str) -> Result<Value, String> {
     field(of, name).cloned()
 }
 
-fn plain(value: Result<Value, ciborium::value::Error>) -> Result<Value, String> {
+pub(super) fn plain(value: Result<Value, ciborium::value::Error>) -> Result<Value, String> {
     value.map_err(|error| error.to_string())
 }
 

@@ -8,6 +8,9 @@ const BELIEF: Color = Color::srgb(1.0, 0.25, 0.22);
 const SWEPT: Color = Color::srgb(0.3, 0.8, 1.0);
 const THREAT: Color = Color::srgb(0.95, 0.55, 1.0);
 const UNIT: Color = Color::srgb(0.6, 0.85, 1.0);
+const COOL: Color = Color::srgb(1.0, 0.85, 0.2);
+const HOT: Color = Color::srgb(1.0, 0.1, 0.1);
+const HEAT_RINGS: f32 = 6.0;
 const THREAT_RING_M: f32 = 150.0;
 /// A belief's arrow shows where it would be after this long.
 const ARROW_S: f32 = 15.0;
@@ -35,6 +38,38 @@ pub(super) fn draw_beliefs(subject: Subject, mut pen: Pen) {
     }
 }
 
+/// The heat map of HQ's guesses, and where each unit has been sent.
+pub(super) fn draw_hunt(subject: Subject, mut pen: Pen) {
+    let Some(hq) = subject.insight(Layer::Beliefs).map(|insight| &insight.hq) else { return };
+    let hottest = hq.heat.first().map_or(1.0, |cell| cell.share);
+    for cell in &hq.heat {
+        // Lines cannot fill a square, so a hotter one gets more of them, one inside another.
+        let heat = (cell.share / hottest).sqrt();
+        let (colour, rings) = (COOL.mix(&HOT, heat), (heat * HEAT_RINGS).ceil());
+        for ring in 1..=rings as u8 {
+            let half = 0.48 * cell.size * f32::from(ring) / HEAT_RINGS;
+            let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
+            pen.drape(
+                corners.into_iter().map(|it| Vec2::from(cell.centre) + Vec2::from(it) * half),
+                colour,
+            );
+        }
+    }
+    for (unit, task) in hq.units.iter().filter_map(|unit| Some((unit, unit.task.as_ref()?))) {
+        let (from, to) = (Vec2::from(unit.at), Vec2::from(task.at));
+        pen.drape(
+            (0..=16_u8).map(|step| from.lerp(to, f32::from(step) / 16.0)),
+            UNIT.with_alpha(0.6),
+        );
+        let at = pen.ground(to);
+        pen.labels.add(
+            at,
+            format!("{}: {}, {}", unit.name, task.order, task.why.replace('_', " ")),
+            UNIT,
+        );
+    }
+}
+
 /// In place of the truth: each group where it last said that it was.
 pub(super) fn draw_units(subject: Subject, mut pen: Pen) {
     for unit in subject
@@ -48,12 +83,6 @@ pub(super) fn draw_units(subject: Subject, mut pen: Pen) {
         pen.pin(at, UNIT);
         let task = unit.task.as_ref().map(|task| format!(", {}", task.order)).unwrap_or_default();
         pen.labels.add(at, format!("{}, {:.0} s ago{task}", unit.name, unit.age), UNIT);
-        if let Some(to) = unit.task.as_ref().map(|task| task.at) {
-            pen.drape(
-                (0..=16_u8).map(|step| Vec2::from(unit.at).lerp(to.into(), f32::from(step) / 16.0)),
-                UNIT.with_alpha(0.6),
-            );
-        }
     }
 }
 

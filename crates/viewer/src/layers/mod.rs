@@ -26,6 +26,7 @@ pub(crate) fn plugin(app: &mut App) {
         fight::draw_tracers,
         fight::draw_objectives,
         mind::draw_beliefs,
+        mind::draw_hunt,
         mind::draw_units,
         convoys::draw_routes,
         convoys::draw_orders,

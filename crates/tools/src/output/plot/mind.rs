@@ -3,11 +3,19 @@
 use dragnet_sim::{HqView, Setup};
 use glam::Vec2;
 
-use super::canvas::{Canvas, DOT, Style};
+use super::canvas::{CROSS, Canvas, DOT, Style};
 
 const REACH_CELL_PX: f32 = 8.0;
 const CIRCLE_POINTS: u16 = 72;
 const MAX_LABELLED_BELIEFS: usize = 12;
+const MAX_LABELLED_TASKS: usize = 16;
+/// The hottest cells that hold up to each share of the weight, and how they look.
+const HEAT_BANDS: [(f32, &str, Style); 3] = [
+    (0.4, "likely", Style::Wash("#e0101a", 0.7)),
+    (0.75, "possible", Style::Wash("#ff7a00", 0.5)),
+    (f32::MAX, "unlikely", Style::Wash("#ffd000", 0.35)),
+];
+const TASK_COLOUR: &str = "#0a2a55";
 
 pub(super) fn draw_reach(canvas: &mut Canvas, setup: &Setup) {
     let (coverage, side) = (setup.coverage(), REACH_CELL_PX / canvas.px_per_m);
@@ -39,6 +47,34 @@ pub(super) fn draw_swept(canvas: &mut Canvas, swept: &[Vec2], side: f32) {
     let cells = || swept.iter().map(|&centre| rectangle(centre - side / 2.0, centre + side / 2.0));
     canvas.draw("swept cell", Style::Wash("#2fb8ff", 0.25), cells());
     canvas.draw("", Style::Line("#1f6fd0", 0.8), cells());
+}
+
+/// HQ's guesses at some second of the run.
+pub(super) fn draw_heat(canvas: &mut Canvas, hq: &HqView, seconds: f64) {
+    let (mut cells, mut held) = (hq.heat.iter().peekable(), 0.0);
+    for (most, name, style) in HEAT_BANDS {
+        let mut squares = Vec::new();
+        while let Some(cell) = cells.next_if(|_| held < most) {
+            let centre = Vec2::from(cell.centre);
+            squares.push(rectangle(centre - cell.size / 2.0, centre + cell.size / 2.0));
+            held += cell.share;
+        }
+        canvas.draw(&format!("guessed at {seconds:.0} s: {name}"), style, squares);
+    }
+}
+
+/// Where HQ has sent each unit, and why.
+pub(super) fn draw_tasks(canvas: &mut Canvas, hq: &HqView, seconds: f64) {
+    let tasks: Vec<_> =
+        hq.units.iter().filter_map(|unit| Some((unit, unit.task.as_ref()?))).collect();
+    for (unit, task) in &tasks {
+        let at = Vec2::from(task.at);
+        canvas.draw("", Style::Line(TASK_COLOUR, 0.7), [[unit.at.into(), at]]);
+        canvas.draw(&format!("task at {seconds:.0} s"), Style::Mark(TASK_COLOUR, CROSS), [[at]]);
+        if tasks.len() <= MAX_LABELLED_TASKS {
+            canvas.label(at, &format!("{}: {}", unit.name, task.why.replace('_', " ")));
+        }
+    }
 }
 
 pub(super) fn draw_beliefs(canvas: &mut Canvas, hq: &HqView) {

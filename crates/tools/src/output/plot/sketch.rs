@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use dragnet_core::{JournalEntry, TICKS_PER_SECOND};
-use dragnet_sim::{Body, Simulation};
+use dragnet_sim::{Body, HqView, Simulation};
 use glam::Vec2;
 
 use super::canvas::{CROSS, Canvas, DIAMOND, DOT, SQUARE, Style, TRIANGLE};
-use super::mind::{circle, draw_beliefs, draw_reach, draw_swept};
+use super::mind::{circle, draw_beliefs, draw_heat, draw_reach, draw_swept, draw_tasks};
 use super::scenery::{draw_landmarks, draw_map};
 use dragnet_scenario::{Report, Run};
 
 const TICKS_PER_SAMPLE: u64 = TICKS_PER_SECOND / 2;
+const TICKS_PER_HQ_SAMPLE: u64 = 5 * TICKS_PER_SECOND;
+/// A man who has not been seen for this long is lost.
+const LOST_S: f64 = 60.0;
 const MIN_STEP_M: f32 = 1.0;
 /// A longer step between samples is a teleport or a ride, and breaks a track.
 const MAX_STEP_M: f32 = 25.0;
@@ -50,6 +53,8 @@ pub struct Sketch {
     tracks: BTreeMap<String, Vec<Vec<Vec2>>>,
     marks: Vec<(&'static str, Vec2)>,
     swept: Vec<Vec2>,
+    /// HQ's mind when it was last guessing at a lost man, and the seconds then.
+    last_hunt: Option<(HqView, f64)>,
 }
 
 impl Sketch {
@@ -58,6 +63,14 @@ impl Sketch {
         let simulation = run.simulation();
         if simulation.tick().is_multiple_of(TICKS_PER_SAMPLE) {
             simulation.bodies().into_iter().for_each(|body| self.extend_track(body));
+        }
+        if simulation.tick().is_multiple_of(TICKS_PER_HQ_SAMPLE) {
+            let hq = simulation.hq();
+            if !hq.heat.is_empty()
+                && hq.beliefs.iter().any(|it| it.is_actionable && it.age >= LOST_S)
+            {
+                self.last_hunt = Some((hq, simulation.seconds()));
+            }
         }
         for entry in run.events() {
             let kind = MARKS.iter().map(|mark| mark.0).find(|&kind| kind == entry.kind());
@@ -89,6 +102,9 @@ impl Sketch {
         draw_map(&mut canvas, &setup.map)?;
         draw_reach(&mut canvas, setup);
         draw_swept(&mut canvas, &self.swept, setup.rules.search.cell_size);
+        let (hunt, seconds) =
+            self.last_hunt.as_ref().map_or((&report.hq, report.sim_seconds), |it| (&it.0, it.1));
+        draw_heat(&mut canvas, hunt, seconds);
         draw_beliefs(&mut canvas, &report.hq);
 
         for (index, convoy) in report.convoys.iter().enumerate() {
@@ -108,6 +124,7 @@ impl Sketch {
             );
             canvas.draw("start", Style::Mark("#0b4f9e", DOT), tracks.map(|track| [track[0][0]]));
         }
+        draw_tasks(&mut canvas, hunt, seconds);
         self.draw_units(&mut canvas, report);
         self.draw_people(&mut canvas);
         // Only someone who came in a vehicle has a name of three parts.

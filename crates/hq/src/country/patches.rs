@@ -1,0 +1,138 @@
+//! The ground in squares of 20 m, which is coarse enough to ask thousands of questions a tick.
+
+use dragnet_map::{Cover, Map, STANDING_EYES_M, Woods};
+use glam::{IVec2, Vec2};
+
+pub(super) const PATCH_M: f32 = 20.0;
+/// Cover is sampled at this many points each way in a patch.
+const SAMPLES: i32 = 3;
+/// A metre of building hides as much as this many of wood.
+const WALL_THICKNESS: f32 = 5.0;
+/// On a slope of 1 in 1, a walker makes this many times less headway.
+const SLOPE_TOIL: f32 = 4.0;
+/// Heights are known only roughly, so a line this near the ground may or may not be clear.
+const DOUBT_M: f32 = 1.0;
+
+#[derive(Clone, Copy, Default)]
+struct Patch {
+    height: f32,
+    /// The metres of wood in each metre of it, with buildings counted as thicker wood.
+    screen: f32,
+    is_wet: bool,
+}
+
+pub(crate) struct Patches {
+    /// The middle of the first.
+    origin: Vec2,
+    count: IVec2,
+    all: Vec<Patch>,
+}
+
+impl Patches {
+    pub(super) fn of(map: &Map) -> Self {
+        let count = (map.size() / PATCH_M).as_ivec2().max(IVec2::splat(2));
+        let origin = -(count - 1).as_vec2() * PATCH_M / 2.0;
+        let middles = (0..count.y)
+            .flat_map(|z| (0..count.x).map(move |x| origin + IVec2::new(x, z).as_vec2() * PATCH_M));
+        let mut patches = Self { origin, count, all: middles.map(|at| survey(map, at)).collect() };
+        for building in &map.scenery().buildings {
+            let pieces = (2.0 * building.half_size / PATCH_M).ceil().max(Vec2::ONE);
+            let share = 4.0 * building.half_size.element_product()
+                / pieces.element_product()
+                / (PATCH_M * PATCH_M);
+            for piece in (0..pieces.x as u32)
+                .flat_map(|x| (0..pieces.y as u32).map(move |z| (x as f32, z as f32)))
+            {
+                let local = building.half_size * (2.0 * (Vec2::from(piece) + 0.5) / pieces - 1.0);
+                let index = patches.index(building.centre + building.axis.rotate(local));
+                patches.all[index].screen += WALL_THICKNESS * share;
+            }
+        }
+        for at in super::walks::bridge_points(map) {
+            let index = patches.index(at);
+            patches.all[index] = Patch { height: map.on_top(at).y, screen: 0.0, is_wet: false };
+        }
+        patches
+    }
+
+    pub fn is_dry(&self, at: Vec2) -> bool {
+        at.abs().cmple(-self.origin).all() && !self.all[self.index(at)].is_wet
+    }
+
+    /// From 0 in the open to 1 in a wood or among houses.
+    pub fn cover(&self, at: Vec2) -> f32 {
+        self.all[self.index(at)].screen.min(1.0)
+    }
+
+    pub fn height(&self, at: Vec2) -> f32 {
+        let place = ((at - self.origin) / PATCH_M).clamp(Vec2::ZERO, (self.count - 1).as_vec2());
+        let first = place.as_ivec2().min(self.count - 2);
+        let (within, index) =
+            (place - first.as_vec2(), (first.y * self.count.x + first.x) as usize);
+        let along = |at: usize| {
+            self.all[at].height + (self.all[at + 1].height - self.all[at].height) * within.x
+        };
+        let (near, far) = (along(index), along(index + self.count.x as usize));
+        near + (far - near) * within.y
+    }
+
+    /// The metres on the level that a straight walk is worth. `None` if there is water in the way.
+    pub fn effort(&self, from: Vec2, to: Vec2) -> Option<f32> {
+        let length = from.distance(to);
+        let steps = (length / PATCH_M).ceil().max(1.0);
+        let (run, mut height, mut effort) = (length / steps, self.height(from), 0.0);
+        for step in 1..=steps as u32 {
+            let [half, at] = [0.5, 0.0].map(|back| from.lerp(to, (step as f32 - back) / steps));
+            // Someone who stands on a bank may walk away from it.
+            if !self.is_dry(at) || (step > 1 && !self.is_dry(half)) {
+                return None;
+            }
+            let next = self.height(at);
+            let rise = ((next - height).abs() / run.max(1.0)).min(1.0);
+            (height, effort) = (next, effort + run * (1.0 + (SLOPE_TOIL - 1.0) * rise * rise));
+        }
+        Some(effort)
+    }
+
+    /// How likely it is that two standing men have a clear view of each other, from 0 to 1.
+    pub fn view(&self, from: Vec2, to: Vec2, woods: Woods) -> f32 {
+        let length = from.distance(to);
+        let steps = (length / PATCH_M).ceil().max(1.0);
+        let [first, last] = [from, to].map(|end| self.height(end) + STANDING_EYES_M);
+        let (mut lowest, mut wood) = (DOUBT_M, 0.0);
+        for step in 0..steps as u32 {
+            let share = (step as f32 + 0.5) / steps;
+            let at = from.lerp(to, share);
+            let clearance = first + (last - first) * share - self.height(at);
+            if clearance < woods.height {
+                wood += self.all[self.index(at)].screen * length / steps;
+                lowest = lowest.min(clearance);
+            }
+            if lowest <= -DOUBT_M || wood >= woods.depth + PATCH_M {
+                return 0.0;
+            }
+        }
+        (0.5 + 0.5 * lowest / DOUBT_M) * ((woods.depth + PATCH_M - wood) / (2.0 * PATCH_M)).min(1.0)
+    }
+
+    fn index(&self, at: Vec2) -> usize {
+        let cell =
+            ((at - self.origin) / PATCH_M + 0.5).as_ivec2().clamp(IVec2::ZERO, self.count - 1);
+        (cell.y * self.count.x + cell.x) as usize
+    }
+}
+
+fn survey(map: &Map, middle: Vec2) -> Patch {
+    let (terrain, share) = (map.terrain(), 1.0 / (SAMPLES * SAMPLES) as f32);
+    let height = terrain.height(middle);
+    let mut patch = Patch { height, screen: 0.0, is_wet: height < 0.0 };
+    for sample in 0..SAMPLES * SAMPLES {
+        let offset = IVec2::new(sample % SAMPLES, sample / SAMPLES) - SAMPLES / 2;
+        match terrain.cover(middle + offset.as_vec2() * PATCH_M / SAMPLES as f32) {
+            Cover::Wood => patch.screen += share,
+            Cover::Water => patch.is_wet = true,
+            Cover::Open | Cover::Field => {}
+        }
+    }
+    patch
+}

@@ -1,0 +1,124 @@
+//! Lays a timed path over ground that a man could cross.
+
+use glam::Vec2;
+
+use crate::country::{Country, Flood, Graph, Node};
+use crate::track::Track;
+
+/// No belief on foot lasts much longer than this.
+pub(super) const LONGEST_S: f32 = 1800.0;
+/// A straight walk is timed in stretches of this length, so that hills slow it where they are.
+const STRETCH_M: f32 = 400.0;
+/// Where water bars his way he tries these turns, in radians, for this far.
+const SWERVES: [f32; 6] = [0.5, -0.5, 1.0, -1.0, 1.6, -1.6];
+const SWERVE_M: f32 = 120.0;
+/// A way through a graph keeps one in so many of its nodes, where the short cut is dry.
+const NODES_PER_STRETCH: usize = 3;
+const MOST_POINTS: usize = 60;
+/// The work of trying a metre of ground.
+const STEPS_PER_M: f32 = 0.6;
+
+pub(super) struct Traveller<'a> {
+    pub country: &'a Country,
+    pub track: Track,
+    /// On foot and on the level.
+    pub speed: f32,
+    /// The work done so far.
+    pub steps: usize,
+    points: usize,
+}
+
+impl<'a> Traveller<'a> {
+    pub fn new(country: &'a Country, from: Vec2, speed: f32) -> Self {
+        Self { country, track: Track::from(from), speed, steps: 0, points: 0 }
+    }
+
+    pub fn at(&self) -> Vec2 {
+        self.track.end()
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.track.seconds() >= LONGEST_S || self.points >= MOST_POINTS
+    }
+
+    /// Keeps to a heading as far as the ground allows.
+    pub fn walk_on(&mut self, heading: Vec2, mut metres: f32) {
+        while metres > 0.0 && !self.is_done() {
+            let (from, length) = (self.at(), metres.min(STRETCH_M));
+            let swerves = [0.0]
+                .into_iter()
+                .chain(SWERVES)
+                .map(|turn| Vec2::from_angle(turn).rotate(heading) * SWERVE_M.min(length));
+            let Some(step) = [heading * length]
+                .into_iter()
+                .chain(swerves)
+                .find(|&step| self.step_to(from + step))
+            else {
+                return;
+            };
+            metres -= step.length().max(SWERVE_M);
+        }
+    }
+
+    /// Goes straight to a point if the whole line is dry, and says whether it is.
+    pub fn walk_straight_to(&mut self, to: Vec2) -> bool {
+        let from = self.at();
+        if self.effort_to(to).is_none() {
+            return false;
+        }
+        let stretches = (from.distance(to) / STRETCH_M).ceil().max(1.0);
+        for stretch in 1..=stretches as u32 {
+            let end = from.lerp(to, stretch as f32 / stretches);
+            let effort = self.effort_to(end).unwrap_or(self.at().distance(end));
+            self.push(end, effort / self.speed);
+        }
+        true
+    }
+
+    /// Follows a flood of the walks to its source. With a `goal`, he cuts straight to it as soon as he can.
+    pub fn walk_down(&mut self, flood: &Flood, goal: Option<Vec2>) {
+        let walks = &self.country.walks;
+        let way: Vec<Vec2> = flood
+            .way_back(walks.node_at(self.at()))
+            .skip(1)
+            .map(|it| walks.graph.point(it))
+            .collect();
+        for stretch in way.chunks(NODES_PER_STRETCH) {
+            if self.is_done() || goal.is_some_and(|goal| self.walk_straight_to(goal)) {
+                return;
+            }
+            if !self.step_to(stretch[stretch.len() - 1]) {
+                stretch.iter().for_each(|&to| self.push(to, self.at().distance(to) / self.speed));
+            }
+        }
+    }
+
+    /// Drives through nodes of the roads, at a share of a unit's speed.
+    pub fn drive(&mut self, graph: &Graph, way: &[Node], pace: f32) {
+        let seconds = |pair: &[Node]| {
+            graph.edges(pair[0]).iter().find(|it| it.0 == pair[1]).map_or(0.0, |it| it.1)
+        };
+        let mut since_last = 0.0;
+        for (index, pair) in way.windows(2).enumerate() {
+            since_last += seconds(pair) / pace;
+            if index + 2 == way.len() || graph.point(pair[1]).distance(self.at()) >= SWERVE_M {
+                self.track.push(graph.point(pair[1]), std::mem::take(&mut since_last));
+            }
+        }
+        self.steps += 20 * way.len();
+    }
+
+    fn step_to(&mut self, to: Vec2) -> bool {
+        self.effort_to(to).map(|effort| self.push(to, effort / self.speed)).is_some()
+    }
+
+    fn effort_to(&mut self, to: Vec2) -> Option<f32> {
+        self.steps += (self.at().distance(to) * STEPS_PER_M) as usize;
+        self.country.patches.effort(self.at(), to)
+    }
+
+    fn push(&mut self, to: Vec2, seconds: f32) {
+        self.points += 1;
+        self.track.push(to, seconds);
+    }
+}

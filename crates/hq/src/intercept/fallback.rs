@@ -1,0 +1,60 @@
+//! What a unit does when no guess is within its reach.
+
+use dragnet_signals::Order;
+
+use super::look_round;
+use crate::{Assignment, Knowledge, KnownBelief, KnownUnit, Purpose, Why};
+
+/// It sweeps outward, or else closes in. `None` if it is too far off, or enough are on the hunt without it.
+pub(super) fn fall_back(knowledge: &Knowledge, unit: &KnownUnit) -> Option<Assignment> {
+    let (briefing, from) = (knowledge.briefing, unit.status.at);
+    let away = |known: &&KnownBelief| {
+        known.belief.seen.at.distance(from) - known.belief.radius(knowledge.now, &briefing.belief)
+    };
+    let known = knowledge.beliefs.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
+    let (belief, purpose) = (known.belief, Purpose::Belief(known.id));
+    let others = || {
+        knowledge.available().filter(|other| other.id != unit.id).filter_map(KnownUnit::open_task)
+    };
+    let is_hunting = unit.task.is_some_and(|task| matches!(task.purpose, Purpose::Belief(_)));
+    let is_wanted = others().filter(|task| task.purpose == purpose).count()
+        < briefing.search.patrols_per_belief;
+    let stays_on = is_hunting && away(&known) <= 2.0 * briefing.search.threat_range;
+    if !is_wanted && !stays_on {
+        return None;
+    }
+    let assign = |order, why| Some(Assignment { order, purpose, why, report: Some(belief.report) });
+    let sweep = unit.open_task().filter(|task| task.why == Why::Sweep && task.purpose == purpose);
+    if let Some(order) = sweep.and_then(|task| task.order()) {
+        return assign(order.clone(), Why::Sweep);
+    }
+    let mut taken: Vec<_> =
+        others().filter_map(|task| Some(knowledge.cell_of(task.directive.position()?))).collect();
+    taken.sort_unstable();
+    match knowledge
+        .sweep_cells(belief)
+        .into_iter()
+        .find(|(cell, _)| taken.binary_search(cell).is_err())
+    {
+        Some((_, at)) => assign(Order::Search { at }, Why::Sweep),
+        None => {
+            let is_near = |order: &&Order| {
+                order
+                    .points()
+                    .first()
+                    .is_some_and(|at| at.distance(belief.seen.at) <= briefing.search.cell_size)
+            };
+            let present = unit
+                .open_task()
+                .filter(|_| is_hunting)
+                .and_then(|task| task.order())
+                .filter(is_near);
+            let order = present
+                .cloned()
+                .unwrap_or_else(|| look_round(knowledge, belief.seen.at, belief.seen.time));
+            let can_be_recalled =
+                matches!(order, Order::Search { .. }) || (briefing.radio_reaches)(belief.seen.at);
+            assign(order, Why::CloseIn).filter(|_| can_be_recalled)
+        }
+    }
+}

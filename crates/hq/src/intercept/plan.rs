@@ -1,0 +1,180 @@
+//! A plan in the making. It takes the hunters one after another, a fixed amount of work a tick.
+
+use std::collections::BTreeMap;
+
+use dragnet_signals::core::StableId;
+use serde::{Deserialize, Serialize};
+
+use super::course::{Course, Navigator, position_of};
+use super::fallback::fall_back;
+use super::proposals::{Proposal, Proposer};
+use super::quarry::{Catch, Find, Quarry};
+use crate::country::Country;
+use crate::{Assignment, Decision, Draws, Knowledge, KnownUnit, Purpose};
+
+/// A step is about the work of measuring one distance.
+const STEPS_PER_TICK: usize = 200_000;
+/// Another task must add this many times as much as the present one.
+const LOYALTY: f32 = 1.25;
+/// A task must add this much to the chance of finding someone whom HQ is sure of.
+const LEAST_GAIN: f32 = 0.002;
+/// The work of deciding for one unit, beside that of its proposals.
+const DECIDING_STEPS: usize = 20_000;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Plan {
+    quarry: Quarry,
+    /// The units whose present courses are yet to be counted, and then those yet to be decided for. The last goes first.
+    to_count: Vec<StableId>,
+    to_decide: Vec<StableId>,
+    /// What each unit is expected to find.
+    catches: BTreeMap<StableId, Catch>,
+    choice: Option<Choice>,
+}
+
+/// One unit's proposals, as they are tried.
+#[derive(Serialize, Deserialize)]
+struct Choice {
+    unit: StableId,
+    /// For each mark, what the other units have of it.
+    others: Vec<Find>,
+    untried: Vec<Proposal>,
+    best: Option<(f32, Proposal, Catch)>,
+}
+
+impl Plan {
+    /// The unit that is nearest to a belief chooses first.
+    pub fn begin(
+        knowledge: &Knowledge,
+        hunters: &[&KnownUnit],
+        courses: &BTreeMap<StableId, Course>,
+    ) -> Self {
+        let away = |unit: &KnownUnit| {
+            let beliefs = knowledge.beliefs.iter();
+            beliefs
+                .map(|it| it.belief.seen.at.distance_squared(unit.status.at))
+                .fold(f32::MAX, f32::min)
+        };
+        let mut order: Vec<_> = hunters.iter().map(|unit| (away(unit), unit.id)).collect();
+        order.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Self {
+            quarry: Quarry::of(knowledge),
+            to_count: courses.keys().copied().collect(),
+            to_decide: order.into_iter().map(|it| it.1).collect(),
+            catches: BTreeMap::new(),
+            choice: None,
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.to_decide.is_empty() && self.choice.is_none()
+    }
+
+    /// One tick's work. It stops at a decision, so that the next is made knowing of it.
+    pub fn advance(
+        &mut self,
+        knowledge: &Knowledge,
+        hunters: &[&KnownUnit],
+        courses: &mut BTreeMap<StableId, Course>,
+        draws: &mut Draws,
+    ) -> Vec<Decision> {
+        let Some(country) = knowledge.country else { return Vec::new() };
+        let hunter = |id: StableId| hunters.iter().copied().find(|unit| unit.id == id);
+        let catch_of = |quarry: &Quarry, course: &Course| {
+            quarry.catch_of(course, &country.patches, &knowledge.briefing.eyesight)
+        };
+        let mut steps = 0;
+        while steps < STEPS_PER_TICK && !self.is_finished() {
+            if let Some(id) = self.to_count.pop() {
+                let (catch, work) = courses
+                    .get(&id)
+                    .map(|course| catch_of(&self.quarry, course))
+                    .unwrap_or_default();
+                self.catches.insert(id, catch);
+                steps += work;
+            } else if let Some(choice) = &mut self.choice {
+                let Some(proposal) = choice.untried.pop() else {
+                    let unit = hunter(choice.unit);
+                    return self.decide(knowledge, unit, courses).into_iter().collect();
+                };
+                let (catch, work) = catch_of(&self.quarry, &proposal.course);
+                choice.consider(&self.quarry, proposal, catch);
+                steps += work;
+            } else if let Some(unit) = self.to_decide.pop().and_then(hunter) {
+                steps += self.propose((knowledge, country), (unit, courses.get(&unit.id)), draws);
+            }
+        }
+        Vec::new()
+    }
+
+    fn propose(
+        &mut self,
+        (knowledge, country): (&Knowledge, &Country),
+        (unit, course): (&KnownUnit, Option<&Course>),
+        draws: &mut Draws,
+    ) -> usize {
+        let mut others = vec![Find::default(); self.quarry.marks.len()];
+        for &(mark, find) in self.catches.iter().filter(|it| *it.0 != unit.id).flat_map(|it| it.1) {
+            if let Some(known) = others.get_mut(usize::from(mark)) {
+                *known = known.or(find);
+            }
+        }
+        let marks = self.quarry.marks.iter().zip(&others);
+        let unfound: Vec<f32> =
+            marks.map(|(mark, find)| mark.weight * (1.0 - find.chance)).collect();
+        let from = position_of(unit, course, knowledge.now);
+        let navigator =
+            Navigator::new(country, knowledge.briefing.speeds, knowledge.now, (unit, from));
+        let mut proposer = Proposer { knowledge, country, quarry: &self.quarry, unit, navigator };
+        let present = proposer.present(crate::tune("LOYALTY", LOYALTY));
+        let (mut untried, steps) = proposer.others(&unfound, draws);
+        untried.extend(present);
+        self.choice = Some(Choice { unit: unit.id, others, untried, best: None });
+        steps + DECIDING_STEPS
+    }
+
+    /// `unit` is `None` if it has been given something more pressing since.
+    fn decide(
+        &mut self,
+        knowledge: &Knowledge,
+        unit: Option<&KnownUnit>,
+        courses: &mut BTreeMap<StableId, Course>,
+    ) -> Option<Decision> {
+        let (Choice { others, best, .. }, unit) = (self.choice.take()?, unit?);
+        let Some((_, Proposal { order, why, course, .. }, catch)) = best else {
+            self.catches.remove(&unit.id);
+            courses.remove(&unit.id);
+            let Some(assignment) = fall_back(knowledge, unit) else {
+                return unit.task.map(|_| Decision::Release(unit.id));
+            };
+            let ends = (unit.status.at, *assignment.order.points().first()?);
+            courses.insert(
+                unit.id,
+                Course::straight(unit.status.time, ends, knowledge.briefing.speeds.hunting),
+            );
+            return Some(Decision::Assign(unit.id, assignment));
+        };
+        let gain = |found: &(u16, Find)| gain_of(&self.quarry, &others, *found);
+        let &(likeliest, _) = catch.iter().max_by(|a, b| gain(a).total_cmp(&gain(b)))?;
+        // A belief that has ended since the plan began is nothing to give an order for.
+        let known = knowledge.belief(self.quarry.marks.get(usize::from(likeliest))?.belief)?;
+        self.catches.insert(unit.id, catch);
+        courses.insert(unit.id, course);
+        let (purpose, report) = (Purpose::Belief(known.id), Some(known.belief.report));
+        Some(Decision::Assign(unit.id, Assignment { order, purpose, why, report }))
+    }
+}
+
+impl Choice {
+    fn consider(&mut self, quarry: &Quarry, proposal: Proposal, catch: Catch) {
+        let gain: f32 = catch.iter().map(|&found| gain_of(quarry, &self.others, found)).sum();
+        if gain * proposal.favour > self.best.as_ref().map_or(LEAST_GAIN, |best| best.0) {
+            self.best = Some((gain * proposal.favour, proposal, catch));
+        }
+    }
+}
+
+fn gain_of(quarry: &Quarry, others: &[Find], (mark, find): (u16, Find)) -> f32 {
+    let known = quarry.marks.get(usize::from(mark)).zip(others.get(usize::from(mark)));
+    known.map_or(0.0, |(mark, &others)| mark.weight * find.adds_to(others))
+}

@@ -1,0 +1,86 @@
+//! What HQ means a unit to be doing, and why.
+
+use bevy_ecs::prelude::*;
+use dragnet_signals::core::{StableId, Ticks};
+use dragnet_signals::{CommandId, Directive, Duty, Order, Status};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    Belief(StableId),
+    /// By its index in the briefing.
+    Objective(usize),
+    /// A unit that has fallen silent.
+    Unit(StableId),
+}
+
+/// The reason for a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Why {
+    Check,
+    Sweep,
+    Guard,
+    InSight,
+    CutOff,
+    Comb,
+    CloseIn,
+    SilentUnit,
+    SpareMen,
+    NotNeeded,
+    Contact,
+    ContactOver,
+}
+
+impl Why {
+    /// As the journal gives it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Check => "check",
+            Self::Sweep => "sweep",
+            Self::Guard => "guard",
+            Self::InSight => "in_sight",
+            Self::CutOff => "cut_off",
+            Self::Comb => "comb",
+            Self::CloseIn => "close_in",
+            Self::SilentUnit => "silent_unit",
+            Self::SpareMen => "spare_men",
+            Self::NotNeeded => "not_needed",
+            Self::Contact => "contact",
+            Self::ContactOver => "contact_over",
+        }
+    }
+}
+
+/// A task as a strategy gives it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Assignment {
+    pub order: Order,
+    pub purpose: Purpose,
+    pub why: Why,
+    /// The radio message that gave cause for it.
+    pub report: Option<u64>,
+}
+
+/// On a unit.
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
+pub struct Task {
+    pub purpose: Purpose,
+    pub directive: Directive,
+    pub report: Option<u64>,
+    pub why: Why,
+    /// Whether the unit has reported its end, or that it found no way.
+    pub is_done: bool,
+    /// The first command that gave it. Any later one is a repeat.
+    pub(crate) command: CommandId,
+    pub(crate) last_issued: Ticks,
+}
+
+impl Task {
+    pub(crate) fn is_answered_by(&self, status: &Status) -> bool {
+        self.is_done || matches!(status.duty, Duty::Unit { command, .. } if command >= self.command)
+    }
+
+    pub fn order(&self) -> Option<&Order> {
+        if let Directive::Order(order) = &self.directive { Some(order) } else { None }
+    }
+}
