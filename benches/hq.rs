@@ -137,13 +137,8 @@ fn run(setup: &Setup, count: usize) -> Result<Vec<f64>> {
             reports.push(units[index].report(index, time));
         }
     }
-    let view = hq.view();
-    let tasked = view.units.iter().filter(|unit| unit.task.is_some()).count();
-    ensure!(
-        view.beliefs.len() == BELIEFS && tasked >= 50,
-        "this is not the load that was meant: {} beliefs, {tasked} tasks",
-        view.beliefs.len()
-    );
+    let ordered = units.iter().filter(|unit| unit.command != CommandId::default()).count();
+    ensure!(hq.belief_count() == BELIEFS && ordered >= 60, "this is not the load that was meant");
     Ok(milliseconds)
 }
 

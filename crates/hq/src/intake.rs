@@ -62,12 +62,10 @@ pub(crate) fn receive(world: &mut World, report: &Report) {
 
 /// Takes one man off the belief that he belongs to. With the last, `closed` supersedes it.
 fn account_for(world: &mut World, closed: Belief) {
-    let (at, stopped) = (closed.seen.at, &mut world.resource_mut::<Stopped>().into_inner().0);
-    if stopped.iter().any(|known| known.distance(at) <= SAME_MAN_M) {
+    let at = closed.seen.at;
+    if world.resource::<Stopped>().0.iter().any(|known| known.distance(at) <= SAME_MAN_M) {
         return;
     }
-    stopped.push_back(at);
-    stopped.drain(..stopped.len().saturating_sub(MOST_STOPPED));
     let (now, rules) = (world.now(), world.resource::<Briefing>().belief);
     let beliefs = world.each::<Belief>().map(|(entity, &belief)| (entity, belief));
     let his = beliefs.filter(|(_, held)| {
@@ -82,8 +80,11 @@ fn account_for(world: &mut World, closed: Belief) {
         Some((entity, held)) if held.seen.time <= closed.seen.time => {
             replace(world, Some((entity, held)), closed)
         }
-        _ => {}
+        _ => return,
     }
+    let stopped = &mut world.resource_mut::<Stopped>().into_inner().0;
+    stopped.push_back(at);
+    stopped.drain(..stopped.len().saturating_sub(MOST_STOPPED));
 }
 
 fn believe(world: &mut World, lead: Belief) {

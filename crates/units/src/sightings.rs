@@ -39,14 +39,7 @@ fn tell(world: &mut World, Notice { group, target, is_first, heads }: Notice) {
         return send_report(world, group, Topic::OtherNews, Some(News::Body(seen)), None);
     }
     if target.kind == TargetKind::Stopped {
-        // It takes the place of any sighting of him that still waits.
-        return send_report(
-            world,
-            group,
-            Topic::Target(target.id),
-            Some(News::Stopped(seen)),
-            None,
-        );
+        return send_report(world, group, Topic::OtherNews, Some(News::Stopped(seen)), None);
     }
     if is_first {
         world.record(Event::PersonSeen { who, by });

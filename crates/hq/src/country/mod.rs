@@ -12,7 +12,7 @@ use dragnet_map::{Eyesight, Map, STANDING_EYES_M};
 use glam::{Vec2, Vec3};
 
 pub(crate) use self::graph::{Flood, Graph, Node};
-pub(crate) use self::patches::Patches;
+pub(crate) use self::patches::{EFFORT_STEPS_PER_M, Patches};
 pub(crate) use self::roads::Roads;
 pub(crate) use self::walks::Walks;
 use self::walls::Walls;

@@ -4,6 +4,8 @@ use dragnet_map::{Cover, Map, STANDING_EYES_M, Woods};
 use glam::{IVec2, Vec2};
 
 pub(super) const PATCH_M: f32 = 20.0;
+/// The work of finding the effort of a metre of ground.
+pub(crate) const EFFORT_STEPS_PER_M: f32 = 1.2;
 /// Cover is sampled at this many points each way in a patch.
 const SAMPLES: i32 = 3;
 /// A metre of building hides as much as this many of wood.

@@ -4,12 +4,12 @@ mod heat;
 mod journeys;
 mod trails;
 mod traveller;
+mod weighing;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_signals::core::{Clock, RandomStreams, RegisterState, StableId, Tick, Ticks};
 use glam::Vec2;
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::heat::heat_map;
@@ -27,8 +27,6 @@ const LATER_DRAW: u32 = 150;
 const FEW: usize = 280;
 /// After this many for one observation, he is somewhere that guessing will not find.
 const MOST_DRAWN: u32 = 8000;
-/// A lighter guess is dropped or raised to this weight, by a lot that keeps the sum on average.
-const LEAST_WEIGHT: f32 = 0.4;
 /// A step is about the work of measuring one distance.
 const STEPS_PER_TICK: usize = 150_000;
 
@@ -47,7 +45,7 @@ pub(super) fn plugin(is_needed: bool) -> impl Fn(&mut App) {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Guess {
     pub track: Track,
-    /// It starts at 1, and only falls.
+    /// It starts at 1.
     pub weight: f32,
     /// He is in a vehicle until then.
     pub dismounts: f32,
@@ -65,16 +63,19 @@ pub(crate) struct Guesses {
     drawn: u32,
 }
 
-/// Guesses that have all been weighed against the same trails.
+/// Guesses that were drawn for one observation.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Batch {
     /// When he was seen, and where.
     pub since: Ticks,
     origin: Vec2,
+    is_mounted: bool,
     top_speed: f32,
     pub guesses: Vec<Guess>,
     yet_to_draw: u32,
+    /// The trail that is being weighed against, and how far through the guesses that has got.
     next_trail: u64,
+    next_guess: usize,
 }
 
 /// What guesses are made from.
@@ -172,10 +173,12 @@ impl Batch {
         Self {
             since,
             origin,
+            is_mounted: belief.is_mounted,
             top_speed,
             guesses: Vec::new(),
             yet_to_draw,
             next_trail: trails.first_since(since),
+            next_guess: 0,
         }
     }
 
@@ -187,17 +190,5 @@ impl Batch {
 
     pub fn total_weight(&self) -> f32 {
         self.guesses.iter().map(|guess| guess.weight).sum()
-    }
-
-    /// Takes the next trail into account.
-    fn weigh(&mut self, sources: Sources, draws: &mut Draws) -> usize {
-        let looks = sources.trails.take_next(&mut self.next_trail);
-        let steps = trails::weigh(self, looks, sources);
-        self.guesses.retain_mut(|guess| {
-            let weight = guess.weight;
-            guess.weight = weight.max(LEAST_WEIGHT);
-            weight >= LEAST_WEIGHT || draws.random::<f32>() * LEAST_WEIGHT < weight
-        });
-        steps + self.guesses.len()
     }
 }

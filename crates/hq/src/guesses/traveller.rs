@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::country::{Country, Flood, Graph, Node};
+use crate::country::{Country, EFFORT_STEPS_PER_M, Flood, Graph, Node};
 use crate::track::Track;
 
 /// No belief on foot lasts much longer than this.
@@ -15,8 +15,6 @@ const SWERVE_M: f32 = 120.0;
 /// A way through a graph keeps one in so many of its nodes, where the short cut is dry.
 const NODES_PER_STRETCH: usize = 3;
 const MOST_POINTS: usize = 60;
-/// The work of trying a metre of ground.
-const STEPS_PER_M: f32 = 0.6;
 
 pub(super) struct Traveller<'a> {
     pub country: &'a Country,
@@ -62,16 +60,16 @@ impl<'a> Traveller<'a> {
 
     /// Goes straight to a point if the whole line is dry, and says whether it is.
     pub fn walk_straight_to(&mut self, to: Vec2) -> bool {
-        let from = self.at();
-        if self.effort_to(to).is_none() {
-            return false;
-        }
+        let (from, mut efforts) = (self.at(), Vec::new());
         let stretches = (from.distance(to) / STRETCH_M).ceil().max(1.0);
+        let point = |stretch: u32| from.lerp(to, stretch as f32 / stretches);
         for stretch in 1..=stretches as u32 {
-            let end = from.lerp(to, stretch as f32 / stretches);
-            let effort = self.effort_to(end).unwrap_or(self.at().distance(end));
-            self.push(end, effort / self.speed);
+            let Some(effort) = self.effort(point(stretch - 1), point(stretch)) else {
+                return false;
+            };
+            efforts.push((point(stretch), effort));
         }
+        efforts.into_iter().for_each(|(end, effort)| self.push(end, effort / self.speed));
         true
     }
 
@@ -109,12 +107,12 @@ impl<'a> Traveller<'a> {
     }
 
     fn step_to(&mut self, to: Vec2) -> bool {
-        self.effort_to(to).map(|effort| self.push(to, effort / self.speed)).is_some()
+        self.effort(self.at(), to).map(|effort| self.push(to, effort / self.speed)).is_some()
     }
 
-    fn effort_to(&mut self, to: Vec2) -> Option<f32> {
-        self.steps += (self.at().distance(to) * STEPS_PER_M) as usize;
-        self.country.patches.effort(self.at(), to)
+    fn effort(&mut self, from: Vec2, to: Vec2) -> Option<f32> {
+        self.steps += (from.distance(to) * EFFORT_STEPS_PER_M) as usize;
+        self.country.patches.effort(from, to)
     }
 
     fn push(&mut self, to: Vec2, seconds: f32) {

@@ -6,15 +6,14 @@ use dragnet_signals::core::Ticks;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::country::{Country, Flood, Graph, Node};
+use crate::country::{Country, EFFORT_STEPS_PER_M, Flood, Graph, Node};
 use crate::track::Track;
 use crate::{KnownUnit, Speeds};
 
 /// A search for a way gives up after so many nodes, which bounds its work.
 const MOST_NODES: usize = 5000;
-/// The work of one node, and of trying a metre of ground.
+/// The work of one node.
 const NODE_STEPS: usize = 60;
-const STEPS_PER_M: f32 = 0.6;
 /// The seconds to set off or turn round, and for riders to get in or out.
 const STARTING_S: f32 = 12.0;
 const BOARDING_S: f32 = 15.0;
@@ -99,7 +98,7 @@ impl<'a> Navigator<'a> {
     pub fn steps(&self) -> usize {
         let floods = self.by_road.iter().map(|it| &it.0).chain(self.on_foot.get());
         floods.map(|flood| flood.settled * NODE_STEPS).sum::<usize>()
-            + (self.metres_tried * STEPS_PER_M) as usize
+            + (self.metres_tried * EFFORT_STEPS_PER_M) as usize
     }
 
     pub fn can_drive(&self) -> bool {

@@ -109,7 +109,7 @@ impl Intercept {
         let is_ready = batches().all(|since| since.is_some());
         let is_due = match is_ready {
             true => waited >= if newest > self.newest_report { SOONEST } else { LATEST }.ticks(),
-            false => waited >= LATEST.ticks() + SOONEST.ticks() && self.newest_report > Ticks(0),
+            false => waited >= LATEST.ticks() + SOONEST.ticks(),
         };
         if is_due && !hunters.is_empty() {
             (self.last_begun, self.newest_report) = (knowledge.now, newest);

@@ -19,6 +19,7 @@ const MOST_LEAD_S: f32 = 90.0;
 const SLACK: (f32, f32) = (60.0, 0.3);
 /// A drive is guessed to make this share of the top speed towards its goal, after this long to start.
 const DRIVE: (f32, f32) = (0.5, 20.0);
+const MOST_TIMED: usize = 5;
 /// The way round water is taken to be this many times as long.
 const DETOUR: f32 = 3.0;
 
@@ -35,7 +36,7 @@ pub(super) fn pursue(
     spare: &mut Vec<&KnownUnit>,
     courses: &mut BTreeMap<StableId, Course>,
 ) -> Vec<Decision> {
-    let mut decisions = Vec::new();
+    let (speeds, mut decisions) = (knowledge.briefing.speeds, Vec::new());
     let in_sight: Vec<_> =
         knowledge.beliefs.iter().filter(|it| is_in_sight(knowledge, it.belief)).collect();
     for (reach, known) in
@@ -49,7 +50,24 @@ pub(super) fn pursue(
             let seconds = seconds_to(knowledge, unit, belief, reach / LOYALTY)?;
             Some((seconds * if is_on_it(unit) { LOYALTY } else { 1.0 }, seconds, index))
         };
-        let nearest = spare.iter().enumerate().filter_map(time).min_by(|a, b| a.0.total_cmp(&b.0));
+        // Timing a unit is dear, so only the few that are nearest in a straight line are timed.
+        let mut near: Vec<_> = spare.iter().enumerate().collect();
+        let away = |unit: &KnownUnit| {
+            let pace = if unit.status.vehicle.is_some() {
+                DRIVE.0 * speeds.driving
+            } else {
+                speeds.pursuing
+            };
+            unit.status.at.distance(belief.seen.at) / pace
+                * if is_on_it(unit) { LOYALTY } else { 1.0 }
+        };
+        if near.len() > MOST_TIMED {
+            near.select_nth_unstable_by(MOST_TIMED, |a, b| {
+                away(a.1).total_cmp(&away(b.1)).then(a.0.cmp(&b.0))
+            });
+        }
+        let timed = near.into_iter().take(MOST_TIMED).filter_map(time);
+        let nearest = timed.min_by(|a, b| a.0.total_cmp(&b.0).then(a.2.cmp(&b.2)));
         let Some((_, seconds, index)) = nearest.filter(|it| it.0 <= reach) else { continue };
         let unit = spare.remove(index);
         let from = position_of(unit, courses.get(&unit.id), knowledge.now);
