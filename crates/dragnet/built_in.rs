@@ -49,6 +49,7 @@ pub static LIBRARY: Library = Library {
         "chaos-units",
         "trip",
         "trip-wreck",
+        "hq-intercept",
         "hq-search",
         "hq-garrison",
         "radio-silenced",

@@ -49,7 +49,3 @@ pub use rules::{BeliefRules, HoldRules, SearchRules, StrategyName, SupplyRules};
 pub use strategy::{Decision, Draws, Strategy};
 pub use supply::Need;
 pub use task::{Assignment, Purpose, Task, Why};
-
-pub(crate) fn tune(name: &str, usual: f32) -> f32 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(usual)
-}

@@ -4,7 +4,7 @@ use dragnet_map::Map;
 use glam::{IVec2, Vec2};
 
 use super::patches::PATCH_M;
-use super::{Graph, Node, Patches};
+use super::{Flood, Graph, Node, Patches};
 
 const SPACING_M: f32 = 3.0 * PATCH_M;
 const ONWARD: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(-1, 1)];
@@ -71,6 +71,14 @@ impl Walks {
 
     pub fn node_at(&self, at: Vec2) -> Node {
         self.grid.node_at(at)
+    }
+
+    /// The node at a point or, where that is in the water, one beside it that a flood has got to.
+    pub fn node_in(&self, flood: &Flood, at: Vec2) -> Node {
+        let around = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+        let mut nodes = around.into_iter().map(|side| self.node_at(at + side * SPACING_M));
+        let is_cut_off = self.graph.edges(self.node_at(at)).is_empty();
+        nodes.find(|&node| is_cut_off && flood.cost(node).is_some()).unwrap_or(self.node_at(at))
     }
 
     /// A point on the bridge that is in the same cell, if one is.

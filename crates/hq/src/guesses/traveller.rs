@@ -77,7 +77,7 @@ impl<'a> Traveller<'a> {
     pub fn walk_down(&mut self, flood: &Flood, goal: Option<Vec2>) {
         let walks = &self.country.walks;
         let way: Vec<Vec2> = flood
-            .way_back(walks.node_at(self.at()))
+            .way_back(walks.node_in(flood, self.at()))
             .skip(1)
             .map(|it| walks.graph.point(it))
             .collect();

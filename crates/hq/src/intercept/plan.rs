@@ -14,8 +14,6 @@ use crate::{Assignment, Decision, Draws, Knowledge, KnownUnit, Purpose};
 
 /// A step is about the work of measuring one distance.
 const STEPS_PER_TICK: usize = 200_000;
-/// Another task must add this many times as much as the present one.
-const LOYALTY: f32 = 1.25;
 /// A task must add this much to the chance of finding someone whom HQ is sure of.
 const LEAST_GAIN: f32 = 0.002;
 /// The work of deciding for one unit, beside that of its proposals.
@@ -126,7 +124,7 @@ impl Plan {
         let navigator =
             Navigator::new(country, knowledge.briefing.speeds, knowledge.now, (unit, from));
         let mut proposer = Proposer { knowledge, country, quarry: &self.quarry, unit, navigator };
-        let present = proposer.present(crate::tune("LOYALTY", LOYALTY));
+        let present = proposer.present();
         let (mut untried, steps) = proposer.others(&unfound, draws);
         untried.extend(present);
         self.choice = Some(Choice { unit: unit.id, others, untried, best: None });

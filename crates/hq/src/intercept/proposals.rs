@@ -13,6 +13,8 @@ use super::quarry::{MOMENTS, Quarry};
 use crate::country::Country;
 use crate::{Draws, Knowledge, KnownUnit, Why};
 
+/// Another task must add this many times as much as the present one: on foot, and with a vehicle, which is slow to turn.
+const LOYALTY: (f32, f32) = (1.25, 1.7);
 /// How many guesses are tried for one unit.
 const TRIES: usize = 36;
 /// A watcher picks the best view from so many spots, within this of where he would meet a guess.
@@ -51,7 +53,7 @@ pub(super) struct Proposer<'a> {
 
 impl Proposer<'_> {
     /// Going on with its task.
-    pub fn present(&mut self, loyalty: f32) -> Option<Proposal> {
+    pub fn present(&mut self) -> Option<Proposal> {
         let task = self.unit.open_task().filter(|task| task.why != Why::Guard)?;
         let (order, speeds) = (task.order()?.clone(), self.knowledge.briefing.speeds);
         let course = match order {
@@ -61,6 +63,7 @@ impl Proposer<'_> {
             Order::Pursue { at } => self.navigator.course_to(at, speeds.pursuing)?,
             _ => self.navigator.course_to(*order.points().first()?, speeds.hunting)?,
         };
+        let loyalty = if self.navigator.can_drive() { LOYALTY.1 } else { LOYALTY.0 };
         let favour = loyalty
             * favour_of(&order, (self.knowledge.briefing.radio_reaches)(course.track.end()));
         Some(Proposal { order, why: task.why, course, favour })
@@ -73,7 +76,7 @@ impl Proposer<'_> {
         let reachable: Vec<_> = unfound.iter().enumerate().filter_map(meets).collect();
         let no_way = self.dead_ends();
         let mut proposals = Vec::new();
-        for _ in 0..crate::tune("TRIES", TRIES as f32) as usize {
+        for _ in 0..TRIES {
             let Ok(&(mark, first, _)) = reachable.choose_weighted(draws, |it| it.2) else { break };
             let last = usize::from(self.quarry.marks[mark].arrives).clamp(first + 1, MOMENTS);
             let moment = draws.random_range(first..last).min(draws.random_range(first..last));

@@ -132,7 +132,6 @@ impl Quarry {
         eyesight: &Eyesight,
     ) -> (Catch, usize) {
         let (mut best, mut steps) = (vec![Find::default(); self.marks.len()], 0);
-        let (sure, halving) = (crate::tune("SURE", SURE), crate::tune("HALVING", HALVING_S));
         let is_any_mounted = self.marks.iter().any(|mark| mark.dismounts > 0);
         let furthest = eyesight.range.max(eyesight.range_for(is_any_mounted));
         let half_view = libm::cosf(eyesight.field_of_view.min(360.0).to_radians() / 2.0);
@@ -140,7 +139,7 @@ impl Quarry {
             let seconds = Self::seconds_to(moment);
             let time = self.begun + Ticks((seconds * TICKS_PER_SECOND as f32) as u64);
             let (at, facing, fresh) =
-                (course.at(time), course.facing(time), libm::exp2f(-seconds / halving));
+                (course.at(time), course.facing(time), libm::exp2f(-seconds / HALVING_S));
             steps += places.len();
             for ((&place, mark), best) in places.iter().zip(&self.marks).zip(&mut best) {
                 if place.distance_squared(at) > furthest * furthest {
@@ -150,7 +149,7 @@ impl Quarry {
                     (place.distance(at), eyesight.range_for(moment < usize::from(mark.dismounts)));
                 let worth =
                     if moment < usize::from(mark.arrives) { fresh } else { fresh * TOO_LATE };
-                let most = sure * ((range - away) / (FADING * range)).min(1.0);
+                let most = SURE * ((range - away) / (FADING * range)).min(1.0);
                 // A line of sight is dear, so it is traced only if it could make a difference.
                 let could_matter = most * worth > 1.1 * best.chance * best.worth;
                 if could_matter && facing.is_none_or(|it| it.dot(place - at) >= half_view * away) {
