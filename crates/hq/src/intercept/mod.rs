@@ -80,10 +80,9 @@ impl Intercept {
     fn meet_needs(&mut self, knowledge: &Knowledge, mut spare: Vec<&KnownUnit>) -> Vec<Decision> {
         let mut decisions = pursuit::pursue(knowledge, &mut spare, &mut self.courses);
         decisions.extend(missing::look_for(knowledge, &mut spare, &mut self.looked_for));
+        // During a hunt the next plan finds it other work, or lets it go.
         let is_over = |unit: &&&KnownUnit| {
-            unit.task.is_some_and(|task| {
-                knowledge.beliefs.is_empty() || !matches!(task.purpose, Purpose::Belief(_))
-            })
+            unit.task.is_some_and(|it| knowledge.beliefs.is_empty() || (it.why == Why::SilentUnit && !it.is_done))
         };
         decisions.extend(spare.iter().filter(is_over).map(|unit| Decision::Release(unit.id)));
         let is_assigned = |id: &StableId| {

@@ -78,16 +78,14 @@ pub(super) fn draw_tasks(canvas: &mut Canvas, hq: &HqView, seconds: f64) {
 }
 
 pub(super) fn draw_beliefs(canvas: &mut Canvas, hq: &HqView) {
-    for belief in &hq.beliefs {
+    for belief in hq.beliefs.iter().filter(|belief| belief.confidence > 0.0) {
         let (at, rim) = (Vec2::from(belief.at), [circle(belief.at.into(), belief.radius)]);
         canvas.draw("", Style::Wash("#d0021b", 0.12 * belief.confidence), &rim);
         canvas.draw("belief, at the end", Style::Line("#d0021b", 1.8), &rim);
         canvas.draw("", Style::Mark("#d0021b", DOT), [[at]]);
         if hq.beliefs.len() <= MAX_LABELLED_BELIEFS {
-            canvas.label(
-                at,
-                &format!("{:.0}% sure, {:.0} m", belief.confidence * 100.0, belief.radius),
-            );
+            let (age, sure) = (belief.age, belief.confidence * 100.0);
+            canvas.label(at, &format!("reported {age:.0} s ago, {sure:.0}% sure"));
         }
     }
 }
