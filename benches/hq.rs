@@ -14,7 +14,8 @@ use dragnet::{LIBRARY, TICKS_PER_SECOND};
 use dragnet_core::Ticks;
 use dragnet_hq::{Hq, StrategyName};
 use dragnet_signals::{
-    Arcs, Command, CommandId, Duty, Look, News, Observation, Report, Status, Sweep, Tasking,
+    Ammunition, Arcs, Command, CommandId, Duty, Look, News, Observation, Report, Status, Sweep,
+    Tasking,
 };
 use dragnet_sim::Setup;
 use glam::Vec2;
@@ -69,7 +70,7 @@ impl Unit {
             time,
             at: self.at,
             strength: 4,
-            ammunition: Default::default(),
+            ammunition: Ammunition { small_arms: 600, ..Ammunition::default() },
             duty,
             looks,
             vehicle,

@@ -1,8 +1,9 @@
 //! Where the `Intercept` strategy sends units.
 
+use dragnet::Overrides;
 use dragnet_hq::{Assignment, Decision, Draws, Hq, Knowledge, Purpose, Strategy, Why};
 use dragnet_signals::{Directive, Duty, News, Order, Status};
-use dragnet_sim::{Engine, Setup};
+use dragnet_sim::{Engine, Setup, StrategyName};
 use glam::Vec2;
 
 use crate::support::{Desk, Rig, flat, river_with_a_bridge, wood_in_the_east};
@@ -310,4 +311,98 @@ fn a_strategy_from_outside_is_given_hqs_knowledge_and_its_orders_go_out() {
     stand(desk.sight((10.0, 20.0)), &[("p", (0.0, 0.0))], 30.0);
     let given: Vec<_> = desk.commands.iter().map(|it| it.directive.clone()).collect();
     assert_eq!(given, [Directive::Order(Order::MoveTo { at: Vec2::new(-10.0, -20.0) })]);
+}
+
+#[test]
+fn the_strategy_follows_the_files_version_unless_the_rules_name_one() {
+    let strategy = |version: u8, rules: &str, overrides: Overrides| {
+        let text = format!(
+            r#"Scenario(version: {version}, name: "s", map: "proving-ground", time_limit: 1, rules: ({rules}), script: [])"#
+        );
+        dragnet::parse_scenario(&text, &overrides).map(|it| it.setup().rules.search.strategy)
+    };
+    let plain = Overrides::default;
+    assert_eq!(strategy(1, "", plain()).unwrap(), StrategyName::Outward);
+    assert_eq!(strategy(2, "", plain()).unwrap(), StrategyName::Intercept);
+    assert_eq!(
+        strategy(1, "search: (strategy: Intercept)", plain()).unwrap(),
+        StrategyName::Intercept
+    );
+    assert_eq!(
+        strategy(2, "", plain().set("rules.search.strategy=Outward")).unwrap(),
+        StrategyName::Outward
+    );
+    let fault = strategy(2, "search: (strategy: Inward)", plain()).unwrap_err().to_string();
+    assert!(fault.ends_with("rules.search.strategy: expected Intercept or Outward"), "{fault}");
+}
+
+#[test]
+fn a_unit_at_the_objective_relieves_a_guard_that_is_still_far_off() {
+    let mut desk = Desk::intercepting(with_station((0.0, 0.0)));
+    stand(&mut desk, &[("far", (3000.0, 0.0))], 5.0);
+    stand(&mut desk, &[("far", (3000.0, 0.0)), ("nearer", (2000.0, 0.0))], 5.0);
+    assert!(desk.task("far").is_some() && desk.task("nearer").is_none());
+    stand(&mut desk, &[("far", (3000.0, 0.0)), ("there", (50.0, 0.0))], 5.0);
+    assert!(desk.task("far").is_none() && desk.task("there").is_some());
+}
+
+#[test]
+fn a_guard_that_is_down_to_one_man_is_reinforced() {
+    for (strength, is_reinforced) in [(2, false), (1, true)] {
+        let mut desk = Desk::intercepting(with_station((0.0, 0.0)));
+        desk.tell("g", None, Some(Status { strength, ..desk.patrol_status("g") }));
+        stand(&mut desk, &[("p", (900.0, 0.0))], 3.0);
+        assert_eq!((desk.task("g").is_some(), desk.task("p").is_some()), (true, is_reinforced));
+    }
+}
+
+#[test]
+fn a_silent_guard_is_replaced_unless_its_objective_is_out_of_the_radios_reach() {
+    for (reach, is_replaced) in [(250.0, true), (90.0, false)] {
+        let mut desk = Desk::intercepting(|setup| {
+            with_station((3500.0, 0.0))(setup);
+            setup.rules.radio.link_budget_db = reach;
+        });
+        stand(desk.patrol("g", (3000.0, 0.0)), &[("p", (0.0, 0.0))], 130.0);
+        assert_eq!(desk.task("p").is_some(), is_replaced);
+    }
+}
+
+#[test]
+fn the_helipads_guard_is_lent_to_the_hunt_only_until_he_is_reported_at_the_radio_station() {
+    let mut desk = Desk::intercepting(|setup| {
+        setup
+            .places
+            .extend([("radio_station".into(), Vec2::X * 1500.0), ("helipad".into(), Vec2::ZERO)]);
+    });
+    let guards = [("g", (1500.0, 0.0)), ("h", (0.0, 0.0))];
+    stand(desk.sight((500.0, 0.0)), &guards, 10.0);
+    assert_ne!(desk.task("h").unwrap().1, "guard");
+    stand(desk.sight((1400.0, 0.0)), &guards, 3.0);
+    assert_eq!(desk.task("h").unwrap().1, "guard");
+}
+
+#[test]
+fn a_guard_that_stays_whole_is_told_to_split_only_twice() {
+    let mut desk = Desk::intercepting(with_station((0.0, 0.0)));
+    desk.sight((900.0, 0.0));
+    for _ in 0..60 {
+        desk.tell("g", None, Some(Status { strength: 8, ..desk.patrol_status("g") })).seconds(10.0);
+    }
+    assert_eq!(desk.words(), ["garrison", "split", "split"]);
+}
+
+#[test]
+fn a_second_man_is_remembered_when_the_first_is_found_alone() {
+    let mut desk = Desk::intercepting(|_| {});
+    let seen = desk.observe((0.0, 0.0));
+    desk.tell("eyes", Some(News::Sighting { id: 1, seen, is_mounted: false, heads: 2 }), None);
+    assert_eq!(stop(desk.seconds(60.0).sight((50.0, 0.0)), (50.0, 0.0)), [true]);
+}
+
+#[test]
+fn a_dead_man_whom_hq_knew_of_ends_no_later_hunt() {
+    let mut desk = Desk::intercepting(|_| {});
+    assert!(stop(&mut desk, (50.0, 0.0)).is_empty());
+    assert_eq!(stop(desk.sight((0.0, 0.0)).seconds(60.0), (50.0, 0.0)), [true]);
 }

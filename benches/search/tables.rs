@@ -7,6 +7,7 @@ use crate::escapees::Escapee;
 use crate::hunt::{Case, Forces, Mind, Mission, Outcome};
 
 type Outcomes = [(Case, Outcome)];
+type Describe = fn(&[Outcome]) -> String;
 type Row<'a> = (String, Box<dyn Fn(&Case) -> bool + 'a>);
 
 pub fn print(outcomes: &Outcomes, maps: &[String]) {
@@ -21,7 +22,7 @@ pub fn print(outcomes: &Outcomes, maps: &[String]) {
             .enumerate()
             .map(|(map, name)| -> Row { (name.clone(), Box::new(move |case| case.map == map)) }),
     );
-    let tables: [(&str, fn(&[Outcome]) -> String); 2] =
+    let tables: [(&str, Describe); 2] =
         [("Won, %", share_won), ("Median seconds to find him", time_to_find)];
     for (title, describe) in tables {
         let names: Vec<String> = minds.iter().map(|mind| format!("{mind:?}")).collect();

@@ -66,6 +66,9 @@ fn account_for(world: &mut World, closed: Belief) {
     if world.resource::<Stopped>().0.iter().any(|known| known.distance(at) <= SAME_MAN_M) {
         return;
     }
+    let stopped = &mut world.resource_mut::<Stopped>().into_inner().0;
+    stopped.push_back(at);
+    stopped.drain(..stopped.len().saturating_sub(MOST_STOPPED));
     let (now, rules) = (world.now(), world.resource::<Briefing>().belief);
     let beliefs = world.each::<Belief>().map(|(entity, &belief)| (entity, belief));
     let his = beliefs.filter(|(_, held)| {
@@ -80,14 +83,11 @@ fn account_for(world: &mut World, closed: Belief) {
         Some((entity, held)) if held.seen.time <= closed.seen.time => {
             replace(world, Some((entity, held)), closed)
         }
-        _ => return,
+        _ => {}
     }
-    let stopped = &mut world.resource_mut::<Stopped>().into_inner().0;
-    stopped.push_back(at);
-    stopped.drain(..stopped.len().saturating_sub(MOST_STOPPED));
 }
 
-fn believe(world: &mut World, lead: Belief) {
+fn believe(world: &mut World, mut lead: Belief) {
     let (now, rules) = (world.now(), world.resource::<Briefing>().belief);
     let beliefs = || world.each::<Belief>().map(|(entity, &belief)| (entity, belief));
     let accounting = beliefs().filter(|(_, held)| held.accounts_for(&lead, now, &rules));
@@ -99,7 +99,11 @@ fn believe(world: &mut World, lead: Belief) {
                 world.entity_mut(entity).insert(continued);
                 return;
             }
-            None => Some((entity, held)),
+            None => {
+                // Those who were with him before are still at large.
+                lead.heads = lead.heads.max(held.heads);
+                Some((entity, held))
+            }
         },
         None if beliefs().count() < rules.limit => None,
         None => match least_by(beliefs(), |held| held.confidence(now, &rules)) {

@@ -63,6 +63,12 @@ impl KnownUnit<'_> {
         matches!(self.status.duty, Duty::Unit { is_motorised: true, .. })
     }
 
+    /// Whether it has only a vehicle's crew, and so nobody to walk.
+    pub(crate) fn is_bound_to_roads(&self) -> bool {
+        let rounds = self.status.ammunition;
+        self.status.vehicle.is_some() && rounds.small_arms == 0 && rounds.lacking == 0
+    }
+
     /// Whether a status has shown that it took its task up.
     pub fn has_answered(&self) -> bool {
         self.task.is_some_and(|task| task.is_answered_by(self.status))

@@ -32,22 +32,24 @@ pub enum Why {
 }
 
 impl Why {
-    /// As the journal gives it.
+    /// As the journal gives them, in the order of the variants.
+    pub const WORDS: &[&str] = &[
+        "check",
+        "sweep",
+        "guard",
+        "in_sight",
+        "cut_off",
+        "comb",
+        "close_in",
+        "silent_unit",
+        "spare_men",
+        "not_needed",
+        "contact",
+        "contact_over",
+    ];
+
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Check => "check",
-            Self::Sweep => "sweep",
-            Self::Guard => "guard",
-            Self::InSight => "in_sight",
-            Self::CutOff => "cut_off",
-            Self::Comb => "comb",
-            Self::CloseIn => "close_in",
-            Self::SilentUnit => "silent_unit",
-            Self::SpareMen => "spare_men",
-            Self::NotNeeded => "not_needed",
-            Self::Contact => "contact",
-            Self::ContactOver => "contact_over",
-        }
+        Self::WORDS[self as usize]
     }
 }
 

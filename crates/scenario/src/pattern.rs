@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use dragnet_core::{Checker, EVENT_KINDS, JournalEntry, Reason};
-use dragnet_sim::Vetting;
+use dragnet_sim::{Vetting, Why};
 use serde_json::Value;
 
 /// The fields whose values name a vehicle, a person, a group or HQ.
-const SUBJECT_FIELDS: [&str; 7] = ["target", "who", "by", "vehicle", "group", "from", "to"];
+const SUBJECT_FIELDS: [&str; 8] =
+    ["party", "target", "who", "by", "vehicle", "group", "from", "to"];
 
 /// The fields that hold one of a few words.
-const WORD_FIELDS: [(&str, &[&str]); 7] = [
+const WORD_FIELDS: [(&str, &[&str]); 8] = [
+    ("why", Why::WORDS),
     ("team", &["cover", "flank", "riders"]),
     ("outcome", &["escape", "death", "capture", "time"]),
     ("manoeuvre", &["go_round", "turn_round", "back_up", "realign"]),
@@ -20,14 +22,15 @@ const WORD_FIELDS: [(&str, &[&str]); 7] = [
         "message",
         &[
             "sighting", "body", "wreck", "distress", "swept", "status", "search", "garrison",
-            "hold", "resume", "move", "watch", "block", "patrol", "pursue", "return",
+            "hold", "resume", "move", "watch", "block", "patrol", "pursue", "return", "split",
+            "stopped",
         ],
     ),
     (
         "order",
         &[
             "search", "garrison", "hold", "resume", "move", "watch", "block", "patrol", "pursue",
-            "return",
+            "return", "split",
         ],
     ),
     ("record", &["convoy", "patrol", "background", "unit"]),

@@ -36,7 +36,7 @@ pub use action::{Action, AuthoredPose, UnitOrder};
 pub use armament::Armament;
 
 pub use dragnet_forces::{Catalog, Extension, Fault, VehicleKind};
-pub use dragnet_hq::StrategyName;
+pub use dragnet_hq::{StrategyName, Why};
 pub use dragnet_journey::Tactics;
 pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{

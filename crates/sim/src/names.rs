@@ -8,7 +8,7 @@ use dragnet_forces::{
     Catalog, Members, Person, SUPPLY, Vehicle, crew_name, find_group, is_active, locate,
 };
 use dragnet_radio::HQ;
-use dragnet_units::{Unit, find_unit, people_of};
+use dragnet_units::{Unit, find_unit, party_name, people_of};
 use glam::{Vec2, Vec3};
 
 use crate::vet::MAX_GROUP_SIZE;
@@ -47,7 +47,10 @@ impl Names {
                     );
                 }
                 Action::SpawnPatrol { name, size, .. } => {
-                    names.units.insert(name.clone());
+                    // HQ may split a patrol of any size that could leave one man and send two.
+                    let party = (*size >= 3).then(|| party_name(name, 1));
+                    names.units.extend(party.clone().into_iter().chain([name.clone()]));
+                    names.subjects.extend(party);
                     names.subjects.extend(
                         patrol_names(name, *size.min(&MAX_GROUP_SIZE)).chain([name.clone()]),
                     );

@@ -32,6 +32,7 @@ pub use orders::{give_order, take_command};
 pub use reporting::{answer, status_of};
 pub use rules::UnitRules;
 pub use spawn::{end_convoy_duty, enlist_convoy, enlist_patrol, spawn_unit};
+pub use split::party_name;
 pub use status::{posture_of, unit_status, unsettled_unit};
 pub use unit::{Unit, find_unit, people_of, unit_of, vehicles_of};
 

@@ -17,7 +17,7 @@ pub(crate) fn split(world: &mut World, party: &Party, keeps: usize) -> Result<()
     let leaving: Vec<Entity> = others.skip(keeps.saturating_sub(1)).collect();
     let &last = leaving.last().filter(|_| party.vehicles.is_empty()).ok_or(Reason::Unable)?;
     let who = party.name(world);
-    let mut names = (1..).map(|number| format!("{who}/party{number}"));
+    let mut names = (1..).map(|number| party_name(&who, number));
     let name = names.find(|name| find_group(world, name).is_none()).ok_or(Reason::NameTaken)?;
     // The men are on the ledger already, so only the new record needs room.
     Promises::make(world, vec![(name.clone(), 0)]).map_err(|refusal| refusal.reason)?;
@@ -29,4 +29,8 @@ pub(crate) fn split(world: &mut World, party: &Party, keeps: usize) -> Result<()
     enlist_patrol(world, new, last, false);
     world.record(Event::UnitSplit { who, party: name, size: leaving.len() });
     Ok(())
+}
+
+pub fn party_name(unit: &str, number: usize) -> String {
+    format!("{unit}/party{number}")
 }

@@ -36,6 +36,8 @@ pub(crate) struct Approach {
     pub on_foot: Flood,
     pub through_cover: Flood,
     pub by_road: Option<Flood>,
+    /// Whether the radio reaches the objective.
+    pub is_heard: bool,
 }
 
 impl Country {
@@ -46,6 +48,7 @@ impl Country {
         let roads = Roads::of(map, &walks, briefing.speeds.driving);
         let exposure = |node| EXPOSURE - (EXPOSURE - 1.0) * patches.cover(walks.graph.point(node));
         let approach = |at: Vec2| Approach {
+            is_heard: (briefing.radio_reaches)(at),
             on_foot: walks.graph.flood([walks.node_at(at)], usize::MAX, |_| 1.0),
             through_cover: walks.graph.flood([walks.node_at(at)], usize::MAX, exposure),
             by_road: roads

@@ -1,116 +1,145 @@
 //! Keeps a guard on each objective, whatever HQ believes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dragnet_signals::Order;
 use dragnet_signals::core::{StableId, Ticks};
+use serde::{Deserialize, Serialize};
 
 use crate::{Assignment, Decision, Knowledge, KnownUnit, Purpose, Why};
 
-/// A unit that keeps to its own orders guards an objective from within this of it.
+/// A unit that is this near an objective is at its post.
 const POST_M: f32 = 100.0;
 /// A unit that can drive is of more use in the hunt, so it counts as this much further off.
 const MOTORISED_M: f32 = 3000.0;
+/// A guard that is on its way keeps the job unless another has less than this share of the way to go.
+const LOYALTY: f32 = 0.4;
 /// No smaller party is split off.
 const LEAST_PARTY: usize = 2;
+/// A unit that has been told this often and is still whole cannot split, for want of budget.
+const MOST_SPLITS: u8 = 2;
 
-/// The guard of each objective, in the briefing's order.
-pub(super) fn choose<'a>(knowledge: &'a Knowledge) -> Vec<Option<&'a KnownUnit<'a>>> {
-    let (objectives, least) =
-        (&knowledge.briefing.objectives, knowledge.briefing.search.least_guard);
-    let mut guards = vec![None; objectives.len()];
-    if least == 0 {
-        return guards;
-    }
-    let is_taken = |guards: &[Option<&KnownUnit>], unit: &KnownUnit| {
-        guards.iter().flatten().any(|it| it.id == unit.id)
-    };
-    // Those who are on it come first, so that no objective takes another's guard.
-    for (index, objective) in objectives.iter().enumerate() {
-        let is_posted = |unit: &&KnownUnit| {
-            let keeps_own_orders =
-                unit.task.is_none() && (unit.has_standing_order() || unit.stays());
-            unit.is_heard && keeps_own_orders && unit.status.at.distance(objective.at) <= POST_M
-        };
-        let is_sent = |unit: &&KnownUnit| {
-            unit.open_task().is_some_and(|it| it.purpose == Purpose::Objective(index))
-        };
-        guards[index] =
-            knowledge.available().find(is_sent).or_else(|| knowledge.units.iter().find(is_posted));
-    }
-    for index in 0..objectives.len() {
-        let is_fit = |unit: &&KnownUnit| {
-            !unit.has_standing_order()
-                && !unit.barred.contains(&Purpose::Objective(index))
-                && !is_taken(&guards, unit)
-        };
-        let nearest = || {
-            knowledge
-                .available()
-                .filter(is_fit)
-                .min_by(|a, b| way(knowledge, a, index).total_cmp(&way(knowledge, b, index)))
-        };
-        guards[index] = guards[index].or_else(nearest);
-    }
-    // An objective that cannot be open yet gives its guard up rather than leave nobody to hunt.
-    let has_hunter =
-        knowledge.available().any(|unit| !is_taken(&guards, unit) || can_split(unit, least));
-    let can_lend = |index: &usize| {
-        objectives[*index].stage > 0 && guards[*index].is_some_and(KnownUnit::is_available)
-    };
-    if let Some(index) = (0..objectives.len())
-        .rfind(can_lend)
-        .filter(|_| !has_hunter && !knowledge.beliefs.is_empty())
-    {
-        guards[index] = None;
-    }
-    guards
+/// A unit, with the index of the objective that it guards.
+pub(super) type Posting<'a> = (usize, &'a KnownUnit<'a>);
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Guards {
+    /// The objective of each unit that was a guard a second ago.
+    posted: BTreeMap<StableId, usize>,
+    /// When each unit was last told to split, and how often it has been.
+    splits: BTreeMap<StableId, (Ticks, u8)>,
+    /// The highest stage that may be open, since someone was reported at the one before.
+    open_stage: u8,
 }
 
-/// Sends each guard to its objective. During a hunt, one with men to spare gives them up.
-pub(super) fn post(
-    knowledge: &Knowledge,
-    guards: &[Option<&KnownUnit>],
-    splits: &mut BTreeMap<StableId, Ticks>,
-) -> Vec<Decision> {
-    let (rules, mut decisions) = (&knowledge.briefing.search, Vec::new());
-    splits.retain(|_, told| knowledge.now - *told < rules.silence.ticks());
-    for (index, unit) in
-        guards.iter().enumerate().filter_map(|(index, unit)| Some((index, (*unit)?)))
-    {
-        let (purpose, at) = (Purpose::Objective(index), knowledge.briefing.objectives[index].at);
-        if !unit.is_available() || unit.has_standing_order() {
-            continue;
-        } else if unit.task.is_none_or(|task| task.purpose != purpose) {
-            let order = Order::Garrison { at };
-            decisions.push(Decision::Assign(
-                unit.id,
-                Assignment { order, purpose, why: Why::Guard, report: None },
-            ));
-        } else if !knowledge.beliefs.is_empty()
-            && unit.has_answered()
-            && can_split(unit, rules.least_guard)
-            && !splits.contains_key(&unit.id)
-        {
-            splits.insert(unit.id, knowledge.now);
-            decisions.push(Decision::Split(unit.id, rules.least_guard));
+impl Guards {
+    pub fn choose<'a>(&self, knowledge: &'a Knowledge) -> Vec<Posting<'a>> {
+        let (objectives, least) =
+            (&knowledge.briefing.objectives, knowledge.briefing.search.least_guard);
+        let mut chosen: Vec<Posting> = Vec::new();
+        for index in 0..objectives.len() {
+            let is_free = |unit: &&KnownUnit| chosen.iter().all(|it| it.1.id != unit.id);
+            let costed = |unit| Some((self.cost(knowledge, unit, index)?, unit));
+            let mut fit: Vec<_> =
+                knowledge.units.iter().filter(is_free).filter_map(costed).collect();
+            // It is reinforced only when it has under half of its men, or every small patrol would be doubled.
+            let mut lacking = least.div_ceil(2);
+            while let Some(best) = (0..fit.len())
+                .filter(|_| lacking > 0)
+                .min_by(|&a, &b| fit[a].0.total_cmp(&fit[b].0))
+            {
+                let (_, unit) = fit.remove(best);
+                lacking = lacking.saturating_sub(unit.status.strength);
+                chosen.push((index, unit));
+            }
         }
+        // An objective that cannot be open yet gives its guard up rather than leave nobody to hunt.
+        let taken: BTreeSet<StableId> = chosen.iter().map(|it| it.1.id).collect();
+        let has_hunter = knowledge
+            .available()
+            .any(|unit| !taken.contains(&unit.id) || self.can_split(knowledge, unit));
+        let can_lend = |&(index, unit): &Posting| {
+            objectives[index].stage > self.open_stage && unit.is_available()
+        };
+        if let Some(lent) = chosen
+            .iter()
+            .rposition(can_lend)
+            .filter(|_| !has_hunter && !knowledge.beliefs.is_empty())
+        {
+            chosen.remove(lent);
+        }
+        chosen
     }
-    decisions
-}
 
-fn can_split(unit: &KnownUnit, least: usize) -> bool {
-    !unit.is_motorised()
-        && !unit.has_standing_order()
-        && unit.status.strength >= least + LEAST_PARTY
-}
+    /// Sends each guard to its objective. During a hunt, one with men to spare gives them up.
+    pub fn post(&mut self, knowledge: &Knowledge, chosen: &[Posting]) -> Vec<Decision> {
+        let (briefing, mut decisions) = (knowledge.briefing, Vec::new());
+        for objective in &briefing.objectives {
+            let mut reported = knowledge.beliefs.iter().map(|known| known.belief.seen.at);
+            if reported.any(|at| at.distance(objective.at) <= briefing.eyesight.range.max(POST_M)) {
+                self.open_stage = self.open_stage.max(objective.stage + 1);
+            }
+        }
+        self.posted = chosen.iter().map(|&(index, unit)| (unit.id, index)).collect();
+        for &(index, unit) in
+            chosen.iter().filter(|it| it.1.is_available() && !it.1.has_standing_order())
+        {
+            let (purpose, at) = (Purpose::Objective(index), briefing.objectives[index].at);
+            let told = self.splits.get(&unit.id).copied();
+            let is_due = told
+                .is_none_or(|(last, _)| knowledge.now - last >= briefing.search.silence.ticks());
+            if unit.task.is_none_or(|task| task.purpose != purpose) {
+                let order = Order::Garrison { at };
+                decisions.push(Decision::Assign(
+                    unit.id,
+                    Assignment { order, purpose, why: Why::Guard, report: None },
+                ));
+            } else if !knowledge.beliefs.is_empty()
+                && is_due
+                && unit.has_answered()
+                && self.can_split(knowledge, unit)
+            {
+                self.splits.insert(unit.id, (knowledge.now, told.map_or(0, |it| it.1) + 1));
+                decisions.push(Decision::Split(unit.id, briefing.search.least_guard));
+            }
+        }
+        decisions
+    }
 
-/// The metres from a unit to an objective.
-fn way(knowledge: &Knowledge, unit: &KnownUnit, objective: usize) -> f32 {
-    let at = unit.status.at;
-    let on_foot = knowledge
-        .country
-        .and_then(|it| it.approaches[objective].on_foot.cost(it.walks.node_at(at)));
-    let unsure = || 2.0 * at.distance(knowledge.briefing.objectives[objective].at);
-    on_foot.unwrap_or_else(unsure) + if unit.is_motorised() { MOTORISED_M } else { 0.0 }
+    /// How badly a unit suits an objective, in metres. `None` if it cannot guard it.
+    fn cost(&self, knowledge: &Knowledge, unit: &KnownUnit, index: usize) -> Option<f32> {
+        let (country, at) = (knowledge.country?, unit.status.at);
+        let (approach, away) =
+            (&country.approaches[index], at.distance(knowledge.briefing.objectives[index].at));
+        let post = self.posted.get(&unit.id).copied();
+        if !unit.is_heard {
+            // Silence is what is expected of a guard who was sent out of the radio's reach.
+            return (post == Some(index) && !approach.is_heard).then_some(0.0);
+        } else if unit.stays() || unit.has_standing_order() {
+            return (unit.task.is_none() && away <= POST_M).then_some(away);
+        } else if !unit.is_available() || unit.barred.contains(&Purpose::Objective(index)) {
+            return None;
+        }
+        let way = match away <= POST_M {
+            true => away,
+            false => {
+                let on_foot =
+                    approach.on_foot.cost(country.walks.node_at(at)).unwrap_or(2.0 * away);
+                on_foot + if unit.is_motorised() { MOTORISED_M } else { 0.0 }
+            }
+        };
+        Some(match post {
+            Some(own) if own == index => LOYALTY * way - POST_M,
+            // An earlier objective takes a later one's guard only when there is nobody else.
+            Some(_) => way + knowledge.briefing.map.size().element_sum() * 10.0,
+            None => way,
+        })
+    }
+
+    fn can_split(&self, knowledge: &Knowledge, unit: &KnownUnit) -> bool {
+        !unit.is_motorised()
+            && !unit.has_standing_order()
+            && unit.status.strength >= knowledge.briefing.search.least_guard + LEAST_PARTY
+            && self.splits.get(&unit.id).is_none_or(|told| told.1 < MOST_SPLITS)
+    }
 }

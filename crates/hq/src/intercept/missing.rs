@@ -49,7 +49,12 @@ pub(super) fn look_for(
         let Some(nearest) = (0..spare.len()).min_by(|a, b| away(a).total_cmp(&away(b))) else {
             break;
         };
-        if is_seen_to || !should_be_heard(knowledge, at) {
+        // Its dead may have been found, and then the hunt goes there anyway.
+        let is_explained = knowledge.beliefs.iter().any(|known| {
+            known.belief.seen.time > lost.status.time
+                && known.belief.seen.at.distance(at) <= THERE_M
+        });
+        if is_seen_to || is_explained || !should_be_heard(knowledge, at) {
             looked_for.insert(lost.id, lost.status.time);
         } else if sought.iter().all(|other| other.distance(at) > THERE_M) {
             let (order, purpose) =

@@ -18,6 +18,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use self::course::Course;
+use self::guards::Guards;
 use self::plan::Plan;
 use crate::tasking::Chosen;
 use crate::{Decision, Draws, Knowledge, KnownUnit, Purpose, Strategy, Why};
@@ -42,8 +43,7 @@ pub(crate) struct Intercept {
     courses: BTreeMap<StableId, Course>,
     /// For each silent unit that somebody has looked for, the time of its last status.
     looked_for: BTreeMap<StableId, Ticks>,
-    /// When each unit was last told to split.
-    splits: BTreeMap<StableId, Ticks>,
+    guards: Guards,
 }
 
 impl Strategy for Intercept {
@@ -54,12 +54,12 @@ impl Strategy for Intercept {
     }
 
     fn plan(&mut self, knowledge: &Knowledge, draws: &mut Draws) -> Vec<Decision> {
-        let guards = guards::choose(knowledge);
-        let posted: BTreeSet<StableId> = guards.iter().flatten().map(|unit| unit.id).collect();
+        let guards = self.guards.choose(knowledge);
+        let posted: BTreeSet<StableId> = guards.iter().map(|it| it.1.id).collect();
         let spare: Vec<&KnownUnit> =
             knowledge.available().filter(|unit| !posted.contains(&unit.id)).collect();
         if knowledge.now.0.is_multiple_of(TICKS_PER_SECOND) {
-            let mut decisions = guards::post(knowledge, &guards, &mut self.splits);
+            let mut decisions = self.guards.post(knowledge, &guards);
             decisions.extend(self.meet_needs(knowledge, spare));
             return decisions;
         }
@@ -82,7 +82,9 @@ impl Intercept {
         decisions.extend(missing::look_for(knowledge, &mut spare, &mut self.looked_for));
         // During a hunt the next plan finds it other work, or lets it go.
         let is_over = |unit: &&&KnownUnit| {
-            unit.task.is_some_and(|it| knowledge.beliefs.is_empty() || (it.why == Why::SilentUnit && !it.is_done))
+            unit.task.is_some_and(|it| {
+                knowledge.beliefs.is_empty() || (it.why == Why::SilentUnit && !it.is_done)
+            })
         };
         decisions.extend(spare.iter().filter(is_over).map(|unit| Decision::Release(unit.id)));
         let is_assigned = |id: &StableId| {

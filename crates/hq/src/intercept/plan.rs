@@ -14,8 +14,8 @@ use crate::{Assignment, Decision, Draws, Knowledge, KnownUnit, Purpose};
 
 /// A step is about the work of measuring one distance.
 const STEPS_PER_TICK: usize = 200_000;
-/// A task must add this much to the chance of finding someone whom HQ is sure of.
-const LEAST_GAIN: f32 = 0.002;
+/// A new task must add the weight of so many guesses, since fewer may be there by chance. It need never add more than the second.
+const MARGIN: (f32, f32) = (2.0, 0.01);
 /// The work of deciding for one unit, beside that of its proposals.
 const DECIDING_STEPS: usize = 20_000;
 
@@ -166,8 +166,12 @@ impl Plan {
 impl Choice {
     fn consider(&mut self, quarry: &Quarry, proposal: Proposal, catch: Catch) {
         let gain: f32 = catch.iter().map(|&found| gain_of(quarry, &self.others, found)).sum();
-        if gain * proposal.favour > self.best.as_ref().map_or(LEAST_GAIN, |best| best.0) {
-            self.best = Some((gain * proposal.favour, proposal, catch));
+        let mean = quarry.marks.iter().map(|mark| mark.weight).sum::<f32>()
+            / quarry.marks.len().max(1) as f32;
+        let margin = if proposal.is_present { 0.0 } else { (MARGIN.0 * mean).min(MARGIN.1) };
+        let score = gain * proposal.favour - margin;
+        if score > self.best.as_ref().map_or(0.0, |best| best.0) {
+            self.best = Some((score, proposal, catch));
         }
     }
 }

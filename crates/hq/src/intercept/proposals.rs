@@ -14,7 +14,7 @@ use crate::country::Country;
 use crate::{Draws, Knowledge, KnownUnit, Why};
 
 /// Another task must add this many times as much as the present one: on foot, and with a vehicle, which is slow to turn.
-const LOYALTY: (f32, f32) = (1.25, 1.7);
+const LOYALTY: (f32, f32) = (1.25, 1.5);
 /// How many guesses are tried for one unit.
 const TRIES: usize = 36;
 /// A watcher picks the best view from so many spots, within this of where he would meet a guess.
@@ -41,6 +41,8 @@ pub(super) struct Proposal {
     pub course: Course,
     /// What its catch is multiplied by.
     pub favour: f32,
+    /// Whether the unit is on it already.
+    pub is_present: bool,
 }
 
 pub(super) struct Proposer<'a> {
@@ -66,7 +68,7 @@ impl Proposer<'_> {
         let loyalty = if self.navigator.can_drive() { LOYALTY.1 } else { LOYALTY.0 };
         let favour = loyalty
             * favour_of(&order, (self.knowledge.briefing.radio_reaches)(course.track.end()));
-        Some(Proposal { order, why: task.why, course, favour })
+        Some(Proposal { order, why: task.why, course, favour, is_present: true })
     }
 
     /// `unfound` has each mark's weight, less the chance that another unit finds it. The steps of work come second.
@@ -115,7 +117,10 @@ impl Proposer<'_> {
             .or(road.filter(|it| is_mounted && it.distance(place) <= ROADSIDE_M));
         let (order, why) = match (block, road) {
             (Some(at), _) => (Order::Block { at }, Why::CutOff),
-            (_, Some(at)) if self.navigator.can_drive() && draws.random_bool(0.5) => {
+            (_, Some(at))
+                if self.unit.is_bound_to_roads()
+                    || (self.navigator.can_drive() && draws.random_bool(0.5)) =>
+            {
                 (Order::MoveTo { at }, Why::CutOff)
             }
             _ if place == before && patches.cover(place) > 0.5 => {
@@ -153,7 +158,7 @@ impl Proposer<'_> {
             Order::MoveTo { .. } => self.navigator.drive_towards(at)?,
             _ => self.navigator.course_to(at, briefing.speeds.hunting)?,
         };
-        Some(Proposal { order, why, course, favour })
+        Some(Proposal { order, why, course, favour, is_present: false })
     }
 
     /// High and open ground near a point.

@@ -27,7 +27,8 @@ const DETOUR: f32 = 3.0;
 pub(super) fn is_in_sight(knowledge: &Knowledge, belief: &Belief) -> bool {
     let (interval, on_air) =
         (knowledge.briefing.sighting_interval.ticks(), knowledge.briefing.air_time.ticks());
-    belief.heads > 0 && knowledge.now - belief.seen.time <= interval + on_air + on_air + on_air
+    belief.sureness >= knowledge.briefing.belief.sighting_confidence
+        && knowledge.now - belief.seen.time <= interval + on_air + on_air + on_air
 }
 
 /// The pursuers are taken out of `spare`.

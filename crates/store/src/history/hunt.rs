@@ -58,7 +58,8 @@ pub(super) fn no_trails_yet(_: &Sections) -> Result<Value, String> {
 }
 
 pub(super) fn no_plan_yet(_: &Sections) -> Result<Value, String> {
-    plain(
-        cbor!({ "plan" => null, "last_begun" => 0, "newest_report" => 0, "courses" => {}, "looked_for" => {}, "splits" => {} }),
-    )
+    plain(cbor!({
+        "plan" => null, "last_begun" => 0, "newest_report" => 0, "courses" => {}, "looked_for" => {},
+        "guards" => { "posted" => {}, "splits" => {}, "open_stage" => 0 },
+    }))
 }
