@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
 
-use dragnet::JournalEntry;
+use dragnet::{JournalEntry, Reason};
 use dragnet_core::SimWorld;
 use dragnet_map::{Cover, Map, Way};
 use dragnet_radio::{Message, OnAir, Payload};
@@ -18,6 +18,9 @@ use proptest::test_runner::TestRunner;
 use crate::support::{DISPATCH, Desk, Rig, flat, road, seeded};
 
 const SECONDS: u64 = 300;
+/// Its garrison fires at the man who is seen, and so comes to need a convoy.
+const DEPOT: (f32, f32) = (-600.0, -30.0);
+const RESUPPLY_AT: u64 = 90;
 
 /// Actions, each with the second that it is due.
 type Script = Vec<(u64, String)>;
@@ -42,7 +45,7 @@ fn setup(strategy: StrategyName, seed: u64) -> Setup {
         blueprint.build().into()
     });
     let mut setup = Setup { seed, ..Rig::setup(MAP.clone()) };
-    let places = [("hq", (0.0, -700.0)), ("radio_station", (1200.0, -200.0))];
+    let places = [("hq", (0.0, -700.0)), ("radio_station", (1200.0, -200.0)), ("depot", DEPOT)];
     setup.places.extend(places.map(|(name, at)| (name.to_owned(), at.into())));
     let rules = &mut setup.rules;
     (rules.search.strategy, rules.budget.bodies, rules.search.silence.0) = (strategy, 200, 70.0);
@@ -72,17 +75,18 @@ fn hunts() -> impl Strategy<Value = Script> {
             r#"SpawnEscapee(name: "doomed", at: Xz(300, 450))"#.to_owned(),
             r#"SpawnEscapee(name: "seen", at: Xz(-600, -100))"#.to_owned(),
             r#"Protect("seen")"#.to_owned(),
+            r#"SpawnPatrol(name: "store", at: Place("depot"), size: 2, stay: true)"#.to_owned(),
             format!(r#"Walk(who: "seen", to: {goal})"#),
             r#"SpawnPatrol(name: "deaf", at: Xz(0, 1900), stay: true)"#.to_owned(),
         ];
         let patrol = |(index, at)| format!(r#"SpawnPatrol(name: "p{index}", at: {at}, size: 3)"#);
         start.extend(patrols.into_iter().enumerate().map(patrol));
-        start
-            .into_iter()
-            .map(|action| (2, action))
-            .chain([(40, r#"Kill("p1/soldier1")"#.to_owned())])
-            .chain(mishaps.concat())
-            .collect()
+        let later = [
+            (40, r#"Kill("p1/soldier1")"#),
+            (RESUPPLY_AT, r#"Resupply(source: "r", from: Xz(800, 0))"#),
+        ];
+        let later = later.map(|(second, action)| (second, action.to_owned()));
+        start.into_iter().map(|action| (2, action)).chain(later).chain(mishaps.concat()).collect()
     })
 }
 
@@ -124,14 +128,14 @@ fn check<S: Strategy>(
     let met = RefCell::new(BTreeSet::new());
     let run = |(seed, case)| {
         let rig = property(setup(strategy, seed), case)?;
+        met.borrow_mut().extend((rig.count("supply.chosen") > 0).then(|| "resupply".to_owned()));
         let delivered = rig.events("radio.delivered");
         met.borrow_mut()
             .extend(delivered.iter().filter_map(|it| Some(it.text("message")?.to_owned())));
         Ok(())
     };
     TestRunner::new(seeded(5)).run(&(0..1000_u64, cases), run).unwrap();
-    let common =
-        "status sighting body distress wreck swept stopped hold resume search garrison return";
+    let common = "status sighting body distress wreck swept stopped hold resume search garrison return resupply";
     let own =
         if strategy == StrategyName::Intercept { "watch pursue move split block" } else { "" };
     let unmet: Vec<_> = [common, own]
@@ -173,6 +177,13 @@ fn hq_alone_fed_a_runs_delivered_reports_gives_that_runs_orders(strategy: Strate
         for tick in 0..SECONDS * 60 {
             if tick.is_multiple_of(60) {
                 follow(&mut rig, &hunt, tick / 60);
+            }
+            // The request itself is all that HQ is told. Of the bases, only the depot is by a road.
+            if tick == RESUPPLY_AT * 60 {
+                let has_way = |to, _: &_| {
+                    (to == Vec2::from(DEPOT)).then_some(()).ok_or(Reason::NoPath.because(""))
+                };
+                _ = desk.hq.choose_supply("r", has_way);
             }
             let world = &*rig.world();
             for (entity, air) in world.each::<OnAir>() {
