@@ -27,6 +27,7 @@ fn a_spectator_sees_every_one_of_5000_figures_move_and_misses_no_event() {
         Frame {
             clock: ServerClock::new(1, tick, Stage::Idle),
             figures: (0..FIGURES).map(figure).collect(),
+            perceived: Default::default(),
         }
     };
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();

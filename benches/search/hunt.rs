@@ -6,13 +6,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use dragnet::{TICKS_PER_SECOND, parse_action};
-use dragnet_core::{SimWorld, Ticks};
-use dragnet_forces::OnFoot;
+use dragnet_core::Ticks;
+use dragnet_forces::find_group;
 use dragnet_hq::{Briefing, Hq, Objective, StrategyName};
+use dragnet_perception::Lookout;
 use dragnet_radio::Delivered;
 use dragnet_signals::{News, Observation, Report};
 use dragnet_sim::{Engine, Setup, Simulation, probe};
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
@@ -29,8 +30,10 @@ const LONGEST_S: f64 = 900.0;
 const TOO_LATE_M: f32 = 350.0;
 const TOLD_EVERY: u64 = 10 * TICKS_PER_SECOND;
 const WALKING_SPEEDS: std::ops::Range<f32> = 2.0..4.0;
+/// A man who crawls does so within this of a unit.
+const WARY_M: f32 = 150.0;
 const SENTRY_BEHIND_M: f32 = 8.0;
-/// How long the sentry watches him before he turns his back.
+/// How long the sentry watches him before he is made blind and deaf.
 const GLIMPSE_S: std::ops::Range<u64> = 5..45;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -63,6 +66,7 @@ pub struct Case {
     pub mission: Mission,
     pub forces: Forces,
     pub mind: Mind,
+    pub crawls: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,7 +100,7 @@ impl Case {
             }
         };
         if let Some(folder) = traces {
-            let Self { map, seed, escapee, mission, forces, mind } = self;
+            let Self { map, seed, escapee, mission, forces, mind, .. } = self;
             let name = format!("{mind:?}-{escapee:?}-{mission:?}-{forces:?}-{map}-{seed}.json");
             let trace = json!({ "outcome": format!("{outcome:?}"), "stations": hunt.stations, "frames": frames });
             std::fs::write(folder.join(name), trace.to_string())?;
@@ -201,14 +205,13 @@ impl Hunt {
             let verb = if case.escapee == Escapee::Drives { "Drive" } else { "Walk" };
             self.act(&format!(r#"{verb}(who: "him", to: Xz{})"#, pair(to)))?;
         }
-        // A soldier who is firing turns back to his target, so it takes more than one tick.
-        let turns_sentry = self.sim.tick() == self.glimpse_ends;
-        for _ in 0..TICKS_PER_SECOND {
-            if turns_sentry {
-                self.turn_the_sentry();
-            }
-            self.sim.step();
+        if self.sim.tick() == self.glimpse_ends {
+            self.blind_the_sentry();
         }
+        if case.crawls {
+            self.keep_low()?;
+        }
+        (0..TICKS_PER_SECOND).for_each(|_| self.sim.step());
         let (now, at) = (self.sim.seconds(), self.his_position()?);
         if case.mind == Mind::Ceiling && self.sim.tick().is_multiple_of(TOLD_EVERY) {
             self.tell(at, case.escapee == Escapee::Drives);
@@ -241,12 +244,22 @@ impl Hunt {
         Ok(self.sim.apply(&parse_action(action)?).is_ok())
     }
 
-    fn turn_the_sentry(&mut self) -> Option<()> {
-        let (him, world) = (self.his_position().ok()?, probe::internals(&mut self.sim));
-        let sentry = world.labelled("sentry/operator")?;
-        let mut stance = world.get_mut::<OnFoot>(sentry)?;
-        stance.heading = (stance.at.xz() - him).normalize_or(Vec2::X);
+    fn blind_the_sentry(&mut self) -> Option<()> {
+        let world = probe::internals(&mut self.sim);
+        let group = find_group(world, "sentry")?;
+        world.entity_mut(group).remove::<Lookout>();
         Some(())
+    }
+
+    /// He crawls while any unit but the sentry is near.
+    fn keep_low(&mut self) -> Result<bool> {
+        let at = self.his_position()?;
+        let mut others = self.sim.units().into_iter().filter(|unit| unit.name != "sentry");
+        let is_near = others.any(|unit| unit.at.is_some_and(|it| at.distance(it.into()) <= WARY_M));
+        self.act(&format!(
+            r#"Stance(who: "him", stance: {})"#,
+            if is_near { "Prone" } else { "Standing" }
+        ))
     }
 
     fn his_position(&self) -> Result<Vec2> {

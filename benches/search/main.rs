@@ -39,6 +39,12 @@ struct Args {
     /// In place of the rules' `units.haste`, for every HQ.
     #[arg(long)]
     haste: Option<f32>,
+    /// The hour at which each hunt begins.
+    #[arg(long, default_value_t = 12.0)]
+    hour: f64,
+    /// Has the escapee crawl while a unit is near.
+    #[arg(long)]
+    crawl: bool,
     /// Writes each hunt there as JSON: where everyone was, and what HQ thought, every 10 s.
     #[arg(long)]
     traces: Option<PathBuf>,
@@ -68,6 +74,7 @@ fn cases(args: &Args) -> Vec<Case> {
                     mission,
                     forces,
                     mind,
+                    crawls: args.crawl,
                 }));
             }
         }
@@ -82,7 +89,8 @@ fn main() -> Result<()> {
     // The search is what is measured, so the radio reaches everywhere.
     rules.radio.link_budget_db = 250.0;
     let setup = |name: &String| {
-        Ok(Setup::new(LIBRARY.map(Path::new(name))?, catalog.clone(), rules.clone(), 0))
+        let setup = Setup::new(LIBRARY.map(Path::new(name))?, catalog.clone(), rules.clone(), 0);
+        Ok(Setup { start_time: args.hour * 3600.0, ..setup })
     };
     let setups = args.maps.iter().map(setup).collect::<Result<Vec<_>>>()?;
     let run = |case: Case| Ok((case, case.run(&setups[case.map], args.traces.as_deref())?));

@@ -56,7 +56,7 @@ pub use dragnet_sim::{
     Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
     CourseView, CrewStatus, HeatCell, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,
     MessageView, ObjectiveView, OrderState, OrderView, Phase, Pose, Position, RoundStatus,
-    Simulation, Stage, SweptCell, Tactics, TaskView, UnitOrder, UnitStatus, UnitView,
+    Simulation, Stage, Stance, SweptCell, Tactics, TaskView, UnitOrder, UnitStatus, UnitView,
     VehicleStatus,
 };
 

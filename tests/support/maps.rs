@@ -1,6 +1,6 @@
 use std::sync::{Arc, LazyLock};
 
-use dragnet_map::{Blueprint, Cover, Map, RoadClass, Terrain, Way};
+use dragnet_map::{Blueprint, Building, Cover, Map, RoadClass, Terrain, Way};
 use glam::Vec2;
 
 /// Level ground, 10 m above the sea.
@@ -25,6 +25,19 @@ pub fn straight_road() -> Arc<Map> {
         )
     });
     MAP.clone()
+}
+
+/// The straight road, with walls 0.4 m thick along the X axis. Each has a middle, a length and a height.
+pub fn walled(walls: &[((f32, f32), f32, f32)]) -> Arc<Map> {
+    let mut blueprint = flat(3000.0, 1200.0);
+    blueprint.ways.push(road(&[(-1400.0, 0.0), (1400.0, 0.0)]));
+    blueprint.scenery.buildings.extend(walls.iter().map(|&(centre, length, height)| Building {
+        centre: centre.into(),
+        axis: Vec2::X,
+        half_size: Vec2::new(length / 2.0, 0.2),
+        height,
+    }));
+    blueprint.build().into()
 }
 
 /// 4 km square. A river runs along the Z axis, and a road along the X axis bridges it.

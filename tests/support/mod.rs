@@ -9,7 +9,7 @@ mod shell;
 mod snapshot;
 
 pub use desk::Desk;
-pub use maps::{flat, river_with_a_bridge, road, straight_road, wood_in_the_east};
+pub use maps::{flat, river_with_a_bridge, road, straight_road, walled, wood_in_the_east};
 pub use rig::{DISPATCH, Rig, authored, supply};
 pub use seeded::seeded;
 pub use served::{Client, Served, TOKEN, eventually};

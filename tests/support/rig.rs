@@ -42,10 +42,20 @@ impl Rig {
         Self::with(map, |_, _| {})
     }
 
+    /// Its soldiers are deaf and keep their eyes front, so that a test can say just what they notice.
     pub fn with(map: impl Into<Arc<Map>>, change: impl FnOnce(&mut Rules, &mut Catalog)) -> Self {
         let mut setup = Self::setup(map.into());
+        let Rules { sight, hearing, infantry, .. } = &mut setup.rules;
+        (sight.wood_share, sight.fallen_share, sight.motion_gain) = (1.0, 1.0, 0.0);
+        (sight.report_error, hearing.keenness) = (0.0, 0.0);
+        (infantry.look_round_time.0, infantry.reacts) = (0.0, false);
         change(&mut setup.rules, Arc::make_mut(&mut setup.catalog));
         Self::of(setup)
+    }
+
+    /// With the default rules, from some hour of the day.
+    pub fn alert(map: impl Into<Arc<Map>>, hour: f64, seed: u64) -> Self {
+        Self::of(Setup { start_time: hour * 3600.0, seed, ..Self::setup(map.into()) })
     }
 
     pub fn setup(map: Arc<Map>) -> Setup {

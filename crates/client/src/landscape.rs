@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use dragnet_map::{Cover, Map, Ribbon};
+use dragnet_map::{Cover, Map, Ribbon, Weather};
 use dragnet_physics::{Chassis, RunningGear};
 use dragnet_sim::Scene;
 use dragnet_sim::{BodyKind, Identity, Setup, VehicleKind};
@@ -16,6 +16,7 @@ pub struct Landscape {
     shapes: BTreeMap<String, Shape>,
     places: BTreeMap<String, Vec2>,
     masts: Vec<Mast>,
+    weather: Weather,
 }
 
 /// What covers the ground.
@@ -120,7 +121,23 @@ impl Landscape {
             shapes: scene.vehicles.iter().map(|(name, kind)| (name.clone(), shape(kind))).collect(),
             places: scene.places.iter().map(|(name, at)| (name.clone(), Vec2::from(*at))).collect(),
             masts: scene.masts.iter().map(|&(at, height)| Mast { at: at.into(), height }).collect(),
+            weather: scene.weather,
         }
+    }
+
+    /// The seconds since midnight, so many seconds into the run.
+    pub fn time_of_day(&self, seconds: f64) -> f64 {
+        self.weather.time_of_day(seconds)
+    }
+
+    /// From 0 at night to 1 by day, so many seconds into the run.
+    pub fn daylight(&self, seconds: f64) -> f32 {
+        self.weather.daylight(seconds)
+    }
+
+    /// The metres that anything can be seen through the air; `None` if it is clear.
+    pub fn visibility(&self) -> Option<f32> {
+        self.weather.visibility
     }
 
     /// Width and depth, about the origin.

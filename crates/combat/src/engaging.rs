@@ -3,7 +3,9 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, StableId, Ticks};
-use dragnet_forces::{Arms, Forces, ManningGun, OnFoot, SeatedIn, has_gun, is_escapee, profile_of};
+use dragnet_forces::{
+    Arms, Forces, ManningGun, OnFoot, SeatedIn, has_gun, is_armoured, is_escapee, profile_of,
+};
 use dragnet_perception::{Eyes, Sight, top_of};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -40,21 +42,26 @@ pub(crate) fn weapon_holder(forces: &impl Forces, person: Entity) -> Option<Enti
 
 /// The range of a weapon that he can fire now, if he has a round for it.
 pub fn weapon_range(forces: &impl Forces, person: Entity) -> Option<f32> {
-    let arms = Arms::of(forces, weapon_holder(forces, person)?)?;
+    range_against(forces, person, false)
+}
+
+pub(crate) fn range_against(forces: &impl Forces, person: Entity, is_armour: bool) -> Option<f32> {
+    let arms = Arms::against(forces, weapon_holder(forces, person)?, is_armour)?;
     (arms.rounds() > 0).then_some(arms.weapon.range)
 }
 
-/// Takes up the nearest target that these eyes see in range, unless his `present` one is among those.
+/// Takes up the nearest of some noticed targets that these eyes see in range, unless his `present` one is among those.
 pub fn pick_target(
     (forces, sight, now): (&impl Forces, Sight, Ticks),
     eyes: Eyes,
     present: Option<&Engaging>,
     targets: &[StableId],
 ) -> Option<Engaging> {
-    let (reach, aim) = (weapon_range(forces, eyes.person)?, present.map(|it| it.aim));
+    let aim = present.map(|it| it.aim);
     let in_sight = targets.iter().filter_map(|&id| {
         let target = forces.find(id)?;
-        let range = sight.range_for(forces, target).min(reach);
+        let reach = range_against(forces, eyes.person, is_armoured(forces, target))?;
+        let range = sight.range_for(forces, target, true).min(reach);
         let at = top_of(forces, target).filter(|&at| eyes.see(sight, at, range))?;
         Some((aim != Some(Aim::At(id)), at.distance(eyes.at), id))
     });

@@ -4,8 +4,10 @@
 //! - A weapon's *holder* is the person who carries it, or the vehicle that it is mounted on.
 
 mod engaging;
+mod gun_relief;
 mod safety;
 mod shot;
+mod struggle;
 mod targeting;
 mod trigger;
 mod turret;
@@ -19,5 +21,5 @@ pub use targeting::attack;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((engaging::plugin, targeting::plugin, turret::plugin));
-    app.add_plugins((trigger::plugin, shot::plugin));
+    app.add_plugins((trigger::plugin, shot::plugin, struggle::plugin, gun_relief::plugin));
 }

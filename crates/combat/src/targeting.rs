@@ -13,8 +13,8 @@ use dragnet_physics::Condition;
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
-use crate::engaging::Aim;
-use crate::{Engaging, pick_target, weapon_range};
+use crate::engaging::{Aim, range_against};
+use crate::{Engaging, pick_target};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Attacking>("attacking");
@@ -30,7 +30,7 @@ struct Attacking(Vec<StableId>);
 pub fn attack(world: &mut World, person: Entity, targets: &[Entity]) -> Result<(), Refusal> {
     let unarmed =
         || Reason::Unable.because(format!("{} has nothing to fire", world.label_of(person)));
-    weapon_range(world, person).ok_or_else(unarmed)?;
+    range_against(world, person, true).ok_or_else(unarmed)?;
     let targets = targets.iter().filter_map(|&target| world.id_of(target)).collect();
     world.entity_mut(person).insert(Attacking(targets));
     Ok(())

@@ -4,10 +4,11 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, FieldSystems, RandomStreams, Seconds, Sense, SimWorld, StableId, Ticks};
 use dragnet_forces::{
-    Arms, OnFoot, Profile, SeatedIn, Weapon, is_active, kind_of, profile_of, reload, spend_round,
+    Arms, OnFoot, Profile, Weapon, carrier_of, is_active, is_armoured, profile_of, reload,
+    spend_round,
 };
 use dragnet_movement::speed_of;
-use dragnet_perception::{Eyes, GLANCE, top_of};
+use dragnet_perception::{Eyes, GLANCE, head_height, make_shot_sound, top_of};
 use dragnet_physics::{Motion, Obstacle, Space};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -33,7 +34,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Sense, work_triggers.in_set(FieldSystems::Fire));
 }
 
-fn work_triggers(world: &mut World, shooters: &mut QueryState<(&StableId, Entity, &Engaging)>) {
+pub(crate) fn work_triggers(
+    world: &mut World,
+    shooters: &mut QueryState<(&StableId, Entity, &Engaging)>,
+) {
     let due = shooters.iter(world).filter(|found| found.2.next_round <= world.now());
     let mut due: Vec<_> = due.map(|(&id, person, &engaging)| (id, person, engaging)).collect();
     due.sort_by_key(|found| found.0);
@@ -51,7 +55,8 @@ fn work_triggers(world: &mut World, shooters: &mut QueryState<(&StableId, Entity
 fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> Option<Ticks> {
     let was_reloading = std::mem::take(&mut engaging.is_reloading);
     let holder = weapon_holder(world, person).filter(|_| is_active(world, person))?;
-    let (arms, profile) = (Arms::of(world, holder)?, profile_of(world, person)?);
+    let is_armour = is_at_armour(world, (person, holder), engaging.aim);
+    let (arms, profile) = (Arms::against(world, holder, is_armour)?, profile_of(world, person)?);
     let (who, name, weapon) =
         (world.label_of(person).to_owned(), arms.name.to_owned(), arms.weapon.clone());
     if arms.loaded == 0 && arms.magazines > 0 {
@@ -67,15 +72,16 @@ fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> O
         Aim::At(_) => world.now() - engaging.renewed < GLANCE,
         Aim::Along(_) => engaging.renewed == world.now(),
     };
-    let is_last = arms.rounds() == 1;
+    let (is_last, is_heavy) = (arms.rounds() == 1, arms.is_heavy);
     let line = take_aim(world, (person, holder), engaging.aim, (&weapon, profile))
         .filter(|_| is_current)?;
     if let Some(friend) = friend_in_danger(world, person, &line) {
         report_masked(world, person, &line, friend);
         return None;
     }
-    spend_round(world, holder).then_some(())?;
-    if engaging.left_in_burst == 0 {
+    spend_round(world, holder, is_heavy).then_some(())?;
+    make_shot_sound(world, person, weapon.loudness);
+    if engaging.left_in_burst == 0 || is_heavy {
         engaging.left_in_burst = weapon.burst;
         let target = match engaging.aim {
             Aim::At(id) => world.entity_of(id).map(|target| world.label_of(target).to_owned()),
@@ -86,13 +92,44 @@ fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> O
     // Each shooter has a stream of his own, so that a fight elsewhere changes nothing here.
     let draws: [f32; 3] =
         world.resource_mut::<RandomStreams>().stream(&format!("fire/{who}")).random();
-    fly(world, person, scatter(line, draws[0], draws[1]), weapon.damage * (0.5 + draws[2]));
+    fly(
+        world,
+        person,
+        scatter(line, draws[0], draws[1]),
+        weapon.damage * (0.5 + draws[2]),
+        weapon.piercing,
+    );
     if is_last {
         world.record(Event::WeaponEmptied { who, weapon: name });
+    }
+    if is_heavy {
+        (engaging.is_reloading, engaging.left_in_burst) = (true, 0);
+        return Some(weapon.reload_time.ticks());
     }
     engaging.left_in_burst -= 1;
     let cycle = Seconds(60.0 / f64::from(weapon.rounds_per_minute)).ticks();
     Some(if engaging.left_in_burst > 0 { cycle } else { cycle.max(profile.burst_pause.ticks()) })
+}
+
+/// Whether he aims at an armoured vehicle, or at someone in one.
+fn is_at_armour(world: &World, (person, holder): (Entity, Entity), aim: Aim) -> bool {
+    let target = || match aim {
+        Aim::At(id) => world.entity_of(id),
+        Aim::Along(direction) => {
+            let (from, range) =
+                (Eyes::of(world, person)?.at, Arms::heavy(world, holder)?.weapon.range);
+            match world.resource::<Space>().first_along(
+                from,
+                direction,
+                range,
+                world.id_of(holder),
+            )? {
+                (Obstacle::Vehicle(id), _) => world.entity_of(id),
+                _ => None,
+            }
+        }
+    };
+    target().is_some_and(|target| is_armoured(world, target))
 }
 
 /// `None` while his gun does not bear, or the target is behind cover.
@@ -106,7 +143,7 @@ fn take_aim(
     let vehicle = world.id_of(holder).filter(|_| is_mounted);
     let direction = match aim {
         Aim::Along(direction) => direction,
-        Aim::At(id) => clear_shot(world, (from, vehicle), world.entity_of(id)?)?,
+        Aim::At(id) => clear_shot(world, (from, vehicle), world.entity_of(id)?, weapon)?,
     };
     let speed = world
         .get::<Motion>(holder)
@@ -123,21 +160,25 @@ fn clear_shot(
     world: &World,
     (from, vehicle): (Vec3, Option<StableId>),
     target: Entity,
+    weapon: &Weapon,
 ) -> Option<Vec3> {
     if world.get::<Life>(target).is_some_and(|&life| life != Life::Active) {
         return None;
     }
-    let carrier = world.get::<SeatedIn>(target).map_or(target, |seated| seated.0);
-    if carrier != target && kind_of(world, carrier)?.armoured {
-        return None;
-    }
+    let carrier = carrier_of(world, target);
+    let target = match carrier != target && is_armoured(world, carrier) {
+        true => weapon.piercing.then_some(carrier)?,
+        false => target,
+    };
     let (crown, its_hull) = (top_of(world, target)?, world.id_of(carrier).map(Obstacle::Vehicle));
-    [crown - Vec3::Y * CHEST_M, crown].into_iter().find_map(|at| {
-        let direction = (at - from).try_normalize()?;
-        let first =
-            world.resource::<Space>().first_along(from, direction, from.distance(at), vehicle);
-        first.is_none_or(|(obstacle, _)| Some(obstacle) == its_hull).then_some(direction)
-    })
+    [crown - Vec3::Y * CHEST_M.min(head_height(world, target) / 2.0), crown].into_iter().find_map(
+        |at| {
+            let direction = (at - from).try_normalize()?;
+            let first =
+                world.resource::<Space>().first_along(from, direction, from.distance(at), vehicle);
+            first.is_none_or(|(obstacle, _)| Some(obstacle) == its_hull).then_some(direction)
+        },
+    )
 }
 
 /// The draws are from 0 to 1. Rounds fall thickest at the aim, and none outside the spread.

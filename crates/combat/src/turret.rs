@@ -30,7 +30,7 @@ pub(crate) fn bears_on(world: &World, vehicle: Entity, direction: Vec2) -> bool 
 }
 
 /// A gunner who has a target aims at every tick. Any other does at his crew's glance, for the time until the next.
-fn aim_turrets(
+pub(crate) fn aim_turrets(
     shooters: Query<(Entity, &Engaging), With<SeatedIn>>,
     crews: Query<(&Lookout, &Members)>,
     (roster, glancing, clock): (Roster, Res<Glancing>, Res<Clock>),

@@ -5,7 +5,7 @@ use dragnet_core::{Event, Reason, Refusal, Rounded, SimWorld, Ticks};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
     Boarding, CrewOf, Fault, Faults, Forces, Formation, Kinds, OnFoot, Promises, Record, Seat,
-    Slot, crew_name, form_group, spawn_person, spawn_vehicle,
+    Slot, crew_name, form_group, issue_launcher, spawn_person, spawn_vehicle,
 };
 use dragnet_journey::{
     ConvoyRules, Journey, OrderFor, OrderOf, Plan, Start, Survey, Tactics, VehicleOrder,
@@ -131,6 +131,7 @@ fn create(
         }
         people.push(person);
     }
+    issue_launcher(world, &people);
     let group =
         form_group(world, &order.name, Record::Convoy { source: source.to_owned() }, &people);
     world.entity_mut(group).insert(CrewOf(vehicle));

@@ -123,6 +123,8 @@ events! {
     PersonCaptured "person.captured" { who: String }
     PersonRegrouped "person.regrouped" { who: String, group: String }
     PersonSeen "person.seen" { who: String, by: String }
+    SoundHeard "sound.heard" { by: String, sound: &'static str, x: Rounded, z: Rounded }
+    UnitReacted "unit.reacted" { who: String, reaction: &'static str }
     WreckFound "wreck.found" { who: String, by: String }
     BodyFound "body.found" { who: String, by: String }
 

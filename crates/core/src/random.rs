@@ -8,6 +8,8 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::Ticks;
+
 #[derive(Resource, Serialize, Deserialize)]
 pub struct RandomStreams {
     seed: u64,
@@ -25,6 +27,15 @@ impl RandomStreams {
             rng.set_stream(xxh3_64(name.as_bytes()));
             rng
         })
+    }
+
+    /// Up to 16 numbers that follow from the name and the time alone, so that none tells how many
+    /// were drawn before it.
+    pub fn at(&self, name: &str, time: Ticks) -> ChaCha8Rng {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream(xxh3_64(name.as_bytes()));
+        rng.set_word_pos(16 * u128::from(time.0));
+        rng
     }
 }
 

@@ -20,6 +20,16 @@ pub struct Weapon {
     pub dispersion: f32,
     /// The share of a person's health that an average hit takes.
     pub damage: f32,
+    /// Whether it harms an armoured vehicle.
+    #[serde(default)]
+    pub piercing: bool,
+    /// The metres that a shot is heard over open ground.
+    #[serde(default = "rifle_loudness")]
+    pub loudness: f32,
+}
+
+fn rifle_loudness() -> f32 {
+    800.0
 }
 
 /// A vehicle's gun, which is fired from its `gun` seat.
@@ -33,6 +43,11 @@ pub struct Mount {
     pub slew: f32,
     /// The whole width that it turns through, in degrees, about straight ahead.
     pub arc: f32,
+    /// A second weapon, which is fired only at armour, and the rounds for it.
+    #[serde(default)]
+    pub cannon: Option<String>,
+    #[serde(default)]
+    pub shells: u32,
 }
 
 /// How well someone shoots. It changes nothing of how far he sees, or through what.
@@ -66,6 +81,7 @@ impl Weapon {
         checker.range("reload_time", self.reload_time.0, 0.0..=600.0);
         checker.range("dispersion", self.dispersion, 0.0..=200.0);
         checker.range("damage", self.damage, 0.0..=100.0);
+        checker.range("loudness", self.loudness, 0.0..=10_000.0);
     }
 }
 
@@ -73,6 +89,11 @@ impl Mount {
     pub(crate) fn check(&self, checker: &mut Checker, catalog: &Catalog) {
         checker.one_of("weapon", ("weapon", &self.weapon), catalog.weapons.keys());
         checker.range("magazines", self.magazines, 0..=1000);
+        let piercing = catalog.weapons.iter().filter(|it| it.1.piercing).map(|it| it.0);
+        if let Some(cannon) = &self.cannon {
+            checker.one_of("cannon", ("piercing weapon", cannon), piercing);
+        }
+        checker.range("shells", self.shells, 0..=1000);
         checker.range("slew", self.slew, 1.0..=720.0);
         checker.range("arc", self.arc, 1.0..=360.0);
     }

@@ -125,6 +125,9 @@ pub struct Faction {
     pub soldier: String,
     pub rifle: String,
     pub magazine: String,
+    /// What one man in each squad carries against armour.
+    #[serde(default)]
+    pub launcher: Option<String>,
 }
 
 impl Catalog {
@@ -141,6 +144,11 @@ impl Catalog {
     /// The names of the weapons that a person can carry.
     pub fn small_arms(&self) -> impl Iterator<Item = &String> + Clone {
         self.weapons.keys().filter(|name| self.items.contains_key(*name))
+    }
+
+    /// Those of them that pierce armour.
+    pub fn launchers(&self) -> impl Iterator<Item = &String> + Clone {
+        self.small_arms().filter(|name| self.weapons[*name].piercing)
     }
 }
 

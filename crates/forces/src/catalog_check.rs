@@ -54,6 +54,10 @@ impl Catalog {
             checker.require("magazine", faction.magazine != faction.rifle, || {
                 "this is the rifle too".into()
             });
+            if let Some(launcher) = &faction.launcher {
+                let kind = "piercing weapon that is an item too";
+                checker.one_of("launcher", (kind, launcher), self.launchers());
+            }
             if !faction.convoy.is_empty() {
                 checker.within("convoy", |checker| self.check_formation(checker, &faction.convoy));
             }

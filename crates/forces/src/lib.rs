@@ -27,6 +27,7 @@ mod guns;
 mod inventory;
 mod ledger;
 mod people;
+mod posture;
 mod roster;
 mod rules;
 mod seats;
@@ -38,7 +39,7 @@ use std::sync::Arc;
 use bevy_app::App;
 
 pub use armament::{Mount, Profile, Weapon};
-pub use arms::{Arms, Loaded, arm, profile_of, reload, rounds_loaded, spend_round};
+pub use arms::{Arms, Loaded, arm, issue_launcher, profile_of, reload, rounds_loaded, spend_round};
 pub use base::{Places, Stock, base_at, stock_of};
 pub use catalog::{
     Catalog, Character, CrewPost, DRIVER_SEAT, Escapee, Faction, GroupTemplate, Item, Kinds,
@@ -57,9 +58,10 @@ pub use ledger::{
     crew_name, find_group, form_group, members_of, regroup,
 };
 pub use people::{
-    OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active, is_at_large,
-    is_escapee, is_serving, kill, locate, spawn_person,
+    Fetching, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active,
+    is_at_large, is_escapee, is_serving, kill, locate, spawn_person,
 };
+pub use posture::{Conspicuity, Gaze, Posture, gaze_of, stance_of, take_stance};
 pub use roster::{Forces, Reads, Roster};
 pub use rules::{CargoRules, FieldRules, InfantryRules};
 pub use seats::{
@@ -67,7 +69,8 @@ pub use seats::{
     occupant, seat, seat_name, seat_offset, seat_spec, unseat,
 };
 pub use vehicles::{
-    Vehicle, destroy, hull_distance, immobilise, is_stopped, kind_of, spawn_vehicle,
+    Vehicle, carrier_of, destroy, hull_distance, immobilise, is_armoured, is_stopped, kind_of,
+    spawn_vehicle,
 };
 pub use wounds::{WoundRules, damage_vehicle, health_of, wound};
 
@@ -77,6 +80,6 @@ pub fn plugin(catalog: Arc<Catalog>) -> impl Fn(&mut App) {
         app.insert_resource(Kinds(catalog.clone()));
         app.add_plugins((arms::plugin, base::plugin, guns::plugin, wounds::plugin));
         app.add_plugins((faults::plugin, inventory::plugin, ledger::plugin));
-        app.add_plugins((people::plugin, seats::plugin, vehicles::plugin));
+        app.add_plugins((people::plugin, posture::plugin, seats::plugin, vehicles::plugin));
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Label, RegisterState, SimWorld};
+use dragnet_core::{Event, Label, RegisterState, SimWorld, StableId};
 use dragnet_physics::{Motion, Odometer};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3};
@@ -18,7 +18,8 @@ pub(super) fn plugin(app: &mut App) {
         .register_state::<Life>("life")
         .register_state::<OnFoot>("on_foot");
     app.register_state::<Protected>("protected")
-        .register_state::<PlayerControlled>("player_controlled");
+        .register_state::<PlayerControlled>("player_controlled")
+        .register_state::<Fetching>("fetching");
 }
 
 #[derive(Component, Debug, Serialize, Deserialize)]
@@ -41,6 +42,16 @@ pub struct Protected;
 /// A player, or a script in a player's place, decides what this person does.
 #[derive(Component, Serialize, Deserialize)]
 pub struct PlayerControlled;
+
+/// On a soldier who is going over to an escapee whom he saw lying.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+pub struct Fetching {
+    pub whom: StableId,
+    /// Where he saw him. A save of an older version may not say.
+    pub at: Option<Vec3>,
+    /// Where he stood, or was going.
+    pub back_to: Vec2,
+}
 
 pub fn spawn_person(
     world: &mut World,

@@ -7,8 +7,8 @@ use dragnet_physics::{Chassis, Condition, Motion};
 use dragnet_view::Life;
 
 use crate::{
-    Catalog, Inventory, Kinds, Loaded, ManningGun, MemberOf, Members, Occupants, OnFoot, Person,
-    PlayerControlled, Seat, SeatedIn, Turret, Vehicle,
+    Catalog, Conspicuity, Gaze, Inventory, Kinds, Loaded, ManningGun, MemberOf, Members, Occupants,
+    OnFoot, Person, PlayerControlled, Posture, Seat, SeatedIn, Turret, Vehicle,
 };
 
 /// Somewhere that one kind of component can be read from.
@@ -73,6 +73,9 @@ roster! {
     turrets: Turret,
     inventories: Inventory,
     loads: Loaded,
+    postures: Posture,
+    gazes: Gaze,
+    conspicuities: Conspicuity,
 }
 
 impl Forces for World {

@@ -10,6 +10,9 @@ pub struct FieldRules {
     pub patrol_speed: f32,
     pub escapee_speed: f32,
     pub run_speed: f32,
+    pub crouch_speed: f32,
+    pub crawl_speed: f32,
+    pub throw_range: f32,
     pub boarding_reach: f32,
     pub search_time: Seconds,
     pub status_interval: Seconds,
@@ -22,6 +25,9 @@ impl FieldRules {
         checker.range("patrol_speed", self.patrol_speed, 0.1..=10.0);
         checker.range("escapee_speed", self.escapee_speed, 0.1..=10.0);
         checker.range("run_speed", self.run_speed, 0.1..=10.0);
+        checker.range("crouch_speed", self.crouch_speed, 0.1..=10.0);
+        checker.range("crawl_speed", self.crawl_speed, 0.1..=10.0);
+        checker.range("throw_range", self.throw_range, 1.0..=200.0);
         checker.range("boarding_reach", self.boarding_reach, 1.0..=100.0);
         checker.range("search_time", self.search_time.0, 0.0..=3600.0);
         checker.range("status_interval", self.status_interval.0, 1.0..=86_400.0);
@@ -35,6 +41,9 @@ pub struct InfantryRules {
     pub speed: f32,
     pub flank_angle: f32,
     pub rest_time: Seconds,
+    pub look_round_time: Seconds,
+    pub reacts: bool,
+    pub rockets: u32,
 }
 
 impl InfantryRules {
@@ -42,6 +51,8 @@ impl InfantryRules {
         checker.range("speed", self.speed, 0.1..=10.0);
         checker.range("flank_angle", self.flank_angle, 15.0..=150.0);
         checker.range("rest_time", self.rest_time.0, 0.0..=86_400.0);
+        checker.range("look_round_time", self.look_round_time.0, 0.0..=600.0);
+        checker.range("rockets", self.rockets, 0..=10);
     }
 }
 

@@ -7,7 +7,9 @@ use dragnet_physics::{Condition, Ground, Motion, Odometer};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{DRIVER_SEAT, Fault, Faults, Forces, OnFoot, SeatSpec, kind_of};
+use crate::{
+    Conspicuity, DRIVER_SEAT, Fault, Faults, Forces, Gaze, OnFoot, Posture, SeatSpec, kind_of,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_link::<SeatedIn>("seated_in").register_state::<Seat>("seat");
@@ -70,7 +72,8 @@ fn count_ridden_metres(mut riders: Query<(&SeatedIn, &mut Odometer)>, vehicles: 
 }
 
 pub fn seat(world: &mut World, person: Entity, vehicle: Entity, seat: Seat) {
-    world.entity_mut(person).remove::<(OnFoot, Boarding)>().insert((SeatedIn(vehicle), seat));
+    world.entity_mut(person).remove::<(OnFoot, Boarding, Posture, Gaze, Conspicuity)>();
+    world.entity_mut(person).insert((SeatedIn(vehicle), seat));
     world.record(Event::PersonSeated {
         who: world.label_of(person).to_owned(),
         vehicle: world.label_of(vehicle).to_owned(),

@@ -7,7 +7,7 @@ use dragnet_physics::{Chassis, Condition, Motion, spawn_chassis};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::arms::stock_up;
+use crate::arms::{stock_heavy, stock_up};
 use crate::{Forces, Inventory, Kinds, Occupants, SeatedIn, VehicleKind, kill};
 
 /// Nothing is handed into or out of a vehicle that goes faster than this.
@@ -32,15 +32,26 @@ pub fn spawn_vehicle(
 ) -> Entity {
     let spec = &world.resource::<Kinds>().0.vehicles[kind];
     let (chassis, hold) = (Chassis::new(spec.chassis.clone()), Inventory::new(spec.capacity));
-    let magazines = spec.mount.as_ref().map_or(0, |mount| mount.magazines);
+    let (magazines, shells) = spec.mount.as_ref().map_or((0, 0), |it| (it.magazines, it.shells));
     let vehicle = spawn_chassis(world, chassis, at, heading);
     world.entity_mut(vehicle).insert((Label(name), Vehicle { kind: kind.to_owned() }, hold));
     stock_up(world, vehicle, magazines);
+    stock_heavy(world, vehicle, shells);
     vehicle
 }
 
 pub fn kind_of(forces: &impl Forces, vehicle: Entity) -> Option<&VehicleKind> {
     forces.catalog().vehicles.get(&forces.read::<Vehicle>(vehicle)?.kind)
+}
+
+/// The vehicle that a person is in, or else the person or the vehicle itself.
+pub fn carrier_of(forces: &impl Forces, entity: Entity) -> Entity {
+    forces.read::<SeatedIn>(entity).map_or(entity, |seated| seated.0)
+}
+
+/// Whether a vehicle, or the one that a person is in, stops bullets.
+pub fn is_armoured(forces: &impl Forces, entity: Entity) -> bool {
+    kind_of(forces, carrier_of(forces, entity)).is_some_and(|kind| kind.armoured)
 }
 
 /// How far a point is from a vehicle's hull.
@@ -79,6 +90,6 @@ fn worsen(world: &mut World, vehicle: Entity, to: Condition, event: fn(String) -
 
 /// Whether a vehicle, or the one that a person is in, stands. Someone on foot always does.
 pub fn is_stopped(forces: &impl Forces, entity: Entity) -> bool {
-    let vehicle = forces.read::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
+    let vehicle = carrier_of(forces, entity);
     forces.read::<Motion>(vehicle).is_none_or(|motion| motion.velocity.length() < STOPPED_SPEED)
 }

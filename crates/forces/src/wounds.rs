@@ -66,8 +66,9 @@ pub fn wound(world: &mut World, person: Entity, damage: f32, by: Entity) {
     }
 }
 
+/// By a round that its hull does not stop.
 pub fn damage_vehicle(world: &mut World, vehicle: Entity, damage: f32) {
-    let Some(kind) = kind_of(world, vehicle).filter(|kind| !kind.armoured) else { return };
+    let Some(kind) = kind_of(world, vehicle) else { return };
     match weaken(world, vehicle, damage / kind.toughness) {
         Some(..=0.0) => _ = destroy(world, vehicle),
         Some(..=0.5) => _ = immobilise(world, vehicle),

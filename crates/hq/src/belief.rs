@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::BeliefRules;
 
+/// A sound within this long and this far of a sighting tells nothing new.
+const SAME_FIGHT: (Seconds, f32) = (Seconds(60.0), 400.0);
+
 /// Only `intake` makes or changes one.
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 #[component(immutable)]
@@ -23,6 +26,8 @@ pub struct Belief {
     pub heads: usize,
     /// Where those who saw him last said that they were.
     pub seen_from: Option<Vec2>,
+    /// How far out the position of a sound may be. It is 0 for anything that was seen.
+    pub spread: f32,
 }
 
 pub fn confidence(sureness: f32, age: Ticks, half_life: Seconds) -> f32 {
@@ -42,7 +47,7 @@ impl Belief {
 
     pub fn radius(&self, now: Ticks, rules: &BeliefRules) -> f32 {
         let growth = if self.is_mounted { rules.mounted_growth } else { rules.growth };
-        radius(rules.min_radius, growth, now - self.seen.time)
+        radius(rules.min_radius.max(self.spread), growth, now - self.seen.time)
     }
 
     pub fn is_actionable(&self, now: Ticks, rules: &BeliefRules) -> bool {
@@ -61,14 +66,20 @@ impl Belief {
         let (away, apart) = (self.seen.at.distance(lead.seen.at), self.time_apart(lead));
         let could_cover = apart < rules.merge_time.ticks()
             && away <= self.top_speed(lead, rules) * apart.seconds() as f32;
-        away <= self.radius(now, rules) || (could_cover && lead.sureness >= self.sureness)
+        // Shots near a man who has just been seen are his, or are fired at him.
+        let is_same_fight = lead.is_sound() && !self.is_sound() && apart < SAME_FIGHT.0.ticks();
+        let slack = lead.spread + if is_same_fight { SAME_FIGHT.1 } else { 0.0 };
+        away <= self.radius(now, rules) + slack || (could_cover && lead.sureness >= self.sureness)
     }
 
     /// Whether this takes the place of a belief that accounts for it. A weak lead does only from nearby.
     pub fn supersedes(&self, held: &Self, now: Ticks, rules: &BeliefRules) -> bool {
         let is_stronger = self.confidence(now, rules) >= held.confidence(now, rules);
-        self.seen.time > held.seen.time
-            && (is_stronger || self.seen.at.distance(held.seen.at) <= rules.nearby)
+        let is_nearby = !self.is_sound() && self.seen.at.distance(held.seen.at) <= rules.nearby;
+        // The shots that stopped him are reported after he is.
+        let is_echo =
+            self.is_sound() && held.is_closed() && self.time_apart(held) < SAME_FIGHT.0.ticks();
+        self.seen.time > held.seen.time && (is_stronger || is_nearby) && !is_echo
     }
 
     /// The same belief with a newer observation, if that is recent enough to continue it.
@@ -78,9 +89,14 @@ impl Belief {
         (apart < rules.merge_time.ticks() && !self.is_closed()).then(|| Self {
             heads: lead.heads.max(self.heads),
             sureness: lead.sureness.max(self.confidence(lead.seen.time, rules)),
-            velocity: Some(velocity.clamp_length_max(self.top_speed(lead, rules))),
+            velocity: (!self.is_sound() && !lead.is_sound())
+                .then(|| velocity.clamp_length_max(self.top_speed(lead, rules))),
             ..*lead
         })
+    }
+
+    fn is_sound(&self) -> bool {
+        self.spread > 0.0
     }
 
     fn time_apart(&self, other: &Self) -> Ticks {

@@ -45,6 +45,7 @@ pub(crate) fn receive(world: &mut World, report: &Report) {
         report: report.id,
         heads: 0,
         seen_from,
+        spread: 0.0,
     };
     match report.news {
         Some(News::Sighting { id, seen, is_mounted, heads }) => {
@@ -53,6 +54,11 @@ pub(crate) fn receive(world: &mut World, report: &Report) {
             believe(world, Belief { sureness, is_mounted, heads, ..clue(seen) });
         }
         Some(News::Body(seen) | News::Distress(seen)) => believe(world, clue(seen)),
+        Some(News::Sound { heard, spread, is_engine }) => {
+            let (sureness, spread) =
+                (rules.sound_confidence, spread.clamp(1.0, rules.max_radius / 2.0));
+            believe(world, Belief { sureness, spread, is_mounted: is_engine, ..clue(heard) });
+        }
         Some(News::Stopped(seen)) => account_for(world, Belief { sureness: 0.0, ..clue(seen) }),
         Some(News::Wreck(seen)) => supply::note_wreck(world, seen.at),
         Some(News::Swept(sweep)) => coverage::note_sweep(world, report, sweep),

@@ -11,6 +11,7 @@ pub struct BeliefRules {
     pub limit: usize,
     pub sighting_confidence: f32,
     pub clue_confidence: f32,
+    pub sound_confidence: f32,
     pub half_life: Seconds,
     pub min_confidence: f32,
     pub min_radius: f32,
@@ -28,6 +29,7 @@ impl BeliefRules {
         checker.range("limit", self.limit, 1..=1024);
         checker.range("sighting_confidence", self.sighting_confidence, 0.0..=1.0);
         checker.range("clue_confidence", self.clue_confidence, 0.0..=1.0);
+        checker.range("sound_confidence", self.sound_confidence, 0.0..=1.0);
         checker.range("half_life", self.half_life.0, 1.0..=DAY_S);
         checker.range("min_confidence", self.min_confidence, 0.0..=1.0);
         checker.range("max_radius", self.max_radius, 10.0..=10_000.0);

@@ -15,23 +15,6 @@ pub struct Woods {
 /// The height of a standing man's eyes.
 pub const STANDING_EYES_M: f32 = 1.6;
 
-/// What eyes can see. Lookouts go by it, and so does HQ when it judges what they would have seen.
-#[derive(Clone, Copy, Debug)]
-pub struct Eyesight {
-    pub range: f32,
-    pub vehicle_range: f32,
-    /// In degrees, from edge to edge.
-    pub field_of_view: f32,
-    pub woods: Woods,
-}
-
-impl Eyesight {
-    /// How far off someone can be seen, on foot or in a vehicle.
-    pub fn range_for(&self, is_mounted: bool) -> f32 {
-        if is_mounted { self.vehicle_range } else { self.range }
-    }
-}
-
 impl Map {
     /// Whether a line stays above the terrain, and passes through no more wood than can be seen through.
     pub fn is_open_between(&self, from: Vec3, to: Vec3, woods: Woods) -> bool {

@@ -3,41 +3,25 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_combat::weapon_range;
-use dragnet_core::{FieldSystems, RegisterState, Sense, StableId};
+use dragnet_core::{FieldSystems, Sense, StableId};
 use dragnet_forces::{
-    Dismounted, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Person, Protected, Roster,
-    capture, is_at_large, is_serving, locate,
+    Dismounted, Fetching, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Person, Protected,
+    Roster, capture, is_at_large, is_serving, locate,
 };
-use dragnet_movement::{SetOff, Walking, walk_to, walk_up_to};
-use dragnet_perception::{Eyes, LYING_M, Sight, SightRules, Vision, is_glance_tick, top_of};
+use dragnet_map::STANDING_EYES_M;
+use dragnet_movement::{Walking, walk_to, walk_up_to};
+use dragnet_perception::{Eyes, LYING_M, Lookout, Sight, Vision, is_glance_tick, top_of};
 use dragnet_units::unit_of;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use crate::RoundRules;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Fetching>("fetching").add_observer(drop_errand);
     app.add_systems(
         Sense,
         (take_prisoners, come_back).chain().run_if(is_glance_tick).in_set(FieldSystems::Capture),
     );
-}
-
-/// On one of a patrol who has gone over to an escapee whom he saw lying.
-#[derive(Component, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Fetching {
-    whom: StableId,
-    /// Where he stood, or was going.
-    back_to: Vec2,
-}
-
-/// Any other walk ends his errand.
-fn drop_errand(walk: On<SetOff>, fetching: Query<&Fetching>, mut commands: Commands) {
-    if fetching.contains(walk.0) {
-        commands.entity(walk.0).remove::<Fetching>();
-    }
 }
 
 fn take_prisoners(
@@ -69,7 +53,7 @@ fn take_prisoners(
         if is_cornered && (is_down || weapon_range(world, escapee).is_none()) {
             capture(world, escapee);
         } else if is_down {
-            send_for(world, (id, at), &soldiers);
+            send_for(world, (id, escapee, at), &soldiers);
         }
     }
 }
@@ -82,36 +66,46 @@ fn is_on_patrol(world: &World, soldier: Entity) -> bool {
 /// From each group that sees him, the first who does goes, unless one of its own is on his way.
 fn send_for(
     world: &mut World,
-    (whom, at): (StableId, Vec3),
+    (whom, man, at): (StableId, Entity, Vec3),
     soldiers: &[(StableId, Entity, Vec3)],
 ) {
     let errand = |soldier: Entity| world.get::<Fetching>(soldier).map(|fetching| fetching.whom);
     let group = |soldier: Entity| world.get::<MemberOf>(soldier).map(|member| member.0);
     let on_their_way = soldiers.iter().filter(|soldier| errand(soldier.1) == Some(whom));
     let mut busy: Vec<_> = on_their_way.map(|soldier| group(soldier.1)).collect();
-    let range = world.resource::<SightRules>().range;
     let sees = |soldier| {
-        Eyes::of(world, soldier)
-            .is_some_and(|eyes| eyes.see(Sight::of(world), at + Vec3::Y * LYING_M, range))
+        let lookout = group(soldier).and_then(|group| world.get::<Lookout>(group));
+        let (sight, saw_him_fall) =
+            (Sight::of(world), lookout.is_some_and(|it| it.has_noticed(whom)));
+        let range = sight.range_for(world, man, saw_him_fall);
+        // He may have fallen behind a rise, where he stood in plain view.
+        let height = if saw_him_fall { STANDING_EYES_M } else { LYING_M };
+        Eyes::of(world, soldier).is_some_and(|eyes| eyes.see(sight, at + Vec3::Y * height, range))
     };
     let mut going = Vec::new();
     for &(_, soldier, from) in soldiers {
-        let is_free = errand(soldier).is_none() && !busy.contains(&group(soldier));
-        if is_free && is_on_patrol(world, soldier) && sees(soldier) {
+        if errand(soldier).is_none() && !busy.contains(&group(soldier)) && sees(soldier) {
             busy.push(group(soldier));
             going.push((soldier, from));
         }
     }
     for (soldier, from) in going {
         let back_to = world.get::<Walking>(soldier).map_or(from.xz(), |walking| walking.goal);
-        walk_up_to(world, soldier, at, world.resource::<InfantryRules>().speed);
-        world.entity_mut(soldier).insert(Fetching { whom, back_to });
+        set_off(world, soldier, Fetching { whom, at: Some(at), back_to });
     }
 }
 
-/// He turns back when he sees that the man is up, dead or taken, or gets there and sees nobody.
+fn set_off(world: &mut World, soldier: Entity, errand: Fetching) {
+    if let Some(at) = errand.at {
+        walk_up_to(world, soldier, at, world.resource::<InfantryRules>().speed);
+        world.entity_mut(soldier).insert(errand);
+    }
+}
+
+/// He turns back when he sees that the man is up, dead or taken, or gets there and sees nobody. Any
+/// other walk that he is given meanwhile waits until then.
 fn come_back(
-    soldiers: Query<(&StableId, Entity, &Fetching, Has<Walking>)>,
+    soldiers: Query<(&StableId, Entity, &Fetching, Option<&Walking>)>,
     (roster, vision, rules): (Roster, Vision, Res<FieldRules>),
     mut commands: Commands,
 ) {
@@ -123,13 +117,20 @@ fn come_back(
             Life::Unconscious | Life::Dead => locate(&roster, man)?.0 + Vec3::Y * LYING_M,
             _ => top_of(&roster, man)?,
         };
-        Eyes::of(&roster, soldier)?.see(sight, at, sight.rules.range).then_some(life)
+        let range = sight.range_for(&roster, man, true);
+        Eyes::of(&roster, soldier)?.see(sight, at, range).then_some(life)
     };
-    for (_, soldier, &Fetching { whom, back_to }, is_walking) in soldiers.iter().sort::<&StableId>()
-    {
-        if life_as_seen(soldier, whom).map_or(!is_walking, |life| life != Life::Unconscious) {
-            let pace = rules.patrol_speed;
+    for (_, soldier, &errand, walking) in soldiers.iter().sort::<&StableId>() {
+        let is_other = |goal: &Vec2| errand.at.is_some_and(|at| at.xz() != *goal);
+        let other_goal = walking.map(|walk| walk.goal).filter(is_other);
+        let (back_to, pace) = (other_goal.unwrap_or(errand.back_to), rules.patrol_speed);
+        let is_up = life_as_seen(soldier, errand.whom).is_some_and(|it| it != Life::Unconscious);
+        if is_up || walking.is_none() {
+            commands.entity(soldier).remove::<Fetching>();
             commands.queue(move |world: &mut World| walk_to(world, soldier, back_to, pace));
+        } else if other_goal.is_some() {
+            let errand = Fetching { back_to, ..errand };
+            commands.queue(move |world: &mut World| set_off(world, soldier, errand));
         }
     }
 }

@@ -11,6 +11,7 @@
 //! ```
 
 mod footpath;
+mod hulls;
 mod pedestrians;
 mod riding;
 mod spots;
@@ -23,7 +24,7 @@ pub use footpath::{Footpaths, samples};
 pub use riding::{Approaching, board, climb_down, get_out, is_at_tailgate, tailgate};
 pub use spots::{cheapest, rings};
 pub use steering::{HandDriven, Steering, enter, steer};
-pub use walking::{SetOff, Walking, halt, speed_of, stride, walk_in_file, walk_to, walk_up_to};
+pub use walking::{Walking, halt, speed_of, stride, walk_in_file, walk_to, walk_up_to};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((footpath::plugin, walking::plugin, riding::plugin));

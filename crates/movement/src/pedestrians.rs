@@ -15,11 +15,11 @@ use serde::{Deserialize, Serialize};
 use crate::{Steering, Walking};
 
 /// No hull is short or fast enough to pass over someone in this many ticks.
-const CHECK_TICKS: u64 = 6;
-const BODY: Vec3 = Vec3::new(0.2, 0.9, 0.2);
+pub(crate) const CHECK_TICKS: u64 = 6;
+pub(crate) const BODY: Vec3 = Vec3::new(0.2, 0.9, 0.2);
 /// A walker lets a vehicle go by that is within this much of the ground before him.
 const LOOKING_OUT_M: f32 = 0.8;
-const MOVING_SPEED: f32 = 0.5;
+pub(crate) const MOVING_SPEED: f32 = 0.5;
 const DEADLY_SPEED: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {

@@ -7,10 +7,10 @@ use dragnet_core::{
     TICKS_PER_SECOND,
 };
 use dragnet_forces::{
-    Dismounted, FieldRules, Seat, SeatedIn, driver_of, driver_seat, free_seat, hull_distance,
-    is_active, locate, seat, unseat,
+    Dismounted, FieldRules, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat,
+    hull_distance, is_active, is_armoured, is_serving, locate, seat, unseat,
 };
-use dragnet_physics::{Chassis, Condition};
+use dragnet_physics::{Chassis, Condition, Motion};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -44,8 +44,19 @@ pub fn board(world: &mut World, person: Entity, vehicle: Entity) -> Result<(), R
         .and(driver_seat(world, vehicle))
         .or_else(|| free_seat(world, vehicle))
         .ok_or_else(|| unable("has no free seat"))?;
+    let is_near = is_in_reach(world, person, vehicle);
+    let speed = world.get::<Motion>(vehicle).map_or(0.0, |motion| motion.velocity.length());
+    // From afar he cannot tell who is inside, or how fast it will be going when he gets there.
+    if is_near && speed > world.resource::<FieldRules>().run_speed {
+        return Err(unable("is going faster than a man can run"));
+    }
+    let mut aboard = world.related::<Occupants>(vehicle);
+    if is_near && is_armoured(world, vehicle) && aboard.any(|it| is_serving(world, it)) {
+        return Err(unable("is armoured, and its crew has it shut"));
+    }
+    drop(aboard);
     halt(world, person);
-    if is_in_reach(world, person, vehicle) {
+    if is_near {
         dead_driver.into_iter().for_each(|body| get_out(world, body));
         seat(world, person, vehicle, place);
     } else if let (Some(id), Some((at, _))) = (world.id_of(vehicle), locate(world, vehicle)) {

@@ -5,14 +5,15 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, TICK_S};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
-    FieldRules, OnFoot, PlayerControlled, Roster, SeatedIn, Vehicle, driver_of, driver_seat,
-    hull_distance, is_active, locate, seat,
+    FieldRules, OnFoot, PlayerControlled, Posture, Roster, SeatedIn, Vehicle, driver_of,
+    driver_seat, hull_distance, is_active, locate, seat,
 };
-use dragnet_physics::{Condition, Controls, Ground, Motion, Odometer};
+use dragnet_physics::{Condition, Controls, Ground, Motion, Odometer, Space};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::hulls::is_in_hull;
 use crate::{Footpaths, board, get_out, halt, stride};
 
 /// The wheel changes hands only below this speed.
@@ -96,20 +97,22 @@ pub fn enter(world: &mut World, person: Entity) -> Result<(), Refusal> {
     Ok(())
 }
 
-type Walker<'a> = (&'a Life, &'a mut Steering, &'a mut OnFoot, &'a mut Odometer);
+type Walker<'a> =
+    (&'a Life, &'a mut Steering, &'a mut OnFoot, &'a mut Odometer, Option<&'a Posture>);
 
 fn walk_freely(
     mut walkers: Query<Walker>,
     footpaths: Res<Footpaths>,
     ground: Res<Ground>,
-    rules: Res<FieldRules>,
+    (rules, space): (Res<FieldRules>, Res<Space>),
 ) {
-    for (&life, mut steering, mut stance, mut odometer) in &mut walkers {
+    for (&life, mut steering, mut stance, mut odometer, posture) in &mut walkers {
         let (from, heading) = (stance.at, steering.walk.normalize_or_zero());
         let step = |along: Vec2| {
-            stride(&ground.0, from, from.xz() + along, rules.run_speed * along.length())
+            let pace = Posture::limit(posture, rules.run_speed * along.length(), &rules);
+            stride(&ground.0, from, from.xz() + along, pace)
         };
-        // He slides along a wall or a shore that he meets at an angle.
+        // He slides along a wall, a hull or a shore that he meets at an angle.
         let ways = [0.0, 0.6, -0.6, 1.2, -1.2]
             .map(|turn| Vec2::from_angle(turn).rotate(steering.walk) * libm::cosf(turn));
         let is_going = life == Life::Active && heading != Vec2::ZERO;
@@ -117,7 +120,8 @@ fn walk_freely(
             .into_iter()
             .filter(|_| is_going)
             .map(step)
-            .find(|to| footpaths.step(from, to.xz()).is_some());
+            .filter(|to| footpaths.step(from, to.xz()).is_some())
+            .find(|&to| !is_in_hull(&space, to) || is_in_hull(&space, from));
         *stance = next.map_or(*stance, |at| OnFoot { at, heading });
         steering.speed = from.distance(stance.at) / TICK_S;
         odometer.0 += f64::from(from.distance(stance.at));

@@ -5,14 +5,16 @@ use std::collections::VecDeque;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, RegisterState, Seconds, Sense, SimWorld, TICK_S, Ticks};
-use dragnet_forces::OnFoot;
+use dragnet_forces::{FieldRules, OnFoot, Posture};
 use dragnet_map::Map;
-use dragnet_physics::{Ground, Odometer};
+use dragnet_physics::{Ground, Odometer, Space};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::footpath::ground_at;
+use crate::hulls::skirt;
+use crate::pedestrians::CHECK_TICKS;
 use crate::{Approaching, Footpaths, Steering};
 
 const LOOK_ON_M: f32 = 50.0;
@@ -21,6 +23,8 @@ const FILE_GAP_M: f32 = 3.0;
 const HEADWAY_M: f32 = 20.0;
 /// On a slope of 1 in 1, a walker makes this many times less headway.
 const SLOPE_TOIL: f32 = 4.0;
+/// The cosine of the least turn after which a walker looks anew for a vehicle in his way.
+const STRAIGHT_ON: f32 = 0.99;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Walking>("walking");
@@ -44,10 +48,6 @@ pub struct Walking {
     /// What he made on the last tick.
     pub speed: f32,
 }
-
-/// Someone has been given a new walk. Loading a save gives none.
-#[derive(bevy_ecs::event::Event)]
-pub struct SetOff(pub Entity);
 
 /// Sends one person on foot to a point, or as near as there is a way.
 pub fn walk_to(world: &mut World, person: Entity, to: Vec2, pace: f32) {
@@ -96,8 +96,6 @@ pub fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
             speed: 0.0,
         };
         world.entity_mut(person).insert(walking);
-        world.trigger(SetOff(person));
-        world.flush();
     }
 }
 
@@ -106,6 +104,7 @@ type Walker<'a> = (Entity, &'a Life, &'a mut Walking, Option<&'a mut OnFoot>, &'
 fn walk(
     mut walkers: Query<Walker>,
     (footpaths, ground, clock): (Res<Footpaths>, Res<Ground>, Res<Clock>),
+    (postures, space, rules): (Query<&Posture>, Res<Space>, Res<FieldRules>),
     mut commands: Commands,
 ) {
     for (person, &life, mut walking, stance, mut odometer) in &mut walkers {
@@ -119,8 +118,15 @@ fn walk(
             commands.entity(person).remove::<Walking>();
             continue;
         };
-        let (from, heading) = (stance.at, (corner - stance.at.xz()).normalize_or(stance.heading));
-        *stance = OnFoot { at: stride(&ground.0, from, corner, walking.pace), heading };
+        let (from, faced) = (stance.at, stance.heading);
+        let towards = |corner: Vec2| (corner - from.xz()).normalize_or(faced);
+        let has_turned = walking.speed == 0.0 || towards(corner).dot(faced) < STRAIGHT_ON;
+        if has_turned || clock.now().0.is_multiple_of(CHECK_TICKS) {
+            skirt(&mut walking.corners, from, (&space, &footpaths));
+        }
+        let corner = walking.corners.front().copied().unwrap_or(from.xz());
+        let pace = Posture::limit(postures.get(person).ok(), walking.pace, &rules);
+        *stance = OnFoot { at: stride(&ground.0, from, corner, pace), heading: towards(corner) };
         walking.speed = from.distance(stance.at) / TICK_S;
         odometer.0 += f64::from(from.distance(stance.at));
     }

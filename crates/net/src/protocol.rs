@@ -9,7 +9,7 @@ use dragnet_view::{Control, Identity, Insight, Looks, Pose, Stage};
 use serde::{Deserialize, Serialize};
 
 /// It rises with any change to what this file registers.
-pub const PROTOCOL: u32 = 2;
+pub const PROTOCOL: u32 = 3;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
 pub(crate) const BYTES_PER_UPDATE: usize = 60_000;
@@ -78,6 +78,8 @@ pub enum PlayerRequest {
     Leave,
     /// Take a weapon and magazines from the nearest stopped vehicle, body or stock in reach.
     Scavenge,
+    /// Throw a stone ahead, which makes a noise where it lands.
+    Throw,
 }
 
 /// A Bevy message that spectators get twice a second.

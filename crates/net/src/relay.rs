@@ -1,5 +1,6 @@
 //! The server's half. It has a thread of its own, so no client and no flood can hold the tick up.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::net::UdpSocket;
 use std::sync::Arc;
@@ -33,6 +34,8 @@ pub struct RelayOptions {
 pub struct Frame {
     pub clock: ServerClock,
     pub figures: Vec<Figure>,
+    /// The only people on foot and vehicles that players are shown, beside escapees.
+    pub perceived: BTreeSet<u64>,
 }
 
 pub enum Outbound {

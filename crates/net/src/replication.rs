@@ -1,6 +1,6 @@
 //! Copies frames into the replicated world, and shows each client only what it may see.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -29,11 +29,12 @@ pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
             clock,
             seed: None,
             cast: BTreeMap::new(),
+            perceived: BTreeSet::new(),
         });
         // Replicon shows everything to a client by default, so this runs right before every sending.
         app.add_systems(
             PostUpdate,
-            hide_what_is_far.before(ServerSystems::Send).run_if(resource_changed::<ServerTick>),
+            hide_the_unseen.before(ServerSystems::Send).run_if(resource_changed::<ServerTick>),
         );
     }
 }
@@ -45,6 +46,7 @@ struct Stage {
     clock: Entity,
     seed: Option<u64>,
     cast: BTreeMap<u64, (Entity, Figure)>,
+    perceived: BTreeSet<u64>,
 }
 
 impl Stage {
@@ -53,9 +55,13 @@ impl Stage {
         let vehicle = figure.looks.riding.and_then(|vehicle| self.cast.get(&vehicle));
         vehicle.map_or(figure, |(_, vehicle)| vehicle).pose.position.into()
     }
+
+    fn is_perceived(&self, Figure { identity, looks, .. }: &Figure) -> bool {
+        identity.model == "escapee" || self.perceived.contains(&looks.riding.unwrap_or(identity.id))
+    }
 }
 
-pub(crate) fn show(world: &mut World, Frame { clock, figures }: Frame) {
+pub(crate) fn show(world: &mut World, Frame { clock, figures, perceived }: Frame) {
     world.resource_scope(|world, mut stage: Mut<Stage>| {
         if stage.seed.replace(clock.seed) != Some(clock.seed) {
             std::mem::take(&mut stage.cast)
@@ -63,6 +69,7 @@ pub(crate) fn show(world: &mut World, Frame { clock, figures }: Frame) {
                 .for_each(|(entity, _)| _ = world.despawn(entity));
         }
         world.entity_mut(stage.clock).insert(clock);
+        stage.perceived = perceived;
         for figure in figures {
             let Some((entity, shown)) = stage.cast.get_mut(&figure.identity.id) else {
                 let entity = world
@@ -84,7 +91,7 @@ pub(crate) fn show(world: &mut World, Frame { clock, figures }: Frame) {
     world.resource_mut::<ServerTick>().increment();
 }
 
-fn hide_what_is_far(
+fn hide_the_unseen(
     mut clients: Query<(Option<(&Arrived, &Admitted)>, &mut ClientVisibility)>,
     stage: Res<Stage>,
 ) {
@@ -110,9 +117,10 @@ fn hide_what_is_far(
         } else {
             own.map(|own| own.2.xz()).into_iter().collect()
         };
-        for &(entity, _, at) in &places {
+        for &(entity, figure, at) in &places {
             let is_near = own.is_some_and(|own| own.0 == entity)
-                || eyes.iter().any(|from| from.distance(at.xz()) <= stage.view_distance);
+                || stage.is_perceived(figure)
+                    && eyes.iter().any(|from| from.distance(at.xz()) <= stage.view_distance);
             visibility.set(
                 entity,
                 stage.in_sight,

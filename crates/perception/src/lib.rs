@@ -2,6 +2,7 @@
 //!
 //! - A *lookout* is what a group has noticed. Only its members' own eyes feed it.
 //! - A *glance* is a group's turn to look, which comes four times a second.
+//! - *Conspicuity* is how much someone stands out: 1 for a man who stands still in the open by day.
 //!
 //! ```
 //! use glam::Vec2;
@@ -11,20 +12,32 @@
 //! ```
 
 mod cadence;
+mod conspicuity;
+mod escapee_senses;
+mod hearing;
+mod lights;
 mod lookout;
 mod rules;
 mod sight;
+mod sounds;
 mod targets;
 
 use bevy_app::App;
 
 pub use cadence::{Cadence, GLANCE, Glancing, is_glance_tick};
+pub use escapee_senses::EscapeeSenses;
+pub use hearing::Hearing;
+pub use lights::carries_light;
 pub use lookout::{Lookout, Notice, Notices};
-pub use rules::SightRules;
-pub use sight::{Eyes, LYING_M, Sight, Vision, head_height, is_in_view, top_of};
+pub use rules::{HearingRules, SightRules};
+pub use sight::{
+    Conditions, Eyes, LYING_M, Sight, Vision, eye_height, head_height, is_in_view, top_of,
+};
+pub use sounds::{Sound, SoundKind, Sounds, make_shot_sound};
 pub use targets::{Target, TargetKind};
 
-/// The app needs [`SightRules`] as a resource.
+/// The app needs [`SightRules`], [`HearingRules`] and [`Conditions`] as resources.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((cadence::plugin, lookout::plugin));
+    app.add_plugins((cadence::plugin, lookout::plugin, conspicuity::plugin));
+    app.add_plugins((sounds::plugin, hearing::plugin));
 }

@@ -57,6 +57,7 @@ struct Attention {
 pub struct Notice {
     pub group: Entity,
     pub target: Target,
+    pub seen_from: Vec2,
     /// Whether it has only now been noticed.
     pub is_first: bool,
     /// How many escapees are in sight beside the target.
@@ -77,7 +78,7 @@ struct Scene<'a> {
     interval: Ticks,
 }
 
-fn look_around(
+pub(crate) fn look_around(
     mut lookouts: Query<&mut Lookout>,
     (roster, targets, vision): (Roster, Targets, Vision),
     (glancing, clock, rules): (Res<Glancing>, Res<Clock>, Res<FieldRules>),
@@ -140,9 +141,19 @@ impl Lookout {
         seen.map(|(&id, _)| id).collect()
     }
 
+    /// Whether it has noticed someone, and not yet forgotten him.
+    pub fn has_noticed(&self, id: StableId) -> bool {
+        self.watching.get(&id).is_some_and(|attention| attention.awareness >= 1.0)
+    }
+
+    /// Where and when the escapee that it is watching was last seen.
+    pub fn last_seen(&self) -> Option<(Vec2, Ticks)> {
+        self.noticed().max_by_key(|it| it.last_in_sight).map(|it| (it.last_at, it.last_in_sight))
+    }
+
     /// Where the escapee that it is watching was last seen.
     pub fn watched(&self) -> Option<Vec2> {
-        self.noticed().max_by_key(|it| it.last_in_sight).map(|attention| attention.last_at)
+        self.last_seen().map(|(at, _)| at)
     }
 
     fn glance(&mut self, scene: Scene, group: Entity, targets: &[&Target]) -> Vec<Notice> {
@@ -160,7 +171,7 @@ impl Lookout {
             // A group's own dead are a distress call, not a find.
             let is_own =
                 roster.read::<MemberOf>(target.entity).is_some_and(|member| member.0 == group);
-            let range = rules.eyesight().range_for(target.is_mounted);
+            let range = sight.range_for(roster, target.entity, self.has_noticed(target.id));
             let is_known = is_own || self.found.contains(&target.id);
             let mut seers =
                 eyes.iter().filter(|eyes| !is_known && eyes.see(sight, target.at, range));
@@ -172,8 +183,7 @@ impl Lookout {
                 keenness(eyes) > keenness(seer) && eyes.see(sight, target.at, range)
             });
             let pace = keener.map(keenness).fold(keenness(seer), f32::max);
-            let needed = rules.notice_time.0
-                + rules.notice_time_per_100_m.0 * f64::from(seer.at.distance(target.at)) / 100.0;
+            let needed = sight.time_to_notice(roster, target.entity, seer.at.distance(target.at));
             let attention = self.watching.entry(target.id).or_default();
             attention.awareness =
                 (attention.awareness + pace * (GLANCE.seconds() / needed) as f32).min(1.0);
@@ -183,7 +193,13 @@ impl Lookout {
                     || attention.last_reported.is_none_or(|last| now - last >= interval))
             {
                 let is_first = attention.last_reported.replace(now).is_none();
-                due.push(Notice { group, target: *target, is_first, heads: 0 });
+                due.push(Notice {
+                    group,
+                    target: *target,
+                    seen_from: seer.at.xz(),
+                    is_first,
+                    heads: 0,
+                });
                 let beside = targets.iter().filter(|other| {
                     other.kind == target.kind
                         && other.at.distance(target.at)

@@ -2,23 +2,35 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_forces::{Forces, OnFoot, SeatedIn, has_gun, locate};
-use dragnet_map::{Map, STANDING_EYES_M};
-use dragnet_physics::{Ground, SceneryShapes};
+use dragnet_forces::{
+    Conspicuity, Forces, OnFoot, SeatedIn, carrier_of, gaze_of, has_gun, locate, stance_of,
+};
+use dragnet_map::{Eyesight, Map, STANDING_EYES_M};
+use dragnet_physics::{Ground, SceneryShapes, Space};
+use dragnet_view::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::SightRules;
 
 const SEATED_EYES_M: f32 = 0.8;
+const CROUCHED_EYES_M: f32 = 1.0;
 /// How high someone is who lies on the ground.
 pub const LYING_M: f32 = 0.3;
+/// Someone who has been noticed stands out this many times as much, so dropping flat is no way to vanish.
+const ONCE_NOTICED: f32 = 2.0;
+
+/// The model of sight, in this run's weather.
+#[derive(Resource)]
+pub struct Conditions(pub Eyesight);
 
 /// All that decides what can be seen from where.
 #[derive(Clone, Copy)]
 pub struct Sight<'a> {
-    map: &'a Map,
+    pub map: &'a Map,
     scenery: &'a SceneryShapes,
+    space: &'a Space,
     pub rules: &'a SightRules,
+    pub eyesight: &'a Eyesight,
 }
 
 /// Gives a system its [`Sight`].
@@ -26,36 +38,62 @@ pub struct Sight<'a> {
 pub struct Vision<'w> {
     ground: Res<'w, Ground>,
     scenery: Res<'w, SceneryShapes>,
+    space: Res<'w, Space>,
     rules: Res<'w, SightRules>,
+    conditions: Res<'w, Conditions>,
 }
 
 impl Vision<'_> {
     pub fn sight(&self) -> Sight<'_> {
-        Sight { map: &self.ground.0, scenery: &self.scenery, rules: &self.rules }
+        let Self { ground, scenery, space, rules, conditions } = self;
+        Sight { map: &ground.0, scenery, space, rules, eyesight: &conditions.0 }
     }
 }
 
 impl<'a> Sight<'a> {
     pub fn of(world: &'a World) -> Self {
-        let Ground(map) = world.resource();
-        Self { map, scenery: world.resource(), rules: world.resource() }
+        let (Ground(map), Conditions(eyesight)) = (world.resource(), world.resource());
+        let (scenery, space, rules) = (world.resource(), world.resource(), world.resource());
+        Self { map, scenery, space, rules, eyesight }
     }
 
-    /// How far off a person or a vehicle can be seen.
-    pub fn range_for(self, forces: &impl Forces, target: Entity) -> f32 {
-        self.rules.eyesight().range_for(forces.read::<OnFoot>(target).is_none())
+    /// How far off a person or a vehicle can be seen, as it shows now.
+    pub fn range_for(self, forces: &impl Forces, target: Entity, is_noticed: bool) -> f32 {
+        let conspicuity =
+            conspicuity_of(forces, target) * if is_noticed { ONCE_NOTICED } else { 1.0 };
+        self.eyesight.reach(forces.read::<OnFoot>(target).is_none(), conspicuity)
+    }
+
+    /// The seconds in sight that noticing it takes, from so far off.
+    pub(crate) fn time_to_notice(self, forces: &impl Forces, target: Entity, away: f32) -> f64 {
+        let is_mounted = forces.read::<OnFoot>(target).is_none();
+        let clear = if is_mounted { self.rules.vehicle_range } else { self.rules.range };
+        let haze = clear / self.eyesight.range_for(is_mounted).max(f32::EPSILON);
+        let seems = away * haze / conspicuity_of(forces, target);
+        self.rules.notice_time.0 + self.rules.notice_time_per_100_m.0 * f64::from(seems) / 100.0
     }
 
     /// Whether people who stood at two points could see each other, as anyone can judge from the ground.
     pub fn are_in_view(self, one: Vec2, other: Vec2) -> bool {
         let [one, other] = [one, other].map(|at| self.map.on_top(at) + Vec3::Y * STANDING_EYES_M);
-        self.is_clear(one, other)
+        self.is_open(one, other)
     }
 
-    fn is_clear(self, from: Vec3, to: Vec3) -> bool {
+    /// Whether nothing at all stands between two points.
+    pub fn is_clear(self, from: Vec3, to: Vec3) -> bool {
+        self.is_open(from, to) && !self.space.is_hull_between(from, to)
+    }
+
+    /// The same, but for vehicles.
+    pub(crate) fn is_open(self, from: Vec3, to: Vec3) -> bool {
         self.map.is_open_between(from, to, self.rules.woods())
             && !self.scenery.blocks_sight(from, to)
     }
+}
+
+/// A rider's is his vehicle's.
+fn conspicuity_of(forces: &impl Forces, target: Entity) -> f32 {
+    forces.read::<Conspicuity>(carrier_of(forces, target)).map_or(1.0, |it| it.0)
 }
 
 /// One person's eyes.
@@ -78,6 +116,7 @@ impl Eyes {
     pub fn of(forces: &impl Forces, person: Entity) -> Option<Self> {
         let (at, heading) = locate(forces, person)?;
         let at = at + Vec3::Y * head_height(forces, person);
+        let heading = gaze_of(forces, person).unwrap_or(heading);
         let view = if has_gun(forces, person) { View::Gunner } else { View::Ahead };
         Some(Self { person, at, heading, view })
     }
@@ -113,7 +152,18 @@ pub fn is_in_view(heading: Vec2, towards: Vec2, degrees: f32) -> bool {
 
 /// The height of someone's head above where he stands or sits. A vehicle is seen at a standing man's.
 pub fn head_height(forces: &impl Forces, person: Entity) -> f32 {
-    if forces.read::<SeatedIn>(person).is_some() { SEATED_EYES_M } else { STANDING_EYES_M }
+    match forces.read::<SeatedIn>(person) {
+        Some(_) => SEATED_EYES_M,
+        None => eye_height(stance_of(forces, person).unwrap_or_default()),
+    }
+}
+
+pub fn eye_height(stance: Stance) -> f32 {
+    match stance {
+        Stance::Crouched => CROUCHED_EYES_M,
+        Stance::Prone => LYING_M,
+        _ => STANDING_EYES_M,
+    }
 }
 
 /// The point that must be in view for a person or a vehicle to be seen.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy_ecs::prelude::*;
 use dragnet_core::{StableId, TICK_S};
 use dragnet_map::Map;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -142,6 +142,33 @@ impl Space {
     pub fn obstacle_in(&self, solid: &UprightBox) -> Option<Obstacle> {
         let stands = |_, collider: &Collider| Obstacle::of(collider) != Obstacle::Ground;
         solid.obstacle_among(&self.rapier, QueryFilter::new().predicate(&stands))
+    }
+
+    /// A vehicle whose hull reaches into a box: that hull, as if it stood upright, and its speed.
+    pub fn hull_in(&self, solid: &UprightBox) -> Option<(UprightBox, f32)> {
+        let is_hull = |_, it: &Collider| matches!(Obstacle::of(it), Obstacle::Vehicle(_));
+        let (shape, filter) =
+            (Cuboid::new(solid.half_size), QueryFilter::new().predicate(&is_hull));
+        let found = self.rapier.intersect_shape(solid.pose(), &shape, filter);
+        let (_, hull) = found.min_by_key(|it| Obstacle::of(it.1))?;
+        let (pose, half_size) = (hull.position(), hull.shape().as_cuboid()?.half_extents);
+        let heading = (pose.rotation * Vec3::NEG_Z).xz().normalize_or(Vec2::X);
+        let speed = self.rapier.bodies.get(hull.parent()?)?.linvel().length();
+        Some((UprightBox { centre: pose.translation, heading, half_size }, speed))
+    }
+
+    /// Whether a vehicle stands between two points. One that either point is in or on does not count.
+    pub fn is_hull_between(&self, from: Vec3, to: Vec3) -> bool {
+        let hides = |_, hull: &Collider| {
+            let (pose, size) = (hull.position(), hull.shape().as_cuboid());
+            let bears = |at: Vec3| {
+                let local = pose.rotation.inverse() * (at - pose.translation);
+                size.is_some_and(|it| local.xz().abs().cmple(it.half_extents.xz()).all())
+            };
+            matches!(Obstacle::of(hull), Obstacle::Vehicle(_)) && !bears(from) && !bears(to)
+        };
+        let filter = QueryFilter::new().predicate(&hides);
+        self.rapier.cast_ray(&Ray::new(from, to - from), 1.0, true, filter).is_some()
     }
 
     /// The first solid thing along a line, other than one vehicle, and how far off it is.

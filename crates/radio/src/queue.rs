@@ -50,13 +50,14 @@ pub enum Payload {
     Down(Command),
 }
 
-/// What a message is about. A queued report gives way to a newer one on the same status or target.
+/// What a message is about. A queued report gives way to a newer one on the same topic, but for other news.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Topic {
     Status,
     Target(StableId),
     OtherNews,
     Command,
+    Sound,
 }
 
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
@@ -119,7 +120,7 @@ fn enqueue(world: &mut World, group: Entity, message: Message) {
         std::mem::discriminant(other) == std::mem::discriminant(&message.topic)
     };
     let alike: Vec<_> = waiting(world, group).filter(is_alike).collect();
-    let is_renewable = matches!(message.topic, Topic::Status | Topic::Target(_));
+    let is_renewable = matches!(message.topic, Topic::Status | Topic::Target(_) | Topic::Sound);
     if let Some(&(outdated, _)) =
         alike.iter().find(|other| is_renewable && other.1 == message.topic)
     {

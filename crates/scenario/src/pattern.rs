@@ -12,7 +12,9 @@ const SUBJECT_FIELDS: [&str; 8] =
     ["party", "target", "who", "by", "vehicle", "group", "from", "to"];
 
 /// The fields that hold one of a few words.
-const WORD_FIELDS: [(&str, &[&str]); 8] = [
+const WORD_FIELDS: [(&str, &[&str]); 10] = [
+    ("sound", &["footsteps", "engine", "noise", "shot"]),
+    ("reaction", &["taking cover", "closing", "checking"]),
     ("why", Why::WORDS),
     ("team", &["cover", "flank", "riders"]),
     ("outcome", &["escape", "death", "capture", "time"]),
@@ -23,7 +25,7 @@ const WORD_FIELDS: [(&str, &[&str]); 8] = [
         &[
             "sighting", "body", "wreck", "distress", "swept", "status", "search", "garrison",
             "hold", "resume", "move", "watch", "block", "patrol", "pursue", "return", "split",
-            "stopped",
+            "stopped", "sound",
         ],
     ),
     (

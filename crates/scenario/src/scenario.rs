@@ -30,6 +30,8 @@ pub(crate) struct Written {
     pub map: String,
     pub time_limit: Seconds,
     pub seed: Option<u64>,
+    start_time: Option<String>,
+    visibility: Option<f32>,
     /// The figures that differ, or the name of a file of them.
     #[serde(default)]
     pub rules: serde_json::Value,
@@ -63,8 +65,17 @@ pub(crate) struct Line {
 }
 
 impl Written {
-    /// Adds the scenario's places and masts to the map's.
+    /// Adds the scenario's places and masts to the map's, and sets its weather.
     pub fn furnish(&self, checker: &mut Checker, setup: &mut Setup) {
+        if let Some(text) = &self.start_time {
+            let seconds = seconds_since_midnight(text);
+            checker.require("start_time", seconds.is_some(), || {
+                format!("expected a time from \"00:00\" to \"23:59\", not {text:?}")
+            });
+            setup.start_time = seconds.unwrap_or_default();
+        }
+        self.visibility.iter().for_each(|&it| checker.range("visibility", it, 5.0..=100_000.0));
+        setup.visibility = self.visibility;
         checker.within("places", |checker| {
             // Those given by figures come first, so that `Place` can stand for one of them.
             let (aliases, direct): (Vec<_>, Vec<_>) =
@@ -108,6 +119,12 @@ impl Written {
             expectation.check(checker, vetting)
         });
     }
+}
+
+fn seconds_since_midnight(text: &str) -> Option<f64> {
+    let (hours, minutes) = text.trim().split_once(':').filter(|parts| parts.1.len() == 2)?;
+    let (hours, minutes): (u32, u32) = (hours.parse().ok()?, minutes.parse().ok()?);
+    (hours < 24 && minutes < 60).then(|| f64::from(60 * (60 * hours + minutes)))
 }
 
 fn fixed(checker: &mut Checker, field: &str, position: &Position, setup: &Setup) -> Vec2 {

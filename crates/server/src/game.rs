@@ -19,6 +19,7 @@ use crate::data::SaveKind;
 use crate::disk::{LastSave, RecordJob, SaveJob, SaveOutcome, Worker};
 use crate::metrics::Metrics;
 use crate::pacing::Pacer;
+use crate::perceived::Perceived;
 use crate::players::Players;
 use crate::staged::Staged;
 use crate::{Config, OnEnd};
@@ -38,6 +39,7 @@ pub(crate) struct Game {
     pub run: Run,
     pub staged: watch::Sender<Staged>,
     pub players: Players,
+    pub perceived: Perceived,
     pub relay: Relay,
     pub http: JoinHandle<()>,
     pub metrics: Arc<Metrics>,
@@ -110,10 +112,9 @@ impl Game {
         if beats.is_multiple_of(if is_watched { BEATS_PER_FRAME } else { BEATS_PER_BULLETIN }) {
             let clock =
                 ServerClock::new(self.run.scenario().seed(), simulation.tick(), simulation.stage());
-            self.relay.send(Outbound::Frame(Frame {
-                clock,
-                figures: dragnet_sim::probe::figures(simulation),
-            }));
+            let figures = dragnet_sim::probe::figures(simulation);
+            let perceived = self.perceived.among(&figures, simulation);
+            self.relay.send(Outbound::Frame(Frame { clock, figures, perceived }));
         }
         if beats.is_multiple_of(BEATS_PER_BULLETIN) {
             let unsent = self.journal_tail.iter().skip(
@@ -171,6 +172,7 @@ impl Game {
     }
 
     fn begin_round(&mut self) {
+        self.perceived = Perceived::default();
         tracing::info!(
             scenario = self.run.scenario().name(),
             seed = self.run.scenario().seed(),

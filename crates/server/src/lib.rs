@@ -16,6 +16,7 @@ mod http;
 mod metrics;
 mod outage;
 mod pacing;
+mod perceived;
 mod players;
 mod signals;
 mod sockets;

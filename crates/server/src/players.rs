@@ -120,6 +120,7 @@ impl Players {
                     run.apply(&match request {
                         PlayerRequest::Enter => Action::Enter(name),
                         PlayerRequest::Scavenge => Action::Scavenge(name),
+                        PlayerRequest::Throw => Action::throw(&name, None),
                         _ => Action::Leave(name),
                     })
                     .ok();

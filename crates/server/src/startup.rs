@@ -107,6 +107,7 @@ impl Server {
             metrics,
             last_save,
             recording,
+            perceived: Default::default(),
             is_paused_by_admin: false,
             journal_tail: VecDeque::new(),
             unsent_events: 0,

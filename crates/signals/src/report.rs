@@ -23,6 +23,7 @@ impl Report {
             Some(News::Sighting { .. }) => "sighting",
             Some(News::Body(_)) => "body",
             Some(News::Stopped(_)) => "stopped",
+            Some(News::Sound { .. }) => "sound",
             Some(News::Distress(_)) => "distress",
             Some(News::Wreck(_)) => "wreck",
             Some(News::Swept(_)) => "swept",
@@ -47,6 +48,12 @@ pub enum News {
     Swept(Sweep),
     /// An escapee who is dead or a prisoner.
     Stopped(Observation),
+    /// Something that was heard, and came from within `spread` of there.
+    Sound {
+        heard: Observation,
+        spread: f32,
+        is_engine: bool,
+    },
 }
 
 /// Where and when something was seen, which is earlier than its report arrives.

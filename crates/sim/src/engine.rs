@@ -11,6 +11,7 @@ use dragnet_core::{
 };
 use dragnet_forces::Places;
 use dragnet_hq::Hq;
+use dragnet_perception::Conditions;
 use dragnet_physics::{PhysicsCache, restore_bodies};
 use dragnet_radio::{Delivered, send_command};
 use dragnet_signals::{Command, Directive};
@@ -19,7 +20,7 @@ use dragnet_units::{answer, take_command};
 use crate::{Action, Setup, Simulation, perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 4;
+pub const SIMULATION_VERSION: u32 = 5;
 /// What the names of the field's sections begin with.
 const SECTIONS: &str = "field";
 
@@ -50,6 +51,7 @@ impl Engine for Simulation {
             dragnet_physics::plugin(setup.map.clone()),
         ));
         rules.insert_into(&mut app);
+        app.insert_resource(Conditions(setup.eyesight()));
         app.add_plugins((
             dragnet_forces::plugin(setup.catalog.clone()),
             dragnet_driving::plugin(rules.driving, rules.sight.woods()),

@@ -3,7 +3,8 @@
 use bevy_ecs::prelude::*;
 use dragnet_combat::last_shot;
 use dragnet_core::SimWorld;
-use dragnet_forces::{OnFoot, Person, SeatedIn, Turret, Vehicle, seat_offset};
+use dragnet_forces::{OnFoot, Person, SeatedIn, Turret, Vehicle, gaze_of, seat_offset, stance_of};
+use dragnet_perception::{Sight, carries_light};
 use dragnet_physics::{Condition, Motion, Odometer, Wheels, heading_rotation};
 use dragnet_view::{Figure, IdentityFields, Life, LooksFields, Pose, PoseFields};
 use glam::{Quat, Vec3};
@@ -32,6 +33,9 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
         is_down: life.is_some_and(|life| !matches!(life, Life::Active | Life::Escaped))
             || world.get(entity) == Some(&Condition::Destroyed),
         riding: world.get::<SeatedIn>(entity).and_then(|seated| Some(world.id_of(seated.0)?.0)),
+        stance: stance_of(world, entity),
+        has_light: Sight::of(world).eyesight.weather.is_dark(world.now().seconds())
+            && carries_light(world, entity),
     }
     .into();
     Some(Figure { identity: IdentityFields { id, name, kind, model }.into(), pose, looks })
@@ -41,7 +45,7 @@ fn pose(world: &World, entity: Entity) -> Option<Pose> {
     let (position, rotation): (Vec3, Quat) =
         match (world.get::<Motion>(entity), world.get::<OnFoot>(entity)) {
             (Some(motion), _) => (motion.position, motion.rotation),
-            (_, Some(stance)) => (stance.at, heading_rotation(stance.heading)),
+            (_, Some(stance)) => (stance.at, heading_rotation(gaze_of(world, entity)?)),
             _ => (seat_offset(world, entity)?, Quat::IDENTITY),
         };
     Some(

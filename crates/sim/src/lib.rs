@@ -42,7 +42,7 @@ pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{
     BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Figure,
     HeatCell, HqView, Identity, Insight, Life, Looks, MessageView, ObjectiveView, OrderState,
-    OrderView, Phase, Pose, RoundStatus, Stage, SweptCell, TaskView, UnitStatus, UnitView,
+    OrderView, Phase, Pose, RoundStatus, Stage, Stance, SweptCell, TaskView, UnitStatus, UnitView,
     VehicleStatus,
 };
 pub use engine::{Engine, SIMULATION_VERSION, obey};

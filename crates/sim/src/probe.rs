@@ -1,9 +1,10 @@
 //! Ways into a simulation for this project's own crates and tests. The `dragnet` library offers none of them.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, Event, SimWorld};
+use dragnet_core::{Directory, Event, SimWorld, StableId};
 use dragnet_forces::{Fault, Faults};
 use dragnet_hq::Hq;
+use dragnet_perception::EscapeeSenses;
 
 use crate::{Figure, Position, Simulation, figure, invariants, settling};
 
@@ -24,6 +25,12 @@ pub fn hq_state_hash(simulation: &Simulation) -> u64 {
 
 pub fn figures(simulation: &Simulation) -> Vec<Figure> {
     figure::figures(simulation.world())
+}
+
+/// Those of some people on foot and vehicles that the escapees could see or hear, or soon will.
+pub fn perceived_by_escapees(simulation: &Simulation, ids: impl Iterator<Item = u64>) -> Vec<u64> {
+    let (world, senses) = (simulation.world(), EscapeeSenses::of(simulation.world()));
+    ids.filter(|&id| world.entity_of(StableId(id)).is_some_and(|it| senses.perceive(it))).collect()
 }
 
 /// A digest of where everything is, cheap enough for every tick.

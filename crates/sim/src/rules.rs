@@ -7,7 +7,7 @@ use dragnet_forces::{BudgetRules, CargoRules, FieldRules, InfantryRules, WoundRu
 use dragnet_hq::{BeliefRules, HoldRules, SearchRules, SupplyRules};
 use dragnet_journey::{ConvoyRules, PlanRules, StartRules};
 use dragnet_mission::RoundRules;
-use dragnet_perception::SightRules;
+use dragnet_perception::{HearingRules, SightRules};
 use dragnet_radio::RadioRules;
 use dragnet_units::UnitRules;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,7 @@ pub struct Rules {
     pub driving: DrivingRules,
     pub field: FieldRules,
     pub sight: SightRules,
+    pub hearing: HearingRules,
     pub wounds: WoundRules,
     pub infantry: InfantryRules,
     pub units: UnitRules,
@@ -43,7 +44,7 @@ impl Rules {
         app.insert_resource(self.budget).insert_resource(self.wounds).insert_resource(self.cargo);
         app.insert_resource(self.convoy).insert_resource(self.plan).insert_resource(self.start);
         app.insert_resource(self.field).insert_resource(self.infantry).insert_resource(self.units);
-        app.insert_resource(self.sight).insert_resource(self.round);
+        app.insert_resource(self.sight).insert_resource(self.hearing).insert_resource(self.round);
     }
 
     pub fn check(&self, checker: &mut Checker) {
@@ -56,6 +57,7 @@ impl Rules {
         checker.within("driving", |checker| self.driving.check(checker));
         checker.within("field", |checker| self.field.check(checker));
         checker.within("sight", |checker| self.sight.check(checker));
+        checker.within("hearing", |checker| self.hearing.check(checker));
         checker.within("wounds", |checker| self.wounds.check(checker));
         checker.within("infantry", |checker| self.infantry.check(checker));
         checker.within("units", |checker| self.units.check(checker));

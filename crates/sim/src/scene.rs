@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use dragnet_forces::VehicleKind;
+use dragnet_map::Weather;
 use serde::{Deserialize, Serialize};
 
 use crate::setup::Setup;
@@ -14,6 +15,8 @@ pub struct Scene {
     pub vehicles: BTreeMap<String, VehicleKind>,
     pub places: BTreeMap<String, [f32; 2]>,
     pub masts: Vec<([f32; 2], f32)>,
+    #[serde(default)]
+    pub weather: Weather,
 }
 
 impl Scene {
@@ -22,6 +25,7 @@ impl Scene {
             vehicles: setup.catalog.vehicles.clone(),
             places: setup.places.iter().map(|(name, at)| (name.clone(), at.to_array())).collect(),
             masts: setup.masts.iter().map(|mast| (mast.at.to_array(), mast.height)).collect(),
+            weather: setup.eyesight().weather,
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
 use dragnet_hq::{Briefing, Objective, Speeds};
-use dragnet_map::{Map, Mast};
+use dragnet_map::{Eyesight, Map, Mast, Weather};
 use dragnet_radio::{Coverage, HQ};
 use glam::Vec2;
 
@@ -23,6 +23,10 @@ pub struct Setup {
     pub places: BTreeMap<String, Vec2>,
     /// The map's relay masts, and a scenario's.
     pub masts: Vec<Mast>,
+    /// In seconds since midnight.
+    pub start_time: f64,
+    /// `None` if the air is clear.
+    pub visibility: Option<f32>,
 }
 
 impl Setup {
@@ -30,11 +34,18 @@ impl Setup {
         Self {
             places: map.places().clone(),
             masts: map.scenery().masts.clone(),
+            start_time: Weather::default().start_time,
+            visibility: None,
             map,
             catalog,
             rules,
             seed,
         }
+    }
+
+    pub fn eyesight(&self) -> Eyesight {
+        let Self { start_time, visibility, rules: Rules { sight, .. }, .. } = *self;
+        sight.eyesight(Weather { start_time, clock_speed: sight.clock_speed, visibility })
     }
 
     /// Where HQ's radio reaches.
@@ -54,7 +65,7 @@ impl Setup {
             sighting_interval: field.sighting_interval,
             return_time: units.return_time,
             radio_reaches: Arc::new(move |at| coverage.reaches(at, false)),
-            eyesight: self.rules.sight.eyesight(),
+            eyesight: self.eyesight(),
             speeds: Speeds {
                 hunting: field.patrol_speed * units.haste,
                 pursuing: self.rules.infantry.speed,

@@ -12,6 +12,7 @@ pub(crate) const MAX_GROUP_SIZE: usize = 200;
 const MAX_ROUTE_POINTS: usize = 2048;
 
 const MAX_LOOP_POINTS: usize = 64;
+const MAX_NOISE_M: f32 = 10_000.0;
 const MAX_STOCK: u32 = 100_000;
 
 /// What actions are checked against.
@@ -114,6 +115,15 @@ impl Vetting<'_> {
                 self.kind(checker, kind.as_deref());
             }
             Action::Jam(_) => {}
+            Action::Stance { who, .. } => self.subject(checker, "who", who),
+            Action::Noise { at, metres } => {
+                self.position(checker, "at", at);
+                checker.range("metres", *metres, 0.0..=MAX_NOISE_M);
+            }
+            Action::Throw { who, to } => {
+                self.subject(checker, "who", who);
+                to.iter().for_each(|to| self.position(checker, "to", to));
+            }
             Action::Teleport { who, to } | Action::Walk { who, to } | Action::Drive { who, to } => {
                 self.subject(checker, "who", who);
                 self.position(checker, "to", to);

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
 use dragnet_forces::{
     Arms, Boarding, Group, MemberOf, Members, OnFoot, Promises, SeatedIn, charged, health_of,
-    locate,
+    locate, stance_of,
 };
 use dragnet_journey::describe;
 use dragnet_mission::Bot;
@@ -78,7 +78,10 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
             state,
             items: items(world.get(entity)?),
             health: if is_lost { 0.0 } else { health_of(world, entity) },
-            rounds: Arms::of(world, entity).map(|arms| arms.rounds()),
+            rounds: Arms::of(world, entity)
+                .or_else(|| Arms::heavy(world, entity))
+                .map(|it| it.rounds()),
+            stance: stance_of(world, entity),
         }
         .into(),
     )

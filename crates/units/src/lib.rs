@@ -5,13 +5,16 @@
 //! - A *standing order* comes from a script, an admin or a host. HQ may *borrow* a unit that has one.
 //! - A *task* is the order that it is on now. It *travels* to the task's *goal*, and *works* there.
 //! - Its *post* is where it was put.
+//! - A *reaction* is what its men on foot do by themselves, while the task waits.
 
 mod block;
+mod heads;
 mod idling;
 mod looks;
 mod manner;
 mod orders;
 mod party;
+mod reaction;
 mod rearming;
 mod reporting;
 mod riders;
@@ -40,4 +43,5 @@ pub use unit::{Unit, find_unit, people_of, unit_of, vehicles_of};
 pub fn plugin(app: &mut App) {
     app.add_plugins((unit::plugin, task::plugin, steps::plugin, riders::plugin));
     app.add_plugins((rearming::plugin, reporting::plugin, sightings::plugin, looks::plugin));
+    app.add_plugins((heads::plugin, reaction::plugin));
 }

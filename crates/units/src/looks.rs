@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default, Serialize, Deserialize)]
 pub(crate) struct Looks(pub Vec<Look>);
 
-fn note_looks(
+pub(crate) fn note_looks(
     mut groups: Query<(&Lookout, &mut Looks)>,
     roster: Roster,
     (glancing, clock): (Res<Glancing>, Res<Clock>),

@@ -12,6 +12,7 @@ use crate::block::lift_block;
 use crate::idling::idle_point;
 use crate::manner::goal_of;
 use crate::party::Party;
+use crate::reaction::Reaction;
 use crate::reporting::{answer, speaker_of};
 use crate::rules::UnitRules;
 use crate::spawn::end_convoy_duty;
@@ -156,7 +157,7 @@ fn stand_down(world: &mut World, party: &Party) {
 }
 
 fn drop_task(world: &mut World, party: &Party) -> Option<Task> {
-    let task = world.entity_mut(party.unit).take::<Task>()?;
+    let task = world.entity_mut(party.unit).remove::<Reaction>().take::<Task>()?;
     if let Step::Blocking(gate) = task.step {
         lift_block(world, party, task.goal, gate);
     }

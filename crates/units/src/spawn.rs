@@ -5,7 +5,7 @@ use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
     CrewOf, Forces, Formation, Group, OnFoot, Promises, Record, Seat, Slot, crew_name, find_group,
-    form_group, kind_of, locate, man_guns, seat, spawn_person, spawn_vehicle,
+    form_group, issue_launcher, kind_of, locate, man_guns, seat, spawn_person, spawn_vehicle,
 };
 use dragnet_journey::{
     OrderFor, OrderOf, VehicleOrder, begin_journey, is_under_way, place_on_road,
@@ -112,6 +112,7 @@ fn fill_seats(world: &mut World, vehicle: Entity, slot: &Slot) -> Vec<Entity> {
         people.push(person);
     }
     man_guns(world, vehicle);
+    issue_launcher(world, &people);
     people
 }
 

@@ -9,6 +9,7 @@ use glam::Vec2;
 
 use crate::manner::{Manner, Work};
 use crate::party::Party;
+use crate::reaction::Reaction;
 use crate::task::{Gate, Giver, Step, Task};
 use crate::unit::{Unit, unit_of};
 
@@ -39,6 +40,9 @@ pub fn unit_status(world: &World) -> Vec<UnitStatus> {
 }
 
 fn state(world: &World, unit: Entity, task: Option<&Task>) -> &'static str {
+    if let Some(reaction) = world.get::<Reaction>(unit) {
+        return reaction.word();
+    }
     let Some(task) = task else {
         return if is_under_way(world, unit) { "in convoy" } else { "resting" };
     };

@@ -12,6 +12,7 @@ use glam::Vec2;
 use crate::manner::{Manner, Work};
 use crate::orders::{begin, end_task, go_back};
 use crate::party::Party;
+use crate::reaction::{Reaction, react};
 use crate::riders::{put_down, riders_in};
 use crate::task::{Giver, Step, Task};
 use crate::travel::{go_on, start_for_goal};
@@ -36,7 +37,7 @@ struct DueUnits(Vec<Entity>);
 fn list_due_units(
     units: Query<(&StableId, Entity, &Unit, Option<&Task>)>,
     groups: Query<(&Cadence, Option<&Members>)>,
-    walkers: Query<(), With<Walking>>,
+    (walkers, reacting): (Query<(), With<Walking>>, Query<(), With<Reaction>>),
     (directory, clock): (Res<Directory>, Res<Clock>),
     mut due: ResMut<DueUnits>,
 ) {
@@ -54,8 +55,10 @@ fn list_due_units(
                 _ => false,
             }
     };
-    let mut found: Vec<_> =
-        units.iter().filter(|it| !it.2.is_convoy && is_due(it.2, it.3)).collect();
+    let mut found: Vec<_> = units
+        .iter()
+        .filter(|it| !it.2.is_convoy && is_due(it.2, it.3.filter(|_| !reacting.contains(it.1))))
+        .collect();
     found.sort_by_key(|it| it.0);
     due.0 = found.into_iter().map(|it| it.1).collect();
 }
@@ -67,8 +70,12 @@ fn advance_units(world: &mut World) {
         if let Some(mut unit) = world.get_mut::<Unit>(unit) {
             unit.post = unit.post.or(at);
         }
+        let is_busy = react(world, &party);
         match world.get::<Task>(unit).cloned() {
             Some(task) if has_lapsed(world, unit, &task) => go_back(world, &party),
+            // A roadblock must open for traffic, whatever its riders are doing.
+            Some(task) if matches!(task.step, Step::Blocking(_)) => advance(world, &party, task),
+            _ if is_busy => _ = defend(world, &party),
             Some(task) => advance(world, &party, task),
             None => rest(world, &party),
         }

@@ -42,6 +42,9 @@ growing! {
         pub health: f32,
         /// The rounds for its weapon, in that and in magazines; `None` if it has no weapon.
         pub rounds: Option<u32>,
+        /// That of a person on foot.
+        #[serde(default)]
+        pub stance: Option<Stance>,
     }
 }
 
@@ -61,4 +64,17 @@ pub enum Life {
     Dead,
     /// The helicopter has taken him out of play.
     Escaped,
+}
+
+/// How high someone on foot holds himself. A lower stance is slower, and harder to see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Stance {
+    /// He can run.
+    #[default]
+    Standing,
+    /// A low wall hides him.
+    Crouched,
+    /// He crawls.
+    Prone,
 }

@@ -4,6 +4,8 @@ use dragnet_core::Checker;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::Stance;
+
 /// What a player asks of his body. The default stands still, on foot or at the wheel.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -19,6 +21,8 @@ pub struct Control {
     pub steer: f32,
     /// The way that he points his weapon while he holds its trigger: east, up and south, each from −1 to 1.
     pub fire: Option<(f32, f32, f32)>,
+    /// On foot: the stance to take. With none he keeps the one that he has.
+    pub stance: Option<Stance>,
 }
 
 impl Default for Control {
@@ -30,18 +34,30 @@ impl Default for Control {
 impl Control {
     /// Goes that way on foot, and brakes at the wheel.
     pub fn walking(east: f32, south: f32) -> Self {
-        Self { walk: (east, south), throttle: 0.0, brake: 1.0, steer: 0.0, fire: None }
+        Self {
+            walk: (east, south),
+            throttle: 0.0,
+            brake: 1.0,
+            steer: 0.0,
+            fire: None,
+            stance: None,
+        }
     }
 
     /// Works a vehicle's controls, and stands still on foot.
     pub fn driving(throttle: f32, brake: f32, steer: f32) -> Self {
-        Self { walk: (0.0, 0.0), throttle, brake, steer, fire: None }
+        Self { walk: (0.0, 0.0), throttle, brake, steer, fire: None, stance: None }
     }
 
     /// The same, firing in a direction of any length: east, up and south.
     pub fn firing(self, direction: [f32; 3]) -> Self {
         let unit = Vec3::from(direction).normalize_or_zero().clamp(Vec3::NEG_ONE, Vec3::ONE);
         Self { fire: Some(unit.into()), ..self }
+    }
+
+    /// The same, in a stance.
+    pub fn in_stance(self, stance: Stance) -> Self {
+        Self { stance: Some(stance), ..self }
     }
 
     /// Whether every figure is in its range.

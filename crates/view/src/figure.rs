@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::body::{BodyKind, Life};
+use crate::body::{BodyKind, Life, Stance};
 
 growing! {
     /// Who or what something is. It never changes.
@@ -47,6 +47,12 @@ growing! {
         pub shot: Option<[f32; 3]>,
         /// The [`Identity::id`] of the vehicle that a person is in.
         pub riding: Option<u64>,
+        /// That of a person on foot.
+        #[serde(default)]
+        pub stance: Option<Stance>,
+        /// Whether a soldier's torch or a vehicle's headlights are on.
+        #[serde(default)]
+        pub has_light: bool,
     }
 }
 

@@ -19,7 +19,7 @@ mod insight;
 mod round;
 mod unit;
 
-pub use body::{Body, BodyFields, BodyKind, Life};
+pub use body::{Body, BodyFields, BodyKind, Life, Stance};
 pub use control::Control;
 pub use convoy::{
     CargoStatus, ConvoyStatus, ConvoyStatusFields, CrewStatus, CrewStatusFields, OrderState, Phase,

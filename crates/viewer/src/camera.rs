@@ -11,12 +11,12 @@ use dragnet::view::Landscape;
 
 use crate::ViewerSystems;
 use crate::keys::arrows;
-use crate::scenery::SKY;
 use crate::selection::Selected;
 
 const RADIANS_PER_PIXEL: f32 = 0.006;
 const ZOOM_PER_NOTCH: f32 = 0.85;
 const DISTANCES_M: (f32, f32) = (4.0, 25_000.0);
+const CLEAR_M: f32 = 7000.0;
 const MIN_HEADROOM_M: f32 = 1.5;
 const SUBJECT_HEIGHT_M: f32 = 1.5;
 /// The time in which the follow camera swings most of the way behind a vehicle.
@@ -79,12 +79,7 @@ impl Viewpoint {
 fn spawn_camera(mut commands: Commands) {
     let lens =
         Projection::Perspective(PerspectiveProjection { near: 0.5, far: 60_000.0, ..default() });
-    commands.spawn((
-        Camera3d::default(),
-        lens,
-        Tonemapping::None,
-        DistanceFog { color: SKY, ..default() },
-    ));
+    commands.spawn((Camera3d::default(), lens, Tonemapping::None, DistanceFog::default()));
 }
 
 type Mouse<'w, 's> = (
@@ -160,8 +155,10 @@ fn place_camera(
     let eye = eye.with_y(eye.y.max(landscape.height(eye.xz()).max(0.0) + MIN_HEADROOM_M));
     let (mut transform, mut fog) = camera.into_inner();
     *transform = Transform::from_translation(eye).looking_at(target, rotation * Vec3::Y);
-    fog.falloff = FogFalloff::Linear {
-        start: 300.0 + 1.5 * view.distance,
-        end: 7000.0 + 4.0 * view.distance,
+    // Haze is counted from the subject, so that the camera can draw back through it.
+    let (start, end) = match landscape.visibility() {
+        Some(metres) if metres < CLEAR_M => (view.distance, view.distance + metres),
+        _ => (300.0 + 1.5 * view.distance, CLEAR_M + 4.0 * view.distance),
     };
+    fog.falloff = FogFalloff::Linear { start, end };
 }

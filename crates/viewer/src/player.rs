@@ -2,13 +2,12 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use dragnet::{Control, Identity, Life, Link, Looks, PlayerControl, PlayerRequest};
+use dragnet::{Control, Identity, Life, Link, Looks, PlayerControl, PlayerRequest, Stance};
 
 use crate::keys::arrows;
 use crate::{Selection, ViewerSystems};
 
-const EYES_M: f32 = 1.6;
-const CHEST_M: f32 = 1.2;
+const CHEST_SHARE: f32 = 0.75;
 const SNAP_PX: f32 = 30.0;
 const HORIZON_M: f32 = 1000.0;
 const WALK_SHARE: f32 = 0.45;
@@ -18,6 +17,14 @@ const ENGINE_BRAKE: f32 = 0.1;
 pub(crate) fn plugin(app: &mut App) {
     let is_playing = |link: Option<Res<Link>>| link.is_some_and(|link| link.player().is_some());
     app.add_systems(Update, (play, spectate).in_set(ViewerSystems::Input).run_if(is_playing));
+}
+
+pub(crate) fn eye_height(looks: &Looks) -> f32 {
+    match looks.stance {
+        Some(Stance::Crouched) => 1.0,
+        Some(Stance::Prone) => 0.3,
+        _ => 1.6,
+    }
 }
 
 /// Where the player points: at the figure under the cursor, or else level, towards the ground under it.
@@ -32,13 +39,14 @@ impl Aim<'_, '_> {
     fn direction(&self, player: Option<&str>) -> Option<Vec3> {
         let (identity, looks, own) =
             self.figures.iter().find(|it| Some(it.0.name.as_str()) == player)?;
-        let (from, cursor) = (own.translation + Vec3::Y * EYES_M, self.window.cursor_position()?);
+        let (from, cursor) =
+            (own.translation + Vec3::Y * eye_height(looks), self.window.cursor_position()?);
         let others = self
             .figures
             .iter()
             .filter(|it| it.0.id != identity.id && Some(it.0.id) != looks.riding && !it.1.is_down);
-        let misses = others.filter_map(|(.., transform)| {
-            let chest = transform.translation + Vec3::Y * CHEST_M;
+        let misses = others.filter_map(|(_, looks, transform)| {
+            let chest = transform.translation + Vec3::Y * CHEST_SHARE * eye_height(looks);
             let miss = self.camera.0.world_to_viewport(self.camera.1, chest).ok()?.distance(cursor);
             (miss <= SNAP_PX).then_some((miss, chest))
         });
@@ -83,14 +91,20 @@ fn play(
     figures: Query<(&Identity, &Looks)>,
     camera: Single<&Transform, With<Camera3d>>,
     mut control: ResMut<PlayerControl>,
-    mut requests: MessageWriter<PlayerRequest>,
+    (mut requests, mut stance): (MessageWriter<PlayerRequest>, Local<Stance>),
 ) {
+    for (key, low) in [(KeyCode::KeyC, Stance::Crouched), (KeyCode::KeyZ, Stance::Prone)] {
+        if keys.just_pressed(key) {
+            *stance = if *stance == low { Stance::Standing } else { low };
+        }
+    }
     let is_riding = figures.iter().any(|(identity, looks)| {
         Some(identity.name.as_str()) == link.player() && looks.riding.is_some()
     });
     let (push, is_shifted) =
         (arrows(&keys), keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]));
     control.0 = if is_riding {
+        *stance = Stance::Standing;
         let idle_brake = if push.y == 0.0 { ENGINE_BRAKE } else { 0.0 };
         Control::driving(
             push.y,
@@ -102,7 +116,7 @@ fn play(
             .xz()
             .normalize_or_zero();
         let way = (way * if is_shifted { 1.0 } else { WALK_SHARE }).clamp(Vec2::NEG_ONE, Vec2::ONE);
-        Control::walking(way.x, way.y)
+        Control::walking(way.x, way.y).in_stance(*stance)
     };
     if buttons.pressed(MouseButton::Left)
         && let Some(direction) = aim.direction(link.player())
@@ -113,6 +127,7 @@ fn play(
         (KeyCode::KeyE, PlayerRequest::Enter),
         (KeyCode::KeyQ, PlayerRequest::Leave),
         (KeyCode::KeyR, PlayerRequest::Scavenge),
+        (KeyCode::KeyG, PlayerRequest::Throw),
     ] {
         requests.write_batch(keys.just_pressed(key).then_some(request));
     }

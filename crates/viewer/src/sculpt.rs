@@ -14,11 +14,13 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Paints {
     pub plain: Handle<StandardMaterial>,
     pub burnt: Handle<StandardMaterial>,
+    pub glowing: Handle<StandardMaterial>,
 }
 
 impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
         let mut materials = world.resource_mut::<Assets<StandardMaterial>>();
+        let glowing = materials.add(StandardMaterial { unlit: true, ..default() });
         let mut matte = |base_color| {
             materials.add(StandardMaterial {
                 base_color,
@@ -27,7 +29,7 @@ impl FromWorld for Paints {
                 ..default()
             })
         };
-        Self { plain: matte(Color::WHITE), burnt: matte(Color::srgb(0.42, 0.3, 0.3)) }
+        Self { plain: matte(Color::WHITE), burnt: matte(Color::srgb(0.42, 0.3, 0.3)), glowing }
     }
 }
 

@@ -8,7 +8,7 @@ mod walks;
 mod walls;
 
 use bevy_ecs::prelude::*;
-use dragnet_map::{Eyesight, Map, STANDING_EYES_M};
+use dragnet_map::{Appearance, Eyesight, Map, STANDING_EYES_M};
 use glam::{Vec2, Vec3};
 
 pub(crate) use self::graph::{Flood, Graph, Node};
@@ -20,6 +20,7 @@ use crate::Briefing;
 
 /// To a man who keeps to cover, a metre of open ground is as bad as this many of wood.
 const EXPOSURE: f32 = 2.5;
+const STILL_SPEED: f32 = 0.2;
 
 #[derive(Resource)]
 pub(crate) struct Country {
@@ -62,6 +63,14 @@ impl Country {
 
     pub fn nearest_road(&self, at: Vec2) -> Option<Node> {
         self.roads.nearest(&self.walks, at)
+    }
+
+    /// How far off a guess would be seen. One that keeps still is taken to crouch.
+    pub fn reach(&self, eyesight: &Eyesight, (at, speed): (Vec2, f32), light: f32) -> f32 {
+        let posture = if speed < STILL_SPEED { eyesight.shares.crouched } else { 1.0 };
+        let is_in_wood = self.patches.cover(at) > 0.5;
+        eyesight
+            .reach(false, eyesight.conspicuity(Appearance { posture, speed, is_in_wood, light }))
     }
 
     /// Whether nothing stands between two men's heads, by the map's own test and its buildings.

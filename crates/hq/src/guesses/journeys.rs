@@ -92,7 +92,8 @@ pub(super) fn draw_guess(
         Some(speed) => (speed * (0.88 + 0.24 * share)).min(run),
         None => run * (PACES.start + (PACES.end - PACES.start) * share * share.sqrt()),
     };
-    let traveller = Traveller::new(country, belief.seen.at, speed.max(STANDING_SPEED));
+    let traveller =
+        Traveller::new(country, starting_point(belief, country, draws), speed.max(STANDING_SPEED));
     let heading = velocity.map(Vec2::normalize);
     let mut journey = Journey { traveller, briefing, belief, draws, heading, arrives: f32::MAX };
     let objective = journey.pick_objective();
@@ -105,6 +106,16 @@ pub(super) fn draw_guess(
         Guess { track: traveller.track, weight: 1.0, dismounts, arrives },
         traveller.steps + OVERHEAD_STEPS,
     )
+}
+
+/// A sound may have come from any dry ground within its spread.
+fn starting_point(belief: &Belief, country: &Country, draws: &mut Draws) -> Vec2 {
+    let mut scatter = || {
+        let [turn, share]: [f32; 2] = draws.random();
+        belief.seen.at + Vec2::from_angle(turn * TAU) * belief.spread * share
+    };
+    let mut tries = (0..HIDEOUTS).take_while(|_| belief.spread > 0.0).map(|_| scatter());
+    tries.find(|&at| country.patches.is_dry(at)).unwrap_or(belief.seen.at)
 }
 
 impl Journey<'_> {

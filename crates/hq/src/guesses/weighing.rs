@@ -70,10 +70,16 @@ fn lighten(
     let age = (look.time - since).seconds() as f32;
     let (at, eyesight) = (guess.track.at(age), &briefing.eyesight);
     let away = at.distance(look.at);
-    let is_faced =
-        away <= eyesight.range_for(age < guess.dismounts) && look.arcs.hold(at - look.at);
-    if guess.weight <= SPENT || !(is_faced || away <= CLOSE_M) {
+    let is_mounted = age < guess.dismounts;
+    if guess.weight <= SPENT || away > eyesight.range_for(is_mounted) {
         return PLACING_STEPS;
+    }
+    let (speed, light) =
+        (guess.track.at(age + 1.0).distance(at), eyesight.weather.daylight(look.time.seconds()));
+    if !is_mounted && away > country.reach(eyesight, (at, speed), light)
+        || away > CLOSE_M && !look.arcs.hold(at - look.at)
+    {
+        return 2 * PLACING_STEPS;
     }
     if away <= CLOSE_M || country.is_clear(&briefing.map, eyesight, [look.at, at]) {
         guess.weight *= OVERLOOKED;

@@ -79,7 +79,7 @@ impl Plan {
         let Some(country) = knowledge.country else { return Vec::new() };
         let hunter = |id: StableId| hunters.iter().copied().find(|unit| unit.id == id);
         let catch_of = |quarry: &Quarry, course: &Course| {
-            quarry.catch_of(course, &country.patches, &knowledge.briefing.eyesight)
+            quarry.catch_of(course, country, &knowledge.briefing.eyesight)
         };
         let mut steps = 0;
         while steps < STEPS_PER_TICK && !self.is_finished() {

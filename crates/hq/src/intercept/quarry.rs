@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::course::Course;
 use crate::Knowledge;
-use crate::country::Patches;
+use crate::country::Country;
 
 /// A plan looks ahead by so many moments, so many seconds apart.
 pub(super) const MOMENTS: usize = 32;
@@ -128,7 +128,7 @@ impl Quarry {
     pub fn catch_of(
         &self,
         course: &Course,
-        patches: &Patches,
+        country: &Country,
         eyesight: &Eyesight,
     ) -> (Catch, usize) {
         let (mut best, mut steps) = (vec![Find::default(); self.marks.len()], 0);
@@ -141,12 +141,22 @@ impl Quarry {
             let (at, facing, fresh) =
                 (course.at(time), course.facing(time), libm::exp2f(-seconds / HALVING_S));
             steps += places.len();
-            for ((&place, mark), best) in places.iter().zip(&self.marks).zip(&mut best) {
+            let light = eyesight.weather.daylight(time.seconds());
+            let marks = places.iter().zip(&self.marks).zip(&mut best).enumerate();
+            for (index, ((&place, mark), best)) in marks {
                 if place.distance_squared(at) > furthest * furthest {
                     continue;
                 }
-                let (away, range) =
-                    (place.distance(at), eyesight.range_for(moment < usize::from(mark.dismounts)));
+                let next = self.place(index, moment + 1).unwrap_or(place);
+                let range = match moment < usize::from(mark.dismounts) {
+                    true => eyesight.vehicle_range,
+                    false => country.reach(
+                        eyesight,
+                        (place, place.distance(next) / MOMENT_S as f32),
+                        light,
+                    ),
+                };
+                let away = place.distance(at);
                 let worth =
                     if moment < usize::from(mark.arrives) { fresh } else { fresh * TOO_LATE };
                 let most = SURE * ((range - away) / (FADING * range)).min(1.0);
@@ -154,7 +164,7 @@ impl Quarry {
                 let could_matter = most * worth > 1.1 * best.chance * best.worth;
                 if could_matter && facing.is_none_or(|it| it.dot(place - at) >= half_view * away) {
                     steps += SIGHT_STEPS;
-                    let chance = most * patches.view(at, place, eyesight.woods);
+                    let chance = most * country.patches.view(at, place, eyesight.woods);
                     if chance * worth > best.chance * best.worth {
                         *best = Find { chance, worth };
                     }

@@ -115,7 +115,7 @@ fn think(
         .filter(|found| found.2.character.is_some() && is_serving(world, found.1));
     let mut enemies: Vec<Enemy> = soldiers
         .filter_map(|(&id, soldier, _)| {
-            let range = Sight::of(world).range_for(world, soldier);
+            let range = Sight::of(world).range_for(world, soldier, false);
             Some(Enemy { id, at: top_of(world, soldier)?, range })
         })
         .collect();

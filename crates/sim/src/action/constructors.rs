@@ -2,7 +2,7 @@
 
 use super::order::UnitOrder;
 use super::{Action, four, supply, ussr};
-use crate::{Armament, Control, Position, Tactics};
+use crate::{Armament, Control, Position, Stance, Tactics};
 
 impl Action {
     /// A `Dispatch` with the default tactics and faction.
@@ -39,6 +39,21 @@ impl Action {
     /// A `Steer`.
     pub fn steer(who: &str, control: Control) -> Self {
         Self::Steer { who: who.to_owned(), control }
+    }
+
+    /// A `Stance`.
+    pub fn stance(who: &str, stance: Stance) -> Self {
+        Self::Stance { who: who.to_owned(), stance }
+    }
+
+    /// A `Noise`.
+    pub fn noise(at: Position, metres: f32) -> Self {
+        Self::Noise { at, metres }
+    }
+
+    /// A `Throw`.
+    pub fn throw(who: &str, to: Option<Position>) -> Self {
+        Self::Throw { who: who.to_owned(), to }
     }
 
     /// A `SpawnPatrol` of four, who face north and take tasks.

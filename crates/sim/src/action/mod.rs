@@ -8,7 +8,7 @@ pub use self::order::UnitOrder;
 use dragnet_forces::{SUPPLY, USUAL_FACTION};
 use serde::{Deserialize, Serialize};
 
-use crate::{Armament, Control, Position, Tactics};
+use crate::{Armament, Control, Position, Stance, Tactics};
 
 /// The faction that an action is for, unless it says otherwise.
 fn ussr() -> String {
@@ -209,6 +209,19 @@ pub enum Action {
     /// Gives a unit a standing order: a patrol, a motorised unit, or a convoy that has ended.
     #[non_exhaustive]
     Order { who: String, order: UnitOrder },
+    /// Has an escapee on foot stand, crouch or lie flat.
+    #[non_exhaustive]
+    Stance { who: String, stance: Stance },
+    /// Makes a sound that carries so many metres over open ground.
+    #[non_exhaustive]
+    Noise { at: Position, metres: f32 },
+    /// Has an escapee on foot throw a stone, which makes a noise where it lands: towards a point, or ahead.
+    #[non_exhaustive]
+    Throw {
+        who: String,
+        #[serde(default)]
+        to: Option<Position>,
+    },
 }
 
 /// Where one vehicle of an authored dispatch starts.
@@ -262,6 +275,9 @@ impl Action {
             Self::Regroup { .. } => "Regroup",
             Self::SpawnUnit { .. } => "SpawnUnit",
             Self::Order { .. } => "Order",
+            Self::Stance { .. } => "Stance",
+            Self::Noise { .. } => "Noise",
+            Self::Throw { .. } => "Throw",
         }
     }
 

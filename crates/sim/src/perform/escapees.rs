@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
 use dragnet_forces::{
     CargoRules, FieldRules, Kinds, OnFoot, SeatedIn, hull_distance, is_active, is_escapee,
-    is_stopped, locate, transfer, unseat,
+    is_stopped, locate, take_stance, transfer, unseat,
 };
 use dragnet_map::compass_heading;
 use dragnet_mission::drive_to;
@@ -45,9 +45,10 @@ pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refu
 pub(super) fn steer(
     world: &mut World,
     who: &str,
-    &Control { walk, throttle, brake, steer, fire, .. }: &Control,
+    &Control { walk, throttle, brake, steer, fire, stance, .. }: &Control,
 ) -> Result<(), Refusal> {
     escapee(world, who).map(|person| {
+        stance.into_iter().for_each(|stance| take_stance(world, person, stance));
         let fire = fire.and_then(|aim| Vec3::from(aim).try_normalize());
         dragnet_movement::steer(
             world,
@@ -136,7 +137,7 @@ fn escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
         .ok_or_else(|| Reason::Unable.because(format!("{who} is not an escapee")))
 }
 
-fn active_escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
+pub(super) fn active_escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
     escapee(world, who).and_then(|person| require_active(world, person).map(|()| person))
 }
 

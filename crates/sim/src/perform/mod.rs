@@ -4,6 +4,7 @@ mod convoys;
 mod escapees;
 mod fates;
 mod spawns;
+mod stealth;
 mod units;
 
 use bevy_ecs::prelude::*;
@@ -91,6 +92,9 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::Board { who, vehicle } => escapees::board(world, who, vehicle),
         Action::Steer { who, control } => escapees::steer(world, who, control),
         Action::Pose { who, at, facing } => escapees::pose(world, who, (*at).into(), *facing),
+        Action::Stance { who, stance } => stealth::stance(world, who, *stance),
+        Action::Noise { at, metres } => stealth::noise(world, at, *metres),
+        Action::Throw { who, to } => stealth::throw(world, who, to.as_ref()),
         Action::Enter(who) => escapees::enter(world, who),
         Action::Leave(who) => escapees::leave(world, who),
         Action::Loot { who, vehicle, rifles, magazines } => {

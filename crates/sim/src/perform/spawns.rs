@@ -3,8 +3,8 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_forces::{
-    Kinds, Members, OnFoot, PlayerControlled, Promises, Record, arm, form_group, spawn_person,
-    spawn_vehicle,
+    Kinds, Members, OnFoot, PlayerControlled, Promises, Record, arm, form_group, issue_launcher,
+    spawn_person, spawn_vehicle,
 };
 use dragnet_map::{Map, compass_heading};
 use dragnet_mission::make_bot;
@@ -69,6 +69,7 @@ fn group(
         spawn_person(world, name, Some(soldier.clone()), OnFoot { at, heading })
     };
     let people: Vec<Entity> = members.into_iter().enumerate().map(spawn).collect();
+    issue_launcher(world, &people);
     Ok(form_group(world, name, record, &people))
 }
 

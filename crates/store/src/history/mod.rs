@@ -15,7 +15,7 @@ pub(crate) const HEAD: History = History {
 };
 
 pub(crate) const CHUNK: History =
-    History { first: "chunk", migrations: &[Widen("chunk"), Widen("chunk")] };
+    History { first: "chunk", migrations: &[Widen("chunk"), Widen("chunk"), Widen("chunk")] };
 
 pub(crate) const STATE: History = History {
     first: "
@@ -89,6 +89,22 @@ pub(crate) const STATE: History = History {
         Add("hq/supplies_asked", |_| Ok(Value::Map(Vec::new()))),
         Add("hq/trails", hunt::no_trails_yet),
         Add("hq/intercept", hunt::no_plan_yet),
+        Add("field/posture", none_yet),
+        Add("field/gaze", none_yet),
+        Add("field/conspicuity", none_yet),
+        Add("field/sounds", none_yet),
+        Add("field/hearing", none_yet),
+        Add("field/reaction", none_yet),
+        Add("field/alarms", none_yet),
+        Add("field/gun_relief", none_yet),
+        Change("field/fetching", |errands, _| {
+            components(errands).try_for_each(|it| set_field(it, "at", Value::Null))
+        }),
+        Change("hq/belief", |beliefs, _| {
+            components(beliefs).try_for_each(|it| set_field(it, "spread", 0.0))
+        }),
+        Widen("field/message"),
+        Widen("run/catalog"),
     ],
 };
 

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use dragnet::{Identity, Looks, ServerClock, Stage};
 
 use super::{Layer, Pen, Subject};
+use crate::player::eye_height;
 
 const SOLDIERS_FIRE: Color = Color::srgb(0.6, 1.0, 0.3);
 const ESCAPEES_FIRE: Color = Color::srgb(1.0, 0.9, 0.3);
@@ -18,8 +19,8 @@ pub(super) fn draw_tracers(
 ) {
     for (identity, looks, transform) in figures.iter().filter(|_| subject.layers.is_truth) {
         let Some(end) = looks.shot else { continue };
-        let muzzle =
-            transform.translation + Vec3::Y * if looks.riding.is_some() { 0.8 } else { 1.5 };
+        let muzzle = transform.translation
+            + Vec3::Y * if looks.riding.is_some() { 0.8 } else { eye_height(looks) - 0.1 };
         let colour = if identity.model == "escapee" { ESCAPEES_FIRE } else { SOLDIERS_FIRE };
         pen.gizmos.line(muzzle, end.into(), colour);
     }

@@ -1,5 +1,6 @@
 //! Hangs a model on each view entity, and moves its parts.
 
+mod lamps;
 mod people;
 mod vehicles;
 
@@ -48,6 +49,11 @@ fn dress(
             (Mesh3d(mesh.clone()), MeshMaterial3d(paint.clone()), ChildOf(entity))
         };
         commands.entity(entity).despawn_related::<Children>().insert(Visibility::default());
+        if looks.has_light {
+            commands.spawn((lamps::beam(shape), ChildOf(entity)));
+            let glass = wear("lamps", &|| lamps::glass(shape));
+            commands.spawn(glass).insert(MeshMaterial3d(paints.glowing.clone()));
+        }
         let Some(shape) = shape else {
             let posture = Posture::of(looks);
             commands.spawn(wear(&format!("{posture:?}"), &|| {

@@ -1,7 +1,7 @@
 //! Soldiers and escapees.
 
 use bevy::prelude::*;
-use dragnet::Looks;
+use dragnet::{Looks, Stance};
 
 use crate::sculpt::{Sculpt, rgb};
 
@@ -10,6 +10,8 @@ const HIP_M: f32 = 0.88;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Posture {
     Standing,
+    Crouched,
+    Prone,
     Seated,
     Lying,
     Slumped,
@@ -18,7 +20,11 @@ pub(super) enum Posture {
 impl Posture {
     pub fn of(looks: &Looks) -> Self {
         match (looks.riding.is_some(), looks.is_down) {
-            (false, false) => Self::Standing,
+            (false, false) => match looks.stance {
+                Some(Stance::Crouched) => Self::Crouched,
+                Some(Stance::Prone) => Self::Prone,
+                _ => Self::Standing,
+            },
             (true, false) => Self::Seated,
             (false, true) => Self::Lying,
             (true, true) => Self::Slumped,
@@ -33,12 +39,25 @@ pub(super) fn person(is_escapee: bool, posture: Posture) -> Mesh {
     sculpt.frame = match posture {
         Posture::Standing => Transform::IDENTITY,
         Posture::Seated => hips,
+        Posture::Crouched => {
+            for side in [-0.12, 0.12] {
+                let [hip, knee, heel] =
+                    [(0.35, 0.1), (0.42, -0.32), (0.05, -0.05)].map(|(y, z)| Vec3::new(side, y, z));
+                sculpt.rod((hip, knee), (0.1, 0.08), 5, cloth * 0.8);
+                sculpt.rod((knee, heel), (0.08, 0.07), 5, cloth * 0.8);
+            }
+            Transform::from_xyz(0.0, 0.3, 0.1).with_rotation(Quat::from_rotation_x(-0.45)) * hips
+        }
+        // Unlike a man who is down, he has his head up.
+        Posture::Prone => {
+            Transform::from_xyz(0.0, 0.08, 0.85).with_rotation(Quat::from_rotation_x(-1.44))
+        }
         Posture::Lying => Transform::from_xyz(0.0, 0.13, 0.8)
             .with_rotation(Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2)),
         Posture::Slumped => Transform::from_rotation(Quat::from_rotation_x(-0.9)) * hips,
     };
     for side in [-1.0, 1.0] {
-        if matches!(posture, Posture::Standing | Posture::Lying) {
+        if matches!(posture, Posture::Standing | Posture::Prone | Posture::Lying) {
             sculpt.block([0.03 * side, 0.22, -0.09], [0.2 * side, HIP_M, 0.09], cloth * 0.8);
             sculpt.block([0.03 * side, 0.0, -0.15], [0.2 * side, 0.22, 0.09], rgb(0x2A2622));
         }

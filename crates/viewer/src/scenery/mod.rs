@@ -1,12 +1,13 @@
 //! The landscape as tiles, each meshed as finely as its distance from the camera needs.
 
+mod daylight;
 mod props;
 mod roads;
 mod terrain;
 
 use std::collections::BTreeMap;
 
-use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use dragnet::view::Landscape;
 
@@ -22,15 +23,10 @@ const FORESHORTENING: Vec3 = Vec3::new(1.0, 0.25, 1.0);
 const JUMP_M: f32 = 300.0;
 /// Tiles that are all right are not looked at again until the camera has moved this far.
 const SETTLED_M: f32 = 20.0;
-pub(crate) const SKY: Color = Color::srgb(0.68, 0.8, 0.92);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.insert_resource(ClearColor(SKY)).insert_resource(GlobalAmbientLight {
-        color: Color::srgb(0.85, 0.92, 1.0),
-        brightness: 650.0,
-        ..default()
-    });
-    let build = (raise_sun_and_sea, lay_tiles).run_if(resource_added::<Landscape>);
+    app.add_plugins(daylight::plugin);
+    let build = (fill_sea, lay_tiles).run_if(resource_added::<Landscape>);
     app.add_systems(Update, (build, refine_tiles).chain().in_set(ViewerSystems::Draw));
 }
 
@@ -60,29 +56,12 @@ impl<T: Default> Tiled<T> {
     }
 }
 
-fn raise_sun_and_sea(
+fn fill_sea(
     landscape: Res<Landscape>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
 ) {
-    let sun = DirectionalLight {
-        illuminance: 3100.0,
-        color: Color::srgb(1.0, 0.96, 0.88),
-        shadow_maps_enabled: true,
-        ..default()
-    };
-    let shadows = CascadeShadowConfigBuilder {
-        num_cascades: 2,
-        first_cascade_far_bound: 60.0,
-        maximum_distance: 320.0,
-        ..default()
-    };
-    commands.spawn((
-        sun,
-        shadows.build(),
-        Transform::default().looking_to(Vec3::new(0.55, -0.7, -0.4), Vec3::Y),
-    ));
     // A map that reaches no shore has no sea round it either.
     let corners = [-0.5, 0.5]
         .into_iter()

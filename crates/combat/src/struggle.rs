@@ -1,0 +1,50 @@
+//! A crew fights an escapee who has got in among them, hand to hand.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{FieldSystems, Sense, SimWorld, StableId, TICKS_PER_SECOND};
+use dragnet_forces::{
+    Arms, Occupants, PlayerControlled, SeatedIn, capture, is_active, is_at_large, is_escapee,
+    is_serving, spend_round, wound,
+};
+use dragnet_perception::make_shot_sound;
+
+use crate::trigger::work_triggers;
+
+/// The share of his health that each of the crew takes in a second.
+const BLOW: f32 = 0.15;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Sense, struggle.after(work_triggers).in_set(FieldSystems::Fire));
+}
+
+type Intruders<'a> = QueryState<(&'a StableId, Entity, &'a SeatedIn), With<PlayerControlled>>;
+
+/// Each second an armed man shoots one of them, and the rest strike him. Once he is down they take him.
+fn struggle(world: &mut World, riders: &mut Intruders) {
+    if !world.now().0.is_multiple_of(TICKS_PER_SECOND) {
+        return;
+    }
+    let all = riders.iter(world).sort::<&StableId>().map(|(_, man, seated)| (man, seated.0));
+    let intruders = all.filter(|it| is_escapee(world, it.0) && is_at_large(world, it.0));
+    for (intruder, vehicle) in intruders.collect::<Vec<_>>() {
+        let mut crew: Vec<_> =
+            world.related::<Occupants>(vehicle).filter(|&it| is_serving(world, it)).collect();
+        crew.sort_by_key(|&it| world.id_of(it));
+        let Some(&nearest) = crew.first() else { continue };
+        if !is_active(world, intruder) {
+            capture(world, intruder);
+            continue;
+        }
+        let weapon = Arms::of(world, intruder).map(|it| (it.weapon.damage, it.weapon.loudness));
+        if let Some((damage, loudness)) = weapon.filter(|_| spend_round(world, intruder, false)) {
+            make_shot_sound(world, intruder, loudness);
+            wound(world, nearest, damage, intruder);
+        }
+        for man in crew {
+            if is_serving(world, man) && is_active(world, intruder) {
+                wound(world, intruder, BLOW, man);
+            }
+        }
+    }
+}

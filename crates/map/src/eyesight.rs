@@ -1,0 +1,60 @@
+//! How far and how soon someone is noticed. Soldiers and bots go by it, and so does HQ when it plans.
+
+use crate::{Weather, Woods};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Eyesight {
+    /// The farthest that anyone is seen in this weather: on foot, and in a vehicle.
+    pub range: f32,
+    pub vehicle_range: f32,
+    /// In degrees, from edge to edge.
+    pub field_of_view: f32,
+    pub woods: Woods,
+    pub shares: Shares,
+    pub weather: Weather,
+}
+
+/// What each thing multiplies a man's conspicuity by.
+#[derive(Clone, Copy, Debug)]
+pub struct Shares {
+    pub crouched: f32,
+    pub wood: f32,
+    pub night: f32,
+    /// What each metre a second adds to 1.
+    pub motion: f32,
+}
+
+/// How someone shows at one moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Appearance {
+    /// The share for how he stands or lies.
+    pub posture: f32,
+    pub speed: f32,
+    pub is_in_wood: bool,
+    /// From 0 at night to 1 by day. A lamp's beam raises it.
+    pub light: f32,
+}
+
+impl Appearance {
+    /// A man who stands still in the open by day.
+    pub const PLAIN: Self = Self { posture: 1.0, speed: 0.0, is_in_wood: false, light: 1.0 };
+}
+
+impl Eyesight {
+    /// How far off someone can be seen at best, on foot or in a vehicle.
+    pub fn range_for(&self, is_mounted: bool) -> f32 {
+        if is_mounted { self.vehicle_range } else { self.range }
+    }
+
+    /// How much he stands out. At 0.5 he looks as a plain man would from twice as far.
+    pub fn conspicuity(&self, Appearance { posture, speed, is_in_wood, light }: Appearance) -> f32 {
+        let Shares { wood, night, motion, .. } = self.shares;
+        let cover = if is_in_wood { wood } else { 1.0 };
+        posture * cover * (1.0 + motion * speed) * (1.0 - (1.0 - night) * (1.0 - light))
+    }
+
+    /// How far off someone who stands out that much is seen.
+    pub fn reach(&self, is_mounted: bool, conspicuity: f32) -> f32 {
+        self.range_for(is_mounted) * conspicuity.min(1.0)
+    }
+}

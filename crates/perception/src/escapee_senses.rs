@@ -1,0 +1,85 @@
+//! Which of the enemy the escapees could see or hear, or soon will. Players are shown no others.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::prelude::*;
+use dragnet_core::SimWorld;
+use dragnet_forces::{Occupants, Person, is_at_large, is_escapee, is_stopped, locate};
+use dragnet_map::STANDING_EYES_M;
+use dragnet_movement::speed_of;
+use dragnet_physics::{Chassis, Motion};
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::{Sight, Sound, SoundKind, Sounds};
+
+/// What will be in view within this long is shown already, so that nothing appears out of thin air.
+const AHEAD_S: f32 = 1.0;
+/// An escapee may get this far in that time. Those who are nearer each other share one pair of eyes.
+const SIDESTEP_M: f32 = 5.0;
+/// Within this, an enemy is shown whatever stands between.
+const BESIDE_M: f32 = 8.0;
+
+/// The eyes and ears of all escapees at large.
+pub struct EscapeeSenses<'a> {
+    world: &'a World,
+    /// Where each stands or sits, and whether he is being driven.
+    spots: Vec<(Vec3, bool)>,
+}
+
+impl<'a> EscapeeSenses<'a> {
+    pub fn of(world: &'a World) -> Self {
+        let escapees = world.each::<Person>().filter(|it| it.1.character.is_none());
+        let spot = |(person, _)| {
+            let (at, _) = locate(world, person).filter(|_| is_at_large(world, person))?;
+            Some(((at / SIDESTEP_M).as_ivec3().to_array(), (at, !is_stopped(world, person))))
+        };
+        let spots: BTreeMap<_, _> = escapees.filter_map(spot).collect();
+        Self { world, spots: spots.into_values().collect() }
+    }
+
+    /// For a person on foot or a vehicle.
+    pub fn perceive(&self, entity: Entity) -> bool {
+        let mut aboard = self.world.related::<Occupants>(entity).chain([entity]);
+        aboard.any(|it| is_escapee(self.world, it)) || self.hears(entity) || self.sees(entity)
+    }
+
+    fn hears(&self, entity: Entity) -> bool {
+        let (world, rules) = (self.world, self.world.resource());
+        let speed = speed_of(world, entity);
+        let moving =
+            Sound::of_moving((world, entity), speed, (rules, world.resource()), world.now());
+        let shot =
+            world.id_of(entity).and_then(|id| world.resource::<Sounds>().last(id, SoundKind::Shot));
+        moving.iter().chain(shot).any(|sound| {
+            self.spots
+                .iter()
+                .any(|&(ear, is_driving)| sound.reaches(Sight::of(world), rules, ear, is_driving))
+        })
+    }
+
+    fn sees(&self, entity: Entity) -> bool {
+        let (world, sight) = (self.world, Sight::of(self.world));
+        let Some((at, heading)) = locate(world, entity) else { return false };
+        let speed =
+            world.get::<Motion>(entity).map_or(speed_of(world, entity), |it| it.velocity.length());
+        let (half, height) = world
+            .get::<Chassis>(entity)
+            .map_or((0.5, STANDING_EYES_M), |it| (it.spec.length / 2.0, it.spec.height));
+        let (top, along) = (at + Vec3::Y * height, Vec3::new(heading.x, 0.0, heading.y));
+        let lead = half + speed * AHEAD_S;
+        let range = sight.range_for(world, entity, true) + lead + SIDESTEP_M;
+        self.spots.iter().filter(|spot| spot.0.distance(at) <= range).any(|&(foot, _)| {
+            let eyes = foot + Vec3::Y * STANDING_EYES_M;
+            let aside = (top - eyes).xz().perp().normalize_or_zero() * SIDESTEP_M;
+            let aside = Vec3::new(aside.x, 0.5, aside.y);
+            let lines = [
+                (eyes, top),
+                (eyes, top + along * lead),
+                (eyes, top - along * half),
+                (eyes + aside, top),
+                (eyes + aside * Vec3::new(-1.0, 1.0, -1.0), top),
+            ];
+            foot.distance(at) <= BESIDE_M + half || lines.iter().any(|it| sight.is_open(it.0, it.1))
+        })
+    }
+}

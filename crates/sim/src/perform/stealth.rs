@@ -1,0 +1,49 @@
+//! Keeping low, and making a noise on purpose.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Reason, Refusal, SimWorld};
+use dragnet_forces::{FieldRules, OnFoot, take_stance};
+use dragnet_perception::{HearingRules, Sound, SoundKind, Sounds};
+use dragnet_physics::Ground;
+use glam::{Vec3, Vec3Swizzles};
+
+use super::escapees::active_escapee;
+use crate::{Position, Stance};
+
+pub(super) fn stance(world: &mut World, who: &str, stance: Stance) -> Result<(), Refusal> {
+    afoot(world, who).map(|(person, _)| take_stance(world, person, stance))
+}
+
+pub(super) fn noise(world: &mut World, at: &Position, metres: f32) -> Result<(), Refusal> {
+    at.resolve(world).map(|at| make_noise(world, None, at, metres))
+}
+
+/// A stone falls short of a point that is out of his range.
+pub(super) fn throw(world: &mut World, who: &str, to: Option<&Position>) -> Result<(), Refusal> {
+    let (person, OnFoot { at, heading }) = afoot(world, who)?;
+    let last =
+        world.id_of(person).and_then(|id| world.resource::<Sounds>().last(id, SoundKind::Noise));
+    if last.is_some() {
+        return Err(Reason::Unable.because(format!("{who} has only just thrown one")));
+    }
+    let range = world.resource::<FieldRules>().throw_range;
+    let flight = match to {
+        Some(to) => (to.resolve(world)? - at).xz().clamp_length_max(range),
+        None => heading * range,
+    };
+    let lands = world.resource::<Ground>().0.on_top(at.xz() + flight);
+    make_noise(world, Some(person), lands, world.resource::<HearingRules>().thrown);
+    Ok(())
+}
+
+fn make_noise(world: &mut World, maker: Option<Entity>, at: Vec3, metres: f32) {
+    let (maker, time) = (maker.and_then(|it| world.id_of(it)), world.now());
+    let sound = Sound { kind: SoundKind::Noise, at, metres, time, maker, is_soldiers: false };
+    world.resource_mut::<Sounds>().add(sound);
+}
+
+fn afoot(world: &World, who: &str) -> Result<(Entity, OnFoot), Refusal> {
+    let person = active_escapee(world, who)?;
+    let riding = || Reason::Unable.because(format!("{who} is in a vehicle"));
+    Ok((person, *world.get::<OnFoot>(person).ok_or_else(riding)?))
+}

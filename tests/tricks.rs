@@ -1,0 +1,107 @@
+//! Cheap ways to beat the enemy, and what becomes of each.
+
+use crate::support::{Rig, straight_road};
+
+const GUARDS: &str = r#"SpawnPatrol(name: "g", at: Xz(0, -300), size: 6, stay: true)"#;
+
+fn at(hour: f64, seed: u64) -> Rig {
+    Rig::alert(straight_road(), hour, seed)
+}
+
+#[test]
+fn a_rifleman_who_creeps_up_behind_guards_does_not_beat_them() {
+    for (seed, hour) in (0..8).zip([12.0, 23.0].into_iter().cycle()) {
+        let mut rig = at(hour, seed);
+        rig.act(GUARDS)
+            .act(r#"SpawnEscapee(name: "e", at: Xz(0, -281), weapon: true)"#)
+            .act(r#"Stance(who: "e", stance: Prone)"#)
+            .act(r#"Attack(who: "e", target: "g")"#)
+            .seconds(90.0);
+        assert!(["dead", "captured"].contains(&&*rig.body("e").state), "seed {seed}");
+    }
+}
+
+#[test]
+fn shooting_from_the_dark_shows_where_he_lies() {
+    let mut rig = at(23.0, 1);
+    rig.act(GUARDS)
+        .act(r#"SpawnEscapee(name: "e", at: Xz(0, -130), weapon: true)"#)
+        .act(r#"Stance(who: "e", stance: Prone)"#);
+    assert_eq!(rig.seconds(30.0).count("person.seen"), 0);
+    rig.act(r#"Attack(who: "e", target: "g")"#).seconds(15.0);
+    assert!(rig.events("weapon.fired").iter().any(|it| it.text("target") == Some("e")));
+}
+
+#[test]
+fn a_man_cannot_follow_a_patrol_for_ever() {
+    let mut rig = at(12.0, 1);
+    rig.act(r#"SpawnPatrol(name: "g", at: Xz(0, -300), size: 1, facing: 90)"#)
+        .order("g", "MoveTo(Xz(900, -300))")
+        .act(r#"SpawnEscapee(name: "e", at: Xz(-30, -300))"#)
+        .act(r#"Steer(who: "e", control: (walk: (0.32, 0)))"#);
+    assert_eq!(rig.seconds(20.0).count("person.seen"), 1);
+}
+
+#[test]
+fn dropping_flat_in_plain_view_is_no_way_to_vanish() {
+    let mut rig = at(12.0, 1);
+    rig.act(GUARDS).act(r#"SpawnEscapee(name: "e", at: Xz(0, -400))"#).act(r#"Protect("e")"#);
+    rig.until_next("person.seen").act(r#"Stance(who: "e", stance: Prone)"#).seconds(20.0);
+    let fired = rig.count("weapon.fired");
+    assert!(rig.seconds(5.0).count("weapon.fired") > fired);
+}
+
+#[test]
+fn flickering_between_stances_buys_neither_speed_nor_cover() {
+    let mut rig = at(12.0, 1);
+    rig.act(GUARDS).act(r#"SpawnEscapee(name: "e", at: Xz(0, -550))"#);
+    for stance in ["Prone", "Standing"].into_iter().cycle().take(1200) {
+        rig.act(&format!(r#"Steer(who: "e", control: (walk: (1, 0), stance: {stance}))"#)).ticks(1);
+    }
+    assert!(rig.count("person.seen") == 1 && rig.distance("e", (0.0, -550.0)) < 60.0);
+}
+
+#[test]
+fn noises_draw_two_guards_off_twice_and_then_nobody() {
+    let mut rig = at(23.0, 1);
+    rig.act(GUARDS);
+    for round in 0..4 {
+        rig.act("Noise(at: Xz(-45, -300), metres: 100)").seconds(20.0);
+        let away = rig.sim.bodies().iter().filter(|it| it.position[0] < -10.0).count();
+        assert_eq!(away, if round < 2 { 2 } else { 0 }, "round {round}");
+        rig.seconds(75.0);
+    }
+}
+
+#[test]
+fn a_trail_of_noises_leads_no_guard_far_from_his_post() {
+    let mut rig = at(23.0, 1);
+    rig.act(r#"SpawnPatrol(name: "g", at: Xz(0, -300), size: 1, stay: true)"#);
+    for _ in 0..100 {
+        rig.act(r#"Noise(at: Near(who: "g/operator", ahead: 55), metres: 100)"#).seconds(3.0);
+        assert!(rig.distance("g", (0.0, -300.0)) < 100.0);
+    }
+}
+
+#[test]
+fn endless_noise_keeps_no_guard_from_looking_round() {
+    let mut rig = at(12.0, 1);
+    rig.act(r#"SpawnPatrol(name: "g", at: Xz(0, -300), size: 1, stay: true)"#);
+    for second in 0..60 {
+        if second == 1 {
+            rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, -200))"#);
+        }
+        rig.act("Noise(at: Xz(0, -500), metres: 400)").seconds(1.0);
+    }
+    assert_eq!(rig.count("person.seen"), 1);
+}
+
+#[test]
+fn letting_go_of_the_trigger_reloads_no_launcher_sooner() {
+    let mut rig = at(12.0, 1);
+    rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, -300), weapon: "rpg7")"#);
+    for control in ["fire: (1, 0, 0)", ""].into_iter().cycle().take(18) {
+        rig.act(&format!(r#"Steer(who: "e", control: ({control}))"#)).seconds(0.5);
+    }
+    assert_eq!(rig.count("weapon.fired"), 1);
+}
