@@ -91,7 +91,7 @@ fn a_gunner_sees_all_round_and_the_dead_see_nothing() {
     let seers = |casualty: &str| {
         let mut rig = Rig::under_way();
         rig.act(casualty)
-            .act(r#"SpawnEscapee(name: "e", at: Near(who: "c/5", ahead: -30))"#)
+            .act(r#"SpawnEscapee(name: "e", at: Near(who: "c/5", ahead: -30, right: 30))"#)
             .seconds(2.0);
         rig.events("person.seen")
             .iter()

@@ -70,6 +70,7 @@ fn hunts() -> impl Strategy<Value = Script> {
         let mut start = vec![
             DISPATCH.replace("0))", "0), tactics: Dismount)"),
             r#"SpawnUnit(name: "j", at: Xz(1000, 0), formation: "jeep")"#.to_owned(),
+            r#"SpawnUnit(name: "trucks", at: Xz(800, 0), formation: "light_supply")"#.to_owned(),
             r#"SpawnPatrol(name: "guard", at: Place("radio_station"), size: 7)"#.to_owned(),
             r#"SpawnPatrol(name: "lone", at: Xz(300, 500), size: 1, stay: true)"#.to_owned(),
             r#"SpawnEscapee(name: "doomed", at: Xz(300, 450))"#.to_owned(),
@@ -83,7 +84,7 @@ fn hunts() -> impl Strategy<Value = Script> {
         start.extend(patrols.into_iter().enumerate().map(patrol));
         let later = [
             (40, r#"Kill("p1/soldier1")"#),
-            (RESUPPLY_AT, r#"Resupply(source: "r", from: Xz(800, 0))"#),
+            (RESUPPLY_AT, r#"Resupply(source: "r", from: Xz(1100, 0))"#),
         ];
         let later = later.map(|(second, action)| (second, action.to_owned()));
         start.into_iter().map(|action| (2, action)).chain(later).chain(mishaps.concat()).collect()
@@ -135,7 +136,7 @@ fn check<S: Strategy>(
         Ok(())
     };
     TestRunner::new(seeded(5)).run(&(0..1000_u64, cases), run).unwrap();
-    let common = "status sighting body distress wreck swept stopped hold resume search garrison return resupply";
+    let common = "status sighting sound body distress wreck swept stopped hold resume search garrison return resupply";
     let own =
         if strategy == StrategyName::Intercept { "watch pursue move split block" } else { "" };
     let unmet: Vec<_> = [common, own]

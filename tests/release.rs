@@ -61,10 +61,11 @@ fn a_survivor_who_cannot_drive_does_not_keep_the_order() {
 
 #[test]
 fn a_player_in_any_vehicle_or_crew_releases_the_whole_task() {
-    let mut rig = Rig::under_way();
-    rig.act(r#"SpawnEscapee(name: "e", at: Near(who: "c/4", right: 4))"#);
+    let mut rig = Rig::new();
+    rig.act(DISPATCH).until_next("convoy.ready");
+    rig.act(r#"SpawnEscapee(name: "e", at: Near(who: "c/3", right: 4))"#);
     assert_eq!(rig.ticks(1).orders(), [Moving; 6]);
-    rig.act(r#"Board(who: "e", vehicle: "c/4")"#).ticks(1);
+    rig.act(r#"Board(who: "e", vehicle: "c/3")"#).ticks(1);
     assert_eq!(rig.orders(), [Released(Reason::PlayerEntered); 6]);
 
     let mut rig = Rig::new();

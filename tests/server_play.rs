@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::net::{TcpStream, UdpSocket};
 
-use dragnet::{Control, Join, PlayerControl, PlayerRequest, ServerClock};
+use dragnet::{Control, Join, PlayerControl, PlayerRequest, ServerClock, Stance};
 use serde_json::Value;
 
 use crate::support::{Client, DISPATCH, Served, Shell, TOKEN, eventually};
@@ -218,4 +218,29 @@ fn a_player_shoots_and_once_dead_sees_only_what_the_other_escapees_do() {
             && anna.sees("c/1").is_none()
     });
     assert!(anna.bulletins.is_empty());
+}
+
+#[test]
+fn a_player_is_sent_an_enemy_only_once_he_could_see_him() {
+    let shell = Shell::new();
+    shell.write(
+        "s.ron",
+        r#"Scenario(version: 2, name: "t", map: "road.map", time_limit: 9999, visibility: 200,
+        player_start: Xz(0, 0), rules: (sight: (notice_time: 600)), script: [
+            (when: At(0), then: SpawnPatrol(name: "near", at: Xz(150, 0), size: 1, stay: true)),
+            (when: At(0), then: SpawnPatrol(name: "far", at: Xz(-300, 0), size: 1, stay: true)),
+        ])"#,
+    );
+    let server = Served::start(shell.folder(), "s.ron");
+    let mut anna = Client::join(&Join::player(&server.url, "anna"));
+    until("she sees one", [&mut anna], |[anna]| anna.sees("near/operator").is_some());
+    steer(&mut anna, Control::default().in_stance(Stance::Prone));
+    until("she is down", [&mut anna], |[anna]| {
+        anna.sees("anna").is_some_and(|it| it.2.stance == Some(Stance::Prone))
+    });
+    assert!(anna.sees("far/operator").is_none());
+    server.call("/v1/actions", Some(r#"Teleport(who: "anna", to: Xz(-150, 0))"#));
+    until("she sees only the other", [&mut anna], |[anna]| {
+        anna.sees("far/operator").is_some() && anna.sees("near/operator").is_none()
+    });
 }

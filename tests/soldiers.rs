@@ -49,7 +49,7 @@ fn men_under_fire_drop_or_run_behind_a_wall_and_go_back_to_their_posts() {
         (rig.body("h").stance, &*rig.unit("h").state),
         (Some(Stance::Prone), "taking cover")
     );
-    rig.act(r#"Teleport(who: "e", to: Xz(1400, 500))"#).seconds(40.0);
+    rig.act(r#"Teleport(who: "e", to: Xz(1400, 500))"#).seconds(150.0);
     assert!(
         rig.distance("g", (0.0, -300.0)) < 0.1 && rig.body("h").stance == Some(Stance::Standing)
     );

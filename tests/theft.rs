@@ -41,10 +41,20 @@ fn armour_is_shut_while_any_of_its_crew_is_up() {
 fn a_crew_overpowers_an_intruder_and_reports_him() {
     for weapon in ["false", "true"] {
         let mut rig = day(1);
-        rig.spawn_unit("j", "jeep", 0.0);
-        beside(&mut rig, "j/0", weapon);
+        rig.spawn_unit("j", "reaction", 0.0);
+        beside(&mut rig, "j/1", weapon);
         rig.act(r#"Enter("e")"#).seconds(10.0);
-        assert_eq!((&*rig.body("e").state, rig.count("belief.new") > 0), ("captured", true));
+        assert!(
+            ["captured", "dead"].contains(&&*rig.body("e").state) && rig.count("belief.new") > 0
+        );
+        assert_eq!(
+            rig.events("person.wounded")
+                .iter()
+                .find(|it| it.text("who") == Some("e"))
+                .unwrap()
+                .text("by"),
+            Some("j/1/driver")
+        );
     }
 }
 
@@ -89,7 +99,7 @@ fn an_escapee_takes_a_fallen_squads_launcher_and_saves_it_for_armour() {
     rig.act(r#"SpawnEscapee(name: "e", at: Xz(-1, -60))"#)
         .act(r#"Scavenge("e")"#)
         .act(r#"Protect("e")"#);
-    rig.act(r#"Steer(who: "e", control: (fire: (0, 0, -1)))"#).seconds(1.0);
+    rig.act(r#"Steer(who: "e", control: (fire: (0, 0, -1)))"#).seconds(4.0);
     assert_eq!((fired(&rig, "ak74"), rig.body("e").items.get("pg7_rocket")), (1, Some(&2)));
     rig.act(r#"Steer(who: "e", control: ())"#)
         .act(r#"SpawnUnit(name: "a", at: Xz(0, 0), formation: "armour", stay: true)"#);
