@@ -110,7 +110,7 @@ fn print_sight() -> Result<()> {
 }
 
 fn print_hearing() -> Result<()> {
-    let bank = |at: Vec2| if (4.0..=8.0).contains(&at.y) { 20.0 } else { 10.0 };
+    let bank = |at: Vec2| if (11.0..=14.0).contains(&at.y) { 20.0 } else { 10.0 };
     let mut grounds = [setup(|_| 10.0, false)?, setup(bank, false)?];
     grounds
         .iter_mut()

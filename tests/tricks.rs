@@ -1,6 +1,6 @@
 //! Cheap ways to beat the enemy, and what becomes of each.
 
-use crate::support::{Rig, straight_road};
+use crate::support::{Rig, straight_road, walled};
 
 const GUARDS: &str = r#"SpawnPatrol(name: "g", at: Xz(0, -300), size: 6, stay: true)"#;
 
@@ -104,4 +104,49 @@ fn letting_go_of_the_trigger_reloads_no_launcher_sooner() {
         rig.act(&format!(r#"Steer(who: "e", control: ({control}))"#)).seconds(0.5);
     }
     assert_eq!(rig.count("weapon.fired"), 1);
+}
+
+/// Has "e" fire one round north every so often.
+fn snipe(rig: &mut Rig, rounds: usize, pause: f64) {
+    for _ in 0..rounds {
+        _ = rig.attempt(r#"Steer(who: "e", control: (fire: (0, 0.005, -1)))"#);
+        _ = rig.ticks(1).attempt(r#"Steer(who: "e", control: ())"#);
+        rig.seconds(pause);
+    }
+}
+
+#[test]
+fn one_round_now_and_then_from_the_dark_is_answered() {
+    let mut rig = at(23.0, 1);
+    rig.act(GUARDS)
+        .act(r#"SpawnEscapee(name: "e", at: Xz(0, -200), weapon: true)"#)
+        .act(r#"Stance(who: "e", stance: Prone)"#)
+        .seconds(1.0);
+    snipe(&mut rig, 3, 15.0);
+    assert!(rig.events("weapon.fired").iter().any(|it| it.text("target") == Some("e")));
+}
+
+#[test]
+fn stray_rounds_from_beyond_its_range_pin_no_patrol_down() {
+    let mut rig = at(12.0, 1);
+    rig.act("Jam(true)")
+        .act(r#"SpawnPatrol(name: "g", at: Xz(0, -300))"#)
+        .act(r#"SpawnEscapee(name: "e", at: Xz(2, -80), weapon: true)"#)
+        .act(r#"Protect("e")"#);
+    snipe(&mut rig, 40, 1.5);
+    assert!(
+        rig.events("unit.reacted").iter().any(|it| it.text("reaction") == Some("taking cover"))
+    );
+    assert!(rig.distance("g", (2.0, -80.0)) < 100.0);
+}
+
+#[test]
+fn a_man_who_keeps_bobbing_up_behind_a_wall_is_fired_at() {
+    let mut rig = Rig::alert(walled(&[((0.0, -251.0), 20.0, 1.3)]), 12.0, 1);
+    rig.act(GUARDS).act(r#"SpawnEscapee(name: "e", at: Xz(0, -250))"#).act(r#"Protect("e")"#);
+    for _ in 0..8 {
+        rig.act(r#"Stance(who: "e", stance: Crouched)"#).seconds(3.0);
+        rig.act(r#"Stance(who: "e", stance: Standing)"#).seconds(0.3);
+    }
+    assert!(rig.count("weapon.fired") > 0);
 }

@@ -21,7 +21,7 @@ pub(crate) enum Aim {
     Along(Vec3),
 }
 
-/// On someone who has his weapon up. It lapses unless it is renewed at each glance.
+/// On someone who has his weapon up. He fires only while it is renewed at each glance.
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub struct Engaging {
     pub(crate) aim: Aim,

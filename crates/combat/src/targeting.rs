@@ -4,9 +4,9 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{
-    Clock, FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, StableId,
+    Clock, FieldSystems, Reason, Refusal, RegisterState, Seconds, Sense, SimWorld, StableId,
 };
-use dragnet_forces::{Forces, Members, Roster, is_active, is_serving};
+use dragnet_forces::{Forces, InfantryRules, Members, Roster, is_active, is_serving};
 use dragnet_movement::Steering;
 use dragnet_perception::{Eyes, GLANCE, Glancing, Lookout, Vision, is_glance_tick};
 use dragnet_physics::Condition;
@@ -15,6 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::engaging::{Aim, range_against};
 use crate::{Engaging, pick_target};
+
+/// He keeps his aim this long on a man who ducks, and so is ready when he shows again.
+const COVERING: Seconds = Seconds(5.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Attacking>("attacking");
@@ -108,12 +111,14 @@ fn hold_triggers(
 
 fn lower_weapons(
     shooters: Query<(Entity, &Engaging, &Life)>,
-    clock: Res<Clock>,
+    (clock, rules): (Res<Clock>, Res<InfantryRules>),
     mut commands: Commands,
 ) {
     for (person, engaging, &life) in &shooters {
+        let waits = rules.reacts && matches!(engaging.aim, Aim::At(_));
+        let patience = if waits { COVERING.ticks() } else { GLANCE };
         // A reload is seen through, whatever has become of the target.
-        let is_stale = clock.now() - engaging.renewed >= GLANCE && !engaging.is_reloading;
+        let is_stale = clock.now() - engaging.renewed >= patience && !engaging.is_reloading;
         if is_stale || life != Life::Active {
             commands.entity(person).remove::<Engaging>();
         }

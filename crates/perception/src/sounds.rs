@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 use crate::conspicuity::note_conspicuity;
 use crate::{HearingRules, Sight, is_glance_tick};
 
-/// A sound is kept this long, which is as long as a shot's flash gives a man away.
-const KEPT: Ticks = Ticks(120);
+/// A sound is kept this long, which is as long as a shot gives a man away: time enough to fire back.
+const KEPT: Ticks = Ticks(300);
 /// Sound bends over what is lower than this, such as a wall or a bank.
 const BENDS_OVER_M: f32 = 3.0;
 /// Within this, nothing muffles it.

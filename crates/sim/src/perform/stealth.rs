@@ -1,7 +1,7 @@
 //! Keeping low, and making a noise on purpose.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Reason, Refusal, SimWorld};
+use dragnet_core::{Reason, Refusal, Seconds, SimWorld};
 use dragnet_forces::{FieldRules, OnFoot, take_stance};
 use dragnet_perception::{HearingRules, Sound, SoundKind, Sounds};
 use dragnet_physics::Ground;
@@ -9,6 +9,8 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::escapees::active_escapee;
 use crate::{Position, Stance};
+
+const FINDING_A_STONE: Seconds = Seconds(2.0);
 
 pub(super) fn stance(world: &mut World, who: &str, stance: Stance) -> Result<(), Refusal> {
     afoot(world, who).map(|(person, _)| take_stance(world, person, stance))
@@ -23,7 +25,7 @@ pub(super) fn throw(world: &mut World, who: &str, to: Option<&Position>) -> Resu
     let (person, OnFoot { at, heading }) = afoot(world, who)?;
     let last =
         world.id_of(person).and_then(|id| world.resource::<Sounds>().last(id, SoundKind::Noise));
-    if last.is_some() {
+    if last.is_some_and(|last| world.now() - last.time < FINDING_A_STONE.ticks()) {
         return Err(Reason::Unable.because(format!("{who} has only just thrown one")));
     }
     let range = world.resource::<FieldRules>().throw_range;

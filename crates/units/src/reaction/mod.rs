@@ -44,7 +44,9 @@ pub(crate) struct Reaction {
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Doing {
-    TakingCover,
+    TakingCover {
+        until: Ticks,
+    },
     Closing(Vec2),
     /// They are near enough, and stand to fire.
     Firing,
@@ -82,7 +84,7 @@ impl Reaction {
 impl Doing {
     fn word(self) -> &'static str {
         match self {
-            Self::TakingCover => "taking cover",
+            Self::TakingCover { .. } => "taking cover",
             Self::Closing(_) | Self::Firing => "closing",
             Self::Checking(_) | Self::Looking { .. } => "checking",
             Self::Returning => "returning",
@@ -92,8 +94,11 @@ impl Doing {
     /// `None` for a unit that gets on with its task.
     fn next(present: Option<Self>, situation: &Situation, now: Ticks) -> Option<Self> {
         let Situation { fire, quarry, sound, is_walking } = *situation;
+        let cover = Some(Self::TakingCover { until: now + UNDER_FIRE.ticks() });
         match (present, quarry, sound) {
-            _ if fire.is_some() => Some(Self::TakingCover),
+            (Some(Self::TakingCover { until }), ..) if now < until => present,
+            // Once they are up and going they press on, or a round now and then would pin them for ever.
+            (None | Some(Self::Looking { .. } | Self::Returning), ..) if fire.is_some() => cover,
             (_, Some((_, true)), _) => Some(Self::Firing),
             (Some(Self::Closing(to)), Some((at, _)), _) if at.distance(to) < MOVED_M => present,
             (_, Some((at, _)), _) => Some(Self::Closing(at)),
@@ -102,6 +107,7 @@ impl Doing {
             (Some(Self::Closing(_) | Self::Checking(_)), ..) => {
                 Some(Self::Looking { until: now + LOOKING.ticks() })
             }
+            _ if fire.is_some() => cover,
             (Some(Self::Looking { until }), ..) if now < until => present,
             (Some(Self::Returning), ..) if !is_walking => None,
             (Some(_), ..) => Some(Self::Returning),
@@ -150,7 +156,9 @@ fn begin(
     (doing, fire): (Doing, Option<Vec2>),
 ) {
     match doing {
-        Doing::TakingCover => fire.into_iter().for_each(|from| moves::take_cover(world, men, from)),
+        Doing::TakingCover { .. } => {
+            fire.into_iter().for_each(|from| moves::take_cover(world, men, from))
+        }
         Doing::Closing(at) => moves::run_abreast(world, men, at),
         Doing::Firing => moves::stand(world, men),
         Doing::Checking(at) => {
