@@ -44,9 +44,9 @@ fn a_crew_overpowers_an_intruder_and_reports_him() {
         rig.spawn_unit("j", "reaction", 0.0);
         beside(&mut rig, "j/1", weapon);
         rig.act(r#"Enter("e")"#).seconds(10.0);
-        assert!(
-            ["captured", "dead"].contains(&&*rig.body("e").state) && rig.count("belief.new") > 0
-        );
+        let reports = rig.events("radio.delivered");
+        assert_eq!(rig.body("e").state, "captured");
+        assert!(reports.iter().any(|it| it.text("message") == Some("stopped")));
         assert_eq!(
             rig.events("person.wounded")
                 .iter()
@@ -68,6 +68,7 @@ fn an_armed_man_beats_a_lone_driver_and_an_unarmed_one_does_not() {
             rig.act(&format!(r#"Kill("c/{escort}")"#));
         }
         assert_eq!(rig.act(r#"Enter("e")"#).seconds(10.0).body("e").state, state);
+        assert!(rig.count("belief.new") > 0 || state == "riding");
     }
 }
 

@@ -129,8 +129,7 @@ fn one_round_now_and_then_from_the_dark_is_answered() {
 #[test]
 fn stray_rounds_from_beyond_its_range_pin_no_patrol_down() {
     let mut rig = at(12.0, 1);
-    rig.act("Jam(true)")
-        .act(r#"SpawnPatrol(name: "g", at: Xz(0, -300))"#)
+    rig.act(r#"SpawnPatrol(name: "g", at: Xz(0, -300))"#)
         .act(r#"SpawnEscapee(name: "e", at: Xz(2, -80), weapon: true)"#)
         .act(r#"Protect("e")"#);
     snipe(&mut rig, 40, 1.5);
@@ -149,4 +148,49 @@ fn a_man_who_keeps_bobbing_up_behind_a_wall_is_fired_at() {
         rig.act(r#"Stance(who: "e", stance: Standing)"#).seconds(0.3);
     }
     assert!(rig.count("weapon.fired") > 0);
+}
+
+#[test]
+fn hopping_in_and_out_of_a_manned_jeep_dodges_no_blow_and_wastes_no_belt() {
+    let mut rig = at(12.0, 1);
+    rig.spawn_unit("j", "light_supply", 0.0)
+        .act(r#"SpawnEscapee(name: "e", at: Near(who: "j/0", right: 3))"#);
+    for _ in 0..5 {
+        _ = rig.seconds(0.1).attempt(r#"Enter("e")"#);
+        _ = rig.seconds(0.8).attempt(r#"Leave("e")"#);
+        rig.seconds(0.1);
+    }
+    assert_eq!(rig.body("e").state, "captured");
+    assert!(rig.events("weapon.fired").iter().all(|it| it.text("who") != Some("j/0/gunner")));
+}
+
+#[test]
+fn a_stone_after_a_shot_hides_the_shot_from_nobody() {
+    let mut rig = at(12.0, 1);
+    rig.act(GUARDS).act(r#"SpawnEscapee(name: "e", at: Xz(600, -300), weapon: true)"#);
+    snipe(&mut rig, 1, 1.0);
+    rig.act("Noise(at: Xz(-20, -300), metres: 60)").until_next("belief.new");
+    assert!(rig.sim.hq().beliefs[0].at[0] > 400.0);
+}
+
+#[test]
+fn guards_who_are_lured_out_take_cover_when_they_are_shot_at() {
+    let mut rig = at(23.0, 1);
+    rig.act(GUARDS).act(r#"Protect("g")"#).act("Noise(at: Xz(0, -350), metres: 100)").seconds(3.0);
+    assert_eq!(rig.unit("g").state, "checking");
+    rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, -260), weapon: true)"#);
+    snipe(&mut rig, 1, 0.5);
+    assert_eq!(rig.unit("g").state, "taking cover");
+}
+
+#[test]
+fn a_stolen_bmp_lures_no_riflemen_to_it() {
+    let mut rig = at(12.0, 1);
+    rig.act("Jam(true)")
+        .act(r#"SpawnVehicle(name: "bmp", at: Xz(0, 0), kind: "bmp1")"#)
+        .act(r#"SpawnEscapee(name: "e", at: Xz(0, 5))"#)
+        .act(r#"Enter("e")"#)
+        .act(r#"SpawnPatrol(name: "g", at: Xz(0, -250), facing: 180, size: 3)"#)
+        .seconds(20.0);
+    assert_eq!((rig.count("person.seen"), rig.count("unit.reacted")), (1, 0));
 }

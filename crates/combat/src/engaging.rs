@@ -4,7 +4,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, StableId, Ticks};
 use dragnet_forces::{
-    Arms, Forces, ManningGun, OnFoot, SeatedIn, has_gun, is_armoured, is_escapee, profile_of,
+    Arms, Forces, ManningGun, OnFoot, SeatedIn, carrier_of, has_gun, is_armoured, is_escapee,
+    profile_of,
 };
 use dragnet_perception::{Eyes, Sight, top_of};
 use glam::Vec3;
@@ -50,6 +51,13 @@ pub(crate) fn range_against(forces: &impl Forces, person: Entity, is_armour: boo
     (arms.rounds() > 0).then_some(arms.weapon.range)
 }
 
+/// Whether he has a round that would do anything to a target.
+pub fn can_harm(forces: &impl Forces, person: Entity, target: Entity) -> bool {
+    let is_armour = is_armoured(forces, target);
+    let arms = weapon_holder(forces, person).and_then(|it| Arms::against(forces, it, is_armour));
+    arms.is_some_and(|arms| arms.rounds() > 0 && (arms.weapon.piercing || !is_armour))
+}
+
 /// Takes up the nearest of some noticed targets that these eyes see in range, unless his `present` one is among those.
 pub fn pick_target(
     (forces, sight, now): (&impl Forces, Sight, Ticks),
@@ -59,7 +67,8 @@ pub fn pick_target(
 ) -> Option<Engaging> {
     let aim = present.map(|it| it.aim);
     let in_sight = targets.iter().filter_map(|&id| {
-        let target = forces.find(id)?;
+        let own = carrier_of(forces, eyes.person);
+        let target = forces.find(id).filter(|&it| carrier_of(forces, it) != own)?;
         let reach = range_against(forces, eyes.person, is_armoured(forces, target))?;
         let range = sight.range_for(forces, target, true).min(reach);
         let at = top_of(forces, target).filter(|&at| eyes.see(sight, at, range))?;

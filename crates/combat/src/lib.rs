@@ -14,7 +14,7 @@ mod turret;
 
 use bevy_app::App;
 
-pub use engaging::{Engaging, pick_target, weapon_range};
+pub use engaging::{Engaging, can_harm, pick_target, weapon_range};
 pub use safety::FireMasked;
 pub use shot::{ShotAt, last_shot};
 pub use targeting::attack;

@@ -21,7 +21,7 @@ mod walking;
 use bevy_app::App;
 
 pub use footpath::{Footpaths, samples};
-pub use riding::{Approaching, board, climb_down, get_out, is_at_tailgate, tailgate};
+pub use riding::{Approaching, Boarded, board, climb_down, get_out, is_at_tailgate, tailgate};
 pub use spots::{cheapest, rings};
 pub use steering::{HandDriven, Steering, enter, steer};
 pub use walking::{Walking, halt, speed_of, stride, walk_in_file, walk_to, walk_up_to};

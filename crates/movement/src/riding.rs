@@ -32,6 +32,13 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Serialize, Deserialize)]
 pub struct Approaching(StableId);
 
+/// An escapee has got into a vehicle.
+#[derive(bevy_ecs::event::Event, Clone, Copy)]
+pub struct Boarded {
+    pub person: Entity,
+    pub vehicle: Entity,
+}
+
 /// Gets in at once from within reach, and otherwise walks there first.
 pub fn board(world: &mut World, person: Entity, vehicle: Entity) -> Result<(), Refusal> {
     let unable = |why: &str| Reason::Unable.because(format!("{} {why}", world.label_of(vehicle)));
@@ -59,6 +66,8 @@ pub fn board(world: &mut World, person: Entity, vehicle: Entity) -> Result<(), R
     if is_near {
         dead_driver.into_iter().for_each(|body| get_out(world, body));
         seat(world, person, vehicle, place);
+        world.trigger(Boarded { person, vehicle });
+        world.flush();
     } else if let (Some(id), Some((at, _))) = (world.id_of(vehicle), locate(world, vehicle)) {
         get_out(world, person);
         walk_up_to(world, person, at, world.resource::<FieldRules>().escapee_speed);

@@ -56,6 +56,10 @@ fn listen(
         let Some((sound, ear)) = loudest((&roster, group), fresh, vision.sight(), &rules) else {
             continue;
         };
+        // Otherwise a stone thrown after a shot would be all that HQ heard of.
+        if before.is_some_and(|it| it.report_due.is_some() && sound.kind < it.kind) {
+            continue;
+        }
         let [turn, stretch]: [f32; 2] = streams.at(&format!("ears/{name}"), now).random();
         let offset = Vec2::from_angle(BEARING_ERROR * (2.0 * turn - 1.0))
             .rotate((sound.at - ear).xz())

@@ -146,14 +146,14 @@ impl Lookout {
         self.watching.get(&id).is_some_and(|attention| attention.awareness >= 1.0)
     }
 
-    /// Where and when the escapee that it is watching was last seen.
-    pub fn last_seen(&self) -> Option<(Vec2, Ticks)> {
-        self.noticed().max_by_key(|it| it.last_in_sight).map(|it| (it.last_at, it.last_in_sight))
+    /// The escapee whom it is watching, and where and when he was last seen.
+    pub fn last_seen(&self) -> Option<(StableId, Vec2, Ticks)> {
+        self.noticed().map(|(id, it)| (id, it.last_at, it.last_in_sight)).max_by_key(|it| it.2)
     }
 
     /// Where the escapee that it is watching was last seen.
     pub fn watched(&self) -> Option<Vec2> {
-        self.last_seen().map(|(at, _)| at)
+        self.last_seen().map(|(_, at, _)| at)
     }
 
     fn glance(&mut self, scene: Scene, group: Entity, targets: &[&Target]) -> Vec<Notice> {
@@ -217,12 +217,15 @@ impl Lookout {
     }
 
     fn escapees_near(&self, at: Vec2) -> usize {
-        self.noticed().filter(|attention| attention.last_at.distance(at) <= ONE_PARTY_M).count()
+        self.noticed()
+            .filter(|(_, attention)| attention.last_at.distance(at) <= ONE_PARTY_M)
+            .count()
     }
 
     /// The escapees whom it has noticed, and not yet forgotten.
-    fn noticed(&self) -> impl Iterator<Item = &Attention> {
+    fn noticed(&self) -> impl Iterator<Item = (StableId, &Attention)> {
         let open = self.watching.iter().filter(|(id, _)| !self.found.contains(id));
-        open.map(|(_, attention)| attention).filter(|attention| attention.awareness >= 1.0)
+        open.map(|(&id, attention)| (id, attention))
+            .filter(|(_, attention)| attention.awareness >= 1.0)
     }
 }

@@ -4,7 +4,7 @@ mod moves;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_combat::ShotAt;
+use dragnet_combat::{ShotAt, can_harm};
 use dragnet_core::{Event, RegisterState, Seconds, SimWorld, StableId, Ticks};
 use dragnet_forces::{Fetching, InfantryRules, OnFoot};
 use dragnet_movement::Walking;
@@ -97,8 +97,12 @@ impl Doing {
         let cover = Some(Self::TakingCover { until: now + UNDER_FIRE.ticks() });
         match (present, quarry, sound) {
             (Some(Self::TakingCover { until }), ..) if now < until => present,
-            // Once they are up and going they press on, or a round now and then would pin them for ever.
-            (None | Some(Self::Looking { .. } | Self::Returning), ..) if fire.is_some() => cover,
+            // Once they are up and after him they press on, or a round now and then would pin them for ever.
+            (None | Some(Self::Checking(_) | Self::Looking { .. } | Self::Returning), ..)
+                if fire.is_some() =>
+            {
+                cover
+            }
             (_, Some((_, true)), _) => Some(Self::Firing),
             (Some(Self::Closing(to)), Some((at, _)), _) if at.distance(to) < MOVED_M => present,
             (_, Some((at, _)), _) => Some(Self::Closing(at)),
@@ -194,8 +198,14 @@ fn situation(world: &World, party: &Party, men: &[Entity], task: Option<&Task>) 
     let holds_post = world.get::<Unit>(party.unit).is_some_and(|unit| unit.stays)
         || manner.is_some_and(|it| matches!(it.work, Work::Guard | Work::Block));
     let seen = party.groups.iter().find_map(|&it| world.get::<Lookout>(it)?.last_seen());
-    // A pursuit follows him by itself.
-    let quarry = seen.filter(|_| !holds_post && manner.is_none_or(|it| !it.chases));
+    // A pursuit follows him by itself, until fire stops it.
+    let is_free = !holds_post && (fire.is_some() || manner.is_none_or(|it| !it.chases));
+    let is_fair_game = |id| {
+        world
+            .entity_of(id)
+            .is_some_and(|target| men.iter().any(|&man| can_harm(world, man, target)))
+    };
+    let quarry = seen.filter(|it| is_free && is_fair_game(it.0));
     let is_in_reach =
         |at: Vec2, time| now - time <= IN_SIGHT.ticks() && at.distance(here) <= FIRING_M;
     let left = world.get::<Reaction>(party.unit).and_then(|it| it.posts.first());
@@ -212,7 +222,7 @@ fn situation(world: &World, party: &Party, men: &[Entity], task: Option<&Task>) 
     let mut sounds = party.groups.iter().filter_map(|&it| world.get::<Hearing>(it));
     Situation {
         fire: fire.map(|it| it.from),
-        quarry: quarry.map(|(at, time)| (at, is_in_reach(at, time))),
+        quarry: quarry.map(|(_, at, time)| (at, is_in_reach(at, time))),
         sound: sounds.find(is_worth_it).map(|it| it.at),
         is_walking: men.iter().any(|&man| world.get::<Walking>(man).is_some()),
     }
