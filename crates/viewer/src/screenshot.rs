@@ -8,7 +8,8 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use dragnet::view::{Mind, Playback};
-use dragnet::{Link, ServerClock};
+use dragnet::{Identity, Link, ServerClock};
+use dragnet_viewer::Selection;
 
 use crate::failure::complain;
 
@@ -61,9 +62,15 @@ fn take_when_ready(
 
 fn save_and_exit(
     captured: On<ScreenshotCaptured>,
-    shot: Res<Shot>,
+    (shot, selection): (Res<Shot>, Res<Selection>),
+    figures: Query<&Identity>,
     mut exit: MessageWriter<AppExit>,
 ) {
+    if let Some(name) = &selection.0
+        && figures.iter().all(|figure| figure.name != *name)
+    {
+        eprintln!("warning: no vehicle or person is called {name:?} at this time");
+    }
     let saved = write_png(&captured.image, &shot.path)
         .with_context(|| format!("cannot write {}", shot.path.display()));
     exit.write(saved.map_or_else(

@@ -47,10 +47,9 @@ fn under_xvfb(folder: &Path) -> Command {
     command
 }
 
-/// Looks straight down on the third vehicle. Each must be olive paint or canvas, with asphalt ahead of it and behind.
-fn assert_drawn(mut command: Command, folder: &Path, bodies: &[Body]) {
+fn look_down_on(name: &str, mut command: Command, folder: &Path) -> (png::OutputInfo, Vec<u8>) {
     let view = format!(
-        "--screenshot shot.png --camera map --select c/2 --distance {DISTANCE_M} --bare --layers"
+        "--screenshot shot.png --camera map --select {name} --distance {DISTANCE_M} --bare --layers"
     );
     let output = command.args(view.split(' ')).output().unwrap();
     assert!(output.status.success(), "{output:?}");
@@ -59,7 +58,12 @@ fn assert_drawn(mut command: Command, folder: &Path, bodies: &[Body]) {
             .read_info()
             .unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let frame = reader.next_frame(&mut pixels).unwrap();
+    (reader.next_frame(&mut pixels).unwrap(), pixels)
+}
+
+/// Each vehicle must be olive paint or canvas, with asphalt ahead of it and behind.
+fn assert_drawn(command: Command, folder: &Path, bodies: &[Body]) {
+    let (frame, pixels) = look_down_on("c/2", command, folder);
     let vehicles: Vec<&Body> =
         bodies.iter().filter(|body| body.kind == BodyKind::Vehicle).collect();
     let [middle_x, _, middle_z] = vehicles[2].position;
@@ -105,6 +109,18 @@ fn a_scenario_and_its_recording_are_drawn_where_the_convoy_is() {
         command.args([source, "--at", "20"]);
         assert_drawn(command, folder.path(), &at_20_s);
     }
+}
+
+#[test]
+fn the_night_is_dark_except_in_a_torchs_beam() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = under_xvfb(folder.path());
+    command.args(["stealth-night", "--at", "45"]);
+    let (frame, pixels) = look_down_on("patrol/operator", command, folder.path());
+    // The patrol walks east, and 50 pixels are about 7 m.
+    let [behind, ahead] = [frame.width / 2 - 100, frame.width / 2 + 50]
+        .map(|column| pixels[(frame.height / 2 * frame.width + column) as usize * 3 + 1]);
+    assert!(behind < 60 && ahead > 120, "{behind} {ahead}");
 }
 
 #[test]

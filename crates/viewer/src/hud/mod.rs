@@ -11,6 +11,7 @@ use dragnet::view::{Happened, Landscape, Mind, Playback, Source};
 use dragnet::{JournalEntry, Link};
 
 pub(crate) use self::labels::{Labels, place_labels};
+pub(crate) use self::texts::doing;
 use crate::{Layers, Selection, ViewerSystems, Viewpoint};
 
 const FONT_PX: f32 = 13.0;

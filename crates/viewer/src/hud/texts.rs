@@ -1,7 +1,7 @@
 //! What the panels say, line by line.
 
 use clap::ValueEnum;
-use dragnet::{JournalEntry, Life, OrderState, Stage};
+use dragnet::{Body, JournalEntry, Life, OrderState, Stage, Stance};
 
 use super::Facts;
 use crate::Layer;
@@ -11,6 +11,17 @@ const JOURNAL_COLUMNS: usize = 76;
 
 fn clock(seconds: f64) -> String {
     format!("{}:{:04.1}", (seconds / 60.0) as u64, (seconds % 60.0 * 10.0).floor() / 10.0)
+}
+
+/// A body's state is "standing" or "walking" however low he keeps.
+pub(crate) fn doing(body: &Body) -> &str {
+    match (body.state.as_str(), body.stance) {
+        ("standing", Some(Stance::Crouched)) => "crouching",
+        ("standing", Some(Stance::Prone)) => "lying",
+        ("walking", Some(Stance::Crouched)) => "creeping",
+        ("walking", Some(Stance::Prone)) => "crawling",
+        (state, _) => state,
+    }
 }
 
 fn is_playing(facts: &Facts) -> bool {
@@ -114,7 +125,7 @@ fn line(entry: &JournalEntry) -> String {
 pub(super) fn selection(facts: &Facts) -> Option<Vec<String>> {
     let (insight, name) = (facts.mind.0.as_ref()?, facts.selection.0.as_ref()?);
     let body = insight.bodies.iter().find(|body| body.name == *name)?;
-    let mut lines = vec![format!("{name}: {}, {:.0} km/h", body.state, body.speed * 3.6)];
+    let mut lines = vec![format!("{name}: {}, {:.0} km/h", doing(body), body.speed * 3.6)];
     let mut vehicles = insight
         .convoys
         .iter()

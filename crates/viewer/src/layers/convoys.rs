@@ -7,6 +7,7 @@ use dragnet::{BodyKind, Identity, Looks, Phase};
 
 use super::{Layer, Pen, Subject};
 use crate::Selection;
+use crate::hud::doing;
 
 const ROUTE: Color = Color::srgb(1.0, 0.82, 0.2);
 const ORDER: Color = Color::srgb(0.85, 0.6, 1.0);
@@ -69,7 +70,7 @@ pub(super) fn draw_states(
         return;
     }
     let bodies = subject.mind.0.iter().flat_map(|insight| &insight.bodies);
-    let states: BTreeMap<_, _> = bodies.map(|body| (&body.name, body.state.as_str())).collect();
+    let states: BTreeMap<_, _> = bodies.map(|body| (&body.name, doing(body))).collect();
     let is_selected = |identity: &Identity| Some(&identity.name) == selection.0.as_ref();
     // A patrol is labelled once, by its operator.
     let is_notable = |identity: &Identity| {

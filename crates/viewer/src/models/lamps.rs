@@ -1,5 +1,6 @@
 //! Torches and headlights.
 
+use bevy::light::cluster::GlobalClusterSettings;
 use bevy::prelude::*;
 use dragnet::view::Shape;
 
@@ -8,7 +9,12 @@ use crate::sculpt::Sculpt;
 const WARM: Color = Color::srgb(1.0, 0.93, 0.75);
 /// A lamp's lumens, range, half-width in radians, and how far it points down.
 const TORCH: (f32, f32, f32, f32) = (4.0e7, 65.0, 0.35, 0.04);
-const HEADLIGHTS: (f32, f32, f32, f32) = (4.0e8, 110.0, 0.44, 0.02);
+const HEADLIGHTS: (f32, f32, f32, f32) = (1.5e8, 110.0, 0.44, 0.02);
+
+/// Sorted on the GPU, lamps light nothing under Mesa's software Vulkan.
+pub(super) fn sort_on_the_cpu(mut settings: If<ResMut<GlobalClusterSettings>>) {
+    settings.gpu_clustering = None;
+}
 
 /// Where the lenses are: a vehicle's, or with no shape a soldier's.
 fn lenses(shape: Option<&Shape>) -> Vec<Vec3> {

@@ -15,7 +15,7 @@ use crate::sculpt::Paints;
 use crate::{Layers, ViewerSystems};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Wardrobe>();
+    app.init_resource::<Wardrobe>().add_systems(Startup, lamps::sort_on_the_cpu);
     app.add_systems(
         Update,
         (dress, move_parts, show_the_truth).chain().in_set(ViewerSystems::Draw),

@@ -10,9 +10,9 @@ use crate::ViewerSystems;
 /// Each by night, and by day. The night is light enough to find one's way in.
 const SKY: [Color; 2] = [Color::srgb(0.02, 0.03, 0.07), Color::srgb(0.68, 0.8, 0.92)];
 const SUN: [Color; 2] = [Color::srgb(0.5, 0.62, 1.0), Color::srgb(1.0, 0.96, 0.88)];
-const SUN_LUX: [f32; 2] = [70.0, 3100.0];
+const SUN_LUX: [f32; 2] = [340.0, 3100.0];
 const AMBIENT: [Color; 2] = [Color::srgb(0.45, 0.6, 1.0), Color::srgb(0.85, 0.92, 1.0)];
-const AMBIENT_BRIGHTNESS: [f32; 2] = [45.0, 650.0];
+const AMBIENT_BRIGHTNESS: [f32; 2] = [190.0, 650.0];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, raise_sun);
