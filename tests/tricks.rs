@@ -22,6 +22,19 @@ fn a_rifleman_who_creeps_up_behind_guards_does_not_beat_them() {
 }
 
 #[test]
+fn standing_between_two_soldiers_is_no_way_to_be_safe() {
+    let mut rig = at(12.0, 1);
+    rig.act(r#"SpawnPatrol(name: "g", at: Xz(0, -300), size: 2)"#);
+    let [one, other] = ["g/soldier1", "g/operator"].map(|name| rig.body(name).position);
+    let (x, z) = (f32::midpoint(one[0], other[0]), f32::midpoint(one[2], other[2]));
+    rig.act(&format!(r#"SpawnEscapee(name: "e", at: Xz({x}, {z}))"#))
+        .order("g", "MoveTo(Xz(900, -300))")
+        .act(r#"Protect("e")"#);
+    assert_eq!(rig.seconds(5.0).count("weapon.fired"), 0);
+    assert!(rig.seconds(25.0).count("weapon.fired") > 0);
+}
+
+#[test]
 fn shooting_from_the_dark_shows_where_he_lies() {
     let mut rig = at(23.0, 1);
     rig.act(GUARDS)

@@ -16,7 +16,7 @@ use bevy_app::App;
 
 pub use engaging::{Engaging, can_harm, pick_target, weapon_range};
 pub use safety::FireMasked;
-pub use shot::{ShotAt, last_shot};
+pub use shot::{ShotAt, has_fired_within, last_shot};
 pub use targeting::attack;
 
 pub fn plugin(app: &mut App) {

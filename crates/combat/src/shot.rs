@@ -64,6 +64,10 @@ pub fn last_shot(world: &World, person: Entity) -> Option<Vec3> {
         .map(|shot| shot.end)
 }
 
+pub fn has_fired_within(world: &World, person: Entity, span: Ticks) -> bool {
+    world.get::<LastShot>(person).is_some_and(|shot| world.now() - shot.time <= span)
+}
+
 /// Those near a line who can be hit, in order of ID. The dead, the unconscious and prisoners are on the ground.
 pub(crate) fn upright_near(world: &World, line: &Line) -> Vec<Entity> {
     let (from, to) = (line.from.xz(), (line.from + line.direction * line.reach).xz());

@@ -4,11 +4,11 @@ mod moves;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_combat::{ShotAt, can_harm};
+use dragnet_combat::{ShotAt, can_harm, has_fired_within};
 use dragnet_core::{Event, RegisterState, Seconds, SimWorld, StableId, Ticks};
 use dragnet_forces::{Fetching, InfantryRules, OnFoot};
 use dragnet_movement::Walking;
-use dragnet_perception::{Hearing, Lookout, SoundKind};
+use dragnet_perception::{GLANCE, Hearing, Lookout, SoundKind};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,8 @@ use crate::unit::Unit;
 const FIRING_M: f32 = 60.0;
 const MOVED_M: f32 = 25.0;
 const IN_SIGHT: Seconds = Seconds(1.0);
+/// This often, men who stand with him in sight and get no shot off go nearer.
+const STALLED: Seconds = Seconds(10.0);
 /// Men go to look at a sound this near. From a post that they hold, it must be that near.
 const CHECKING_M: (f32, f32) = (200.0, 80.0);
 const LOOKING: Seconds = Seconds(12.0);
@@ -73,6 +75,8 @@ struct Situation {
     /// A sound that is worth going to.
     sound: Option<Vec2>,
     is_walking: bool,
+    /// It is time to set off again, if they are after someone.
+    is_stalled: bool,
 }
 
 impl Reaction {
@@ -93,7 +97,7 @@ impl Doing {
 
     /// `None` for a unit that gets on with its task.
     fn next(present: Option<Self>, situation: &Situation, now: Ticks) -> Option<Self> {
-        let Situation { fire, quarry, sound, is_walking } = *situation;
+        let Situation { fire, quarry, sound, is_walking, .. } = *situation;
         let cover = Some(Self::TakingCover { until: now + UNDER_FIRE.ticks() });
         match (present, quarry, sound) {
             (Some(Self::TakingCover { until }), ..) if now < until => present,
@@ -129,7 +133,8 @@ pub(crate) fn react(world: &mut World, party: &Party) -> bool {
     let is_able = world.resource::<InfantryRules>().reacts && !is_driving && !men.is_empty();
     let situation = is_able.then(|| situation(world, party, &men, task.as_ref()));
     let next = situation.as_ref().and_then(|it| Doing::next(present, it, world.now()));
-    if next == present {
+    let is_stalled = situation.as_ref().is_some_and(|it| it.is_stalled);
+    if next == present && !(is_stalled && matches!(next, Some(Doing::Closing(_)))) {
         return next.is_some();
     }
     let before = world.entity_mut(party.unit).take::<Reaction>();
@@ -206,9 +211,16 @@ fn situation(world: &World, party: &Party, men: &[Entity], task: Option<&Task>) 
             .is_some_and(|target| men.iter().any(|&man| can_harm(world, man, target)))
     };
     let quarry = seen.filter(|it| is_free && is_fair_game(it.0));
-    let is_in_reach =
-        |at: Vec2, time| now - time <= IN_SIGHT.ticks() && at.distance(here) <= FIRING_M;
-    let left = world.get::<Reaction>(party.unit).and_then(|it| it.posts.first());
+    let reaction = world.get::<Reaction>(party.unit);
+    let is_walking = men.iter().any(|&man| world.get::<Walking>(man).is_some());
+    let is_firing = men.iter().any(|&man| has_fired_within(world, man, STALLED.ticks()));
+    let is_stalled = !is_walking && !is_firing && now.0 % STALLED.ticks().0 < GLANCE.0;
+    let is_closing = reaction.is_some_and(|it| matches!(it.doing, Doing::Closing(_)));
+    let may_stand = is_firing || !(is_closing || is_stalled);
+    let is_in_reach = |at: Vec2, time| {
+        may_stand && now - time <= IN_SIGHT.ticks() && at.distance(here) <= FIRING_M
+    };
+    let left = reaction.and_then(|it| it.posts.first());
     let post = left.filter(|_| holds_post).map_or(here, |it| it.1);
     let checked = world.get::<Alarms>(party.unit).map(|it| it.last);
     let is_worth_it = |heard: &&Hearing| {
@@ -224,6 +236,7 @@ fn situation(world: &World, party: &Party, men: &[Entity], task: Option<&Task>) 
         fire: fire.map(|it| it.from),
         quarry: quarry.map(|(_, at, time)| (at, is_in_reach(at, time))),
         sound: sounds.find(is_worth_it).map(|it| it.at),
-        is_walking: men.iter().any(|&man| world.get::<Walking>(man).is_some()),
+        is_walking,
+        is_stalled,
     }
 }

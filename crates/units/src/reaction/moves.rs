@@ -41,13 +41,13 @@ pub(super) fn stand(world: &mut World, men: &[Entity]) {
     men.iter().for_each(|&man| halt(world, man));
 }
 
-/// In a line, so that none masks another's fire.
+/// In a line just past the point, so that none masks another's fire or stands beyond his target.
 pub(super) fn run_abreast(world: &mut World, men: &[Entity], to: Vec2) {
     let from =
         men.first().and_then(|&first| world.get::<OnFoot>(first)).map_or(to, |it| it.at.xz());
-    let across = (to - from).normalize_or_zero().perp() * ABREAST_M;
+    let ahead = (to - from).normalize_or(Vec2::X) * ABREAST_M;
     for (place, &man) in men.iter().enumerate() {
-        let at = to + across * (place as f32 - (men.len() - 1) as f32 / 2.0);
+        let at = to + ahead + ahead.perp() * (place as f32 - (men.len() - 1) as f32 / 2.0);
         walk_to(world, man, at, world.resource::<InfantryRules>().speed);
     }
 }
