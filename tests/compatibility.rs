@@ -88,7 +88,12 @@ fn the_saved_states_between_them_fill_every_section() {
 
 #[test]
 fn a_released_map_is_read_whole() {
-    for path in [fixture("v1.map"), fixture("v1-states/searching.map"), fixture("v1-town.map")] {
+    for path in [
+        fixture("v1.map"),
+        fixture("v1-states/searching.map"),
+        fixture("v1-town.map"),
+        fixture("v2.map"),
+    ] {
         let (bytes, mut again) = (fs::read(path).unwrap(), Vec::new());
         Map::read(&bytes[..]).unwrap().write(&mut again).unwrap();
         assert!(again == bytes);

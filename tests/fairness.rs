@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use dragnet::{JournalEntry, Reason};
 use dragnet_core::SimWorld;
-use dragnet_map::{Cover, Map, Way};
+use dragnet_map::{Cover, Map};
 use dragnet_radio::{Message, OnAir, Payload};
 use dragnet_signals::Report;
 use dragnet_sim::{Setup, StrategyName, probe::hq_state_hash};
@@ -41,7 +41,7 @@ fn setup(strategy: StrategyName, seed: u64) -> Setup {
         terrain.cover_strip(Vec2::new(-900.0, -700.0), Vec2::new(0.0, -700.0), 200.0, Cover::Wood);
         let [west, deck, east] = [(-1400.0, 570.0), (570.0, 630.0), (630.0, 1400.0)]
             .map(|(from, to)| road(&[(from, 0.0), (to, 0.0)]));
-        blueprint.ways.extend([west, Way { level: 1, ..deck }, east]);
+        blueprint.ways.extend([west, deck.bridge(), east]);
         blueprint.build().into()
     });
     let mut setup = Setup { seed, ..Rig::setup(MAP.clone()) };

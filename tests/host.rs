@@ -190,6 +190,20 @@ fn a_hosts_wrong_figures_are_refused_by_name() {
 }
 
 #[test]
+fn a_built_map_says_which_obstacles_gave_way_to_a_road() {
+    let map = MapBuilder::new([400.0, 400.0], |_, _| 10.0).road([[-150.0, 0.0], [150.0, 0.0]], 6.0);
+    let map =
+        map.obstacle([50.0, 0.0], [0.5, 2.0, 30.0], 0.0).obstacle([-50.0, 0.0], [1.0; 3], 0.0);
+    assert_eq!(
+        map.obstacle([0.0, 40.0], [5.0; 3], 0.0).build_with_notes().unwrap().1,
+        [
+            "obstacles trimmed off a road: 1, at Xz(50, 0)",
+            "obstacles left out, as they stand on a road: 1, at Xz(-50, 0)"
+        ]
+    );
+}
+
+#[test]
 fn a_lost_server_leaves_its_last_view_until_another_source_is_inserted() {
     let shell = shell();
     let [first, second] =

@@ -386,7 +386,7 @@ fn a_column_that_forms_up_on_a_bridge_stands_on_its_deck() {
     let strait = |at: Vec2| if at.x.abs() < 200.0 { -5.0 } else { 3.0 };
     let ways = vec![
         road(&[(-600.0, 0.0), (-220.0, 0.0)]),
-        Way { level: 1, ..road(&[(-220.0, 0.0), (220.0, 0.0)]) },
+        road(&[(-220.0, 0.0), (220.0, 0.0)]).bridge(),
         road(&[(220.0, 0.0), (600.0, 0.0)]),
     ];
     let map =

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dragnet::OrderState;
-use dragnet_map::{Blueprint, Building, Map, Terrain, Way};
+use dragnet_map::{Blueprint, Building, Map, Terrain};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::support::{DISPATCH, Rig, flat, road};
@@ -53,7 +53,7 @@ fn a_walker_goes_round_buildings_and_out_of_a_dead_end() {
 fn a_walker_crosses_a_river_by_its_bridge_and_with_none_stops_at_the_bank() {
     let ways = vec![
         road(&[(-200.0, 313.0), (-45.0, 313.0)]),
-        Way { level: 1, ..road(&[(-45.0, 313.0), (45.0, 313.0)]) },
+        road(&[(-45.0, 313.0), (45.0, 313.0)]).bridge(),
         road(&[(45.0, 313.0), (200.0, 313.0)]),
     ];
     let (end, metres) = walk(Blueprint { ways, ..river() }.build());
@@ -119,7 +119,7 @@ fn overpass() -> dragnet_map::Map {
     let ways = vec![
         road(&[(-190.0, 0.0), (190.0, 0.0)]),
         road(&[(0.0, -190.0), (0.0, -30.0)]),
-        Way { level: 1, ..road(&[(0.0, -30.0), (0.0, 30.0)]) },
+        road(&[(0.0, -30.0), (0.0, 30.0)]).bridge(),
         road(&[(0.0, 30.0), (0.0, 190.0)]),
     ];
     Blueprint { ways, ..flat(400.0, 400.0) }.build()

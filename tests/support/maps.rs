@@ -46,7 +46,7 @@ pub fn river_with_a_bridge() -> Arc<Map> {
     blueprint.terrain.cover_strip(Vec2::Y * -2000.0, Vec2::Y * 2000.0, 12.0, Cover::Water);
     let [west, deck, east] = [(-1950.0, -30.0), (-30.0, 30.0), (30.0, 1950.0)]
         .map(|(from, to)| road(&[(from, 0.0), (to, 0.0)]));
-    blueprint.ways.extend([west, Way { level: 1, ..deck }, east]);
+    blueprint.ways.extend([west, deck.bridge(), east]);
     blueprint.build().into()
 }
 

@@ -41,16 +41,21 @@ impl MapBuilder {
 
     /// A two-way road. Roads join where they meet or cross.
     pub fn road(self, points: impl IntoIterator<Item = [f32; 2]>, width: f32) -> Self {
-        self.way(points, width, 0)
+        self.way(points, width, |way| way)
     }
 
     /// A stretch of road that spans what is under it.
     pub fn bridge(self, points: impl IntoIterator<Item = [f32; 2]>, width: f32) -> Self {
-        self.way(points, width, 1)
+        self.way(points, width, Way::bridge)
+    }
+
+    /// A stretch of road that passes under the ground, and under other roads.
+    pub fn tunnel(self, points: impl IntoIterator<Item = [f32; 2]>, width: f32) -> Self {
+        self.way(points, width, Way::tunnel)
     }
 
     /// A box on the ground that stops vehicles, people and sight: width, height and length, with
-    /// its length along so many compass degrees. It is trimmed off any road.
+    /// its length along so many compass degrees. It is trimmed off any road, with a note.
     pub fn obstacle(mut self, at: [f32; 2], size: [f32; 3], facing: f32) -> Self {
         self.check_point("an obstacle", at);
         self.faults.extend(out_of_range("an obstacle's size", &size, 0.05, 1000.0));
@@ -78,14 +83,28 @@ impl MapBuilder {
     }
 
     /// Builds the map, as overrides that put it in place of a scenario's own.
+    /// It logs the notes of [`Self::build_with_notes`] as warnings.
     pub fn build(self) -> Result<Overrides, InputError> {
-        match self.faults.first() {
-            Some(fault) => Err(InputError::at("map", fault)),
-            None => Ok(Overrides::default().built_map(Arc::new(self.blueprint.build()))),
-        }
+        let (overrides, notes) = self.build_with_notes()?;
+        notes.iter().for_each(|note| tracing::warn!("map: {note}"));
+        Ok(overrides)
     }
 
-    fn way(mut self, points: impl IntoIterator<Item = [f32; 2]>, width: f32, level: u8) -> Self {
+    /// Also says which obstacles were trimmed or left out, and which roads were mended or closed.
+    pub fn build_with_notes(self) -> Result<(Overrides, Vec<String>), InputError> {
+        if let Some(fault) = self.faults.first() {
+            return Err(InputError::at("map", fault));
+        }
+        let (map, report) = self.blueprint.build_with_report();
+        Ok((Overrides::default().built_map(Arc::new(map)), report.notes("obstacles")))
+    }
+
+    fn way(
+        mut self,
+        points: impl IntoIterator<Item = [f32; 2]>,
+        width: f32,
+        kind: fn(Way) -> Way,
+    ) -> Self {
         let points: Vec<Vec2> = points
             .into_iter()
             .inspect(|&at| self.check_point("a road's point", at))
@@ -93,7 +112,7 @@ impl MapBuilder {
             .collect();
         self.faults.extend(out_of_range("a road's width", &[width], 2.0, 30.0));
         self.faults.extend((points.len() < 2).then(|| "a road has two or more points".to_owned()));
-        self.blueprint.ways.push(Way { width, level, ..Way::new(RoadClass::Tertiary, points) });
+        self.blueprint.ways.push(kind(Way { width, ..Way::new(RoadClass::Tertiary, points) }));
         self
     }
 

@@ -186,6 +186,22 @@ impl Landscape {
         self.map.ribbons().iter().map(sections)
     }
 
+    /// The corners of each piece of the tunnels' walls and roofs.
+    pub fn tunnel_panels(&self) -> impl Iterator<Item = [Vec3; 4]> {
+        self.map.tunnels().panels().iter().map(|panel| panel.map(in_space))
+    }
+
+    /// The north-west corner of each 4 m cell of terrain that a tunnel passes through. Leave out
+    /// what [is in the tunnel](Self::is_in_tunnel) there.
+    pub fn tunnel_mouths(&self) -> impl Iterator<Item = Vec2> {
+        self.map.tunnels().mouths().map(|cell| bevys(self.map.terrain().vertex_position(cell)))
+    }
+
+    /// Whether a point is between the walls, floor and roof of a tunnel.
+    pub fn is_in_tunnel(&self, at: Vec3) -> bool {
+        self.map.tunnels().floor_under(at.to_array().into()).is_some()
+    }
+
     /// Every building.
     pub fn buildings(&self) -> impl Iterator<Item = Block> {
         self.map.scenery().buildings.iter().map(|building| {

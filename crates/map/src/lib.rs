@@ -7,6 +7,7 @@
 //! - A *flare* is a short ribbon that paves the line a truck takes through a sharp corner.
 //! - A *link* is the stretch of a ribbon between two nodes of the road network.
 //! - A *road* is a run of links that a column can form up on.
+//! - A *terrace* is a stretch of hill road that is cut level enough for that.
 //!
 //! ```
 //! use dragnet_map::{Blueprint, RoadClass, Terrain, Way};
@@ -38,10 +39,11 @@ mod routing;
 mod scenery;
 mod sight;
 mod terrain;
+mod tunnels;
 mod weather;
 
 pub use buckets::Buckets;
-pub use build::{Blueprint, Way};
+pub use build::{Blueprint, BuildReport, STEEPEST_ROAD, Span, TestVehicle, Way};
 pub use centre_lines::{OTHER_LEVEL_M, RoadPoint};
 pub use ease::{EASED_SPACING_M, Eased, TURN_RADIUS_M, ease, ease_in_place};
 pub use eyesight::{Appearance, Eyesight, Shares};
@@ -50,13 +52,14 @@ pub use geo::{Georef, LonLat};
 pub use highways::Highways;
 pub use island::{ISLAND_SEED, generate_island};
 pub use line::{Line, Projection, compass_heading, curvature, nearest_on_segment};
-pub use map::{MAX_SIDE_M, Map, Surface};
-pub use network::{Direction, Link, Network, Road, RoadClass, RoadSpot, Travel};
+pub use map::{Label, MAX_SIDE_M, Map, Surface};
+pub use network::{Closure, Direction, Link, Network, Road, RoadClass, RoadSpot, Travel};
 pub use pavement::Foothold;
 pub use proving_ground::proving_ground;
-pub use ribbon::{Ribbon, SHOULDER_M, Station};
+pub use ribbon::{EDGE_ROOM_M, Ribbon, SHOULDER_M, Station, lane_offset};
 pub use routing::{Danger, Hindrances, LAST_RESORT_S, RoutesTo};
 pub use scenery::{Building, Mast, PowerLine, Scenery, Tree};
 pub use sight::{STANDING_EYES_M, Woods};
 pub use terrain::{CELL_M, Cover, Terrain, cubic_weights};
+pub use tunnels::{TUNNEL_HEIGHT_M, Tunnels};
 pub use weather::Weather;

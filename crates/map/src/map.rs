@@ -8,10 +8,12 @@ use serde::Serialize;
 
 use crate::network::Links;
 use crate::pavement::Pavement;
-use crate::{Foothold, Georef, LonLat, Network, Ribbon, Scenery, Terrain};
+use crate::{Foothold, Georef, LonLat, Network, Ribbon, Scenery, Terrain, Tunnels};
 
 /// The longest side that a map may have.
 pub const MAX_SIDE_M: f32 = 16_000.0;
+/// How far the edge of a tunnel's floor may lie below its middle.
+const TUNNEL_BANK_M: f32 = 1.5;
 
 /// What a map file holds. Everything else about a map is worked out from it.
 #[derive(Debug, Serialize)]
@@ -23,6 +25,23 @@ pub(crate) struct MapData {
     pub links: Links,
     pub scenery: Scenery,
     pub places: BTreeMap<String, Vec2>,
+    #[serde(skip)]
+    pub labels: Vec<Label>,
+}
+
+impl MapData {
+    /// Ground and roads alone.
+    pub fn bare(terrain: Terrain, ribbons: Vec<Ribbon>, links: Links) -> Self {
+        let (credit, georef, scenery, places, labels) = Default::default();
+        Self { credit, georef, terrain, ribbons, links, scenery, places, labels }
+    }
+}
+
+/// The name of a town or village.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub name: String,
+    pub at: Vec2,
 }
 
 /// Terrain, roads, scenery and named places. It never changes once built.
@@ -30,6 +49,7 @@ pub(crate) struct MapData {
 pub struct Map {
     pub(crate) data: MapData,
     pavement: Pavement,
+    tunnels: Tunnels,
     network: Network,
     pub(crate) bytes: OnceLock<Vec<u8>>,
 }
@@ -44,8 +64,10 @@ pub struct Surface {
 
 impl Map {
     pub(crate) fn new(data: MapData) -> Self {
+        let pavement = Pavement::new(&data.ribbons, &data.terrain);
         Self {
-            pavement: Pavement::new(&data.ribbons, &data.terrain),
+            tunnels: Tunnels::new(&data.ribbons, &data.terrain, &pavement),
+            pavement,
             network: Network::new(&data.links, &data.ribbons),
             data,
             bytes: OnceLock::new(),
@@ -89,6 +111,14 @@ impl Map {
         self.pavement.segments()
     }
 
+    pub fn tunnels(&self) -> &Tunnels {
+        &self.tunnels
+    }
+
+    pub fn labels(&self) -> &[Label] {
+        &self.data.labels
+    }
+
     pub fn network(&self) -> &Network {
         &self.network
     }
@@ -101,7 +131,7 @@ impl Map {
         &self.data.places
     }
 
-    /// The highest pavement at or below a point, or else the terrain.
+    /// The highest pavement at or below a point, or else the terrain. In a tunnel, its floor.
     pub fn surface_below(&self, point: Vec3) -> Surface {
         self.search_below(point, &mut Foothold::default())
     }
@@ -113,6 +143,10 @@ impl Map {
     }
 
     fn search_below(&self, point: Vec3, foothold: &mut Foothold) -> Surface {
+        if let Some(height) = self.tunnels.floor_under(point) {
+            let paved = self.pavement.below(point, height - TUNNEL_BANK_M);
+            return paved.map_or(Surface { height, normal: Vec3::Y, paved: false }, |it| it.0);
+        }
         let (height, slope) = self.data.terrain.height_and_slope(point.xz());
         let Some((surface, found)) = self.pavement.below(point, height) else {
             return Surface {
@@ -138,5 +172,6 @@ impl Map {
     /// Whether a point is under the sea, a lake or a river.
     pub fn is_under_water(&self, point: Vec3) -> bool {
         self.data.terrain.water_level(point.xz()).is_some_and(|level| point.y < level)
+            && self.tunnels.floor_under(point).is_none()
     }
 }

@@ -1,5 +1,6 @@
 //! The road network: links between nodes, and the long roads that they make up.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3Swizzles};
@@ -93,9 +94,26 @@ pub struct Link {
     pub width: f32,
     pub one_way: Option<Direction>,
     pub bridge: bool,
+    #[serde(skip)]
+    pub tunnel: bool,
+    #[serde(skip)]
+    pub closure: Option<Closure>,
+}
+
+/// Why no route takes a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closure {
+    /// By a sign or a barrier.
+    Barred,
+    /// It failed its test.
+    Undrivable,
 }
 
 impl Link {
+    pub fn is_open(&self) -> bool {
+        self.closure.is_none()
+    }
+
     pub(crate) fn stations<'a>(&self, ribbons: &'a [Ribbon]) -> &'a [Station] {
         &ribbons[self.ribbon].stations[self.points[0]..=self.points[self.points.len() - 1]]
     }
@@ -107,6 +125,9 @@ pub(crate) struct Links {
     pub links: Vec<Link>,
     /// Each road's run of links.
     pub roads: Vec<Range<usize>>,
+    /// Each is banned in the other direction too.
+    #[serde(skip)]
+    pub banned_turns: BTreeSet<[Travel; 2]>,
 }
 
 /// A link taken in one direction.
@@ -140,6 +161,7 @@ pub struct Road {
     pub links: Range<usize>,
     /// The width at its narrowest.
     pub width: f32,
+    pub is_open: bool,
     pub line: Line,
     /// How far along `line` each of the points that it was drawn with is.
     pub points: Vec<f32>,
@@ -170,6 +192,7 @@ pub struct Network {
     roads: Vec<Road>,
     /// For each node, the travels that leave it.
     exits: Vec<Vec<Travel>>,
+    banned_turns: BTreeSet<[Travel; 2]>,
     /// For each travel, its heading as it leaves its first node.
     departures: Vec<Vec2>,
     /// For each travel, what it costs a route.
@@ -198,7 +221,8 @@ impl Network {
             lines.iter().map(|l| l.points().iter().fold((Vec2::MAX, Vec2::MIN), widen)).collect();
         let roads = stored.roads.iter().map(|run| join(&links, run.clone(), ribbons)).collect();
         let buckets = Buckets::new(BUCKET_M, &bounds);
-        Self { links, lines, roads, exits, departures, costs, buckets }
+        let banned_turns = stored.banned_turns.clone();
+        Self { links, lines, roads, exits, banned_turns, departures, costs, buckets }
     }
 
     pub fn links(&self) -> &[Link] {
@@ -230,19 +254,38 @@ impl Network {
 
     /// The count of bridges, however many links each is made of.
     pub fn bridges(&self) -> usize {
-        let runs = self.links.chunk_by(|a, b| (a.ribbon, a.bridge) == (b.ribbon, b.bridge));
-        runs.filter(|run| run[0].bridge).count()
+        self.count_runs(|link| link.bridge)
     }
 
-    /// The links within `radius` of a point, each with its spot nearest the point.
+    pub fn tunnels(&self) -> usize {
+        self.count_runs(|link| link.tunnel)
+    }
+
+    fn count_runs(&self, is_kind: fn(&Link) -> bool) -> usize {
+        let runs = self.links.chunk_by(|a, b| (a.ribbon, is_kind(a)) == (b.ribbon, is_kind(b)));
+        runs.filter(|run| is_kind(&run[0])).count()
+    }
+
+    /// The links that routes may take.
+    pub fn open_links(&self) -> impl Iterator<Item = usize> {
+        (0..self.links.len()).filter(|&link| self.links[link].is_open())
+    }
+
+    fn is_banned(&self, into: Travel, out: Travel) -> bool {
+        self.banned_turns.contains(&[into, out])
+            || self.banned_turns.contains(&[out.reversed(), into.reversed()])
+    }
+
+    /// The open links within `radius` of a point, each with its spot nearest the point.
     pub fn links_near(&self, point: Vec2, radius: f32) -> Vec<(usize, crate::Projection)> {
         let near = self.buckets.around(point, radius).into_iter().map(|link| link as usize);
-        near.map(|link| (link, self.lines[link].project(point)))
+        near.filter(|&link| self.links[link].is_open())
+            .map(|link| (link, self.lines[link].project(point)))
             .filter(|(_, projection)| projection.away <= radius)
             .collect()
     }
 
-    /// The roads within `radius` of a point.
+    /// The open roads within `radius` of a point.
     pub fn roads_near(&self, point: Vec2, radius: f32) -> Vec<&Road> {
         let road_of = |link: usize| self.roads.partition_point(|road| road.links.end <= link);
         let mut near: Vec<usize> =
@@ -251,15 +294,26 @@ impl Network {
         near.into_iter().map(|road| &self.roads[road]).collect()
     }
 
-    /// The travels that can follow one, each with the angle of the turn into it.
+    /// The open travels that can follow one, each with the angle of the turn into it.
     pub fn turns_after(&self, travel: Travel) -> impl Iterator<Item = (Travel, f32)> {
         let back = travel.reversed();
         let arrival = -self.departures[back.index()];
         self.exits[self.links[back.link].nodes[back.direction as usize]]
             .iter()
-            .filter(move |&&next| next != back)
+            .filter(move |&&next| next != back && self.links[next.link].is_open())
+            .filter(move |&&next| !self.is_banned(travel, next))
             .map(move |&next| (next, arrival.angle_to(self.departures[next.index()]).abs()))
             .filter(|&(_, angle)| angle <= SHARPEST_TURN_RAD)
+    }
+
+    /// The change of heading from the end of one travel into the next; positive to the right.
+    pub(crate) fn turn_between(&self, into: Travel, out: Travel) -> f32 {
+        (-self.departures[into.reversed().index()]).angle_to(self.departures[out.index()])
+    }
+
+    /// The same from the start of a travel to its end.
+    pub(crate) fn bend_of(&self, travel: Travel) -> f32 {
+        -self.turn_between(travel, travel)
     }
 
     /// The travel that follows one with the least turn.
@@ -267,13 +321,17 @@ impl Network {
         self.turns_after(travel).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// The links of the largest set of public roads that are connected to one another.
+    /// The links of the largest set of open public roads that are connected to one another.
     pub fn main_links(&self) -> Vec<usize> {
         let is_public = |link: &usize| self.links[*link].class.is_public();
-        let public: Vec<usize> = (0..self.links.len()).filter(is_public).collect();
-        let neighbours = |link: &usize| {
-            let exits = self.links[*link].nodes.into_iter().flat_map(|node| &self.exits[node]);
-            exits.map(|exit| exit.link).filter(is_public)
+        let public: Vec<usize> = self.open_links().filter(is_public).collect();
+        let neighbours = |&link: &usize| {
+            let after = move |direction: Direction| {
+                let into = Travel { link, direction }.reversed();
+                let exits = self.exits[self.links[link].nodes[direction as usize]].iter();
+                exits.filter(move |it| self.links[it.link].is_open() && !self.is_banned(into, **it))
+            };
+            Direction::BOTH.into_iter().flat_map(after).map(|exit| exit.link).filter(is_public)
         };
         let mut seen = vec![false; self.links.len()];
         let mut main = (0.0, Vec::new());
@@ -304,6 +362,7 @@ fn join(all: &[Link], run: Range<usize>, ribbons: &[Ribbon]) -> Road {
     let along = |station: usize| line.distances()[station - first];
     Road {
         links: run,
+        is_open: links.iter().all(Link::is_open),
         width: links.iter().map(|link| link.width).fold(f32::MAX, f32::min),
         points: points.into_iter().map(along).collect(),
         link_starts: links.iter().map(|link| along(link.points[0])).collect(),

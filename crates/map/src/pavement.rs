@@ -18,7 +18,7 @@ pub(crate) struct Pavement {
     segments: Vec<[Vec3; 8]>,
     buckets: Buckets,
     /// Two for each segment, in the order that a wheel rolls over them. `None` where other
-    /// pavement, or the ground under a bridge, might be what lies below a point.
+    /// pavement, or the ground under a bridge or over a tunnel, might be what lies below a point.
     facets: Vec<Option<Facet>>,
 }
 
@@ -82,7 +82,7 @@ impl Pavement {
                         && pieces[first as usize].ribbon == pieces[last as usize].ribbon
                 };
                 let is_alone = buckets.lists_within(min, max).all(is_one_run)
-                    && piece.ends(ribbons).iter().all(|station| !station.bridge);
+                    && piece.ends(ribbons).iter().all(|station| !station.bridge && !station.tunnel);
                 [0, 1].map(|half| {
                     Facet::new(Ribbon::TRIANGLES[half].map(|at| corners[at])).filter(|_| is_alone)
                 })

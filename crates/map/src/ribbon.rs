@@ -9,6 +9,8 @@ use crate::Terrain;
 pub const SHOULDER_M: f32 = 1.25;
 /// How far a skirt spreads as it drops from the shoulder to the ground.
 pub(crate) const SKIRT_M: f32 = 1.0;
+/// Half a truck's width: the least room kept between a lane's middle and the carriageway's edge.
+pub const EDGE_ROOM_M: f32 = 1.25;
 const SKIRT_BURIAL_M: f32 = 0.15;
 const DECK_THICKNESS_M: f32 = 0.6;
 
@@ -25,6 +27,14 @@ pub struct Station {
     pub width: f32,
     /// Whether the ribbon spans the ground here instead of resting on it.
     pub bridge: bool,
+    /// Whether it runs under the ground here.
+    #[serde(skip)]
+    pub tunnel: bool,
+}
+
+/// How far right of a road's centre its right-hand lane is.
+pub fn lane_offset(width: f32) -> f32 {
+    (width / 4.0).min(width / 2.0 - EDGE_ROOM_M).max(0.0)
 }
 
 impl Station {
@@ -47,6 +57,9 @@ impl Station {
                 return top - Vec3::Y * DECK_THICKNESS_M;
             }
             let foot = self.across(side * (self.half_span() + SKIRT_M));
+            if self.tunnel {
+                return foot;
+            }
             foot.with_y(terrain.height(foot.xz()).min(top.y) - SKIRT_BURIAL_M)
         };
         [foot(-1.0), edge(-1.0), edge(1.0), foot(1.0)]
@@ -96,6 +109,10 @@ impl Segment {
     pub fn ends(self, ribbons: &[Ribbon]) -> [Station; 2] {
         let stations = &ribbons[self.ribbon].stations;
         [stations[self.station], stations[self.station + 1]]
+    }
+
+    pub fn is_bored(self, ribbons: &[Ribbon]) -> bool {
+        self.ends(ribbons).iter().all(|station| station.tunnel)
     }
 
     /// A box around the pavement and its skirts.

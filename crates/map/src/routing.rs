@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Direction, Link, Map, RoadClass, RoadPoint, RoadSpot, Station, Travel};
+use crate::{Direction, Link, Map, RoadClass, RoadPoint, RoadSpot, Station, TURN_RADIUS_M, Travel};
 
 /// A column is no faster than this on any road, so a bigger road is not worth a long detour.
 const COLUMN_SPEED: f32 = 15.0;
@@ -18,6 +18,10 @@ const TRACK_FACTOR: f32 = 1.4;
 const GRADE_STEP: f32 = 0.02;
 const EASY_GRADE: f32 = 0.14;
 const RIGHT_ANGLE_TURN_S: f32 = 8.0;
+/// Turns within this distance are cramped if, beyond that angle, they are tighter than a truck's circle.
+const CRAMPED_M: f32 = 45.0;
+const FREE_TURN_RAD: f32 = 100_f32.to_radians();
+const CRAMPED_TURN_S: f32 = 900.0;
 /// The cost of each metre between the destination and the road that a route ends on.
 const SHORTFALL_S_PER_M: f32 = 6.0;
 /// What a route pays for an end that is a last resort.
@@ -101,7 +105,9 @@ impl<'a> RoutesTo<'a> {
                 continue;
             }
             for (back, angle) in network.turns_after(travel.reversed()) {
-                let (before, cost) = (back.reversed(), f32::from_bits(bits) + turn_cost(angle));
+                let before = back.reversed();
+                let cramped = if routes.is_cramped(before, travel) { CRAMPED_TURN_S } else { 0.0 };
+                let cost = f32::from_bits(bits) + turn_cost(angle) + cramped;
                 if routes.onward[before.index()].is_none_or(|(known, _)| cost < known) {
                     routes.onward[before.index()] = Some((cost, travel));
                     let through =
@@ -113,6 +119,24 @@ impl<'a> RoutesTo<'a> {
             }
         }
         routes
+    }
+
+    /// Whether a turn and those that follow it come too fast for a truck, as round a traffic island.
+    /// Each turn alone is flared, but no pavement is laid for them together.
+    fn is_cramped(&self, into: Travel, mut out: Travel) -> bool {
+        let network = self.map.network();
+        let (mut turned, mut length) = (network.turn_between(into, out), 0.0);
+        loop {
+            length += network.line(out.link).length().max(1.0);
+            let Some((_, next)) = self.onward[out.index()].filter(|_| length < CRAMPED_M) else {
+                return false;
+            };
+            turned += network.bend_of(out) + network.turn_between(out, next);
+            if (turned.abs() - FREE_TURN_RAD) * TURN_RADIUS_M > length {
+                return true;
+            }
+            out = next;
+        }
     }
 
     /// Whether any road is within reach of the destination.

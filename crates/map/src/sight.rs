@@ -16,14 +16,17 @@ pub struct Woods {
 pub const STANDING_EYES_M: f32 = 1.6;
 
 impl Map {
-    /// Whether a line stays above the terrain, and passes through no more wood than can be seen through.
+    /// Whether a line stays above the terrain or in a tunnel, and passes through no more wood than can be seen through.
     pub fn is_open_between(&self, from: Vec3, to: Vec3, woods: Woods) -> bool {
         let length = from.xz().distance(to.xz());
-        let steps = (length / (CELL_M / 2.0)).ceil().max(1.0);
+        let steps = (length.max((from.y - to.y).abs()) / (CELL_M / 2.0)).ceil().max(1.0);
         let mut wood = 0.0;
         (0..steps as u32).all(|step| {
             let at = from.lerp(to, (step as f32 + 0.5) / steps);
             let clearance = at.y - self.terrain().height(at.xz());
+            if clearance <= 0.0 {
+                return self.tunnels().floor_under(at).is_some();
+            }
             // No tree grows on a road, whatever the cover says.
             if clearance < woods.height
                 && self.terrain().cover(at.xz()) == Cover::Wood
@@ -31,7 +34,7 @@ impl Map {
             {
                 wood += length / steps;
             }
-            clearance > 0.0 && wood <= woods.depth
+            wood <= woods.depth
         })
     }
 }

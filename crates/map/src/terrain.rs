@@ -9,6 +9,8 @@ use crate::MAX_SIDE_M;
 pub const CELL_M: f32 = 4.0;
 /// How far a lake's or river's surface is above its bed.
 const INLAND_WATER_DEPTH_M: f32 = 1.2;
+/// Land that is higher than this needs no dyke.
+const DRY_M: f32 = 0.5;
 const STEPS_PER_METRE: f32 = 100.0;
 
 /// What covers the ground. The order of the variants is part of the map file.
@@ -16,7 +18,7 @@ const STEPS_PER_METRE: f32 = 100.0;
 pub enum Cover {
     Open,
     Wood,
-    /// A lake or river. The sea is wherever the ground is below zero.
+    /// A lake or river. The sea is no cover: see [`Terrain::is_sea`].
     Water,
     Field,
 }
@@ -28,6 +30,8 @@ pub struct Terrain {
     vertices: IVec2,
     pub(crate) heights: Vec<f32>,
     pub(crate) cover: Vec<Cover>,
+    /// Whether the sea is kept from each vertex, however low it lies. Empty if from none.
+    pub(crate) land: Vec<bool>,
 }
 
 impl Terrain {
@@ -35,7 +39,8 @@ impl Terrain {
     pub fn from_fn(size: Vec2, mut height: impl FnMut(Vec2) -> f32) -> Self {
         let vertices = (size / CELL_M).ceil().as_ivec2().max(IVec2::ONE) + 1;
         let count = vertices.element_product() as usize;
-        let mut terrain = Self { vertices, heights: Vec::new(), cover: vec![Cover::Open; count] };
+        let cover = vec![Cover::Open; count];
+        let mut terrain = Self { vertices, heights: Vec::new(), cover, land: Vec::new() };
         let half = terrain.size() / 2.0;
         terrain.heights = terrain.vertices_within(-half, half).map(|(_, at)| height(at)).collect();
         terrain
@@ -74,14 +79,38 @@ impl Terrain {
     }
 
     pub fn cover(&self, point: Vec2) -> Cover {
-        let (cell, within) = self.cell(point);
-        self.cover[self.index(cell + (within + 0.5).as_ivec2())]
+        self.cover[self.nearest_vertex(point)]
+    }
+
+    /// The sea is wherever the ground is below zero and is not kept dry.
+    pub fn is_sea(&self, point: Vec2) -> bool {
+        self.height(point) < 0.0 && !self.is_kept_dry(point)
+    }
+
+    /// Whether the sea is kept from a point, as from land behind a dyke.
+    pub fn is_kept_dry(&self, point: Vec2) -> bool {
+        !self.land.is_empty() && self.land[self.nearest_vertex(point)]
+    }
+
+    /// Gives each vertex, by its index and height, a new height and whether it is kept dry.
+    pub fn shape_shore(&mut self, shape: impl Fn(usize, f32) -> (f32, bool)) {
+        (self.heights, self.land) =
+            self.heights.iter().enumerate().map(|(index, &height)| shape(index, height)).unzip();
+    }
+
+    /// The share of the map that is under the sea, a lake or a river.
+    pub fn water_fraction(&self) -> f32 {
+        let is_wet = |&index: &usize| {
+            let is_sea = self.heights[index] < 0.0 && self.land.get(index) != Some(&true);
+            is_sea || self.cover[index] == Cover::Water
+        };
+        (0..self.heights.len()).filter(is_wet).count() as f32 / self.heights.len() as f32
     }
 
     /// The height of the water's surface, where there is water.
     pub fn water_level(&self, point: Vec2) -> Option<f32> {
         let ground = self.height(point);
-        if ground < 0.0 {
+        if ground < 0.0 && !self.is_kept_dry(point) {
             Some(0.0)
         } else {
             (self.cover(point) == Cover::Water).then_some(ground + INLAND_WATER_DEPTH_M)
@@ -124,6 +153,13 @@ impl Terrain {
             if *cover == Cover::Water {
                 *height -= INLAND_WATER_DEPTH_M;
             }
+        }
+    }
+
+    /// Where all land is well above the sea, height alone tells them apart.
+    pub(crate) fn forget_needless_dykes(&mut self) {
+        if self.land.iter().zip(&self.heights).all(|(&land, &height)| !land || height > DRY_M) {
+            self.land = Vec::new();
         }
     }
 
@@ -171,7 +207,12 @@ impl Terrain {
         (east + rise.dot(within - Vec2::X), rise / CELL_M)
     }
 
-    fn cell(&self, point: Vec2) -> (IVec2, Vec2) {
+    fn nearest_vertex(&self, point: Vec2) -> usize {
+        let (cell, within) = self.cell(point);
+        self.index(cell + (within + 0.5).as_ivec2())
+    }
+
+    pub(crate) fn cell(&self, point: Vec2) -> (IVec2, Vec2) {
         let scaled = (point + self.size() / 2.0) / CELL_M;
         let cell = scaled.as_ivec2().clamp(IVec2::ZERO, self.vertices - 2);
         (cell, (scaled - cell.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE))
@@ -231,6 +272,6 @@ impl TryFrom<PackedTerrain> for Terrain {
             steps = steps.wrapping_add(rise);
             steps as f32 / STEPS_PER_METRE
         });
-        Ok(Self { vertices, heights: heights.collect(), cover })
+        Ok(Self { vertices, heights: heights.collect(), cover, land: Vec::new() })
     }
 }

@@ -44,7 +44,7 @@ pub use drivetrain::{Condition, Controls};
 pub use scenery::SceneryShapes;
 pub use space::{Obstacle, Space, UprightBox};
 pub use step::Jumped;
-pub use wheels::Wheels;
+pub use wheels::{STEERING_TIME_S, Wheels};
 
 pub const GRAVITY: f32 = 9.81;
 

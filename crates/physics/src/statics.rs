@@ -1,8 +1,8 @@
 //! Colliders for a map's ground and scenery.
 
-use dragnet_map::{CELL_M, Map, PowerLine, Ribbon, Terrain, Tree};
+use dragnet_map::{CELL_M, Map, PowerLine, Ribbon, Tree};
 use glam::{IVec2, Vec2, Vec3};
-use rapier3d::parry::shape::{HeightFieldFlags, TriMeshFlags};
+use rapier3d::parry::shape::{HeightField, HeightFieldCellStatus, HeightFieldFlags, TriMeshFlags};
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 
@@ -28,7 +28,10 @@ pub(crate) fn world_of(
 }
 
 pub(crate) fn ground(map: &Map) -> impl Iterator<Item = (Obstacle, ColliderBuilder)> {
-    tiles(map.terrain()).chain(pavement(map)).map(|collider| (Obstacle::Ground, collider))
+    tiles(map)
+        .chain(pavement(map))
+        .chain(tunnel_linings(map))
+        .map(|collider| (Obstacle::Ground, collider))
 }
 
 pub(crate) fn scenery(map: &Map) -> Vec<(Obstacle, ColliderBuilder)> {
@@ -72,7 +75,8 @@ pub(crate) fn scenery(map: &Map) -> Vec<(Obstacle, ColliderBuilder)> {
     all
 }
 
-fn tiles(terrain: &Terrain) -> impl Iterator<Item = ColliderBuilder> {
+fn tiles(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
+    let terrain = map.terrain();
     let cells = terrain.vertices() - 1;
     let starts = |count: i32| (0..count).step_by(TILE_CELLS as usize);
     let corners = starts(cells.y).flat_map(move |z| starts(cells.x).map(move |x| IVec2::new(x, z)));
@@ -84,13 +88,27 @@ fn tiles(terrain: &Terrain) -> impl Iterator<Item = ColliderBuilder> {
         let size = span.as_vec2() * CELL_M;
         let centre = terrain.vertex_position(corner) + size / 2.0;
         let scale = Vec3::new(size.x, 1.0, size.y);
-        ColliderBuilder::heightfield_with_flags(
-            heights,
-            scale,
-            HeightFieldFlags::FIX_INTERNAL_EDGES,
-        )
-        .translation(Vec3::new(centre.x, 0.0, centre.y))
-        .collision_groups(AS_UNDERFOOT)
+        let mut field =
+            HeightField::with_flags(heights, scale, HeightFieldFlags::FIX_INTERNAL_EDGES);
+        for cell in map.tunnels().mouths().map(|cell| cell - corner) {
+            if cell.min_element() >= 0 && cell.cmplt(span).all() {
+                let (row, column) = (cell.y as usize, cell.x as usize);
+                field.set_cell_status(row, column, HeightFieldCellStatus::CELL_REMOVED);
+            }
+        }
+        ColliderBuilder::new(SharedShape::new(field))
+            .translation(Vec3::new(centre.x, 0.0, centre.y))
+            .collision_groups(AS_UNDERFOOT)
+    })
+}
+
+fn tunnel_linings(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
+    map.tunnels().panels().chunks(SEGMENTS_PER_MESH).filter_map(|panels| {
+        let origin = panels[0][0];
+        let vertices = panels.iter().flatten().map(|&corner| corner - origin).collect();
+        let triangles = (0..panels.len() as u32)
+            .flat_map(|panel| [[0, 1, 2], [0, 2, 3]].map(|it| it.map(|corner| panel * 4 + corner)));
+        Some(ColliderBuilder::trimesh(vertices, triangles.collect()).ok()?.translation(origin))
     })
 }
 

@@ -14,7 +14,7 @@ use crate::traction::{Wrench, solve};
 use crate::{Chassis, Controls, Motion};
 
 /// The time that the steering takes from straight ahead to full lock.
-const STEERING_TIME_S: f32 = 1.0;
+pub const STEERING_TIME_S: f32 = 1.0;
 
 /// What the running gear remembers from one tick to the next.
 #[derive(Component, Serialize, Deserialize)]

@@ -151,8 +151,7 @@ fn place_camera(
     };
     let (target, rotation) =
         (focus + Vec3::Y * SUBJECT_HEIGHT_M, Quat::from_euler(EulerRot::YXZ, turn, -height, 0.0));
-    let eye = target + rotation * Vec3::Z * view.distance;
-    let eye = eye.with_y(eye.y.max(landscape.height(eye.xz()).max(0.0) + MIN_HEADROOM_M));
+    let eye = clear_of_ground(&landscape, target, rotation * Vec3::Z * view.distance);
     let (mut transform, mut fog) = camera.into_inner();
     *transform = Transform::from_translation(eye).looking_at(target, rotation * Vec3::Y);
     // Haze is counted from the subject, so that the camera can draw back through it.
@@ -161,4 +160,19 @@ fn place_camera(
         _ => (300.0 + 1.5 * view.distance, CLEAR_M + 4.0 * view.distance),
     };
     fog.falloff = FogFalloff::Linear { start, end };
+}
+
+/// Where the camera stands for an offset from its target. It follows a target into a tunnel.
+fn clear_of_ground(landscape: &Landscape, target: Vec3, offset: Vec3) -> Vec3 {
+    if landscape.is_in_tunnel(target) {
+        let step = offset.with_y(0.0).normalize_or_zero() * 0.5 + Vec3::Y * 0.08;
+        let behind = (1..=24_u8).map(|steps| target + step * f32::from(steps));
+        return behind
+            .take_while(|&eye| landscape.is_in_tunnel(eye + step))
+            .last()
+            .unwrap_or(target + step);
+    }
+    let eye = target + offset;
+    let ground = landscape.water_level(eye.xz()).unwrap_or(landscape.height(eye.xz()));
+    eye.with_y(eye.y.max(ground + MIN_HEADROOM_M))
 }

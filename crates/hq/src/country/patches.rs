@@ -127,7 +127,7 @@ impl Patches {
 fn survey(map: &Map, middle: Vec2) -> Patch {
     let (terrain, share) = (map.terrain(), 1.0 / (SAMPLES * SAMPLES) as f32);
     let height = terrain.height(middle);
-    let mut patch = Patch { height, screen: 0.0, is_wet: height < 0.0 };
+    let mut patch = Patch { height, screen: 0.0, is_wet: terrain.is_sea(middle) };
     for sample in 0..SAMPLES * SAMPLES {
         let offset = IVec2::new(sample % SAMPLES, sample / SAMPLES) - SAMPLES / 2;
         match terrain.cover(middle + offset.as_vec2() * PATCH_M / SAMPLES as f32) {

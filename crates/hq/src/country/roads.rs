@@ -22,7 +22,7 @@ impl Roads {
     pub(super) fn of(map: &Map, walks: &Walks, top_speed: f32) -> Self {
         let network = map.network();
         let (mut points, mut joins, mut junctions) = (Vec::new(), Vec::new(), BTreeMap::new());
-        for (index, link) in network.links().iter().enumerate() {
+        for (index, link) in network.open_links().map(|it| (it, &network.links()[it])) {
             let (line, [first, last]) = (network.line(index), network.nodes(index));
             let pieces = (line.length() / SPACING_M).ceil().max(1.0) as u32;
             let piece = line.length() / pieces as f32;

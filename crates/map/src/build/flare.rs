@@ -16,29 +16,41 @@ const FLARE_WIDTH_M: f32 = 6.0;
 /// Eased points of run-in at each end of a flare, over which it narrows to the road's width.
 const RUN_IN_POINTS: usize = 2;
 
+/// The way from one ribbon into another at a junction.
+pub(super) struct Turn {
+    pub travels: [Travel; 2],
+    angle: f32,
+    /// From well before the junction to well after it.
+    pub stations: Vec<Station>,
+    /// The junction's own station.
+    pub node: usize,
+}
+
 pub(super) fn flare_corners(ribbons: &[Ribbon], links: &Links) -> Vec<Ribbon> {
     let network = Network::new(links, ribbons);
-    let mut flares: Vec<Ribbon> =
-        ribbons.iter().flat_map(|ribbon| flares_along(&ribbon.stations, None)).collect();
-    let travels = (0..links.links.len())
+    let in_bends = ribbons.iter().flat_map(|ribbon| flares_along(&ribbon.stations, None));
+    let sharp = turns(&network, ribbons).filter(|turn| turn.angle > GENTLE_TURN_RAD);
+    in_bends.chain(sharp.flat_map(|turn| flares_along(&turn.stations, Some(turn.node)))).collect()
+}
+
+/// Each turn between open links, in one of its two directions.
+pub(super) fn turns(network: &Network, ribbons: &[Ribbon]) -> impl Iterator<Item = Turn> {
+    let travels = (network.open_links())
         .flat_map(|link| Direction::BOTH.map(|direction| Travel { link, direction }));
-    for into in travels {
-        for (out, angle) in network.turns_after(into) {
-            let [a, b] = [into, out].map(|travel| &links.links[travel.link]);
-            let is_one_ribbon = a.ribbon == b.ribbon
-                && into.direction == out.direction
-                && into.link.abs_diff(out.link) == 1;
-            // Each turn comes up once from each side.
-            if into.reversed() < out && angle > GENTLE_TURN_RAD && !is_one_ribbon {
-                let mut stations = arm(&network, ribbons, into.reversed());
-                stations.reverse();
-                let node = stations.len() - 1;
-                stations.extend(&arm(&network, ribbons, out)[1..]);
-                flares.extend(flares_along(&stations, Some(node)));
-            }
-        }
-    }
-    flares
+    let pairs = travels.flat_map(|into| network.turns_after(into).map(move |out| (into, out)));
+    pairs.filter_map(move |(into, (out, angle))| {
+        let [a, b] = [into, out].map(|travel| &network.links()[travel.link]);
+        let is_one_ribbon = a.ribbon == b.ribbon
+            && into.direction == out.direction
+            && into.link.abs_diff(out.link) == 1;
+        (into.reversed() < out && !is_one_ribbon).then(|| {
+            let mut stations = arm(network, ribbons, into.reversed());
+            stations.reverse();
+            let node = stations.len() - 1;
+            stations.extend(&arm(network, ribbons, out)[1..]);
+            Turn { travels: [into, out], angle, stations, node }
+        })
+    })
 }
 
 /// The stations from the start of a travel for about `ARM_M`, going straight on at junctions.

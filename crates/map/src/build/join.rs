@@ -9,6 +9,8 @@ use crate::Line;
 const THROUGH_TURN_RAD: f32 = 50_f32.to_radians();
 /// A step down in class counts as this much turn, so a main road keeps to itself.
 const CLASS_STEP_RAD: f32 = 0.25;
+/// A barred way counts as this many classes lower.
+const BARRED_STEPS: u8 = 8;
 const HEADING_REACH_M: f32 = 10.0;
 
 /// A piece's index, and 0 for its start or 1 for its end.
@@ -51,14 +53,16 @@ fn pair_ends(pieces: &[Piece]) -> Vec<[Option<End>; 2]> {
         for (index, &(_, one)) in meeting.iter().enumerate() {
             for &(_, other) in &meeting[index + 1..] {
                 let turn = headings[one.0][one.1].angle_to(-headings[other.0][other.1]).abs();
-                let [a, b] = [one, other].map(|end| pieces[end.0].way.class);
+                let [a, b] = [one, other].map(|end| &pieces[end.0].way);
                 let only_public = a.is_public()
                     && b.is_public()
-                    && meeting.iter().filter(|m| pieces[m.1.0].way.class.is_public()).count() == 2;
+                    && meeting.iter().filter(|m| pieces[m.1.0].way.is_public()).count() == 2;
                 if meeting.len() == 2
                     || turn < THROUGH_TURN_RAD * if only_public { 2.0 } else { 1.0 }
                 {
-                    let steps = f32::from(a.max(b) as u8) + f32::from((a as u8).abs_diff(b as u8));
+                    let [a, b] =
+                        [a, b].map(|way| way.class as u8 + BARRED_STEPS * u8::from(way.is_barred));
+                    let steps = f32::from(a.max(b) + a.abs_diff(b));
                     pairs.push((!only_public, turn + steps * CLASS_STEP_RAD, one, other));
                 }
             }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::noding::Piece;
 use crate::network::Links;
-use crate::{Link, Ribbon, Station};
+use crate::{Closure, Link, Ribbon, Span, Station};
 
 const STATION_SPACING_M: f32 = 4.0;
 /// A ribbon runs on this far past its last node, so that it overlaps whatever it meets there.
@@ -22,8 +22,15 @@ const NARROW_M: f32 = 4.0;
 const LONG_ROAD_M: f32 = 2000.0;
 const LONG_ROAD_POINTS: usize = 64;
 
-/// The ribbons, their links, and the level of each link.
-pub(super) fn lay_ribbons(chains: &[Vec<Piece>]) -> (Vec<Ribbon>, Links, Vec<Vec<u8>>) {
+/// The roads in plan view.
+pub(super) struct Layout {
+    pub ribbons: Vec<Ribbon>,
+    pub links: Links,
+    /// The level at each station of each ribbon.
+    pub levels: Vec<Vec<i8>>,
+}
+
+pub(super) fn lay_ribbons(chains: &[Vec<Piece>]) -> Layout {
     let mut stored = Links::default();
     let (mut ribbons, mut levels) = (Vec::new(), Vec::new());
     for chain in chains {
@@ -32,7 +39,7 @@ pub(super) fn lay_ribbons(chains: &[Vec<Piece>]) -> (Vec<Ribbon>, Links, Vec<Vec
         ribbons.push(ribbon);
         levels.push(ribbon_levels);
     }
-    (ribbons, stored, levels)
+    Layout { ribbons, links: stored, levels }
 }
 
 fn divide_into_roads(chain: &[Piece], stored: &mut Links) {
@@ -58,7 +65,7 @@ fn divide_into_roads(chain: &[Piece], stored: &mut Links) {
 }
 
 /// One ribbon, and the level at each of its stations.
-fn lay(chain: &[Piece], ribbon: usize, links: &mut Vec<Link>) -> (Ribbon, Vec<u8>) {
+fn lay(chain: &[Piece], ribbon: usize, links: &mut Vec<Link>) -> (Ribbon, Vec<i8>) {
     let mut drawn = vec![chain[0].way.points[0]];
     drawn.extend(chain.iter().flat_map(|piece| &piece.way.points[1..]));
     let cap = |end: Vec2, inner: Vec2| end + (end - inner).normalize() * END_CAP_M;
@@ -72,8 +79,17 @@ fn lay(chain: &[Piece], ribbon: usize, links: &mut Vec<Link>) -> (Ribbon, Vec<u8
             points.push(plan.len() - 1);
             segment += 1;
         }
-        let (class, width, one_way, bridge) = (way.class, way.width, way.one_way, way.level > 0);
-        links.push(Link { ribbon, points, nodes: *nodes, class, width, one_way, bridge });
+        links.push(Link {
+            ribbon,
+            points,
+            nodes: *nodes,
+            class: way.class,
+            width: way.width,
+            one_way: way.one_way,
+            bridge: way.span == Span::Bridge,
+            tunnel: way.span == Span::Tunnel,
+            closure: way.is_barred.then_some(Closure::Barred),
+        });
     }
     plan.push((cap(drawn[segment], drawn[segment - 1]), &chain[chain.len() - 1].way));
 
@@ -83,7 +99,8 @@ fn lay(chain: &[Piece], ribbon: usize, links: &mut Vec<Link>) -> (Ribbon, Vec<u8
             right: Vec2::X,
             bank: 0.0,
             width: way.width,
-            bridge: way.level > 0,
+            bridge: way.span == Span::Bridge,
+            tunnel: way.span == Span::Tunnel,
         })
         .collect();
     for index in 1..stations.len() {

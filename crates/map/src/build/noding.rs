@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 
 use super::Way;
 use crate::line::crossing;
-use crate::{Buckets, Direction, nearest_on_segment};
+use crate::{Buckets, nearest_on_segment};
 
 /// Roads stop this far inside the map, so their shoulders have ground under them.
 const EDGE_MARGIN_M: f32 = 8.0;
@@ -21,17 +21,6 @@ const BUCKET_M: f32 = 64.0;
 pub(super) struct Piece {
     pub way: Way,
     pub nodes: [usize; 2],
-}
-
-impl Way {
-    pub(super) fn reverse(&mut self) {
-        self.points.reverse();
-        self.one_way = self.one_way.map(Direction::reversed);
-    }
-
-    fn with_points(&self, points: Vec<Vec2>) -> Self {
-        Self { points, ..*self }
-    }
 }
 
 pub(super) fn split_at_junctions(mut ways: Vec<Way>, size: Vec2) -> Vec<Piece> {
@@ -80,7 +69,7 @@ fn sort_by_geometry(ways: &mut [Way]) {
     }
     ways.sort_by_cached_key(|way| {
         let shape: Vec<_> = way.points.iter().copied().map(key).collect();
-        (way.class, shape, way.width.to_bits(), way.level, way.one_way)
+        (way.class, shape, way.width.to_bits(), way.level, way.one_way, way.span, way.is_barred)
     });
 }
 
@@ -106,17 +95,26 @@ fn clip(way: &Way, half: Vec2) -> Vec<Way> {
 
 /// Makes nearly equal points equal, and drops the ways that this leaves with no length.
 fn weld(ways: &mut Vec<Way>) {
-    let mut known: HashMap<IVec2, Vec<Vec2>> = HashMap::new();
-    for point in ways.iter_mut().flat_map(|way| &mut way.points) {
+    let mut known: HashMap<IVec2, Vec<(Vec2, Option<i8>)>> = HashMap::new();
+    let points = ways.iter_mut().flat_map(|way| {
+        // An end may meet a way of any level. Other points only pass over or under one.
+        let (level, inner) = (way.level, 1..way.points.len() - 1);
+        way.points
+            .iter_mut()
+            .enumerate()
+            .map(move |(i, it)| (it, inner.contains(&i).then_some(level)))
+    });
+    for (point, level) in points {
         let cell_of = |offset: (f32, f32)| (*point + Vec2::from(offset) * SAME_POINT_M).floor();
         let twin = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)]
             .into_iter()
             .filter_map(|offset| known.get(&cell_of(offset).as_ivec2()))
             .flatten()
-            .find(|other| other.distance(*point) < SAME_POINT_M);
+            .filter(|other| other.1.zip(level).is_none_or(|(a, b)| a == b))
+            .find(|other| other.0.distance(*point) < SAME_POINT_M);
         match twin {
-            Some(&twin) => *point = twin,
-            None => known.entry(point.floor().as_ivec2()).or_default().push(*point),
+            Some(&(twin, _)) => *point = twin,
+            None => known.entry(point.floor().as_ivec2()).or_default().push((*point, level)),
         }
     }
     ways.iter_mut().for_each(|way| way.points.dedup());

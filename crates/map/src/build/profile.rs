@@ -5,6 +5,8 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
+use super::boring;
+use super::mending::Mends;
 use super::solver::{Bound, LeastSquares};
 use crate::line::crossing;
 use crate::network::Links;
@@ -14,6 +16,8 @@ use crate::{Buckets, Ribbon, Station, Terrain, nearest_on_segment};
 /// Roads are cut and filled towards the first grade where that takes little earth, and towards the
 /// second even where it takes much. Each figure after a grade scales the earth that may be moved.
 const GRADE_LIMITS: [(f64, f64); 2] = [(0.075, 0.5), (0.16, 6.0)];
+/// Each failure adds this many times the usual weight to smoothness.
+const MENDED_STIFFNESS: f64 = 3.0;
 const HEADROOM_M: f64 = 5.5;
 const FREEBOARD_M: f64 = 1.0;
 const BRIDGE_FREEBOARD_M: f64 = 2.5;
@@ -25,7 +29,7 @@ const MEETING_WEIGHT: f64 = 2e5;
 /// The weight of a level cross-section, over the smoothing length squared.
 const BANK_WEIGHT: f64 = 4.0;
 const BANK_EASING_M: f64 = 10.0;
-/// Flares follow the roads that they overlap, and a bridge pays no heed to the ground under it.
+/// Flares follow the roads that they overlap, and a bridge or a tunnel pays no heed to the ground.
 const FLARE_SHARE: f64 = 0.02;
 const BRIDGE_GROUND_SHARE: f64 = 0.002;
 const BUCKET_M: f32 = 16.0;
@@ -45,6 +49,7 @@ pub(super) struct Survey<'a> {
     /// The ribbons after this many are flares.
     roads: usize,
     flyovers: Vec<Flyover>,
+    mends: &'a Mends,
 }
 
 /// The equations, and where each ribbon's unknowns start.
@@ -71,16 +76,17 @@ impl Equations {
 
 impl<'a> Survey<'a> {
     pub fn new(
-        terrain: &'a Terrain,
-        spacing_m: f32,
+        (terrain, spacing_m): (&'a Terrain, f32),
         ribbons: &[Ribbon],
-        levels: &[Vec<u8>],
+        levels: &[Vec<i8>],
+        mends: &'a Mends,
     ) -> Self {
         let (segments, buckets) = file_segments(ribbons);
         let level = |segment: Segment| levels[segment.ribbon][segment.station + 1];
         let line = |segment: Segment| segment.ends(ribbons).map(|station| station.at.xz());
         let mut flyovers = Vec::new();
-        for &upper in segments.iter().filter(|&&segment| level(segment) > 0) {
+        let lowest = levels.iter().flatten().copied().min().unwrap_or(0);
+        for &upper in segments.iter().filter(|&&segment| level(segment) > lowest) {
             let over = line(upper);
             for lower in buckets.within(over[0].min(over[1]), over[0].max(over[1])) {
                 let lower = segments[lower as usize];
@@ -95,7 +101,7 @@ impl<'a> Survey<'a> {
             }
         }
         let smoothing_m = f64::from(spacing_m * 0.45).clamp(18.0, 40.0);
-        Self { terrain, smoothing_m, roads: ribbons.len(), flyovers }
+        Self { terrain, smoothing_m, roads: ribbons.len(), flyovers, mends }
     }
 
     /// A first answer, in which roads meet only at their nodes.
@@ -111,6 +117,9 @@ impl<'a> Survey<'a> {
             }
         }
         equations.solve(ribbons, |station| self.terrain.height(station.at.xz()));
+        ribbons
+            .iter_mut()
+            .for_each(|ribbon| boring::open_shallow_ends(self.terrain, &mut ribbon.stations));
     }
 
     /// The final answer, in which ribbons agree wherever they overlap on one level.
@@ -127,6 +136,10 @@ impl<'a> Survey<'a> {
                         near.filter(|s| s.ribbon != ribbon || s.station.abs_diff(index) > 3);
                     for (other, along, aside) in overlaps(ribbons, others, point) {
                         let rise = station.at.y - other.ends(ribbons)[0].at.y;
+                        if rise.abs() > TWO_LEVELS_M && (station.tunnel || other.is_bored(ribbons))
+                        {
+                            continue;
+                        }
                         if rise.abs() > TWO_LEVELS_M && self.is_near_flyover(point) {
                             spans.extend((rise > 0.0).then_some((ribbon, index)));
                             continue;
@@ -167,6 +180,12 @@ impl<'a> Survey<'a> {
         for (index, ribbon) in ribbons.iter().enumerate() {
             let first = equations.height(index, 0);
             self.shape(&mut equations.problem, first, &ribbon.stations, index >= self.roads);
+            self.mends.hold(
+                &mut equations.problem,
+                (first, self.smoothing_m),
+                (index, &ribbon.stations),
+            );
+            boring::dive(self.terrain, &mut equations.problem, first, &ribbon.stations);
         }
         for Flyover { upper, lower, .. } in &self.flyovers {
             let [upper, lower] = [upper, lower].map(|s| equations.height(s.ribbon, s.station));
@@ -186,20 +205,18 @@ impl<'a> Survey<'a> {
     ) {
         let share = if is_flare { FLARE_SHARE } else { 1.0 };
         let area = self.smoothing_m * self.smoothing_m;
-        let run = |index: usize| {
-            let index = index.min(stations.len() - 2);
-            f64::from(stations[index].at.xz().distance(stations[index + 1].at.xz())).max(0.25)
-        };
+        let run = |index: usize| run_after(stations, index);
         for (index, station) in stations.iter().enumerate() {
             let (height, bank, ahead) = (first + index * 2, first + index * 2 + 1, run(index));
             let point = station.at.xz();
             let ground = if is_flare { station.at.y } else { self.terrain.height(point) };
-            let heed = if station.bridge { BRIDGE_GROUND_SHARE } else { share };
+            let heed = if station.bridge || station.tunnel { BRIDGE_GROUND_SHARE } else { share };
             problem.pull(&[(height, 1.0)], ground.into(), heed * ahead);
             let level = share * BANK_WEIGHT * area * ahead;
             problem.pull(&[(bank, 1.0)], 0.0, level);
             let water = self.terrain.water_level(point);
-            if water.is_some() || ground < 5.0 {
+            let is_coastal = ground < 5.0 && !self.terrain.is_kept_dry(point);
+            if (water.is_some() || is_coastal) && !station.tunnel {
                 let spans = station.bridge && water.is_some();
                 let freeboard = if spans { BRIDGE_FREEBOARD_M } else { FREEBOARD_M };
                 problem
@@ -219,10 +236,17 @@ impl<'a> Survey<'a> {
                 let behind = run(index - 1);
                 let (back, on) = (1.0 / behind, 1.0 / ahead);
                 let bend = [(height - 2, back), (height, -back - on), (height + 2, on)];
-                problem.pull(&bend, 0.0, share * area * area * 2.0 / (behind + ahead));
+                let stiffness = share + MENDED_STIFFNESS * self.mends.urgency(point);
+                problem.pull(&bend, 0.0, stiffness * area * area * 2.0 / (behind + ahead));
             }
         }
     }
+}
+
+/// The distance to the next station, or from the last but one.
+pub(super) fn run_after(stations: &[Station], index: usize) -> f64 {
+    let index = index.min(stations.len() - 2);
+    f64::from(stations[index].at.xz().distance(stations[index + 1].at.xz())).max(0.25)
 }
 
 fn at_least(min: f64) -> Bound {

@@ -39,9 +39,14 @@ pub(super) fn convert(old: v1::Map) -> Result<MapData, &'static str> {
         }),
         terrain: terrain.try_into()?,
         ribbons: all(old.ribbons, |stations| Ribbon { stations: all(stations, station) }),
-        links: Links { links: all(old.links, link), roads: all(old.roads, |it| it.0..it.1) },
+        links: Links {
+            links: all(old.links, link),
+            roads: all(old.roads, |it| it.0..it.1),
+            ..Links::default()
+        },
         scenery,
         places: old.places.into_iter().map(|(name, at)| (name, at.into())).collect(),
+        labels: Vec::new(),
     })
 }
 
@@ -59,7 +64,7 @@ fn cover(old: v1::Cover) -> Cover {
 }
 
 fn station(v1::Station { at, right, bank, width, bridge }: v1::Station) -> Station {
-    Station { at: at.into(), right: right.into(), bank, width, bridge }
+    Station { at: at.into(), right: right.into(), bank, width, bridge, tunnel: false }
 }
 
 fn link(v1::Link { ribbon, points, nodes, class, width, one_way, bridge }: v1::Link) -> Link {
@@ -77,5 +82,5 @@ fn link(v1::Link { ribbon, points, nodes, class, width, one_way, bridge }: v1::L
         v1::Direction::Forward => Direction::Forward,
         v1::Direction::Backward => Direction::Backward,
     });
-    Link { ribbon, points, nodes, class, width, one_way, bridge }
+    Link { ribbon, points, nodes, class, width, one_way, bridge, tunnel: false, closure: None }
 }

@@ -2,6 +2,7 @@
 
 mod from_v1;
 mod v1;
+mod v2;
 
 use std::io::{self, Read, Write};
 
@@ -15,17 +16,19 @@ use crate::{Map, Ribbon};
 
 /// The first bytes of every map file.
 pub const MAP_MAGIC: &[u8; 12] = b"dragnet-map\n";
-/// Any change to what `MapData` writes needs the next version, and a reader beside `v1`.
-const VERSION: u32 = 1;
+/// `MapData` writes version 1's layout, and `v2` what follows it. Anything more needs the next version.
+const VERSION: u32 = 2;
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 const MAX_STATION_GAP_M: f32 = 30.0;
+/// Far over what is ever built. It bounds the work of finding a tunnel's walls.
+const MAX_TUNNEL_BANK: f32 = 10.0;
 
 /// Why a map file cannot be opened.
 #[derive(Debug, thiserror::Error)]
 pub enum MapFileError {
     #[error("this is not a map file; make one with `dragnet map import` or `dragnet map generate`")]
     NotAMap,
-    #[error("the map's format is version {0}, and this Dragnet reads version {VERSION}")]
+    #[error("the map's format is version {0}, and this Dragnet reads versions up to {VERSION}")]
     Version(u32),
     #[error("the map file is truncated or damaged: {0}")]
     Damaged(String),
@@ -35,10 +38,15 @@ pub enum MapFileError {
 
 impl Map {
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
+        // A map that needs nothing of version 2 stays a version 1 file.
+        let more = Some(v2::Additions::of(&self.data)).filter(|it| *it != Default::default());
         out.write_all(MAP_MAGIC)?;
-        out.write_all(&VERSION.to_le_bytes())?;
+        out.write_all(&if more.is_some() { VERSION } else { 1 }.to_le_bytes())?;
         let mut packer = GzEncoder::new(out, Compression::new(3));
         packer.write_all(&postcard::to_stdvec(&self.data).map_err(io::Error::other)?)?;
+        if let Some(more) = more {
+            packer.write_all(&postcard::to_stdvec(&more).map_err(io::Error::other)?)?;
+        }
         packer.finish()?.flush()
     }
 
@@ -58,16 +66,23 @@ impl Map {
             return Err(MapFileError::NotAMap);
         }
         input.read_exact(&mut version).map_err(|error| damaged(&error))?;
-        if version != VERSION.to_le_bytes() {
-            return Err(MapFileError::Version(u32::from_le_bytes(version)));
+        let version = u32::from_le_bytes(version);
+        if !(1..=VERSION).contains(&version) {
+            return Err(MapFileError::Version(version));
         }
         let mut bytes = Vec::new();
         let mut unpacker = GzDecoder::new(input).take(MAX_UNPACKED_BYTES + 1);
         if unpacker.read_to_end(&mut bytes).map_err(|e| damaged(&e))? as u64 > MAX_UNPACKED_BYTES {
             return Err(MapFileError::TooLarge);
         }
-        let stored: v1::Map = postcard::from_bytes(&bytes).map_err(|error| damaged(&error))?;
-        let data = from_v1::convert(stored).map_err(|fault| damaged(&fault))?;
+        let (stored, rest) = postcard::take_from_bytes(&bytes).map_err(|error| damaged(&error))?;
+        let mut data = from_v1::convert(stored).map_err(|fault| damaged(&fault))?;
+        if version >= 2 {
+            let more: v2::Additions =
+                postcard::from_bytes(rest).map_err(|error| damaged(&error))?;
+            more.add_to(&mut data)
+                .ok_or_else(|| damaged(&"it marks a road or ground that it lacks"))?;
+        }
         match data.first_fault() {
             Some(fault) => Err(damaged(&fault)),
             None => Ok(Self::new(data)),
@@ -83,6 +98,7 @@ impl MapData {
             (self.links_are_sound(), "the road network is wrong"),
             (self.scenery_is_sound(), "some scenery is off the map or of no size"),
             (self.places.values().all(|&at| self.is_near(at)), "a place is off the map"),
+            (self.labels.iter().all(|label| self.is_near(label.at)), "a village is off the map"),
         ];
         checks.into_iter().find(|(sound, _)| !sound).map(|(_, fault)| fault)
     }
@@ -97,7 +113,8 @@ impl MapData {
             && stations.windows(2).all(|s| s[0].at.xz().distance(s[1].at.xz()) <= MAX_STATION_GAP_M)
             && stations.iter().all(|station| {
                 self.is_near(station.at.xz())
-                    && (station.at.y + station.bank).abs() < 1e5
+                    && station.at.y.abs() + station.bank.abs() < 1e5
+                    && (!station.tunnel || station.bank.abs() < MAX_TUNNEL_BANK)
                     && station.right.is_normalized()
                     && is_size(station.width, 50.0)
             })

@@ -8,7 +8,7 @@ use pathfinding::prelude::astar;
 use super::SIDE_M;
 use super::relief::{DRY_M, Relief};
 use super::sites::Sites;
-use crate::{Line, RoadClass, Way};
+use crate::{Line, RoadClass, Span, Way};
 
 const STEP_M: f32 = 40.0;
 /// A metre at this grade costs as much as two on the level.
@@ -123,10 +123,10 @@ pub(super) fn with_bridges(road: &Way, relief: &Relief) -> Vec<Way> {
     let mut ways: Vec<Way> = Vec::new();
     for pair in road.points.windows(2) {
         let is_wet = (0..=8).any(|i| relief.height(pair[0].lerp(pair[1], i as f32 / 8.0)) < 1.0);
-        let level = u8::from(is_wet);
+        let (level, span) = if is_wet { (1, Span::Bridge) } else { (0, Span::Ground) };
         match ways.last_mut() {
             Some(way) if way.level == level && way.points.len() < 12 => way.points.push(pair[1]),
-            _ => ways.push(Way { level, ..Way::new(road.class, pair.to_vec()) }),
+            _ => ways.push(Way { level, span, ..Way::new(road.class, pair.to_vec()) }),
         }
     }
     ways

@@ -103,7 +103,8 @@ impl Pen<'_, '_> {
     }
 
     fn ground(&self, at: Vec2) -> Vec3 {
-        Vec3::new(at.x, self.landscape.height(at).max(0.0) + HOVER_M.max(0.4 * self.unit()), at.y)
+        let ground = self.landscape.water_level(at).unwrap_or(self.landscape.height(at));
+        Vec3::new(at.x, ground + HOVER_M.max(0.4 * self.unit()), at.y)
     }
 
     fn drape(&mut self, points: impl Iterator<Item = Vec2>, colour: Color) {

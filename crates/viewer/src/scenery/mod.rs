@@ -14,6 +14,7 @@ use dragnet::view::Landscape;
 use crate::ViewerSystems;
 use crate::sculpt::{Paints, Sculpt};
 
+const SEA_M: f32 = 100_000.0;
 const TILE_M: f32 = 256.0;
 /// Up to each distance, the metres between the terrain's vertices.
 const DETAIL: [(f32, f32); 3] = [(450.0, 4.0), (1700.0, 16.0), (f32::INFINITY, 32.0)];
@@ -66,20 +67,26 @@ fn fill_sea(
     let corners = [-0.5, 0.5]
         .into_iter()
         .flat_map(|x| [-0.5, 0.0, 0.5].map(|z| landscape.size() * Vec2::new(x, z)));
-    if corners.into_iter().any(|at| landscape.height(at) < 0.0) {
+    if corners.into_iter().any(|at| landscape.water_level(at) == Some(0.0)) {
         let water = StandardMaterial {
             base_color: terrain::DEEP_WATER,
             perceptual_roughness: 0.5,
             reflectance: 0.2,
             ..default()
         };
-        let sea = Plane3d::default().mesh().size(200_000.0, 200_000.0).subdivisions(40);
-        commands.spawn((
-            Mesh3d(meshes.add(sea)),
-            MeshMaterial3d(materials.add(water)),
-            Transform::from_xyz(0.0, -0.6, 0.0),
-            NotShadowCaster,
-        ));
+        let water = materials.add(water);
+        let sea = meshes.add(Plane3d::default().mesh().size(SEA_M, SEA_M).subdivisions(20));
+        // Four squares wheel round the map, so that none lies over land that is below the sea.
+        let half = landscape.size() / 2.0 - DETAIL[2].1;
+        for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+            let at = side * (half + SEA_M / 2.0) + side.perp() * (SEA_M / 2.0 - half);
+            commands.spawn((
+                Mesh3d(sea.clone()),
+                MeshMaterial3d(water.clone()),
+                Transform::from_xyz(at.x, -0.6, at.y),
+                NotShadowCaster,
+            ));
+        }
     }
 }
 
@@ -93,7 +100,8 @@ fn lay_tiles(
         (Tiled::<Sculpt>::new(&landscape), Tiled::<Vec<Vec3>>::new(&landscape));
     for road in landscape.roads() {
         roads::lay(&road, &landscape, &mut fixtures);
-        for edge in road.iter().flat_map(|section| [section[1], section[2]]) {
+        let edges = road.iter().flat_map(|section| [section[1], section[2]]);
+        for edge in edges.filter(|&edge| !landscape.is_in_tunnel(edge)) {
             // Each goes to its neighbours too, so that tiles agree along their borders.
             for reach in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(Vec2::from) {
                 let near = pavement.at(edge.xz() + reach * DETAIL[2].1);
@@ -101,6 +109,7 @@ fn lay_tiles(
             }
         }
     }
+    roads::line_tunnels(&landscape, &mut fixtures);
     props::place(&landscape, &mut fixtures);
     for sculpt in fixtures.tiles.into_values().filter(|sculpt| !sculpt.is_empty()) {
         commands.spawn((Mesh3d(meshes.add(sculpt.finish())), MeshMaterial3d(paints.plain.clone())));

@@ -1,4 +1,4 @@
-//! Roads and bridges.
+//! Roads, bridges and tunnels.
 
 use bevy::prelude::*;
 use dragnet::view::Landscape;
@@ -48,6 +48,14 @@ pub(super) fn lay(road: &[[Vec3; 4]], landscape: &Landscape, tiles: &mut Tiled<S
         if is_bridge {
             build_span(sculpt, [pair[0], pair[1]], number % SECTIONS_PER_PIER == 0, landscape);
         }
+    }
+}
+
+pub(super) fn line_tunnels(landscape: &Landscape, tiles: &mut Tiled<Sculpt>) {
+    for [a, b, c, d] in landscape.tunnel_panels() {
+        // A portal is seen from outside too.
+        tiles.at(a.xz()).face(&[a, b, c, d], rgb(0xA5A39C));
+        tiles.at(a.xz()).face(&[d, c, b, a], rgb(0xA5A39C));
     }
 }
 

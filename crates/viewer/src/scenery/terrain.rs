@@ -37,7 +37,14 @@ pub(super) fn shape(sculpt: &mut Sculpt, tile: &Tile, landscape: &Landscape) {
         sculpt.vertex(points[points.len() - 1].0, normal, colour);
     }
     // Each cell is split as the simulation's is, or the ground would poke through roads.
+    let mouths = landscape.tunnel_mouths().filter(|_| spacing == DETAIL[0].1);
+    let mouths: Vec<_> =
+        mouths.map(|at| ((at - tile.corner) / spacing).round().as_ivec2()).collect();
     for cell in vertices().filter(|vertex| vertex.cmplt(cells).all()) {
+        if mouths.contains(&cell) {
+            shape_mouth(sculpt, place(cell), landscape);
+            continue;
+        }
         let [a, b, c, d] =
             [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| index(cell + corner));
         sculpt.triangle([a, c, b]);
@@ -60,6 +67,22 @@ pub(super) fn shape(sculpt: &mut Sculpt, tile: &Tile, landscape: &Landscape) {
     }
 }
 
+/// A cell in small squares, less those that would block a tunnel.
+fn shape_mouth(sculpt: &mut Sculpt, corner: Vec2, landscape: &Landscape) {
+    const SQUARES: i32 = 12;
+    let on_ground = |steps: IVec2| {
+        let at = corner + steps.as_vec2() * DETAIL[0].1 / SQUARES as f32;
+        Vec3::new(at.x, landscape.height(at), at.y)
+    };
+    for square in (0..SQUARES * SQUARES).map(|it| IVec2::new(it % SQUARES, it / SQUARES)) {
+        let corners =
+            [IVec2::ZERO, IVec2::Y, IVec2::ONE, IVec2::X].map(|it| on_ground(square + it));
+        if !corners.iter().all(|&at| landscape.is_in_tunnel(at)) {
+            sculpt.face(&corners, look(corners[0].xz(), DETAIL[0].1, landscape).2);
+        }
+    }
+}
+
 /// Height, normal and colour. Water is drawn as a flat part of the ground.
 fn look(at: Vec2, spacing: f32, landscape: &Landscape) -> (f32, Vec3, LinearRgba) {
     let height = landscape.height(at);
@@ -78,7 +101,7 @@ fn look(at: Vec2, spacing: f32, landscape: &Landscape) -> (f32, Vec3, LinearRgba
         Ground::Field => rgb(0xC2B062),
         _ => rgb(0x6F9447).mix(&rgb(0x93A556), patchiness(at)),
     };
-    let beach = rgb(0xD6C798).mix(&cover, ((height - 0.8) / 0.8).clamp(0.0, 1.0));
+    let beach = rgb(0xD6C798).mix(&cover, ((height.abs() - 0.8) / 0.8).clamp(0.0, 1.0));
     let rocky = beach.mix(&rgb(0x8A8073), ((0.86 - normal.y) * 6.0).clamp(0.0, 1.0));
     (height, normal, rocky * (0.95 + 0.1 * speckle(at, 0)))
 }

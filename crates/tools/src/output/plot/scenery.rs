@@ -12,13 +12,15 @@ use super::relief::draw_relief;
 type RoadKind = (&'static str, &'static str, f32, fn(&Link) -> bool);
 
 /// Name, colour, least width in pixels and which links, in the order of drawing.
-const ROADS: [RoadKind; 4] = [
+const ROADS: [RoadKind; 6] = [
     ("track or service road", "#9a8c78", 0.7, |link| !link.class.is_public()),
     ("minor road", "#6c655c", 1.3, |link| {
         link.class.is_public() && link.class > RoadClass::Secondary
     }),
     ("main road", "#4a443e", 2.2, |link| link.class <= RoadClass::Secondary),
     ("bridge", "#111111", 4.5, |link| link.bridge),
+    ("tunnel", "#b9b2a8", 2.4, |link| link.tunnel),
+    ("closed road", "#e0452f", 1.5, |link| !link.is_open()),
 ];
 
 pub(super) fn draw_map(canvas: &mut Canvas, map: &Map) -> io::Result<()> {
@@ -41,6 +43,7 @@ pub(super) fn draw_map(canvas: &mut Canvas, map: &Map) -> io::Result<()> {
         let style = Style::Line(colour, least * (3.0 * canvas.px_per_m).clamp(1.0, 3.0));
         canvas.draw(name, style, links.map(|(index, _)| network.line(index).points()));
     }
+    map.labels().iter().for_each(|label| canvas.label(label.at, &label.name));
     Ok(())
 }
 

@@ -1,0 +1,43 @@
+//! Takes tunnels under the ground, and decides where they come out of it.
+
+use glam::Vec3Swizzles;
+
+use super::solver::{Bound, LeastSquares};
+use crate::{Station, Terrain};
+
+/// A tunnel is bored where it has this much ground over its pavement, and is a cutting elsewhere.
+const BORED_DEPTH_M: f32 = 6.5;
+/// One that is longer than this dives from its ends at that grade, until it is this deep.
+const DIVE: (f64, f64, f64) = (150.0, 0.07, 7.5);
+
+/// Takes long tunnels under ground that has no hill for them to pass through. Their heights are every
+/// other unknown from `first`.
+pub(super) fn dive(
+    terrain: &Terrain,
+    problem: &mut LeastSquares,
+    first: usize,
+    stations: &[Station],
+) {
+    let (mut height, (long, grade, deepest)) = (first, DIVE);
+    for run in stations.chunk_by(|a, b| a.tunnel == b.tunnel) {
+        let gaps = || run.windows(2).map(|it| f64::from(it[0].at.xz().distance(it[1].at.xz())));
+        let (length, mut along) = (gaps().sum::<f64>(), 0.0);
+        for (index, gap) in gaps().enumerate().filter(|_| run[0].tunnel && length > long) {
+            let depth = (grade * f64::min(along, length - along)).min(deepest);
+            let max = f64::from(terrain.height(run[index].at.xz())) - depth;
+            let bound = Bound { min: f64::MIN, max, stiffness: 2.0, strength: 10.0 };
+            problem.bound(&[(height + index * 2, 1.0)], bound);
+            along += gap;
+        }
+        height += run.len() * 2;
+    }
+}
+
+/// Leaves as tunnel only what lies between the first and the last deep station of each.
+pub(super) fn open_shallow_ends(terrain: &Terrain, stations: &mut [Station]) {
+    let is_shallow = |it: &&mut Station| terrain.height(it.at.xz()) < it.at.y + BORED_DEPTH_M;
+    for run in stations.chunk_by_mut(|a, b| a.tunnel == b.tunnel) {
+        run.iter_mut().take_while(is_shallow).for_each(|station| station.tunnel = false);
+        run.iter_mut().rev().take_while(is_shallow).for_each(|station| station.tunnel = false);
+    }
+}

@@ -1,0 +1,131 @@
+//! Tries each road and each turn with the shapes of vehicles, and finds where one could not pass.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::flare::{Turn, turns};
+use crate::ribbon::Segment;
+use crate::{Eased, Foothold, Line, Map, Station, Travel, curvature, ease};
+
+/// The steepest that a road may be, along it and across it.
+pub const STEEPEST_ROAD: f32 = 0.3;
+const MAX_ROLL: f32 = 0.2;
+/// The share of a hull's clearance that the ground may take up. Its springs need the rest.
+const MAX_BELLY: f32 = 0.55;
+/// How far one wheel may be from the plane of the other three.
+const MAX_TWIST_M: f32 = 0.4;
+/// A deck that is lower than this over the road is in the way.
+const HEADROOM_M: f32 = 3.9;
+/// How far on each side of a junction a turn is tried.
+const TURN_M: f32 = 16.0;
+/// No route runs into the very end of a ribbon: it turns off there, or stops short.
+const END_M: f32 = 6.5;
+/// In a bend tighter than this, vehicles keep to the middle of the road.
+const LANE_RADIUS_M: f32 = 20.0;
+
+/// The shape of a vehicle that roads must bear, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TestVehicle {
+    pub length: f32,
+    pub width: f32,
+    /// From the first axle to the last.
+    pub wheelbase: f32,
+    pub gauge: f32,
+    pub ground_clearance: f32,
+}
+
+impl TestVehicle {
+    /// The built-in catalog's jeep, truck and BMP.
+    pub const USUAL: [Self; 3] = [
+        Self { length: 4.03, width: 1.79, wheelbase: 2.38, gauge: 1.45, ground_clearance: 0.32 },
+        Self { length: 7.37, width: 2.5, wheelbase: 4.93, gauge: 2.0, ground_clearance: 0.55 },
+        Self { length: 6.74, width: 2.94, wheelbase: 3.6, gauge: 2.55, ground_clearance: 0.42 },
+    ];
+
+    /// How badly the ground suits it, standing at a point with some heading. Over 1 it cannot pass.
+    fn strain(&self, map: &Map, (at, heading): (Vec3, Vec2), foothold: &mut Foothold) -> f32 {
+        let mut ground = |local: Vec2| {
+            let offset = heading.rotate(local);
+            map.surface_from(at + Vec3::new(offset.x, HEADROOM_M, offset.y), foothold).height
+        };
+        let corners = [(1.0, -1.0), (1.0, 1.0), (-1.0, -1.0), (-1.0, 1.0)].map(Vec2::from);
+        let wheels = Vec2::new(self.wheelbase, self.gauge);
+        let [a, b, c, d] = corners.map(|corner| ground(corner * wheels / 2.0));
+        let (height, slope) = ((a + b + c + d) / 4.0, Vec2::new(a + b - c - d, b + d - a - c));
+        let slope = slope / wheels / 2.0;
+        let hull = corners.map(|corner| corner * Vec2::new(self.length, self.width) / 2.0);
+        let belly = (hull.into_iter().chain([Vec2::ZERO]))
+            .map(|local| ground(local) - height - slope.dot(local))
+            .fold(0.0, f32::max);
+        let strains = [
+            slope.x.abs() / STEEPEST_ROAD,
+            slope.y.abs() / MAX_ROLL,
+            (a - b - c + d).abs() / MAX_TWIST_M,
+            belly / (MAX_BELLY * self.ground_clearance),
+            // The road itself lies under another, or has fallen away.
+            (height - at.y).abs(),
+        ];
+        strains.into_iter().fold(0.0, f32::max)
+    }
+}
+
+/// Each segment of an open road that some vehicle cannot pass.
+pub(super) fn failed_segments(map: &Map, vehicles: &[TestVehicle]) -> Vec<Segment> {
+    let mut failed = Vec::new();
+    for run in map.network().links().chunk_by(|a, b| a.ribbon == b.ribbon) {
+        let (ribbon, stations) = (run[0].ribbon, &map.ribbons()[run[0].ribbon].stations);
+        let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
+        let is_open = |station: usize| {
+            let link = run.partition_point(|link| link.points[0] <= station).max(1) - 1;
+            run[link].is_open()
+        };
+        let faults = faults_along(map, stations, &line, END_M..line.length() - END_M, vehicles);
+        // The eased line's points are closer together than a hull is long.
+        let spans = faults.into_iter().flat_map(|along| {
+            line.segment_at(along - END_M / 2.0)..=line.segment_at(along + END_M / 2.0)
+        });
+        failed.extend(spans.filter(|&it| is_open(it)).map(|station| Segment { ribbon, station }));
+    }
+    failed.sort_by_key(|segment| (segment.ribbon, segment.station));
+    failed.dedup();
+    failed
+}
+
+/// Each turn from one open road to another that some vehicle cannot make, and where it fails.
+pub(super) fn failed_turns(map: &Map, vehicles: &[TestVehicle]) -> Vec<([Travel; 2], Vec<Vec2>)> {
+    let try_out = |Turn { travels, stations, node, .. }: Turn| {
+        let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
+        let middle = line.distances()[node];
+        let stretch = (middle - TURN_M).max(END_M)..(middle + TURN_M).min(line.length() - END_M);
+        let faults = faults_along(map, &stations, &line, stretch, vehicles);
+        let spots: Vec<Vec2> = faults.into_iter().map(|along| line.point_at(along)).collect();
+        (!spots.is_empty()).then_some((travels, spots))
+    };
+    turns(map.network(), map.ribbons()).filter_map(try_out).collect()
+}
+
+/// The distances along a line of stations at which a vehicle fails, in either lane.
+fn faults_along(
+    map: &Map,
+    stations: &[Station],
+    line: &Line,
+    stretch: std::ops::Range<f32>,
+    vehicles: &[TestVehicle],
+) -> Vec<f32> {
+    let (Eased { points, sources }, mut foothold) = (ease(line), Foothold::default());
+    let mut fails = |index: usize| {
+        let [before, at, after] = [index - 1, index, index + 1].map(|index| points[index]);
+        let (segment, fraction) = line.locate(sources[index]);
+        let (from, to) = (stations[segment], stations[segment + 1]);
+        let (height, heading) = (from.at.lerp(to.at, fraction).y, after - before);
+        let is_tight = curvature(before, at, after).abs() * LANE_RADIUS_M > 1.0;
+        let lane = if is_tight { 0.0 } else { crate::lane_offset(from.width.min(to.width)) };
+        let (heading, lanes) = (heading.normalize_or(Vec2::X), [lane, -lane]);
+        lanes[..if lane > 0.0 { 2 } else { 1 }].iter().any(|&lane| {
+            let at = at + heading.perp() * lane;
+            let stance = (Vec3::new(at.x, height, at.y), heading);
+            vehicles.iter().any(|vehicle| vehicle.strain(map, stance, &mut foothold) > 1.0)
+        })
+    };
+    let within = (1..points.len() - 1).filter(|&index| stretch.contains(&sources[index]));
+    within.filter(|&index| fails(index)).map(|index| sources[index]).collect()
+}

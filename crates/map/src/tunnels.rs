@@ -1,0 +1,124 @@
+//! The space that tunnels take out of the ground, and their walls.
+
+use std::collections::BTreeSet;
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::pavement::Pavement;
+use crate::ribbon::{SKIRT_M, Segment};
+use crate::{Buckets, CELL_M, Ribbon, Station, Terrain, nearest_on_segment};
+
+/// From a tunnel's pavement to its roof.
+pub const TUNNEL_HEIGHT_M: f32 = 5.0;
+/// A tunnel's space, and its walls, reach this far below its pavement.
+const FOOTING_M: f32 = 1.0;
+/// Where another road joins, a wall is left out in pieces this long.
+const WALL_PIECE_M: f32 = 0.5;
+/// The wall at a tunnel's dead end stands this far past its pavement.
+const END_GAP_M: f32 = 0.2;
+const BUCKET_M: f32 = 32.0;
+
+/// It follows from the ribbons and the terrain, and is not stored.
+#[derive(Debug)]
+pub struct Tunnels {
+    segments: Vec<[Station; 2]>,
+    buckets: Buckets,
+    panels: Vec<[Vec3; 4]>,
+    mouths: BTreeSet<[i32; 2]>,
+}
+
+impl Tunnels {
+    pub(crate) fn new(ribbons: &[Ribbon], terrain: &Terrain, pavement: &Pavement) -> Self {
+        let mut bored = Segment::all(ribbons);
+        bored.retain(|segment| segment.is_bored(ribbons));
+        let bounds: Vec<_> = bored.iter().map(|segment| segment.bounds(ribbons)).collect();
+        let segments: Vec<_> = bored.iter().map(|segment| segment.ends(ribbons)).collect();
+        let mut panels: Vec<_> = segments.iter().flat_map(|it| lining(it, pavement)).collect();
+        panels.extend(ribbons.iter().flat_map(|ribbon| end_walls(ribbon, pavement)));
+        let mouths = segments.iter().flat_map(|ends| cells_within(ends, terrain)).collect();
+        Self { segments, buckets: Buckets::new(BUCKET_M, &bounds), panels, mouths }
+    }
+
+    /// The height of the floor, if a point is inside a tunnel.
+    #[inline]
+    pub fn floor_under(&self, point: Vec3) -> Option<f32> {
+        if self.segments.is_empty() {
+            return None;
+        }
+        self.buckets.at(point.xz()).iter().find_map(|&index| {
+            let [from, to] = &self.segments[index as usize];
+            let (spot, along) = nearest_on_segment(point.xz(), from.at.xz(), to.at.xz());
+            let floor = from.at.y + (to.at.y - from.at.y) * along;
+            (spot.distance(point.xz()) <= half_width(from).max(half_width(to))
+                && (-FOOTING_M..TUNNEL_HEIGHT_M).contains(&(point.y - floor)))
+            .then_some(floor)
+        })
+    }
+
+    /// The corners of each piece of wall and roof.
+    pub fn panels(&self) -> &[[Vec3; 4]] {
+        &self.panels
+    }
+
+    /// The terrain's cells that would block a tunnel, by their north-west vertices. They are not solid.
+    pub fn mouths(&self) -> impl Iterator<Item = IVec2> {
+        self.mouths.iter().copied().map(IVec2::from)
+    }
+}
+
+fn half_width(station: &Station) -> f32 {
+    station.half_span() + SKIRT_M
+}
+
+fn edges(station: &Station) -> [Vec3; 2] {
+    [-1.0, 1.0].map(|side| station.across(side * half_width(station)))
+}
+
+fn lining([from, to]: &[Station; 2], pavement: &Pavement) -> Vec<[Vec3; 4]> {
+    let ([a, b], [d, c]) = (edges(from), edges(to));
+    let roof = [a, b, c, d].map(|corner| corner + Vec3::Y * TUNNEL_HEIGHT_M);
+    [vec![roof], wall(a, d, pavement), wall(b, c, pavement)].concat()
+}
+
+fn end_walls(Ribbon { stations }: &Ribbon, pavement: &Pavement) -> Vec<[Vec3; 4]> {
+    let last = stations.len() - 1;
+    let ends = [(0, 1), (last, last - 1)].map(|(end, inner)| (stations[end], stations[inner]));
+    let close = |(end, inner): (Station, Station)| {
+        let beyond = (end.at - inner.at).normalize_or_zero() * END_GAP_M;
+        let [left, right] = edges(&end);
+        wall(left + beyond, right + beyond, pavement)
+    };
+    ends.into_iter().filter(|(end, inner)| end.tunnel && inner.tunnel).flat_map(close).collect()
+}
+
+/// A wall along a line, but for where it would stand on a road.
+fn wall(from: Vec3, to: Vec3, pavement: &Pavement) -> Vec<[Vec3; 4]> {
+    let count = (from.distance(to) / WALL_PIECE_M).ceil().max(1.0);
+    let point = |piece: f32| from.lerp(to, piece / count);
+    let stands = |piece: u32| {
+        let foot = point(piece as f32 + 0.5);
+        let below = pavement.below(foot + Vec3::Y * 2.0, foot.y - 2.0);
+        below.is_none_or(|(surface, _)| !surface.paved)
+    };
+    let pieces: Vec<u32> = (0..count as u32).filter(|&piece| stands(piece)).collect();
+    let panel = |run: &[u32]| {
+        let [a, b] = [run[0], run[run.len() - 1] + 1].map(|piece| point(piece as f32));
+        let (down, up) = (Vec3::Y * FOOTING_M, Vec3::Y * TUNNEL_HEIGHT_M);
+        [a - down, b - down, b + up, a + up]
+    };
+    pieces.chunk_by(|a, b| a + 1 == *b).map(panel).collect()
+}
+
+/// The cells whose ground passes between a segment's floor and its roof.
+fn cells_within([from, to]: &[Station; 2], terrain: &Terrain) -> Vec<[i32; 2]> {
+    let ([a, b], [d, c]) = (edges(from), edges(to));
+    let steps = (Vec2::new(a.distance(b), a.distance(d)) / (CELL_M / 8.0)).ceil().max(Vec2::ONE);
+    let shares = |count: f32| (0..=count as u32).map(move |step| step as f32 / count);
+    shares(steps.y)
+        .flat_map(|along| {
+            shares(steps.x).map(move |it| a.lerp(d, along).lerp(b.lerp(c, along), it))
+        })
+        .filter(|floor| (0.0..TUNNEL_HEIGHT_M).contains(&(terrain.height(floor.xz()) - floor.y)))
+        .map(|floor| terrain.cell(floor.xz()).0.to_array())
+        .collect()
+}
