@@ -98,7 +98,7 @@ fn a_damaged_or_newer_map_is_reported() {
         .write("m.map", &good[..good.len() - 5])
         .refuses("map info m.map", &["m.map", "truncated"]);
     shell.write("m.map", changed(good.len() / 2)).refuses("check m.map", &["damaged"]);
-    shell.write("m.map", changed(12)).refuses("map plot m.map --out m.svg", &["version 2"]);
+    shell.write("m.map", changed(13)).refuses("map plot m.map --out m.svg", &["version 769"]);
     shell.write("m.map", "text").refuses("run --map m.map", &["not a map"]);
 }
 

@@ -10,7 +10,7 @@ use crate::support::Shell;
 
 const BOX: &str = "--bbox 10.99,49.995,11.01,50.005";
 
-/// A road in three ways with a bridge in the middle, a road under that, a tunnel, a footpath, a
+/// A road in three ways with a bridge in the middle, a road under that, a footpath, a
 /// house that overlaps the road, and a wood.
 fn osm() -> String {
     let nodes = [
@@ -33,12 +33,11 @@ fn osm() -> String {
         .zip(nodes)
         .map(|(id, (lon, lat))| format!("<node id=\"{id}\" lon=\"{lon}\" lat=\"{lat}\"/>\n"))
         .collect();
-    let ways: [(&[u8], &str); 8] = [
+    let ways: [(&[u8], &str); 7] = [
         (&[1, 2], "highway=secondary"),
         (&[2, 3], "highway=secondary bridge=yes layer=1"),
         (&[4, 3], "highway=secondary"),
         (&[5, 6], "highway=residential oneway=yes"),
-        (&[1, 5], "highway=primary tunnel=yes"),
         (&[4, 6], "highway=footway"),
         (&[7, 8, 9, 10, 7], "building=house"),
         (&[11, 12, 13, 14, 11], "natural=wood"),
@@ -87,7 +86,7 @@ fn at(map: &Map, lon: f64, lat: f64) -> Vec2 {
 fn osm_ways_become_long_roads_bridges_trimmed_buildings_and_woods() {
     let shell = Shell::new();
     let (map, said) = imported(shell.write("t.osm", osm()), &format!("--roads t.osm {BOX}"));
-    assert!(said.contains("tunnels left out: 1") && said.contains("OpenStreetMap"), "{said}");
+    assert!(said.contains("no roads for trucks: 1") && said.contains("OpenStreetMap"), "{said}");
     let mut lengths: Vec<_> =
         map.network().roads().iter().map(|road| (road.line.length() / 10.0).round()).collect();
     lengths.sort_by(f32::total_cmp);

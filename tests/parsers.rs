@@ -23,6 +23,17 @@ fn the_seeds_open_and_no_cut_of_them_panics() {
         ("elevation", "fuzz/seeds/hill.asc"),
         ("elevation", "fuzz/seeds/hill.zip"),
         ("elevation", "fuzz/seeds/tile.zip"),
+        ("elevation", "fuzz/seeds/hill-float.tif"),
+        ("elevation", "fuzz/seeds/hill-short.tif"),
+        ("map", "fixtures/v2.map"),
+        ("roads", "fuzz/seeds/hamlet.osm"),
+        ("roads", "fuzz/seeds/hamlet.osm.bz2"),
+        ("roads", "fuzz/seeds/hamlet-geom.osm"),
+        ("roads", "fuzz/seeds/hamlet.json"),
+        ("roads", "fuzz/seeds/hamlet-geom.json"),
+        ("roads", "fuzz/seeds/hamlet-locations.pbf"),
+        ("roads", "fuzz/seeds/hamlet-lines.geojson"),
+        ("roads", "fuzz/seeds/hamlet-osmium.geojson"),
     ];
     for (kind, name) in seeds {
         let bytes = fs::read(Path::new("tests").join(name)).unwrap();

@@ -16,10 +16,10 @@ use crate::say;
 pub enum MapCommand {
     /// Make a map from real data
     Import {
-        /// OSM XML (also gzipped), OSM PBF or GeoJSON
-        #[arg(long, value_name = "F")]
-        roads: PathBuf,
-        /// SRTM .hgt (also zipped) or ESRI ASCII, once for each file; without it the ground is flat
+        /// OSM XML, OSM PBF, Overpass JSON or GeoJSON (also in gzip or bzip2); several are merged
+        #[arg(long, value_name = "F", num_args = 1.., required = true)]
+        roads: Vec<PathBuf>,
+        /// SRTM .hgt, GeoTIFF or ESRI ASCII (also zipped), once for each file; without it the ground is flat
         #[arg(long, value_name = "F", num_args = 1..)]
         elevation: Vec<PathBuf>,
         /// The part to take, in degrees; all the roads by default
@@ -59,14 +59,11 @@ pub enum MapCommand {
 pub fn perform(command: MapCommand) -> Result<()> {
     match command {
         MapCommand::Import { roads, elevation, bbox, out } => {
-            keep_apart(elevation.iter().chain([&roads]), [&out])?;
+            keep_apart(elevation.iter().chain(&roads), [&out])?;
             let file = OutFile::create(&out)?;
             let imported = import(&Request { roads, elevation, bbox })?;
             save(&imported.map, file, &out)?;
-            say(&format!(
-                "  tunnels left out: {}; elevation voids filled: {}",
-                imported.tunnels_left_out, imported.voids_filled
-            ))
+            imported.notes.iter().try_for_each(|note| say(&format!("  note: {note}")))
         }
         MapCommand::Generate { seed, out } => {
             let file = OutFile::create(&out)?;
@@ -94,21 +91,30 @@ fn bounds(map: &Map) -> Option<[f64; 4]> {
     Some([low.lon, low.lat, high.lon, high.lat])
 }
 
+fn closed_km(map: &Map) -> f64 {
+    let network = map.network();
+    let closed = (0..network.links().len()).filter(|&link| !network.links()[link].is_open());
+    f64::from(closed.fold(0.0, |sum, link| sum + network.line(link).length())).round() / 1000.0
+}
+
 fn describe(map: &Map, name: &Path) -> String {
     let (size, (lowest, highest), network, scenery) =
         (map.size(), map.terrain().height_range(), map.network(), map.scenery());
     let mut lines = vec![
         format!(
-            "{}: {} × {} m, ground from {lowest:.0} to {highest:.0} m",
+            "{}: {} × {} m, ground from {lowest:.0} to {highest:.0} m, {:.0}% water",
             name.display(),
             size.x,
-            size.y
+            size.y,
+            map.terrain().water_fraction() * 100.0
         ),
         format!(
-            "road: {:.1} km; junctions: {}; bridges: {}",
+            "road: {:.1} km; junctions: {}; bridges: {}; tunnels: {}; closed: {:.1} km",
             network.length() / 1000.0,
             network.junctions(),
-            network.bridges()
+            network.bridges(),
+            network.tunnels(),
+            closed_km(map)
         ),
         format!(
             "buildings: {}; lone trees: {}; power lines: {}; relay masts: {}",
@@ -142,6 +148,9 @@ fn as_json(map: &Map) -> serde_json::Value {
         "highest_m": highest,
         "junctions": network.junctions(),
         "bridges": network.bridges(),
+        "tunnels": network.tunnels(),
+        "closed_km": closed_km(map),
+        "water_fraction": map.terrain().water_fraction(),
         "buildings": scenery.buildings.len(),
         "masts": scenery.masts.len(),
         "places": map.places(),

@@ -21,7 +21,8 @@ pub fn open(kind: &str, bytes: &[u8]) -> bool {
         "map" => Map::read(bytes).is_ok(),
         "save" => Save::read(bytes).and_then(|save| LIBRARY.resume(&save)).map(run_on).is_ok(),
         "recording" => replay(bytes, &LIBRARY).is_ok(),
-        "elevation" => elevation(bytes),
+        "elevation" => imports(ROAD.as_bytes(), Some(bytes)),
+        "roads" => imports(bytes, None),
         _ => panic!("there is no parser {kind:?}"),
     }
 }
@@ -32,12 +33,14 @@ fn run_on(mut run: Run) {
     run.report();
 }
 
-fn elevation(bytes: &[u8]) -> bool {
+/// The box is small, so that a file which opens is soon built.
+fn imports(roads: &[u8], elevation: Option<&[u8]>) -> bool {
     let folder = tempfile::tempdir().expect("a scratch folder");
-    let [roads, grid] = ["road.geojson", "grid"].map(|name| folder.path().join(name));
-    std::fs::write(&roads, ROAD)
-        .and_then(|()| std::fs::write(&grid, bytes))
-        .expect("scratch files");
-    import(&Request { roads, elevation: vec![grid], bbox: "11.5,49.5,11.502,49.502".parse().ok() })
-        .is_ok()
+    let file = |name: &str, bytes: &[u8]| {
+        std::fs::write(folder.path().join(name), bytes).expect("a scratch file");
+        vec![folder.path().join(name)]
+    };
+    let elevation = elevation.map(|bytes| file("grid", bytes)).unwrap_or_default();
+    let bbox = "11.5,49.5,11.502,49.502".parse().ok();
+    import(&Request { roads: file("roads", roads), elevation, bbox }).is_ok()
 }

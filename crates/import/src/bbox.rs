@@ -27,6 +27,10 @@ impl Bbox {
         })
     }
 
+    pub(crate) fn corners(self) -> [LonLat; 2] {
+        [LonLat { lon: self.west, lat: self.south }, LonLat { lon: self.east, lat: self.north }]
+    }
+
     pub(crate) fn centre(self) -> LonLat {
         LonLat { lon: self.west.midpoint(self.east), lat: self.south.midpoint(self.north) }
     }
@@ -70,6 +74,9 @@ impl FromStr for Bbox {
             return Err("expected degrees (longitude within ±180, latitude within ±90), not \
                         projected coordinates"
                 .into());
+        }
+        if west > 170.0 && east < -170.0 {
+            return Err("the box crosses the antimeridian at 180°, which no map can".into());
         }
         if west >= east || south >= north {
             return Err("in W,S,E,N, west must be less than east and south less than north".into());

@@ -1,62 +1,82 @@
-//! The shapes in a roads file, sorted by what they become on a map.
-
-use std::io::BufRead;
-use std::path::Path;
+//! The shapes in roads files, sorted by what they become on a map.
 
 use dragnet_map::{Cover, LonLat, Way};
 
+use crate::Bbox;
+use crate::notes::{Notes, Remark};
 use crate::tags::Tags;
-use crate::{geojson, input, osm_pbf, osm_xml};
+
+/// The lines that bound an area, in any order. Where a file was cut, they do not all close.
+pub(crate) struct Outline {
+    pub outers: Vec<Vec<LonLat>>,
+    pub holes: Vec<Vec<LonLat>>,
+}
 
 #[derive(Default)]
 pub(crate) struct Features {
     pub roads: Vec<(Vec<LonLat>, Way)>,
-    pub tunnels: Vec<Vec<LonLat>>,
     /// Centre lines, with widths.
     pub rivers: Vec<(Vec<LonLat>, f32)>,
-    /// Outlines, with heights.
-    pub buildings: Vec<(Vec<LonLat>, f32)>,
-    pub areas: Vec<(Vec<Vec<LonLat>>, Cover)>,
+    /// With the land on their left.
+    pub coast: Vec<Vec<LonLat>>,
+    /// With heights.
+    pub buildings: Vec<(Outline, f32)>,
+    pub areas: Vec<(Outline, Cover)>,
+    pub barriers: Vec<LonLat>,
+    pub villages: Vec<(LonLat, String)>,
+    /// The box that was exported, where the file says.
+    pub bounds: Option<Bbox>,
+    pub lacks_nodes: bool,
     pub is_from_osm: bool,
+    pub notes: Notes,
 }
 
 impl Features {
-    /// Tells the formats apart by content, since Overpass and the OSM site name exports as they please.
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let mut bytes = input::open_unpacked(path).map_err(|error| error.to_string())?;
-        let head = bytes.fill_buf().map_err(|error| error.to_string())?;
-        if head.get(6..15) == Some(b"OSMHeader") {
-            return osm_pbf::read(bytes);
-        }
-        // Blank space and byte-order marks come before the first character that tells.
-        match head.iter().find(|byte| byte.is_ascii_graphic()) {
-            Some(b'<') => osm_xml::read(path),
-            Some(b'{') => geojson::read(input::text(bytes)),
-            Some(_) => Err("expected OSM XML, OSM PBF or GeoJSON, bare or in gzip".into()),
-            None => Err("the file is empty".into()),
-        }
+    pub fn add_point(&mut self, tags: &Tags, at: LonLat) {
+        self.barriers.extend(tags.stops_vehicles().then_some(at));
+        self.villages.extend(tags.village().map(|name| (at, name)));
     }
 
     pub fn add_line(&mut self, tags: &Tags, line: Vec<LonLat>) {
         if line.len() < 2 {
             return;
         }
-        match (tags.road(), tags.river_width()) {
-            (Some(_), _) if tags.is_tunnel() => self.tunnels.push(line),
-            (Some(way), _) => self.roads.push((line, way)),
-            (None, Some(width)) => self.rivers.push((line, width)),
-            (None, None) => {}
+        let middle = line[line.len() / 2];
+        if let Some(way) = tags.road() {
+            if way.is_barred {
+                self.notes.remark(Remark::Barred, middle);
+            }
+            if tags.road_width().is_none() {
+                self.notes.remark(Remark::GuessedWidth, middle);
+            }
+            self.roads.push((line, way));
+        } else if let Some(width) = tags.river_width() {
+            self.rivers.push((line, width));
+        } else if tags.is_coastline() {
+            self.coast.push(line);
+        } else if tags.get("highway").is_some() {
+            self.notes.remark(Remark::NoRoad, middle);
         }
     }
 
-    pub fn add_area(&mut self, tags: &Tags, outers: Vec<Vec<LonLat>>, holes: Vec<Vec<LonLat>>) {
-        if let Some(height) = tags.building_height() {
-            self.buildings.extend(outers.into_iter().map(|outline| (outline, height)));
-        } else if let Some(cover) = tags.cover().filter(|_| !outers.is_empty()) {
-            self.areas.push(([outers, holes].concat(), cover));
+    pub fn add_area(&mut self, tags: &Tags, outline: Outline) {
+        let Some(&corner) = outline.outers.iter().chain(&outline.holes).flatten().next() else {
+            return;
+        };
+        if tags.is_building() && !tags.has_walls() {
+            self.notes.remark(Remark::NoWalls, corner);
+        } else if tags.is_building() {
+            if tags.building_height().is_none() {
+                self.notes.remark(Remark::GuessedHeight, corner);
+            }
+            self.buildings.push((outline, tags.building_height().unwrap_or(USUAL_BUILDING_M)));
+        } else if let Some(cover) = tags.cover() {
+            self.areas.push((outline, cover));
         }
     }
 }
+
+const USUAL_BUILDING_M: f32 = 6.0;
 
 /// Refuses a position that cannot be in degrees.
 pub(crate) fn degrees(lon: f64, lat: f64) -> Result<LonLat, String> {

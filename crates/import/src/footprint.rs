@@ -1,67 +1,104 @@
 //! Stands boxes in for a building's outline.
 
 use dragnet_map::Building;
+use geo::orient::Direction;
+use geo::{Area, BooleanOps, LineString, Orient, Polygon};
 use glam::Vec2;
 
-/// A box that its outline fills less than this is halved, if it is long enough.
-const SNUG_FILL: f32 = 0.75;
+use crate::placing::{coord, point};
+
+/// A box is split, if it is long enough, when its outline leaves more than this share of it empty, or that area.
+const SNUG: (f32, f32) = (0.25, 120.0);
 const SPLIT_LENGTH_M: f32 = 14.0;
 const SMALLEST_SIDE_M: f32 = 1.0;
-const LARGEST_SIDE_M: f32 = 2000.0;
+const LARGEST_SIDE_M: f32 = 1990.0;
+/// Each box is this much larger all round, so that no slit is left where two meet.
+const OVERLAP_M: f32 = 0.01;
+/// A cut along a wall leaves a sliver of up to this width, which is dropped. The overlap covers it.
+const SLIVER_M: f32 = 0.01;
 /// An outline with many sides is round enough that these many directions will do.
 const MAX_DIRECTIONS: usize = 64;
+/// Bounds the work that one tangled outline can cause.
+const MAX_CUTS: usize = 400;
 
-/// Adds the boxes that cover an outline: one for a plain house, more for an L or a yard.
-pub(crate) fn fit_boxes(outline: &[Vec2], height: f32, boxes: &mut Vec<Building>) {
-    let axes = edges(outline).filter_map(|(from, to)| (to - from).try_normalize());
-    let fits = axes.take(MAX_DIRECTIONS).map(|axis| bounding_box(outline, axis, height));
-    let area = |fit: &Building| 4.0 * fit.half_size.element_product();
-    let Some(fit) = fits.min_by(|a, b| area(a).total_cmp(&area(b))) else { return };
-    let size = fit.half_size * 2.0;
-    if size.min_element() < SMALLEST_SIDE_M || size.max_element() > LARGEST_SIDE_M {
-        return;
+/// The boxes that cover an outline: one for a plain house, more for an L or a courtyard.
+pub(crate) fn boxes(outline: Polygon, height: f32) -> Vec<Building> {
+    let sides = SMALLEST_SIDE_M..=LARGEST_SIDE_M;
+    let is_usual =
+        |fit: Building| fit.half_size.to_array().iter().all(|it| sides.contains(&(it * 2.0)));
+    if !best_box(&outline, height).is_some_and(is_usual) {
+        return Vec::new();
     }
-    let doubled: f32 = edges(outline).map(|(a, b)| (a - fit.centre).perp_dot(b - fit.centre)).sum();
-    let floor = doubled.abs() / 2.0;
-    if floor >= SNUG_FILL * area(&fit) || size.max_element() < SPLIT_LENGTH_M {
-        boxes.push(fit);
-    } else if floor > 1.0 {
-        let length = if size.x > size.y { fit.axis } else { fit.axis.perp() };
-        for side in [length, -length] {
-            fit_boxes(&half_of(outline, fit.centre, side), height, boxes);
+    let (mut waiting, mut boxes, mut cuts) =
+        (std::collections::VecDeque::from([outline]), Vec::new(), 0);
+    while let Some(part) = waiting.pop_front() {
+        let Some(fit) = best_box(&part, height) else { continue };
+        let empty = area(&fit) - part.unsigned_area() as f32;
+        let is_snug = empty <= (SNUG.0 * area(&fit)).min(SNUG.1);
+        if !is_snug && fit.half_size.max_element() * 2.0 >= SPLIT_LENGTH_M && cuts < MAX_CUTS {
+            waiting.extend(split(&part, &fit));
+            cuts += 1;
+        } else if fit.half_size.min_element() * 2.0 > SLIVER_M {
+            boxes.push(Building { half_size: fit.half_size + OVERLAP_M, ..fit });
         }
     }
+    boxes
 }
 
-fn edges(outline: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    outline.iter().copied().zip(outline.iter().copied().cycle().skip(1))
+fn area(fit: &Building) -> f32 {
+    4.0 * fit.half_size.element_product()
 }
 
-fn bounding_box(outline: &[Vec2], axis: Vec2, height: f32) -> Building {
-    let local = outline
-        .iter()
-        .map(|&at| at - outline[0])
-        .map(|at| Vec2::new(axis.dot(at), axis.perp_dot(at)));
-    let (min, max) =
-        local.fold((Vec2::MAX, Vec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
-    Building {
-        centre: outline[0] + axis.rotate(min.midpoint(max)),
-        axis,
-        half_size: (max - min) / 2.0,
-        height,
-    }
+/// The smallest of those that lie along one of its walls.
+fn best_box(outline: &Polygon, height: f32) -> Option<Building> {
+    let corners: Vec<Vec2> = outline.exterior().coords().copied().map(point).collect();
+    let axes = corners.windows(2).filter_map(|pair| (pair[1] - pair[0]).try_normalize());
+    let fit = |axis: Vec2| {
+        let local = corners
+            .iter()
+            .map(|&at| at - corners[0])
+            .map(|at| Vec2::new(axis.dot(at), axis.perp_dot(at)));
+        let (min, max) =
+            local.fold((Vec2::MAX, Vec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        let centre = corners[0] + axis.rotate(min.midpoint(max));
+        Building { centre, axis, half_size: (max - min) / 2.0, height }
+    };
+    axes.take(MAX_DIRECTIONS).map(fit).min_by(|a, b| area(a).total_cmp(&area(b)))
 }
 
-/// The part of an outline on one side of a line through `centre`.
-fn half_of(outline: &[Vec2], centre: Vec2, side: Vec2) -> Vec<Vec2> {
-    let mut half = Vec::new();
-    for (from, to) in edges(outline) {
-        // The cut is a little to the side, so a wall that lies on it belongs to one half alone.
-        let [a, b] = [from, to].map(|at| (at - centre).dot(side) - 0.01);
-        half.extend((a > 0.0).then_some(from));
-        half.extend(((a > 0.0) != (b > 0.0)).then(|| from.lerp(to, a / (a - b))));
-    }
-    half
+/// Cuts through the inner corner that is nearest the middle, or else in half, whichever way fits better.
+fn split(outline: &Polygon, fit: &Building) -> Vec<Polygon> {
+    let oriented = outline.orient(Direction::Default);
+    let rings = oriented.interiors().iter().chain([oriented.exterior()]);
+    let corners: Vec<Vec2> = rings.flat_map(inner_corners).map(|at| fit.to_local(at)).collect();
+    let cut = |across: Vec2| {
+        let half = fit.half_size.dot(across);
+        let offsets =
+            corners.iter().map(|at| at.dot(across)).filter(|it| it.abs() < half - SMALLEST_SIDE_M);
+        let offset = offsets.min_by(|a, b| a.abs().total_cmp(&b.abs()));
+        let offset = offset.or((half >= fit.half_size.max_element()).then_some(0.0))?;
+        let side = |sign: f32| {
+            let reach = Vec2::splat(2.0 * fit.half_size.length());
+            let centre = fit.centre + fit.axis.rotate(across * (offset + sign * reach.x));
+            let half_plane = Building { centre, half_size: reach, ..*fit }.corners().map(coord);
+            outline.intersection(&Polygon::new(half_plane.to_vec().into(), Vec::new()))
+        };
+        Some([-1.0, 1.0].into_iter().flat_map(side).collect::<Vec<_>>())
+    };
+    let covered = |parts: &Vec<Polygon>| -> f32 {
+        parts.iter().filter_map(|part| best_box(part, fit.height)).map(|it| area(&it)).sum()
+    };
+    let ways = [Vec2::X, Vec2::Y].into_iter().filter_map(cut);
+    ways.min_by(|a, b| covered(a).total_cmp(&covered(b))).unwrap_or_default()
+}
+
+/// Where an oriented ring turns clearly away from the building's inside.
+fn inner_corners(ring: &LineString) -> Vec<Vec2> {
+    let points: Vec<Vec2> = ring.coords().chain(ring.0.get(1)).copied().map(point).collect();
+    let turn = |it: &[Vec2]| {
+        (it[1] - it[0]).normalize_or_zero().perp_dot((it[2] - it[1]).normalize_or_zero())
+    };
+    points.windows(3).filter(|it| turn(it) < -0.3).map(|it| it[1]).collect()
 }
 
 #[cfg(test)]
@@ -69,13 +106,25 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_yard_of_an_l_shaped_building_stays_open() {
-        let outline =
-            [(0., 0.), (40., 0.), (40., 10.), (10., 10.), (10., 40.), (0., 40.)].map(Vec2::from);
-        let mut boxes = Vec::new();
-        fit_boxes(&outline, 6.0, &mut boxes);
-        let is_covered = |x, z| boxes.iter().any(|b| b.distance(Vec2::new(x, z)) == 0.0);
-        assert!(is_covered(35.0, 5.0) && is_covered(5.0, 35.0) && is_covered(5.0, 5.0));
-        assert!(!is_covered(25.0, 25.0));
+    fn walls_have_no_slit_and_yards_stay_open_however_a_building_is_turned() {
+        let ell = [(0., 0.), (40., 0.), (40., 10.), (10., 10.), (10., 40.), (0., 40.)];
+        let square = |low: f32, high: f32| [(low, low), (high, low), (high, high), (low, high)];
+        for degrees in (0..180).step_by(13) {
+            let place = |at: Vec2| {
+                Vec2::new(3000.0, -2000.0) + dragnet_map::compass_heading(degrees as f32).rotate(at)
+            };
+            let ring =
+                |points: &[(f32, f32)]| points.iter().map(|&at| coord(place(at.into()))).collect();
+            let block = Polygon::new(ring(&square(0.0, 40.0)), vec![ring(&square(10.0, 30.0))]);
+            for (outline, most) in [(Polygon::new(ring(&ell), Vec::new()), 2), (block, 4)] {
+                let boxes = boxes(outline, 6.0);
+                let is_covered =
+                    |x, z| boxes.iter().any(|it| it.distance(place(Vec2::new(x, z))) == 0.0);
+                let mut steps = (1..8000).map(|step| step as f32 * 0.005);
+                assert!(steps.all(|it| is_covered(it, 5.0) && is_covered(5.0, it)), "{degrees}°");
+                assert!(!is_covered(10.5, 10.5) && !is_covered(25.0, 25.0), "{degrees}°");
+                assert!(boxes.len() <= most, "{degrees}°: {}", boxes.len());
+            }
+        }
     }
 }

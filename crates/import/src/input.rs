@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use bzip2::read::MultiBzDecoder;
 use encoding_rs_io::DecodeReaderBytes;
 use flate2::read::MultiGzDecoder;
 
-const MAX_FILE_MIB: u64 = 256;
+pub(crate) const MAX_FILE_MIB: u64 = 256;
 pub(crate) const MAX_UNPACKED_MIB: u64 = 512;
 
 pub(crate) type Input<'a> = BufReader<Box<dyn Read + Send + 'a>>;
@@ -20,13 +21,13 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-/// A file's bytes, unpacked if it is gzip.
+/// A file's bytes, unpacked if it is gzip or bzip2.
 pub(crate) fn open_unpacked(path: &Path) -> io::Result<Input<'static>> {
     let mut file = BufReader::new(open(path)?);
-    Ok(if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
-        limited(MultiGzDecoder::new(file), MAX_UNPACKED_MIB)
-    } else {
-        limited(file, MAX_UNPACKED_MIB)
+    Ok(match file.fill_buf()? {
+        [0x1f, 0x8b, ..] => limited(MultiGzDecoder::new(file), MAX_UNPACKED_MIB),
+        [b'B', b'Z', b'h', ..] => limited(MultiBzDecoder::new(file), MAX_UNPACKED_MIB),
+        _ => limited(file, MAX_UNPACKED_MIB),
     })
 }
 

@@ -1,39 +1,74 @@
 //! What OpenStreetMap's tags mean for a map.
 
-use dragnet_map::{Cover, Direction, RoadClass, Way};
+use dragnet_map::{Cover, Direction, RoadClass, Span, Way};
 
 const LANE_M: f32 = 3.1;
 const SINGLE_LANE_M: f32 = 4.5;
 const STOREY_M: f32 = 3.0;
-const USUAL_BUILDING_M: f32 = 6.0;
 const USUAL_RIVER_M: f32 = 8.0;
 
+/// A building whose floor is higher than this is passed under.
+const RAISED_M: f32 = 2.5;
+/// Longer values are cut short, which bounds the memory that tags take.
+const MAX_LETTERS: usize = 60;
+
 /// Keys that mark a line as something other than a road.
-const NOT_ROADS: [&str; 9] = [
+const NOT_ROADS: [&str; 14] = [
+    "admin_level",
     "aerialway",
+    "amenity",
     "barrier",
     "boundary",
     "building",
     "landuse",
+    "leisure",
+    "man_made",
     "natural",
     "power",
     "railway",
+    "route",
     "waterway",
 ];
-const OTHER_KEYS: [&str; 13] = [
+/// Who may drive, from the most particular key to the most general.
+const ACCESS: [&str; 4] = ["motorcar", "motor_vehicle", "vehicle", "access"];
+const OTHER_KEYS: [&str; 20] = [
     "area",
     "bridge",
     "building:levels",
+    "building:min_level",
+    "covered",
     "height",
     "highway",
     "junction",
     "lanes",
     "layer",
+    "location",
+    "locked",
+    "min_height",
+    "name",
     "oneway",
+    "place",
     "service",
     "tunnel",
     "type",
     "width",
+];
+/// Barriers that no truck passes. Any other, such as a gate, is opened unless it is locked.
+const FIXED_BARRIERS: [&str; 14] = [
+    "block",
+    "bollard",
+    "bus_trap",
+    "cycle_barrier",
+    "debris",
+    "fence",
+    "jersey_barrier",
+    "kissing_gate",
+    "log",
+    "motorcycle_barrier",
+    "planter",
+    "stile",
+    "turnstile",
+    "wall",
 ];
 
 /// The tags of one element that matter to a map.
@@ -42,10 +77,13 @@ pub(crate) struct Tags(Vec<(&'static str, String)>);
 
 impl Tags {
     pub fn insert(&mut self, key: &str, value: &str) {
-        let known =
-            NOT_ROADS.iter().chain(&OTHER_KEYS).find(|known| known.eq_ignore_ascii_case(key));
-        if let Some(key) = known.filter(|_| !value.trim().is_empty()) {
-            self.0.push((key, value.trim().to_ascii_lowercase()));
+        let mut keys = NOT_ROADS.iter().chain(&ACCESS).chain(&OTHER_KEYS);
+        let known = keys.find(|known| known.eq_ignore_ascii_case(key));
+        if let Some(&key) = known.filter(|key| !value.trim().is_empty() && self.get(key).is_none())
+        {
+            let value: String =
+                value.trim().chars().filter(|it| !it.is_control()).take(MAX_LETTERS).collect();
+            self.0.push((key, if key == "name" { value } else { value.to_ascii_lowercase() }));
         }
     }
 
@@ -58,8 +96,28 @@ impl Tags {
         NOT_ROADS.iter().chain(&["highway"]).all(|key| self.get(key).is_none())
     }
 
-    pub fn is_tunnel(&self) -> bool {
-        self.is_set("tunnel")
+    pub fn is_coastline(&self) -> bool {
+        self.get("natural") == Some("coastline")
+    }
+
+    /// The name, if this is a town or a village.
+    pub fn village(&self) -> Option<String> {
+        let is_settled =
+            matches!(self.get("place")?, "city" | "town" | "village" | "hamlet" | "suburb");
+        self.get("name").filter(|_| is_settled).map(str::to_owned)
+    }
+
+    /// Whether this is a barrier that closes the road that it is on.
+    pub fn stops_vehicles(&self) -> bool {
+        self.get("barrier").is_some_and(|kind| match self.access() {
+            Some("no") => true,
+            Some("yes" | "designated") => false,
+            _ => FIXED_BARRIERS.contains(&kind) || self.is_set("locked"),
+        })
+    }
+
+    fn access(&self) -> Option<&str> {
+        ACCESS.iter().find_map(|key| self.get(key))
     }
 
     /// A way with no points yet, if this is a road that a truck can use.
@@ -95,23 +153,62 @@ impl Tags {
             None if one_way.is_some() && highway != "motorway" => usual.min(SINGLE_LANE_M + 0.5),
             None => usual,
         };
-        let width = self.metres("width").filter(|width| (2.0..=30.0).contains(width));
-        let layer = self.number("layer").unwrap_or(1.0).clamp(1.0, 5.0) as u8;
-        let level = if self.is_set("bridge") { layer } else { 0 };
-        Some(Way { points: Vec::new(), class, width: width.unwrap_or(by_lanes), one_way, level })
+        let (span, level) = self.span();
+        let width = self.road_width().unwrap_or(by_lanes);
+        let is_barred = self.access() == Some("no");
+        Some(Way { points: Vec::new(), class, width, one_way, span, level, is_barred })
     }
 
-    /// The height, if this is a building with walls.
+    pub fn road_width(&self) -> Option<f32> {
+        self.metres("width").filter(|width| (2.0..=30.0).contains(width))
+    }
+
+    /// An archway or an avalanche gallery is a road on the ground, though it is tagged as a tunnel.
+    fn span(&self) -> (Span, i8) {
+        let layer = self.number("layer").map(|layer| layer.clamp(-5.0, 5.0) as i8);
+        let is_roofed = matches!(
+            self.get("tunnel"),
+            Some("building_passage" | "avalanche_protector" | "covered")
+        );
+        if self.is_set("bridge") {
+            (Span::Bridge, layer.filter(|&layer| layer != 0).unwrap_or(1))
+        } else if self.is_underground() && !is_roofed {
+            (Span::Tunnel, layer.filter(|&layer| layer != 0).unwrap_or(-1))
+        } else {
+            (Span::Ground, layer.unwrap_or(0))
+        }
+    }
+
+    fn is_underground(&self) -> bool {
+        self.is_set("tunnel") || self.get("location") == Some("underground")
+    }
+
+    pub fn is_building(&self) -> bool {
+        self.is_set("building")
+    }
+
+    /// Whether a building has walls that stand on the ground.
+    pub fn has_walls(&self) -> bool {
+        let floor =
+            self.metres("min_height").or(self.number("building:min_level").map(|it| it * STOREY_M));
+        // A house beside a bridge may be on a low layer too, but then it has storeys.
+        let is_sunk = self.number("layer").is_some_and(|layer| layer < 0.0)
+            && self.building_height().is_none();
+        !(matches!(self.get("building"), Some("roof" | "carport" | "bridge"))
+            || self.get("location") == Some("underground")
+            || is_sunk
+            || floor.is_some_and(|floor| floor > RAISED_M))
+    }
+
     pub fn building_height(&self) -> Option<f32> {
-        let storeys = self.number("building:levels").map(|levels| levels * STOREY_M + 1.0);
-        let height =
-            self.metres("height").or(storeys).filter(|height| (1.0..=900.0).contains(height));
-        (self.is_set("building") && self.get("building") != Some("roof"))
-            .then_some(height.unwrap_or(USUAL_BUILDING_M))
+        let storeys =
+            self.number("building:levels").filter(|&it| it > 0.0).map(|it| it * STOREY_M + 1.0);
+        self.metres("height").or(storeys).filter(|height| (1.0..=900.0).contains(height))
     }
 
     pub fn cover(&self) -> Option<Cover> {
         match (self.get("natural"), self.get("landuse"), self.get("waterway")) {
+            _ if self.is_underground() || self.is_set("covered") => None,
             (Some("water"), ..) | (_, Some("reservoir" | "basin"), _) | (.., Some("riverbank")) => {
                 Some(Cover::Water)
             }
@@ -124,7 +221,7 @@ impl Tags {
     /// The width, if this is the centre line of an open river or canal.
     pub fn river_width(&self) -> Option<f32> {
         let width = self.metres("width").filter(|width| (1.0..=200.0).contains(width));
-        (matches!(self.get("waterway"), Some("river" | "canal")) && !self.is_tunnel())
+        (matches!(self.get("waterway"), Some("river" | "canal")) && !self.is_underground())
             .then_some(width.unwrap_or(USUAL_RIVER_M))
     }
 

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufRead};
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
 use super::{EARTHLY_HEIGHTS_M, Grid};
 use crate::input::Input;
 
-const MAX_CELLS: f64 = 40e6;
 const USUAL_NO_DATA: f64 = -9999.0;
 const KEYS: [&str; 10] = [
     "ncols",
@@ -84,7 +83,7 @@ fn height(word: &str, no_data: f32) -> Result<f32, String> {
 fn empty_grid(header: &Header) -> Result<Grid, String> {
     if header.is_empty() {
         return Err(
-            "expected an SRTM .hgt tile or an ESRI ASCII grid, which starts with `ncols`".into()
+            "expected an SRTM .hgt tile, a GeoTIFF or an ESRI ASCII grid, which starts with `ncols`".into()
         );
     }
     let field = |keys: &[&str]| {
@@ -92,12 +91,6 @@ fn empty_grid(header: &Header) -> Result<Grid, String> {
         value.copied().ok_or_else(|| format!("the header needs a number for `{}`", keys[0]))
     };
     let size = DVec2::new(field(&["ncols"])?, field(&["nrows"])?);
-    if size.min_element() < 1.0 || size.element_product() > MAX_CELLS {
-        return Err(format!(
-            "ncols × nrows is {} × {}; it must be 1 to {MAX_CELLS} cells",
-            size.x, size.y
-        ));
-    }
     let step = DVec2::new(field(&["cellsize", "dx"])?, field(&["cellsize", "dy"])?);
     let centre = |corner: &str, centre: &str, step: f64| {
         field(&[corner])
@@ -108,24 +101,5 @@ fn empty_grid(header: &Header) -> Result<Grid, String> {
         centre("xllcorner", "xllcenter", step.x)?,
         centre("yllcorner", "yllcenter", step.y)?,
     );
-    if step.min_element() < 1e-7 {
-        return Err(format!(
-            "cellsize is {}; it must be 0.0000001 degrees or more",
-            step.min_element()
-        ));
-    }
-    if south_west.abs().cmpgt(DVec2::new(180.1, 90.1)).any() || step.max_element() >= 0.25 {
-        return Err(format!(
-            "the grid starts at ({}, {}) with cellsize {}, which is not degrees; convert projected \
-             coordinates to WGS 84 (EPSG:4326)",
-            south_west.x, south_west.y, step.y
-        ));
-    }
-    let north_west = south_west + DVec2::Y * step * (size - 1.0);
-    Ok(Grid {
-        north_west,
-        step,
-        size: IVec2::new(size.x as i32, size.y as i32),
-        heights: Vec::new(),
-    })
+    Grid::empty(south_west, step, size)
 }

@@ -10,8 +10,6 @@ use crate::input::{self, Input};
 /// Samples a side at three arc-seconds and at one.
 const SIDES: [i32; 2] = [1201, 3601];
 const MAX_MIB: u64 = 25;
-/// SRTM gives the sea's surface, and the terrain needs its bed.
-const SEA_BED_M: f32 = -2.0;
 
 pub(super) fn read(name: &str, bytes: Input) -> io::Result<Grid> {
     let corner = corner(name).ok_or_else(|| {
@@ -27,7 +25,6 @@ pub(super) fn read(name: &str, bytes: Input) -> io::Result<Grid> {
         ))
     })?;
     let heights = raw.chunks_exact(2).map(|pair| match i16::from_be_bytes([pair[0], pair[1]]) {
-        0 => SEA_BED_M,
         metres if EARTHLY_HEIGHTS_M.contains(&metres.into()) => metres.into(),
         _ => f32::NAN,
     });

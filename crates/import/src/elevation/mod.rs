@@ -1,7 +1,10 @@
 //! Merges elevation files into one grid over the map, with no voids.
 
 mod ascii;
+mod geotiff;
+mod grid;
 mod hgt;
+mod voids;
 
 use std::collections::BTreeSet;
 use std::io::{self, BufRead};
@@ -10,6 +13,8 @@ use std::path::{Path, PathBuf};
 use dragnet_map::{LonLat, cubic_weights};
 use glam::{DVec2, IVec2};
 
+use self::grid::Grid;
+use self::voids::fill_voids;
 use crate::input::{self, Input};
 use crate::{Bbox, ImportError};
 
@@ -17,68 +22,8 @@ const METRES_PER_DEGREE: f64 = 111_200.0;
 /// Finer data than the terrain can hold is thinned to about this.
 const FINEST_STEP_DEGREES: f64 = 4.0 / METRES_PER_DEGREE;
 const EARTHLY_HEIGHTS_M: std::ops::RangeInclusive<f32> = -11_000.0..=9_000.0;
-const VOID_SMOOTHING_PASSES: usize = 40;
-
-/// Heights on a lattice of degrees, north row first. A void is NaN.
-struct Grid {
-    /// The longitude and latitude of the first sample.
-    north_west: DVec2,
-    step: DVec2,
-    size: IVec2,
-    heights: Vec<f32>,
-}
-
-impl Grid {
-    fn position(&self, cell: IVec2) -> DVec2 {
-        self.north_west + cell.as_dvec2() * self.step * DVec2::new(1.0, -1.0)
-    }
-
-    fn coordinates(&self, place: DVec2) -> DVec2 {
-        (place - self.north_west) * DVec2::new(1.0, -1.0) / self.step
-    }
-
-    /// The edges carry on outwards.
-    fn at(&self, cell: IVec2) -> f32 {
-        self.heights[self.index(cell)]
-    }
-
-    fn index(&self, cell: IVec2) -> usize {
-        let cell = cell.clamp(IVec2::ZERO, self.size - 1);
-        (cell.y * self.size.x + cell.x) as usize
-    }
-
-    fn cells(&self) -> impl Iterator<Item = IVec2> + use<> {
-        let size = self.size;
-        (0..size.y).flat_map(move |row| (0..size.x).map(move |column| IVec2::new(column, row)))
-    }
-
-    /// How many cells outside the grid a place is.
-    fn cells_outside(&self, place: DVec2) -> f64 {
-        let at = self.coordinates(place);
-        (at - at.clamp(DVec2::ZERO, (self.size - 1).as_dvec2())).abs().max_element()
-    }
-
-    fn bilinear(&self, place: DVec2) -> f32 {
-        let at = self.coordinates(place);
-        let (cell, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
-        let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].into_iter();
-        let weighted = corners.map(|c| (c, (1.0 - (within - c.as_vec2()).abs()).element_product()));
-        weighted
-            .filter(|c| c.1 > 1e-6)
-            .map(|(corner, weight)| weight * self.at(cell + corner))
-            .sum()
-    }
-
-    fn extent(&self) -> Bbox {
-        let south_east = self.position(self.size - 1);
-        Bbox {
-            west: self.north_west.x,
-            south: south_east.y,
-            east: south_east.x,
-            north: self.north_west.y,
-        }
-    }
-}
+/// Of all the files together.
+const MAX_CELLS: usize = 80_000_000;
 
 pub(crate) struct Mosaic {
     grid: Grid,
@@ -88,12 +33,12 @@ pub(crate) struct Mosaic {
 impl Mosaic {
     pub fn read(paths: &[PathBuf], bbox: Bbox) -> Result<Self, ImportError> {
         let mut sources = Vec::new();
-        for path in paths {
-            sources.extend(read_file(path).map_err(|cause| ImportError::in_file(path, cause))?);
+        for path in paths.chunks(1) {
+            read_file(&path[0], &mut sources)
+                .map_err(|cause| ImportError::in_files(path, cause))?;
         }
         sources.sort_by(|a, b| a.step.y.total_cmp(&b.step.y));
-        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-        let in_files = |cause: String| ImportError(format!("{}: {cause}", names.join(", ")));
+        let in_files = |cause: String| ImportError::in_files(paths, cause);
         check_coverage(&sources, bbox).map_err(in_files)?;
         let mut grid = merge(&sources, bbox);
         let voids_filled = fill_voids(&mut grid)
@@ -116,13 +61,10 @@ impl Mosaic {
     }
 }
 
-fn read_file(path: &Path) -> io::Result<Vec<Grid>> {
+fn read_file(path: &Path, grids: &mut Vec<Grid>) -> io::Result<()> {
     let mut bytes = input::open_unpacked(path)?;
     if !bytes.fill_buf()?.starts_with(b"PK\x03\x04") {
-        return Ok(vec![read_grid(
-            &path.file_name().unwrap_or_default().to_string_lossy(),
-            bytes,
-        )?]);
+        return read_grid(&path.file_name().unwrap_or_default().to_string_lossy(), bytes, grids);
     }
     let damaged = |error| io::Error::other(format!("the zip is truncated or damaged: {error}"));
     let mut archive = zip::ZipArchive::new(input::open(path)?).map_err(damaged)?;
@@ -130,28 +72,38 @@ fn read_file(path: &Path) -> io::Result<Vec<Grid>> {
         let limit = input::MAX_UNPACKED_MIB;
         return Err(io::Error::other(format!("it holds more than the limit of {limit} MiB")));
     }
-    let mut grids = Vec::new();
+    let before = grids.len();
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(damaged)?;
         let path = entry.name().map_err(damaged)?.to_lowercase();
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-        // macOS adds a hidden twin of each file that it zips.
-        if (name.ends_with(".hgt") || name.ends_with(".asc")) && !name.starts_with("._") {
-            grids.push(read_grid(name, input::limited(entry, input::MAX_UNPACKED_MIB))?);
+        // macOS adds a hidden twin of each file that it zips, and ASTER one that counts its passes.
+        let is_grid = [".hgt", ".asc", ".tif", ".tiff"].iter().any(|ending| name.ends_with(ending));
+        if is_grid && !name.starts_with("._") && !name.ends_with("_num.tif") {
+            read_grid(name, input::limited(entry, input::MAX_UNPACKED_MIB), grids)?;
         }
     }
-    if grids.is_empty() {
-        return Err(io::Error::other("the zip holds no .hgt or .asc file"));
+    if grids.len() == before {
+        return Err(io::Error::other("the zip holds no .hgt, .tif or .asc file"));
     }
-    Ok(grids)
+    Ok(())
 }
 
-fn read_grid(name: &str, bytes: Input) -> io::Result<Grid> {
-    if name.to_lowercase().contains(".hgt") {
-        hgt::read(name, bytes)
+fn read_grid(name: &str, mut bytes: Input, grids: &mut Vec<Grid>) -> io::Result<()> {
+    let head = bytes.fill_buf()?;
+    grids.push(if geotiff::MAGICS.iter().any(|magic| head.starts_with(magic)) {
+        geotiff::read(bytes)?
+    } else if name.to_lowercase().contains(".hgt") {
+        hgt::read(name, bytes)?
     } else {
-        ascii::read(input::text(bytes))
+        ascii::read(input::text(bytes))?
+    });
+    if grids.iter().map(|grid| grid.heights.len()).sum::<usize>() > MAX_CELLS {
+        return Err(io::Error::other(format!(
+            "the elevation has more than the limit of {MAX_CELLS} cells in all; give only the tiles that the map needs"
+        )));
     }
+    Ok(())
 }
 
 fn check_coverage(sources: &[Grid], bbox: Bbox) -> Result<(), String> {
@@ -202,28 +154,4 @@ fn merge(sources: &[Grid], bbox: Bbox) -> Grid {
     };
     grid.heights = grid.cells().map(|cell| sample(grid.position(cell))).collect();
     grid
-}
-
-/// Grows the known ground into the voids and smooths it. `None` if there is no known ground.
-fn fill_voids(grid: &mut Grid) -> Option<usize> {
-    const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
-    let (voids, mut front): (Vec<_>, Vec<_>) =
-        grid.cells().partition(|&cell| grid.at(cell).is_nan());
-    front.first()?;
-    while !front.is_empty() {
-        for cell in std::mem::take(&mut front) {
-            for next in SIDES.map(|side| cell + side) {
-                let index = grid.index(next);
-                if grid.heights[index].is_nan() {
-                    grid.heights[index] = grid.at(cell);
-                    front.push(next);
-                }
-            }
-        }
-    }
-    for &cell in std::iter::repeat_n(&voids, VOID_SMOOTHING_PASSES).flatten() {
-        let index = grid.index(cell);
-        grid.heights[index] = SIDES.iter().map(|&side| grid.at(cell + side)).sum::<f32>() / 4.0;
-    }
-    Some(voids.len())
 }

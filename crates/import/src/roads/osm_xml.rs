@@ -4,21 +4,22 @@ use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
 
-use crate::features::Features;
+use super::osm::{Elements, MAX_PARTS, Member, check_remark};
 use crate::input::{self, Input};
-use crate::osm::{Elements, Member};
 use crate::tags::Tags;
 
-pub(crate) fn read(path: &Path) -> Result<Features, String> {
+const MAX_DEPTH: usize = 16;
+
+pub(super) fn read(path: &Path) -> Result<Elements, String> {
     let open = || input::open_unpacked(path).map(input::text).map_err(|error| error.to_string());
     let mut reader = Reader::from_reader(open()?);
     reader.config_mut().expand_empty_elements = true;
     let mut parser = Parser::default();
     match parser.parse(&mut reader) {
-        Ok(()) => Ok(parser.elements.into_features()),
+        Ok(()) => parser.elements.finish(),
         Err(Fault::Io(error)) => Err(error.to_string()),
         Err(Fault::Content(cause)) => {
             let before = open()?.take(reader.buffer_position().saturating_sub(1));
@@ -35,11 +36,13 @@ enum Fault {
     Content(String),
 }
 
-/// The way or relation being read.
+/// The node, way or relation being read.
 #[derive(Default)]
 struct Open {
     id: i64,
     is_deleted: bool,
+    at: (f64, f64),
+    /// A way's own, or those of a relation's last member.
     nodes: Vec<i64>,
     members: Vec<Member>,
     tags: Tags,
@@ -50,6 +53,7 @@ struct Parser {
     elements: Elements,
     open: Open,
     depth: usize,
+    is_in_remark: bool,
 }
 
 impl Parser {
@@ -60,6 +64,7 @@ impl Parser {
             match reader.read_event_into(&mut buffer) {
                 Ok(Event::Start(element)) => self.start(&element),
                 Ok(Event::End(element)) => self.end(element.name().0),
+                Ok(Event::Text(words)) if self.is_in_remark => check_remark(&words),
                 Ok(Event::Eof) if self.depth == 0 => return Ok(()),
                 Ok(Event::Eof) => Err("the file is truncated: it ends before </osm>".into()),
                 Ok(_) => Ok(()),
@@ -76,29 +81,22 @@ impl Parser {
         if self.depth == 1 && name != "osm" {
             return Err(format!("expected an <osm> document, found <{}>", name.escape_debug()));
         }
-        // JOSM keeps what was deleted in the file, and marks it.
-        let is_deleted = || -> Result<bool, String> {
-            Ok(text(element, "action")? == "delete" || text(element, "visible")? == "false")
-        };
+        self.is_in_remark = name == "remark";
+        let place = || Ok::<_, String>((number(element, "lon")?, number(element, "lat")?));
         match name {
-            "node" if !is_deleted()? => {
-                let (lon, lat) = (number(element, "lon")?, number(element, "lat")?);
-                self.elements.add_node(number(element, "id")?, lon, lat)?;
+            "node" | "way" | "relation" => {
+                // JOSM keeps what was deleted in the file, and marks it.
+                let is_deleted =
+                    text(element, "action")? == "delete" || text(element, "visible")? == "false";
+                let at = if name == "node" && !is_deleted { place()? } else { (0.0, 0.0) };
+                self.open = Open { id: number(element, "id")?, is_deleted, at, ..Open::default() };
             }
-            "way" | "relation" => {
-                self.open = Open {
-                    id: number(element, "id")?,
-                    is_deleted: is_deleted()?,
-                    ..Open::default()
-                };
-            }
-            // Overpass's `out geom` puts positions on the references themselves.
-            "nd" if !text(element, "ref")?.is_empty() => {
-                let id = number(element, "ref")?;
-                self.open.nodes.push(id);
-                if !text(element, "lat")?.is_empty() {
-                    self.elements.add_node(id, number(element, "lon")?, number(element, "lat")?)?;
-                }
+            // Overpass's `out geom` puts positions on the references, and gives a member's no IDs.
+            "nd" => {
+                let has = |key| text(element, key).map(|value| !value.is_empty());
+                let id = has("ref")?.then(|| number(element, "ref")).transpose()?;
+                let at = has("lat")?.then(place).transpose()?;
+                self.open.nodes.push(self.elements.add_inline(id, at)?);
             }
             "member" if text(element, "type")? == "way" => {
                 self.open
@@ -106,33 +104,52 @@ impl Parser {
                     .push((number(element, "ref")?, text(element, "role")? == "inner"));
             }
             "tag" => self.open.tags.insert(&text(element, "k")?, &text(element, "v")?),
+            "bounds" if self.depth == 2 => {
+                let sides = ["minlon", "minlat", "maxlon", "maxlat"];
+                self.elements.add_bounds(sides.map(|key| number(element, key).unwrap_or(f64::NAN)));
+            }
             _ => {}
         }
-        Ok(())
+        match self.open.nodes.len().max(self.open.members.len()) > MAX_PARTS
+            || self.depth > MAX_DEPTH
+        {
+            true => Err(format!(
+                "an element has more than the limit of {MAX_PARTS} parts, or of {MAX_DEPTH} levels"
+            )),
+            false => Ok(()),
+        }
     }
 
     fn end(&mut self, name: &str) -> Result<(), String> {
-        self.depth = self.depth.saturating_sub(1);
-        if self.depth == 1 {
-            let open = std::mem::take(&mut self.open);
-            match name {
-                "way" if !open.is_deleted => {
-                    self.elements.add_way(open.id, open.nodes, open.tags)?
-                }
-                "relation" if !open.is_deleted => {
-                    self.elements.add_relation(open.members, open.tags)
-                }
-                _ => {}
-            }
+        (self.depth, self.is_in_remark) = (self.depth.saturating_sub(1), false);
+        if let ("member", Some(&(way, _))) = (name, self.open.members.last())
+            && !self.open.nodes.is_empty()
+        {
+            return self.elements.add_way(
+                way,
+                std::mem::take(&mut self.open.nodes),
+                Tags::default(),
+            );
         }
-        Ok(())
+        if self.depth != 1 {
+            return Ok(());
+        }
+        let Open { id, is_deleted, at, nodes, members, tags } = std::mem::take(&mut self.open);
+        match name {
+            _ if is_deleted => Ok(()),
+            "node" => self.elements.add_node(id, at, tags),
+            "way" => self.elements.add_way(id, nodes, tags),
+            "relation" => self.elements.add_relation(members, tags),
+            _ => Ok(()),
+        }
     }
 }
 
 /// An attribute's value; empty if it is absent.
 fn text<'a>(element: &'a BytesStart, key: &str) -> Result<std::borrow::Cow<'a, str>, String> {
     let attribute = element.try_get_attribute(key).map_err(|error| error.to_string())?;
-    Ok(attribute.map(|attribute| attribute.value).unwrap_or_default())
+    let value = attribute.map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0));
+    value.transpose().map(Option::unwrap_or_default).map_err(|error| format!("in `{key}`: {error}"))
 }
 
 fn number<T: FromStr>(element: &BytesStart, key: &str) -> Result<T, String> {
