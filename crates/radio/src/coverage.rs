@@ -6,7 +6,6 @@ use bevy_ecs::prelude::*;
 use dragnet_map::{Cover, Map, Mast};
 use glam::Vec2;
 
-use crate::loss::plane_earth_loss;
 use crate::{Profile, RadioRules};
 
 const PROFILE_STEP_M: f32 = 50.0;
@@ -52,15 +51,12 @@ impl Coverage {
         let length = from.at.distance(to.at).max(SHORTEST_PATH_M);
         let budget = rules.link_budget_db - if is_jammed { rules.jamming_db } else { 0.0 };
         let antennas_m = [from.height, to.height].map(f64::from);
-        // No terrain makes a path lose less than this, so most hopeless ones need no profile.
-        if plane_earth_loss(length.into(), antennas_m) > budget {
-            return false;
-        }
         let steps = ((length / PROFILE_STEP_M).ceil() as u32).max(2);
         let ground = |step: u32| {
             let at = from.at.lerp(to.at, step as f32 / steps as f32);
             let is_wood = (1..steps).contains(&step) && terrain.cover(at) == Cover::Wood;
-            f64::from(terrain.height(at).max(0.0) + if is_wood { rules.wood_height } else { 0.0 })
+            let height = if terrain.is_sea(at) { 0.0 } else { terrain.height(at) };
+            f64::from(height + if is_wood { rules.wood_height } else { 0.0 })
         };
         let profile = Profile {
             frequency_mhz: rules.frequency_mhz,

@@ -21,7 +21,7 @@ pub fn knife_edge_loss(v: f64) -> f64 {
     if v > -0.78 { 6.9 + 20.0 * log10(((v - 0.1) * (v - 0.1) + 1.0).sqrt() + v - 0.1) } else { 0.0 }
 }
 
-pub(crate) fn plane_earth_loss(length_m: f64, antennas_m: [f64; 2]) -> f64 {
+fn plane_earth_loss(length_m: f64, antennas_m: [f64; 2]) -> f64 {
     40.0 * log10(length_m) - 20.0 * log10(antennas_m[0] * antennas_m[1])
 }
 
@@ -30,10 +30,25 @@ impl Profile {
     /// a plain, so only the diffraction that a plain would not cause is added to it.
     pub fn total_loss(&self) -> f64 {
         let diffraction = self.diffraction_loss();
-        let plain = Self { ground_m: vec![0.0; self.ground_m.len()], ..*self };
-        let over_ground = plane_earth_loss(self.length_km * 1000.0, self.antennas_m)
+        let antennas_m = self.effective_heights();
+        let plain = Self { ground_m: vec![0.0; self.ground_m.len()], antennas_m, ..*self };
+        let over_ground = plane_earth_loss(self.length_km * 1000.0, antennas_m)
             + (diffraction - plain.diffraction_loss()).max(0.0);
         over_ground.max(self.free_space_loss() + diffraction)
+    }
+
+    /// Each antenna's height over the smoothed earth: the straight line that fits the ground best,
+    /// and is at neither end above it. So a hill under an antenna adds range, and one between never does.
+    fn effective_heights(&self) -> [f64; 2] {
+        let (ground, steps) = (&self.ground_m, (self.ground_m.len() - 1) as f64);
+        let (mut area, mut moment) = (0.0, 0.0);
+        for (step, pair) in ground.windows(2).enumerate() {
+            let (near, far) = (step as f64 / steps, (step + 1) as f64 / steps);
+            area += (pair[0] + pair[1]) / steps;
+            moment += (pair[1] * (2.0 * far + near) + pair[0] * (far + 2.0 * near)) / steps;
+        }
+        let (tops, smooth) = (self.ends(), [2.0 * area - moment, moment - area]);
+        [0, 1].map(|end| (tops[end] - smooth[end]).max(self.antennas_m[end]))
     }
 
     pub fn free_space_loss(&self) -> f64 {
@@ -111,6 +126,21 @@ mod tests {
             "{}",
             profile.diffraction_loss()
         );
+    }
+
+    #[test]
+    fn a_hill_under_an_antenna_adds_range_and_an_even_slope_or_a_ridge_does_not() {
+        let loss = |height: fn(f64) -> f64| {
+            let ground_m = (0..=200).map(|step| height(f64::from(step) * 50.0)).collect();
+            Profile { frequency_mhz: 45.0, length_km: 10.0, ground_m, antennas_m: [30.0, 2.0] }
+                .total_loss()
+        };
+        let plain = loss(|_| 10.0);
+        assert!((plain - 124.4).abs() < 0.1, "{plain}");
+        assert!((loss(|along| 10.0 + along / 25.0) - plain).abs() < 0.1);
+        assert!(loss(|along| (410.0 - (along - 5000.0).abs() / 2.0).max(10.0)) > plain);
+        let from_a_hill = loss(|along| (410.0 - along / 2.0).max(10.0));
+        assert!((88.0..98.0).contains(&from_a_hill), "{from_a_hill}");
     }
 
     #[test]
