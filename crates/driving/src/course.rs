@@ -6,7 +6,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::RegisterState;
 use dragnet_map::{
-    EASED_SPACING_M, Line, Map, RoadPoint, SHOULDER_M, curvature, ease, ease_in_place,
+    EASED_SPACING_M, EDGE_ROOM_M, Line, Map, RoadPoint, SHOULDER_M, curvature, ease, ease_in_place,
+    lane_offset,
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -14,8 +15,6 @@ use serde::{Deserialize, Serialize};
 use crate::DrivingRules;
 use crate::bumps::speeds_over_bumps;
 
-/// Half a truck's width: the least room kept between the lane's middle and the carriageway's edge.
-const EDGE_ROOM_M: f32 = 1.25;
 /// In a bend as tight as the first radius a truck needs the whole road, and by the second its lane.
 const WHOLE_ROAD_RADIUS_M: f32 = 11.0;
 const OWN_LANE_RADIUS_M: f32 = 30.0;
@@ -40,6 +39,8 @@ const TWO_WAY_M: f32 = 6.3;
 const TWO_WAY_BEND_M2: f32 = 45.0;
 /// How many points back the start of a narrow stretch is looked for.
 const NARROWS_POINTS: usize = 80;
+/// Two stretches where vehicles take turns are one, unless there is this much road to wait on between them.
+pub(crate) const WAITING_ROOM_M: f32 = 28.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Course>("course").register_link::<InColumn>("in_column");
@@ -54,11 +55,6 @@ pub struct InColumn(pub Entity);
 #[relationship_target(relationship = InColumn)]
 pub struct Column(Vec<Entity>);
 
-/// How far right of a road's centre its right-hand lane is.
-pub fn lane_offset(width: f32) -> f32 {
-    (width / 4.0).min(width / 2.0 - EDGE_ROOM_M).max(0.0)
-}
-
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Waymark {
     pub height: f32,
@@ -68,7 +64,7 @@ pub(crate) struct Waymark {
     pub room: (f32, f32),
     pub is_road: bool,
     /// Whether two trucks cannot meet here.
-    is_narrow: bool,
+    pub is_narrow: bool,
     speed_limit: f32,
 }
 
@@ -135,6 +131,7 @@ impl Course {
             marks[index].speed = speed;
             marks[index - 1].speed = marks[index - 1].speed.min(approach_speed(speed, rules));
         }
+        join_narrows(&mut marks);
         Self { line: Line::new(points), marks, sources: eased.sources }
     }
 
@@ -142,7 +139,7 @@ impl Course {
     pub fn slowed_for_bumps(mut self, map: &Map, rules: &DrivingRules) -> Self {
         let points = self.line.points();
         let on_course = self.marks.iter().enumerate().map(|(index, mark)| {
-            (Vec3::new(points[index].x, mark.height, points[index].y), heading(points, index))
+            (Vec3::new(points[index].x, mark.height, points[index].y), heading(points, index), mark.is_road)
         });
         for (index, speed) in speeds_over_bumps(map, on_course).into_iter().enumerate().rev() {
             let after = self.marks.get(index + 1).map_or(f32::MAX, |next| next.speed);
@@ -199,6 +196,15 @@ impl Course {
             .map(move |step| self.road_point(from + (to - from) * step as f32 / steps))
     }
 
+    /// How hard it would be to get past a column that stood on a stretch. It is 0 where two can meet.
+    pub fn tightness(&self, range: Range<f32>) -> f32 {
+        let [first, last] = [range.start, range.end].map(|along| self.line.segment_at(along));
+        let points = self.line.points();
+        let bend = |it: usize| curvature(points[it - 1], points[it], points[it + 1]).abs();
+        let narrow = (first.max(1)..=last).filter(|&index| self.marks[index].is_narrow);
+        narrow.map(|index| 1.0 + TWO_WAY_BEND_M2 * bend(index)).sum()
+    }
+
     /// Every other point, which is close enough to tell where two courses meet.
     pub(crate) fn glances(&self, range: Range<f32>) -> impl Iterator<Item = Glance> {
         let [first, last] = [range.start, range.end].map(|along| self.line.segment_at(along));
@@ -218,6 +224,14 @@ impl Course {
         self.line.distances()[index - before.take_while(|mark| mark.is_narrow).count()]
     }
 
+    /// The next narrow stretch that begins within some distance, unless it is too long to see through.
+    pub(crate) fn next_narrows(&self, progress: f32, within: f32) -> Option<Range<f32>> {
+        let (here, last) = (self.line.segment_at(progress), self.line.segment_at(progress + within));
+        let first = (here + 1..=last).find(|&it| self.marks[it].is_narrow && !self.marks[it - 1].is_narrow)?;
+        let length = self.marks[first..].iter().take(NARROWS_POINTS).position(|it| !it.is_narrow)?;
+        Some(self.line.distances()[first]..self.line.distances()[first + length])
+    }
+
     pub(crate) fn mark(&self, progress: f32) -> Waymark {
         let (index, fraction) = self.line.locate(progress);
         let (from, to) = (self.marks[index], self.marks[index + 1]);
@@ -227,6 +241,13 @@ impl Course {
             speed: blend(from.speed, to.speed),
             ..from
         }
+    }
+}
+
+fn join_narrows(marks: &mut [Waymark]) {
+    let narrow: Vec<usize> = (0..marks.len()).filter(|&index| marks[index].is_narrow).collect();
+    for pair in narrow.windows(2).filter(|it| (it[1] - it[0]) as f32 * EASED_SPACING_M < WAITING_ROOM_M) {
+        marks[pair[0]..pair[1]].iter_mut().for_each(|mark| mark.is_narrow = true);
     }
 }
 

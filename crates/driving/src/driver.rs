@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::cab::{Cab, THOUGHT_TICKS};
 use crate::following::follow_course;
 use crate::footprint::Footprint;
+use crate::narrows::SingleFile;
 use crate::noticing::{Noticed, Visibility};
-use crate::outlook::Outlook;
+use crate::outlook::{OPEN_ROAD_M, Outlook};
 use crate::pedals::CREEP_SPEED;
 use crate::recovery::{Recovery, Scene};
 use crate::traffic::{Place, Seen, Traffic};
@@ -40,6 +41,9 @@ pub struct Driver {
     phase: u64,
     /// Whether he has been told something new since he last thought.
     is_prompted: bool,
+    /// How far he expects to get before he must stand, as those behind can tell.
+    free_road: f32,
+    single_file: Option<SingleFile>,
     noticed: Noticed,
     recovery: Recovery,
 }
@@ -53,6 +57,8 @@ impl Driver {
             activity: Activity::Standing,
             phase: progress as u64 % THOUGHT_TICKS,
             is_prompted: false,
+            free_road: OPEN_ROAD_M,
+            single_file: None,
             noticed: Noticed::default(),
             recovery: Recovery::default(),
         }
@@ -67,6 +73,7 @@ impl Driver {
     pub fn change_course(&mut self, progress: f32) {
         (self.progress, self.recovery) = (progress, Recovery::default());
         (self.activity, self.is_prompted) = (Activity::Standing, true);
+        (self.free_road, self.single_file) = (OPEN_ROAD_M, None);
     }
 
     pub fn intent(&self) -> Intent {
@@ -114,6 +121,8 @@ impl Driver {
             intent: if can_go_on { self.intent() } else { Intent::Leave },
             activity: self.activity,
             stood: self.recovery.stood,
+            free_road: self.free_road,
+            single_file: self.single_file,
             needs_room: is_in_trouble
                 || !can_go_on
                 || matches!(self.intent(), Intent::Coast | Intent::Halt),
@@ -143,6 +152,7 @@ impl Driver {
         let mut near = world.0.around(me);
         self.noticed.sift(&mut near, cab, world.1);
         let outlook = Outlook::new(cab, me, &near, world.0);
+        (self.free_road, self.single_file) = (outlook.free_road, outlook.single_file);
         let (Intent::Drive { park_at } | Intent::Block { at: park_at }) = self.intent() else {
             return (follow_course(cab, self.intent(), &outlook, &near).controls, None);
         };
@@ -195,7 +205,9 @@ fn drive(
         let (at, velocity) = (motion.position, motion.velocity.xz());
         let half = Vec2::new(chassis.spec.length, chassis.spec.width) / 2.0;
         let footprint = Footprint { centre: at.xz(), heading: motion.heading(), half };
-        let mut seen = Seen { id, at, footprint, velocity, is_person: false, place: None };
+        let curvature = wheels.steer() * chassis.max_curvature;
+        let mut seen =
+            Seen { id, at, footprint, velocity, curvature, is_person: false, place: None };
         if let Some((column, mut driver)) = driver
             && let Ok((&column, course)) = courses.get(column.0)
         {

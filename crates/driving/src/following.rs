@@ -8,6 +8,7 @@ use crate::cab::{Cab, Decision};
 use crate::footing::{footing, scenery_at};
 use crate::outlook::Outlook;
 use crate::pedals::{CREEP_SPEED, closing, work_pedals};
+use crate::proximity::{HARD_STOP, Steering, restraint};
 use crate::spacing::{Ahead, follow, wait_for_follower};
 use crate::steering::pursue;
 use crate::traffic::Seen;
@@ -31,8 +32,6 @@ const ASKEW: (f32, f32) = (0.85, 0.92);
 const ASKEW_SPEED: f32 = 1.5;
 /// This far from his lane, he watches the ground and the scenery.
 const ASTRAY_M: f32 = 0.9;
-/// Above this speed, the arc that a driver steers now says little of where he will be.
-const GUARDED_SPEED: f32 = 5.0;
 /// A driver at rest sets off only for this much acceleration.
 const SETTING_OFF: f32 = 0.3;
 /// Where a driver looks ahead over open ground, and how far short of a barrier there he stops.
@@ -71,14 +70,15 @@ pub(crate) fn follow_course(
     // He trusts a road, unless it is so uneven that he has to crawl.
     let is_broken = mark.is_road && mark.speed <= CRAWL_SPEED;
     let ground = (is_astray || is_broken).then(|| guard::ground_ahead(cab, steer, 1.0)).flatten();
-    let body = || (speed < GUARDED_SPEED).then(|| guard::limit(cab, near, steer, 1.0)).flatten();
-    if let Some((limit, barrier)) = ground.map(|barrier| (0.0, barrier)).or_else(body) {
+    if let Some(barrier) = ground {
+        heed(-HARD_STOP, Activity::BlockedBy(barrier));
+    } else if let Some(restraint) = restraint(cab, near, Steering::Following(outlook.shift)) {
         let leader = outlook.leader.map(|(leader, _)| leader.id);
-        let activity = match barrier {
+        let activity = match restraint.barrier {
             Barrier::Body(id) if Some(id) == leader => Activity::KeepingDistance(id),
-            _ => Activity::BlockedBy(barrier),
+            barrier => Activity::BlockedBy(barrier),
         };
-        heed(if limit > 0.0 { closing(limit, speed) } else { -guard::HARD_STOP }, activity);
+        heed(restraint.acceleration(speed), activity);
     }
     let (acceleration, activity) = least;
     if speed < CREEP_SPEED && acceleration < if speed < REST_SPEED { SETTING_OFF } else { 0.0 } {
@@ -101,19 +101,22 @@ fn own_pace(cab: &Cab, intent: Intent, outlook: &Outlook) -> (f32, Activity) {
     let read_at = progress + ANTICIPATION_S * speed.max(0.0);
     let cruise = rules.cruise_speed * if outlook.leader.is_some() { CATCH_UP } else { 1.0 };
     let is_off_line = (offset - outlook.shift).abs() > OFF_LINE_M && offset.abs() > OFF_LINE_M;
+    let (left, right) = cab.room(progress);
+    let is_off_road =
+        course.mark(progress).is_road && (left - offset).max(offset - right) > OFF_LINE_M;
     let limits = [
         course.mark(read_at).speed,
         course.mark(progress).speed,
         outlook.speed_limit,
         (rules.deceleration * (park_at - read_at).max(0.0)).sqrt().max(1.5 * CREEP_SPEED),
         if is_off_line || cab.alignment() < ASKEW.1 { OFF_LINE_SPEED } else { cruise },
-        if cab.alignment() < ASKEW.0 { ASKEW_SPEED } else { cruise },
+        if cab.alignment() < ASKEW.0 || is_off_road { ASKEW_SPEED } else { cruise },
     ];
     let limit = limits.into_iter().fold(cruise, f32::min);
     let waiting = outlook.follower.map(|(id, gap)| (wait_for_follower(gap, cruise, rules), id));
     let (wanted, activity) = match waiting {
         Some((slower, id)) if slower < limit => (slower, Activity::WaitingForFollower(id)),
-        _ if outlook.shift == 0.0 => (limit, Activity::Driving),
+        _ if outlook.shift == 0.0 || outlook.is_pulling_in => (limit, Activity::Driving),
         _ => (limit, Activity::Passing),
     };
     (closing(wanted, speed).clamp(-2.0 * rules.deceleration, rules.acceleration), activity)

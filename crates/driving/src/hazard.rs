@@ -65,6 +65,11 @@ impl<'a> Hazard<'a> {
         shift > self.blocks.0 - margin && shift < self.blocks.1 + margin
     }
 
+    /// How far across the road a vehicle that passes it can move, on the better side.
+    pub fn room_beside(&self) -> f32 {
+        (self.blocks.0 - self.room.0).max(self.room.1 - self.blocks.1)
+    }
+
     /// Whether it is on its way in the same direction, and so is followed and not passed.
     pub fn is_queueing(&self) -> bool {
         self.speed >= STANDING_SPEED
@@ -82,8 +87,10 @@ impl<'a> Hazard<'a> {
 }
 
 /// The shift nearest the lane that clears the next things that stand or come the other way.
-pub(crate) fn way_round(hazards: &[Hazard], offset: f32) -> Option<f32> {
-    let due = || hazards.iter().filter(|hazard| hazard.is_due());
+/// Whoever waits further off than `waiting_from` is met only after the driver has pulled in again.
+pub(crate) fn way_round(hazards: &[Hazard], offset: f32, waiting_from: f32) -> Option<f32> {
+    let waits = |it: &Hazard| it.gap > waiting_from && it.is_oncoming() && it.what.is_standing();
+    let due = || hazards.iter().filter(|hazard| hazard.is_due() && !waits(hazard));
     let is_clear = |shift: &f32| {
         due().all(|hazard| {
             // Oncoming traffic is passed on the right, and nobody crosses in front of what is alongside.

@@ -4,6 +4,7 @@ use dragnet_core::StableId;
 
 use crate::cab::Cab;
 use crate::hazard::{Hazard, OTHER_PASS_M, PASSING_GAP_M, PULL_OUT_M, SQUEEZE_GAP_M, way_round};
+use crate::narrows::{SingleFile, free_kerb, gap_to_trap, should_pull_in};
 use crate::right_of_way::{Turn, is_senior, turn};
 use crate::spacing::Ahead;
 use crate::traffic::{STANDING_SPEED, Seen, Traffic};
@@ -22,9 +23,15 @@ const GIVING_ROOM_M: f32 = 3.0;
 const GIVING_WAY_M: (f32, f32) = (10.0, 50.0);
 /// A column-mate is nearer than this share of the way along the course only where that folds back.
 const FOLDED: f32 = 0.75;
+/// A driver with no cause to stand expects to get this far.
+pub(crate) const OPEN_ROAD_M: f32 = 1000.0;
+/// One who has stood for this long is not expected to get any further.
+const STALLED_S: f32 = 2.0;
 
 pub(crate) struct Outlook<'a> {
     pub shift: f32,
+    /// Whether the shift is to the right edge, and not round something.
+    pub is_pulling_in: bool,
     pub speed_limit: f32,
     /// The next ahead in the column, and the gap to it.
     pub leader: Option<(&'a Seen<'a>, f32)>,
@@ -33,17 +40,25 @@ pub(crate) struct Outlook<'a> {
     pub stops: Vec<(Ahead, Activity)>,
     /// How far to back up for someone else, and why.
     pub room_owed: Option<(f32, Activity)>,
+    /// How far he will get before he must stand, and for whom.
+    pub free_road: f32,
+    held_by: Option<StableId>,
+    pub single_file: Option<SingleFile>,
 }
 
 impl<'a> Outlook<'a> {
     pub fn new(cab: &Cab, me: &Seen, near: &[&'a Seen<'a>], traffic: &Traffic<'a>) -> Self {
         let mut outlook = Self {
             shift: 0.0,
+            is_pulling_in: false,
             speed_limit: f32::MAX,
             leader: None,
             follower: None,
             stops: Vec::new(),
             room_owed: None,
+            free_road: OPEN_ROAD_M,
+            held_by: None,
+            single_file: None,
         };
         outlook.keep_place(cab, me, traffic);
         let is_mate = |other: &Seen| other.column() == me.column();
@@ -56,8 +71,30 @@ impl<'a> Outlook<'a> {
             hazards.extend(Hazard::measure(other, is_mate(other), cab));
             outlook.give_way(me, other, traffic);
         }
+        outlook.single_file = SingleFile::past(&hazards, cab);
         outlook.pick_line(cab, &hazards);
+        let has_company = near.iter().any(|other| !is_mate(other) && other.under_way().is_some());
+        outlook.leave_room(cab, me, &hazards, has_company);
         outlook
+    }
+
+    /// Keeps out of a narrow stretch that he could not leave, and waits or parks at the right edge.
+    fn leave_room(&mut self, cab: &Cab, me: &Seen, hazards: &[Hazard], has_company: bool) {
+        let Some(intent) = me.place.map(|place| place.intent) else { return };
+        let trap = has_company.then(|| gap_to_trap(cab, self.single_file, (self.free_road, intent)));
+        let trap = trap.flatten();
+        if let Some((gap, ahead)) = trap.zip(self.held_by) {
+            let stop = Ahead { gap, speed: 0.0, standing_gap: YIELDING_GAP_M };
+            self.stops.push((stop, Activity::KeepingDistance(ahead)));
+            self.free_road = self.free_road.min((gap - YIELDING_GAP_M).max(0.0));
+        }
+        if self.shift >= 0.0
+            && should_pull_in(cab, trap, intent)
+            && let Some(kerb) = free_kerb(cab, hazards)
+        {
+            self.is_pulling_in = self.shift == 0.0;
+            self.shift = self.shift.max(kerb);
+        }
     }
 
     fn keep_place(&mut self, cab: &Cab, me: &Seen, traffic: &Traffic<'a>) {
@@ -82,8 +119,16 @@ impl<'a> Outlook<'a> {
         let standing_gap = if needs_room { ROOMY_GAP_M } else { cab.rules.standing_gap };
         let activity = Activity::KeepingDistance(ahead.id);
         self.stops.push((Ahead { gap, speed, standing_gap }, activity));
+        let theirs = ahead.place.map_or(OPEN_ROAD_M, |it| if it.stood > STALLED_S { 0.0 } else { it.free_road });
+        self.expect_to_stand(gap - standing_gap + theirs, ahead.id);
         if gap < CROWDED_M && ahead.place.is_some_and(|place| place.is_backing) {
             self.room_owed.get_or_insert((GIVING_ROOM_M, activity));
+        }
+    }
+
+    fn expect_to_stand(&mut self, metres: f32, cause: StableId) {
+        if metres < self.free_road {
+            (self.free_road, self.held_by) = (metres.max(0.0), Some(cause));
         }
     }
 
@@ -98,6 +143,7 @@ impl<'a> Outlook<'a> {
         };
         let activity = Activity::YieldingTo(other.id);
         self.stops.push((Ahead { gap, speed: 0.0, standing_gap: YIELDING_GAP_M }, activity));
+        self.expect_to_stand(gap - YIELDING_GAP_M, other.id);
         if is_in_their_way && theirs.is_thwarted && other.is_standing() {
             let metres = (YIELDING_GAP_M - gap).clamp(GIVING_WAY_M.0, GIVING_WAY_M.1);
             self.room_owed = Some((metres, activity));
@@ -107,7 +153,8 @@ impl<'a> Outlook<'a> {
     fn pick_line(&mut self, cab: &Cab, hazards: &[Hazard]) {
         let offset = cab.offset();
         let meets = |hazard: &Hazard| hazard.is_due() && hazard.is_oncoming();
-        let shift = way_round(hazards, offset).unwrap_or_else(|| {
+        let waiting_from = self.single_file.map_or(f32::MAX, |it| it.to - cab.progress - cab.half().x);
+        let shift = way_round(hazards, offset, waiting_from).unwrap_or_else(|| {
             match (hazards.iter().any(|h| h.gap < PULL_OUT_M / 2.0), hazards.iter().any(meets)) {
                 (true, _) => offset,
                 (_, true) => f32::MAX,

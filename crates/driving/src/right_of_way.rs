@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use dragnet_map::OTHER_LEVEL_M;
 use glam::Vec2;
 
-use crate::course::Glance;
+use crate::course::{Glance, WAITING_ROOM_M};
 use crate::hazard::OTHER_PASS_M;
 use crate::traffic::{Place, Seen, Traffic};
 use crate::{Activity, Intent};
@@ -21,7 +21,7 @@ const SHARED_M: f32 = 4.8;
 const ONCOMING: f32 = -0.7;
 /// Two courses that each stray less than this from one line are always that much opposed.
 const STRAIGHT_SLOPE: f32 = 0.41;
-const HARD_BRAKING: f32 = 3.0;
+pub(crate) const HARD_BRAKING: f32 = 3.0;
 /// One who stands this long short of the shared stretch, or that long in it, gives up his turn.
 const STALLED_S: f32 = 5.0;
 const STALLED_INSIDE_S: f32 = 20.0;
@@ -47,12 +47,12 @@ pub(crate) enum Turn {
     },
 }
 
-/// `None` where their ways do not meet.
+/// `None` where their ways do not meet. Each stretch that they share is settled by itself.
 pub(crate) fn turn(me: &Seen, other: &Seen, traffic: &Traffic) -> Option<Turn> {
     let (mine, theirs) = (me.under_way()?, other.under_way()?);
-    let [my_entry, their_entry] = match me.id < other.id {
-        true => entries(&mine, &theirs)?,
-        false => entries(&theirs, &mine).map(|[theirs, mine]| [mine, theirs])?,
+    let stretches = match me.id < other.id {
+        true => entries(&mine, &theirs),
+        false => entries(&theirs, &mine).into_iter().map(|[theirs, mine]| [mine, theirs]).collect(),
     };
     let is_mate = mine.column == theirs.column;
     let rank = |seen: &Seen, place: &Place, entry: f32| {
@@ -60,15 +60,21 @@ pub(crate) fn turn(me: &Seen, other: &Seen, traffic: &Traffic) -> Option<Turn> {
         let claim = claim(seen, place, entry, head.map_or(0.0, |head| head.progress()));
         (claim, Reverse(place.column), place.progress.to_bits())
     };
-    let (my_rank, their_rank) = (rank(me, &mine, my_entry), rank(other, &theirs, their_entry));
-    let patience = if their_rank.0 >= Claim::Committed { STALLED_INSIDE_S } else { STALLED_S };
     let waits_for_me =
         matches!(theirs.activity, Activity::BlockedBy(_)) && theirs.activity.cause() == Some(me.id);
     let is_giving_way = theirs.is_backing && matches!(theirs.activity, Activity::YieldingTo(_));
-    let has_lapsed = (theirs.stood > patience || is_giving_way) && !waits_for_me;
-    Some(match my_rank > their_rank || has_lapsed {
-        true => Turn::Mine,
-        false => Turn::Theirs { gap: my_entry - mine.progress - me.footprint.half.x },
+    let is_theirs = |&&[my_entry, their_entry]: &&[f32; 2]| {
+        let (my_rank, their_rank) = (rank(me, &mine, my_entry), rank(other, &theirs, their_entry));
+        let is_inside = their_rank.0 >= Claim::Committed;
+        let patience = if is_inside { STALLED_INSIDE_S } else { STALLED_S };
+        let stops_short = !is_inside && theirs.progress + theirs.free_road + other.footprint.half.x < their_entry;
+        let has_lapsed = (theirs.stood > patience || is_giving_way || stops_short) && !waits_for_me;
+        my_rank < their_rank && !has_lapsed
+    };
+    stretches.first()?;
+    Some(match stretches.iter().filter(is_theirs).map(|it| it[0]).min_by(f32::total_cmp) {
+        None => Turn::Mine,
+        Some(entry) => Turn::Theirs { gap: entry - mine.progress - me.footprint.half.x },
     })
 }
 
@@ -93,7 +99,19 @@ fn claim(seen: &Seen, place: &Place, entry: f32, head: f32) -> Claim {
 
 fn ahead(place: &Place) -> impl Iterator<Item = Glance> {
     let end = if let Intent::Drive { park_at } = place.intent { park_at } else { 0.0 };
-    place.course.glances(place.progress - BEHIND_M..(end + BEHIND_M).min(place.progress + AHEAD_M))
+    let range = place.progress - BEHIND_M..(end + BEHIND_M).min(place.progress + AHEAD_M);
+    let is_single_file = |progress| place.single_file.is_some_and(|it| it.contains(progress));
+    (place.course.glances(range))
+        .map(move |it| Glance { is_narrow: it.is_narrow || is_single_file(it.progress), ..it })
+}
+
+/// Where the stretch for one vehicle that leads up to some progress begins.
+fn start_of_narrows(place: &Place, progress: f32) -> f32 {
+    let start = place.course.start_of_narrows(progress);
+    match place.single_file.filter(|it| it.from < progress && start < it.to) {
+        Some(single_file) => start.min(place.course.start_of_narrows(single_file.from)),
+        None => start,
+    }
 }
 
 /// The usual meeting, which needs no closer look: opposite ways along a wide and fairly straight road.
@@ -107,13 +125,13 @@ fn pass_freely(one: &Place, other: &Place) -> bool {
     runs(other, -axis) && runs(one, axis)
 }
 
-/// The progress at which each of two comes to road that both need.
-fn entries(one: &Place, other: &Place) -> Option<[f32; 2]> {
+/// The progress at which each of two comes to each stretch of road that both need.
+fn entries(one: &Place, other: &Place) -> Vec<[f32; 2]> {
     if pass_freely(one, other) {
-        return None;
+        return Vec::new();
     }
     let [ones, others] = [one, other].map(|place| ahead(place).collect::<Vec<_>>());
-    let mut found: Option<[f32; 2]> = None;
+    let (mut found, mut last_shared) = (Vec::<[f32; 2]>::new(), f32::MIN);
     for (index, a) in ones.iter().enumerate() {
         let away = |b: &Glance| a.at.distance_squared(b.at);
         let shared = others.iter().enumerate().filter(|(_, b)| {
@@ -125,18 +143,22 @@ fn entries(one: &Place, other: &Place) -> Option<[f32; 2]> {
             continue;
         };
         let alignment = a.towards.normalize_or_zero().dot(b.towards.normalize_or_zero());
-        if found.is_none() && alignment > 0.3 && index.min(other_index) == 0 {
+        if found.is_empty() && alignment > 0.3 && index.min(other_index) == 0 {
             // One merely follows the other.
-            return None;
+            return found;
         }
         let here = match (alignment < ONCOMING, a.is_narrow || b.is_narrow) {
             (true, false) => continue,
             (true, true) => {
-                [one.course.start_of_narrows(a.progress), other.course.start_of_narrows(b.progress)]
+                [start_of_narrows(one, a.progress), start_of_narrows(other, b.progress)]
             }
             (false, _) => [a.progress, b.progress],
         };
-        found = Some(found.map_or(here, |[a, b]| [a.min(here[0]), b.min(here[1])]));
+        match found.last_mut().filter(|_| a.progress - last_shared < WAITING_ROOM_M) {
+            Some([a, b]) => (*a, *b) = (a.min(here[0]), b.min(here[1])),
+            None => found.push(here),
+        }
+        last_shared = a.progress;
     }
     found
 }

@@ -3,14 +3,20 @@
 use glam::Vec2;
 
 use crate::cab::Cab;
+use crate::footprint::Stance;
 
 const LOOK_AHEAD_M: f32 = 3.5;
 const LOOK_AHEAD_S: f32 = 0.55;
 const LOOK_BEHIND_M: f32 = 4.5;
 
 pub(crate) fn pursue(cab: &Cab, shift: f32) -> f32 {
+    pursue_from(cab, (cab.stance(), cab.progress), shift)
+}
+
+/// As he would from another stance and progress.
+pub(crate) fn pursue_from(cab: &Cab, (stance, progress): (Stance, f32), shift: f32) -> f32 {
     let reach = LOOK_AHEAD_M + LOOK_AHEAD_S * cab.speed().abs() + shift.abs().min(1.0);
-    let aim = cab.stance().to_local(cab.on_course(cab.progress + reach, shift).at);
+    let aim = stance.to_local(cab.on_course(progress + reach, shift).at);
     if aim.x <= 0.0 { aim.y.signum() } else { lock_for(aim, cab) }
 }
 

@@ -6,6 +6,7 @@ use dragnet_core::StableId;
 use glam::{Vec2, Vec3};
 
 use crate::footprint::Footprint;
+use crate::narrows::SingleFile;
 use crate::{Activity, Course, Intent};
 
 /// How far a driver attends to what is around him.
@@ -18,6 +19,8 @@ pub(crate) struct Seen<'a> {
     pub at: Vec3,
     pub footprint: Footprint,
     pub velocity: Vec2,
+    /// Of the arc that it is steered along.
+    pub curvature: f32,
     pub is_person: bool,
     /// While it keeps a place in a column.
     pub place: Option<Place<'a>>,
@@ -33,6 +36,9 @@ pub(crate) struct Place<'a> {
     pub activity: Activity,
     /// For how many seconds it has not moved.
     pub stood: f32,
+    /// How far it expects to get before it must stand in a queue or give way.
+    pub free_road: f32,
+    pub single_file: Option<SingleFile>,
     /// Whether it may need the room behind it, to pull out or to give way.
     pub needs_room: bool,
     pub is_backing: bool,

@@ -9,7 +9,7 @@ use dragnet_sim::{Action, Engine, Simulation, probe};
 use serde::{Deserialize, Serialize};
 
 use crate::expect::Tally;
-use crate::trigger::Watch;
+use crate::trigger::{Trigger, Watch};
 use crate::{Report, Scenario};
 
 /// One run of a scenario.
@@ -20,6 +20,8 @@ pub struct Run {
     last_step: Happenings,
     since_step: Happenings,
     pub(crate) started: Instant,
+    /// Whether a dispatch has been refused. A run that ends for that is not saved, so this is not.
+    was_refused: bool,
 }
 
 #[derive(Default)]
@@ -86,6 +88,7 @@ impl Run {
             last_step: Happenings::default(),
             since_step: Happenings::default(),
             started: Instant::now(),
+            was_refused: false,
         }
     }
 
@@ -94,17 +97,33 @@ impl Run {
         self.simulation.set_threads(threads);
     }
 
-    /// Whether `until` has come and chaos has settled, time is up, or an invariant is broken. It can still be stepped.
+    /// Whether `until` has come and chaos has settled, time is up, or an invariant is broken.
+    /// So has one that waits for a convoy to end, if all were refused. It can still be stepped.
     pub fn has_ended(&self) -> bool {
         let (written, progress) = (&self.scenario.written, &self.progress);
         let is_over = match (&written.until, &written.chaos) {
             (None, None) => false,
-            (Some(_), None) => progress.has_until_come,
+            (Some(until), None) => progress.has_until_come || self.waits_in_vain(until),
             (None, Some(_)) => progress.has_settled,
             (Some(_), Some(_)) => progress.has_until_come && progress.has_settled,
         };
         let is_time_up = self.simulation.tick() >= written.time_limit.ticks().0;
         is_over || is_time_up || progress.broken_invariant.is_some()
+    }
+
+    /// Whether the run waits for a convoy to end, when each that its script asks for has been refused.
+    fn waits_in_vain(&self, until: &Trigger) -> bool {
+        let dispatches = |&(line, _): &(usize, Watch)| {
+            let action = &self.scenario.written.script[line].then;
+            matches!(
+                action,
+                Action::Dispatch { .. } | Action::DispatchAuthored { .. } | Action::Resupply { .. }
+            )
+        };
+        self.was_refused
+            && matches!(until, Trigger::After { event, .. } if event == "convoy.ended")
+            && !self.progress.waiting.iter().any(dispatches)
+            && self.simulation.convoys().is_empty()
     }
 
     /// Carries an action of your own out now, between two ticks. Its events come with the next step's.
@@ -211,6 +230,7 @@ impl Run {
                 .iter()
                 .zip(&mut progress.tallies)
                 .for_each(|(claim, tally)| claim.notice(tally, &entry));
+            self.was_refused |= entry.kind() == "convoy.refused";
             self.since_step.events.push(entry);
         }
     }

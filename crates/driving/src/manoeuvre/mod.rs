@@ -19,6 +19,7 @@ use crate::cab::{Cab, Decision};
 use crate::footing::scenery_at;
 use crate::footprint::Stance;
 use crate::pedals::{CREEP_SPEED, closing, work_pedals};
+use crate::proximity::{Steering, restraint};
 use crate::steering::pursue_backwards;
 use crate::taking_turns::manoeuvring_first;
 use crate::traffic::Seen;
@@ -140,9 +141,9 @@ fn creep(
     activity: Activity,
 ) -> Decision {
     let (speed, lag) = (cab.speed() * gear, (steer - cab.wheels.steer()).abs());
-    let guarded = guard::limit(cab, near, steer, gear);
-    if let Some((0.0, barrier)) = guarded {
-        return Decision::stand(Activity::BlockedBy(barrier), steer);
+    let guarded = restraint(cab, near, Steering::Held { lock: steer, gear });
+    if let Some(restraint) = guarded.filter(|it| it.speed == 0.0) {
+        return Decision::stand(Activity::BlockedBy(restraint.barrier), steer);
     }
     if speed < CREEP_SPEED / 2.0 && lag > LOCK_TOLERANCE {
         return Decision::stand(activity, steer);
@@ -150,7 +151,7 @@ fn creep(
     let limits = [
         TOP_SPEED * (1.0 - 1.3 * lag),
         (2.0 * BRAKING * (left - 0.7 * speed).max(0.0)).sqrt(),
-        guarded.map_or(TOP_SPEED, |guarded| guarded.0),
+        guarded.map_or(TOP_SPEED, |guarded| guarded.speed),
         scenery_at(cab, cab.stance(), cab.motion.position.y, CAREFUL_M)
             .map_or(TOP_SPEED, |_| CAREFUL_SPEED),
     ];

@@ -9,6 +9,7 @@ use crate::course::Waymark;
 use crate::footing::{Footing, footing, scenery_at};
 use crate::footprint::Stance;
 use crate::guard;
+use crate::proximity::{Steering, restraint};
 use crate::traffic::Seen;
 
 /// The room that a plan leaves around the hull, and the least that it leaves in a pinch.
@@ -69,7 +70,9 @@ impl<'a> Surroundings<'a> {
     /// that way would be to plan it again and again.
     pub fn bars_start(&self, arc: &Arc) -> bool {
         let steer = arc.curvature / self.cab.chassis.max_curvature;
+        let steering = Steering::Held { lock: steer, gear: arc.gear };
         guard::ground_in_manoeuvre(self.cab, steer, (arc.gear, ARC_M)).is_some()
+            || restraint(self.cab, &self.standing, steering).is_some_and(|it| it.speed == 0.0)
     }
 
     fn grazes_body(&self, arc: &Arc, height: f32) -> bool {

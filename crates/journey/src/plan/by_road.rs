@@ -15,7 +15,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::line_up::{LineUp, are_apart, is_usable, offered};
 use super::shortfall::{self, Miss};
 use super::{
-    PARKING_MARGIN_M, lay_course, offsets_of, park_at_end, parking_radius, routes_to_parking,
+    PARKING_MARGIN_M, lay_course, offsets_of, park_at_end, parking_radius, parking_setback, routes_to_parking,
     run_on, spot,
 };
 use crate::{Plan, PlanRules, RoutePoint, Start, Survey};
@@ -199,7 +199,12 @@ impl<'a> Planner<'a> {
         for start in &mut starts {
             start.progress = course.progress_at(start.progress);
         }
-        let parking = park_at_end(&course, &starts, offsets);
+        let setback = self.to.as_ref().map_or(0.0, |(to, _)| {
+            let column = (offsets[offsets.len() - 1], starts[0].progress);
+            parking_setback(&course, column, (*to, parking_radius(self.world, self.lengths)))
+        });
+        let offsets: Vec<f32> = offsets.iter().map(|offset| offset + setback).collect();
+        let parking = park_at_end(&course, &starts, &offsets);
         let (route, destination) = match &self.to {
             Some((to, _)) => (self.route_to(*to, &course, starts[0].progress, &parking)?, *to),
             None => {

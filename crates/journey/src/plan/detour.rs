@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::standing::{RUN_UP_M, match_point, spot_on};
 use super::{
-    END_ROOM_M, lay_course, length_of, offsets_of, parking_radius, routes_to_parking, run_on,
+    END_ROOM_M, lay_course, length_of, offsets_of, parking_radius, parking_setback, routes_to_parking, run_on,
     turning_time,
 };
 use crate::{ConvoyRules, RoutePoint};
@@ -160,7 +160,13 @@ impl Blocked<'_> {
         let course = lay_course(world, &path);
         let find =
             |old_progress, about| match_point(&course, old.line().point_at(old_progress), about);
-        let short_of_end = if rejoin.is_some() { old_length - self.park_at } else { END_ROOM_M };
+        let short_of_end = if rejoin.is_some() {
+            old_length - self.park_at
+        } else {
+            let length = self.offsets(world, false).last().copied().unwrap_or(0.0);
+            let to = (self.destination, parking_radius(world, &self.lengths()));
+            END_ROOM_M + parking_setback(&course, (length, front - rear), to)
+        };
         let park_at = course.line().length() - short_of_end;
         let places: Vec<(f32, f32)> = (self.vehicles.iter().zip(self.offsets(world, to < from)))
             .map(|(&(progress, _), offset)| {

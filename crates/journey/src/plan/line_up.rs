@@ -27,7 +27,8 @@ pub(super) struct LineUp<'a> {
 
 /// Whether a road is wide, long and simple enough to form up on.
 pub(super) fn is_usable(road: &Road, rules: &PlanRules) -> bool {
-    road.width >= rules.min_road_width
+    road.is_open
+        && road.width >= rules.min_road_width
         && road.line.length() + ROUNDING_M >= rules.min_road_length
         && road.points.len() <= rules.max_road_points
 }

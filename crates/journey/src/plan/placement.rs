@@ -72,7 +72,7 @@ pub fn place_on_road(
 fn nearest_spots(map: &Map, point: Vec2, heading: Option<Vec2>) -> Vec<RoadSpot> {
     let network = map.network();
     let mut stops = Vec::new();
-    for link in 0..network.links().len() {
+    for link in network.open_links() {
         let line = network.line(link);
         let alongs = line.steps(STEP_M).chain([line.project(point).along]);
         stops.extend(alongs.map(|along| (line.point_at(along).distance(point), link, along)));

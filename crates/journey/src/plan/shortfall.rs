@@ -79,7 +79,8 @@ pub(super) fn no_road(map: &Map, near: &[&Road], from: Vec2, rules: &PlanRules) 
 }
 
 pub(super) fn no_parking(map: &Map, to: Vec2, radius: f32) -> Refusal {
-    let hint = nearest(map.network().roads().iter(), to, "this map has no road");
+    let hint =
+        nearest(map.network().roads().iter().filter(|it| it.is_open), to, "this map has no road");
     Reason::NoPath.because(format!(
         "no road lets all the vehicles park within {radius} m of {}; {hint}",
         spot(to)

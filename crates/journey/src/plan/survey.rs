@@ -79,10 +79,16 @@ impl<'a> Survey<'a> {
         let (lowest, highest) = samples
             .iter()
             .fold((f32::MAX, f32::MIN), |(low, high), s| (low.min(s.y), high.max(s.y)));
+        let is_sheltered = |at: Vec3| {
+            self.map.terrain().is_kept_dry(at.xz()) || self.map.tunnels().floor_under(at).is_some()
+        };
         let faults = [
             (samples.iter().any(|sample| !self.map.contains(sample.xz())), StartFault::OffTheMap),
             (samples.iter().any(|&sample| self.map.is_under_water(sample)), StartFault::Wet),
-            (lowest <= rules.min_altitude, StartFault::TooLow),
+            (
+                samples.iter().any(|&it| it.y <= rules.min_altitude && !is_sheltered(it)),
+                StartFault::TooLow,
+            ),
             (highest - lowest > rules.max_span, StartFault::Uneven),
             (
                 (highest - at.y).max(at.y - lowest) > rules.altitude_tolerance,

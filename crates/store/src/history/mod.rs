@@ -105,6 +105,12 @@ pub(crate) const STATE: History = History {
         }),
         Widen("field/message"),
         Widen("run/catalog"),
+        Change("field/driver", |drivers, _| {
+            components(drivers).try_for_each(|it| {
+                set_field(it, "free_road", 1000.0)?;
+                set_field(it, "single_file", Value::Null)
+            })
+        }),
     ],
 };
 
