@@ -2,11 +2,11 @@
 
 use dragnet::Overrides;
 use dragnet_hq::{Assignment, Decision, Draws, Hq, Knowledge, Purpose, Strategy, Why};
-use dragnet_signals::{Directive, Duty, News, Order, Status};
+use dragnet_signals::{CrewOrder, Directive, Duty, News, Order, Status};
 use dragnet_sim::{Engine, Setup, StrategyName};
 use glam::Vec2;
 
-use crate::support::{Desk, Rig, flat, river_with_a_bridge, wood_in_the_east};
+use crate::support::{Desk, Rig, flat, river_with_a_bridge, straight_road, wood_in_the_east};
 
 type Point = (f32, f32);
 
@@ -213,6 +213,24 @@ fn a_unit_is_looked_for_after_120_s_of_silence_where_the_radio_should_reach() {
         assert!(desk.view().beliefs.is_empty());
         stand(desk.patrol("lost", (3000.0, 0.0)), &others, 2.0);
         assert_eq!(desk.task("near"), None);
+    }
+}
+
+#[test]
+fn a_vehicle_that_may_have_driven_out_of_reach_is_not_looked_for() {
+    // On this plain the radio reaches 1,050 m from HQ.
+    let cases = [
+        (CrewOrder::Moving, 400.0, true),
+        (CrewOrder::Moving, 850.0, false),
+        (CrewOrder::Finished, 850.0, true),
+    ];
+    for (order, x, is_sought) in cases {
+        let mut desk = Desk::intercepting_on(straight_road(), |setup| {
+            (setup.rules.radio.link_budget_db, setup.rules.radio.hq_antenna_height) = (108.8, 2.0);
+        });
+        let status = Status { at: Vec2::X * x, ..desk.crew_status(order) };
+        stand(desk.tell("c/0", None, Some(status)), &[("p", (0.0, 0.0))], 125.0);
+        assert_eq!(desk.task("p").is_some(), is_sought, "{order:?} at {x}");
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Briefing {
     pub objectives: Vec<Objective>,
     pub air_time: Seconds,
     pub sighting_interval: Seconds,
+    pub status_interval: Seconds,
     /// How long a unit keeps to an order that needs renewing.
     pub return_time: Seconds,
     /// Whether a radio on the ground there has a path to HQ, when nobody jams it.

@@ -63,6 +63,7 @@ impl Setup {
             objectives: Objective::of_the_plot(&self.places, &search),
             air_time: radio.air_time,
             sighting_interval: field.sighting_interval,
+            status_interval: field.status_interval,
             return_time: units.return_time,
             radio_reaches: Arc::new(move |at| coverage.reaches(at, false)),
             eyesight: self.eyesight(),

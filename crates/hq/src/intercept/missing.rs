@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use dragnet_signals::core::{StableId, Ticks};
+use dragnet_signals::{CrewOrder, Duty};
 use glam::Vec2;
 
 use super::look_round;
@@ -12,6 +13,8 @@ use crate::{Assignment, Decision, Knowledge, KnownUnit, Purpose, Why};
 const THERE_M: f32 = 60.0;
 /// A unit that was this near a gap in the radio's reach may just have walked into it.
 const MARGIN_M: f32 = 60.0;
+/// The radio is tried at this spacing along the roads that a vehicle may have taken.
+const ROAD_STEP_M: f32 = 100.0;
 /// Checking the radio's reach is slow, so each second takes no more silent units than this.
 const MOST_AT_ONCE: usize = 2;
 
@@ -54,7 +57,7 @@ pub(super) fn look_for(
             known.belief.seen.time > lost.status.time
                 && known.belief.seen.at.distance(at) <= THERE_M
         });
-        if is_seen_to || is_explained || !should_be_heard(knowledge, at) {
+        if is_seen_to || is_explained || !should_be_heard(knowledge, lost) {
             looked_for.insert(lost.id, lost.status.time);
         } else if sought.iter().all(|other| other.distance(at) > THERE_M) {
             let (order, purpose) =
@@ -67,7 +70,24 @@ pub(super) fn look_for(
     decisions
 }
 
-fn should_be_heard(knowledge: &Knowledge, at: Vec2) -> bool {
+/// Whether the radio reaches wherever the unit may have been when its next status was due.
+fn should_be_heard(knowledge: &Knowledge, lost: &KnownUnit) -> bool {
+    let (briefing, at) = (knowledge.briefing, lost.status.at);
+    let was_driving = match lost.status.duty {
+        Duty::Crew { order, .. } => order == CrewOrder::Moving,
+        Duty::Unit { is_motorised, .. } => {
+            is_motorised && (lost.task.is_some() || lost.has_standing_order())
+        }
+    };
+    let driven = briefing.speeds.driving * briefing.status_interval.0 as f32;
+    let network = briefing.map.network();
+    let links = if was_driving { network.links_near(at, driven) } else { Vec::new() };
+    let on_roads = links.into_iter().flat_map(|(link, _)| {
+        let line = network.line(link);
+        let steps = (line.length() / ROAD_STEP_M) as u16;
+        (0..=steps).map(move |step| line.point_at(f32::from(step) * ROAD_STEP_M))
+    });
     let around = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|side| at + side * MARGIN_M);
-    around.into_iter().all(|at| (knowledge.briefing.radio_reaches)(at))
+    let mut spots = around.into_iter().chain(on_roads.filter(|spot| spot.distance(at) <= driven));
+    spots.all(|spot| (briefing.radio_reaches)(spot))
 }
