@@ -57,6 +57,7 @@ mod support;
 mod sweeps;
 mod tasking;
 mod theft;
+mod traffic;
 mod tricks;
 mod tutorial;
 mod unit_orders;

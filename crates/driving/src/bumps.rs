@@ -17,7 +17,10 @@ const HULL_POINTS: usize = 3;
 
 /// The fastest that the ground allows at each point of a course, which is given with its heading
 /// and whether it means to be on a road. Where it means to be and is not, he crawls.
-pub(crate) fn speeds_over_bumps(map: &Map, points: impl Iterator<Item = (Vec3, Vec2, bool)>) -> Vec<f32> {
+pub(crate) fn speeds_over_bumps(
+    map: &Map,
+    points: impl Iterator<Item = (Vec3, Vec2, bool)>,
+) -> Vec<f32> {
     let mut sides = [(-SIDE_M, Foothold::default()), (SIDE_M, Foothold::default())];
     let ground_beside = |(at, heading, is_road): (Vec3, Vec2, bool)| {
         let surfaces = sides.each_mut().map(|(metres, foothold)| {

@@ -139,7 +139,11 @@ impl Course {
     pub fn slowed_for_bumps(mut self, map: &Map, rules: &DrivingRules) -> Self {
         let points = self.line.points();
         let on_course = self.marks.iter().enumerate().map(|(index, mark)| {
-            (Vec3::new(points[index].x, mark.height, points[index].y), heading(points, index), mark.is_road)
+            (
+                Vec3::new(points[index].x, mark.height, points[index].y),
+                heading(points, index),
+                mark.is_road,
+            )
         });
         for (index, speed) in speeds_over_bumps(map, on_course).into_iter().enumerate().rev() {
             let after = self.marks.get(index + 1).map_or(f32::MAX, |next| next.speed);
@@ -226,9 +230,12 @@ impl Course {
 
     /// The next narrow stretch that begins within some distance, unless it is too long to see through.
     pub(crate) fn next_narrows(&self, progress: f32, within: f32) -> Option<Range<f32>> {
-        let (here, last) = (self.line.segment_at(progress), self.line.segment_at(progress + within));
-        let first = (here + 1..=last).find(|&it| self.marks[it].is_narrow && !self.marks[it - 1].is_narrow)?;
-        let length = self.marks[first..].iter().take(NARROWS_POINTS).position(|it| !it.is_narrow)?;
+        let (here, last) =
+            (self.line.segment_at(progress), self.line.segment_at(progress + within));
+        let first = (here + 1..=last)
+            .find(|&it| self.marks[it].is_narrow && !self.marks[it - 1].is_narrow)?;
+        let length =
+            self.marks[first..].iter().take(NARROWS_POINTS).position(|it| !it.is_narrow)?;
         Some(self.line.distances()[first]..self.line.distances()[first + length])
     }
 
@@ -246,7 +253,9 @@ impl Course {
 
 fn join_narrows(marks: &mut [Waymark]) {
     let narrow: Vec<usize> = (0..marks.len()).filter(|&index| marks[index].is_narrow).collect();
-    for pair in narrow.windows(2).filter(|it| (it[1] - it[0]) as f32 * EASED_SPACING_M < WAITING_ROOM_M) {
+    for pair in
+        narrow.windows(2).filter(|it| (it[1] - it[0]) as f32 * EASED_SPACING_M < WAITING_ROOM_M)
+    {
         marks[pair[0]..pair[1]].iter_mut().for_each(|mark| mark.is_narrow = true);
     }
 }

@@ -1,7 +1,7 @@
 //! Whether the ground would bear a vehicle in some stance, and whether scenery leaves room for it.
 
 use dragnet_physics::UprightBox;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::Barrier;
 use crate::cab::Cab;
@@ -18,6 +18,8 @@ const MAX_PITCH: f32 = 0.3;
 const MAX_TWIST: f32 = 1.8;
 /// The share of the ground clearance that may be used up.
 const MAX_BELLY: f32 = 0.75;
+/// The share of the wheels' sideways grip that the slopes under them may take.
+const MAX_SLIP: f32 = 0.62;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Footing {
@@ -41,6 +43,8 @@ pub(crate) fn footing(cab: &Cab, stance: Stance, from_height: f32) -> Result<Foo
     let (front, rear) = (axles().fold(f32::MIN, f32::max), axles().fold(f32::MAX, f32::min));
     let side = spec.gauge / 2.0 + WANDER_M;
     let (mut heights, mut unpaved) = ([0.0; 4], 0.0);
+    // One side on a steep bank pushes a vehicle off the road, however little it leans.
+    let (right, mut push, mut grip) = (hull.heading.perp(), 0.0, 0.0);
     let wheels = [(front, -side), (front, side), (rear, -side), (rear, side)];
     for (height, wheel) in heights.iter_mut().zip(wheels) {
         let above = probe(wheel.into());
@@ -52,6 +56,8 @@ pub(crate) fn footing(cab: &Cab, stance: Stance, from_height: f32) -> Result<Foo
         }
         *height = surface.height;
         unpaved += if surface.paved { 0.0 } else { 0.25 };
+        push += surface.normal.xz().dot(right) / surface.normal.y;
+        grip += cab.chassis.side_grip(surface.paved);
     }
     let [front_left, front_right, rear_left, rear_right] = heights;
     let slope = Vec2::new(
@@ -66,6 +72,7 @@ pub(crate) fn footing(cab: &Cab, stance: Stance, from_height: f32) -> Result<Foo
     let roll = slope.y.abs() / MAX_ROLL;
     let strains = [
         if unpaved > 0.0 { slope.x.abs() / MAX_PITCH } else { 0.0 },
+        push.abs() / (MAX_SLIP * grip),
         twist / (MAX_TWIST * spec.suspension_travel),
         belly.into_iter().fold(0.0, f32::max) / (MAX_BELLY * spec.ground_clearance),
     ];

@@ -33,6 +33,7 @@ mod recovery;
 mod right_of_way;
 mod rules;
 mod spacing;
+mod squeeze;
 mod steering;
 mod taking_turns;
 mod traffic;

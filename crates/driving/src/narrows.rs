@@ -33,7 +33,8 @@ impl SingleFile {
     /// The nearest such stretch.
     pub fn past(hazards: &[Hazard], cab: &Cab) -> Option<Self> {
         let is_obstacle = |it: &&Hazard| {
-            let stays = !it.what.is_person && it.what.is_standing() && it.what.under_way().is_none();
+            let stays =
+                !it.what.is_person && it.what.is_standing() && it.what.under_way().is_none();
             stays && it.room_beside() < SECOND_LANE_M
         };
         let stretch = |it: &Hazard| {
@@ -77,8 +78,12 @@ fn next_narrows(cab: &Cab, single_file: Option<SingleFile>) -> Option<Range<f32>
 
 /// Whether he is about to wait at a narrow stretch, or to park where little road would be left.
 pub(crate) fn should_pull_in(cab: &Cab, gap_to_trap: Option<f32>, intent: Intent) -> bool {
+    let is_cramped = |at: f32| {
+        -cab.course.mark(at).room.0 < ROOM_TO_PASS_M
+            || cab.course.tightness(at - PULL_OUT_M..at + PULL_OUT_M) > 0.0
+    };
     let parks_in_the_way = matches!(intent, Intent::Drive { park_at }
-        if park_at - cab.progress < PULL_IN_M && -cab.course.mark(park_at).room.0 < ROOM_TO_PASS_M);
+        if park_at - cab.progress < PULL_IN_M && is_cramped(park_at));
     parks_in_the_way || gap_to_trap.is_some_and(|gap| gap < PULL_IN_M)
 }
 
@@ -86,7 +91,8 @@ pub(crate) fn should_pull_in(cab: &Cab, gap_to_trap: Option<f32>, intent: Intent
 pub(crate) fn free_kerb(cab: &Cab, hazards: &[Hazard]) -> Option<f32> {
     let [here, soon] = [0.0, PULL_OUT_M].map(|on| cab.room(cab.progress + on).1 - KERB_M);
     let kerb = here.min(soon);
-    let is_taken =
-        |it: &Hazard| it.what.under_way().is_none() && it.is_due() && it.blocks(kerb, PASSING_GAP_M);
+    let is_taken = |it: &Hazard| {
+        it.what.under_way().is_none() && it.is_due() && it.blocks(kerb, PASSING_GAP_M)
+    };
     (!hazards.iter().any(is_taken)).then_some(kerb)
 }

@@ -7,6 +7,7 @@ use crate::hazard::{Hazard, OTHER_PASS_M, PASSING_GAP_M, PULL_OUT_M, SQUEEZE_GAP
 use crate::narrows::{SingleFile, free_kerb, gap_to_trap, should_pull_in};
 use crate::right_of_way::{Turn, is_senior, turn};
 use crate::spacing::Ahead;
+use crate::squeeze::{is_squeezed_past, on_pavement, squeeze};
 use crate::traffic::{STANDING_SPEED, Seen, Traffic};
 use crate::{Activity, Barrier};
 
@@ -81,7 +82,8 @@ impl<'a> Outlook<'a> {
     /// Keeps out of a narrow stretch that he could not leave, and waits or parks at the right edge.
     fn leave_room(&mut self, cab: &Cab, me: &Seen, hazards: &[Hazard], has_company: bool) {
         let Some(intent) = me.place.map(|place| place.intent) else { return };
-        let trap = has_company.then(|| gap_to_trap(cab, self.single_file, (self.free_road, intent)));
+        let trap =
+            has_company.then(|| gap_to_trap(cab, self.single_file, (self.free_road, intent)));
         let trap = trap.flatten();
         if let Some((gap, ahead)) = trap.zip(self.held_by) {
             let stop = Ahead { gap, speed: 0.0, standing_gap: YIELDING_GAP_M };
@@ -119,7 +121,9 @@ impl<'a> Outlook<'a> {
         let standing_gap = if needs_room { ROOMY_GAP_M } else { cab.rules.standing_gap };
         let activity = Activity::KeepingDistance(ahead.id);
         self.stops.push((Ahead { gap, speed, standing_gap }, activity));
-        let theirs = ahead.place.map_or(OPEN_ROAD_M, |it| if it.stood > STALLED_S { 0.0 } else { it.free_road });
+        let theirs = ahead
+            .place
+            .map_or(OPEN_ROAD_M, |it| if it.stood > STALLED_S { 0.0 } else { it.free_road });
         self.expect_to_stand(gap - standing_gap + theirs, ahead.id);
         if gap < CROWDED_M && ahead.place.is_some_and(|place| place.is_backing) {
             self.room_owed.get_or_insert((GIVING_ROOM_M, activity));
@@ -153,8 +157,11 @@ impl<'a> Outlook<'a> {
     fn pick_line(&mut self, cab: &Cab, hazards: &[Hazard]) {
         let offset = cab.offset();
         let meets = |hazard: &Hazard| hazard.is_due() && hazard.is_oncoming();
-        let waiting_from = self.single_file.map_or(f32::MAX, |it| it.to - cab.progress - cab.half().x);
-        let shift = way_round(hazards, offset, waiting_from).unwrap_or_else(|| {
+        let waiting_from =
+            self.single_file.map_or(f32::MAX, |it| it.to - cab.progress - cab.half().x);
+        let roomy = way_round(hazards, offset, waiting_from);
+        let tight = if roomy.is_none() { squeeze(cab, hazards) } else { None };
+        let shift = roomy.or(tight).unwrap_or_else(|| {
             match (hazards.iter().any(|h| h.gap < PULL_OUT_M / 2.0), hazards.iter().any(meets)) {
                 (true, _) => offset,
                 (_, true) => f32::MAX,
@@ -162,8 +169,7 @@ impl<'a> Outlook<'a> {
             }
         });
         if shift != 0.0 {
-            let rooms = [0.0, PULL_OUT_M].map(|ahead| cab.room(cab.progress + ahead));
-            self.shift = rooms.iter().fold(shift, |shift, room| shift.clamp(room.0, room.1));
+            self.shift = on_pavement(cab, cab.progress, shift);
         }
         for hazard in hazards.iter().filter(|hazard| hazard.gap > -cab.half().x) {
             // Where the driver will be across the road by the time he gets there.
@@ -181,6 +187,7 @@ impl<'a> Outlook<'a> {
             }
             match (hazard.blocks(reached, SQUEEZE_GAP_M), hazard.is_queueing()) {
                 (true, true) => self.queue_behind(cab, what, gap, speed),
+                (true, false) if tight.is_some() && is_squeezed_past(hazard) => {}
                 (true, false) => self.stops.push((
                     Ahead { gap, speed, standing_gap: ROOMY_GAP_M },
                     Activity::BlockedBy(Barrier::Body(what.id)),

@@ -36,6 +36,8 @@ const CLEAR_M: f32 = 20.0;
 const LEADER_CLEAR_M: f32 = 25.0;
 /// With no way on within this much of its place, or that much behind a parked column, it parks.
 const SETTLING_M: (f32, f32) = (30.0, 70.0);
+/// It first waits this long for what may move.
+const SETTLING_S: f32 = 30.0;
 /// After sticking this often in one place, a vehicle is left behind. It goes on trying,
 /// unless its up axis leans to less than that, where trying would roll it over.
 const STRANDED_AFTER: usize = 3;
@@ -341,9 +343,11 @@ impl Recovery {
                 && (other.is_person
                     || other.place.is_some_and(|place| place.activity != Activity::Parked))
         });
-        if activity == Activity::Passing && is_nearly_there && !will_move {
-            self.is_settled = true;
-            return Activity::Parked;
+        // A way round would take him past his place, and past the column that is parked beyond it.
+        if activity == Activity::Passing && is_nearly_there {
+            self.is_settled = !will_move || self.stood > SETTLING_S;
+            self.rest = RETRY_S;
+            return if self.is_settled { Activity::Parked } else { Activity::BlockedBy(barrier) };
         }
         // Those ahead in the column will drive on, and are never overtaken.
         let is_ahead = |other: &Seen| {

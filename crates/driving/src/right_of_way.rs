@@ -67,7 +67,8 @@ pub(crate) fn turn(me: &Seen, other: &Seen, traffic: &Traffic) -> Option<Turn> {
         let (my_rank, their_rank) = (rank(me, &mine, my_entry), rank(other, &theirs, their_entry));
         let is_inside = their_rank.0 >= Claim::Committed;
         let patience = if is_inside { STALLED_INSIDE_S } else { STALLED_S };
-        let stops_short = !is_inside && theirs.progress + theirs.free_road + other.footprint.half.x < their_entry;
+        let stops_short =
+            !is_inside && theirs.progress + theirs.free_road + other.footprint.half.x < their_entry;
         let has_lapsed = (theirs.stood > patience || is_giving_way || stops_short) && !waits_for_me;
         my_rank < their_rank && !has_lapsed
     };

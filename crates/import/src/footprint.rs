@@ -33,12 +33,17 @@ pub(crate) fn boxes(outline: Polygon, height: f32) -> Vec<Building> {
         (std::collections::VecDeque::from([outline]), Vec::new(), 0);
     while let Some(part) = waiting.pop_front() {
         let Some(fit) = best_box(&part, height) else { continue };
-        let empty = area(&fit) - part.unsigned_area() as f32;
+        let filled = part.unsigned_area() as f32;
+        let empty = area(&fit) - filled;
+        // By its area and not its box, since a sliver may run round the corner of a yard.
+        if filled < SLIVER_M * 2.0 * fit.half_size.element_sum() {
+            continue;
+        }
         let is_snug = empty <= (SNUG.0 * area(&fit)).min(SNUG.1);
         if !is_snug && fit.half_size.max_element() * 2.0 >= SPLIT_LENGTH_M && cuts < MAX_CUTS {
             waiting.extend(split(&part, &fit));
             cuts += 1;
-        } else if fit.half_size.min_element() * 2.0 > SLIVER_M {
+        } else {
             boxes.push(Building { half_size: fit.half_size + OVERLAP_M, ..fit });
         }
     }
@@ -109,7 +114,7 @@ mod tests {
     fn walls_have_no_slit_and_yards_stay_open_however_a_building_is_turned() {
         let ell = [(0., 0.), (40., 0.), (40., 10.), (10., 10.), (10., 40.), (0., 40.)];
         let square = |low: f32, high: f32| [(low, low), (high, low), (high, high), (low, high)];
-        for degrees in (0..180).step_by(13) {
+        for degrees in 0..180 {
             let place = |at: Vec2| {
                 Vec2::new(3000.0, -2000.0) + dragnet_map::compass_heading(degrees as f32).rotate(at)
             };

@@ -285,6 +285,15 @@ impl Network {
             .collect()
     }
 
+    /// Where three or more links meet, at the ends of those within `radius` of a point. Each is given once for each link.
+    pub fn junctions_near(&self, point: Vec2, radius: f32) -> Vec<Vec2> {
+        let ends = self.links_near(point, radius).into_iter().flat_map(|(link, _)| {
+            let line = &self.lines[link];
+            self.links[link].nodes.into_iter().zip([0.0, line.length()].map(|it| line.point_at(it)))
+        });
+        ends.filter(|&(node, _)| self.exits[node].len() > 2).map(|(_, at)| at).collect()
+    }
+
     /// The open roads within `radius` of a point.
     pub fn roads_near(&self, point: Vec2, radius: f32) -> Vec<&Road> {
         let road_of = |link: usize| self.roads.partition_point(|road| road.links.end <= link);

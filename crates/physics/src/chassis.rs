@@ -7,7 +7,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::GRAVITY;
-use crate::traction::BRAKING_GRIP_SHARE;
+use crate::suspension::UNPAVED_GRIP;
+use crate::traction::{BRAKING_GRIP_SHARE, TRACK_SIDE_GRIP};
 
 /// The speed that a catalog's braking distance is measured from: 50 km/h.
 pub const BRAKING_TEST_SPEED: f32 = 50.0 / 3.6;
@@ -172,6 +173,13 @@ impl Chassis {
     pub fn is_sound(&self) -> bool {
         Checker::run(|checker| self.spec.check(checker)).is_empty()
             && self.mounts.len() == 2 * self.spec.axles.len()
+    }
+
+    /// The steepest side slope that a wheel holds on.
+    pub fn side_grip(&self, is_paved: bool) -> f32 {
+        let ground = if is_paved { 1.0 } else { UNPAVED_GRIP };
+        let is_tracked = self.spec.running_gear == RunningGear::Tracks;
+        self.spec.grip * ground * if is_tracked { TRACK_SIDE_GRIP } else { 1.0 }
     }
 
     pub fn new(spec: ChassisSpec) -> Self {

@@ -17,7 +17,7 @@ const MAX_LOAD: f32 = 5.0;
 const MIN_UPRIGHTNESS: f32 = 0.35;
 /// A wheel looks for ground up to this far above its hub.
 const REACH_ABOVE_HUB_M: f32 = 0.4;
-const UNPAVED_GRIP: f32 = 0.75;
+pub(crate) const UNPAVED_GRIP: f32 = 0.75;
 const UNPAVED_ROLLING_RESISTANCE: f32 = 0.04;
 
 /// One wheel on the ground.

@@ -16,7 +16,7 @@ pub(crate) const BRAKING_GRIP_SHARE: f32 = 0.92;
 /// Sideways force, in times the load, for each radian of slip.
 const CORNERING_STIFFNESS: f32 = 9.0;
 /// A track slides sideways more easily than it slips lengthways, or it could not turn.
-const TRACK_SIDE_GRIP: f32 = 0.65;
+pub(crate) const TRACK_SIDE_GRIP: f32 = 0.65;
 /// With the throttle open, tracks turn a vehicle as if it had at least this speed.
 const PIVOT_SPEED: f32 = 1.0;
 const PASSES: usize = 4;

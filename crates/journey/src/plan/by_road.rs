@@ -12,10 +12,11 @@ use dragnet_map::{
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3Swizzles};
 
+use super::clear_parking::{leave_junctions_open, parking_setback};
 use super::line_up::{LineUp, are_apart, is_usable, offered};
 use super::shortfall::{self, Miss};
 use super::{
-    PARKING_MARGIN_M, lay_course, offsets_of, park_at_end, parking_radius, parking_setback, routes_to_parking,
+    PARKING_MARGIN_M, lay_course, offsets_of, park_at_end, parking_radius, routes_to_parking,
     run_on, spot,
 };
 use crate::{Plan, PlanRules, RoutePoint, Start, Survey};
@@ -199,12 +200,15 @@ impl<'a> Planner<'a> {
         for start in &mut starts {
             start.progress = course.progress_at(start.progress);
         }
-        let setback = self.to.as_ref().map_or(0.0, |(to, _)| {
-            let column = (offsets[offsets.len() - 1], starts[0].progress);
-            parking_setback(&course, column, (*to, parking_radius(self.world, self.lengths)))
-        });
+        let (lead, radius) = (starts[0].progress, parking_radius(self.world, self.lengths));
+        let area = self.to.as_ref().map(|(to, _)| (*to, radius));
+        let column = (offsets[offsets.len() - 1], lead);
+        let setback = area.map_or(0.0, |area| parking_setback(&course, column, area));
         let offsets: Vec<f32> = offsets.iter().map(|offset| offset + setback).collect();
-        let parking = park_at_end(&course, &starts, &offsets);
+        let mut parking = park_at_end(&course, &starts, &offsets);
+        if let Some(area) = area {
+            leave_junctions_open((self.map, &course), (&mut parking, lead), area);
+        }
         let (route, destination) = match &self.to {
             Some((to, _)) => (self.route_to(*to, &course, starts[0].progress, &parking)?, *to),
             None => {

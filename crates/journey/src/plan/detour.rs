@@ -6,9 +6,10 @@ use dragnet_map::{Hindrances, LAST_RESORT_S, Map, RoadPoint, RoadSpot, RoutesTo}
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::clear_parking::parking_setback;
 use super::standing::{RUN_UP_M, match_point, spot_on};
 use super::{
-    END_ROOM_M, lay_course, length_of, offsets_of, parking_radius, parking_setback, routes_to_parking, run_on,
+    END_ROOM_M, lay_course, length_of, offsets_of, parking_radius, routes_to_parking, run_on,
     turning_time,
 };
 use crate::{ConvoyRules, RoutePoint};

@@ -2,6 +2,7 @@
 
 mod authored;
 mod by_road;
+mod clear_parking;
 mod detour;
 mod exits;
 mod line_up;
@@ -43,14 +44,6 @@ const TURNING_ROUND_S: f32 = 200.0;
 const USUAL_COLUMN_M: f32 = 70.0;
 /// Parking places are planned this far inside the parking radius, since nobody stops on the dot.
 const PARKING_MARGIN_M: f32 = 1.0;
-/// The places short of a course's end that are tried for parking, and how far inside the radius they stay.
-const SETBACK_STEP_M: f32 = 5.0;
-const SETBACK_STEPS: u8 = 24;
-const SETBACK_MARGIN_M: f32 = 8.0;
-/// Parking a metre further back counts as this much tightness.
-const TIGHTNESS_PER_M: f32 = 0.15;
-/// What it takes to pull out round a parked column, and in again.
-const PASSING_ROOM_M: f32 = 20.0;
 
 /// Where one vehicle is created.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -144,22 +137,6 @@ fn routes_to_parking<'a>(
 fn park_at_end(course: &Course, starts: &[Start], offsets: &[f32]) -> Vec<f32> {
     let lead = course.line().length() - END_ROOM_M;
     starts.iter().zip(offsets).map(|(start, offset)| (lead - offset).max(start.progress)).collect()
-}
-
-/// How far short of a course's end a column parks, so as not to close a tight bend to others.
-/// Its lead gets past `least`, and all of it stays within a radius of a point.
-fn parking_setback(course: &Course, (length, least): (f32, f32), (to, radius): (Vec2, f32)) -> f32 {
-    let lead = |setback: f32| course.line().length() - END_ROOM_M - setback;
-    let is_near = |at: f32| course.line().point_at(at).distance(to) < radius - SETBACK_MARGIN_M;
-    let fits = |&setback: &f32| {
-        lead(setback) > least && [0.0, 0.5, 1.0].iter().all(|it| is_near(lead(setback) - it * length))
-    };
-    let cost = |setback: &f32| {
-        let taken = lead(*setback) - length - PASSING_ROOM_M..lead(*setback) + PASSING_ROOM_M;
-        course.tightness(taken) + setback * TIGHTNESS_PER_M
-    };
-    let setbacks = (1..=SETBACK_STEPS).map(|step| f32::from(step) * SETBACK_STEP_M).filter(fits);
-    std::iter::once(0.0).chain(setbacks).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0.0)
 }
 
 fn length_of(path: &[RoadPoint]) -> f32 {

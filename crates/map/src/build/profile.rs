@@ -206,10 +206,11 @@ impl<'a> Survey<'a> {
         let share = if is_flare { FLARE_SHARE } else { 1.0 };
         let area = self.smoothing_m * self.smoothing_m;
         let run = |index: usize| run_after(stations, index);
+        let beds = boring::beds(self.terrain, stations);
         for (index, station) in stations.iter().enumerate() {
             let (height, bank, ahead) = (first + index * 2, first + index * 2 + 1, run(index));
             let point = station.at.xz();
-            let ground = if is_flare { station.at.y } else { self.terrain.height(point) };
+            let ground = if is_flare { station.at.y } else { beds[index] };
             let heed = if station.bridge || station.tunnel { BRIDGE_GROUND_SHARE } else { share };
             problem.pull(&[(height, 1.0)], ground.into(), heed * ahead);
             let level = share * BANK_WEIGHT * area * ahead;
