@@ -14,7 +14,7 @@ const SMALLEST_SIDE_M: f32 = 1.0;
 const LARGEST_SIDE_M: f32 = 1990.0;
 /// Each box is this much larger all round, so that no slit is left where two meet.
 const OVERLAP_M: f32 = 0.01;
-/// A cut along a wall leaves a sliver of up to this width, which is dropped. The overlap covers it.
+/// A cut is this wide, so that one along a wall leaves no sliver of it on the other part. The overlap covers it.
 const SLIVER_M: f32 = 0.01;
 /// An outline with many sides is round enough that these many directions will do.
 const MAX_DIRECTIONS: usize = 64;
@@ -84,7 +84,8 @@ fn split(outline: &Polygon, fit: &Building) -> Vec<Polygon> {
         let offset = offset.or((half >= fit.half_size.max_element()).then_some(0.0))?;
         let side = |sign: f32| {
             let reach = Vec2::splat(2.0 * fit.half_size.length());
-            let centre = fit.centre + fit.axis.rotate(across * (offset + sign * reach.x));
+            let away = offset + sign * (reach.x + SLIVER_M / 2.0);
+            let centre = fit.centre + fit.axis.rotate(across * away);
             let half_plane = Building { centre, half_size: reach, ..*fit }.corners().map(coord);
             outline.intersection(&Polygon::new(half_plane.to_vec().into(), Vec::new()))
         };

@@ -10,12 +10,12 @@ const BORED_DEPTH_M: f32 = 6.5;
 /// One that is longer than this dives from its ends at that grade, until it is this deep.
 const DIVE: (f64, f64, f64) = (150.0, 0.07, 7.5);
 
-/// The height that each station is drawn to: the ground's, but no higher than an even grade from under
-/// one end of a tunnel to under the other. The hill above would draw a tunnel up into a hump.
+/// The height that each station is drawn to: the ground's, but no higher than an even grade from
+/// one end of a tunnel to the other. The hill above would draw a tunnel up into a hump.
 pub(super) fn beds(terrain: &Terrain, stations: &[Station]) -> Vec<f32> {
     let ground = |station: &Station| terrain.height(station.at.xz());
     let of_run = |run: &[Station]| -> Vec<f32> {
-        let [from, to] = [0, run.len() - 1].map(|end| ground(&run[end]) - BORED_DEPTH_M);
+        let [from, to] = [0, run.len() - 1].map(|end| ground(&run[end]));
         let even = |index: usize| from + (to - from) * index as f32 / (run.len() - 1).max(1) as f32;
         let roof = |index| if run[0].tunnel { even(index) } else { f32::MAX };
         run.iter().enumerate().map(|(index, station)| ground(station).min(roof(index))).collect()

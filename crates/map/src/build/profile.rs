@@ -46,8 +46,8 @@ pub(super) struct Survey<'a> {
     terrain: &'a Terrain,
     /// Bumps much shorter than about six times this are ironed out.
     smoothing_m: f64,
-    /// The ribbons after this many are flares.
-    roads: usize,
+    /// What each station of each road is drawn to. The ribbons after these are flares.
+    beds: Vec<Vec<f32>>,
     flyovers: Vec<Flyover>,
     mends: &'a Mends,
 }
@@ -64,9 +64,10 @@ impl Equations {
         (self.firsts[ribbon] + station) * 2
     }
 
-    fn solve(self, ribbons: &mut [Ribbon], start: impl Fn(&Station) -> f32) {
+    /// Starts from the heights that the stations have.
+    fn solve(self, ribbons: &mut [Ribbon]) {
         let stations = ribbons.iter().flat_map(|ribbon| &ribbon.stations);
-        let answer = self.problem.solve(stations.flat_map(|s| [start(s).into(), 0.0]).collect());
+        let answer = self.problem.solve(stations.flat_map(|s| [s.at.y.into(), 0.0]).collect());
         let stations = ribbons.iter_mut().flat_map(|ribbon| &mut ribbon.stations);
         for (station, solved) in stations.zip(answer.chunks_exact(2)) {
             (station.at.y, station.bank) = (solved[0] as f32, solved[1] as f32);
@@ -101,7 +102,9 @@ impl<'a> Survey<'a> {
             }
         }
         let smoothing_m = f64::from(spacing_m * 0.45).clamp(18.0, 40.0);
-        Self { terrain, smoothing_m, roads: ribbons.len(), flyovers, mends }
+        // Taken now, so that the ends of a tunnel keep their bed when they become cuttings.
+        let beds = ribbons.iter().map(|ribbon| boring::beds(terrain, &ribbon.stations)).collect();
+        Self { terrain, smoothing_m, beds, flyovers, mends }
     }
 
     /// A first answer, in which roads meet only at their nodes.
@@ -116,7 +119,10 @@ impl<'a> Survey<'a> {
                 equations.problem.pull(&[(height, 1.0), (first, -1.0)], 0.0, MEETING_WEIGHT);
             }
         }
-        equations.solve(ribbons, |station| self.terrain.height(station.at.xz()));
+        // Bounds hold the answer near its start, so a tunnel must not start on its hill.
+        let stations = ribbons.iter_mut().flat_map(|ribbon| &mut ribbon.stations);
+        stations.zip(self.beds.iter().flatten()).for_each(|(station, &bed)| station.at.y = bed);
+        equations.solve(ribbons);
         ribbons
             .iter_mut()
             .for_each(|ribbon| boring::open_shallow_ends(self.terrain, &mut ribbon.stations));
@@ -159,7 +165,7 @@ impl<'a> Survey<'a> {
                 }
             }
         }
-        equations.solve(ribbons, |station| station.at.y);
+        equations.solve(ribbons);
         // A bridge drawn too short would otherwise drop its embankment onto the road below.
         for (ribbon, index) in spans {
             let near =
@@ -179,7 +185,7 @@ impl<'a> Survey<'a> {
         let mut equations = Equations { problem, firsts };
         for (index, ribbon) in ribbons.iter().enumerate() {
             let first = equations.height(index, 0);
-            self.shape(&mut equations.problem, first, &ribbon.stations, index >= self.roads);
+            self.shape(&mut equations.problem, first, &ribbon.stations, self.beds.get(index));
             self.mends.hold(
                 &mut equations.problem,
                 (first, self.smoothing_m),
@@ -201,16 +207,16 @@ impl<'a> Survey<'a> {
         problem: &mut LeastSquares,
         first: usize,
         stations: &[Station],
-        is_flare: bool,
+        beds: Option<&Vec<f32>>,
     ) {
+        let is_flare = beds.is_none();
         let share = if is_flare { FLARE_SHARE } else { 1.0 };
         let area = self.smoothing_m * self.smoothing_m;
         let run = |index: usize| run_after(stations, index);
-        let beds = boring::beds(self.terrain, stations);
         for (index, station) in stations.iter().enumerate() {
             let (height, bank, ahead) = (first + index * 2, first + index * 2 + 1, run(index));
             let point = station.at.xz();
-            let ground = if is_flare { station.at.y } else { beds[index] };
+            let ground = beds.map_or(station.at.y, |beds| beds[index]);
             let heed = if station.bridge || station.tunnel { BRIDGE_GROUND_SHARE } else { share };
             problem.pull(&[(height, 1.0)], ground.into(), heed * ahead);
             let level = share * BANK_WEIGHT * area * ahead;
