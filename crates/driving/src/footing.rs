@@ -11,6 +11,8 @@ use crate::footprint::Stance;
 const PROBE_M: f32 = 1.8;
 /// Wheels are tried this far outside their tracks, since nobody steers exactly.
 const WANDER_M: f32 = 0.3;
+/// The same where it is a matter of where they really are.
+const TYRE_M: f32 = 0.05;
 /// The slopes across and along a vehicle that a driver will take it onto.
 const MAX_ROLL: f32 = 0.27;
 const MAX_PITCH: f32 = 0.3;
@@ -34,6 +36,20 @@ pub(crate) struct Footing {
 }
 
 pub(crate) fn footing(cab: &Cab, stance: Stance, from_height: f32) -> Result<Footing, Barrier> {
+    footing_within(cab, stance, from_height, WANDER_M)
+}
+
+/// With no room to wander. At a brink, only this tells a wheel on the edge from one that is over it.
+pub(crate) fn exact_footing(cab: &Cab, stance: Stance, height: f32) -> Result<Footing, Barrier> {
+    footing_within(cab, stance, height, TYRE_M)
+}
+
+fn footing_within(
+    cab: &Cab,
+    stance: Stance,
+    from_height: f32,
+    wander: f32,
+) -> Result<Footing, Barrier> {
     let (spec, hull) = (&cab.chassis.spec, cab.footprint(stance));
     let probe = |local: Vec2| {
         let at = hull.centre + hull.heading.rotate(local);
@@ -41,7 +57,7 @@ pub(crate) fn footing(cab: &Cab, stance: Stance, from_height: f32) -> Result<Foo
     };
     let axles = || spec.axles.iter().map(|axle| axle.ahead);
     let (front, rear) = (axles().fold(f32::MIN, f32::max), axles().fold(f32::MAX, f32::min));
-    let side = spec.gauge / 2.0 + WANDER_M;
+    let side = spec.gauge / 2.0 + wander;
     let (mut heights, mut unpaved) = ([0.0; 4], 0.0);
     // One side on a steep bank pushes a vehicle off the road, however little it leans.
     let (right, mut push, mut grip) = (hull.heading.perp(), 0.0, 0.0);

@@ -2,7 +2,7 @@
 
 use crate::Barrier;
 use crate::cab::Cab;
-use crate::footing::{footing, scenery_at};
+use crate::footing::{exact_footing, footing, scenery_at};
 use crate::footprint::Stance;
 use crate::proximity::HARD_STOP;
 
@@ -41,9 +41,20 @@ fn ground_at(cab: &Cab, steer: f32, (metres, margin): (f32, f32)) -> Option<Barr
     let (from, height) = (cab.stance(), cab.motion.position.y);
     let there = from.advance(steer * cab.chassis.max_curvature, metres);
     let Ok(now) = footing(cab, from, height) else { return None };
-    match footing(cab, there, height) {
-        Err(barrier) => Some(barrier),
-        Ok(then) if then.strain > TOLERATED_STRAIN.max(now.strain) => Some(Barrier::SteepGround),
-        Ok(then) => scenery_at(cab, there, then.height, margin),
+    let then = match footing(cab, there, height) {
+        Ok(then) => then,
+        Err(barrier) => return Some(barrier),
+    };
+    if then.strain > TOLERATED_STRAIN
+        && let [Ok(wheels_now), Ok(wheels_then)] =
+            [from, there].map(|stance| exact_footing(cab, stance, height))
+    {
+        // He may drive along a brink with every wheel on the pavement, but never over it.
+        let is_sound = wheels_then.unpaved == 0.0 && wheels_then.strain <= 1.0;
+        let is_worse = then.strain > now.strain || wheels_then.strain > wheels_now.strain.max(1.0);
+        if is_worse && !is_sound {
+            return Some(Barrier::SteepGround);
+        }
     }
+    scenery_at(cab, there, then.height, margin)
 }
