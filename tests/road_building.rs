@@ -135,3 +135,20 @@ fn a_run_that_waits_for_a_convoy_ends_at_once_when_it_is_refused() {
         (script(""), script(r#"(when: At(5), then: Dispatch(source: "b", from: RandomRoad))"#));
     assert_eq!((alone.passed, alone.sim_seconds, followed.sim_seconds), (false, 0.0, 20.0));
 }
+
+#[test]
+fn a_column_squeezes_past_a_wreck_in_the_bend_of_a_viaduct_and_stays_on_it() {
+    let valley = on_ground(|at| if at.x.abs() < 150.0 { 10.0 } else { 16.0 });
+    let deck =
+        road(&[(-180.0, 0.0), (-30.0, 0.0), (0.0, 15.0), (30.0, 0.0), (180.0, 0.0)]).bridge();
+    let [west, east] = [-1.0, 1.0].map(|side| road(&[(side * 180.0, 0.0), (side * 750.0, 0.0)]));
+    let map = Arc::new(Blueprint { ways: vec![west, deck, east], ..valley }.build());
+    // The first leaves room at the very brink, and the second leaves none for a truck.
+    for (z, do_all_pass) in [(13.2, true), (14.6, false)] {
+        let mut rig = Rig::on(map.clone());
+        rig.act(r#"Dispatch(source: "c", from: Xz(-400, 0), to: Xz(400, 0))"#);
+        rig.act(&format!("PlaceWreck(at: Xz(0, {z}), facing: 90)")).seconds(200.0);
+        let outcome = (rig.count("vehicle.arrived") == 6, rig.count("vehicle.collided"));
+        assert_eq!(outcome, (do_all_pass, 0), "{z}");
+    }
+}

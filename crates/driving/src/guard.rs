@@ -2,7 +2,7 @@
 
 use crate::Barrier;
 use crate::cab::Cab;
-use crate::footing::{exact_footing, footing, scenery_at};
+use crate::footing::{Footing, exact_footing, footing, scenery_at};
 use crate::footprint::Stance;
 use crate::proximity::HARD_STOP;
 
@@ -10,6 +10,7 @@ const STEP_M: f32 = 0.4;
 /// How far ahead the ground is looked at, and how much more than a planned way's it may strain a vehicle.
 const GROUND_AHEAD_M: (f32, f32) = (1.2, 5.0);
 const TOLERATED_STRAIN: f32 = 1.5;
+const BRINK_SPEED: f32 = 1.0;
 /// The room that a manoeuvre keeps from scenery, since a hull leans and slips.
 const SCENERY_M: f32 = 0.16;
 
@@ -49,8 +50,12 @@ fn ground_at(cab: &Cab, steer: f32, (metres, margin): (f32, f32)) -> Option<Barr
         && let [Ok(wheels_now), Ok(wheels_then)] =
             [from, there].map(|stance| exact_footing(cab, stance, height))
     {
-        // He may drive along a brink with every wheel on the pavement, but never over it.
-        let is_sound = wheels_then.unpaved == 0.0 && wheels_then.strain <= 1.0;
+        // He may creep along a brink with every wheel on the pavement, but never over it.
+        let beyond = there.advance(steer * cab.chassis.max_curvature, STEP_M.copysign(metres));
+        let is_paved = |it: Footing| it.unpaved == 0.0 && it.strain <= 1.0;
+        let is_sound = cab.speed().abs() < BRINK_SPEED
+            && is_paved(wheels_then)
+            && exact_footing(cab, beyond, height).is_ok_and(is_paved);
         let is_worse = then.strain > now.strain || wheels_then.strain > wheels_now.strain.max(1.0);
         if is_worse && !is_sound {
             return Some(Barrier::SteepGround);
