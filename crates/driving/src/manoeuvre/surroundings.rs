@@ -33,9 +33,12 @@ impl<'a> Surroundings<'a> {
 
     /// `None` where the vehicle cannot be. A strain over 1 is somewhere to get out of, never into.
     pub fn judge(&self, stance: Stance, from_height: f32) -> Option<Footing> {
-        let gap = self.gap(stance, from_height);
         let berth = self.avoid.iter().map(|spot| spot.distance(stance.at)).fold(f32::MAX, f32::min);
         let mut footing = footing(self.cab, stance, from_height).ok()?;
+        // On a bank the roof hangs out over the lower side.
+        let lean = stance.heading.perp() * footing.slope.y * self.cab.chassis.spec.height;
+        let roof = Stance { at: stance.at - lean, ..stance };
+        let gap = self.gap(stance, from_height).min(self.gap(roof, from_height));
         let is_hemmed = |margin| scenery_at(self.cab, stance, footing.height, margin).is_some();
         let hemming = match is_hemmed(SCENERY_MARGIN_M) {
             true if is_hemmed(PINCHED_M) => 3.0,
