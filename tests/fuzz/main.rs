@@ -27,7 +27,8 @@ fuzz_target!(
 
 // A checksum would refuse almost every change, so most are made behind it.
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    let forged = (seed % 8 != 0).then(|| forge(&bytes[..size], seed as usize / 8)).flatten();
+    let forged =
+        (!seed.is_multiple_of(8)).then(|| forge(&bytes[..size], seed as usize / 8)).flatten();
     match forged.filter(|forged| forged.len() <= most) {
         Some(forged) => {
             bytes[..forged.len()].copy_from_slice(&forged);
