@@ -167,10 +167,7 @@ fn a_patrol_out_of_reach_is_never_heard() {
 
 #[test]
 fn the_islands_places_are_in_reach_and_check_warns_of_one_that_is_not() {
-    assert_eq!(
-        dragnet::open_scenario("demo", &Overrides::default()).unwrap().places_out_of_reach(),
-        [""; 0]
-    );
+    assert_eq!(dragnet::open_scenario("demo", &Overrides::default()).unwrap().warnings(), [""; 0]);
     let shell = Shell::new();
     shell.write("s.ron", scenario(r#"rules: (radio: (link_budget_db: 80)), places: {"far": Xz(1400, 0), "near": Xz(90, 0)}"#));
     let output = shell.run("check s.ron");

@@ -76,7 +76,7 @@ fn a_run_fails_if_its_end_or_a_required_line_never_comes() {
     assert!(run("until: At(21),", "").1.failures[0].contains("did not come in 20 s"));
     assert_eq!(
         run("", r#"(when: At(21), then: Stop("c"))"#).1.failures,
-        ["Stop on line 3 never fired; it was due at 21 s"]
+        ["Stop on line 3 never fired; it was due at 21 s; the run ended at 20 s"]
     );
     assert!(run("until: At(20),", r#"(when: At(21), then: Stop("c"), optional: true)"#).1.passed);
 }

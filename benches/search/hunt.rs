@@ -173,8 +173,7 @@ impl Case {
         let mut stations = stations.to_vec();
         stations.sort_by(|a, b| a.x.total_cmp(&b.x));
         let threat = setup.rules.search.radio_station_threat;
-        let objective =
-            |&at: &Vec2| Objective { name: "radio_station".to_owned(), at, threat, stage: 0 };
+        let objective = |&at: &Vec2| Objective::first("radio_station", at, threat);
         let mut briefing = Briefing {
             objectives: stations.iter().map(objective).collect(),
             places: [].into(),

@@ -56,11 +56,8 @@ fn check_one(path: &Path) -> Result<&'static str> {
     }
     Ok(match LIBRARY.check(path)? {
         Checked::Scenario(scenario) => {
-            for place in scenario.places_out_of_reach() {
-                eprintln!(
-                    "warning: {}: place {place:?} is out of HQ's radio reach; add `masts`, or move `hq`",
-                    path.display()
-                );
+            for warning in scenario.warnings() {
+                eprintln!("warning: {}: {warning}", path.display());
             }
             "scenario"
         }

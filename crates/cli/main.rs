@@ -5,6 +5,7 @@ mod built_ins;
 mod check;
 mod logging;
 mod map;
+mod new;
 mod out_file;
 mod outputs;
 mod run;
@@ -41,6 +42,8 @@ struct Cli {
 enum Command {
     /// Run scenarios as fast as possible
     Run(run::RunArgs),
+    /// Print a playable mission for a map
+    New(new::NewArgs),
     /// Run a scenario on many seeds and values, with one result file each
     Sweep(sweep::SweepArgs),
     /// Merge a sweep's result files
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let result = match cli.command {
         Command::Run(args) => run::run(&args),
+        Command::New(args) => new::new(&args).map(done),
         Command::Sweep(args) => sweep::sweep(args),
         Command::SweepReport(args) => sweep::report(&args),
         Command::Serve(args) => serve::serve(args, cli.verbose),

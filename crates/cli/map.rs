@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use dragnet::LIBRARY;
 use dragnet_import::{Bbox, Request, import};
-use dragnet_map::{Map, generate_island};
-use dragnet_tools::output::write_map_plot;
+use dragnet_map::{Label, Map, generate_island};
+use dragnet_tools::output::{Zoom, write_map_plot};
 use serde_json::json;
 
 use crate::out_file::{OutFile, keep_apart};
@@ -53,6 +53,12 @@ pub enum MapCommand {
         /// The picture to write
         #[arg(long, value_name = "F.svg")]
         out: PathBuf,
+        /// Show only what is around a place, a village or X,Z
+        #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+        around: Option<String>,
+        /// How far around
+        #[arg(long, value_name = "METRES", default_value_t = 500.0, requires = "around")]
+        radius: f32,
     },
 }
 
@@ -71,11 +77,13 @@ pub fn perform(command: MapCommand) -> Result<()> {
         }
         MapCommand::Info { map, json: true } => say(&as_json(&*LIBRARY.map(&map)?).to_string()),
         MapCommand::Info { map, json: false } => say(&describe(&*LIBRARY.map(&map)?, &map)),
-        MapCommand::Plot { map: name, out } => {
+        MapCommand::Plot { map: name, out, around, radius } => {
             keep_apart([&name], [&out])?;
             let (map, title) =
                 (LIBRARY.map(&name)?, name.file_stem().unwrap_or_default().to_string_lossy());
-            OutFile::create(&out)?.fill(|out| write_map_plot(out, &map, &title))
+            let zoom = around.map(|it| Zoom::new(&it, radius, (&map, map.places()))).transpose();
+            let zoom = zoom.map_err(|fault| anyhow!("--around: {fault}"))?;
+            OutFile::create(&out)?.fill(|out| write_map_plot(out, &map, &title, zoom))
         }
     }
 }
@@ -133,6 +141,9 @@ fn describe(map: &Map, name: &Path) -> String {
             .iter()
             .map(|(name, at)| format!("place {name:?} at Xz({:.0}, {:.0})", at.x, at.y)),
     );
+    let village =
+        |it: &Label| format!("village {:?} at Xz({:.0}, {:.0})", it.name, it.at.x, it.at.y);
+    lines.extend(map.labels().iter().map(village));
     lines.extend((!map.credit().is_empty()).then(|| map.credit().replace(char::is_control, " ")));
     lines.join("\n  ")
 }
@@ -154,6 +165,7 @@ fn as_json(map: &Map) -> serde_json::Value {
         "buildings": scenery.buildings.len(),
         "masts": scenery.masts.len(),
         "places": map.places(),
+        "villages": Vec::from_iter(map.labels().iter().map(|it| json!({ "name": it.name, "at": it.at }))),
         "bbox": bounds(map),
         "credit": map.credit(),
     })

@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use dragnet::{Report, Run};
 use dragnet_core::Seconds;
 use dragnet_scenario::Recorder;
 use dragnet_store::{Part, RECORDING};
-use dragnet_tools::output::{Sketch, Trace};
+use dragnet_tools::output::{Sketch, Trace, Zoom};
 
 use crate::out_file::OutFile;
 
@@ -23,6 +23,18 @@ pub struct OutputArgs {
     /// Draw the run on its map
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
+    /// Draw only what is around a place, a village or X,Z
+    #[arg(long, value_name = "PLACE", requires = "plot", allow_hyphen_values = true)]
+    plot_around: Option<String>,
+    /// How far around
+    #[arg(long, value_name = "METRES", default_value_t = 500.0, requires = "plot_around")]
+    plot_radius: f32,
+    /// Draw only what happens from then on
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, requires = "plot")]
+    plot_from: f64,
+    /// Draw only what happens until then
+    #[arg(long, value_name = "SECONDS", requires = "plot")]
+    plot_to: Option<f64>,
     /// Write a recording, for `dragnet replay`
     #[arg(long, value_name = "F")]
     record: Option<PathBuf>,
@@ -37,6 +49,18 @@ pub struct OutputArgs {
 impl OutputArgs {
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.journal, &self.trace, &self.plot, &self.record, &self.save].into_iter().flatten()
+    }
+
+    fn sketch(&self, run: &Run) -> Result<Sketch> {
+        let (setup, span) =
+            (run.scenario().setup(), self.plot_from..=self.plot_to.unwrap_or(f64::MAX));
+        ensure!(
+            self.plot_from >= 0.0 && span.start() < span.end(),
+            "--plot-from must be 0 or more, and less than --plot-to"
+        );
+        let zoom = |it: &String| Zoom::new(it, self.plot_radius, (&setup.map, &setup.places));
+        let zoom = self.plot_around.as_ref().map(zoom).transpose();
+        Ok(Sketch::new(zoom.map_err(|fault| anyhow!("--plot-around: {fault}"))?, span))
     }
 }
 
@@ -58,10 +82,11 @@ impl Outputs {
             (now..=limit.max(now)).contains(&save_at),
             "--save-at {save_at} is outside the run; allowed: {now} to {limit}"
         );
+        let sketch = args.sketch(run)?;
         let mut outputs = Self {
             journal: create(&args.journal)?,
             trace: create(&args.trace)?.map(Trace::new).transpose()?,
-            plot: create(&args.plot)?.map(|file| (file, Sketch::default())),
+            plot: create(&args.plot)?.map(|file| (file, sketch)),
             recording: create(&args.record)?.map(|file| (file, Recorder::new(run))),
             save: create(&args.save)?.map(|file| (file, Seconds(save_at))),
         };

@@ -31,6 +31,9 @@ pub struct RunArgs {
     /// Threads for each tick; the result is the same with any number
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
+    /// Fail a run in which an action was refused
+    #[arg(long)]
+    strict: bool,
     /// Print one JSON object for each run, in place of the summary
     #[arg(long)]
     json: bool,
@@ -126,7 +129,11 @@ fn run_one(mut run: Run, args: &RunArgs) -> Result<Report> {
         summary.observe(&run);
     }
     progress.finish_and_clear();
-    let report = run.report();
+    let mut report = run.report();
+    if let Some(failure) = summary.refusals().filter(|_| args.strict) {
+        report.failures.push(failure);
+        report.passed = false;
+    }
     // First, so that what goes to stdout is whole before the summary follows it.
     let written = outputs.finish(&run, &report);
     say(&if args.json { serde_json::to_string(&report)? } else { summary.text(&run, &report) })?;

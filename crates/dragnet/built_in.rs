@@ -25,6 +25,8 @@ pub static LIBRARY: Library = Library {
         "convoy-supply",
         "convoy-supply-lost",
         "escape",
+        "sabotage",
+        "rescue",
         "drive-hill",
         "drive-hairpins",
         "drive-bridge",

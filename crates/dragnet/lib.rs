@@ -49,15 +49,15 @@ use std::path::Path;
 pub use built_in::LIBRARY;
 pub use dragnet_core::{JournalEntry, Reason, Refusal, TICKS_PER_SECOND};
 pub use dragnet_net::{
-    ClientPlugin, Join, JoinError, Link, PlayerControl, PlayerRequest, ServerClock, Ticket,
+    ClientPlugin, Join, JoinError, Link, Mission, PlayerControl, PlayerRequest, ServerClock, Ticket,
 };
 pub use dragnet_scenario::{InputError, Outcome, Overrides, Report, Run, Scenario};
 pub use dragnet_sim::{
     Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
     CourseView, CrewStatus, HeatCell, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,
-    MessageView, ObjectiveView, OrderState, OrderView, Phase, Pose, Position, RoundStatus,
-    Simulation, Stage, Stance, SweptCell, Tactics, TaskView, UnitOrder, UnitStatus, UnitView,
-    VehicleStatus,
+    MessageView, MissionStatus, ObjectiveState, ObjectiveStatus, ObjectiveView, OrderState,
+    OrderView, Phase, Pose, Position, RoundStatus, Said, Simulation, Stage, Stance, SweptCell,
+    Tactics, TaskView, Teammate, UnitOrder, UnitStatus, UnitView, VehicleStatus,
 };
 
 /// Opens a built-in scenario by its name, or a scenario file.

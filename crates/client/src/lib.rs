@@ -39,8 +39,17 @@ impl Plugin for DragnetPlugin {
             .init_resource::<Playback>()
             .init_resource::<Mind>();
         app.add_message::<Happened>().add_message::<Act>();
-        let systems = (source::follow_source, trail::place_figures).chain().in_set(DragnetSystems);
+        let systems = (source::follow_source, copy_mission, trail::place_figures)
+            .chain()
+            .in_set(DragnetSystems);
         app.add_systems(Update, systems.run_if(resource_exists::<Source>));
+    }
+}
+
+/// A player on a server is sent his mission. Anyone else has it as part of the mind.
+fn copy_mission(mind: Res<Mind>, mut mission: ResMut<dragnet_net::Mission>) {
+    if let Some(insight) = mind.0.as_ref().filter(|_| mind.is_changed()) {
+        mission.0 = insight.round.mission.clone();
     }
 }
 

@@ -86,6 +86,11 @@ pub fn pick_target(
 }
 
 impl Engaging {
+    /// Whom he aims at, unless he is a player who points his own weapon.
+    pub fn target(&self) -> Option<StableId> {
+        if let Aim::At(id) = self.aim { Some(id) } else { None }
+    }
+
     pub(crate) fn renewed(before: Option<&Self>, aim: Aim, now: Ticks) -> Self {
         let fresh =
             Self { aim, renewed: now, next_round: now, left_in_burst: 0, is_reloading: false };

@@ -6,14 +6,14 @@ use bevy_ecs::system::SystemParam;
 use dragnet_core::{
     Clock, FieldSystems, Reason, Refusal, RegisterState, Seconds, Sense, SimWorld, StableId,
 };
-use dragnet_forces::{Forces, InfantryRules, Members, Roster, is_active, is_serving};
+use dragnet_forces::{Arms, Forces, InfantryRules, Members, Roster, is_active, is_serving};
 use dragnet_movement::Steering;
 use dragnet_perception::{Eyes, GLANCE, Glancing, Lookout, Vision, is_glance_tick};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
-use crate::engaging::{Aim, range_against};
+use crate::engaging::{Aim, range_against, weapon_holder};
 use crate::{Engaging, pick_target};
 
 /// He keeps his aim this long on a man who ducks, and so is ready when he shows again.
@@ -31,9 +31,15 @@ pub(super) fn plugin(app: &mut App) {
 struct Attacking(Vec<StableId>);
 
 pub fn attack(world: &mut World, person: Entity, targets: &[Entity]) -> Result<(), Refusal> {
-    let unarmed =
-        || Reason::Unable.because(format!("{} has nothing to fire", world.label_of(person)));
-    range_against(world, person, true).ok_or_else(unarmed)?;
+    let unable = || {
+        let own = Arms::of(world, person).or_else(|| Arms::heavy(world, person));
+        let why = match weapon_holder(world, person) {
+            None if own.is_some() => "cannot fire from his seat, which has no gun; have him Leave",
+            _ => "has nothing to fire",
+        };
+        Reason::Unable.because(format!("{} {why}", world.label_of(person)))
+    };
+    range_against(world, person, true).ok_or_else(unable)?;
     let targets = targets.iter().filter_map(|&target| world.id_of(target)).collect();
     world.entity_mut(person).insert(Attacking(targets));
     Ok(())

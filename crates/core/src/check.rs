@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 const MAX_NAME_CHARS: usize = 64;
+const MAX_TEXT_CHARS: usize = 500;
 const MAX_LISTED: usize = 40;
 
 /// Something wrong with one field.
@@ -76,6 +77,14 @@ impl Checker {
         let is_known = known.clone().into_iter().any(|known| known.as_ref() == name);
         self.require(field, is_known, || {
             format!("unknown {what} {name:?}; allowed: {}", listed(known))
+        });
+    }
+
+    /// Checks words that are to be shown to players.
+    pub fn text(&mut self, field: impl Display, text: &str) {
+        let fits = (1..=MAX_TEXT_CHARS).contains(&text.chars().count());
+        self.require(field, fits && !text.contains(|c: char| c.is_control() && c != '\n'), || {
+            format!("a text has 1 to {MAX_TEXT_CHARS} characters, with no control character but a line break")
         });
     }
 

@@ -44,6 +44,7 @@ impl<T: FieldType> FieldType for Option<T> {
 }
 impl FieldType for u32 {}
 impl FieldType for u64 {}
+impl FieldType for i64 {}
 impl FieldType for usize {}
 impl FieldType for Vec<usize> {}
 
@@ -72,7 +73,7 @@ macro_rules! events {
 }
 
 events! {
-    ActionRefused "action.refused" { action: &'static str, reason: Reason, detail: String }
+    ActionRefused "action.refused" { action: &'static str, who: Option<String>, reason: Reason, detail: String }
 
     ChaosFault "chaos.fault" { fault: String, on: Option<String> }
     ChaosSettled "chaos.settled" { held: usize }
@@ -97,7 +98,15 @@ events! {
     TeamReboarded "team.reboarded" { who: String, team: &'static str, size: usize }
     RoundCalled "round.called" { who: String }
     RoundHelicopter "round.helicopter" { x: Rounded, z: Rounded }
-    RoundEnded "round.ended" { outcome: &'static str, escaped: usize }
+    RoundEnded "round.ended" { outcome: String, escaped: usize }
+    ObjectiveOpened "objective.opened" { objective: String }
+    ObjectiveDone "objective.done" { objective: String, who: String }
+    ObjectiveFailed "objective.failed" { objective: String, who: String }
+    ObjectiveTaken "objective.taken" { objective: String, who: String }
+    ObjectiveDropped "objective.dropped" { objective: String, who: String }
+    ChargeSet "charge.set" { objective: String, who: String, vehicle: String }
+    MessageSaid "message.said" { text: String, to: Option<String> }
+    CounterChanged "counter.changed" { counter: String, value: i64 }
     UnitArrived "unit.arrived" { who: String, x: Rounded, z: Rounded }
     UnitSplit "unit.split" { who: String, party: String, size: usize }
     BlockSet "block.set" { who: String, x: Rounded, z: Rounded }
@@ -119,6 +128,9 @@ events! {
     PersonWounded "person.wounded" { who: String, by: String, health: Rounded }
     PersonFainted "person.fainted" { who: String }
     PersonWoke "person.woke" { who: String }
+    PersonRevived "person.revived" { who: String, by: String }
+    PersonFreed "person.freed" { who: String, by: String }
+    PersonRespawned "person.respawned" { who: String }
     PersonKilled "person.killed" { who: String }
     PersonCaptured "person.captured" { who: String }
     PersonRegrouped "person.regrouped" { who: String, group: String }

@@ -72,7 +72,7 @@ pub use vehicles::{
     Vehicle, carrier_of, destroy, hull_distance, immobilise, is_armoured, is_stopped, kind_of,
     spawn_vehicle,
 };
-pub use wounds::{WoundRules, damage_vehicle, health_of, wound};
+pub use wounds::{WoundRules, damage_vehicle, health_of, revive, wound};
 
 /// The app needs the rules of budget, wounds, cargo, field and infantry as resources.
 pub fn plugin(catalog: Arc<Catalog>) -> impl Fn(&mut App) {

@@ -31,7 +31,7 @@ impl WoundRules {
     }
 }
 
-/// On a person or a vehicle that has been hit: from 1 down to 0. Nothing heals.
+/// On a person or a vehicle that has been hit: from 1 down to 0.
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
 struct Health(f32);
 
@@ -64,6 +64,12 @@ pub fn wound(world: &mut World, person: Entity, damage: f32, by: Entity) {
         let wakes = world.now() + rules.faint_time.ticks();
         world.entity_mut(person).insert(Fainted(wakes));
     }
+}
+
+/// Puts someone back on his feet and at large, with at least so much health.
+pub fn revive(world: &mut World, person: Entity, least_health: f32) {
+    let health = Health(health_of(world, person).max(least_health));
+    world.entity_mut(person).remove::<Fainted>().insert((health, Life::Active));
 }
 
 /// By a round that its hull does not stop.

@@ -43,26 +43,27 @@ pub struct Speeds {
     pub fleeing: f32,
 }
 
+/// One place of one of the mission's objectives.
 #[derive(Clone, Debug)]
 pub struct Objective {
     pub name: String,
     pub at: Vec2,
     /// How likely it looks before anyone is seen.
     pub threat: f32,
-    /// Escapees must reach one objective of each stage, from 0 up.
+    /// Escapees come to these in order of stage, from 0 up.
     pub stage: u8,
+    /// The index of its objective in the mission, which its alternatives share.
+    pub goal: usize,
+    /// The goals that are done before this one is.
+    pub follows: Vec<usize>,
+    /// Whether a helicopter may land here.
+    pub is_landing_site: bool,
 }
 
 impl Objective {
-    /// First the radio and then the helicopter, where there are such places.
-    pub fn of_the_plot(places: &BTreeMap<String, Vec2>, rules: &SearchRules) -> Vec<Self> {
-        let plot =
-            [("radio_station", rules.radio_station_threat), ("helipad", rules.helipad_threat)];
-        let known =
-            plot.into_iter().filter_map(|(name, threat)| Some((name, *places.get(name)?, threat)));
-        known
-            .zip(0..)
-            .map(|((name, at, threat), stage)| Self { name: name.to_owned(), at, threat, stage })
-            .collect()
+    /// A place of a mission's first and only objective.
+    pub fn first(name: &str, at: Vec2, threat: f32) -> Self {
+        let (name, follows) = (name.to_owned(), Vec::new());
+        Self { name, at, threat, stage: 0, goal: 0, follows, is_landing_site: false }
     }
 }

@@ -14,8 +14,8 @@ use crate::intercept::Intercept;
 use crate::outbox::Outbox;
 use crate::outward::Outward;
 use crate::{
-    Briefing, Need, Strategy, StrategyName, coverage, guesses, halts, intake, intercept, outbox,
-    returns, supply, tasking, units, view,
+    Briefing, Need, Strategy, StrategyName, coverage, doctrine, guesses, halts, intake, intercept,
+    outbox, returns, supply, tasking, units, view,
 };
 
 /// What the names of HQ's sections begin with.
@@ -38,6 +38,7 @@ impl Hq {
         let mut app = App::empty();
         app.add_plugins(core::plugin(seed)).insert_resource(briefing);
         app.add_plugins((
+            doctrine::plugin,
             intake::plugin,
             units::plugin,
             coverage::plugin,

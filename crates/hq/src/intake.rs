@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::belief::Belief;
 use crate::units::Unit;
-use crate::{Briefing, coverage, guesses, halts, supply, units};
+use crate::{Briefing, Doctrine, coverage, guesses, halts, supply, units};
 
 /// Reports of a stopped escapee that are this near one another are of one man.
 const SAME_MAN_M: f32 = 0.5;
@@ -58,6 +58,22 @@ pub(crate) fn receive(world: &mut World, report: &Report) {
             let (sureness, spread) =
                 (rules.sound_confidence, spread.clamp(1.0, rules.max_radius / 2.0));
             believe(world, Belief { sureness, spread, is_mounted: is_engine, ..clue(heard) });
+        }
+        Some(News::Helicopter { heard, spread }) => {
+            let is_landing = world.resource_scope(|world, mut doctrine: Mut<Doctrine>| {
+                doctrine.note_helicopter(world.resource(), heard.at, spread)
+            });
+            // Where it only flies past, there is nobody to look for.
+            if is_landing {
+                let spread = spread.clamp(1.0, rules.max_radius / 2.0);
+                believe(world, Belief { sureness: rules.sound_confidence, spread, ..clue(heard) });
+            }
+        }
+        Some(News::Alarm { objective, raised }) => {
+            world.resource_scope(|world, mut doctrine: Mut<Doctrine>| {
+                doctrine.note_alarm(world.resource(), objective)
+            });
+            believe(world, Belief { sureness: rules.sighting_confidence, ..clue(raised) });
         }
         Some(News::Stopped(seen)) => account_for(world, Belief { sureness: 0.0, ..clue(seen) }),
         Some(News::Wreck(seen)) => supply::note_wreck(world, seen.at),

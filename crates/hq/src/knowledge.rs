@@ -11,12 +11,13 @@ use crate::coverage::{Cell, Coverage, Land, cell_of};
 use crate::guesses::Guesses;
 use crate::tasking::{Barred, Checked};
 use crate::units::Unit;
-use crate::{Belief, Briefing, Purpose, Task};
+use crate::{Belief, Briefing, Doctrine, Purpose, Task};
 
 /// The briefing, and what HQ has made of its reports.
 pub struct Knowledge<'a> {
     pub now: Ticks,
     pub briefing: &'a Briefing,
+    pub doctrine: &'a Doctrine,
     /// The actionable ones, in order of ID.
     pub beliefs: Vec<KnownBelief<'a>>,
     /// All that have ever reported, in order of ID.
@@ -118,6 +119,7 @@ pub(crate) struct Files<'w, 's> {
     beliefs: Query<'w, 's, BeliefData<'static>>,
     units: Query<'w, 's, UnitData<'static>>,
     briefing: Res<'w, Briefing>,
+    doctrine: Res<'w, Doctrine>,
     country: Option<Res<'w, Country>>,
     coverage: Res<'w, Coverage>,
     land: Res<'w, Land>,
@@ -151,6 +153,15 @@ impl Files<'_, '_> {
         beliefs.sort_unstable_by_key(|belief| belief.id);
         units.sort_unstable_by_key(|unit| unit.id);
         let (country, coverage, land) = (self.country.as_deref(), &*self.coverage, &*self.land);
-        Knowledge { now, briefing, beliefs, units, country, coverage, land }
+        Knowledge {
+            now,
+            briefing,
+            doctrine: &self.doctrine,
+            beliefs,
+            units,
+            country,
+            coverage,
+            land,
+        }
     }
 }

@@ -22,6 +22,7 @@ mod belief;
 mod briefing;
 mod country;
 mod coverage;
+mod doctrine;
 mod guesses;
 mod halts;
 mod headquarters;
@@ -43,6 +44,7 @@ mod view;
 
 pub use belief::{Belief, confidence, radius};
 pub use briefing::{Briefing, Objective, Speeds};
+pub use doctrine::Doctrine;
 pub use headquarters::Hq;
 pub use knowledge::{Knowledge, KnownBelief, KnownUnit};
 pub use rules::{BeliefRules, HoldRules, SearchRules, StrategyName, SupplyRules};

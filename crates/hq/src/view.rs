@@ -15,11 +15,10 @@ use crate::halts::LastHalt;
 use crate::supply::Wrecks;
 use crate::threat::suggested_threat;
 use crate::units::Unit;
-use crate::{Briefing, Objective, Purpose, Task};
+use crate::{Briefing, Doctrine, Objective, Purpose, Task};
 
 pub(crate) fn view(world: &World) -> HqView {
-    let (now, briefing @ Briefing { belief: rules, search, objectives, .. }) =
-        (world.now(), world.resource());
+    let (now, briefing @ Briefing { belief: rules, search, .. }) = (world.now(), world.resource());
     let open_tasks = || world.each::<Task>().filter(|(_, task)| !task.is_done);
     let belief = |(entity, belief): (Entity, &Belief)| {
         let id = world.id_of(entity)?;
@@ -59,7 +58,7 @@ pub(crate) fn view(world: &World) -> HqView {
             .into()
         }))
         .collect(),
-        objectives: objectives.iter().map(objective).collect(),
+        objectives: world.resource::<Doctrine>().live(briefing).map(|it| objective(it.1)).collect(),
         units: world.each::<Unit>().map(|(entity, unit)| unit_view(world, entity, unit)).collect(),
         wrecks: world.resource::<Wrecks>().0.iter().map(Vec2::to_array).collect(),
         heat: heat_map(world),

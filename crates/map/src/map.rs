@@ -119,6 +119,11 @@ impl Map {
         &self.data.labels
     }
 
+    /// The first town or village of that name.
+    pub fn village(&self, name: &str) -> Option<Vec2> {
+        self.labels().iter().find(|label| label.name == name).map(|label| label.at)
+    }
+
     pub fn network(&self) -> &Network {
         &self.network
     }

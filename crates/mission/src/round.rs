@@ -1,121 +1,132 @@
-//! The escape from start to end: the call from the radio station, the helicopter, and the outcome.
-
-use std::collections::BTreeMap;
+//! The round from start to end: its clock, its stage and its outcome.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
-    Event, FieldSystems, Label, Log, RegisterState, Rounded, Sense, StableId, Ticks,
+    Clock, Event, FieldSystems, Label, Reason, Refusal, RegisterState, Sense, SimWorld, Ticks,
 };
-use dragnet_forces::{Forces, OnFoot, Person, Places, Roster};
+use dragnet_forces::Person;
 use dragnet_perception::is_glance_tick;
 use dragnet_view::{Life, Stage};
-use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::RoundRules;
+use crate::progress::State;
+use crate::respawn::Respawns;
+use crate::{Mission, Objectives, RoundRules};
 
 pub(super) fn plugin(app: &mut App) {
+    use RoundSystems::{Begin, Helicopters, Help, Judge, Objectives, Respawn};
     app.insert_state_resource("round", Round::default());
-    app.add_systems(Sense, follow_round.run_if(is_glance_tick).in_set(FieldSystems::Round));
+    let stages = (Begin, Help, Respawn, Objectives, Judge).chain();
+    app.configure_sets(
+        Sense,
+        (stages, Helicopters).chain().run_if(is_glance_tick).in_set(FieldSystems::Round),
+    );
+    app.add_systems(Sense, begin_round.in_set(Begin));
+    app.add_systems(Sense, judge_round.run_if(is_under_way).in_set(Judge));
+}
+
+/// What is done for the round four times a second, in order.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum RoundSystems {
+    Begin,
+    Help,
+    Respawn,
+    Objectives,
+    Judge,
+    Helicopters,
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct Round {
     pub stage: Stage,
-    /// When it will be over, and when the helicopter lands.
-    pub deadline: Option<Ticks>,
-    pub landing: Option<Ticks>,
-    /// Since when each escapee has been at the present objective.
-    waiting: BTreeMap<StableId, Ticks>,
-}
-
-pub(crate) fn radio_station(places: &Places) -> Option<Vec2> {
-    places.0.get("radio_station").copied()
-}
-
-pub(crate) fn helipad(places: &Places) -> Option<Vec2> {
-    places.0.get("helipad").copied()
-}
-
-type Escapee = (StableId, Life, Option<Vec2>);
-
-fn follow_round(
-    people: Query<(&StableId, &Person, &Life, Option<&OnFoot>)>,
-    (roster, places, rules): (Roster, Res<Places>, Res<RoundRules>),
-    mut round: ResMut<Round>,
-    mut log: Log,
-    mut commands: Commands,
-) {
-    let escapees = people.iter().filter(|found| found.1.character.is_none());
-    let escapees: Vec<Escapee> =
-        escapees.map(|(&id, _, &life, stance)| (id, life, stance.map(|it| it.at.xz()))).collect();
-    if escapees.is_empty() || round.stage.outcome().is_some() {
-        return;
-    }
-    let now = log.now();
-    let deadline = *round.deadline.get_or_insert(now + rules.time_limit.ticks());
-    round.advance(&escapees, (&roster, &places, &rules), &mut log);
-    let any = |wanted: Life| escapees.iter().any(|escapee| escapee.1 == wanted);
-    round.stage = match round.stage {
-        Stage::Escape => Stage::Escape,
-        _ if any(Life::Active) || any(Life::Unconscious) => {
-            if now >= deadline {
-                Stage::Time
-            } else {
-                round.stage
-            }
-        }
-        _ if any(Life::Captured) => Stage::Capture,
-        _ => Stage::Death,
-    };
-    if let Some(outcome) = round.stage.outcome() {
-        let aboard = round.waiting.keys().filter(|_| round.stage == Stage::Escape);
-        let aboard: Vec<Entity> = aboard.filter_map(|&id| roster.find(id)).collect();
-        aboard.iter().for_each(|&person| _ = commands.entity(person).insert(Life::Escaped));
-        log.record(Event::RoundEnded { outcome, escaped: aboard.len() });
-    }
+    /// When time runs out, or ran out. Once the round is over, when it ended.
+    pub ends: Option<Ticks>,
+    /// The mission's own word for an outcome that is none of the usual.
+    own_outcome: Option<String>,
 }
 
 impl Round {
-    fn advance(
-        &mut self,
-        escapees: &[Escapee],
-        (roster, places, rules): (&Roster, &Places, &RoundRules),
-        log: &mut Log,
-    ) {
-        let now = log.now();
-        let (objective, stay) = match self.stage {
-            Stage::Breakout => (radio_station(places), rules.call_time),
-            _ => (helipad(places).filter(|_| self.stage == Stage::Landed), rules.boarding_time),
-        };
-        let is_there = |&&(_, life, at): &&Escapee| {
-            life == Life::Active
-                && at
-                    .zip(objective)
-                    .is_some_and(|(at, there)| at.distance(there) <= rules.objective_radius)
-        };
-        let since = |id: &StableId| self.waiting.get(id).copied().unwrap_or(now);
-        self.waiting = escapees.iter().filter(is_there).map(|(id, ..)| (*id, since(id))).collect();
-        let done = self.waiting.iter().find(|(_, since)| now - **since >= stay.ticks());
-        match (
-            self.stage,
-            done.and_then(|(&id, _)| roster.read::<Label>(roster.find(id)?)),
-            helipad(places),
-        ) {
-            (Stage::Idle, ..) => self.stage = Stage::Breakout,
-            (Stage::Breakout, Some(caller), _) => {
-                (self.stage, self.landing) =
-                    (Stage::Called, Some(now + rules.helicopter_time.ticks()));
-                self.waiting.clear();
-                log.record(Event::RoundCalled { who: caller.0.clone() });
-            }
-            (Stage::Called, _, Some(at)) if self.landing <= Some(now) => {
-                self.stage = Stage::Landed;
-                log.record(Event::RoundHelicopter { x: Rounded(at.x), z: Rounded(at.y) });
-            }
-            (Stage::Landed, Some(_), _) => self.stage = Stage::Escape,
-            _ => {}
-        }
+    pub fn outcome(&self) -> Option<&str> {
+        self.own_outcome.as_deref().or(self.stage.outcome())
     }
+}
+
+pub(crate) fn is_under_way(round: Res<Round>) -> bool {
+    round.stage != Stage::Idle && round.outcome().is_none()
+}
+
+/// Takes those who have got away out of play.
+pub fn end_round(world: &mut World, outcome: &str, escaped: &[Entity]) -> Result<(), Refusal> {
+    if let Some(earlier) = world.resource::<Round>().outcome() {
+        return Err(Reason::Unable.because(format!("the round has ended already, in {earlier:?}")));
+    }
+    let stage = Stage::of_outcome(outcome);
+    let own_outcome = (stage == Stage::Ended).then(|| outcome.to_owned());
+    world.insert_resource(Round { stage, ends: Some(world.now()), own_outcome });
+    escaped.iter().for_each(|&person| _ = world.entity_mut(person).insert(Life::Escaped));
+    world.record(Event::RoundEnded { outcome: outcome.to_owned(), escaped: escaped.len() });
+    Ok(())
+}
+
+type People<'w, 's, 'a> = Query<'w, 's, (&'a Person, &'a Label, &'a Life, Option<&'a Respawns>)>;
+
+/// The life of each escapee but the captives. One who is to respawn counts as active.
+fn lives(people: &People, mission: &Mission, objectives: &Objectives) -> Vec<Life> {
+    let escapees = people.iter().filter(|(person, Label(name), life, _)| {
+        let is_captive = **life == Life::Captured && objectives.captivity(mission, name).is_some();
+        person.character.is_none() && !is_captive
+    });
+    let is_coming_back = |respawns: Option<&Respawns>| respawns.is_some_and(|it| it.due.is_some());
+    escapees.map(|(.., &life, it)| if is_coming_back(it) { Life::Active } else { life }).collect()
+}
+
+fn begin_round(
+    people: People,
+    (mission, objectives): (Res<Mission>, Res<Objectives>),
+    (rules, clock): (Res<RoundRules>, Res<Clock>),
+    mut round: ResMut<Round>,
+) {
+    if round.stage == Stage::Idle && !lives(&people, &mission, &objectives).is_empty() {
+        (round.stage, round.ends) = (Stage::Breakout, Some(clock.now() + rules.time_limit.ticks()));
+    }
+}
+
+fn judge_round(
+    people: People,
+    (mission, objectives, clock): (Res<Mission>, Res<Objectives>, Res<Clock>),
+    mut round: ResMut<Round>,
+    mut commands: Commands,
+) {
+    let lives = lives(&people, &mission, &objectives);
+    let is_anyone_at_large = lives.contains(&Life::Active) || lives.contains(&Life::Unconscious);
+    let stage = match is_anyone_at_large {
+        false if lives.contains(&Life::Captured) => Stage::Capture,
+        false => Stage::Death,
+        true if is_hopeless(&mission, &objectives) => Stage::Failed,
+        true if round.ends <= Some(clock.now()) => Stage::Time,
+        true => stage_of_play(&mission, &objectives),
+    };
+    match stage.outcome() {
+        Some(outcome) => {
+            commands.queue(move |world: &mut World| _ = end_round(world, outcome, &[]))
+        }
+        None => round.stage = stage,
+    }
+}
+
+/// Whether every objective that would win the round has failed.
+fn is_hopeless(mission: &Mission, objectives: &Objectives) -> bool {
+    let wins = objectives.of(mission).filter(|it| it.0.ends.is_some() && !it.0.is_trap());
+    wins.map(|it| matches!(it.1.state, State::Failed(_))).min().unwrap_or(false)
+}
+
+fn stage_of_play(mission: &Mission, objectives: &Objectives) -> Stage {
+    let mut flights = objectives.of(mission).filter(|it| it.0.helicopter.is_some());
+    let stage = flights.find_map(|(_, progress)| match progress.state {
+        State::Opening => Some(Stage::Called),
+        State::Open => Some(Stage::Landed),
+        _ => None,
+    });
+    stage.unwrap_or(Stage::Breakout)
 }

@@ -12,8 +12,15 @@ pub struct RoundRules {
     pub call_time: Seconds,
     pub helicopter_time: Seconds,
     pub boarding_time: Seconds,
+    pub helicopter_speed: f32,
+    pub fuse_time: Seconds,
+    pub help_time: Seconds,
     pub capture_reach: f32,
     pub bot_speed: f32,
+    pub bots_wait: Seconds,
+    pub bots_talk: bool,
+    pub bots_keep_low: bool,
+    pub bots_drive: bool,
 }
 
 impl RoundRules {
@@ -23,6 +30,10 @@ impl RoundRules {
         checker.range("call_time", self.call_time.0, 0.0..=3600.0);
         checker.range("helicopter_time", self.helicopter_time.0, 0.0..=86_400.0);
         checker.range("boarding_time", self.boarding_time.0, 0.0..=3600.0);
+        checker.range("helicopter_speed", self.helicopter_speed, 0.0..=100.0);
+        checker.range("fuse_time", self.fuse_time.0, 0.0..=3600.0);
+        checker.range("help_time", self.help_time.0, 0.0..=3600.0);
+        checker.range("bots_wait", self.bots_wait.0, 0.0..=86_400.0);
         checker.range("capture_reach", self.capture_reach, 0.0..=50.0);
         checker.range("bot_speed", self.bot_speed, 0.1..=10.0);
     }

@@ -49,6 +49,13 @@ pub fn drive_to(world: &mut World, person: Entity, to: Vec2) -> Result<(), Refus
     Ok(())
 }
 
+/// Has a vehicle that is on a trip come to a stand.
+pub(crate) fn pull_up(world: &mut World, vehicle: Entity) {
+    if let Some(mut driver) = world.get_mut::<Driver>(vehicle) {
+        driver.tell(Intent::Leave);
+    }
+}
+
 fn end_driverless_trips(mut trips: Query<(Entity, &Trip, &InColumn, &mut Driver)>, roster: Roster) {
     for (vehicle, trip, column, mut driver) in &mut trips {
         let own = roster.find(trip.driver).filter(|&person| is_active(&roster, person));

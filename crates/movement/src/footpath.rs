@@ -47,7 +47,7 @@ pub struct Footpaths {
 }
 
 impl Footpaths {
-    fn new(map: Arc<Map>) -> Self {
+    pub fn new(map: Arc<Map>) -> Self {
         let bounds = |building: &Building| {
             let reach = building.half_size.length() + WALL_CLEARANCE_M;
             (building.centre - reach, building.centre + reach)
@@ -63,6 +63,10 @@ impl Footpaths {
         let bridges =
             points.map(|at| ((at / COARSE_M).round().as_ivec2().to_array(), at)).collect();
         Self { map, buildings, bridges }
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
     }
 
     /// The ends of the legs of a walk. Where dry ground does not lead there, the last is a try from the nearest point.

@@ -120,7 +120,8 @@ fn approach_vehicles(
         };
         if let Err(Refusal { reason, detail, .. }) = outcome {
             halt(world, person);
-            world.record(Event::ActionRefused { action: "Board", reason, detail });
+            let who = Some(world.label_of(person).to_owned());
+            world.record(Event::ActionRefused { action: "Board", who, reason, detail });
         }
     }
 }

@@ -18,6 +18,7 @@ use crate::pedestrians::CHECK_TICKS;
 use crate::{Approaching, Footpaths, Steering};
 
 const LOOK_ON_M: f32 = 50.0;
+const REHEARSAL_STEP_M: f32 = 0.5;
 const FILE_GAP_M: f32 = 3.0;
 /// A walk that ends short is planned anew, if it has got this much nearer since it last was.
 const HEADWAY_M: f32 = 20.0;
@@ -80,21 +81,12 @@ pub fn halt(world: &mut World, person: Entity) {
 pub fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
     let Some(from) = people.first().and_then(|&first| world.get::<OnFoot>(first)) else { return };
     let legs: VecDeque<Vec2> = world.resource::<Footpaths>().legs(from.at.xz(), to).into();
-    let planned_at = from.at.xz().distance(to);
+    let ends = (from.at.xz(), to);
     for (place, &person) in people.iter().enumerate() {
         let behind = place as f32 * FILE_GAP_M;
         let sets_off = world.now() + Seconds(f64::from(behind / pace)).ticks();
-        let walking = Walking {
-            goal: to,
-            goal_height: None,
-            planned_at,
-            legs: legs.clone(),
-            corners: VecDeque::new(),
-            pace,
-            sets_off,
-            stops_short: behind,
-            speed: 0.0,
-        };
+        let walking =
+            Walking { sets_off, stops_short: behind, ..Walking::new(legs.clone(), ends, pace) };
         world.entity_mut(person).insert(walking);
     }
 }
@@ -132,7 +124,35 @@ fn walk(
     }
 }
 
+impl Footpaths {
+    /// Where someone who was sent from one point to another would stop, and how far he would have walked.
+    pub fn rehearse(&self, from: Vec3, to: Vec2) -> (Vec3, f32) {
+        let mut walking = Walking::new(self.legs(from.xz(), to).into(), (from.xz(), to), 1.0);
+        let (mut at, mut metres) = (from, 0.0);
+        while let Some(corner) = walking.next_corner(at, self) {
+            let next = at.xz().move_towards(corner, REHEARSAL_STEP_M);
+            metres += next.distance(at.xz());
+            at = ground_at(self.map(), at, next);
+        }
+        (at, metres)
+    }
+}
+
 impl Walking {
+    fn new(legs: VecDeque<Vec2>, (from, to): (Vec2, Vec2), pace: f32) -> Self {
+        Self {
+            goal: to,
+            goal_height: None,
+            planned_at: from.distance(to),
+            legs,
+            corners: VecDeque::new(),
+            pace,
+            sets_off: Ticks(0),
+            stops_short: 0.0,
+            speed: 0.0,
+        }
+    }
+
     pub(crate) fn wait_until(&mut self, moment: Ticks) {
         (self.sets_off, self.speed) = (self.sets_off.max(moment), 0.0);
     }

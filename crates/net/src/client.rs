@@ -8,8 +8,9 @@ use bevy_replicon_renet::RenetClient;
 use bevy_replicon_renet::netcode::{NetcodeClientTransport, NetcodeDisconnectReason};
 use dragnet_view::Control;
 
-use crate::ServerClock;
+use crate::mission::take_news;
 use crate::protocol::{self, Input};
+use crate::{Mission, ServerClock};
 
 const INPUT_INTERVAL: Duration = Duration::from_millis(30);
 
@@ -18,7 +19,10 @@ pub struct ClientPlugin;
 
 impl Plugin for ClientPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins(protocol::plugin).init_resource::<PlayerControl>();
+        app.add_plugins(protocol::plugin)
+            .init_resource::<PlayerControl>()
+            .init_resource::<Mission>();
+        app.add_systems(PreUpdate, take_news.after(ClientSystems::Receive));
         app.add_systems(
             PreUpdate,
             follow_link.after(ClientSystems::Receive).run_if(resource_exists::<RenetClient>),
@@ -82,6 +86,7 @@ pub fn disconnect(world: &mut World) {
         .for_each(|mut transport| transport.disconnect());
     world.remove_resource::<RenetClient>();
     world.remove_resource::<Link>();
+    world.insert_resource(Mission::default());
 }
 
 fn follow_link(

@@ -8,8 +8,10 @@ use bevy_replicon_renet::{RenetChannelsExt, RepliconRenetPlugins};
 use dragnet_view::{Control, Identity, Insight, Looks, Pose, Stage};
 use serde::{Deserialize, Serialize};
 
+use crate::mission::MissionNews;
+
 /// It rises with any change to what this file registers.
-pub const PROTOCOL: u32 = 3;
+pub const PROTOCOL: u32 = 4;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
 pub(crate) const BYTES_PER_UPDATE: usize = 60_000;
@@ -29,6 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
         .replicate_as::<Pose, PackedPose>()
         .add_client_message::<Input>(Channel::Unreliable)
         .add_client_message::<PlayerRequest>(Channel::Ordered)
+        .add_server_message::<MissionNews>(Channel::Unreliable)
         .add_server_message::<Bulletin>(Channel::Ordered);
 }
 

@@ -15,11 +15,12 @@ use bevy_replicon::prelude::*;
 use bevy_replicon::shared::backend::connected_client::{NetworkId, NetworkIdMap};
 use bevy_replicon_renet::RenetServer;
 use bevy_replicon_renet::netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
-use dragnet_view::{Control, Figure};
+use dragnet_view::{Control, Figure, MissionStatus};
 
 use crate::protocol::{self, connection_config};
 use crate::{
-    Bulletin, Claim, Gate, PROTOCOL, PlayerRequest, Role, ServerClock, inputs, pacing, replication,
+    Bulletin, Claim, Gate, PROTOCOL, PlayerRequest, Role, ServerClock, inputs, mission, pacing,
+    replication,
 };
 
 const POLL: Duration = Duration::from_millis(16);
@@ -41,6 +42,7 @@ pub struct Frame {
 pub enum Outbound {
     Frame(Frame),
     Bulletin(Box<Bulletin>),
+    Mission(MissionStatus),
 }
 
 /// What the game has decided about a connection.
@@ -154,6 +156,7 @@ fn run(
         match order {
             Ok(Outbound::Frame(frame)) => replication::show(world, frame),
             Ok(Outbound::Bulletin(bulletin)) => pacing::brief_spectators(world, &bulletin),
+            Ok(Outbound::Mission(status)) => mission::brief_players(world, &status),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }

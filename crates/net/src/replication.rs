@@ -9,7 +9,7 @@ use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::filters_mask::FilterBit;
 use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
-use dragnet_view::{Figure, Life};
+use dragnet_view::{BodyKind, Figure, Life};
 
 use crate::relay::{Admitted, Arrived};
 use crate::{Frame, Role, ServerClock};
@@ -57,7 +57,9 @@ impl Stage {
     }
 
     fn is_perceived(&self, Figure { identity, looks, .. }: &Figure) -> bool {
-        identity.model == "escapee" || self.perceived.contains(&looks.riding.unwrap_or(identity.id))
+        identity.model == "escapee"
+            || identity.kind == BodyKind::Aircraft
+            || self.perceived.contains(&looks.riding.unwrap_or(identity.id))
     }
 }
 
@@ -70,6 +72,11 @@ pub(crate) fn show(world: &mut World, Frame { clock, figures, perceived }: Frame
         }
         world.entity_mut(stage.clock).insert(clock);
         stage.perceived = perceived;
+        // A helicopter leaves the map.
+        let present: BTreeSet<u64> = figures.iter().map(|figure| figure.identity.id).collect();
+        for (_, (entity, _)) in stage.cast.extract_if(.., |id, _| !present.contains(id)) {
+            world.despawn(entity);
+        }
         for figure in figures {
             let Some((entity, shown)) = stage.cast.get_mut(&figure.identity.id) else {
                 let entity = world

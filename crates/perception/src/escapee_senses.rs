@@ -37,13 +37,18 @@ impl<'a> EscapeeSenses<'a> {
         Self { world, spots: spots.into_values().collect() }
     }
 
+    /// Those of one of them, who is on foot there.
+    pub fn at(world: &'a World, spot: Vec3) -> Self {
+        Self { world, spots: vec![(spot, false)] }
+    }
+
     /// For a person on foot or a vehicle.
     pub fn perceive(&self, entity: Entity) -> bool {
         let mut aboard = self.world.related::<Occupants>(entity).chain([entity]);
         aboard.any(|it| is_escapee(self.world, it)) || self.hears(entity) || self.sees(entity)
     }
 
-    fn hears(&self, entity: Entity) -> bool {
+    pub fn hears(&self, entity: Entity) -> bool {
         let (world, rules) = (self.world, self.world.resource());
         let speed = speed_of(world, entity);
         let moving =

@@ -161,6 +161,12 @@ impl Lookout {
         let rules = sight.rules;
         self.watching
             .retain(|_, attention| now - attention.last_in_sight <= rules.forget_time.ticks());
+        // A prisoner who has been freed is an escapee like any other.
+        for target in targets.iter().filter(|target| target.kind == TargetKind::Escapee) {
+            if self.found.remove(&target.id) {
+                self.watching.remove(&target.id);
+            }
+        }
         if targets.iter().all(|target| self.found.contains(&target.id)) {
             return Vec::new();
         }

@@ -77,6 +77,7 @@ impl SightRules {
 pub struct HearingRules {
     pub keenness: f32,
     pub engine: f32,
+    pub helicopter: f32,
     pub running: f32,
     pub thrown: f32,
     pub muffled_share: f32,
@@ -87,6 +88,7 @@ impl HearingRules {
     pub fn check(&self, checker: &mut Checker) {
         checker.range("keenness", self.keenness, 0.0..=10.0);
         checker.range("engine", self.engine, 0.0..=10_000.0);
+        checker.range("helicopter", self.helicopter, 0.0..=10_000.0);
         checker.range("running", self.running, 0.0..=1000.0);
         checker.range("thrown", self.thrown, 0.0..=1000.0);
         checker.range("muffled_share", self.muffled_share, 0.0..=1.0);

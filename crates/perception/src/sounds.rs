@@ -32,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 /// From the least alarming up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum SoundKind {
+    Helicopter,
     Footsteps,
     Engine,
     Noise,
@@ -41,6 +42,7 @@ pub enum SoundKind {
 impl SoundKind {
     pub fn word(self) -> &'static str {
         match self {
+            Self::Helicopter => "helicopter",
             Self::Footsteps => "footsteps",
             Self::Engine => "engine",
             Self::Noise => "noise",

@@ -37,7 +37,7 @@ pub struct Delivered {
     pub commands: Vec<(Entity, Command)>,
 }
 
-fn carry_messages(
+pub(crate) fn carry_messages(
     world: &mut World,
     messages: &mut QueryState<(&StableId, Entity, &MessageOf, &OnAir)>,
 ) {

@@ -10,6 +10,7 @@ use crate::{Profile, RadioRules};
 
 const PROFILE_STEP_M: f32 = 50.0;
 const SHORTEST_PATH_M: f32 = 10.0;
+const ALARM_ANTENNA_M: f32 = 10.0;
 
 /// It follows from the setup alone, and so is no state.
 #[derive(Resource, Clone, Debug)]
@@ -39,11 +40,22 @@ impl Coverage {
 
     /// Whether a radio carried on the ground here has a path to HQ.
     pub fn reaches(&self, at: Vec2, is_jammed: bool) -> bool {
+        self.has_path(Mast { at, height: self.rules.antenna_height }, is_jammed)
+    }
+
+    /// The same for an objective's alarm, whose antenna is on a pole.
+    pub fn reaches_alarm(&self, at: Vec2, is_jammed: bool) -> bool {
+        self.has_path(
+            Mast { at, height: ALARM_ANTENNA_M.max(self.rules.antenna_height) },
+            is_jammed,
+        )
+    }
+
+    fn has_path(&self, from: Mast, is_jammed: bool) -> bool {
         let mut relays = self.relays[usize::from(is_jammed)].clone();
-        relays.sort_by(|a, b| a.at.distance_squared(at).total_cmp(&b.at.distance_squared(at)));
-        relays.into_iter().any(|relay| {
-            self.closes(relay, Mast { at, height: self.rules.antenna_height }, is_jammed)
-        })
+        let away = |relay: &Mast| relay.at.distance_squared(from.at);
+        relays.sort_by(|a, b| away(a).total_cmp(&away(b)));
+        relays.into_iter().any(|relay| self.closes(relay, from, is_jammed))
     }
 
     fn closes(&self, from: Mast, to: Mast, is_jammed: bool) -> bool {

@@ -10,6 +10,7 @@
 //! ```
 
 mod air;
+mod alarm;
 mod coverage;
 mod loss;
 mod queue;
@@ -18,6 +19,7 @@ mod rules;
 use bevy_app::App;
 
 pub use air::{Delivered, Jamming, OnAir};
+pub use alarm::raise_alarm;
 pub use coverage::Coverage;
 pub use loss::{Profile, knife_edge_loss};
 pub use queue::{
@@ -27,6 +29,10 @@ pub use rules::RadioRules;
 
 pub fn plugin(coverage: Coverage) -> impl Fn(&mut App) {
     move |app| {
-        app.insert_resource(coverage.clone()).add_plugins((queue::plugin, air::plugin));
+        app.insert_resource(coverage.clone()).add_plugins((
+            queue::plugin,
+            air::plugin,
+            alarm::plugin,
+        ));
     }
 }

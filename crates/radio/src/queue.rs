@@ -12,7 +12,7 @@ use crate::{Coverage, OnAir};
 
 pub const HQ: &str = "hq";
 /// More than two for each group that any budget allows.
-const IDS_PER_TICK: u64 = 1_000_000;
+pub(crate) const IDS_PER_TICK: u64 = 1_000_000;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Station>("station").register_state::<Message>("message");

@@ -1,7 +1,7 @@
 //! Claims about a run's journal, and about how it ends.
 
 use dragnet_core::{Checker, JournalEntry};
-use dragnet_sim::{BeliefView, HqView, Vetting};
+use dragnet_sim::{BeliefView, HqView, Simulation, Vetting};
 use serde::{Deserialize, Serialize};
 
 use crate::Outcome;
@@ -60,12 +60,12 @@ impl Expectation {
         }
     }
 
-    pub fn notice(&self, tally: &mut Tally, entry: &JournalEntry) {
+    pub fn notice(&self, tally: &mut Tally, entry: &JournalEntry, simulation: &Simulation) {
         match self {
             Self::Count { event, with, .. } => {
-                tally.count += usize::from(Pattern(event, with).matches(entry))
+                tally.count += usize::from(Pattern(event, with).matches(entry, simulation))
             }
-            Self::Sequence(steps) => sequence::notice(steps, &mut tally.trails, entry),
+            Self::Sequence(steps) => sequence::notice(steps, &mut tally.trails, entry, simulation),
             Self::Belief { .. } => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Reads scenarios and runs them.
 //!
-//! - A *script* is a list of *lines*. Each has a *trigger* and an action, and fires once.
+//! - A *script* is a list of *lines*. Each has a *trigger* and an action, and fires once unless it repeats.
 //! - An *expectation* is a claim about the journal, judged when the run ends.
 //! - A *run* steps one simulation by one scenario, and ends in a *report*.
 //!
@@ -14,6 +14,7 @@ mod chaos;
 mod expect;
 mod library;
 mod load;
+mod objectives;
 mod pattern;
 mod recorder;
 mod replay;
@@ -24,8 +25,10 @@ mod run;
 mod saving;
 mod scenario;
 mod schema;
+mod script;
 mod sequence;
 mod trigger;
+mod warnings;
 
 pub use library::{Checked, Library, begins_with};
 pub use load::Overrides;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use dragnet_core::{Checker, EVENT_KINDS, JournalEntry, Reason};
-use dragnet_sim::{Vetting, Why};
+use dragnet_sim::{ANY_ESCAPEE, Simulation, Vetting, Why, probe};
 use serde_json::Value;
 
 /// The fields whose values name a vehicle, a person, a group or HQ.
@@ -12,12 +12,11 @@ const SUBJECT_FIELDS: [&str; 8] =
     ["party", "target", "who", "by", "vehicle", "group", "from", "to"];
 
 /// The fields that hold one of a few words.
-const WORD_FIELDS: [(&str, &[&str]); 10] = [
-    ("sound", &["footsteps", "engine", "noise", "shot"]),
+const WORD_FIELDS: [(&str, &[&str]); 9] = [
+    ("sound", &["footsteps", "engine", "noise", "shot", "helicopter"]),
     ("reaction", &["taking cover", "closing", "checking"]),
     ("why", Why::WORDS),
     ("team", &["cover", "flank", "riders"]),
-    ("outcome", &["escape", "death", "capture", "time"]),
     ("manoeuvre", &["go_round", "turn_round", "back_up", "realign"]),
     ("reason", Reason::CODES),
     (
@@ -25,7 +24,7 @@ const WORD_FIELDS: [(&str, &[&str]); 10] = [
         &[
             "sighting", "body", "wreck", "distress", "swept", "status", "search", "garrison",
             "hold", "resume", "move", "watch", "block", "patrol", "pursue", "return", "split",
-            "stopped", "sound",
+            "stopped", "sound", "alarm",
         ],
     ),
     (
@@ -45,10 +44,13 @@ pub(crate) type Fields = BTreeMap<String, Value>;
 pub(crate) struct Pattern<'a>(pub &'a str, pub &'a Fields);
 
 impl Pattern<'_> {
-    pub fn matches(self, entry: &JournalEntry) -> bool {
+    pub fn matches(self, entry: &JournalEntry, simulation: &Simulation) -> bool {
+        let is_escapee = |name| probe::is_escapee(simulation, name);
         let agrees = |(field, wanted): (&String, &Value)| {
             entry.get(field).is_some_and(|found| {
-                found == wanted || found.as_f64().is_some_and(|n| Some(n) == wanted.as_f64())
+                found == wanted
+                    || found.as_f64().is_some_and(|n| Some(n) == wanted.as_f64())
+                    || (wanted == ANY_ESCAPEE && found.as_str().is_some_and(is_escapee))
             })
         };
         entry.kind() == self.0 && self.1.iter().all(agrees)
@@ -80,13 +82,35 @@ impl Pattern<'_> {
                         checker.one_of(name, (name, word), *words)
                     }
                     (_, Some(source)) if name == "source" => vetting.source(checker, name, source),
+                    (_, Some(word)) if name == "outcome" => {
+                        vetting.known(checker, name, (name, word), |names| &names.outcomes)
+                    }
+                    (_, Some(word)) if name == "counter" => {
+                        vetting.known(checker, name, (name, word), |names| &names.counters)
+                    }
+                    (_, Some(word)) if name == "objective" => {
+                        let mission = vetting.setup.mission();
+                        checker.one_of(
+                            name,
+                            (name, word),
+                            mission.objectives.iter().map(|it| &it.name),
+                        )
+                    }
+                    // A message may be for a player, whom no script knows of.
+                    _ if self.0 == "message.said" => {}
                     (_, Some(who)) if SUBJECT_FIELDS.contains(&name.as_str()) => {
-                        vetting.subject(checker, name, who)
+                        check_subject(checker, vetting, name, who)
                     }
                     _ => {}
                 }
             }
         });
+    }
+}
+
+pub(crate) fn check_subject(checker: &mut Checker, vetting: Vetting, field: &str, name: &str) {
+    if name != ANY_ESCAPEE {
+        vetting.subject(checker, field, name);
     }
 }
 

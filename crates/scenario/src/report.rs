@@ -25,7 +25,7 @@ pub struct Report {
     pub state_hash: String,
     /// In the scenario's order.
     pub expectations: Vec<Outcome>,
-    /// A broken invariant, an `until` that never came, and lines that never fired.
+    /// A broken invariant, a script that ran away, an `until` that never came, and lines that never fired.
     pub failures: Vec<String>,
     /// Each convoy at the end.
     pub convoys: Vec<ConvoyStatus>,
@@ -73,23 +73,33 @@ impl Run {
         let broken = progress.broken_invariant.clone().or_else(|| simulation.broken_invariant());
         let mut failures: Vec<String> =
             broken.map(|fault| format!("{BROKEN_INVARIANT}: {fault}")).into_iter().collect();
-        if let Some(until) = written.until.as_ref().filter(|_| !progress.has_until_come) {
+        let number = |index: usize| self.scenario().line_numbers.get(index).unwrap_or(&0);
+        let runaway = progress.runaway.as_ref();
+        failures.extend(runaway.map(|(index, cause)| {
+            format!("the script was stopped at line {}: {cause}", number(*index))
+        }));
+        // A run that was stopped never got to the rest.
+        if let Some(until) =
+            written.until.as_ref().filter(|_| !progress.has_until_come && runaway.is_none())
+        {
             failures.push(format!(
-                "the run was to end {until}, which did not come in {:.0} s",
-                simulation.seconds()
+                "the run was to end {until}, which did not come in {:.0} s{}",
+                simulation.seconds(),
+                progress.until.explain(until, simulation)
             ));
         }
         let chaos = written.chaos.as_ref().filter(|_| !progress.has_settled && failures.is_empty());
         failures.extend(chaos.map(|chaos| chaos.failure(simulation)));
-        for &(index, _) in
-            progress.waiting.iter().filter(|(index, _)| !written.script[*index].optional)
+        for (index, watch) in
+            progress.unfired().filter(|it| !written.script[it.0].optional && runaway.is_none())
         {
-            let (line, number) =
-                (&written.script[index], self.scenario().line_numbers.get(index).unwrap_or(&0));
+            let line = &written.script[*index];
             failures.push(format!(
-                "{} on line {number} never fired; it was due {}",
+                "{} on line {} never fired; it was due {}{}",
                 line.then.word(),
-                line.when
+                number(*index),
+                line.when,
+                watch.explain(&line.when, simulation)
             ));
         }
         Report {

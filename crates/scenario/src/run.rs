@@ -9,6 +9,7 @@ use dragnet_sim::{Action, Engine, Simulation, probe};
 use serde::{Deserialize, Serialize};
 
 use crate::expect::Tally;
+use crate::script::{Line, MAX_SPAWNED, is_outside_the_budget, loop_in};
 use crate::trigger::{Trigger, Watch};
 use crate::{Report, Scenario};
 
@@ -33,14 +34,24 @@ struct Happenings {
 /// How far the script and the expectations have got.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Progress {
-    /// The script lines that have not fired, by index.
+    /// The script lines that may yet fire, by index.
     pub waiting: Vec<(usize, Watch)>,
-    until: Watch,
+    pub until: Watch,
     pub has_until_come: bool,
     /// Whether the convoys have come through its chaos.
     pub has_settled: bool,
     pub tallies: Vec<Tally>,
     pub broken_invariant: Option<String>,
+    /// What repeating lines have created outside the budget.
+    spawned: usize,
+    /// The line that the script was stopped at, and why.
+    pub runaway: Option<(usize, String)>,
+}
+
+impl Progress {
+    pub fn unfired(&self) -> impl Iterator<Item = &(usize, Watch)> {
+        self.waiting.iter().filter(|(_, watch)| watch.firings == 0)
+    }
 }
 
 impl fmt::Debug for Run {
@@ -64,6 +75,8 @@ impl Run {
             has_settled: false,
             tallies: vec![Tally::default(); scenario.written.expect.len()],
             broken_invariant: None,
+            spawned: 0,
+            runaway: None,
         };
         let mut run = Self::assembled(Simulation::new(scenario.setup.clone()), scenario, progress);
         run.follow_script();
@@ -97,7 +110,8 @@ impl Run {
         self.simulation.set_threads(threads);
     }
 
-    /// Whether `until` has come and chaos has settled, time is up, or an invariant is broken.
+    /// Whether `until` has come and chaos has settled, time is up, an invariant is broken, or the
+    /// script has run away.
     /// So has one that waits for a convoy to end, if all were refused. It can still be stepped.
     pub fn has_ended(&self) -> bool {
         let (written, progress) = (&self.scenario.written, &self.progress);
@@ -108,17 +122,20 @@ impl Run {
             (Some(_), Some(_)) => progress.has_until_come && progress.has_settled,
         };
         let is_time_up = self.simulation.tick() >= written.time_limit.ticks().0;
-        is_over || is_time_up || progress.broken_invariant.is_some()
+        is_over || is_time_up || progress.broken_invariant.is_some() || progress.runaway.is_some()
     }
 
     /// Whether the run waits for a convoy to end, when each that its script asks for has been refused.
     fn waits_in_vain(&self, until: &Trigger) -> bool {
         let dispatches = |&(line, _): &(usize, Watch)| {
-            let action = &self.scenario.written.script[line].then;
-            matches!(
-                action,
-                Action::Dispatch { .. } | Action::DispatchAuthored { .. } | Action::Resupply { .. }
-            )
+            self.scenario.written.script[line].then.parts().into_iter().any(|action| {
+                matches!(
+                    action,
+                    Action::Dispatch { .. }
+                        | Action::DispatchAuthored { .. }
+                        | Action::Resupply { .. }
+                )
+            })
         };
         self.was_refused
             && matches!(until, Trigger::After { event, .. } if event == "convoy.ended")
@@ -175,33 +192,69 @@ impl Run {
 
     fn follow_script(&mut self) {
         self.take_in_events();
-        let (unfired, mut next) = (self.progress.waiting.len(), 0);
-        while let Some(&(index, watch)) = self.progress.waiting.get(next) {
-            let line = &self.scenario.written.script[index];
-            if watch.is_due(&line.when, &mut self.simulation) {
-                self.progress.waiting.remove(next);
-                // A refusal is in the journal, where expectations can see it.
-                self.simulation.apply(&line.then).ok();
-                self.take_in_events();
-            } else {
-                next += 1;
-            }
-        }
+        let has_fired = self.fire_due_lines();
         self.follow_chaos();
         let Self { scenario, simulation, progress, .. } = self;
         progress.has_until_come |= scenario
             .written
             .until
             .as_ref()
-            .is_some_and(|until| progress.until.is_due(until, simulation));
+            .is_some_and(|until| progress.until.read(until, simulation).holds);
         if progress.broken_invariant.is_none() {
-            progress.broken_invariant =
-                match progress.waiting.len() < unfired || scenario.written.chaos.is_some() {
-                    true => simulation.broken_invariant(),
-                    false => probe::broken_in_turn(simulation),
-                };
+            progress.broken_invariant = match has_fired || scenario.written.chaos.is_some() {
+                true => simulation.broken_invariant(),
+                false => probe::broken_in_turn(simulation),
+            };
         }
         self.last_step = std::mem::take(&mut self.since_step);
+    }
+
+    /// Says whether any was.
+    fn fire_due_lines(&mut self) -> bool {
+        let (written, mut has_fired) = (self.scenario.written.clone(), false);
+        for place in 0..self.progress.waiting.len() {
+            let (index, watch) = &mut self.progress.waiting[place];
+            let line = &written.script[*index];
+            let reading = watch.read(&line.when, &mut self.simulation);
+            for _ in 0..line.firings_due(watch, reading) {
+                if self.progress.runaway.is_none() {
+                    self.fire(line, place);
+                    has_fired = true;
+                }
+            }
+        }
+        if has_fired {
+            self.progress
+                .waiting
+                .retain(|(index, watch)| written.script[*index].firings_left(watch) > 0);
+        }
+        has_fired
+    }
+
+    /// `place` is the line's among those that wait.
+    fn fire(&mut self, line: &Line, place: usize) {
+        let (now, (index, watch)) = (self.simulation.tick(), &mut self.progress.waiting[place]);
+        let (last, in_a_row) = watch.streak;
+        watch.firings += 1;
+        watch.streak = (now, if last + 1 >= now { in_a_row + u64::from(last < now) } else { 1 });
+        let (index, action) = (*index, line.action(watch.firings));
+        for part in action.parts() {
+            let is_counted = line.repeats() && is_outside_the_budget(part);
+            if is_counted && self.progress.spawned >= MAX_SPAWNED {
+                let cause = format!(
+                    "repeating lines may create {MAX_SPAWNED} escapees, vehicles and wrecks in all; give it `times`"
+                );
+                self.progress.runaway = Some((index, cause));
+                break;
+            }
+            // A refusal is in the journal, where expectations can see it.
+            let is_done = self.simulation.apply(part).is_ok();
+            self.progress.spawned += usize::from(is_counted && is_done);
+        }
+        self.take_in_events();
+        if let Some(cause) = loop_in(&self.progress.waiting[place].1) {
+            self.progress.runaway.get_or_insert((index, cause));
+        }
     }
 
     fn follow_chaos(&mut self) {
@@ -211,7 +264,7 @@ impl Run {
             progress.broken_invariant.get_or_insert(fault);
         }
         let is_script_done =
-            progress.waiting.iter().all(|line| scenario.written.script[line.0].optional);
+            progress.unfired().all(|line| scenario.written.script[line.0].optional);
         progress.has_settled =
             progress.has_settled || (is_script_done && chaos.settle(scenario, simulation));
         self.take_in_events();
@@ -220,16 +273,18 @@ impl Run {
     fn take_in_events(&mut self) {
         let (written, progress) = (&self.scenario.written, &mut self.progress);
         for entry in self.simulation.take_journal() {
-            progress
-                .waiting
-                .iter_mut()
-                .for_each(|(index, watch)| watch.notice(&written.script[*index].when, &entry));
-            written.until.iter().for_each(|until| progress.until.notice(until, &entry));
+            let simulation = &self.simulation;
+            for (index, watch) in &mut progress.waiting {
+                let line = &written.script[*index];
+                watch.notice((&line.when, line.repeats()), &entry, simulation);
+            }
             written
-                .expect
+                .until
                 .iter()
-                .zip(&mut progress.tallies)
-                .for_each(|(claim, tally)| claim.notice(tally, &entry));
+                .for_each(|it| progress.until.notice((it, false), &entry, simulation));
+            for (claim, tally) in written.expect.iter().zip(&mut progress.tallies) {
+                claim.notice(tally, &entry, simulation);
+            }
             self.was_refused |= entry.kind() == "convoy.refused";
             self.since_step.events.push(entry);
         }

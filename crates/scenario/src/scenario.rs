@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dragnet_core::{Checker, Seconds};
 use dragnet_map::Mast;
-use dragnet_sim::{Action, Names, Position, Setup, Vetting};
+use dragnet_sim::{Action, Names, Position, Setup, Vetting, is_among};
 use dragnet_store::Origin;
 use glam::Vec2;
 use serde::Deserialize;
@@ -14,12 +14,15 @@ use serde::Deserialize;
 use crate::InputError;
 use crate::chaos::Chaos;
 use crate::expect::Expectation;
+use crate::objectives::{self, WrittenObjective, WrittenRespawn};
+use crate::script::{Line, names_of};
 use crate::trigger::Trigger;
 
 pub(crate) const VERSION: u32 = 2;
 /// Thirty days.
 pub(crate) const MAX_SECONDS: f64 = 2_592_000.0;
 const MAX_TITLE_CHARS: usize = 200;
+const USUAL_OUTCOMES: [&str; 5] = ["escape", "death", "capture", "time", "failed"];
 const MAX_MASTS: usize = 256;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -41,6 +44,8 @@ pub(crate) struct Written {
     #[serde(default)]
     masts: Vec<WrittenMast>,
     player_start: Option<Position>,
+    objectives: Option<Vec<WrittenObjective>>,
+    respawn: Option<WrittenRespawn>,
     pub until: Option<Trigger>,
     pub chaos: Option<Chaos>,
     pub script: Vec<Line>,
@@ -55,17 +60,8 @@ struct WrittenMast {
     height: f32,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Line {
-    pub when: Trigger,
-    pub then: Action,
-    #[serde(default)]
-    pub optional: bool,
-}
-
 impl Written {
-    /// Adds the scenario's places and masts to the map's, and sets its weather.
+    /// Adds the scenario's places and masts to the map's, and sets its weather and its mission.
     pub fn furnish(&self, checker: &mut Checker, setup: &mut Setup) {
         if let Some(text) = &self.start_time {
             let seconds = seconds_since_midnight(text);
@@ -94,6 +90,45 @@ impl Written {
             let at = fixed(checker, "at", &mast.at, setup);
             setup.masts.push(Mast { at, height: mast.height });
         });
+        setup.objectives = self.objectives.as_ref().map(|it| objectives::read(checker, it, setup));
+        checker.within("respawn", |checker| {
+            let start = self.player_start(setup);
+            setup.respawn = self.respawn.as_ref().map(|it| it.read(checker, &start, setup));
+        });
+    }
+
+    fn player_start(&self, setup: &Setup) -> Position {
+        let prison = setup.places.get_key_value("prison").map(|it| Position::Place(it.0.clone()));
+        self.player_start.clone().or(prison).unwrap_or(Position::RandomRoad)
+    }
+
+    /// The outcomes that its own objectives and lines can end the round with.
+    pub fn outcomes<'a>(&'a self, setup: &'a Setup) -> Vec<&'a str> {
+        let actions = self.script.iter().flat_map(|line| line.then.parts());
+        let of_lines = actions.filter_map(|action| match action {
+            Action::End { outcome, .. } => Some(outcome.as_str()),
+            _ => None,
+        });
+        setup
+            .objectives
+            .iter()
+            .flatten()
+            .filter_map(|it| it.ends.as_deref())
+            .chain(of_lines)
+            .collect()
+    }
+
+    fn names(&self, setup: &Setup) -> Names {
+        let mut names = names_of(&self.script, &setup.catalog);
+        names
+            .outcomes
+            .extend(USUAL_OUTCOMES.into_iter().chain(self.outcomes(setup)).map(str::to_owned));
+        let alarms = setup.objectives.iter().flatten().filter(|objective| objective.has_alarm);
+        for alarm in alarms.map(|objective| format!("alarm/{}", objective.name)) {
+            names.groups.insert(alarm.clone());
+            names.subjects.insert(alarm);
+        }
+        names
     }
 
     pub fn check(&self, checker: &mut Checker, setup: &Setup) {
@@ -104,17 +139,16 @@ impl Written {
             format!("a name has 1 to {MAX_TITLE_CHARS} characters, with no control character")
         });
         checker.range("time_limit", self.time_limit.0, 0.0..=MAX_SECONDS);
-        let names = Names::made_by(self.script.iter().map(|line| &line.then), &setup.catalog);
+        let names = self.names(setup);
         let vetting = Vetting { setup, names: Some(&names) };
         self.player_start.iter().for_each(|start| vetting.position(checker, "player_start", start));
         checker.within("until", |checker| {
             self.until.iter().for_each(|until| until.check(checker, vetting))
         });
         checker.within("chaos", |checker| self.chaos.iter().for_each(|chaos| chaos.check(checker)));
-        checker.each("script", &self.script, |checker, line| {
-            checker.within("when", |checker| line.when.check(checker, vetting));
-            checker.within("then", |checker| vetting.action(checker, &line.then));
-        });
+        let objectives = self.objectives.as_deref().unwrap_or_default();
+        checker.each("objectives", objectives, |checker, it| it.check_names(checker, &names));
+        checker.each("script", &self.script, |checker, line| line.check(checker, vetting));
         checker.each("expect", &self.expect, |checker, expectation| {
             expectation.check(checker, vetting)
         });
@@ -127,7 +161,12 @@ fn seconds_since_midnight(text: &str) -> Option<f64> {
     (hours < 24 && minutes < 60).then(|| f64::from(60 * (60 * hours + minutes)))
 }
 
-fn fixed(checker: &mut Checker, field: &str, position: &Position, setup: &Setup) -> Vec2 {
+pub(crate) fn fixed(
+    checker: &mut Checker,
+    field: &str,
+    position: &Position,
+    setup: &Setup,
+) -> Vec2 {
     let at = position
         .fixed(setup)
         .and_then(|at| at.ok_or_else(|| "allowed here: Xz, LonLat or Place".to_owned()));
@@ -164,26 +203,12 @@ impl Scenario {
     /// Where a player begins: where the scenario says, else at the prison, else on any road.
     #[doc(hidden)]
     pub fn player_start(&self) -> Position {
-        let prison =
-            self.setup.places.get_key_value("prison").map(|place| Position::Place(place.0.clone()));
-        self.written.player_start.clone().or(prison).unwrap_or(Position::RandomRoad)
+        self.written.player_start(&self.setup)
     }
 
     /// The most simulated seconds that a run of it takes.
     pub fn time_limit(&self) -> f64 {
         self.written.time_limit.0
-    }
-
-    /// The names of the places from which no radio reaches HQ.
-    #[doc(hidden)]
-    pub fn places_out_of_reach(&self) -> Vec<&str> {
-        let coverage = self.setup.coverage();
-        self.setup
-            .places
-            .iter()
-            .filter(|(_, at)| !coverage.reaches(**at, false))
-            .map(|(name, _)| name.as_str())
-            .collect()
     }
 
     /// Checks an action's own words and figures against this scenario's map and catalog.
@@ -197,9 +222,7 @@ impl Scenario {
     /// Whether its script gives that name to something.
     #[doc(hidden)]
     pub fn uses_name(&self, name: &str) -> bool {
-        Names::made_by(self.written.script.iter().map(|line| &line.then), &self.setup.catalog)
-            .subjects
-            .contains(name)
+        is_among(&self.written.names(&self.setup).subjects, name)
     }
 
     /// The files that it was made from.

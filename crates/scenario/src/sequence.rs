@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use dragnet_core::{Checker, JournalEntry, Seconds, Ticks};
-use dragnet_sim::Vetting;
+use dragnet_sim::{Simulation, Vetting};
 use serde::{Deserialize, Serialize};
 
 use crate::pattern::{Fields, Pattern};
@@ -55,7 +55,12 @@ impl Step {
     }
 }
 
-pub(crate) fn notice(steps: &[Step], trails: &mut Vec<Trail>, entry: &JournalEntry) {
+pub(crate) fn notice(
+    steps: &[Step],
+    trails: &mut Vec<Trail>,
+    entry: &JournalEntry,
+    simulation: &Simulation,
+) {
     trails.resize_with(steps.len(), Trail::default);
     let now = Ticks(entry.tick());
     // From the last step back, so that one event cannot serve for two.
@@ -63,7 +68,7 @@ pub(crate) fn notice(steps: &[Step], trails: &mut Vec<Trail>, entry: &JournalEnt
         .iter()
         .enumerate()
         .rev()
-        .filter(|(_, step)| Pattern(&step.event, &step.with).matches(entry))
+        .filter(|(_, step)| Pattern(&step.event, &step.with).matches(entry, simulation))
     {
         let follows = match index.checked_sub(1) {
             Some(before) => trails[before].reached.iter().any(|&then| step.allows(now - then)),

@@ -125,6 +125,9 @@ impl Game {
                 self.relay
                     .send(Outbound::Bulletin(Bulletin::new(simulation.insight(), events).into()));
             }
+            if self.players.count() > 0 {
+                self.relay.send(Outbound::Mission(simulation.mission()));
+            }
             self.metrics.entities.set(dragnet_sim::probe::entity_count(simulation) as i64);
         }
         self.metrics.clients.set(self.players.connected.len() as i64);

@@ -11,7 +11,7 @@ pub struct Report {
     /// The ID of the radio message that carries it. It says only who sent it and when, so no gap
     /// between two IDs tells of a report that was lost.
     pub id: u64,
-    /// The unit or the convoy's crew that sent it.
+    /// The unit, the convoy's crew or the alarm that sent it.
     pub from: String,
     pub news: Option<News>,
     pub status: Option<Status>,
@@ -23,7 +23,8 @@ impl Report {
             Some(News::Sighting { .. }) => "sighting",
             Some(News::Body(_)) => "body",
             Some(News::Stopped(_)) => "stopped",
-            Some(News::Sound { .. }) => "sound",
+            Some(News::Sound { .. } | News::Helicopter { .. }) => "sound",
+            Some(News::Alarm { .. }) => "alarm",
             Some(News::Distress(_)) => "distress",
             Some(News::Wreck(_)) => "wreck",
             Some(News::Swept(_)) => "swept",
@@ -53,6 +54,16 @@ pub enum News {
         heard: Observation,
         spread: f32,
         is_engine: bool,
+    },
+    /// The same, of a helicopter.
+    Helicopter {
+        heard: Observation,
+        spread: f32,
+    },
+    /// One of the mission's objectives, by its index, has been done there.
+    Alarm {
+        objective: usize,
+        raised: Observation,
     },
 }
 

@@ -20,7 +20,7 @@ use dragnet_units::{answer, take_command};
 use crate::{Action, Setup, Simulation, perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 6;
+pub const SIMULATION_VERSION: u32 = 7;
 /// What the names of the field's sections begin with.
 const SECTIONS: &str = "field";
 
@@ -63,7 +63,7 @@ impl Engine for Simulation {
             dragnet_combat::plugin,
         ));
         app.add_plugins((dragnet_journey::plugin, dragnet_units::plugin, dragnet_convoy::plugin));
-        app.add_plugins(dragnet_mission::plugin);
+        app.insert_resource(setup.mission()).add_plugins(dragnet_mission::plugin);
         let hq = Hq::new(setup.seed, setup.briefing());
         app.insert_resource(Places(setup.places.clone())).insert_resource(setup);
         Self { field: std::mem::take(app.main_mut()), hq }

@@ -10,10 +10,11 @@ use dragnet_view::{Figure, IdentityFields, Life, LooksFields, Pose, PoseFields};
 use glam::{Quat, Vec3};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::BodyKind;
+use crate::{BodyKind, aircraft};
 
 pub(crate) fn figures(world: &World) -> Vec<Figure> {
-    world.each::<Odometer>().filter_map(|(entity, _)| figure(world, entity)).collect()
+    let on_the_ground = world.each::<Odometer>().filter_map(|(entity, _)| figure(world, entity));
+    on_the_ground.chain(aircraft::figures(world)).collect()
 }
 
 fn figure(world: &World, entity: Entity) -> Option<Figure> {

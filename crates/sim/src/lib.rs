@@ -13,7 +13,9 @@
 //! ```
 
 mod action;
+mod aircraft;
 mod armament;
+mod doctrine;
 mod engine;
 mod figure;
 mod insight;
@@ -38,15 +40,17 @@ pub use armament::Armament;
 pub use dragnet_forces::{Catalog, Extension, Fault, VehicleKind};
 pub use dragnet_hq::{StrategyName, Why};
 pub use dragnet_journey::Tactics;
+pub use dragnet_mission::{Deed, Mission, Objective, Respawn, Site};
+pub use dragnet_movement::Footpaths;
 pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{
     BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Figure,
-    HeatCell, HqView, Identity, Insight, Life, Looks, MessageView, ObjectiveView, OrderState,
-    OrderView, Phase, Pose, RoundStatus, Stage, Stance, SweptCell, TaskView, UnitStatus, UnitView,
-    VehicleStatus,
+    HeatCell, HqView, Identity, Insight, Life, Looks, MessageView, MissionStatus, ObjectiveState,
+    ObjectiveStatus, ObjectiveView, OrderState, OrderView, Phase, Pose, RoundStatus, Said, Stage,
+    Stance, SweptCell, TaskView, Teammate, UnitStatus, UnitView, VehicleStatus,
 };
 pub use engine::{Engine, SIMULATION_VERSION, obey};
-pub use names::Names;
+pub use names::{ANY_ESCAPEE, FIRING, Names, is_among};
 pub use position::Position;
 pub use rules::Rules;
 pub use scene::Scene;

@@ -14,6 +14,11 @@ use glam::{Vec2, Vec3};
 use crate::vet::MAX_GROUP_SIZE;
 use crate::{Action, Setup};
 
+/// In a trigger, it stands for whichever escapee meets it.
+pub const ANY_ESCAPEE: &str = "any/escapee";
+/// In a line that repeats, it stands for the count of its firings.
+pub const FIRING: &str = "{n}";
+
 /// The names that a list of actions can bring into being.
 #[derive(Debug, Default)]
 pub struct Names {
@@ -24,17 +29,24 @@ pub struct Names {
     pub units: BTreeSet<String>,
     pub vehicles: BTreeSet<String>,
     pub cargo_trucks: BTreeSet<String>,
+    pub escapees: BTreeSet<String>,
+    /// Those of the subjects that stand for several people.
+    pub groups: BTreeSet<String>,
+    pub counters: BTreeSet<String>,
+    /// The words that the round can end with. A scenario fills them in.
+    pub outcomes: BTreeSet<String>,
 }
 
 impl Names {
     pub fn made_by<'a>(actions: impl IntoIterator<Item = &'a Action>, catalog: &Catalog) -> Self {
         let (mut names, mut wrecks) = (Self::default(), 0);
         names.subjects.insert(HQ.to_owned());
-        for action in actions {
+        for action in actions.into_iter().flat_map(Action::parts) {
             if let Some(source) = action.source() {
                 names.sources.insert(source.to_owned());
                 names.add_formation(source, action, catalog);
             }
+            names.note_kind(action);
             match action {
                 Action::SpawnUnit { name, .. } => {
                     names.subjects.insert(name.clone());
@@ -71,6 +83,23 @@ impl Names {
         names
     }
 
+    /// Adds the wrecks that a repeating line leaves, which have no last number.
+    pub fn add_endless_wrecks(&mut self) {
+        self.subjects.insert(format!("wreck/w{FIRING}"));
+    }
+
+    fn note_kind(&mut self, action: &Action) {
+        let (kind, name) = match action {
+            Action::SpawnEscapee { name, .. } => (&mut self.escapees, name),
+            Action::Add { counter, .. } => (&mut self.counters, counter),
+            Action::SpawnUnit { name, .. }
+            | Action::SpawnPatrol { name, .. }
+            | Action::SpawnBackground { name, .. } => (&mut self.groups, name),
+            _ => return,
+        };
+        kind.insert(name.clone());
+    }
+
     /// As any faction would man it.
     fn add_formation(&mut self, unit: &str, action: &Action, catalog: &Catalog) {
         self.units.insert(unit.to_owned());
@@ -88,6 +117,18 @@ impl Names {
             }
         }
     }
+}
+
+/// `wave3/0` is among names that hold `wave{n}/0`.
+pub fn is_among(known: &BTreeSet<String>, name: &str) -> bool {
+    let fits = |pattern: &String| {
+        let rest = pattern.split_once(FIRING).and_then(|(start, _)| name.strip_prefix(start));
+        rest.is_some_and(|rest| {
+            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+            (1..=digits).any(|length| pattern.replace(FIRING, &rest[..length]) == name)
+        })
+    };
+    known.contains(name) || known.iter().any(fits)
 }
 
 pub(crate) fn soldier_name(group: &str, number: usize) -> String {

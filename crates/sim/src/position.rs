@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{RandomStreams, Reason, Refusal, listed};
 use dragnet_driving::{Course, Driver, InColumn};
 use dragnet_map::{LonLat, Map};
+use dragnet_mission::{Mission, Objectives};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -27,7 +28,7 @@ pub enum Position {
     Xz(f32, f32),
     /// Degrees east and north, on an imported map.
     LonLat(f64, f64),
-    /// A named place of the map or the scenario.
+    /// A named place of the map or the scenario, or else a village of the map.
     Place(String),
     /// Metres from a vehicle or a person, by its heading at the time.
     #[non_exhaustive]
@@ -47,6 +48,8 @@ pub enum Position {
     RandomRoadBeyond(f32),
     /// A point of the carriageway on the way that a vehicle has yet to drive, drawn from the seed.
     RandomOnRoute(String),
+    /// The place that the seed picked for an objective, or else its first.
+    Objective(String),
 }
 
 impl Position {
@@ -61,9 +64,24 @@ impl Position {
         let at = match *self {
             Self::Xz(x, z) => Vec2::new(x, z),
             Self::LonLat(lon, lat) => return on_earth(&setup.map, LonLat { lon, lat }).map(Some),
-            Self::Place(ref name) => *(setup.places.get(name)).ok_or_else(|| {
-                format!("unknown place {name:?}; allowed: {}", listed(setup.places.keys()))
-            })?,
+            Self::Place(ref name) => {
+                setup.places.get(name).copied().or_else(|| setup.map.village(name)).ok_or_else(
+                    || {
+                        let villages = setup.map.labels().iter().map(|label| &label.name);
+                        format!(
+                            "unknown place {name:?}; allowed: {}",
+                            listed(setup.places.keys().chain(villages))
+                        )
+                    },
+                )?
+            }
+            Self::Objective(ref name) => {
+                let placed =
+                    setup.mission().objectives.into_iter().filter(|it| !it.sites.is_empty());
+                let known: Vec<String> = placed.map(|objective| objective.name).collect();
+                let unknown = || format!("unknown objective {name:?}; allowed: {}", listed(&known));
+                return known.contains(name).then_some(None).ok_or_else(unknown);
+            }
             Self::Near { .. }
             | Self::RandomRoad
             | Self::RandomRoadBeyond(_)
@@ -82,6 +100,7 @@ impl Position {
         let (who, ahead, right) = match self {
             Self::Near { who, ahead, right } => (who, ahead, right),
             Self::RandomOnRoute(who) => return random_on_route(world, &map, who),
+            Self::Objective(name) => return Ok(map.on_top(site_of(world, name))),
             _ => return random_road(world, &map),
         };
         let (from, heading) = whereabouts(world, who)?;
@@ -109,6 +128,14 @@ pub(crate) fn resolve_ends(
     Err(Reason::NoRoad.because(format!(
         "in {MAX_DRAWS} draws, no point of the main road network was {least} m from the start"
     )))
+}
+
+fn site_of(world: &World, name: &str) -> Vec2 {
+    let mut all =
+        world.resource::<Mission>().objectives.iter().zip(&world.resource::<Objectives>().0);
+    let site =
+        all.find(|it| it.0.name == name).and_then(|(it, progress)| progress.sites(it).first());
+    site.map_or(Vec2::ZERO, |site| site.at)
 }
 
 fn on_map(map: &Map, at: Vec2) -> Result<Vec2, String> {

@@ -2,9 +2,11 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Directory, Event, SimWorld, StableId};
-use dragnet_forces::{Fault, Faults};
+use dragnet_forces::{Fault, Faults, PlayerControlled, is_at_large, locate};
 use dragnet_hq::Hq;
 use dragnet_perception::EscapeeSenses;
+use dragnet_physics::Odometer;
+use glam::{Vec2, Vec3Swizzles};
 
 use crate::{Figure, Position, Simulation, figure, invariants, settling};
 
@@ -31,6 +33,27 @@ pub fn figures(simulation: &Simulation) -> Vec<Figure> {
 pub fn perceived_by_escapees(simulation: &Simulation, ids: impl Iterator<Item = u64>) -> Vec<u64> {
     let (world, senses) = (simulation.world(), EscapeeSenses::of(simulation.world()));
     ids.filter(|&id| world.entity_of(StableId(id)).is_some_and(|it| senses.perceive(it))).collect()
+}
+
+pub fn is_escapee(simulation: &Simulation, name: &str) -> bool {
+    let world = simulation.world();
+    world.labelled(name).is_some_and(|it| dragnet_forces::is_escapee(world, it))
+}
+
+/// The name, place and odometer of each escapee at large.
+pub fn escapees_at_large(simulation: &Simulation) -> Vec<(String, Vec2, f64)> {
+    let world = simulation.world();
+    let escapees = world.each::<PlayerControlled>().map(|found| found.0);
+    let free =
+        escapees.filter(|&it| dragnet_forces::is_escapee(world, it) && is_at_large(world, it));
+    let describe = |it| {
+        Some((
+            world.label_of(it).to_owned(),
+            locate(world, it)?.0.xz(),
+            world.get::<Odometer>(it)?.0,
+        ))
+    };
+    free.filter_map(describe).collect()
 }
 
 /// A digest of where everything is, cheap enough for every tick.

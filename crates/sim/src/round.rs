@@ -3,25 +3,35 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{SimWorld, Ticks};
+use dragnet_core::SimWorld;
 use dragnet_forces::{Books, Inventory, Person, Stock};
-use dragnet_mission::Round;
+use dragnet_mission::{Counters, Mission, Round, mission_status};
 use dragnet_view::{RoundStatus, RoundStatusFields, Stage};
 
 pub(crate) fn status(world: &World) -> RoundStatus {
-    let (round, until) = (world.resource::<Round>(), |due: Ticks| (due - world.now()).seconds());
+    let (round, mission) = (world.resource::<Round>(), mission_status(world));
+    let objectives = world.resource::<Mission>().objectives.iter();
+    let flown: Vec<_> =
+        objectives.filter(|it| it.helicopter.is_some()).map(|it| &it.name).collect();
+    let flights = mission.objectives.iter().filter(|it| flown.contains(&&it.name));
     let escapees = world.each::<Person>().filter(|(_, person)| person.character.is_none());
     let stock =
         |(entity, stock): (Entity, &Stock)| Some((stock.base.clone(), items(world.get(entity)?)));
     RoundStatusFields {
         stage: round.stage,
-        time_left: round.deadline.filter(|_| round.stage.outcome().is_none()).map(until),
-        helicopter_in: round.landing.filter(|_| round.stage == Stage::Called).map(until),
+        time_left: mission.time_left,
+        helicopter_in: flights
+            .filter_map(|it| it.opens_in)
+            .next()
+            .filter(|_| round.stage == Stage::Called),
         escapees: escapees
             .filter_map(|(it, _)| Some((world.label_of(it).to_owned(), *world.get(it)?)))
             .collect(),
         rounds_fired: world.resource::<Books>().fired,
         stocks: world.each::<Stock>().filter_map(stock).collect(),
+        outcome: mission.outcome.clone(),
+        counters: world.resource::<Counters>().0.clone(),
+        mission,
     }
     .into()
 }

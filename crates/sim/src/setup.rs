@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
-use dragnet_hq::{Briefing, Objective, Speeds};
+use dragnet_hq::{Briefing, Speeds};
 use dragnet_map::{Eyesight, Map, Mast, Weather};
+use dragnet_mission::{Mission, Objective, Respawn};
 use dragnet_radio::{Coverage, HQ};
 use glam::Vec2;
 
 use crate::Rules;
+use crate::doctrine::doctrine;
 
 /// Its parts must have passed their checks.
 #[derive(Resource, Clone, Debug)]
@@ -27,6 +29,9 @@ pub struct Setup {
     pub start_time: f64,
     /// `None` if the air is clear.
     pub visibility: Option<f32>,
+    /// `None` for the usual two, which go by the places.
+    pub objectives: Option<Vec<Objective>>,
+    pub respawn: Option<Respawn>,
 }
 
 impl Setup {
@@ -36,11 +41,18 @@ impl Setup {
             masts: map.scenery().masts.clone(),
             start_time: Weather::default().start_time,
             visibility: None,
+            objectives: None,
+            respawn: None,
             map,
             catalog,
             rules,
             seed,
         }
+    }
+
+    pub fn mission(&self) -> Mission {
+        let usual = || Mission::usual_objectives(&self.places, &self.rules.round);
+        Mission { objectives: self.objectives.clone().unwrap_or_else(usual), respawn: self.respawn }
     }
 
     pub fn eyesight(&self) -> Eyesight {
@@ -53,14 +65,14 @@ impl Setup {
         Coverage::new(self.map.clone(), self.rules.radio, self.hq(), &self.masts)
     }
 
-    /// What HQ is told before the run: the map, its places and the rules.
+    /// What HQ is told before the run: the map, its places, the objectives and the rules.
     pub fn briefing(&self) -> Briefing {
         let Rules { belief, search, hold, radio, supply, cargo, field, units, .. } = self.rules;
         let coverage = self.coverage();
         Briefing {
             map: self.map.clone(),
             places: self.places.clone(),
-            objectives: Objective::of_the_plot(&self.places, &search),
+            objectives: doctrine(&self.mission().objectives, &search),
             air_time: radio.air_time,
             sighting_interval: field.sighting_interval,
             status_interval: field.status_interval,

@@ -7,10 +7,10 @@ use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
 use dragnet_core::{SimWorld, state_hash};
 use dragnet_hq::Hq;
-use dragnet_mission::Round;
+use dragnet_mission::{Counters, Round, mission_status};
 use dragnet_physics::Odometer;
 use dragnet_units::unit_status;
-use dragnet_view::{HqView, InsightFields, Stage, UnitStatus};
+use dragnet_view::{HqView, InsightFields, MissionStatus, Stage, UnitStatus};
 
 use crate::{Body, ConvoyStatus, Insight, Ledger, RoundStatus, insight, invariants, round, view};
 
@@ -64,19 +64,32 @@ impl Simulation {
         self.world().resource::<Round>().stage
     }
 
+    /// What the escapees know of their mission.
+    pub fn mission(&self) -> MissionStatus {
+        mission_status(self.world())
+    }
+
+    /// A script's counter, which is 0 until it is added to.
+    pub fn counter(&self, name: &str) -> i64 {
+        self.world().resource::<Counters>().0.get(name).copied().unwrap_or(0)
+    }
+
     /// How the escape stands, and what has been fired and stored.
     pub fn round(&self) -> RoundStatus {
         round::status(self.world())
     }
 
-    /// Every vehicle and every person on foot, in order of creation.
+    /// Every vehicle and every person on foot, in order of creation, and then any helicopter.
     pub fn bodies(&self) -> Vec<Body> {
         view::bodies(self.world())
     }
 
     /// A vehicle or a person by name. A unit's name gives its first active member.
     pub fn body(&self, name: &str) -> Option<Body> {
-        view::body(self.world(), crate::names::body(self.world(), name).ok()?)
+        match crate::names::body(self.world(), name) {
+            Ok(entity) => view::body(self.world(), entity),
+            Err(_) => crate::aircraft::bodies(self.world()).find(|body| body.name == name),
+        }
     }
 
     /// Orders, states, messages and beliefs together.

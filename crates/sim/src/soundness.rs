@@ -5,6 +5,7 @@ use dragnet_core::SimWorld;
 use dragnet_driving::Course;
 use dragnet_forces::{Insertion, Inventory, Kinds, Person, Vehicle, kind_of};
 use dragnet_journey::VehicleOrder;
+use dragnet_mission::Objectives;
 use dragnet_physics::{Chassis, Motion};
 
 pub(crate) fn check(world: &World) -> Result<(), String> {
@@ -29,6 +30,10 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
             all(world, |it: &Inventory| it.is_of(catalog))
                 && all(world, |it: &Insertion| catalog.items.contains_key(&it.item)),
             "an item is not in its catalog",
+        ),
+        (
+            world.resource::<Objectives>().fits(world.resource()),
+            "its objectives are not its scenario's",
         ),
         (all(world, has_seats), "a crew has a seat that its vehicle lacks"),
         (all(world, Chassis::is_sound), "a chassis has impossible figures"),

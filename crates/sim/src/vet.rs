@@ -1,17 +1,21 @@
 //! Checks an action's own words and figures, before anything is done about it.
 
+use std::collections::BTreeSet;
+
 use dragnet_core::{Checker, listed};
 use dragnet_forces::SUPPLY;
 use dragnet_map::MAX_SIDE_M;
 
 use crate::action::UnitOrder;
-use crate::{Action, Armament, AuthoredPose, Names, Position, Setup};
+use crate::names::is_among;
+use crate::{ANY_ESCAPEE, Action, Armament, AuthoredPose, Names, Position, Setup};
 
 pub(crate) const MAX_GROUP_SIZE: usize = 200;
 /// Longer routes are bad input. Shorter ones are still held to the rules' limit, by a refusal.
 const MAX_ROUTE_POINTS: usize = 2048;
 
 const MAX_LOOP_POINTS: usize = 64;
+const MAX_ACTIONS: usize = 256;
 const MAX_NOISE_M: f32 = 10_000.0;
 const MAX_STOCK: u32 = 100_000;
 
@@ -33,6 +37,7 @@ impl Vetting<'_> {
             );
         }
         self.force_action(checker, action);
+        self.script_action(checker, action);
         self.other_action(checker, action);
     }
 
@@ -79,6 +84,24 @@ impl Vetting<'_> {
         }
     }
 
+    fn script_action(&self, checker: &mut Checker, action: &Action) {
+        match action {
+            Action::Do(actions) => match action.parts().len() {
+                1..=MAX_ACTIONS => {
+                    checker.each("0", actions, |checker, it| self.action(checker, it))
+                }
+                count => checker.fail(format!("a Do has 1 to {MAX_ACTIONS} actions, not {count}")),
+            },
+            Action::Add { counter, .. } => checker.name("counter", counter),
+            Action::Say { text, to } => {
+                checker.text("text", text);
+                to.iter().filter(|&to| to != ANY_ESCAPEE).for_each(|to| checker.name("to", to));
+            }
+            Action::End { outcome } => checker.name("outcome", outcome),
+            _ => {}
+        }
+    }
+
     fn other_action(&self, checker: &mut Checker, action: &Action) {
         match action {
             Action::Reserve(_)
@@ -88,6 +111,10 @@ impl Vetting<'_> {
             | Action::Stock { .. }
             | Action::SpawnUnit { .. }
             | Action::Order { .. }
+            | Action::Do(_)
+            | Action::Add { .. }
+            | Action::Say { .. }
+            | Action::End { .. }
             | Action::Stop(_) => {}
             Action::Attack { who, target } => {
                 self.subject(checker, "who", who);
@@ -167,7 +194,12 @@ impl Vetting<'_> {
 
     pub fn subject(&self, checker: &mut Checker, field: &str, name: &str) {
         let Some(Names { subjects, units, .. }) = self.names else { return };
-        checker.require(field, subjects.contains(name) || units.contains(name), || {
+        checker.require(field, is_among(subjects, name) || is_among(units, name), || {
+            if name == ANY_ESCAPEE {
+                return format!(
+                    "{ANY_ESCAPEE:?} is for triggers and expectations; name one escapee here"
+                );
+            }
             // A crew's own people are the likeliest to have been meant, and too many to list for all.
             let group = name
                 .rsplit_once('/')
@@ -182,9 +214,20 @@ impl Vetting<'_> {
     }
 
     pub fn source(&self, checker: &mut Checker, field: &str, source: &str) {
-        self.names
-            .iter()
-            .for_each(|names| checker.one_of(field, ("source", source), &names.sources));
+        self.known(checker, field, ("source", source), |names| &names.sources);
+    }
+
+    /// Checks a name against one kind of those that the script makes.
+    pub fn known(
+        &self,
+        checker: &mut Checker,
+        field: &str,
+        (what, name): (&str, &str),
+        kind: fn(&Names) -> &BTreeSet<String>,
+    ) {
+        if let Some(known) = self.names.map(kind).filter(|known| !is_among(known, name)) {
+            checker.one_of(field, (what, name), known);
+        }
     }
 
     fn point(&self, checker: &mut Checker, position: &Position) {
@@ -206,7 +249,7 @@ impl Vetting<'_> {
     }
 
     fn order(&self, checker: &mut Checker, who: &str, order: &UnitOrder) {
-        self.names.iter().for_each(|names| checker.one_of("who", ("unit", who), &names.units));
+        self.known(checker, "who", ("unit", who), |names| &names.units);
         let positions = order.positions();
         if matches!(order, UnitOrder::Patrol(_))
             && !(2..=MAX_LOOP_POINTS).contains(&positions.len())

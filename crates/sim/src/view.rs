@@ -50,6 +50,7 @@ pub(crate) fn bodies(world: &World) -> Vec<Body> {
         .map(|found| found.0)
         .filter(is_free)
         .filter_map(|entity| body(world, entity))
+        .chain(crate::aircraft::bodies(world))
         .collect()
 }
 

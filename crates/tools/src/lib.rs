@@ -1,5 +1,6 @@
-//! What people study runs with: summaries, traces, plots, sweeps over seeds, and the benchmark's load.
+//! What people make and study runs with: new missions, summaries, traces, plots, sweeps over seeds, and the benchmark's load.
 
 pub mod bench;
+pub mod new_mission;
 pub mod output;
 pub mod sweep;

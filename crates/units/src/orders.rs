@@ -196,6 +196,7 @@ pub(crate) fn end_task(world: &mut World, party: &Party, task: &Task, was_reache
                 );
                 world.record(Event::ActionRefused {
                     action: "Order",
+                    who: Some(party.name(world)),
                     reason: Reason::NoPath,
                     detail,
                 });

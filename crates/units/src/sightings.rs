@@ -36,10 +36,10 @@ fn tell_of_sound(world: &mut World, group: Entity) -> Option<()> {
     let mut hearing = world.get_mut::<Hearing>(group)?;
     hearing.report_due.take_if(|due| *due <= now)?;
     let Hearing { kind, at, spread, time, .. } = *hearing;
-    let news = News::Sound {
-        heard: Observation { at, time },
-        spread,
-        is_engine: kind == SoundKind::Engine,
+    let heard = Observation { at, time };
+    let news = match kind {
+        SoundKind::Helicopter => News::Helicopter { heard, spread },
+        _ => News::Sound { heard, spread, is_engine: kind == SoundKind::Engine },
     };
     let has_seen_nobody = world.get::<Lookout>(group)?.watched().is_none();
     has_seen_nobody.then(|| send_report(world, group, Topic::Sound, Some(news), None))

@@ -14,6 +14,8 @@ pub enum BodyKind {
     Vehicle,
     /// A person, living or not.
     Person,
+    /// A mission's helicopter.
+    Aircraft,
 }
 
 growing! {
@@ -62,7 +64,7 @@ pub enum Life {
     Captured,
     /// The body stays in the world.
     Dead,
-    /// The helicopter has taken him out of play.
+    /// He has got away, and is out of play.
     Escaped,
 }
 

@@ -16,6 +16,7 @@ mod convoy;
 mod figure;
 mod hq;
 mod insight;
+mod mission;
 mod round;
 mod unit;
 
@@ -34,6 +35,9 @@ pub use hq::{
 pub use insight::{
     CourseView, CourseViewFields, Insight, InsightFields, MessageView, MessageViewFields,
 };
+pub use mission::{
+    MissionStatus, MissionStatusFields, ObjectiveState, ObjectiveStatus, ObjectiveStatusFields,
+    Said, SaidFields, Teammate, TeammateFields,
+};
 pub use round::{RoundStatus, RoundStatusFields, Stage};
-
 pub use unit::{OrderView, OrderViewFields, UnitStatus, UnitStatusFields};

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::body::Life;
+use crate::mission::MissionStatus;
 
-/// How far the escape has got. The last four are its outcomes.
+/// How far the escape has got. From `Escape` on, it is over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -14,13 +15,13 @@ pub enum Stage {
     /// There is no escapee yet.
     #[default]
     Idle,
-    /// They must call from the radio station.
+    /// They are at work on their objectives.
     Breakout,
     /// The helicopter is on its way.
     Called,
-    /// It waits at the helipad.
+    /// It waits on the ground.
     Landed,
-    /// It has taken at least one of them off.
+    /// At least one of them has got away.
     Escape,
     /// All of them are dead.
     Death,
@@ -28,10 +29,14 @@ pub enum Stage {
     Capture,
     /// Time ran out.
     Time,
+    /// No ending can be reached any more, as when the man to be freed is dead.
+    Failed,
+    /// It ended with a word of the mission's own, which [`RoundStatus::outcome`] has.
+    Ended,
 }
 
 impl Stage {
-    /// The `outcome` of `round.ended`, once there is one.
+    /// The `outcome` of `round.ended`, once there is one. A mission's own word is given as `ended`.
     pub fn outcome(self) -> Option<&'static str> {
         match self {
             Self::Idle | Self::Breakout | Self::Called | Self::Landed => None,
@@ -39,7 +44,16 @@ impl Stage {
             Self::Death => Some("death"),
             Self::Capture => Some("capture"),
             Self::Time => Some("time"),
+            Self::Failed => Some("failed"),
+            Self::Ended => Some("ended"),
         }
+    }
+
+    /// The stage that a round with this outcome ends in.
+    #[doc(hidden)]
+    pub fn of_outcome(word: &str) -> Self {
+        let usual = [Self::Escape, Self::Death, Self::Capture, Self::Time, Self::Failed];
+        usual.into_iter().find(|stage| stage.outcome() == Some(word)).unwrap_or(Self::Ended)
     }
 }
 
@@ -59,5 +73,14 @@ growing! {
         pub rounds_fired: u64,
         /// For each base that has been given anything: how many it has of each item.
         pub stocks: BTreeMap<String, BTreeMap<String, u32>>,
+        /// The `outcome` of `round.ended`, once there is one.
+        #[serde(default)]
+        pub outcome: Option<String>,
+        /// The script's counters that have been added to.
+        #[serde(default)]
+        pub counters: BTreeMap<String, i64>,
+        /// What the escapees know of their mission.
+        #[serde(default)]
+        pub mission: MissionStatus,
     }
 }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use clap::ValueEnum;
+use dragnet::Link;
 use dragnet::view::Playback;
 
 use crate::{CameraMode, Layer, Layers, Panels, ViewerSystems, Viewpoint};
@@ -47,13 +48,15 @@ fn work_view(
     keys: Res<ButtonInput<KeyCode>>,
     mut view: ResMut<Viewpoint>,
     mut layers: ResMut<Layers>,
-    mut panels: ResMut<Panels>,
+    (mut panels, link): (ResMut<Panels>, Option<Res<Link>>),
 ) {
+    // A player's M enlarges his own map.
+    let is_playing = link.is_some_and(|link| link.player().is_some());
     for key in keys.get_just_pressed() {
         match key {
             KeyCode::KeyO => view.switch(CameraMode::Orbit),
             KeyCode::KeyF => view.switch(CameraMode::Follow),
-            KeyCode::KeyM => view.switch(CameraMode::Map),
+            KeyCode::KeyM if !is_playing => view.switch(CameraMode::Map),
             KeyCode::KeyT => layers.is_truth = !layers.is_truth,
             KeyCode::KeyH => panels.help = !panels.help,
             KeyCode::KeyJ => panels.journal = !panels.journal,

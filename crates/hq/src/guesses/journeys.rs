@@ -7,10 +7,10 @@ use glam::Vec2;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Guess;
 use super::traveller::{LONGEST_S, Traveller};
+use super::{Guess, Sources};
 use crate::country::{Country, Node};
-use crate::{Belief, Briefing, Draws};
+use crate::{Belief, Briefing, Doctrine, Draws};
 
 /// Below this speed, his heading says nothing.
 const STANDING_SPEED: f32 = 0.5;
@@ -66,6 +66,7 @@ const INTENTS: [(Intent, f32); 7] = [
 struct Journey<'a> {
     traveller: Traveller<'a>,
     briefing: &'a Briefing,
+    doctrine: &'a Doctrine,
     belief: &'a Belief,
     draws: &'a mut Draws,
     /// `None` if nobody saw which way he went.
@@ -76,8 +77,7 @@ struct Journey<'a> {
 /// With the steps of work that it took.
 pub(super) fn draw_guess(
     belief: &Belief,
-    briefing: &Briefing,
-    country: &Country,
+    Sources { briefing, doctrine, country, .. }: Sources,
     draws: &mut Draws,
 ) -> (Guess, usize) {
     let velocity = belief.velocity.filter(|velocity| velocity.length() >= STANDING_SPEED);
@@ -95,7 +95,8 @@ pub(super) fn draw_guess(
     let traveller =
         Traveller::new(country, starting_point(belief, country, draws), speed.max(STANDING_SPEED));
     let heading = velocity.map(Vec2::normalize);
-    let mut journey = Journey { traveller, briefing, belief, draws, heading, arrives: f32::MAX };
+    let mut journey =
+        Journey { traveller, briefing, doctrine, belief, draws, heading, arrives: f32::MAX };
     let objective = journey.pick_objective();
     let has_driven_there =
         belief.is_mounted && journey.draws.random_bool(DRIVES_ON) && journey.drive(objective);
@@ -123,15 +124,17 @@ impl Journey<'_> {
     fn pick_objective(&mut self) -> Option<usize> {
         let (objectives, at, heading) =
             (&self.briefing.objectives, self.traveller.at(), self.heading);
+        let first_stage = self.doctrine.first_stage(self.briefing);
         let odds = |&index: &usize| {
             let objective = &objectives[index];
             let ahead =
                 heading.map_or(0.0, |it| it.dot((objective.at - at).normalize_or_zero()).max(0.0));
             let squared = ahead * ahead;
-            objective.threat / f32::from(1 + 2 * objective.stage)
+            objective.threat / f32::from(1 + 2 * (objective.stage - first_stage))
                 * (1.0 + squared + 2.0 * squared * squared * squared * squared)
         };
-        (0..objectives.len()).collect::<Vec<_>>().choose_weighted(self.draws, odds).ok().copied()
+        let live: Vec<usize> = self.doctrine.live(self.briefing).map(|it| it.0).collect();
+        live.choose_weighted(self.draws, odds).ok().copied()
     }
 
     /// A man who was seen heading elsewhere is less likely to be going straight to the objective.
@@ -237,7 +240,7 @@ impl Journey<'_> {
         }
         self.arrives = self.arrives.min(self.first_in_sight_of(goal.at));
         self.traveller.track.wait(STAY_S);
-        let objectives = self.briefing.objectives.iter().enumerate();
+        let objectives = self.doctrine.live(self.briefing);
         let next: Vec<usize> =
             objectives.filter(|it| it.1.stage == goal.stage + 1).map(|it| it.0).collect();
         if let Some(&next) = next.choose(self.draws) {

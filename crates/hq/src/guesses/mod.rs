@@ -19,7 +19,7 @@ use self::trails::{Trails, forget_old_trails};
 use crate::country::Country;
 use crate::tasking::{HqSystems, is_whole_second};
 use crate::track::Track;
-use crate::{Belief, Briefing, Draws};
+use crate::{Belief, Briefing, Doctrine, Draws};
 
 /// How many are drawn for a new observation, and how many more whenever fewer than `FEW` are left.
 const FIRST_DRAW: u32 = 400;
@@ -82,6 +82,7 @@ pub(crate) struct Batch {
 #[derive(Clone, Copy)]
 struct Sources<'a> {
     briefing: &'a Briefing,
+    doctrine: &'a Doctrine,
     country: &'a Country,
     trails: &'a Trails,
 }
@@ -96,9 +97,10 @@ fn start_guessing(
 fn tend_guesses(
     mut beliefs: Query<(&StableId, &Belief, &mut Guesses)>,
     (briefing, country, trails): (Res<Briefing>, Res<Country>, Res<Trails>),
-    (clock, mut streams): (Res<Clock>, ResMut<RandomStreams>),
+    (doctrine, clock, mut streams): (Res<Doctrine>, Res<Clock>, ResMut<RandomStreams>),
 ) {
-    let sources = Sources { briefing: &briefing, country: &country, trails: &trails };
+    let sources =
+        Sources { briefing: &briefing, doctrine: &doctrine, country: &country, trails: &trails };
     let mut due = Vec::new();
     for (&id, belief, mut guesses) in &mut beliefs {
         if !belief.is_actionable(clock.now(), &briefing.belief) {
@@ -137,7 +139,7 @@ impl Guesses {
         match (current, &mut self.coming) {
             (Some(held), _) if held.next_trail < end => held.weigh(sources, draws),
             (_, Some(coming)) if coming.yet_to_draw > 0 && coming.since == belief.seen.time => {
-                let (guess, steps) = draw_guess(belief, sources.briefing, sources.country, draws);
+                let (guess, steps) = draw_guess(belief, sources, draws);
                 coming.guesses.push(guess);
                 coming.yet_to_draw -= 1;
                 steps

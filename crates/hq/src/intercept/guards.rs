@@ -1,4 +1,4 @@
-//! Keeps a guard on each objective, whatever HQ believes.
+//! Keeps a guard on each objective that may be open, whatever HQ believes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use dragnet_signals::Order;
 use dragnet_signals::core::{StableId, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::{Assignment, Decision, Knowledge, KnownUnit, Purpose, Why};
+use crate::{Assignment, Decision, Knowledge, KnownUnit, Objective, Purpose, Why};
 
 /// A unit that is this near an objective is at its post.
 const POST_M: f32 = 100.0;
@@ -37,7 +37,13 @@ impl Guards {
         let (objectives, least) =
             (&knowledge.briefing.objectives, knowledge.briefing.search.least_guard);
         let mut chosen: Vec<Posting> = Vec::new();
-        for index in 0..objectives.len() {
+        let live = knowledge.doctrine.live(knowledge.briefing);
+        // To guard each of several places before any can be open would leave nobody to hunt.
+        let is_due = |&(_, objective): &(usize, &Objective)| {
+            objective.stage <= self.open_stage
+                || live.clone().filter(|other| other.1.goal == objective.goal).count() == 1
+        };
+        for (index, _) in live.clone().filter(is_due) {
             let is_free = |unit: &&KnownUnit| chosen.iter().all(|it| it.1.id != unit.id);
             let costed = |unit| Some((self.cost(knowledge, unit, index)?, unit));
             let mut fit: Vec<_> =
@@ -80,6 +86,7 @@ impl Guards {
                 self.open_stage = self.open_stage.max(objective.stage + 1);
             }
         }
+        self.open_stage = self.open_stage.max(knowledge.doctrine.first_stage(briefing));
         self.posted = chosen.iter().map(|&(index, unit)| (unit.id, index)).collect();
         for &(index, unit) in
             chosen.iter().filter(|it| it.1.is_available() && !it.1.has_standing_order())

@@ -118,7 +118,7 @@ fn search_posts(
 
 fn garrison_posts(knowledge: &Knowledge, units: usize) -> Vec<Post> {
     let (briefing, mut posts) = (knowledge.briefing, Vec::new());
-    for (index, objective) in briefing.objectives.iter().enumerate() {
+    for (index, objective) in knowledge.doctrine.live(briefing) {
         let beliefs = knowledge.beliefs.iter().map(|known| known.belief);
         let suggested = suggested_threat(objective, beliefs, knowledge.now, briefing);
         let most =

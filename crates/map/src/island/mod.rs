@@ -16,7 +16,7 @@ use crate::{Blueprint, Map, Terrain};
 pub const ISLAND_SEED: u64 = 1;
 const SIDE_M: f32 = 8_800.0;
 
-/// An island about 8 km across, with a coast road, villages and the five named places.
+/// An island about 8 km across, with a coast road, six named villages and the five named places.
 pub fn generate_island(seed: u64) -> Map {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut relief = relief::Relief::new(&mut rng);
@@ -30,5 +30,6 @@ pub fn generate_island(seed: u64) -> Map {
     blueprint.survey_spacing_m = 70.0;
     blueprint.ways = roads.iter().flat_map(|road| roads::with_bridges(road, &relief)).collect();
     settle::settle(&mut blueprint, &sites, &roads, &mut rng);
+    blueprint.labels = sites.villages().collect();
     blueprint.build()
 }

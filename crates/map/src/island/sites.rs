@@ -5,11 +5,12 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::relief::{DRY_M, Relief};
-use crate::compass_heading;
+use crate::{Label, compass_heading};
 
 /// The stops of the coast road, clockwise. The river runs between the second and the third.
 pub(super) const COAST_STOPS: [Option<&str>; 9] =
     [Some("harbour"), None, None, Some("helipad"), None, None, Some("prison"), None, None];
+const VILLAGES: [&str; 6] = ["Alder", "Brack", "Cowley", "Dunmere", "Elmet", "Fenby"];
 const CANDIDATES: usize = 60;
 
 pub(super) struct Sites {
@@ -39,6 +40,11 @@ impl Sites {
         };
         let hq = inland(7.0, 60.0, 100.0..600.0, 0.05);
         Self { coast, hq, radio_station: inland(4.3, 14.0, 1_300.0..1_800.0, 0.15) }
+    }
+
+    pub fn villages(&self) -> impl Iterator<Item = Label> {
+        let unnamed = COAST_STOPS.iter().zip(&self.coast).filter(|stop| stop.0.is_none());
+        unnamed.zip(VILLAGES).map(|((_, &at), name)| Label { name: name.to_owned(), at })
     }
 
     pub fn all(&self) -> impl Iterator<Item = Vec2> {

@@ -1,38 +1,51 @@
-//! Escapees who play by themselves. They know the map and the plot, and of the enemy only what they see.
+//! Escapees who play by themselves. They know the map and the mission, and of the enemy only what
+//! they see, hear or are told by one another.
 
+mod car;
+mod caution;
+mod errands;
+mod goal;
+mod senses;
 mod way;
+
+use std::collections::BTreeSet;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_combat::{FireMasked, ShotAt, pick_target, weapon_range};
+use dragnet_combat::{FireMasked, has_fired_within, pick_target, weapon_range};
 use dragnet_core::{
     FieldSystems, RandomStreams, RegisterState, Seconds, Sense, SimWorld, StableId, Ticks,
 };
-use dragnet_forces::{FieldRules, OnFoot, Person, is_active, is_serving};
+use dragnet_forces::{FieldRules, OnFoot, Person, SeatedIn, is_active, is_serving, take_stance};
 use dragnet_movement::{Walking, halt, walk_to, walk_up_to};
-use dragnet_perception::{Eyes, LYING_M, Sight, is_glance_tick, top_of};
-use dragnet_view::Stage;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use dragnet_perception::{Sight, is_glance_tick};
+use dragnet_view::Stance;
+use glam::{Vec2, Vec3Swizzles};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use self::car::Ride;
+use self::caution::Caution;
+use self::goal::Goal;
+use self::senses::{Senses, sense};
 use self::way::Way;
-use crate::round::{helipad, radio_station};
-use crate::scavenging::loot_sources;
-use crate::{Round, RoundRules, scavenge};
+use crate::{RoundRules, scavenge};
 
-/// From this near the radio station, a bot can tell that the call has been made.
-const EARSHOT_M: f32 = 100.0;
 /// He fights an enemy who is this near, or who is that near the place that he must get to.
 const CORNERED_M: f32 = 80.0;
 const GUARDING_M: f32 = 150.0;
-/// He goes on fighting this long after he was shot at, and stays put that long after the last enemy.
-const PROVOKED: Seconds = Seconds(6.0);
+/// One who keeps low holds his fire on a guard until he is this near.
+const STALKING_M: f32 = 110.0;
+/// He stays put this long after the last enemy.
 const LULL: Seconds = Seconds(4.0);
+/// After aiming for this long without a clear shot he goes on his way, until that long is up.
+const STALEMATE: Seconds = Seconds(15.0);
+const BREAKING_OFF: Seconds = Seconds(45.0);
+/// He waits for a comrade who is on his way, and between these many metres further from the goal.
+const STRAGGLING_M: std::ops::Range<f32> = 40.0..500.0;
 const HIDING_S: std::ops::Range<f64> = 20.0..45.0;
 /// After hiding this often from those who guard his goal, an unarmed bot makes a dash for it.
 const PATIENCE: u8 = 3;
-const LOOTING_M: f32 = 120.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Bot>("bot").insert_state_resource("escape_plan", EscapePlan(None));
@@ -40,18 +53,22 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(step_aside);
 }
 
-/// What the bots agreed before they broke out: how far to each side of the straight line to bear.
+/// What the bots agreed before they broke out: how far to each side of the straight line to bear,
+/// for one objective and then the next.
 #[derive(Resource, Serialize, Deserialize)]
 struct EscapePlan(Option<[f32; 2]>);
 
 #[derive(Component, Default, Serialize, Deserialize)]
 pub struct Bot {
-    knows_of_call: bool,
+    /// The objectives that he knows to be over.
+    closed: BTreeSet<usize>,
     doing: Doing,
     way: Way,
     hid_from_guards: u8,
-    /// What he has been to for ammunition.
+    /// What he has been to for ammunition or for a ride.
     searched: Vec<StableId>,
+    /// Since when he has been aiming without a shot.
+    aiming_since: Option<Ticks>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -65,16 +82,23 @@ enum Doing {
         until: Ticks,
     },
     Looting,
+    /// Flat on the spot, for an enemy to pass.
+    LyingLow {
+        until: Ticks,
+    },
+    Helping,
+    Riding(Ride),
 }
 
 impl Bot {
     /// What he is doing, unless he is just on his way.
     pub fn state(&self) -> Option<&'static str> {
         match self.doing {
-            Doing::Travelling => None,
-            Doing::Hiding { .. } => Some("hiding"),
+            Doing::Travelling | Doing::Riding(_) => None,
+            Doing::Hiding { .. } | Doing::LyingLow { .. } => Some("hiding"),
             Doing::Fighting { .. } => Some("fighting"),
             Doing::Looting => Some("looting"),
+            Doing::Helping => Some("helping"),
         }
     }
 }
@@ -93,142 +117,224 @@ fn step_aside(masked: On<FireMasked>, bots: Query<&Bot>, mut commands: Commands)
     }
 }
 
-/// One of HQ's people, and the point by which he would be seen.
-struct Enemy {
-    id: StableId,
-    at: Vec3,
-    range: f32,
-}
-
-type Afoot = (With<Bot>, With<OnFoot>);
-
 fn think(
     world: &mut World,
-    bots: &mut QueryState<(&StableId, Entity), Afoot>,
+    bots: &mut QueryState<(&StableId, Entity), With<Bot>>,
     people: &mut QueryState<(&StableId, Entity, &Person)>,
 ) {
-    if bots.iter(world).next().is_none() {
+    let able = bots.iter(world).sort::<&StableId>().map(|found| found.1);
+    let able: Vec<Entity> = able.filter(|&it| is_active(world, it)).collect();
+    if able.is_empty() {
         return;
     }
-    let soldiers = people
-        .iter(world)
-        .filter(|found| found.2.character.is_some() && is_serving(world, found.1));
-    let mut enemies: Vec<Enemy> = soldiers
-        .filter_map(|(&id, soldier, _)| {
-            let range = Sight::of(world).range_for(world, soldier, false);
-            Some(Enemy { id, at: top_of(world, soldier)?, range })
-        })
-        .collect();
-    enemies.sort_by_key(|enemy| enemy.id);
-    let able = bots
-        .iter(world)
-        .sort::<&StableId>()
-        .map(|found| found.1)
-        .filter(|&it| is_active(world, it));
-    for person in able.collect::<Vec<_>>() {
-        let (Some(eyes), Some(mut bot)) = (
-            Eyes::of(world, person),
-            world.get_mut::<Bot>(person).map(|mut bot| std::mem::take(&mut *bot)),
-        ) else {
-            continue;
-        };
-        // On the move he looks where he is going, and at rest all about him.
-        let eyes = if world.get::<Walking>(person).is_some() { eyes } else { eyes.all_round() };
-        let seen: Vec<&Enemy> =
-            enemies.iter().filter(|it| eyes.see(Sight::of(world), it.at, it.range)).collect();
-        bot.think(world, eyes, &seen);
-        world.entity_mut(person).insert(bot);
+    let (mut soldiers, mut team): (Vec<_>, Vec<_>) =
+        people.iter(world).partition(|found| found.2.character.is_some());
+    soldiers.retain(|found| is_serving(world, found.1));
+    soldiers.sort_by_key(|found| found.0);
+    team.sort_by_key(|found| found.0);
+    let [soldiers, team] = [soldiers, team].map(|side| Vec::from_iter(side.iter().map(|it| it.1)));
+    for senses in sense(world, &able, &soldiers) {
+        let person = senses.eyes.person;
+        if let Some(mut bot) = world.get_mut::<Bot>(person).map(|mut it| std::mem::take(&mut *it)) {
+            bot.think(world, &senses, &team);
+            world.entity_mut(person).insert(bot);
+        }
     }
+}
+
+/// He keeps to his feet where the rules do not have bots keep low.
+fn take_up(world: &mut World, person: Entity, stance: Stance) {
+    if world.resource::<RoundRules>().bots_keep_low {
+        take_stance(world, person, stance);
+    }
+}
+
+/// Whether he should let another bot catch up.
+fn is_ahead(world: &World, senses: &Senses, goal: &Goal, team: &[Entity]) -> bool {
+    let left = |at: Vec2| at.distance(goal.at.xz());
+    let is_straggling = |&comrade: &Entity| {
+        let is_coming = world.get::<Bot>(comrade).is_some_and(|it| it.doing == Doing::Travelling)
+            && world.get::<Walking>(comrade).is_some();
+        let body = world.get::<OnFoot>(comrade).filter(|_| is_coming);
+        body.is_some_and(|it| STRAGGLING_M.contains(&(left(it.at.xz()) - left(senses.at()))))
+    };
+    world.resource::<RoundRules>().bots_talk
+        && senses.threat.is_none()
+        && team.iter().any(is_straggling)
 }
 
 impl Bot {
-    fn think(&mut self, world: &mut World, eyes: Eyes, seen: &[&Enemy]) {
-        let (person, at, now) = (eyes.person, eyes.at.xz(), world.now());
-        let goal = self.goal(world, at);
-        let shot = world
-            .get::<ShotAt>(person)
-            .filter(|shot| now - shot.time <= PROVOKED.ticks())
-            .map(|shot| shot.from);
-        let nearest = seen
-            .iter()
-            .map(|enemy| enemy.at.xz())
-            .min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
-        let is_guard =
-            nearest.zip(goal).is_some_and(|(enemy, goal)| enemy.distance(goal) < GUARDING_M);
-        let is_armed = weapon_range(world, person).is_some();
-        let must_fight =
-            shot.is_some() || is_guard || nearest.is_some_and(|it| it.distance(at) < CORNERED_M);
-        let targets: Vec<StableId> = seen.iter().map(|enemy| enemy.id).collect();
-        if must_fight
-            && let Some(engaging) =
-                pick_target((&*world, Sight::of(world), now), eyes, world.get(person), &targets)
-        {
-            world.entity_mut(person).insert(engaging);
-            if !matches!(self.doing, Doing::Fighting { .. }) {
-                halt(world, person);
-            }
-            self.doing = Doing::Fighting { until: now + LULL.ticks() };
+    fn think(&mut self, world: &mut World, senses: &Senses, team: &[Entity]) {
+        let (person, at, now) = (senses.eyes.person, senses.at(), world.now());
+        let goal = goal::next(world, senses.eyes, &mut self.closed);
+        if world.get::<SeatedIn>(person).is_some() {
+            return self.ride(world, senses, goal.as_ref(), team);
+        }
+        let is_guard = senses
+            .threat
+            .zip(goal.as_ref())
+            .is_some_and(|(enemy, goal)| enemy.distance(goal.at.xz()) < GUARDING_M);
+        let is_stalemate = self.is_stalemate(world, person);
+        if !is_stalemate && self.fight(world, senses, goal.as_ref(), is_guard) {
             return;
         }
+        // The last shots of an enemy who is down are no reason to run.
+        let has_won = matches!(self.doing, Doing::Fighting { .. }) && senses.threat.is_none();
+        let is_armed = weapon_range(world, person).is_some();
         let presses_on = is_guard && (is_armed || self.hid_from_guards >= PATIENCE);
+        let caution = match Caution::against(world, senses) {
+            _ if is_stalemate || (has_won && world.resource::<RoundRules>().bots_keep_low) => {
+                Caution::None
+            }
+            Caution::LieLow(_) | Caution::Run(_) if presses_on => Caution::Creep,
+            caution => caution,
+        };
+        if let Some(threat) = senses.threat.filter(|_| !is_guard)
+            && matches!(caution, Caution::Skirt | Caution::Creep)
+            && self.way.is_news(threat, now)
+            && self.doing == Doing::Travelling
+        {
+            self.way.avoid(threat, now);
+            halt(world, person);
+        }
         let is_walking = world.get::<Walking>(person).is_some();
-        match (nearest.or(shot).filter(|_| !presses_on), self.doing) {
+        match (caution, self.doing) {
             (_, Doing::Hiding { .. }) if is_walking => {}
-            (Some(threat), _) => {
+            (Caution::LieLow(_), Doing::Hiding { until } | Doing::LyingLow { until })
+                if now < until =>
+            {
+                take_up(world, person, Stance::Prone)
+            }
+            // An enemy who has not passed by now will not, so he makes off.
+            (Caution::Run(threat), _) | (Caution::LieLow(threat), Doing::LyingLow { .. }) => {
                 self.hid_from_guards = self.hid_from_guards.saturating_add(is_guard.into());
-                self.hide(world, person, at, threat);
+                self.hide(world, person, (at, threat), true);
             }
-            (_, Doing::Hiding { until } | Doing::Fighting { until }) if now < until => {}
-            (_, Doing::Looting) if is_walking => {}
-            (_, Doing::Looting) => {
-                scavenge(world, person).ok();
-                self.doing = Doing::Travelling;
+            (Caution::LieLow(threat), _) => self.hide(world, person, (at, threat), false),
+            (_, Doing::Hiding { until } | Doing::LyingLow { until }) if now < until => {
+                take_up(world, person, Stance::Crouched)
             }
-            _ if !is_armed && seen.is_empty() && self.go_looting(world, eyes).is_some() => {}
-            _ if is_walking => {}
+            (_, Doing::Fighting { until }) if now < until || senses.shot_from.is_some() => {}
             _ => {
-                self.doing = Doing::Travelling;
-                let lean = world.resource::<EscapePlan>().0.unwrap_or_default()
-                    [usize::from(self.knows_of_call)];
-                if let Some(next) = goal.and_then(|goal| self.way.next(world, (at, goal), lean)) {
-                    walk_to(world, person, next, world.resource::<RoundRules>().bot_speed);
+                let stays_low = caution == Caution::Creep || !is_walking && self.way.has_arrived();
+                take_up(world, person, if stays_low { Stance::Crouched } else { Stance::Standing });
+                if !self.run_errands(world, senses, goal.as_ref(), team) && !is_walking {
+                    self.travel(world, senses, goal.as_ref(), team);
                 }
             }
         }
     }
 
-    fn goal(&mut self, world: &World, at: Vec2) -> Option<Vec2> {
-        let is_called = !matches!(world.resource::<Round>().stage, Stage::Idle | Stage::Breakout);
-        self.knows_of_call |= radio_station(world.resource())
-            .is_none_or(|radio| is_called && radio.distance(at) <= EARSHOT_M);
-        if self.knows_of_call { helipad(world.resource()) } else { radio_station(world.resource()) }
+    fn is_stalemate(&mut self, world: &World, person: Entity) -> bool {
+        let aimed_for = self.aiming_since.map_or(Ticks(0), |since| world.now() - since);
+        let has_lost_sight =
+            aimed_for < STALEMATE.ticks() && !matches!(self.doing, Doing::Fighting { .. });
+        if has_lost_sight
+            || aimed_for >= BREAKING_OFF.ticks()
+            || has_fired_within(world, person, LULL.ticks())
+        {
+            self.aiming_since = None;
+        }
+        self.aiming_since.is_some() && aimed_for >= STALEMATE.ticks()
     }
 
-    fn hide(&mut self, world: &mut World, person: Entity, at: Vec2, threat: Vec2) {
+    /// Says whether he has taken aim at anyone.
+    fn fight(
+        &mut self,
+        world: &mut World,
+        senses: &Senses,
+        goal: Option<&Goal>,
+        is_guard: bool,
+    ) -> bool {
+        let (person, now) = (senses.eyes.person, world.now());
+        let away = senses.threat.map_or(f32::MAX, |threat| threat.distance(senses.at()));
+        let is_stalking = world.resource::<RoundRules>().bots_keep_low && away > STALKING_M;
+        let must_fight = senses.is_in_a_fight || away < CORNERED_M || (is_guard && !is_stalking);
+        let enemies = senses.seen.iter().copied().filter(|_| must_fight);
+        let targets: Vec<StableId> = enemies.chain(goal.and_then(|goal| goal.quarry)).collect();
+        let scene = (&*world, Sight::of(world), now);
+        let Some(engaging) = pick_target(scene, senses.eyes, world.get(person), &targets) else {
+            return false;
+        };
+        world.entity_mut(person).insert(engaging);
+        if world.get::<SeatedIn>(person).is_none() {
+            if !matches!(self.doing, Doing::Fighting { .. }) {
+                halt(world, person);
+            }
+            take_up(world, person, caution::firing_stance(world, person, engaging.target()));
+            self.doing = Doing::Fighting { until: now + LULL.ticks() };
+            self.aiming_since.get_or_insert(now);
+        }
+        true
+    }
+
+    /// Runs to a spot out of the threat's sight, or else lies flat where he is.
+    fn hide(&mut self, world: &mut World, person: Entity, (at, threat): (Vec2, Vec2), runs: bool) {
         let name = format!("bot/{}", world.label_of(person));
         let wait = world.resource_mut::<RandomStreams>().stream(&name).random_range(HIDING_S);
-        self.doing = Doing::Hiding { until: world.now() + Seconds(wait).ticks() };
+        let until = world.now() + Seconds(wait).ticks();
         self.way.avoid(threat, world.now());
-        walk_to(
-            world,
-            person,
-            way::hiding_place(world, at, threat),
-            world.resource::<FieldRules>().run_speed,
-        );
+        if runs {
+            let (spot, pace) =
+                (way::hiding_place(world, at, threat), world.resource::<FieldRules>().run_speed);
+            self.doing = Doing::Hiding { until };
+            take_up(world, person, Stance::Standing);
+            walk_to(world, person, spot, pace);
+        } else {
+            self.doing = Doing::LyingLow { until };
+            take_up(world, person, Stance::Prone);
+            halt(world, person);
+        }
     }
 
-    /// Makes for the nearest body, truck or store in sight that has ammunition.
-    fn go_looting(&mut self, world: &mut World, eyes: Eyes) -> Option<()> {
-        let in_sight = loot_sources(world, eyes.person).filter_map(|(holder, at)| {
-            let id = world.id_of(holder).filter(|id| !self.searched.contains(id))?;
-            let top = if world.get::<OnFoot>(holder).is_some() { LYING_M } else { 1.0 };
-            eyes.see(Sight::of(world), at + Vec3::Y * top, LOOTING_M).then_some((id, at))
-        });
-        let (id, at) =
-            in_sight.min_by(|a, b| a.1.distance(eyes.at).total_cmp(&b.1.distance(eyes.at)))?;
-        self.searched.push(id);
-        self.doing = Doing::Looting;
-        walk_up_to(world, eyes.person, at, world.resource::<RoundRules>().bot_speed);
-        Some(())
+    /// Helps a comrade, fetches ammunition or takes a car. Says whether he is busy with that.
+    fn run_errands(
+        &mut self,
+        world: &mut World,
+        senses: &Senses,
+        goal: Option<&Goal>,
+        team: &[Entity],
+    ) -> bool {
+        let (person, pace) = (senses.eyes.person, world.resource::<RoundRules>().bot_speed);
+        let is_walking = world.get::<Walking>(person).is_some();
+        let doing = self.doing;
+        match doing {
+            Doing::Looting | Doing::Helping if is_walking => return true,
+            Doing::Looting => {
+                scavenge(world, person).ok();
+                self.doing = Doing::Travelling;
+                return true;
+            }
+            Doing::Riding(ride) if self.go_to_car(world, senses, ride) => return true,
+            _ => {}
+        }
+        let was_helping = std::mem::take(&mut self.doing) == Doing::Helping;
+        let errand =
+            errands::comrade_to_help(world, senses, team, (was_helping, &mut self.searched))
+                .map(|at| (Doing::Helping, at))
+                .or_else(|| {
+                    Some((Doing::Looting, errands::loot(world, senses, &mut self.searched)?))
+                })
+                .or_else(|| car::find(world, senses, goal?, &mut self.searched));
+        let Some((doing, at)) = errand else { return false };
+        self.doing = doing;
+        self.way.forget();
+        if !errands::is_beside(senses, at) {
+            walk_up_to(world, person, at, pace);
+        }
+        true
+    }
+
+    fn travel(&mut self, world: &mut World, senses: &Senses, goal: Option<&Goal>, team: &[Entity]) {
+        let Some(goal) = goal.filter(|goal| !is_ahead(world, senses, goal, team)) else { return };
+        let (person, pace) = (senses.eyes.person, world.resource::<RoundRules>().bot_speed);
+        let lean = world.resource::<EscapePlan>().0.unwrap_or_default()[goal.objective % 2];
+        match self.way.next(world, senses.at(), goal, lean) {
+            Some(next) if next == goal.at.xz() && goal.is_exact => {
+                walk_up_to(world, person, goal.at, pace)
+            }
+            Some(next) => walk_to(world, person, next, pace),
+            None => {}
+        }
     }
 }

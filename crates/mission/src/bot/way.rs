@@ -8,18 +8,24 @@ use dragnet_map::Cover;
 use dragnet_movement::{Footpaths, cheapest, rings};
 use dragnet_perception::Sight;
 use dragnet_physics::Ground;
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
+
+use super::caution::safe_distance;
+use super::goal::Goal;
+use crate::RoundRules;
 
 /// At most this share of the distance is how far a bot bears off the straight line.
 const LEAN: f32 = 0.3;
-const ARRIVED_M: f32 = 6.0;
 /// He strays this far from a point of his way, for cover.
 const STRAYS_M: [f32; 5] = [0.0, -35.0, 35.0, -70.0, 70.0];
 const OPEN_GROUND_COST_M: f32 = 100.0;
-/// How wide he goes round where he last saw the enemy, and for how long.
+/// How wide he goes round where he last saw the enemy by day, and for how long.
 const BERTH_M: f32 = 380.0;
 const MEMORY: Seconds = Seconds(180.0);
+/// He plans his way anew for an enemy who has moved this far, but no oftener than that.
+const MOVED_M: f32 = 80.0;
+const RETHINK: Seconds = Seconds(10.0);
 const HIDING_RINGS_M: [f32; 4] = [12.0, 30.0, 60.0, 110.0];
 const EXPOSED_COST_M: f32 = 400.0;
 
@@ -27,7 +33,6 @@ const EXPOSED_COST_M: f32 = 400.0;
 pub(super) struct Way {
     goal: Option<Vec2>,
     points: VecDeque<Vec2>,
-
     threat: Option<(Vec2, Ticks)>,
 }
 
@@ -37,15 +42,33 @@ impl Way {
         self.points.clear();
     }
 
+    /// Whether an enemy there calls for another way.
+    pub fn is_news(&self, threat: Vec2, now: Ticks) -> bool {
+        self.threat.is_none_or(|(known, since)| {
+            now - since >= if known.distance(threat) > MOVED_M { RETHINK } else { MEMORY }.ticks()
+        })
+    }
+
+    /// For when he has gone off it.
+    pub fn forget(&mut self) {
+        self.points.clear();
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.goal.is_some() && self.points.is_empty()
+    }
+
     /// The next point to walk to; `None` at the goal. `lean` is from −1 to 1.
-    pub fn next(&mut self, world: &World, (at, goal): (Vec2, Vec2), lean: f32) -> Option<Vec2> {
-        if at.distance(goal) <= ARRIVED_M {
+    pub fn next(&mut self, world: &World, at: Vec2, goal: &Goal, lean: f32) -> Option<Vec2> {
+        let (within, goal) = (goal.within, goal.at.xz());
+        if at.distance(goal) <= within {
+            self.points.clear();
             return None;
         }
         let is_new = self.goal.replace(goal) != Some(goal);
         if is_new || self.points.is_empty() {
             let planned = at.midpoint(goal) + (goal - at).perp() * lean * LEAN;
-            let via = self.skirt(world.now(), at, goal).or(is_new.then_some(planned));
+            let via = self.skirt(world, at, goal).or(is_new.then_some(planned));
             let footpaths = world.resource::<Footpaths>();
             let first = via
                 .filter(|&via| footpaths.is_dry(via))
@@ -69,12 +92,16 @@ impl Way {
     }
 
     /// A point wide of the last threat, if that lies on the way and not at its end.
-    fn skirt(&self, now: Ticks, at: Vec2, goal: Vec2) -> Option<Vec2> {
-        let (threat, _) = self.threat.filter(|(_, seen)| now - *seen < MEMORY.ticks())?;
+    fn skirt(&self, world: &World, at: Vec2, goal: Vec2) -> Option<Vec2> {
+        let (threat, _) = self.threat.filter(|(_, seen)| world.now() - *seen < MEMORY.ticks())?;
+        let rules = world.resource::<RoundRules>();
+        // In the dark he need not go so wide.
+        let in_this_light = safe_distance(world, threat, 1.0, rules.bot_speed) + MOVED_M;
+        let berth = if rules.bots_keep_low { in_this_light.min(BERTH_M) } else { BERTH_M };
         let ahead = (goal - at).normalize_or_zero();
         let (along, aside) = ((threat - at).dot(ahead), ahead.perp_dot(threat - at));
-        (along > 0.0 && aside.abs() < BERTH_M && threat.distance(goal) > BERTH_M)
-            .then(|| threat - ahead.perp() * BERTH_M.copysign(aside))
+        (along > 0.0 && aside.abs() < berth && threat.distance(goal) > berth)
+            .then(|| threat - ahead.perp() * berth.copysign(aside))
     }
 }
 

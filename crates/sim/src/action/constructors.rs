@@ -104,6 +104,21 @@ impl Action {
         Self::Attack { who: who.to_owned(), target: target.to_owned() }
     }
 
+    /// An `Add`.
+    pub fn add_to(counter: &str, by: i64) -> Self {
+        Self::Add { counter: counter.to_owned(), by }
+    }
+
+    /// A `Say`, to one escapee or to all.
+    pub fn say(text: &str, to: Option<&str>) -> Self {
+        Self::Say { text: text.to_owned(), to: to.map(str::to_owned) }
+    }
+
+    /// An `End`.
+    pub fn end(outcome: &str) -> Self {
+        Self::End { outcome: outcome.to_owned() }
+    }
+
     /// A `Regroup`.
     pub fn regroup(who: &str, group: &str) -> Self {
         Self::Regroup { who: who.to_owned(), group: group.to_owned() }

@@ -2,6 +2,7 @@
 
 mod constructors;
 mod order;
+mod parts;
 
 pub use self::order::UnitOrder;
 
@@ -17,6 +18,10 @@ fn ussr() -> String {
 
 fn supply() -> String {
     SUPPLY.to_owned()
+}
+
+fn one() -> i64 {
+    1
 }
 
 fn four() -> usize {
@@ -222,6 +227,25 @@ pub enum Action {
         #[serde(default)]
         to: Option<Position>,
     },
+    /// Carries several actions out, in order. One that is refused does not stop the rest.
+    Do(Vec<Action>),
+    /// Adds to a counter, which starts at 0. `by` may be negative, and is 1 by default.
+    #[non_exhaustive]
+    Add {
+        counter: String,
+        #[serde(default = "one")]
+        by: i64,
+    },
+    /// Shows a message to the players, or `to` one of them.
+    #[non_exhaustive]
+    Say {
+        text: String,
+        #[serde(default)]
+        to: Option<String>,
+    },
+    /// Ends the round, with any word as its outcome.
+    #[non_exhaustive]
+    End { outcome: String },
 }
 
 /// Where one vehicle of an authored dispatch starts.
@@ -237,69 +261,4 @@ pub struct AuthoredPose {
     /// The ground's height there, if the author gives it.
     #[serde(default)]
     pub altitude: Option<f32>,
-}
-
-impl Action {
-    /// The word that a script uses for it.
-    pub fn word(&self) -> &'static str {
-        match self {
-            Self::Reserve(_) => "Reserve",
-            Self::Dispatch { .. } => "Dispatch",
-            Self::DispatchAuthored { .. } => "DispatchAuthored",
-            Self::Resupply { .. } => "Resupply",
-            Self::Stock { .. } => "Stock",
-            Self::Attack { .. } => "Attack",
-            Self::Scavenge(_) => "Scavenge",
-            Self::Stop(_) => "Stop",
-            Self::SpawnBackground { .. } => "SpawnBackground",
-            Self::SpawnEscapee { .. } => "SpawnEscapee",
-            Self::PlaceWreck { .. } => "PlaceWreck",
-            Self::Teleport { .. } => "Teleport",
-            Self::SpawnPatrol { .. } => "SpawnPatrol",
-            Self::SpawnVehicle { .. } => "SpawnVehicle",
-            Self::Walk { .. } => "Walk",
-            Self::Drive { .. } => "Drive",
-            Self::Jam(_) => "Jam",
-            Self::Board { .. } => "Board",
-            Self::Steer { .. } => "Steer",
-            Self::Pose { .. } => "Pose",
-            Self::Enter(_) => "Enter",
-            Self::Leave(_) => "Leave",
-            Self::Loot { .. } => "Loot",
-            Self::Destroy(_) => "Destroy",
-            Self::Immobilise(_) => "Immobilise",
-            Self::Kill(_) => "Kill",
-            Self::Capture(_) => "Capture",
-            Self::Protect(_) => "Protect",
-            Self::TakeOver(_) => "TakeOver",
-            Self::Regroup { .. } => "Regroup",
-            Self::SpawnUnit { .. } => "SpawnUnit",
-            Self::Order { .. } => "Order",
-            Self::Stance { .. } => "Stance",
-            Self::Noise { .. } => "Noise",
-            Self::Throw { .. } => "Throw",
-        }
-    }
-
-    /// The formation that it names.
-    pub(crate) fn formation(&self) -> Option<&str> {
-        match self {
-            Self::SpawnUnit { formation, .. }
-            | Self::Resupply { formation, .. }
-            | Self::Dispatch { formation, .. }
-            | Self::DispatchAuthored { formation, .. } => Some(formation),
-            _ => None,
-        }
-    }
-
-    /// The source ID that it reserves or dispatches.
-    pub(crate) fn source(&self) -> Option<&str> {
-        match self {
-            Self::Reserve(source)
-            | Self::Resupply { source, .. }
-            | Self::Dispatch { source, .. }
-            | Self::DispatchAuthored { source, .. } => Some(source),
-            _ => None,
-        }
-    }
 }

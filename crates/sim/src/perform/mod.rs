@@ -11,20 +11,30 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
 use dragnet_forces::{capture, destroy, immobilise, kill};
 use dragnet_hq::Hq;
+use dragnet_mission::{Counters, end_round, say};
 use dragnet_radio::Jamming;
 
 use self::convoys::Kind;
-use crate::{Action, Setup, Vetting};
+use crate::{ANY_ESCAPEE, Action, Setup, Vetting};
 
 /// A refusal goes into the journal as well.
 pub(crate) fn apply(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
-    vet(world, action).and_then(|()| perform(world, hq, action)).inspect_err(|refusal| {
-        let (reason, detail) = (refusal.reason, refusal.detail.clone());
-        world.record(match action.source() {
-            Some(source) => Event::ConvoyRefused { source: source.to_owned(), reason, detail },
-            None => Event::ActionRefused { action: action.word(), reason, detail },
-        });
-    })
+    vet(world, action).inspect_err(|refusal| record(world, action, refusal))?;
+    let outcomes = action
+        .parts()
+        .into_iter()
+        .map(|part| perform(world, hq, part).inspect_err(|refusal| record(world, part, refusal)));
+    // All are tried, and the first refusal is the answer.
+    outcomes.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn record(world: &mut World, action: &Action, refusal: &Refusal) {
+    let (who, reason, detail) =
+        (action.subject().map(str::to_owned), refusal.reason, refusal.detail.clone());
+    world.record(match action.source() {
+        Some(source) => Event::ConvoyRefused { source: source.to_owned(), reason, detail },
+        None => Event::ActionRefused { action: action.word(), who, reason, detail },
+    });
 }
 
 fn vet(world: &World, action: &Action) -> Result<(), Refusal> {
@@ -112,5 +122,17 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::Protect(who) => fates::protect(world, who),
         Action::TakeOver(who) => fates::take_over(world, who),
         Action::Regroup { who, group } => fates::move_to_group(world, who, group),
+
+        Action::Do(_) => apply(world, hq, action),
+        Action::Add { counter, by } => {
+            let value = world.resource_mut::<Counters>().add(counter, *by)?;
+            world.record(Event::CounterChanged { counter: counter.clone(), value });
+            Ok(())
+        }
+        Action::Say { text, to } => {
+            say(world, text, to.as_deref().filter(|&to| to != ANY_ESCAPEE));
+            Ok(())
+        }
+        Action::End { outcome } => end_round(world, outcome, &[]),
     }
 }

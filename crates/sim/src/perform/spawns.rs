@@ -7,13 +7,13 @@ use dragnet_forces::{
     spawn_person, spawn_vehicle,
 };
 use dragnet_map::{Map, compass_heading};
-use dragnet_mission::make_bot;
+use dragnet_mission::{Objectives, make_bot};
 use dragnet_physics::{Condition, Ground, Space, UprightBox};
 use dragnet_units::enlist_patrol;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::names::{claim, patrol_names, soldier_name, wreck_name};
-use crate::{Armament, Position};
+use crate::{Armament, Life, Position};
 
 /// How far apart the members of a new group stand.
 const RANK_SPACING_M: f32 = 1.5;
@@ -87,6 +87,9 @@ pub(super) fn escapee(
     let Kinds(catalog) = world.resource::<Kinds>().clone();
     if let Some(weapon) = armament.weapon(&catalog) {
         arm(world, person, weapon, catalog.escapee.magazines);
+    }
+    if world.resource::<Objectives>().captivity(world.resource(), name).is_some() {
+        world.entity_mut(person).insert(Life::Captured);
     }
     if is_bot {
         make_bot(world, person);

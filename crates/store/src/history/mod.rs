@@ -1,6 +1,7 @@
 //! Every change that has been made to stored state. docs/saves.md says how to add one.
 
 mod hunt;
+mod missions;
 mod units;
 
 use std::collections::BTreeMap;
@@ -14,8 +15,7 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History =
-    History { first: "chunk", migrations: &[Widen("chunk"), Widen("chunk"), Widen("chunk")] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 4] };
 
 pub(crate) const STATE: History = History {
     first: "
@@ -111,6 +111,19 @@ pub(crate) const STATE: History = History {
                 set_field(it, "single_file", Value::Null)
             })
         }),
+        Add("field/objectives", missions::objectives_of_the_round),
+        Change("field/round", missions::cut_round_down),
+        Change("field/bot", missions::list_what_bots_know),
+        Change("run/progress", missions::count_firings),
+        Add("field/helped", none_yet),
+        Add("field/respawns", none_yet),
+        Add("field/counters", |_| Ok(Value::Map(Vec::new()))),
+        Add("field/messages_said", none_yet),
+        Add("field/alarms_on_air", none_yet),
+        Add("hq/doctrine", missions::nothing_known),
+        Widen("field/message"),
+        Widen("field/sounds"),
+        Widen("field/hearing"),
     ],
 };
 

@@ -7,6 +7,6 @@ mod trace;
 mod xml;
 
 pub use junit::write_junit;
-pub use plot::{Sketch, write_map_plot};
+pub use plot::{Sketch, Zoom, write_map_plot};
 pub use summary::Summary;
 pub use trace::Trace;

@@ -10,6 +10,7 @@ use dragnet_sim::{ConvoyStatus, Life, OrderState, RoundStatus, Simulation, UnitS
 const MAX_CONVOYS_IN_FULL: usize = 4;
 const MAX_UNITS: usize = 12;
 const MAX_NOTES: usize = 12;
+const REFUSALS: [&str; 2] = ["action.refused", "convoy.refused"];
 
 /// Gathers what a summary tells of a run's events.
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct Summary {
     counts: BTreeMap<String, usize>,
     notes: Vec<String>,
     notes_left_out: usize,
+    first_refusal: Option<String>,
 }
 
 impl Summary {
@@ -24,11 +26,23 @@ impl Summary {
     pub fn observe(&mut self, run: &Run) {
         for entry in run.events() {
             *self.counts.entry(entry.kind().to_owned()).or_default() += 1;
+            if REFUSALS.contains(&entry.kind()) && self.first_refusal.is_none() {
+                self.first_refusal = note(entry);
+            }
             match note(entry) {
                 Some(note) if self.notes.len() < MAX_NOTES => self.notes.push(note),
                 left_out => self.notes_left_out += usize::from(left_out.is_some()),
             }
         }
+    }
+
+    /// How many actions were refused, and the first, if any was.
+    pub fn refusals(&self) -> Option<String> {
+        let count: usize = REFUSALS.iter().filter_map(|&kind| self.counts.get(kind)).sum();
+        let first = self.first_refusal.as_ref()?.trim();
+        Some(format!(
+            "--strict allows no refused action, and there were {count}; the first was {first}"
+        ))
     }
 
     pub fn text(&self, run: &Run, report: &Report) -> String {
@@ -88,11 +102,12 @@ impl Summary {
     }
 }
 
-/// A line for the escape, if there is one, and one for each stock.
+/// Lines for the round, if there is one, and one for each stock.
 fn escape(round: &RoundStatus) -> impl Iterator<Item = String> {
     let count = |life| round.escapees.values().filter(|&&own| own == life).count();
     let (dead, captured, all) = (count(Life::Dead), count(Life::Captured), round.escapees.len());
-    let stage = format!("{:?}", round.stage).to_lowercase();
+    let stage =
+        round.outcome.clone().unwrap_or_else(|| format!("{:?}", round.stage).to_lowercase());
     let line = format!(
         "  round: {stage}; escapees: {all}, dead: {dead}, captured: {captured}; rounds fired: {}",
         round.rounds_fired
@@ -105,7 +120,23 @@ fn escape(round: &RoundStatus) -> impl Iterator<Item = String> {
             if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }
         )
     });
-    (all > 0).then_some(line).into_iter().chain(stocks)
+    let states = round
+        .mission
+        .objectives
+        .iter()
+        .map(|it| format!("{} {}", it.name, format!("{:?}", it.state).to_lowercase()));
+    let counters = round.counters.iter().map(|(name, value)| format!("{name} {value}"));
+    let listed = |title: &str, items: Vec<String>| {
+        (!items.is_empty()).then(|| format!("  {title}: {}", items.join(", ")))
+    };
+    let objectives = listed("objectives", states.filter(|_| all > 0).collect());
+    let counters = listed("counters", counters.take(MAX_NOTES).collect());
+    (all > 0 || round.outcome.is_some())
+        .then_some(line)
+        .into_iter()
+        .chain(objectives)
+        .chain(counters)
+        .chain(stocks)
 }
 
 fn unit_line(unit: &UnitStatus) -> String {
@@ -171,7 +202,8 @@ fn note(entry: &JournalEntry) -> Option<String> {
             format!("{} refused ({}): {}", text("source"), text("reason"), text("detail"))
         }
         "action.refused" => {
-            format!("{} refused ({}): {}", text("action"), text("reason"), text("detail"))
+            let who = entry.text("who").map(|who| format!(" for {who}")).unwrap_or_default();
+            format!("{} refused ({}){who}: {}", text("action"), text("reason"), text("detail"))
         }
         "vehicle.released" if text("reason") != "stopped" => {
             format!("{} released: {}", text("who"), text("detail"))

@@ -40,7 +40,11 @@ impl<W: Write> Trace<W> {
                 .unwrap_or_default();
             let [x, y, z, speed, upright] =
                 [x, y, z, body.speed, body.upright].map(|figure| format!("{figure:.3}"));
-            let kind = if body.kind == BodyKind::Vehicle { "vehicle" } else { "person" };
+            let kind = match body.kind {
+                BodyKind::Vehicle => "vehicle",
+                BodyKind::Aircraft => "aircraft",
+                _ => "person",
+            };
             let t = format!("{:.1}", simulation.seconds());
             self.0.write_record([
                 &t,

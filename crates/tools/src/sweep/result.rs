@@ -101,7 +101,7 @@ fn judge(mut run: Run) -> Verdict {
         verdict.refused = cause.starts_with("convoy.refused");
         (verdict.cause, verdict.detail) = (Some(cause), Some(detail));
     }
-    verdict.outcome = report.round.stage.outcome().map(str::to_owned);
+    verdict.outcome = report.round.outcome.clone();
     let Report { passed, sim_seconds, state_hash, .. } = report;
     Verdict { passed, sim_seconds, state_hash, ..verdict }
 }

@@ -229,7 +229,8 @@ fn situation(world: &World, party: &Party, men: &[Entity], task: Option<&Task>) 
             heard.at.distance(post) <= if holds_post { CHECKING_M.1 } else { CHECKING_M.0 };
         let is_wary = recent_alarms(world, party) >= MOST_FALSE_ALARMS
             && (holds_post || heard.kind != SoundKind::Shot);
-        is_new && is_near && !is_wary && seen.is_none() && heard.kind != SoundKind::Engine
+        let is_engine = matches!(heard.kind, SoundKind::Engine | SoundKind::Helicopter);
+        is_new && is_near && !is_wary && seen.is_none() && !is_engine
     };
     let mut sounds = party.groups.iter().filter_map(|&it| world.get::<Hearing>(it));
     Situation {

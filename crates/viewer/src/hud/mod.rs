@@ -1,6 +1,8 @@
-//! The panels, one in each corner, and the labels between them.
+//! The panels, one in each corner, and the messages and labels between them.
 
 mod labels;
+mod minimap;
+mod mission;
 mod texts;
 
 use std::collections::VecDeque;
@@ -8,7 +10,7 @@ use std::collections::VecDeque;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use dragnet::view::{Happened, Landscape, Mind, Playback, Source};
-use dragnet::{JournalEntry, Link};
+use dragnet::{JournalEntry, Link, Mission};
 
 pub(crate) use self::labels::{Labels, place_labels};
 pub(crate) use self::texts::doing;
@@ -22,6 +24,7 @@ const EVENTS_KEPT: usize = 2000;
 
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Panels::all(true)).init_resource::<Labels>().init_resource::<History>();
+    app.add_plugins(minimap::plugin);
     app.add_systems(Startup, (spawn_panels, labels::spawn_labels));
     app.add_systems(
         Update,
@@ -49,6 +52,7 @@ pub(crate) enum Panel {
     Selection,
     Journal,
     Help,
+    Messages,
 }
 
 #[derive(Resource, Default)]
@@ -60,6 +64,7 @@ struct Facts<'w> {
     source: Res<'w, Source>,
     playback: Res<'w, Playback>,
     mind: Res<'w, Mind>,
+    mission: Res<'w, Mission>,
     link: Option<Res<'w, Link>>,
     landscape: Res<'w, Landscape>,
     layers: Res<'w, Layers>,
@@ -113,6 +118,9 @@ fn spawn_panels(mut commands: Commands) {
             ),
         ));
     }
+    let middle =
+        Node { left: percent(28), max_width: percent(44), bottom: percent(22), ..default() };
+    commands.spawn((Panel::Messages, text_box(middle, 6.0))).insert(TextLayout::default());
 }
 
 fn remember_events(
@@ -141,10 +149,21 @@ fn write_panels(
     mut boxes: Query<(&Panel, &mut Text, &mut Visibility)>,
     panels: Res<Panels>,
     facts: Facts,
+    mut joined: Local<Option<f64>>,
 ) {
+    let (now, mission) = (facts.playback.seconds(), &facts.mission.0);
+    let player = facts.link.as_ref().and_then(|link| link.player());
+    // The clock goes back when a new round begins.
+    let has_joined = player.is_some() && now > 0.0 && !mission.team.is_empty();
+    *joined = has_joined.then(|| joined.unwrap_or(now).min(now));
     for (panel, mut text, mut visibility) in &mut boxes {
         let lines = match panel {
-            Panel::Status if panels.status => texts::status(&facts),
+            Panel::Status if panels.status => {
+                [texts::status(&facts), mission::lines(mission, player)].concat()
+            }
+            Panel::Messages if panels.status => {
+                mission::messages(mission, (now, joined.unwrap_or(0.0)))
+            }
             Panel::Selection if panels.status => texts::selection(&facts).unwrap_or_default(),
             Panel::Journal if panels.journal => texts::journal(&facts),
             Panel::Help if panels.help => texts::help(&facts),

@@ -70,7 +70,7 @@ pub(super) fn status(facts: &Facts) -> Vec<String> {
 pub(super) fn help(facts: &Facts) -> Vec<String> {
     let own = match (is_playing(facts), facts.link.is_some(), facts.source.span()) {
         (true, ..) => {
-            "WASD move  Shift run  Space brake\nE get in, take the wheel  Q get out\nClick fire  R take ammunition\nC crouch  Z lie flat  G throw a stone"
+            "WASD move  Shift run  Space brake\nE get in, take the wheel  Q get out\nClick fire  R take ammunition\nC crouch  Z lie flat  G throw a stone\nStand by a comrade who is down to help him"
         }
         (_, true, _) => "WASD pan  Tab or click select",
         (.., Some(_)) => {

@@ -1,7 +1,7 @@
-//! Tracers, the escapees' next objective, and the bases' stocks.
+//! Tracers, the escapees' next objectives, and the bases' stocks.
 
 use bevy::prelude::*;
-use dragnet::{Identity, Looks, ServerClock, Stage};
+use dragnet::{Identity, Looks, Mission, ObjectiveState, ObjectiveStatus};
 
 use super::{Layer, Pen, Subject};
 use crate::player::eye_height;
@@ -10,7 +10,6 @@ const SOLDIERS_FIRE: Color = Color::srgb(0.6, 1.0, 0.3);
 const ESCAPEES_FIRE: Color = Color::srgb(1.0, 0.9, 0.3);
 const OBJECTIVE: Color = Color::srgb(0.2, 0.95, 0.85);
 const STOCK: Color = Color::srgb(0.95, 0.8, 0.55);
-const OBJECTIVE_M: f32 = 20.0;
 
 pub(super) fn draw_tracers(
     figures: Query<(&Identity, &Looks, &Transform)>,
@@ -26,21 +25,17 @@ pub(super) fn draw_tracers(
     }
 }
 
-pub(super) fn draw_objectives(clocks: Query<&ServerClock>, subject: Subject, mut pen: Pen) {
-    let told = clocks.iter().next().map(|clock| clock.stage);
-    let objective = match told.or(subject.mind.0.as_ref().map(|insight| insight.round.stage)) {
-        Some(Stage::Breakout) => Some(("radio_station", "call from here")),
-        Some(Stage::Called) => Some(("helipad", "helicopter on its way")),
-        Some(Stage::Landed) => Some(("helipad", "helicopter waiting")),
-        _ => None,
-    };
-    let place = |pen: &Pen, name: &str| pen.landscape.places().get(name).copied();
-    if let Some((at, words)) = objective.and_then(|(name, words)| Some((place(&pen, name)?, words)))
-    {
-        pen.ring(at, OBJECTIVE_M, OBJECTIVE);
-        let above = pen.ground(at) + Vec3::Y * 6.0;
-        pen.labels.add(above, words.to_owned(), OBJECTIVE);
+pub(super) fn draw_objectives(mission: Res<Mission>, subject: Subject, mut pen: Pen) {
+    let is_next =
+        |it: &&ObjectiveStatus| matches!(it.state, ObjectiveState::Opening | ObjectiveState::Open);
+    for objective in mission.0.objectives.iter().filter(is_next) {
+        for at in objective.places.iter().map(|&at| Vec2::from(at)) {
+            pen.ring(at, objective.radius, OBJECTIVE);
+            let above = pen.ground(at) + Vec3::Y * 6.0;
+            pen.labels.add(above, objective.name.clone(), OBJECTIVE);
+        }
     }
+    let place = |pen: &Pen, name: &str| pen.landscape.places().get(name).copied();
     for (base, items) in
         subject.insight(Layer::States).iter().flat_map(|insight| &insight.round.stocks)
     {

@@ -1,5 +1,6 @@
 //! Hangs a model on each view entity, and moves its parts.
 
+mod helicopter;
 mod lamps;
 mod people;
 mod vehicles;
@@ -7,8 +8,8 @@ mod vehicles;
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use dragnet::view::{Landscape, Parts};
-use dragnet::{Identity, Looks};
+use dragnet::view::{Landscape, Parts, Playback};
+use dragnet::{BodyKind, Identity, Life, Looks};
 
 use self::people::Posture;
 use crate::sculpt::Paints;
@@ -30,6 +31,7 @@ struct Wardrobe(BTreeMap<(String, String), Handle<Mesh>>);
 enum Part {
     Wheel(usize),
     Turret,
+    Rotor,
 }
 
 fn dress(
@@ -54,6 +56,17 @@ fn dress(
             let glass = wear("lamps", &|| lamps::glass(shape));
             commands.spawn(glass).insert(MeshMaterial3d(paints.glowing.clone()));
         }
+        if identity.kind == BodyKind::Aircraft {
+            // It shows by its own light, so that it can be found at night.
+            commands
+                .spawn(wear("hull", &helicopter::hull))
+                .insert(MeshMaterial3d(paints.glowing.clone()));
+            commands.spawn((wear("rotor", &helicopter::rotor), Part::Rotor));
+            continue;
+        }
+        if looks.life == Some(Life::Escaped) {
+            continue;
+        }
         let Some(shape) = shape else {
             let posture = Posture::of(looks);
             commands.spawn(wear(&format!("{posture:?}"), &|| {
@@ -71,11 +84,19 @@ fn dress(
     }
 }
 
-fn move_parts(mut parts: Query<(&Part, &ChildOf, &mut Transform)>, vehicles: Query<&Parts>) {
+fn move_parts(
+    mut parts: Query<(&Part, &ChildOf, &mut Transform)>,
+    vehicles: Query<&Parts>,
+    playback: Res<Playback>,
+) {
+    let turn = (playback.seconds() * helicopter::RADIANS_PER_SECOND % std::f64::consts::TAU) as f32;
+    let rotor =
+        Transform::from_translation(helicopter::HUB).with_rotation(Quat::from_rotation_y(turn));
     for (part, parent, mut transform) in &mut parts {
         let pose = vehicles.get(parent.parent()).ok().and_then(|poses| match *part {
             Part::Wheel(wheel) => poses.wheels.get(wheel).copied(),
             Part::Turret => poses.turret,
+            Part::Rotor => Some(rotor),
         });
         transform.set_if_neq(pose.unwrap_or_default());
     }

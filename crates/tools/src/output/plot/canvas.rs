@@ -1,5 +1,6 @@
 //! A picture of part of a map, with its title, legend and scale.
 
+use std::f32::consts::TAU;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
@@ -12,7 +13,9 @@ const LONG_SIDE_PX: f32 = 1000.0;
 const MARGIN_PX: f32 = 16.0;
 const HEADER_PX: f32 = 62.0;
 const FOOTER_PX: f32 = 44.0;
-const LEGEND_PX: f32 = 220.0;
+const LEGEND_PX: f32 = 250.0;
+/// The room that a pin takes.
+const PIN_PX: f32 = 15.0;
 const LEGEND_ROW_PX: f32 = 21.0;
 const LABEL_SIZE_PX: Vec2 = Vec2::new(7.6, 15.0);
 pub(super) const INK: &str = "#1d232a";
@@ -44,6 +47,10 @@ pub(super) struct Canvas {
     labels: Group,
     label_boxes: Vec<(Vec2, Vec2)>,
     legend: Vec<(String, Style)>,
+    /// Where pins and call-outs have been put, in pixels.
+    pins: Vec<Vec2>,
+    /// The words of each call-out, in the order of their numbers.
+    story: Vec<String>,
 }
 
 impl Canvas {
@@ -57,6 +64,8 @@ impl Canvas {
             labels: Group::new(),
             label_boxes: Vec::new(),
             legend: Vec::new(),
+            pins: Vec::new(),
+            story: Vec::new(),
         }
     }
 
@@ -106,6 +115,57 @@ impl Canvas {
         }
     }
 
+    /// A mark for so many events at a point. It moves aside, on a thread, from any that is there already.
+    pub fn pin(&mut self, name: &str, style: Style, at: Vec2, count: usize) {
+        let spot = self.free_spot(at, 0);
+        self.explain(name, style);
+        self.add(mark(style, spot));
+        if count > 1 {
+            self.add_haloed(text(spot + Vec2::new(5.0, -3.0), 9.0, &count.to_string()));
+        }
+    }
+
+    /// Puts the next number beside a point, and its words under the legend.
+    pub fn call_out(&mut self, at: Vec2, words: String) {
+        let spot = self.free_spot(at, 2);
+        self.story.push(words);
+        self.labels.append(numbered(spot, self.story.len()));
+    }
+
+    /// Small print, by its upper left corner in pixels.
+    pub fn note(&mut self, corner: Vec2, words: &str) {
+        self.label_boxes
+            .push((corner, corner + LABEL_SIZE_PX * Vec2::new(words.len() as f32, 1.0)));
+        self.add_haloed(text(corner + Vec2::Y * 10.0, 11.0, words));
+    }
+
+    fn free_spot(&mut self, at: Vec2, least_ring: u8) -> Vec2 {
+        let (anchor, corner) = (self.px(at), self.px(self.max));
+        let ring = |ring: u8| {
+            let spokes = (6 * ring).max(1);
+            let turn =
+                move |spoke: u8| Vec2::from_angle(TAU * f32::from(spoke) / f32::from(spokes));
+            (0..spokes).map(move |spoke| anchor + turn(spoke) * PIN_PX * 1.1 * f32::from(ring))
+        };
+        let is_free = |spot: &Vec2| {
+            let is_inside = spot.min_element().min((corner - *spot).min_element()) >= PIN_PX / 2.0;
+            is_inside && self.pins.iter().all(|pin| pin.distance(*spot) >= PIN_PX)
+        };
+        let spot = (least_ring..6).flat_map(ring).find(is_free).unwrap_or(anchor);
+        if spot != anchor {
+            let thread = format!("M{:.1} {:.1}L{:.1} {:.1}", anchor.x, anchor.y, spot.x, spot.y);
+            self.add(shape(Style::Line(INK, 0.5), thread));
+        }
+        self.pins.push(spot);
+        spot
+    }
+
+    fn add_haloed(&mut self, words: Text) {
+        let halo = words.clone().set("stroke", "white").set("stroke-width", 3);
+        self.labels.append(halo.set("stroke-linejoin", "round"));
+        self.labels.append(words);
+    }
+
     /// Writes beside a point, wherever that is inside the picture and clear of other labels.
     pub fn label(&mut self, at: Vec2, words: &str) {
         let (anchor, size) =
@@ -123,15 +183,7 @@ impl Canvas {
             .flat_map(|y| [8.0, -8.0 - size.x].map(|x| anchor + Vec2::new(x, y)));
         if let Some(corner) = corners.into_iter().find(is_clear).filter(|_| self.shows(at)) {
             self.label_boxes.push((corner, corner + size));
-            let words = text(corner + Vec2::Y * 12.0, 13.0, words).set("font-weight", "bold");
-            self.labels.append(
-                words
-                    .clone()
-                    .set("stroke", "white")
-                    .set("stroke-width", 3)
-                    .set("stroke-linejoin", "round"),
-            );
-            self.labels.append(words);
+            self.add_haloed(text(corner + Vec2::Y * 12.0, 13.0, words).set("font-weight", "bold"));
         }
     }
 
@@ -139,7 +191,7 @@ impl Canvas {
         let frame = self.px(self.max).round();
         let body = Vec2::new(
             frame.x.max(LONG_SIDE_PX / 2.0),
-            frame.y.max(self.legend.len() as f32 * LEGEND_ROW_PX),
+            frame.y.max((self.legend.len() + self.story.len() + 1) as f32 * LEGEND_ROW_PX),
         );
         let size = body + Vec2::new(2.0 * MARGIN_PX + LEGEND_PX, HEADER_PX + FOOTER_PX);
         let foot = HEADER_PX + body.y + 26.0;
@@ -153,11 +205,19 @@ impl Canvas {
             .add(text(Vec2::new(MARGIN_PX, 49.0), 13.0, subtitle))
             .add(self.scale_bar(Vec2::new(MARGIN_PX, foot)))
             .add(text(Vec2::new(size.x - MARGIN_PX, foot), 11.0, credit).set("text-anchor", "end"));
-        for (row, (name, style)) in self.legend.iter().enumerate() {
-            let at = Vec2::new(
+        let row = |row: usize| {
+            Vec2::new(
                 body.x + 2.0 * MARGIN_PX + 10.0,
                 HEADER_PX + 10.0 + row as f32 * LEGEND_ROW_PX,
-            );
+            )
+        };
+        for (number, words) in (1..).zip(&self.story) {
+            let at = row(self.legend.len() + number);
+            document.append(numbered(at, number));
+            document.append(text(at + Vec2::new(18.0, 4.5), 13.0, words));
+        }
+        for (index, (name, style)) in self.legend.iter().enumerate() {
+            let at = row(index);
             document.append(match style {
                 Style::Area(_) | Style::Wash(..) => {
                     shape(*style, format!("M{} {}h20v12h-20z", at.x - 10.0, at.y - 6.0))
@@ -219,6 +279,12 @@ fn shape(style: Style, data: String) -> Path {
 fn mark(style: Style, at: Vec2) -> Path {
     let outline = if let Style::Mark(_, outline) = style { outline } else { DOT };
     shape(style, outline.to_owned()).set("transform", format!("translate({:.1} {:.1})", at.x, at.y))
+}
+
+fn numbered(at: Vec2, number: usize) -> Group {
+    let disc = mark(Style::Mark(INK, "M-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0"), at);
+    let figure = text(at + Vec2::Y * 3.5, 10.0, &number.to_string()).set("fill", "white");
+    Group::new().add(disc).add(figure.set("text-anchor", "middle"))
 }
 
 fn text(at: Vec2, size: f32, words: &str) -> Text {

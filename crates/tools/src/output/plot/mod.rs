@@ -1,6 +1,9 @@
 //! Maps and runs as SVG pictures.
 
 mod canvas;
+mod events;
+mod focus;
+mod grid;
 mod mind;
 mod relief;
 mod scenery;
@@ -11,10 +14,17 @@ use std::io::{self, Write};
 use dragnet_map::Map;
 
 use self::canvas::Canvas;
+pub use self::focus::Zoom;
 pub use self::sketch::Sketch;
 
-pub fn write_map_plot(out: impl Write, map: &Map, title: &str) -> io::Result<()> {
-    let mut canvas = Canvas::new(-map.size() / 2.0, map.size() / 2.0);
+pub fn write_map_plot(
+    out: impl Write,
+    map: &Map,
+    title: &str,
+    zoom: Option<Zoom>,
+) -> io::Result<()> {
+    let whole = || Canvas::new(-map.size() / 2.0, map.size() / 2.0);
+    let mut canvas = zoom.map_or_else(whole, |zoom| zoom.canvas(map.size()));
     scenery::draw_map(&mut canvas, map)?;
     scenery::draw_landmarks(&mut canvas, map.places(), &map.scenery().masts);
     let size = map.size() / 1000.0;

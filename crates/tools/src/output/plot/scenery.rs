@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::io;
 
 use dragnet_map::{Link, Map, Mast, RoadClass};
+use dragnet_sim::Objective;
 use glam::Vec2;
 
 use super::canvas::{Canvas, DOT, INK, Style, TRIANGLE};
+use super::grid::draw_grid;
 use super::relief::draw_relief;
 
 type RoadKind = (&'static str, &'static str, f32, fn(&Link) -> bool);
@@ -43,8 +45,24 @@ pub(super) fn draw_map(canvas: &mut Canvas, map: &Map) -> io::Result<()> {
         let style = Style::Line(colour, least * (3.0 * canvas.px_per_m).clamp(1.0, 3.0));
         canvas.draw(name, style, links.map(|(index, _)| network.line(index).points()));
     }
+    draw_grid(canvas);
     map.labels().iter().for_each(|label| canvas.label(label.at, &label.name));
     Ok(())
+}
+
+/// A site that is a named place has its label from that.
+pub(super) fn draw_objectives(
+    canvas: &mut Canvas,
+    objectives: &[Objective],
+    places: &BTreeMap<String, Vec2>,
+) {
+    const RING: &str = "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0-20 0m3 0a7 7 0 1 1 14 0a7 7 0 1 1-14 0";
+    for site in objectives.iter().flat_map(|it| it.sites.iter().chain(it.destinations())) {
+        canvas.draw("objective", Style::Mark("#00898a", RING), [[site.at]]);
+        if places.get(&site.name) != Some(&site.at) {
+            canvas.label(site.at, &site.name);
+        }
+    }
 }
 
 pub(super) fn draw_landmarks(canvas: &mut Canvas, places: &BTreeMap<String, Vec2>, masts: &[Mast]) {

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
-use dragnet_core::{JournalEntry, TICKS_PER_SECOND};
-use dragnet_sim::{Body, HqView, Simulation};
+use dragnet_core::TICKS_PER_SECOND;
+use dragnet_scenario::{Report, Run};
+use dragnet_sim::{Body, BodyKind, HqView};
 use glam::Vec2;
 
-use super::canvas::{CROSS, Canvas, DIAMOND, DOT, SQUARE, Style, TRIANGLE};
+use super::canvas::{CROSS, Canvas, DIAMOND, DOT, SQUARE, Style};
+use super::events::Events;
+use super::focus::{Zoom, frame};
 use super::mind::{circle, draw_beliefs, draw_heat, draw_reach, draw_swept, draw_tasks};
-use super::scenery::{draw_landmarks, draw_map};
-use dragnet_scenario::{Report, Run};
+use super::scenery::{draw_landmarks, draw_map, draw_objectives};
 
 const TICKS_PER_SAMPLE: u64 = TICKS_PER_SECOND / 2;
 const TICKS_PER_HQ_SAMPLE: u64 = 5 * TICKS_PER_SECOND;
@@ -19,48 +22,47 @@ const LOST_S: f64 = 60.0;
 const MIN_STEP_M: f32 = 1.0;
 /// A longer step between samples is a teleport or a ride, and breaks a track.
 const MAX_STEP_M: f32 = 25.0;
-const MIN_VIEW_M: f32 = 500.0;
+/// What the name of an aircraft's track begins with. No other name can.
+const AIRCRAFT: &str = "/";
 const CONVOY_COLOURS: [&str; 4] = ["#e4572e", "#1f6fd0", "#c2269a", "#00898a"];
 
 const UNIT_COLOUR: &str = "#8e44ad";
-/// The events that are marked: kind, name in the legend, and look.
-const MARKS: [(&str, &str, Style); 20] = [
-    ("unit.arrived", "unit arrived", Style::Mark("#5b2a86", DIAMOND)),
-    ("block.set", "roadblock", Style::Mark("#5b2a86", "M-7-3h14v6h-14z")),
-    ("team.reboarded", "reboarded", Style::Mark("#3c8dbc", DOT)),
-    ("weapon.fired", "fired from", Style::Mark("#ff7a00", "M-2-2h4v4h-4z")),
-    ("team.dismounted", "dismounted", Style::Mark("#10407a", TRIANGLE)),
-    ("person.fainted", "unconscious", Style::Mark("#c86478", CROSS)),
-    ("round.called", "called the helicopter", Style::Mark("#00898a", DIAMOND)),
-    ("round.helicopter", "helicopter", Style::Mark("#00898a", TRIANGLE)),
-    ("radio.lost", "message lost", Style::Mark("#c2269a", CROSS)),
-    ("belief.new", "belief formed", Style::Mark("#d0021b", DIAMOND)),
-    ("vehicle.held", "held", Style::Mark("#f2c400", SQUARE)),
-    ("vehicle.resumed", "resumed", Style::Mark("#12853c", TRIANGLE)),
-    ("person.killed", "killed", Style::Mark("#7a1020", CROSS)),
-    ("person.captured", "captured", Style::Mark("#6b4c9a", SQUARE)),
-    ("vehicle.arrived", "arrived", Style::Mark("#12853c", SQUARE)),
-    ("vehicle.released", "released", Style::Mark("#e09b00", DIAMOND)),
-    ("vehicle.immobilised", "immobilised", Style::Mark("#666666", CROSS)),
-    ("vehicle.collided", "collision", Style::Mark("#d0021b", TRIANGLE)),
-    ("vehicle.destroyed", "destroyed", Style::Mark("#000000", CROSS)),
-    ("cargo.looted", "looted", Style::Mark("#8a5a00", SQUARE)),
-];
 
-#[derive(Default)]
 pub struct Sketch {
+    zoom: Option<Zoom>,
+    /// The seconds that are drawn.
+    span: RangeInclusive<f64>,
     /// Each unbroken stretch of each track, by name.
     tracks: BTreeMap<String, Vec<Vec<Vec2>>>,
-    marks: Vec<(&'static str, Vec2)>,
+    events: Events,
     swept: Vec<Vec2>,
     /// HQ's mind when it was last guessing at a lost man, and the seconds then.
     last_hunt: Option<(HqView, f64)>,
+    /// How things stood at the end of the span, if the run went on.
+    at_end: Option<(Report, Vec<Body>)>,
+}
+
+impl Default for Sketch {
+    fn default() -> Self {
+        Self::new(None, 0.0..=f64::MAX)
+    }
 }
 
 impl Sketch {
+    pub fn new(zoom: Option<Zoom>, span: RangeInclusive<f64>) -> Self {
+        let (tracks, events, swept) = Default::default();
+        Self { zoom, span, tracks, events, swept, last_hunt: None, at_end: None }
+    }
+
     /// Call it once for each tick.
     pub fn observe(&mut self, run: &Run) {
         let simulation = run.simulation();
+        if simulation.seconds() > *self.span.end() && self.at_end.is_none() {
+            self.at_end = Some((run.report(), simulation.bodies()));
+        }
+        if !self.span.contains(&simulation.seconds()) {
+            return;
+        }
         if simulation.tick().is_multiple_of(TICKS_PER_SAMPLE) {
             simulation.bodies().into_iter().for_each(|body| self.extend_track(body));
         }
@@ -73,8 +75,7 @@ impl Sketch {
             }
         }
         for entry in run.events() {
-            let kind = MARKS.iter().map(|mark| mark.0).find(|&kind| kind == entry.kind());
-            self.marks.extend(kind.and_then(|kind| Some((kind, scene(entry, simulation)?))));
+            self.events.note(entry, simulation);
             if entry.kind() == "area.swept" {
                 let cells = simulation.hq().swept.into_iter().map(|cell| Vec2::from(cell.centre));
                 self.swept
@@ -84,21 +85,27 @@ impl Sketch {
     }
 
     pub fn write(&self, out: impl Write, run: &Run, report: &Report) -> io::Result<()> {
-        let setup = run.scenario().setup();
+        let (setup, subtitle) = (run.scenario().setup(), self.subtitle(report));
+        let last_bodies = run.simulation().bodies();
+        let (report, bodies) =
+            self.at_end.as_ref().map_or((report, &last_bodies), |it| (&it.0, &it.1));
         let routes = report
             .convoys
             .iter()
             .map(|convoy| convoy.route.iter().map(|&[x, _, z]| Vec2::new(x, z)).collect());
         let routes: Vec<Vec<Vec2>> = routes.collect();
-        let tracks = self.tracks.values().flatten();
+        let tracks =
+            self.tracks.iter().filter(|it| !it.0.starts_with(AIRCRAFT)).flat_map(|it| it.1);
         let rims: Vec<_> = report
             .hq
             .beliefs
             .iter()
             .map(|belief| circle(belief.at.into(), belief.radius))
             .collect();
-        let mut canvas =
-            frame(tracks.chain(&routes).chain(&rims).flatten().copied(), setup.map.size());
+        let mut canvas = match self.zoom {
+            Some(zoom) => zoom.canvas(setup.map.size()),
+            None => frame(tracks.chain(&routes).chain(&rims).flatten().copied(), setup.map.size()),
+        };
         draw_map(&mut canvas, &setup.map)?;
         draw_reach(&mut canvas, setup);
         draw_swept(&mut canvas, &self.swept, setup.rules.search.cell_size);
@@ -126,7 +133,7 @@ impl Sketch {
         }
         draw_tasks(&mut canvas, hunt, seconds);
         self.draw_units(&mut canvas, report);
-        self.draw_people(&mut canvas);
+        self.draw_people(&mut canvas, report);
         // Only someone who came in a vehicle has a name of three parts.
         let infantry = self
             .tracks
@@ -140,24 +147,34 @@ impl Sketch {
         );
         let stocks = report.round.stocks.keys().filter_map(|base| setup.places.get(base));
         canvas.draw("stock", Style::Mark("#8a5a00", DIAMOND), stocks.map(|&at| [at]));
-        let wrecks = run.simulation().bodies().into_iter().filter(|body| body.state == "destroyed");
+        let wrecks = bodies.iter().filter(|body| body.state == "destroyed");
         canvas.draw(
             "wreck",
             Style::Mark("#444444", SQUARE),
-            wrecks.map(|wreck| [plan_view(&wreck)]),
+            wrecks.map(|wreck| [plan_view(wreck)]),
         );
-        for (kind, name, style) in MARKS {
-            canvas.draw(
-                name,
-                style,
-                self.marks.iter().filter(|mark| mark.0 == kind).map(|mark| [mark.1]),
-            );
-        }
+        let flights =
+            self.tracks.iter().filter(|it| it.0.starts_with(AIRCRAFT)).flat_map(|it| it.1);
+        canvas.draw("track of helicopter", Style::Line("#00898a", 1.0), flights);
+        draw_objectives(&mut canvas, &setup.mission().objectives, &setup.places);
         draw_landmarks(&mut canvas, &setup.places, &setup.masts);
-        let verdict = if report.passed { "passed" } else { "failed" };
-        let subtitle =
-            format!("seed {}, {:.0} s simulated, {verdict}", report.seed, report.sim_seconds);
+        self.events.draw(&mut canvas);
         canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
+    }
+
+    fn subtitle(&self, report: &Report) -> String {
+        let verdict = if report.passed { "passed" } else { "failed" };
+        let outcome =
+            report.round.outcome.as_ref().map(|it| format!(", ended in {it}")).unwrap_or_default();
+        let (from, to) = (*self.span.start(), self.span.end().min(report.sim_seconds));
+        let shown = match from > 0.0 || self.at_end.is_some() {
+            true => format!("; showing {from:.0} to {to:.0} s"),
+            false => String::new(),
+        };
+        format!(
+            "seed {}, {:.0} s simulated, {verdict}{outcome}{shown}",
+            report.seed, report.sim_seconds
+        )
     }
 
     /// The tracks of motorised units, and the order that each unit ends on.
@@ -190,21 +207,20 @@ impl Sketch {
         }
     }
 
-    /// A patrol is drawn by its operator, and anyone who is of no group is an escapee.
-    fn draw_people(&self, canvas: &mut Canvas) {
+    /// A patrol is drawn by its operator. A vehicle that is of no unit is driven only by escapees.
+    fn draw_people(&self, canvas: &mut Canvas, report: &Report) {
         let operators = self
             .tracks
             .iter()
             .filter_map(|(name, track)| Some((name.strip_suffix("/operator")?, track)));
-        let others = self
-            .tracks
-            .iter()
-            .filter(|(name, _)| !name.contains('/'))
-            .map(|(name, track)| (name.as_str(), track));
-        let kinds = [
-            ("patrol", "#10407a", operators.collect::<Vec<_>>()),
-            ("escapee", "#b45f00", others.collect()),
-        ];
+        let loose = self.tracks.iter().filter(|(name, _)| !name.contains('/'));
+        let (others, cars): (Vec<_>, Vec<_>) = loose
+            .map(|(name, track)| (name.as_str(), track))
+            .partition(|it| report.round.escapees.contains_key(it.0));
+        let drives = cars.iter().flat_map(|it| it.1).filter(|stretch| stretch.len() > 1);
+        canvas.draw("track of stolen vehicle", Style::Line("#b45f00", 3.5), drives);
+        let kinds =
+            [("patrol", "#10407a", operators.collect::<Vec<_>>()), ("escapee", "#b45f00", others)];
         for (kind, colour, people) in kinds {
             for (name, track) in people {
                 canvas.draw(
@@ -222,37 +238,18 @@ impl Sketch {
 
     fn extend_track(&mut self, body: Body) {
         let at = plan_view(&body);
-        let stretches = self.tracks.entry(body.name).or_default();
+        let is_aircraft = body.kind == BodyKind::Aircraft;
+        let name = if is_aircraft { format!("{AIRCRAFT}{}", body.name) } else { body.name };
+        let stretches = self.tracks.entry(name).or_default();
         match stretches.last_mut().and_then(|stretch| Some((stretch.last()?.distance(at), stretch)))
         {
             Some((step, _)) if step < MIN_STEP_M => {}
-            Some((step, stretch)) if step <= MAX_STEP_M => stretch.push(at),
+            Some((step, stretch)) if step <= MAX_STEP_M || is_aircraft => stretch.push(at),
             _ => stretches.push(vec![at]),
         }
     }
 }
 
-/// Where an event happened. For a message that is where its group was.
-fn scene(entry: &JournalEntry, simulation: &Simulation) -> Option<Vec2> {
-    let figure = |field| Some(entry.get(field)?.as_f64()? as f32);
-    let body =
-        || ["who", "from", "to"].into_iter().find_map(|field| simulation.body(entry.text(field)?));
-    figure("x").zip(figure("z")).map(Vec2::from).or_else(|| body().as_ref().map(plan_view))
-}
-
 fn plan_view(body: &Body) -> Vec2 {
     Vec2::new(body.position[0], body.position[2])
-}
-
-/// The part of the map where something happened, or all of it if nothing did.
-fn frame(points: impl Iterator<Item = Vec2>, map_size: Vec2) -> Canvas {
-    let (low, high) =
-        points.fold((Vec2::MAX, Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
-    if low.x > high.x {
-        return Canvas::new(-map_size / 2.0, map_size / 2.0);
-    }
-    let span = (high - low).max_element().max(MIN_VIEW_M);
-    let size = ((high - low).max(Vec2::splat(span / 2.0)) + span / 4.0).min(map_size);
-    let centre = low.midpoint(high).clamp((size - map_size) / 2.0, (map_size - size) / 2.0);
-    Canvas::new(centre - size / 2.0, centre + size / 2.0)
 }

@@ -1,0 +1,81 @@
+//! How a bot meets an enemy whom he need not fight. He judges by the same model of sight as the enemy's eyes.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{SimWorld, StableId};
+use dragnet_forces::{FieldRules, locate};
+use dragnet_map::{Appearance, Cover};
+use dragnet_perception::{Sight, eye_height, top_of};
+use dragnet_view::Stance;
+use glam::{Vec2, Vec3};
+
+use super::senses::Senses;
+use crate::RoundRules;
+
+/// He keeps this many times as far off as he could be seen from, and this much more.
+const MARGIN: f32 = 1.15;
+const MARGIN_M: f32 = 15.0;
+/// Someone who has been noticed is still seen from twice as far, and he cannot tell whether he has been.
+const LYING_MARGIN: f32 = 1.5;
+const CHEST_SHARE: f32 = 0.7;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Caution {
+    None,
+    /// Go on upright, and wide of him.
+    Skirt,
+    /// The same, crouched.
+    Creep,
+    LieLow(Vec2),
+    Run(Vec2),
+}
+
+impl Caution {
+    pub fn against(world: &World, senses: &Senses) -> Self {
+        let (sight, rules, at) = (Sight::of(world), world.resource::<RoundRules>(), senses.at());
+        let Some(threat) = senses.threat.or(senses.shot_from) else { return Self::None };
+        if senses.shot_from.is_some() || !rules.bots_keep_low {
+            return Self::Run(threat);
+        }
+        let is_safe =
+            |posture, speed| threat.distance(at) > safe_distance(world, at, posture, speed);
+        let crouch_speed = world.resource::<FieldRules>().crouch_speed;
+        if is_safe(1.0, rules.bot_speed)
+            || (senses.seen.is_empty() && !sight.are_in_view(at, threat))
+        {
+            Self::Skirt
+        } else if is_safe(sight.rules.crouched_share, crouch_speed) {
+            Self::Creep
+        } else if is_safe(sight.rules.prone_share * LYING_MARGIN, 0.0) {
+            Self::LieLow(threat)
+        } else {
+            Self::Run(threat)
+        }
+    }
+}
+
+/// The lowest from which he still has a line to his target's chest.
+pub(super) fn firing_stance(world: &World, person: Entity, target: Option<StableId>) -> Stance {
+    let has_line = |&stance: &Stance| {
+        let (foot, target) = (locate(world, person)?.0, world.entity_of(target?)?);
+        let chest = locate(world, target)?.0.lerp(top_of(world, target)?, CHEST_SHARE);
+        Some(Sight::of(world).is_clear(foot + Vec3::Y * eye_height(stance) * CHEST_SHARE, chest))
+    };
+    [Stance::Prone, Stance::Crouched]
+        .into_iter()
+        .find(|it| has_line(it) == Some(true))
+        .unwrap_or_default()
+}
+
+/// How far off he must be not to be seen, in this light and cover.
+pub(super) fn safe_distance(world: &World, at: Vec2, posture: f32, speed: f32) -> f32 {
+    let (Sight { map, rules, eyesight, .. }, seconds) = (Sight::of(world), world.now().seconds());
+    let (is_in_wood, light) =
+        (map.terrain().cover(at) == Cover::Wood, eyesight.weather.daylight(seconds));
+    let reach = |light| {
+        eyesight
+            .reach(false, eyesight.conspicuity(Appearance { posture, speed, is_in_wood, light }))
+    };
+    let lamps = rules.torch_range.max(rules.headlight_range);
+    let in_a_beam = if eyesight.weather.is_dark(seconds) { reach(1.0).min(lamps) } else { 0.0 };
+    MARGIN * reach(light).max(in_a_beam) + MARGIN_M
+}

@@ -1,0 +1,269 @@
+//! What it takes to do an open objective: to stay, to destroy, to carry or to free.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{Directory, Event, Label, Log, Seconds, SimWorld, StableId, Ticks};
+use dragnet_forces::{
+    Forces, OnFoot, Person, Protected, Roster, destroy, hull_distance, is_at_large, is_stopped,
+    locate,
+};
+use dragnet_perception::{Sound, SoundKind, Sounds};
+use dragnet_physics::Condition;
+use dragnet_view::Life;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::progress::{Charge, Load, Progress};
+use crate::{Bot, Deed, Objective, RoundRules};
+
+/// A charge is set, and a dropped thing is taken up, from within this.
+const REACH_M: f32 = 5.0;
+const BLAST_HEARD_M: f32 = 1500.0;
+
+#[derive(SystemParam)]
+pub(crate) struct Deeds<'w, 's> {
+    people: Query<'w, 's, (&'static StableId, Entity, &'static Person, Has<Bot>)>,
+    roster: Roster<'w, 's>,
+    directory: Res<'w, Directory>,
+    rules: Res<'w, RoundRules>,
+}
+
+pub(crate) struct Escapee<'a> {
+    id: StableId,
+    entity: Entity,
+    name: &'a str,
+    at: Vec3,
+    life: Life,
+    is_on_foot: bool,
+    is_bot: bool,
+}
+
+/// Who did an objective and where, and all who were there.
+pub(crate) struct Done {
+    pub who: String,
+    pub at: Vec2,
+    pub present: Vec<Entity>,
+}
+
+impl Escapee<'_> {
+    fn can_work(&self) -> bool {
+        self.life == Life::Active && self.is_on_foot
+    }
+
+    fn is_within(&self, radius: f32, place: Vec2) -> bool {
+        self.can_work() && self.at.xz().distance(place) <= radius
+    }
+}
+
+pub(crate) fn is_destroyed(forces: &impl Forces, target: Entity) -> bool {
+    forces.read(target) == Some(&Condition::Destroyed) || forces.read(target) == Some(&Life::Dead)
+}
+
+impl Deeds<'_, '_> {
+    /// In order of ID.
+    pub fn team(&self) -> Vec<Escapee<'_>> {
+        let escapees = self.people.iter().filter(|found| found.2.character.is_none());
+        let described = escapees.filter_map(|(&id, entity, _, is_bot)| {
+            Some(Escapee {
+                id,
+                entity,
+                name: &self.roster.read::<Label>(entity)?.0,
+                at: locate(&self.roster, entity)?.0,
+                life: *self.roster.read(entity)?,
+                is_on_foot: self.roster.read::<OnFoot>(entity).is_some(),
+                is_bot,
+            })
+        });
+        let mut team: Vec<_> = described.collect();
+        team.sort_by_key(|escapee| escapee.id);
+        team
+    }
+
+    /// Someone whom it needs alive, and who is dead.
+    pub fn lost_to<'a>(&self, objective: &'a Objective) -> Option<&'a str> {
+        let mut needed = objective.captives().iter().chain(&objective.bring).map(String::as_str);
+        needed.find(|name| {
+            self.directory.labelled(name).is_some_and(|it| is_destroyed(&self.roster, it))
+        })
+    }
+
+    pub fn work(
+        &self,
+        team: &[Escapee],
+        (objective, progress): (&Objective, &mut Progress),
+        log: &mut Log,
+        commands: &mut Commands,
+    ) -> Option<Done> {
+        let places = progress.places(objective);
+        let doer = match &objective.deed {
+            Deed::Reach => self.reach(team, (objective, progress), log.now()),
+            Deed::Carry(_) => carry(team, (objective, progress), log),
+            Deed::Destroy(names) => {
+                let targets: Vec<_> = names.iter().map(|it| self.directory.labelled(it)).collect();
+                self.set_charges(team, (objective, progress), &targets, log);
+                self.set_off_charges(progress, log.now(), commands);
+                let is_done =
+                    targets.iter().all(|it| it.is_some_and(|it| is_destroyed(&self.roster, it)));
+                let last = progress.charges.values().max_by_key(|charge| charge.goes_off);
+                let setter = team.iter().find(|it| last.is_some_and(|last| last.set_by == it.id));
+                setter.or_else(|| nearest(team.iter(), &places)).filter(|_| is_done)
+            }
+            Deed::Free(names) => {
+                let is_free = |name| {
+                    self.directory.labelled(name).is_some_and(|it| is_at_large(&self.roster, it))
+                };
+                let rescuers = team.iter().filter(|it| names.iter().all(|name| name != it.name));
+                nearest(rescuers, &places).filter(|_| names.iter().all(|name| is_free(name)))
+            }
+        }?;
+        // Nobody stays for these two, so the site is that of the deed and not that of the doer.
+        let scene = match &objective.deed {
+            Deed::Destroy(names) | Deed::Free(names) => {
+                locate(&self.roster, self.directory.labelled(names.last()?)?)?.0
+            }
+            _ => doer.at,
+        };
+        let away = |place: &Vec2| place.distance(scene.xz());
+        let at =
+            progress.places(objective).into_iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
+        let present = team.iter().filter(|it| it.is_within(objective.radius, at));
+        Some(Done { who: doer.name.to_owned(), at, present: present.map(|it| it.entity).collect() })
+    }
+
+    fn reach<'a>(
+        &self,
+        team: &'a [Escapee],
+        (objective, progress): (&Objective, &mut Progress),
+        now: Ticks,
+    ) -> Option<&'a Escapee<'a>> {
+        let has_all = |&site: &Vec2| {
+            let is_there = |name| {
+                team.iter().any(|it| it.name == name && it.is_within(objective.radius, site))
+            };
+            objective.bring.iter().all(|name| is_there(name))
+        };
+        let sites: Vec<Vec2> = progress.places(objective).into_iter().filter(has_all).collect();
+        let is_there =
+            |it: &Escapee| sites.iter().any(|&site| it.is_within(objective.radius, site));
+        // Bots do not leave at once without a player who may yet come.
+        let is_awaited = |it: &Escapee| !it.is_bot && it.life == Life::Active && !is_there(it);
+        let is_held_up = objective.ends.is_some() && team.iter().any(is_awaited);
+        let stay = |it: &Escapee| {
+            Seconds(
+                objective.stay.0
+                    + if it.is_bot && is_held_up { self.rules.bots_wait.0 } else { 0.0 },
+            )
+        };
+        stayed(team, progress, now, is_there, stay)
+    }
+
+    fn set_charges(
+        &self,
+        team: &[Escapee],
+        (objective, progress): (&Objective, &mut Progress),
+        targets: &[Option<Entity>],
+        log: &mut Log,
+    ) {
+        let roster = &self.roster;
+        let standing = targets.iter().flatten().filter_map(|&target| {
+            let id = *roster.read::<StableId>(target)?;
+            let is_fit = is_stopped(roster, target) && !is_destroyed(roster, target);
+            (is_fit && !progress.charges.contains_key(&id)).then_some((id, target))
+        });
+        let standing: Vec<_> = standing.collect();
+        let beside = |escapee: &Escapee| {
+            let is_near =
+                |target| hull_distance(roster, target, escapee.at).is_some_and(|it| it <= REACH_M);
+            standing.iter().find(|it| escapee.can_work() && is_near(it.1))
+        };
+        let setter =
+            stayed(team, progress, log.now(), |it| beside(it).is_some(), |_| objective.stay);
+        if let Some((setter, &(id, target))) = setter.and_then(|it| Some((it, beside(it)?))) {
+            let goes_off = log.now() + self.rules.fuse_time.ticks();
+            progress.charges.insert(id, Charge { set_by: setter.id, goes_off });
+            progress.waiting.remove(&setter.id);
+            log.record(Event::ChargeSet {
+                objective: objective.name.clone(),
+                who: setter.name.to_owned(),
+                vehicle: roster.read::<Label>(target).map(|it| it.0.clone()).unwrap_or_default(),
+            });
+        }
+    }
+
+    fn set_off_charges(&self, progress: &Progress, now: Ticks, commands: &mut Commands) {
+        let due = progress.charges.iter().filter(|it| it.1.goes_off <= now);
+        for vehicle in due.filter_map(|it| self.roster.find(*it.0)) {
+            commands.queue(move |world: &mut World| blow_up(world, vehicle));
+        }
+    }
+}
+
+fn blow_up(world: &mut World, vehicle: Entity) {
+    if world.get::<Protected>(vehicle).is_none()
+        && destroy(world, vehicle)
+        && let Some((at, _)) = locate(world, vehicle)
+    {
+        let (kind, metres, time) = (SoundKind::Shot, BLAST_HEARD_M, world.now());
+        let sound = Sound { kind, at, metres, time, maker: None, is_soldiers: false };
+        world.resource_mut::<Sounds>().add(sound);
+    }
+}
+
+/// Whoever has brought it to its destination. It lies where its carrier falls.
+fn carry<'a>(
+    team: &'a [Escapee],
+    (objective, progress): (&Objective, &mut Progress),
+    log: &mut Log,
+) -> Option<&'a Escapee<'a>> {
+    let places = progress.places(objective);
+    let is_at = |it: &Escapee, radius| places.iter().any(|&place| it.is_within(radius, place));
+    let taker = match progress.load {
+        Load::AtItsSite => {
+            stayed(team, progress, log.now(), |it| is_at(it, objective.radius), |_| objective.stay)?
+        }
+        Load::Dropped(_) => team.iter().find(|it| is_at(it, REACH_M))?,
+        Load::Carried(id) => {
+            let carrier = team.iter().find(|it| it.id == id)?;
+            if carrier.life != Life::Active {
+                progress.load = Load::Dropped(carrier.at.xz());
+                let (objective, who) = (objective.name.clone(), carrier.name.to_owned());
+                log.record(Event::ObjectiveDropped { objective, who });
+            }
+            return is_at(carrier, objective.radius).then_some(carrier);
+        }
+    };
+    progress.load = Load::Carried(taker.id);
+    progress.waiting.clear();
+    log.record(Event::ObjectiveTaken {
+        objective: objective.name.clone(),
+        who: taker.name.to_owned(),
+    });
+    None
+}
+
+/// Keeps count of who is there, and gives the first who has been for long enough without a break.
+fn stayed<'a>(
+    team: &'a [Escapee],
+    progress: &mut Progress,
+    now: Ticks,
+    is_there: impl Fn(&Escapee) -> bool,
+    stay: impl Fn(&Escapee) -> Seconds,
+) -> Option<&'a Escapee<'a>> {
+    let since = |id| progress.waiting.get(&id).copied().unwrap_or(now);
+    progress.waiting =
+        team.iter().filter(|it| is_there(it)).map(|it| (it.id, since(it.id))).collect();
+    team.iter().find(|it| {
+        progress.waiting.get(&it.id).is_some_and(|&since| now - since >= stay(it).ticks())
+    })
+}
+
+/// Those who are up come before the rest.
+fn nearest<'a>(
+    among: impl Iterator<Item = &'a Escapee<'a>>,
+    places: &[Vec2],
+) -> Option<&'a Escapee<'a>> {
+    let away = |it: &Escapee| {
+        places.iter().map(|place| place.distance(it.at.xz())).fold(f32::MAX, f32::min)
+    };
+    let is_down = |it: &Escapee| it.life != Life::Active;
+    among.min_by(|a, b| is_down(a).cmp(&is_down(b)).then(away(a).total_cmp(&away(b))))
+}

@@ -1,0 +1,46 @@
+//! What a script keeps count of, and what it has told the players.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, Reason, Refusal, RegisterState, SimWorld};
+use dragnet_view::{Said, SaidFields};
+use serde::{Deserialize, Serialize};
+
+const MAX_COUNTERS: usize = 1024;
+const MESSAGES_KEPT: usize = 16;
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_state_resource("counters", Counters::default());
+    app.insert_state_resource("messages_said", MessagesSaid::default());
+}
+
+/// One that has never been added to is 0.
+#[derive(Resource, Default, Serialize, Deserialize)]
+pub struct Counters(pub BTreeMap<String, i64>);
+
+/// The last few, oldest first.
+#[derive(Resource, Default, Serialize, Deserialize)]
+pub(crate) struct MessagesSaid(pub VecDeque<Said>);
+
+impl Counters {
+    /// Gives the new value.
+    pub fn add(&mut self, name: &str, by: i64) -> Result<i64, Refusal> {
+        if self.0.len() >= MAX_COUNTERS && !self.0.contains_key(name) {
+            return Err(Reason::Budget.because(format!("the limit is {MAX_COUNTERS} counters")));
+        }
+        let value = self.0.entry(name.to_owned()).or_default();
+        *value = value.saturating_add(by);
+        Ok(*value)
+    }
+}
+
+/// To one escapee, or to all.
+pub fn say(world: &mut World, text: &str, to: Option<&str>) {
+    let (tick, text, to) = (world.now().0, text.to_owned(), to.map(str::to_owned));
+    world.record(Event::MessageSaid { text: text.clone(), to: to.clone() });
+    let kept = &mut world.resource_mut::<MessagesSaid>().into_inner().0;
+    kept.push_back(SaidFields { tick, text, to }.into());
+    kept.drain(..kept.len().saturating_sub(MESSAGES_KEPT));
+}

@@ -1,0 +1,52 @@
+//! The mission's helicopters, as bodies and as figures.
+
+use bevy_ecs::prelude::*;
+use dragnet_mission::{HELICOPTER, Helicopter, helicopters};
+use dragnet_physics::heading_rotation;
+use dragnet_view::{Body, BodyFields, BodyKind, Figure, IdentityFields, LooksFields, PoseFields};
+
+/// Far above any that an entity gets, and still exact in JSON.
+const FIRST_ID: u64 = 1 << 48;
+
+pub(crate) fn bodies(world: &World) -> impl Iterator<Item = Body> {
+    helicopters(world).into_iter().map(
+        |Helicopter { name, at, heading, speed, odometer, state, .. }| {
+            let fields = BodyFields {
+                name,
+                kind: BodyKind::Aircraft,
+                position: at.into(),
+                heading: heading.into(),
+                speed,
+                upright: 1.0,
+                odometer: odometer.into(),
+                state: state.to_owned(),
+                items: Default::default(),
+                health: 1.0,
+                rounds: None,
+                stance: None,
+            };
+            fields.into()
+        },
+    )
+}
+
+pub(crate) fn figures(world: &World) -> impl Iterator<Item = Figure> {
+    helicopters(world).into_iter().map(|Helicopter { objective, name, at, heading, .. }| {
+        let (id, kind, model) =
+            (FIRST_ID + objective as u64, BodyKind::Aircraft, HELICOPTER.to_owned());
+        let (position, rotation) = (at.into(), heading_rotation(heading).into());
+        Figure {
+            identity: IdentityFields { id, name, kind, model }.into(),
+            pose: PoseFields { position, rotation, steer: 0.0, turret: 0.0 }.into(),
+            looks: LooksFields {
+                is_down: false,
+                life: None,
+                shot: None,
+                riding: None,
+                stance: None,
+                has_light: false,
+            }
+            .into(),
+        }
+    })
+}

@@ -1,0 +1,111 @@
+//! Marks what happened where, so that it can be read however large the map is.
+
+use dragnet_core::JournalEntry;
+use dragnet_sim::{Simulation, probe};
+use glam::Vec2;
+
+use super::canvas::{CROSS, Canvas, DIAMOND, DOT, SQUARE, Style, TRIANGLE};
+
+/// Events of one kind that are drawn within this of each other share a mark.
+const MERGED_PX: f32 = 16.0;
+const MOST_TOLD: usize = 24;
+/// A sighting is told only after so long with none.
+const UNSEEN_S: f64 = 120.0;
+
+/// The events that are marked: kind, name in the legend, and look.
+const MARKS: [(&str, &str, Style); 22] = [
+    ("unit.arrived", "unit arrived", Style::Mark("#5b2a86", DIAMOND)),
+    ("block.set", "roadblock", Style::Mark("#5b2a86", "M-7-3h14v6h-14z")),
+    ("team.reboarded", "reboarded", Style::Mark("#3c8dbc", DOT)),
+    ("weapon.fired", "fired from", Style::Mark("#ff7a00", "M-2-2h4v4h-4z")),
+    ("team.dismounted", "dismounted", Style::Mark("#10407a", TRIANGLE)),
+    ("person.fainted", "unconscious", Style::Mark("#c86478", CROSS)),
+    ("round.called", "called the helicopter", Style::Mark("#00898a", DIAMOND)),
+    ("round.helicopter", "helicopter", Style::Mark("#00898a", TRIANGLE)),
+    ("radio.lost", "message lost", Style::Mark("#c2269a", CROSS)),
+    ("belief.new", "belief formed", Style::Mark("#d0021b", DIAMOND)),
+    ("vehicle.held", "held", Style::Mark("#f2c400", SQUARE)),
+    ("vehicle.resumed", "resumed", Style::Mark("#12853c", TRIANGLE)),
+    ("person.killed", "killed", Style::Mark("#7a1020", CROSS)),
+    ("person.captured", "captured", Style::Mark("#6b4c9a", SQUARE)),
+    ("vehicle.arrived", "arrived", Style::Mark("#12853c", SQUARE)),
+    ("vehicle.released", "released", Style::Mark("#e09b00", DIAMOND)),
+    ("vehicle.immobilised", "immobilised", Style::Mark("#666666", CROSS)),
+    ("vehicle.collided", "collision", Style::Mark("#d0021b", TRIANGLE)),
+    ("vehicle.destroyed", "destroyed", Style::Mark("#000000", CROSS)),
+    ("person.revived", "revived", Style::Mark("#12853c", CROSS)),
+    ("person.freed", "freed", Style::Mark("#00898a", CROSS)),
+    ("cargo.looted", "looted", Style::Mark("#8a5a00", SQUARE)),
+];
+
+#[derive(Default)]
+pub(super) struct Events {
+    marks: Vec<(&'static str, Vec2)>,
+    /// The turns of the round, in words, with the seconds and the place of each.
+    story: Vec<(f64, String, Vec2)>,
+    last_sighting: Option<f64>,
+}
+
+impl Events {
+    pub fn note(&mut self, entry: &JournalEntry, simulation: &Simulation) {
+        let kind = MARKS.iter().map(|mark| mark.0).find(|&kind| kind == entry.kind());
+        self.marks.extend(kind.and_then(|kind| Some((kind, scene(entry, simulation)?))));
+        if let Some((words, at)) =
+            self.tell(entry, simulation).and_then(|it| Some((it, scene(entry, simulation)?)))
+        {
+            self.story.push((entry.seconds(), words, at));
+        }
+    }
+
+    fn tell(&mut self, entry: &JournalEntry, simulation: &Simulation) -> Option<String> {
+        let (who, objective) =
+            (entry.text("who").unwrap_or_default(), entry.text("objective").unwrap_or_default());
+        match entry.kind() {
+            "objective.done" => Some(format!("{objective} done")),
+            "objective.taken" => Some(format!("{objective} taken")),
+            "round.helicopter" => Some("helicopter lands".to_owned()),
+            "person.seen" => {
+                let last = self.last_sighting.replace(entry.seconds());
+                last.is_none_or(|last| entry.seconds() - last >= UNSEEN_S)
+                    .then(|| format!("{who} seen"))
+            }
+            "person.killed" | "person.captured" | "person.freed"
+                if probe::is_escapee(simulation, who) =>
+            {
+                Some(format!("{who} {}", entry.kind().strip_prefix("person.")?))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        for (kind, name, style) in MARKS {
+            let mut merged: Vec<(Vec2, usize)> = Vec::new();
+            for &(_, at) in self.marks.iter().filter(|mark| mark.0 == kind && canvas.shows(mark.1))
+            {
+                match merged.iter_mut().find(|it| it.0.distance(at) * canvas.px_per_m < MERGED_PX) {
+                    Some((_, count)) => *count += 1,
+                    None => merged.push((at, 1)),
+                }
+            }
+            merged.into_iter().for_each(|(at, count)| canvas.pin(name, style, at, count));
+        }
+        let shown: Vec<_> =
+            self.story.iter().filter(|it| canvas.shows(it.2)).take(MOST_TOLD).collect();
+        for (seconds, words, at) in shown {
+            canvas.call_out(
+                *at,
+                format!("{}:{:02} {words:.24}", *seconds as u64 / 60, *seconds as u64 % 60),
+            );
+        }
+    }
+}
+
+/// Where an event happened. For a message that is where its group was.
+fn scene(entry: &JournalEntry, simulation: &Simulation) -> Option<Vec2> {
+    let figure = |field| Some(entry.get(field)?.as_f64()? as f32);
+    let body =
+        || ["who", "from", "to"].into_iter().find_map(|field| simulation.body(entry.text(field)?));
+    let plan_view = |[x, _, z]: [f32; 3]| Vec2::new(x, z);
+    figure("x").zip(figure("z")).map(Vec2::from).or_else(|| Some(plan_view(body()?.position)))
+}
