@@ -2,9 +2,11 @@
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod allocation;
+mod authoring;
 mod bad_input;
 mod beliefs;
 mod bench;
+mod bots;
 mod cargo;
 mod chaos;
 mod command_line;
@@ -12,6 +14,7 @@ mod compatibility;
 mod coping;
 mod crowd;
 mod dismount;
+mod doctrine;
 mod driving;
 mod eyes;
 mod fairness;
@@ -31,6 +34,7 @@ mod intercept;
 mod invariants;
 mod island;
 mod migrations;
+mod objectives;
 mod output_files;
 mod parsers;
 mod pool_property;
@@ -43,6 +47,7 @@ mod roadblock;
 mod round;
 mod saves;
 mod script;
+mod script_logic;
 mod search;
 mod server_admin;
 mod server_data;

@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::net::{TcpStream, UdpSocket};
 
-use dragnet::{Control, Join, PlayerControl, PlayerRequest, ServerClock, Stance};
+use dragnet::{
+    Control, Join, Mission, ObjectiveState, PlayerControl, PlayerRequest, ServerClock, Stance,
+};
 use serde_json::Value;
 
-use crate::support::{Client, DISPATCH, Served, Shell, TOKEN, eventually};
+use crate::support::{Client, DISPATCH, Play, Served, Shell, TOKEN, eventually};
 
 /// The crews take minutes to board, so the convoy waits beside the players' start.
 fn waiting_convoy() -> Shell {
@@ -243,4 +245,26 @@ fn a_player_is_sent_an_enemy_only_once_he_could_see_him() {
     until("she sees only the other", [&mut anna], |[anna]| {
         anna.sees("far/operator").is_some() && anna.sees("near/operator").is_none()
     });
+}
+
+#[test]
+fn a_player_is_told_his_objectives_and_his_own_messages_and_sees_the_helicopter_come_and_go() {
+    let fields = r#"player_start: Xz(0, 0), objectives: [
+        (name: "ride", text: "Wave", at: [Xz(200, 0)], radius: 300, opens_in: 1, helicopter: true, flight_path: [Xz(201, 0)]),
+        (name: "exit", at: [Xz(900, 0), Xz(-900, 0)], pick: true, after: ["never"]),
+        (name: "never", at: [Xz(0, 500)])],"#;
+    let lines = r#"(when: At(0), then: Do([Say(text: "all"), Say(text: "hers", to: "anna"), Say(text: "his", to: "ben")]))"#;
+    let shell = Shell::new();
+    let server = Served::start(shell.write("s.ron", Play::text(fields, lines)).folder(), "s.ron");
+    let mut anna = Client::join(&Join::player(&server.url, "anna"));
+    let mission = |client: &Client| client.app.world().resource::<Mission>().0.clone();
+    until("it has landed, and she has waved", [&mut anna], |[anna]| {
+        let first = mission(anna).objectives.first().map(|it| it.state);
+        first == Some(ObjectiveState::Done) && anna.sees("helicopter").is_some()
+    });
+    let told = mission(&anna);
+    assert_eq!(Vec::from_iter(told.messages.iter().map(|it| it.text.as_str())), ["all", "hers"]);
+    assert_eq!((told.objectives[0].text.as_str(), told.objectives[1].places.len()), ("Wave", 2));
+    assert_eq!((told.team[0].name.as_str(), told.team[0].rounds), ("anna", Some(120)));
+    until("it has gone", [&mut anna], |[anna]| anna.sees("helicopter").is_none());
 }

@@ -25,10 +25,23 @@ fn export() -> String {
 #[test]
 fn every_command_of_the_tutorial_passes() {
     let shell = Shell::new();
-    shell.write("town.osm", export()).write("ambush.ron", blocks("ron").next().unwrap());
     let commands =
         blocks("sh").flat_map(str::lines).filter_map(|line| line.strip_prefix("dragnet "));
-    let printed: Vec<String> = commands.map(|command| shell.passes(command)).collect();
-    assert!(printed.len() == 6 && printed[4].starts_with("PASS ambush"), "{printed:?}");
-    assert!(shell.read("ambush.svg").contains("fired from"));
+    shell.write("town.osm", export());
+    let mut printed = Vec::new();
+    for command in commands {
+        if command.starts_with("check") {
+            let (call, book) = (r#"(name: "call","#, blocks("ron").next().unwrap());
+            let edited = format!(r#"{book}{call} after: ["codes"],"#);
+            shell.write("mission.ron", shell.read("mission.ron").replacen(call, &edited, 1));
+        }
+        match command.split_once(" > ") {
+            Some((command, file)) => _ = shell.write(file, shell.passes(command)),
+            None => printed.push(shell.passes(command)),
+        }
+    }
+    assert!(printed.len() == 5 && printed[1].starts_with("PASS town"), "{printed:?}");
+    assert!(
+        shell.read("round.svg").contains("radio_a") && shell.read("mission.ron").contains("codes")
+    );
 }

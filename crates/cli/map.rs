@@ -141,8 +141,14 @@ fn describe(map: &Map, name: &Path) -> String {
             .iter()
             .map(|(name, at)| format!("place {name:?} at Xz({:.0}, {:.0})", at.x, at.y)),
     );
-    let village =
-        |it: &Label| format!("village {:?} at Xz({:.0}, {:.0})", it.name, it.at.x, it.at.y);
+    let village = |it: &Label| {
+        format!(
+            "village {:?} at Xz({:.0}, {:.0})",
+            it.name,
+            it.at.x.round() + 0.0,
+            it.at.y.round() + 0.0
+        )
+    };
     lines.extend(map.labels().iter().map(village));
     lines.extend((!map.credit().is_empty()).then(|| map.credit().replace(char::is_control, " ")));
     lines.join("\n  ")

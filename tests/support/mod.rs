@@ -2,6 +2,7 @@
 
 mod desk;
 mod maps;
+mod play;
 mod rig;
 mod seeded;
 mod served;
@@ -10,6 +11,7 @@ mod snapshot;
 
 pub use desk::Desk;
 pub use maps::{flat, river_with_a_bridge, road, straight_road, walled, wood_in_the_east};
+pub use play::{Play, at_once};
 pub use rig::{DISPATCH, Rig, authored, supply};
 pub use seeded::seeded;
 pub use served::{Client, Served, TOKEN, eventually};

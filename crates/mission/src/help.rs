@@ -2,6 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use dragnet_combat::Engaging;
 use dragnet_core::{Event, Label, Log, RegisterState, Sense, StableId, Ticks};
 use dragnet_forces::{Forces, OnFoot, Person, Roster, WoundRules, is_serving, locate, revive};
 use dragnet_view::Life;
@@ -34,7 +35,7 @@ type Patient<'a> = (&'a StableId, Entity, &'a Person, &'a Life, &'a Label, Optio
 
 fn help_comrades(
     people: Query<Patient>,
-    roster: Roster,
+    (roster, aiming): (Roster, Query<(), With<Engaging>>),
     (mission, objectives): (Res<Mission>, Res<Objectives>),
     (rules, wounds): (Res<RoundRules>, Res<WoundRules>),
     (mut log, mut commands): (Log, Commands),
@@ -52,7 +53,8 @@ fn help_comrades(
             None => (is_down(life) && rules.help_time.0 > 0.0).then_some(rules.help_time),
         };
         let at = locate(&roster, patient).unwrap_or_default().0;
-        let Some((time, by)) = time.and_then(|time| Some((time, helper(&people, &roster, at)?)))
+        let Some((time, by)) =
+            time.and_then(|time| Some((time, helper(&people, (&roster, &aiming), at)?)))
         else {
             commands.entity(patient).remove::<Helped>();
             continue;
@@ -74,11 +76,17 @@ fn help_comrades(
     }
 }
 
-/// The name of the first escapee who is up and beside a point, unless a soldier is too.
-fn helper<'a>(people: &'a Query<Patient>, roster: &Roster, at: Vec3) -> Option<&'a str> {
+/// The name of the first escapee who is up, beside a point and not firing, unless a soldier is there too.
+fn helper<'a>(
+    people: &'a Query<Patient>,
+    (roster, aiming): (&Roster, &Query<(), With<Engaging>>),
+    at: Vec3,
+) -> Option<&'a str> {
     let is_within =
         |person, reach| roster.read::<OnFoot>(person).is_some_and(|it| it.at.distance(at) <= reach);
-    let comrades = people.iter().filter(|it| it.2.character.is_none() && *it.3 == Life::Active);
+    let comrades = people
+        .iter()
+        .filter(|it| it.2.character.is_none() && *it.3 == Life::Active && !aiming.contains(it.1));
     let (.., Label(name), _) =
         comrades.filter(|it| is_within(it.1, REACH_M)).min_by_key(|it| it.0)?;
     let mut soldiers =

@@ -83,6 +83,13 @@ impl Objectives {
         mission.objectives.iter().zip(&self.0)
     }
 
+    /// When the next helicopter that is on its way lands.
+    pub fn next_landing(&self, mission: &Mission) -> Option<Ticks> {
+        let flights =
+            self.of(mission).filter(|it| it.0.helicopter.is_some() && it.1.state == State::Opening);
+        flights.filter_map(|(_, progress)| progress.opens).min()
+    }
+
     /// The objective that is yet to free someone.
     pub fn captivity<'a>(
         &'a self,

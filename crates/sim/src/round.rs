@@ -5,25 +5,21 @@ use std::collections::BTreeMap;
 use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
 use dragnet_forces::{Books, Inventory, Person, Stock};
-use dragnet_mission::{Counters, Mission, Round, mission_status};
+use dragnet_mission::{Counters, Objectives, Round, mission_status};
 use dragnet_view::{RoundStatus, RoundStatusFields, Stage};
 
 pub(crate) fn status(world: &World) -> RoundStatus {
     let (round, mission) = (world.resource::<Round>(), mission_status(world));
-    let objectives = world.resource::<Mission>().objectives.iter();
-    let flown: Vec<_> =
-        objectives.filter(|it| it.helicopter.is_some()).map(|it| &it.name).collect();
-    let flights = mission.objectives.iter().filter(|it| flown.contains(&&it.name));
+    let landing = world.resource::<Objectives>().next_landing(world.resource());
     let escapees = world.each::<Person>().filter(|(_, person)| person.character.is_none());
     let stock =
         |(entity, stock): (Entity, &Stock)| Some((stock.base.clone(), items(world.get(entity)?)));
     RoundStatusFields {
         stage: round.stage,
         time_left: mission.time_left,
-        helicopter_in: flights
-            .filter_map(|it| it.opens_in)
-            .next()
-            .filter(|_| round.stage == Stage::Called),
+        helicopter_in: landing
+            .filter(|_| round.stage == Stage::Called)
+            .map(|it| (it - world.now()).seconds()),
         escapees: escapees
             .filter_map(|(it, _)| Some((world.label_of(it).to_owned(), *world.get(it)?)))
             .collect(),

@@ -19,11 +19,13 @@ use crate::trip::pull_up;
 use crate::{RoundRules, drive_to};
 
 /// A car is worth it for a goal that is this far off, if it stands within that.
-const WORTHWHILE_M: f32 = 900.0;
+const WORTHWHILE_M: f32 = 1500.0;
 const NEARBY_M: f32 = 150.0;
-/// They get out this far from their goal, where guards will not hear the engine, or that near an enemy.
+/// They get out this far from their goal, where guards will not hear the engine.
 const SHORT_OF_M: f32 = 400.0;
+/// They stop for an enemy who is ahead and further than this. Past a nearer one they drive on, if they can.
 const ENEMY_M: f32 = 150.0;
+const AHEAD_COSINE: f32 = 0.7;
 /// The driver waits this long for the others. Anyone gets out of a car that has stood for that long.
 const GATHERING: Seconds = Seconds(30.0);
 const STUCK: Seconds = Seconds(45.0);
@@ -100,8 +102,15 @@ impl Bot {
         let driver =
             driver_of(world, car).filter(|&it| is_active(world, it) && is_escapee(world, it));
         let to = goal.map(|goal| goal.at.xz()).filter(|to| to.distance(senses.at()) > SHORT_OF_M);
-        let is_stopped_by_enemy =
-            senses.threat.is_some_and(|it| it.distance(senses.at()) < ENEMY_M);
+        let heading = locate(world, car).unwrap_or_default().1;
+        let is_stopped_by_enemy = senses.threat.map(|it| it - senses.at()).is_some_and(|towards| {
+            let is_ahead = towards.normalize_or_zero().dot(heading) > AHEAD_COSINE;
+            if is_stopped(world, car) {
+                towards.length() < ENEMY_M
+            } else {
+                is_ahead && towards.length() > ENEMY_M
+            }
+        });
         let mut is_over = driver.is_none()
             || to.is_none()
             || world.get(car) != Some(&Condition::Sound)

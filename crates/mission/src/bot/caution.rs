@@ -1,12 +1,11 @@
 //! How a bot meets an enemy whom he need not fight. He judges by the same model of sight as the enemy's eyes.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{SimWorld, StableId};
-use dragnet_forces::{FieldRules, locate};
+use dragnet_core::SimWorld;
+use dragnet_forces::FieldRules;
 use dragnet_map::{Appearance, Cover};
-use dragnet_perception::{Sight, eye_height, top_of};
-use dragnet_view::Stance;
-use glam::{Vec2, Vec3};
+use dragnet_perception::Sight;
+use glam::Vec2;
 
 use super::senses::Senses;
 use crate::RoundRules;
@@ -16,7 +15,6 @@ const MARGIN: f32 = 1.15;
 const MARGIN_M: f32 = 15.0;
 /// Someone who has been noticed is still seen from twice as far, and he cannot tell whether he has been.
 const LYING_MARGIN: f32 = 1.5;
-const CHEST_SHARE: f32 = 0.7;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Caution {
@@ -51,19 +49,6 @@ impl Caution {
             Self::Run(threat)
         }
     }
-}
-
-/// The lowest from which he still has a line to his target's chest.
-pub(super) fn firing_stance(world: &World, person: Entity, target: Option<StableId>) -> Stance {
-    let has_line = |&stance: &Stance| {
-        let (foot, target) = (locate(world, person)?.0, world.entity_of(target?)?);
-        let chest = locate(world, target)?.0.lerp(top_of(world, target)?, CHEST_SHARE);
-        Some(Sight::of(world).is_clear(foot + Vec3::Y * eye_height(stance) * CHEST_SHARE, chest))
-    };
-    [Stance::Prone, Stance::Crouched]
-        .into_iter()
-        .find(|it| has_line(it) == Some(true))
-        .unwrap_or_default()
 }
 
 /// How far off he must be not to be seen, in this light and cover.

@@ -22,13 +22,15 @@ pub(super) fn is_beside(senses: &Senses, at: Vec3) -> bool {
     senses.at().distance(at.xz()) <= BESIDE_M
 }
 
-/// Where the nearest comrade is who can be revived or freed. He gives up one whom he went to and could not help.
+/// The nearest comrade who can be revived or freed, and where he is. He gives up one whom he went to and could not help.
 pub(super) fn comrade_to_help(
     world: &World,
     senses: &Senses,
     team: &[Entity],
     (has_tried, searched): (bool, &mut Vec<StableId>),
-) -> Option<Vec3> {
+) -> Option<(StableId, Vec3)> {
+    searched
+        .retain(|&id| world.entity_of(id).is_none_or(|it| world.get(it) != Some(&Life::Active)));
     let is_possible = world.resource::<RoundRules>().help_time.0 > 0.0;
     let in_need = team.iter().filter(|_| is_possible).filter_map(|&comrade| {
         matches!(world.get(comrade)?, Life::Unconscious | Life::Captured).then_some(())?;
@@ -46,7 +48,7 @@ pub(super) fn comrade_to_help(
         searched.push(id);
         return None;
     }
-    Some(at)
+    Some((id, at))
 }
 
 /// The nearest body, truck or store in sight that has ammunition, for one who has little or none.

@@ -4,6 +4,7 @@
 mod car;
 mod caution;
 mod errands;
+mod fighting;
 mod goal;
 mod senses;
 mod way;
@@ -12,13 +13,13 @@ use std::collections::BTreeSet;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_combat::{FireMasked, has_fired_within, pick_target, weapon_range};
+use dragnet_combat::weapon_range;
 use dragnet_core::{
     FieldSystems, RandomStreams, RegisterState, Seconds, Sense, SimWorld, StableId, Ticks,
 };
 use dragnet_forces::{FieldRules, OnFoot, Person, SeatedIn, is_active, is_serving, take_stance};
 use dragnet_movement::{Walking, halt, walk_to, walk_up_to};
-use dragnet_perception::{Sight, is_glance_tick};
+use dragnet_perception::is_glance_tick;
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3Swizzles};
 use rand::RngExt;
@@ -31,16 +32,10 @@ use self::senses::{Senses, sense};
 use self::way::Way;
 use crate::{RoundRules, scavenge};
 
-/// He fights an enemy who is this near, or who is that near the place that he must get to.
-const CORNERED_M: f32 = 80.0;
+/// An enemy who is this near the place that he must get to is guarding it.
 const GUARDING_M: f32 = 150.0;
-/// One who keeps low holds his fire on a guard until he is this near.
-const STALKING_M: f32 = 110.0;
-/// He stays put this long after the last enemy.
-const LULL: Seconds = Seconds(4.0);
-/// After aiming for this long without a clear shot he goes on his way, until that long is up.
-const STALEMATE: Seconds = Seconds(15.0);
-const BREAKING_OFF: Seconds = Seconds(45.0);
+/// He lets a comrade who is this near go on first.
+const SPACING_M: f32 = 4.0;
 /// He waits for a comrade who is on his way, and between these many metres further from the goal.
 const STRAGGLING_M: std::ops::Range<f32> = 40.0..500.0;
 const HIDING_S: std::ops::Range<f64> = 20.0..45.0;
@@ -50,7 +45,7 @@ const PATIENCE: u8 = 3;
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Bot>("bot").insert_state_resource("escape_plan", EscapePlan(None));
     app.add_systems(Sense, think.run_if(is_glance_tick).in_set(FieldSystems::Bots));
-    app.add_observer(step_aside);
+    app.add_observer(fighting::step_aside);
 }
 
 /// What the bots agreed before they broke out: how far to each side of the straight line to bear,
@@ -65,7 +60,7 @@ pub struct Bot {
     doing: Doing,
     way: Way,
     hid_from_guards: u8,
-    /// What he has been to for ammunition or for a ride.
+    /// What he has been to for ammunition or for a ride, and comrades whom he has given up.
     searched: Vec<StableId>,
     /// Since when he has been aiming without a shot.
     aiming_since: Option<Ticks>,
@@ -86,7 +81,7 @@ enum Doing {
     LyingLow {
         until: Ticks,
     },
-    Helping,
+    Helping(StableId),
     Riding(Ride),
 }
 
@@ -98,7 +93,7 @@ impl Bot {
             Doing::Hiding { .. } | Doing::LyingLow { .. } => Some("hiding"),
             Doing::Fighting { .. } => Some("fighting"),
             Doing::Looting => Some("looting"),
-            Doing::Helping => Some("helping"),
+            Doing::Helping(_) => Some("helping"),
         }
     }
 }
@@ -109,12 +104,6 @@ pub fn make_bot(world: &mut World, person: Entity) {
         world.insert_resource(EscapePlan(Some(draws.map(|draw| 2.0 * draw - 1.0))));
     }
     world.entity_mut(person).insert(Bot::default());
-}
-
-fn step_aside(masked: On<FireMasked>, bots: Query<&Bot>, mut commands: Commands) {
-    if bots.contains(masked.shooter) {
-        masked.step_aside(&mut commands);
-    }
 }
 
 fn think(
@@ -149,14 +138,17 @@ fn take_up(world: &mut World, person: Entity, stance: Stance) {
     }
 }
 
-/// Whether he should let another bot catch up.
-fn is_ahead(world: &World, senses: &Senses, goal: &Goal, team: &[Entity]) -> bool {
+/// Whether he should let another bot catch up, or get a few steps ahead.
+fn should_wait(world: &World, senses: &Senses, goal: &Goal, team: &[Entity]) -> bool {
     let left = |at: Vec2| at.distance(goal.at.xz());
     let is_straggling = |&comrade: &Entity| {
         let is_coming = world.get::<Bot>(comrade).is_some_and(|it| it.doing == Doing::Travelling)
             && world.get::<Walking>(comrade).is_some();
         let body = world.get::<OnFoot>(comrade).filter(|_| is_coming);
-        body.is_some_and(|it| STRAGGLING_M.contains(&(left(it.at.xz()) - left(senses.at()))))
+        body.is_some_and(|it| {
+            let is_underfoot = it.at.xz().distance(senses.at()) < SPACING_M;
+            is_underfoot || STRAGGLING_M.contains(&(left(it.at.xz()) - left(senses.at())))
+        })
     };
     world.resource::<RoundRules>().bots_talk
         && senses.threat.is_none()
@@ -174,7 +166,7 @@ impl Bot {
             .threat
             .zip(goal.as_ref())
             .is_some_and(|(enemy, goal)| enemy.distance(goal.at.xz()) < GUARDING_M);
-        let is_stalemate = self.is_stalemate(world, person);
+        let is_stalemate = self.is_stalemate(world, senses);
         if !is_stalemate && self.fight(world, senses, goal.as_ref(), is_guard) {
             return;
         }
@@ -225,55 +217,16 @@ impl Bot {
         }
     }
 
-    fn is_stalemate(&mut self, world: &World, person: Entity) -> bool {
-        let aimed_for = self.aiming_since.map_or(Ticks(0), |since| world.now() - since);
-        let has_lost_sight =
-            aimed_for < STALEMATE.ticks() && !matches!(self.doing, Doing::Fighting { .. });
-        if has_lost_sight
-            || aimed_for >= BREAKING_OFF.ticks()
-            || has_fired_within(world, person, LULL.ticks())
-        {
-            self.aiming_since = None;
-        }
-        self.aiming_since.is_some() && aimed_for >= STALEMATE.ticks()
-    }
-
-    /// Says whether he has taken aim at anyone.
-    fn fight(
-        &mut self,
-        world: &mut World,
-        senses: &Senses,
-        goal: Option<&Goal>,
-        is_guard: bool,
-    ) -> bool {
-        let (person, now) = (senses.eyes.person, world.now());
-        let away = senses.threat.map_or(f32::MAX, |threat| threat.distance(senses.at()));
-        let is_stalking = world.resource::<RoundRules>().bots_keep_low && away > STALKING_M;
-        let must_fight = senses.is_in_a_fight || away < CORNERED_M || (is_guard && !is_stalking);
-        let enemies = senses.seen.iter().copied().filter(|_| must_fight);
-        let targets: Vec<StableId> = enemies.chain(goal.and_then(|goal| goal.quarry)).collect();
-        let scene = (&*world, Sight::of(world), now);
-        let Some(engaging) = pick_target(scene, senses.eyes, world.get(person), &targets) else {
-            return false;
-        };
-        world.entity_mut(person).insert(engaging);
-        if world.get::<SeatedIn>(person).is_none() {
-            if !matches!(self.doing, Doing::Fighting { .. }) {
-                halt(world, person);
-            }
-            take_up(world, person, caution::firing_stance(world, person, engaging.target()));
-            self.doing = Doing::Fighting { until: now + LULL.ticks() };
-            self.aiming_since.get_or_insert(now);
-        }
-        true
-    }
-
     /// Runs to a spot out of the threat's sight, or else lies flat where he is.
     fn hide(&mut self, world: &mut World, person: Entity, (at, threat): (Vec2, Vec2), runs: bool) {
         let name = format!("bot/{}", world.label_of(person));
         let wait = world.resource_mut::<RandomStreams>().stream(&name).random_range(HIDING_S);
         let until = world.now() + Seconds(wait).ticks();
         self.way.avoid(threat, world.now());
+        // Or he would go back and forth for ever.
+        if let Doing::Helping(comrade) = self.doing {
+            self.searched.push(comrade);
+        }
         if runs {
             let (spot, pace) =
                 (way::hiding_place(world, at, threat), world.resource::<FieldRules>().run_speed);
@@ -299,7 +252,7 @@ impl Bot {
         let is_walking = world.get::<Walking>(person).is_some();
         let doing = self.doing;
         match doing {
-            Doing::Looting | Doing::Helping if is_walking => return true,
+            Doing::Looting | Doing::Helping(_) if is_walking => return true,
             Doing::Looting => {
                 scavenge(world, person).ok();
                 self.doing = Doing::Travelling;
@@ -308,10 +261,10 @@ impl Bot {
             Doing::Riding(ride) if self.go_to_car(world, senses, ride) => return true,
             _ => {}
         }
-        let was_helping = std::mem::take(&mut self.doing) == Doing::Helping;
+        let was_helping = matches!(std::mem::take(&mut self.doing), Doing::Helping(_));
         let errand =
             errands::comrade_to_help(world, senses, team, (was_helping, &mut self.searched))
-                .map(|at| (Doing::Helping, at))
+                .map(|(id, at)| (Doing::Helping(id), at))
                 .or_else(|| {
                     Some((Doing::Looting, errands::loot(world, senses, &mut self.searched)?))
                 })
@@ -326,7 +279,9 @@ impl Bot {
     }
 
     fn travel(&mut self, world: &mut World, senses: &Senses, goal: Option<&Goal>, team: &[Entity]) {
-        let Some(goal) = goal.filter(|goal| !is_ahead(world, senses, goal, team)) else { return };
+        let Some(goal) = goal.filter(|goal| !should_wait(world, senses, goal, team)) else {
+            return;
+        };
         let (person, pace) = (senses.eyes.person, world.resource::<RoundRules>().bot_speed);
         let lean = world.resource::<EscapePlan>().0.unwrap_or_default()[goal.objective % 2];
         match self.way.next(world, senses.at(), goal, lean) {

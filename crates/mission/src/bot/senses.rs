@@ -1,7 +1,7 @@
 //! What each bot knows of the enemy at this moment.
 
 use bevy_ecs::prelude::*;
-use dragnet_combat::{ShotAt, has_fired_within};
+use dragnet_combat::{Engaging, ShotAt, has_fired_within};
 use dragnet_core::{Seconds, SimWorld, StableId};
 use dragnet_forces::{SeatedIn, carrier_of, locate};
 use dragnet_movement::Walking;
@@ -53,9 +53,11 @@ pub(super) fn sense(world: &World, bots: &[Entity], soldiers: &[Entity]) -> Vec<
     };
     let enemies: Vec<Enemy> = soldiers.iter().filter_map(describe).collect();
     let look = |&bot: &Entity| {
-        // On the move he looks where he is going, and at rest all about him.
+        // On the move he looks where he is going, and at rest or in a fight all about him.
         let eyes = Eyes::of(world, bot)?;
-        let eyes = if world.get::<Walking>(bot).is_some() { eyes } else { eyes.all_round() };
+        let is_travelling =
+            world.get::<Walking>(bot).is_some() && world.get::<Engaging>(bot).is_none();
+        let eyes = if is_travelling { eyes } else { eyes.all_round() };
         let seen = enemies.iter().filter(|it| eyes.see(sight, it.at, it.range));
         Some((eyes, seen.collect::<Vec<_>>()))
     };

@@ -16,6 +16,8 @@ const FOOTER_PX: f32 = 44.0;
 const LEGEND_PX: f32 = 250.0;
 /// The room that a pin takes.
 const PIN_PX: f32 = 15.0;
+/// So many pins within so many pixels leave no room for a remark.
+const CROWD: (usize, f32) = (4, 70.0);
 const LEGEND_ROW_PX: f32 = 21.0;
 const LABEL_SIZE_PX: Vec2 = Vec2::new(7.6, 15.0);
 pub(super) const INK: &str = "#1d232a";
@@ -51,6 +53,8 @@ pub(super) struct Canvas {
     pins: Vec<Vec2>,
     /// The words of each call-out, in the order of their numbers.
     story: Vec<String>,
+    /// Labels that are written last, and only where the picture is not crowded.
+    remarks: Vec<(Vec2, String)>,
 }
 
 impl Canvas {
@@ -66,6 +70,7 @@ impl Canvas {
             legend: Vec::new(),
             pins: Vec::new(),
             story: Vec::new(),
+            remarks: Vec::new(),
         }
     }
 
@@ -132,6 +137,10 @@ impl Canvas {
         self.labels.append(numbered(spot, self.story.len()));
     }
 
+    pub fn remark(&mut self, at: Vec2, words: String) {
+        self.remarks.push((at, words));
+    }
+
     /// Small print, by its upper left corner in pixels.
     pub fn note(&mut self, corner: Vec2, words: &str) {
         self.label_boxes
@@ -149,7 +158,12 @@ impl Canvas {
         };
         let is_free = |spot: &Vec2| {
             let is_inside = spot.min_element().min((corner - *spot).min_element()) >= PIN_PX / 2.0;
-            is_inside && self.pins.iter().all(|pin| pin.distance(*spot) >= PIN_PX)
+            let is_on_label =
+                |&(low, high): &(Vec2, Vec2)| spot.clamp(low, high).distance(*spot) < PIN_PX / 2.0;
+            // One that marks its own point may touch that point's label.
+            (*spot == anchor || !self.label_boxes.iter().any(is_on_label))
+                && is_inside
+                && self.pins.iter().all(|pin| pin.distance(*spot) >= PIN_PX)
         };
         let spot = (least_ring..6).flat_map(ring).find(is_free).unwrap_or(anchor);
         if spot != anchor {
@@ -157,6 +171,7 @@ impl Canvas {
             self.add(shape(Style::Line(INK, 0.5), thread));
         }
         self.pins.push(spot);
+        self.label_boxes.push((spot - PIN_PX / 2.5, spot + PIN_PX / 2.5));
         spot
     }
 
@@ -187,7 +202,17 @@ impl Canvas {
         }
     }
 
-    pub fn write(self, out: impl Write, [title, subtitle, credit]: [&str; 3]) -> io::Result<()> {
+    pub fn write(
+        mut self,
+        out: impl Write,
+        [title, subtitle, credit]: [&str; 3],
+    ) -> io::Result<()> {
+        for (at, words) in std::mem::take(&mut self.remarks) {
+            let near = self.pins.iter().filter(|pin| pin.distance(self.px(at)) < CROWD.1);
+            if near.count() < CROWD.0 {
+                self.label(at, &words);
+            }
+        }
         let frame = self.px(self.max).round();
         let body = Vec2::new(
             frame.x.max(LONG_SIDE_PX / 2.0),

@@ -12,6 +12,16 @@ const MOST_TOLD: usize = 24;
 /// A sighting is told only after so long with none.
 const UNSEEN_S: f64 = 120.0;
 
+/// There are many of these, so they stay where they are, under the rest.
+const COMMON: [&str; 6] = [
+    "unit.arrived",
+    "team.reboarded",
+    "weapon.fired",
+    "team.dismounted",
+    "radio.lost",
+    "belief.new",
+];
+
 /// The events that are marked: kind, name in the legend, and look.
 const MARKS: [(&str, &str, Style); 22] = [
     ("unit.arrived", "unit arrived", Style::Mark("#5b2a86", DIAMOND)),
@@ -88,7 +98,12 @@ impl Events {
                     None => merged.push((at, 1)),
                 }
             }
-            merged.into_iter().for_each(|(at, count)| canvas.pin(name, style, at, count));
+            for (at, count) in merged {
+                match COMMON.contains(&kind) {
+                    true => canvas.draw(name, style, [[at]]),
+                    false => canvas.pin(name, style, at, count),
+                }
+            }
         }
         let shown: Vec<_> =
             self.story.iter().filter(|it| canvas.shows(it.2)).take(MOST_TOLD).collect();

@@ -72,7 +72,7 @@ pub(super) fn draw_tasks(canvas: &mut Canvas, hq: &HqView, seconds: f64) {
         canvas.draw("", Style::Line(TASK_COLOUR, 0.7), [[unit.at.into(), at]]);
         canvas.draw(&format!("task at {seconds:.0} s"), Style::Mark(TASK_COLOUR, CROSS), [[at]]);
         if tasks.len() <= MAX_LABELLED_TASKS {
-            canvas.label(at, &format!("{}: {}", unit.name, task.why.replace('_', " ")));
+            canvas.remark(at, format!("{}: {}", unit.name, task.why.replace('_', " ")));
         }
     }
 }
@@ -85,7 +85,7 @@ pub(super) fn draw_beliefs(canvas: &mut Canvas, hq: &HqView) {
         canvas.draw("", Style::Mark("#d0021b", DOT), [[at]]);
         if hq.beliefs.len() <= MAX_LABELLED_BELIEFS {
             let (age, sure) = (belief.age, belief.confidence * 100.0);
-            canvas.label(at, &format!("reported {age:.0} s ago, {sure:.0}% sure"));
+            canvas.remark(at, format!("reported {age:.0} s ago, {sure:.0}% sure"));
         }
     }
 }

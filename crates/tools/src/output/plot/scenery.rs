@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use dragnet_map::{Link, Map, Mast, RoadClass};
-use dragnet_sim::Objective;
+use dragnet_sim::{Objective, Setup};
 use glam::Vec2;
 
 use super::canvas::{Canvas, DOT, INK, Style, TRIANGLE};
@@ -46,20 +46,22 @@ pub(super) fn draw_map(canvas: &mut Canvas, map: &Map) -> io::Result<()> {
         canvas.draw(name, style, links.map(|(index, _)| network.line(index).points()));
     }
     draw_grid(canvas);
+    canvas.draw(
+        "village",
+        Style::Mark("#6c655c", "M-3-3h6v6h-6z"),
+        map.labels().iter().map(|it| [it.at]),
+    );
     map.labels().iter().for_each(|label| canvas.label(label.at, &label.name));
     Ok(())
 }
 
 /// A site that is a named place has its label from that.
-pub(super) fn draw_objectives(
-    canvas: &mut Canvas,
-    objectives: &[Objective],
-    places: &BTreeMap<String, Vec2>,
-) {
+pub(super) fn draw_objectives(canvas: &mut Canvas, objectives: &[Objective], setup: &Setup) {
     const RING: &str = "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0-20 0m3 0a7 7 0 1 1 14 0a7 7 0 1 1-14 0";
     for site in objectives.iter().flat_map(|it| it.sites.iter().chain(it.destinations())) {
         canvas.draw("objective", Style::Mark("#00898a", RING), [[site.at]]);
-        if places.get(&site.name) != Some(&site.at) {
+        if setup.places.get(&site.name).copied().or(setup.map.village(&site.name)) != Some(site.at)
+        {
             canvas.label(site.at, &site.name);
         }
     }

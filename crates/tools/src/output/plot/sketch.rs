@@ -156,7 +156,7 @@ impl Sketch {
         let flights =
             self.tracks.iter().filter(|it| it.0.starts_with(AIRCRAFT)).flat_map(|it| it.1);
         canvas.draw("track of helicopter", Style::Line("#00898a", 1.0), flights);
-        draw_objectives(&mut canvas, &setup.mission().objectives, &setup.places);
+        draw_objectives(&mut canvas, &setup.mission().objectives, setup);
         draw_landmarks(&mut canvas, &setup.places, &setup.masts);
         self.events.draw(&mut canvas);
         canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
@@ -202,7 +202,7 @@ impl Sketch {
             {
                 let order = unit.order.as_ref().map(|order| format!(": {}", order.kind));
                 canvas.draw("unit, at the end", Style::Mark(UNIT_COLOUR, DOT), [[at]]);
-                canvas.label(at, &format!("{}{}", unit.name, order.unwrap_or_default()));
+                canvas.remark(at, format!("{}{}", unit.name, order.unwrap_or_default()));
             }
         }
     }
@@ -230,7 +230,7 @@ impl Sketch {
                 );
                 if let Some(&end) = track.last().and_then(|stretch| stretch.last()) {
                     canvas.draw(&format!("{kind}, at the end"), Style::Mark(colour, DOT), [[end]]);
-                    canvas.label(end, name);
+                    canvas.remark(end, name.to_owned());
                 }
             }
         }
