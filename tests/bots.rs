@@ -114,3 +114,9 @@ fn bots_who_stand_in_each_others_way_at_a_wall_all_get_to_fire() {
     let shooters = play.seconds(12.0).texts("weapon.fired", "who");
     assert!(["a", "b", "c"].iter().all(|name| shooters.contains(name)), "{shooters:?}");
 }
+
+#[test]
+fn a_bot_does_not_hide_for_ever_from_a_post_that_is_too_near_his_goal_to_go_round() {
+    let post = r#"SpawnBackground(name: "g", at: Xz(1100, 100), size: 1)"#;
+    assert_eq!(Play::new(FAR_EAST, &at_once(&[&bot("a", (700, 100)), post])).outcome(), "escape");
+}

@@ -106,10 +106,10 @@ fn the_round_fails_at_once_when_the_man_whom_it_needs_is_dead() {
 
 #[test]
 fn guards_who_have_seen_a_prisoner_see_him_anew_once_he_is_free() {
-    let guards = r#"SpawnPatrol(name: "p", at: Xz(250, 400), facing: 270, stay: true)"#;
+    let guards = r#"SpawnPatrol(name: "p", at: Xz(0, 520), stay: true)"#;
     let mut play = mission(RESCUE, &[MATE, guards, r#"SpawnEscapee(name: "e", at: Xz(900, 0))"#]);
     assert!(play.seconds(20.0).texts("radio.sent", "message").contains(&"stopped"));
-    play.act(r#"Protect("e")"#).teleport("e", (0, 398)).seconds(10.0);
+    play.act(r#"Do([Protect("e"), Protect("m")])"#).teleport("e", (0, 398)).seconds(10.0);
     assert!(play.texts("person.seen", "who").contains(&"m"));
 }
 

@@ -121,6 +121,7 @@ impl Case {
         let mut setup = Setup { seed: draws.random(), ..base.clone() };
         setup.places = [("radio_station".to_owned(), stations[0])].into();
         setup.rules.field.escapee_speed = draws.random_range(WALKING_SPEEDS);
+        setup.rules.round.bots_keep_low = false;
         // This one is the quicker to build, and it is replaced at once.
         setup.rules.search.strategy = StrategyName::Outward;
         let hq = self.hq(&setup, &stations);

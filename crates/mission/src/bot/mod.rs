@@ -29,7 +29,7 @@ use self::car::Ride;
 use self::caution::Caution;
 use self::goal::Goal;
 use self::senses::{Senses, sense};
-use self::way::Way;
+use self::way::{BERTH_M, Way};
 use crate::{RoundRules, scavenge};
 
 /// An enemy who is this near the place that he must get to is guarding it.
@@ -39,7 +39,7 @@ const SPACING_M: f32 = 4.0;
 /// He waits for a comrade who is on his way, and between these many metres further from the goal.
 const STRAGGLING_M: std::ops::Range<f32> = 40.0..500.0;
 const HIDING_S: std::ops::Range<f64> = 20.0..45.0;
-/// After hiding this often from those who guard his goal, an unarmed bot makes a dash for it.
+/// After hiding this often from those who are too near his goal to go round, he goes in, armed or not.
 const PATIENCE: u8 = 3;
 
 pub(super) fn plugin(app: &mut App) {
@@ -158,14 +158,20 @@ fn should_wait(world: &World, senses: &Senses, goal: &Goal, team: &[Entity]) -> 
 impl Bot {
     fn think(&mut self, world: &mut World, senses: &Senses, team: &[Entity]) {
         let (person, at, now) = (senses.eyes.person, senses.at(), world.now());
+        let known = self.closed.len();
         let goal = goal::next(world, senses.eyes, &mut self.closed);
+        let keeps_low = world.resource::<RoundRules>().bots_keep_low;
+        if keeps_low && self.closed.len() > known {
+            self.hid_from_guards = 0;
+        }
         if world.get::<SeatedIn>(person).is_some() {
             return self.ride(world, senses, goal.as_ref(), team);
         }
-        let is_guard = senses
-            .threat
-            .zip(goal.as_ref())
-            .is_some_and(|(enemy, goal)| enemy.distance(goal.at.xz()) < GUARDING_M);
+        let from_goal =
+            senses.threat.zip(goal.as_ref()).map(|(enemy, goal)| enemy.distance(goal.at.xz()));
+        let is_within = |metres| from_goal.is_some_and(|away| away < metres);
+        let bars_the_way = is_within(if keeps_low { BERTH_M } else { GUARDING_M });
+        let is_guard = is_within(GUARDING_M) || (bars_the_way && self.hid_from_guards >= PATIENCE);
         let is_stalemate = self.is_stalemate(world, senses);
         if !is_stalemate && self.fight(world, senses, goal.as_ref(), is_guard) {
             return;
@@ -175,9 +181,7 @@ impl Bot {
         let is_armed = weapon_range(world, person).is_some();
         let presses_on = is_guard && (is_armed || self.hid_from_guards >= PATIENCE);
         let caution = match Caution::against(world, senses) {
-            _ if is_stalemate || (has_won && world.resource::<RoundRules>().bots_keep_low) => {
-                Caution::None
-            }
+            _ if is_stalemate || (has_won && keeps_low) => Caution::None,
             Caution::LieLow(_) | Caution::Run(_) if presses_on => Caution::Creep,
             caution => caution,
         };
@@ -199,7 +203,7 @@ impl Bot {
             }
             // An enemy who has not passed by now will not, so he makes off.
             (Caution::Run(threat), _) | (Caution::LieLow(threat), Doing::LyingLow { .. }) => {
-                self.hid_from_guards = self.hid_from_guards.saturating_add(is_guard.into());
+                self.hid_from_guards = self.hid_from_guards.saturating_add(bars_the_way.into());
                 self.hide(world, person, (at, threat), true);
             }
             (Caution::LieLow(threat), _) => self.hide(world, person, (at, threat), false),

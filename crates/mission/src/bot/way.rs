@@ -21,7 +21,7 @@ const LEAN: f32 = 0.3;
 const STRAYS_M: [f32; 5] = [0.0, -35.0, 35.0, -70.0, 70.0];
 const OPEN_GROUND_COST_M: f32 = 100.0;
 /// How wide he goes round where he last saw the enemy by day, and for how long.
-const BERTH_M: f32 = 380.0;
+pub(super) const BERTH_M: f32 = 380.0;
 const MEMORY: Seconds = Seconds(180.0);
 /// He plans his way anew for an enemy who has moved this far, but no oftener than that.
 const MOVED_M: f32 = 80.0;
