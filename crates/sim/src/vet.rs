@@ -37,6 +37,7 @@ impl Vetting<'_> {
             );
         }
         self.force_action(checker, action);
+        self.spawn_action(checker, action);
         self.script_action(checker, action);
         self.other_action(checker, action);
     }
@@ -84,6 +85,33 @@ impl Vetting<'_> {
         }
     }
 
+    fn spawn_action(&self, checker: &mut Checker, action: &Action) {
+        match action {
+            Action::SpawnBackground { name, at, size, .. } => {
+                self.spawn(checker, name, at, 0.0);
+                checker.range("size", *size, 0..=MAX_GROUP_SIZE);
+            }
+            Action::SpawnEscapee { name, at, facing, weapon, .. } => {
+                self.spawn(checker, name, at, *facing);
+                self.weapon(checker, weapon);
+            }
+            Action::SpawnPatrol { name, at, facing, size, .. } => {
+                self.spawn(checker, name, at, *facing);
+                checker.range("size", *size, 1..=MAX_GROUP_SIZE);
+            }
+            Action::SpawnVehicle { name, at, facing, kind } => {
+                self.spawn(checker, name, at, facing.unwrap_or_default());
+                self.kind(checker, kind.as_deref());
+            }
+            Action::PlaceWreck { at, facing, kind } => {
+                self.position(checker, "at", at);
+                check_facing(checker, facing.unwrap_or_default());
+                self.kind(checker, kind.as_deref());
+            }
+            _ => {}
+        }
+    }
+
     fn script_action(&self, checker: &mut Checker, action: &Action) {
         match action {
             Action::Do(actions) => match action.parts().len() {
@@ -111,6 +139,11 @@ impl Vetting<'_> {
             | Action::Stock { .. }
             | Action::SpawnUnit { .. }
             | Action::Order { .. }
+            | Action::SpawnBackground { .. }
+            | Action::SpawnEscapee { .. }
+            | Action::SpawnPatrol { .. }
+            | Action::SpawnVehicle { .. }
+            | Action::PlaceWreck { .. }
             | Action::Do(_)
             | Action::Add { .. }
             | Action::Say { .. }
@@ -119,27 +152,6 @@ impl Vetting<'_> {
             Action::Attack { who, target } => {
                 self.subject(checker, "who", who);
                 self.subject(checker, "target", target);
-            }
-            Action::SpawnBackground { name, at, size, .. } => {
-                self.spawn(checker, name, at, 0.0);
-                checker.range("size", *size, 0..=MAX_GROUP_SIZE);
-            }
-            Action::SpawnEscapee { name, at, facing, weapon, .. } => {
-                self.spawn(checker, name, at, *facing);
-                self.weapon(checker, weapon);
-            }
-            Action::SpawnPatrol { name, at, facing, size, .. } => {
-                self.spawn(checker, name, at, *facing);
-                checker.range("size", *size, 1..=MAX_GROUP_SIZE);
-            }
-            Action::SpawnVehicle { name, at, facing, kind } => {
-                self.spawn(checker, name, at, facing.unwrap_or_default());
-                self.kind(checker, kind.as_deref());
-            }
-            Action::PlaceWreck { at, facing, kind } => {
-                self.position(checker, "at", at);
-                check_facing(checker, facing.unwrap_or_default());
-                self.kind(checker, kind.as_deref());
             }
             Action::Jam(_) => {}
             Action::Stance { who, .. } => self.subject(checker, "who", who),

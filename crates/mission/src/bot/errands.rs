@@ -1,16 +1,19 @@
-//! What a bot goes out of his way for while no enemy is near: a comrade who is down, and ammunition.
+//! What a bot goes out of his way for while no enemy is near: a comrade who is down, ammunition, or a car.
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{SimWorld, StableId};
 use dragnet_forces::{Arms, OnFoot, locate};
+use dragnet_movement::{Walking, walk_up_to};
 use dragnet_perception::{LYING_M, Sight};
 use dragnet_view::Life;
 use glam::{Vec3, Vec3Swizzles};
 
+use super::goal::Goal;
 use super::senses::Senses;
+use super::{Bot, Doing, car};
 use crate::help::Helped;
 use crate::scavenging::loot_sources;
-use crate::{Objectives, RoundRules};
+use crate::{Objectives, RoundRules, scavenge};
 
 const LOOTING_M: f32 = 120.0;
 const HELPING_M: f32 = 200.0;
@@ -18,12 +21,49 @@ const HELPING_M: f32 = 200.0;
 const CLEAR_M: f32 = 120.0;
 const BESIDE_M: f32 = 2.0;
 
-pub(super) fn is_beside(senses: &Senses, at: Vec3) -> bool {
+impl Bot {
+    /// Helps a comrade, fetches ammunition or takes a car. Says whether he is busy with that.
+    pub(super) fn run_errands(
+        &mut self,
+        world: &mut World,
+        senses: &Senses,
+        goal: Option<&Goal>,
+        team: &[Entity],
+    ) -> bool {
+        let (person, pace) = (senses.eyes.person, world.resource::<RoundRules>().bot_speed);
+        let is_walking = world.get::<Walking>(person).is_some();
+        let doing = self.doing;
+        match doing {
+            Doing::Looting | Doing::Helping(_) if is_walking => return true,
+            Doing::Looting => {
+                scavenge(world, person).ok();
+                self.doing = Doing::Travelling;
+                return true;
+            }
+            Doing::Riding(ride) if self.go_to_car(world, senses, ride) => return true,
+            _ => {}
+        }
+        let was_helping = matches!(std::mem::take(&mut self.doing), Doing::Helping(_));
+        let errand = comrade_to_help(world, senses, team, (was_helping, &mut self.searched))
+            .map(|(id, at)| (Doing::Helping(id), at))
+            .or_else(|| Some((Doing::Looting, loot(world, senses, &mut self.searched)?)))
+            .or_else(|| car::find(world, senses, goal?, &mut self.searched));
+        let Some((doing, at)) = errand else { return false };
+        self.doing = doing;
+        self.way.forget();
+        if !is_beside(senses, at) {
+            walk_up_to(world, person, at, pace);
+        }
+        true
+    }
+}
+
+fn is_beside(senses: &Senses, at: Vec3) -> bool {
     senses.at().distance(at.xz()) <= BESIDE_M
 }
 
 /// The nearest comrade who can be revived or freed, and where he is. He gives up one whom he went to and could not help.
-pub(super) fn comrade_to_help(
+fn comrade_to_help(
     world: &World,
     senses: &Senses,
     team: &[Entity],
@@ -52,7 +92,7 @@ pub(super) fn comrade_to_help(
 }
 
 /// The nearest body, truck or store in sight that has ammunition, for one who has little or none.
-pub(super) fn loot(world: &World, senses: &Senses, searched: &mut Vec<StableId>) -> Option<Vec3> {
+fn loot(world: &World, senses: &Senses, searched: &mut Vec<StableId>) -> Option<Vec3> {
     let (eyes, thinks_ahead) = (senses.eyes, world.resource::<RoundRules>().bots_keep_low);
     let arms = Arms::against(world, eyes.person, false);
     let is_short = arms.is_none_or(|it| it.rounds() == 0 || (thinks_ahead && it.magazines == 0));

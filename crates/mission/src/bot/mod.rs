@@ -7,6 +7,7 @@ mod errands;
 mod fighting;
 mod goal;
 mod senses;
+mod travel;
 mod way;
 
 use std::collections::BTreeSet;
@@ -17,8 +18,8 @@ use dragnet_combat::weapon_range;
 use dragnet_core::{
     FieldSystems, RandomStreams, RegisterState, Seconds, Sense, SimWorld, StableId, Ticks,
 };
-use dragnet_forces::{FieldRules, OnFoot, Person, SeatedIn, is_active, is_serving, take_stance};
-use dragnet_movement::{Walking, halt, walk_to, walk_up_to};
+use dragnet_forces::{FieldRules, Person, SeatedIn, is_active, is_serving, take_stance};
+use dragnet_movement::{Walking, halt, walk_to};
 use dragnet_perception::is_glance_tick;
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3Swizzles};
@@ -27,17 +28,12 @@ use serde::{Deserialize, Serialize};
 
 use self::car::Ride;
 use self::caution::Caution;
-use self::goal::Goal;
 use self::senses::{Senses, sense};
 use self::way::{BERTH_M, Way};
-use crate::{RoundRules, scavenge};
+use crate::RoundRules;
 
 /// An enemy who is this near the place that he must get to is guarding it.
 const GUARDING_M: f32 = 150.0;
-/// He lets a comrade who is this near go on first.
-const SPACING_M: f32 = 4.0;
-/// He waits for a comrade who is on his way, and between these many metres further from the goal.
-const STRAGGLING_M: std::ops::Range<f32> = 40.0..500.0;
 const HIDING_S: std::ops::Range<f64> = 20.0..45.0;
 /// After hiding this often from those who are too near his goal to go round, he goes in, armed or not.
 const PATIENCE: u8 = 3;
@@ -138,23 +134,6 @@ fn take_up(world: &mut World, person: Entity, stance: Stance) {
     }
 }
 
-/// Whether he should let another bot catch up, or get a few steps ahead.
-fn should_wait(world: &World, senses: &Senses, goal: &Goal, team: &[Entity]) -> bool {
-    let left = |at: Vec2| at.distance(goal.at.xz());
-    let is_straggling = |&comrade: &Entity| {
-        let is_coming = world.get::<Bot>(comrade).is_some_and(|it| it.doing == Doing::Travelling)
-            && world.get::<Walking>(comrade).is_some();
-        let body = world.get::<OnFoot>(comrade).filter(|_| is_coming);
-        body.is_some_and(|it| {
-            let is_underfoot = it.at.xz().distance(senses.at()) < SPACING_M;
-            is_underfoot || STRAGGLING_M.contains(&(left(it.at.xz()) - left(senses.at())))
-        })
-    };
-    world.resource::<RoundRules>().bots_talk
-        && senses.threat.is_none()
-        && team.iter().any(is_straggling)
-}
-
 impl Bot {
     fn think(&mut self, world: &mut World, senses: &Senses, team: &[Entity]) {
         let (person, at, now) = (senses.eyes.person, senses.at(), world.now());
@@ -241,59 +220,6 @@ impl Bot {
             self.doing = Doing::LyingLow { until };
             take_up(world, person, Stance::Prone);
             halt(world, person);
-        }
-    }
-
-    /// Helps a comrade, fetches ammunition or takes a car. Says whether he is busy with that.
-    fn run_errands(
-        &mut self,
-        world: &mut World,
-        senses: &Senses,
-        goal: Option<&Goal>,
-        team: &[Entity],
-    ) -> bool {
-        let (person, pace) = (senses.eyes.person, world.resource::<RoundRules>().bot_speed);
-        let is_walking = world.get::<Walking>(person).is_some();
-        let doing = self.doing;
-        match doing {
-            Doing::Looting | Doing::Helping(_) if is_walking => return true,
-            Doing::Looting => {
-                scavenge(world, person).ok();
-                self.doing = Doing::Travelling;
-                return true;
-            }
-            Doing::Riding(ride) if self.go_to_car(world, senses, ride) => return true,
-            _ => {}
-        }
-        let was_helping = matches!(std::mem::take(&mut self.doing), Doing::Helping(_));
-        let errand =
-            errands::comrade_to_help(world, senses, team, (was_helping, &mut self.searched))
-                .map(|(id, at)| (Doing::Helping(id), at))
-                .or_else(|| {
-                    Some((Doing::Looting, errands::loot(world, senses, &mut self.searched)?))
-                })
-                .or_else(|| car::find(world, senses, goal?, &mut self.searched));
-        let Some((doing, at)) = errand else { return false };
-        self.doing = doing;
-        self.way.forget();
-        if !errands::is_beside(senses, at) {
-            walk_up_to(world, person, at, pace);
-        }
-        true
-    }
-
-    fn travel(&mut self, world: &mut World, senses: &Senses, goal: Option<&Goal>, team: &[Entity]) {
-        let Some(goal) = goal.filter(|goal| !should_wait(world, senses, goal, team)) else {
-            return;
-        };
-        let (person, pace) = (senses.eyes.person, world.resource::<RoundRules>().bot_speed);
-        let lean = world.resource::<EscapePlan>().0.unwrap_or_default()[goal.objective % 2];
-        match self.way.next(world, senses.at(), goal, lean) {
-            Some(next) if next == goal.at.xz() && goal.is_exact => {
-                walk_up_to(world, person, goal.at, pace)
-            }
-            Some(next) => walk_to(world, person, next, pace),
-            None => {}
         }
     }
 }

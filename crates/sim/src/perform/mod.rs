@@ -3,6 +3,7 @@
 mod convoys;
 mod escapees;
 mod fates;
+mod notes;
 mod spawns;
 mod stealth;
 mod units;
@@ -11,11 +12,11 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
 use dragnet_forces::{capture, destroy, immobilise, kill};
 use dragnet_hq::Hq;
-use dragnet_mission::{Counters, end_round, say};
+use dragnet_mission::end_round;
 use dragnet_radio::Jamming;
 
 use self::convoys::Kind;
-use crate::{ANY_ESCAPEE, Action, Setup, Vetting};
+use crate::{Action, Setup, Vetting};
 
 /// A refusal goes into the journal as well.
 pub(crate) fn apply(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
@@ -124,15 +125,8 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::Regroup { who, group } => fates::move_to_group(world, who, group),
 
         Action::Do(_) => apply(world, hq, action),
-        Action::Add { counter, by } => {
-            let value = world.resource_mut::<Counters>().add(counter, *by)?;
-            world.record(Event::CounterChanged { counter: counter.clone(), value });
-            Ok(())
-        }
-        Action::Say { text, to } => {
-            say(world, text, to.as_deref().filter(|&to| to != ANY_ESCAPEE));
-            Ok(())
-        }
+        Action::Add { counter, by } => notes::add(world, counter, *by),
+        Action::Say { text, to } => notes::say(world, text, to.as_deref()),
         Action::End { outcome } => end_round(world, outcome, &[]),
     }
 }

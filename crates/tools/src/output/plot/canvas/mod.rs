@@ -1,6 +1,7 @@
 //! A picture of part of a map, with its title, legend and scale.
 
-use std::f32::consts::TAU;
+mod pins;
+
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
@@ -9,15 +10,13 @@ use glam::Vec2;
 use svg::node::element::{Group, Path, Rectangle, SVG, Text};
 use svg::{Document, Node};
 
+use self::pins::numbered;
+
 const LONG_SIDE_PX: f32 = 1000.0;
 const MARGIN_PX: f32 = 16.0;
 const HEADER_PX: f32 = 62.0;
 const FOOTER_PX: f32 = 44.0;
 const LEGEND_PX: f32 = 250.0;
-/// The room that a pin takes.
-const PIN_PX: f32 = 15.0;
-/// So many pins within so many pixels leave no room for a remark.
-const CROWD: (usize, f32) = (4, 70.0);
 const LEGEND_ROW_PX: f32 = 21.0;
 const LABEL_SIZE_PX: Vec2 = Vec2::new(7.6, 15.0);
 pub(super) const INK: &str = "#1d232a";
@@ -120,23 +119,6 @@ impl Canvas {
         }
     }
 
-    /// A mark for so many events at a point. It moves aside, on a thread, from any that is there already.
-    pub fn pin(&mut self, name: &str, style: Style, at: Vec2, count: usize) {
-        let spot = self.free_spot(at, 0);
-        self.explain(name, style);
-        self.add(mark(style, spot));
-        if count > 1 {
-            self.add_haloed(text(spot + Vec2::new(5.0, -3.0), 9.0, &count.to_string()));
-        }
-    }
-
-    /// Puts the next number beside a point, and its words under the legend.
-    pub fn call_out(&mut self, at: Vec2, words: String) {
-        let spot = self.free_spot(at, 2);
-        self.story.push(words);
-        self.labels.append(numbered(spot, self.story.len()));
-    }
-
     pub fn remark(&mut self, at: Vec2, words: String) {
         self.remarks.push((at, words));
     }
@@ -146,33 +128,6 @@ impl Canvas {
         self.label_boxes
             .push((corner, corner + LABEL_SIZE_PX * Vec2::new(words.len() as f32, 1.0)));
         self.add_haloed(text(corner + Vec2::Y * 10.0, 11.0, words));
-    }
-
-    fn free_spot(&mut self, at: Vec2, least_ring: u8) -> Vec2 {
-        let (anchor, corner) = (self.px(at), self.px(self.max));
-        let ring = |ring: u8| {
-            let spokes = (6 * ring).max(1);
-            let turn =
-                move |spoke: u8| Vec2::from_angle(TAU * f32::from(spoke) / f32::from(spokes));
-            (0..spokes).map(move |spoke| anchor + turn(spoke) * PIN_PX * 1.1 * f32::from(ring))
-        };
-        let is_free = |spot: &Vec2| {
-            let is_inside = spot.min_element().min((corner - *spot).min_element()) >= PIN_PX / 2.0;
-            let is_on_label =
-                |&(low, high): &(Vec2, Vec2)| spot.clamp(low, high).distance(*spot) < PIN_PX / 2.0;
-            // One that marks its own point may touch that point's label.
-            (*spot == anchor || !self.label_boxes.iter().any(is_on_label))
-                && is_inside
-                && self.pins.iter().all(|pin| pin.distance(*spot) >= PIN_PX)
-        };
-        let spot = (least_ring..6).flat_map(ring).find(is_free).unwrap_or(anchor);
-        if spot != anchor {
-            let thread = format!("M{:.1} {:.1}L{:.1} {:.1}", anchor.x, anchor.y, spot.x, spot.y);
-            self.add(shape(Style::Line(INK, 0.5), thread));
-        }
-        self.pins.push(spot);
-        self.label_boxes.push((spot - PIN_PX / 2.5, spot + PIN_PX / 2.5));
-        spot
     }
 
     fn add_haloed(&mut self, words: Text) {
@@ -207,12 +162,7 @@ impl Canvas {
         out: impl Write,
         [title, subtitle, credit]: [&str; 3],
     ) -> io::Result<()> {
-        for (at, words) in std::mem::take(&mut self.remarks) {
-            let near = self.pins.iter().filter(|pin| pin.distance(self.px(at)) < CROWD.1);
-            if near.count() < CROWD.0 {
-                self.label(at, &words);
-            }
-        }
+        self.write_remarks();
         let frame = self.px(self.max).round();
         let body = Vec2::new(
             frame.x.max(LONG_SIDE_PX / 2.0),
@@ -304,12 +254,6 @@ fn shape(style: Style, data: String) -> Path {
 fn mark(style: Style, at: Vec2) -> Path {
     let outline = if let Style::Mark(_, outline) = style { outline } else { DOT };
     shape(style, outline.to_owned()).set("transform", format!("translate({:.1} {:.1})", at.x, at.y))
-}
-
-fn numbered(at: Vec2, number: usize) -> Group {
-    let disc = mark(Style::Mark(INK, "M-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0"), at);
-    let figure = text(at + Vec2::Y * 3.5, 10.0, &number.to_string()).set("fill", "white");
-    Group::new().add(disc).add(figure.set("text-anchor", "middle"))
 }
 
 fn text(at: Vec2, size: f32, words: &str) -> Text {

@@ -1,23 +1,20 @@
 //! What it takes to do an open objective: to stay, to destroy, to carry or to free.
 
+mod charges;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{Directory, Event, Label, Log, Seconds, SimWorld, StableId, Ticks};
-use dragnet_forces::{
-    Forces, OnFoot, Person, Protected, Roster, destroy, hull_distance, is_at_large, is_stopped,
-    locate,
-};
-use dragnet_perception::{Sound, SoundKind, Sounds};
+use dragnet_core::{Directory, Event, Label, Log, Seconds, StableId, Ticks};
+use dragnet_forces::{Forces, OnFoot, Person, Roster, is_at_large, locate};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::progress::{Charge, Load, Progress};
+use crate::progress::{Load, Progress};
 use crate::{Bot, Deed, Objective, RoundRules};
 
 /// A charge is set, and a dropped thing is taken up, from within this.
 const REACH_M: f32 = 5.0;
-const BLAST_HEARD_M: f32 = 1500.0;
 
 #[derive(SystemParam)]
 pub(crate) struct Deeds<'w, 's> {
@@ -139,7 +136,7 @@ impl Deeds<'_, '_> {
             let is_there = |name| {
                 team.iter().any(|it| it.name == name && it.is_within(objective.radius, site))
             };
-            objective.bring.iter().all(|name| is_there(name))
+            objective.bring.iter().all(is_there)
         };
         let sites: Vec<Vec2> = progress.places(objective).into_iter().filter(has_all).collect();
         let is_there =
@@ -154,57 +151,6 @@ impl Deeds<'_, '_> {
             )
         };
         stayed(team, progress, now, is_there, stay)
-    }
-
-    fn set_charges(
-        &self,
-        team: &[Escapee],
-        (objective, progress): (&Objective, &mut Progress),
-        targets: &[Option<Entity>],
-        log: &mut Log,
-    ) {
-        let roster = &self.roster;
-        let standing = targets.iter().flatten().filter_map(|&target| {
-            let id = *roster.read::<StableId>(target)?;
-            let is_fit = is_stopped(roster, target) && !is_destroyed(roster, target);
-            (is_fit && !progress.charges.contains_key(&id)).then_some((id, target))
-        });
-        let standing: Vec<_> = standing.collect();
-        let beside = |escapee: &Escapee| {
-            let is_near =
-                |target| hull_distance(roster, target, escapee.at).is_some_and(|it| it <= REACH_M);
-            standing.iter().find(|it| escapee.can_work() && is_near(it.1))
-        };
-        let setter =
-            stayed(team, progress, log.now(), |it| beside(it).is_some(), |_| objective.stay);
-        if let Some((setter, &(id, target))) = setter.and_then(|it| Some((it, beside(it)?))) {
-            let goes_off = log.now() + self.rules.fuse_time.ticks();
-            progress.charges.insert(id, Charge { set_by: setter.id, goes_off });
-            progress.waiting.remove(&setter.id);
-            log.record(Event::ChargeSet {
-                objective: objective.name.clone(),
-                who: setter.name.to_owned(),
-                vehicle: roster.read::<Label>(target).map(|it| it.0.clone()).unwrap_or_default(),
-            });
-        }
-    }
-
-    fn set_off_charges(&self, progress: &Progress, now: Ticks, commands: &mut Commands) {
-        let due = progress.charges.iter().filter(|it| it.1.goes_off <= now);
-        for vehicle in due.filter_map(|it| self.roster.find(*it.0)) {
-            commands.queue(move |world: &mut World| blow_up(world, vehicle));
-        }
-    }
-}
-
-fn blow_up(world: &mut World, vehicle: Entity) {
-    if world.get::<Protected>(vehicle).is_none()
-        && destroy(world, vehicle)
-        && let Some((at, _)) = locate(world, vehicle)
-    {
-        let (kind, metres, time) = (SoundKind::Shot, BLAST_HEARD_M, world.now());
-        let sound = Sound { kind, at, metres, time, maker: None, is_soldiers: false };
-        world.resource_mut::<Sounds>().add(sound);
     }
 }
 
