@@ -1,4 +1,4 @@
-//! Loads the real server with 3 convoys and 32 players who all run about in sight of one another.
+//! Loads the real server with 3 convoys, their radios and 64 players who all run about in sight of one another.
 //!
 //! `cargo bench --bench server`, on Linux.
 
@@ -10,24 +10,28 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use dragnet::{Control, Join, PlayerControl};
-use served::{Client, Served};
+use served::{Client, Served, TOKEN};
 
-const PLAYERS: usize = 32;
+const PLAYERS: usize = 64;
+const FRAME: Duration = Duration::from_nanos(16_666_667);
 const TIMED: Duration = Duration::from_secs(65);
 /// The convoys follow one another round the players' start, which keeps most of them in sight.
-const SCENARIO: &str = r#"Scenario(version: 1, name: "load", map: "island", time_limit: 9999, player_start: Place("harbour"),
+const SCENARIO: &str = r#"Scenario(version: 2, name: "load", map: "island", time_limit: 9999, player_start: Place("harbour"),
     rules: (driving: (cruise_speed: 5)),
     script: [
         (when: At(0), then: Dispatch(source: "a", from: Place("harbour"), to: Place("helipad"))),
         (when: At(0), then: Dispatch(source: "b", from: Place("harbour"), to: Place("prison"))),
         (when: At(0), then: Dispatch(source: "c", from: Place("harbour"), to: Place("hq"))),
-        (when: At(0), then: Jam(true)),
     ])"#;
 
 fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("load.ron"), SCENARIO)?;
-    let server = Served::start(folder.path(), "load.ron");
+    std::fs::write(
+        folder.path().join("c.ron"),
+        format!("Config(version: 1, max_clients: {PLAYERS})"),
+    )?;
+    let server = Served::start(folder.path(), "load.ron --config c.ron");
     ensure!(
         server.call("/v1/convoys", None).as_array().map(Vec::len) == Some(3),
         "three convoys were meant"
@@ -35,7 +39,15 @@ fn main() -> Result<()> {
     let mut clients: Vec<_> = (0..PLAYERS)
         .map(|player| Client::join(&Join::player(&server.url, &format!("p{player}"))))
         .collect();
+    // They are to be seen, reported and fired at for the whole time, so none may fall.
+    for player in 0..PLAYERS {
+        let protect = format!(r#"Protect("p{player}")"#);
+        while server.call_as(Some(TOKEN), "/v1/actions", Some(&protect)).0 != 200 {
+            clients.iter_mut().for_each(|client| _ = client.update());
+        }
+    }
     let (started, first_tick) = (Instant::now(), server.tick());
+    let mut frames = 0;
     while started.elapsed() < TIMED {
         for (player, client) in clients.iter_mut().enumerate() {
             let (south, east) =
@@ -43,7 +55,8 @@ fn main() -> Result<()> {
             client.app.insert_resource(PlayerControl(Control::walking(east, south)));
             client.update();
         }
-        std::thread::sleep(Duration::from_millis(20));
+        frames += 1;
+        std::thread::sleep((started + FRAME * frames).saturating_duration_since(Instant::now()));
     }
     ensure!(clients.iter().all(|client| client.link().is_connected()), "a client was dropped");
     let (seconds, ticks) = (started.elapsed().as_secs_f64(), server.metric("tick_seconds_count"));
@@ -53,6 +66,12 @@ fn main() -> Result<()> {
             server.metric(&format!("tick_seconds_bucket{{le=\"{bound}\"}}")) >= 0.99 * ticks
         })
         .context("no p99")?;
+    let beliefs = server.call("/v1/beliefs", None)["beliefs"].as_array().map_or(0, Vec::len);
+    ensure!(beliefs > 0, "no report has reached HQ");
+    println!(
+        "The clients made {:.0} frames a second, and HQ holds {beliefs} belief(s)",
+        f64::from(frames) / seconds
+    );
     let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid()))?;
     println!(
         "{:.1} Hz, {} dropped; tick mean {:.2} ms, p99 under {} ms; network thread {:.0}% busy; {:.1} kB/s a client; peak memory {}",

@@ -12,11 +12,13 @@ use std::path::Path;
 use dragnet::{LIBRARY, Overrides, Run, Simulation};
 use dragnet_map::Map;
 use dragnet_scenario::Library;
+use dragnet_sim::custom::Custom;
 use dragnet_sim::{Engine, SIMULATION_VERSION};
 use dragnet_store::{Part, RECORDING, Recording, Save};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use crate::custom_strategy::Eastward;
 use crate::support::{Served, Shell, TOKEN, fixture, fixtures};
 
 /// The first place at which `now` lacks something that `then` had. It may have gained fields.
@@ -39,6 +41,11 @@ fn standing(simulation: &Simulation) -> Value {
     serde_json::from_str(&all.to_string()).unwrap()
 }
 
+/// Only the one save that was made with this strategy takes it up.
+fn resume(save: &Save) -> Run {
+    LIBRARY.resume_with(save, Some(&Custom::new(&Eastward::default()).unwrap())).unwrap()
+}
+
 fn read_save(path: &Path) -> Save {
     Save::read(File::open(path).unwrap()).unwrap()
 }
@@ -46,12 +53,12 @@ fn read_save(path: &Path) -> Save {
 #[test]
 fn every_saved_state_resumes_with_everyone_where_he_was_and_passes_with_rapiers_state_or_without() {
     let saves = [fixtures("v1-states", "save"), fixtures("v2-states", "save")].concat();
-    assert_eq!(saves.len(), 14);
+    assert_eq!(saves.len(), 15);
     saves.par_iter().flat_map(|path| [(path, true), (path, false)]).for_each(
         |(path, is_cached)| {
             let save =
                 if is_cached { read_save(path) } else { read_save(path).without_physics_cache() };
-            let (mut run, name) = (LIBRARY.resume(&save).unwrap(), path.display());
+            let (mut run, name) = (resume(&save), path.display());
             let sidecar = path.with_extension("json");
             if !sidecar.exists() && std::env::var_os("DRAGNET_ACCEPT").is_some() {
                 fs::write(&sidecar, standing(run.simulation()).to_string()).unwrap();
@@ -72,7 +79,7 @@ fn every_saved_state_resumes_with_everyone_where_he_was_and_passes_with_rapiers_
 fn the_saved_states_between_them_fill_every_section() {
     let (mut all, mut filled) = (BTreeSet::new(), BTreeSet::new());
     for path in [fixtures("v1-states", "save"), fixtures("v2-states", "save")].concat() {
-        let (sections, _) = LIBRARY.resume(&read_save(&path)).unwrap().simulation().save();
+        let (sections, _) = resume(&read_save(&path)).simulation().save();
         for name in sections.names() {
             let value: ciborium::Value = sections.get(name).unwrap();
             let is_empty = value.is_null()

@@ -27,11 +27,15 @@ fn a_spectator_sees_every_one_of_5000_figures_move_and_misses_no_event() {
         Frame {
             clock: ServerClock::new(1, tick, Stage::Idle),
             figures: (0..FIGURES).map(figure).collect(),
-            perceived: Default::default(),
+            ..Frame::default()
         }
     };
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let relay = Relay::start(socket, RelayOptions { max_clients: 1, view_distance: 10.0 }).unwrap();
+    let relay = Relay::start(
+        socket,
+        RelayOptions { max_clients: 1, view_distance: 10.0, extensions: Vec::new() },
+    )
+    .unwrap();
     let claim = Claim { role: Role::Spectator("s".to_owned()), key_digest: String::new() };
     let token =
         BASE64_STANDARD.decode(relay.gate.token(&claim, relay.gate.listen).unwrap()).unwrap();

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use dragnet::LIBRARY;
-use dragnet_server::{LogFormat, Outage};
+use dragnet_server::{LogFormat, ServerError};
 use tracing::Level;
 
 const RUN_FAILED: u8 = 1;
@@ -90,7 +90,8 @@ fn main() -> ExitCode {
     };
     result.unwrap_or_else(|error| {
         complain(&format!("{error:#}"));
-        ExitCode::from(if error.is::<Outage>() { RUN_FAILED } else { BAD_INPUT })
+        let may_pass = error.downcast_ref().is_some_and(ServerError::may_pass);
+        ExitCode::from(if may_pass { RUN_FAILED } else { BAD_INPUT })
     })
 }
 

@@ -4,10 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use dragnet::{Report, Run};
+use dragnet::{RecordingWriter, Report, Run};
 use dragnet_core::Seconds;
-use dragnet_scenario::Recorder;
-use dragnet_store::{Part, RECORDING};
 use dragnet_tools::output::{Sketch, Trace, Zoom};
 
 use crate::out_file::OutFile;
@@ -68,7 +66,7 @@ pub struct Outputs {
     journal: Option<OutFile>,
     trace: Option<Trace<OutFile>>,
     plot: Option<(OutFile, Sketch)>,
-    recording: Option<(OutFile, Recorder)>,
+    recording: Option<RecordingWriter<OutFile>>,
     save: Option<(OutFile, Seconds)>,
 }
 
@@ -87,22 +85,18 @@ impl Outputs {
             journal: create(&args.journal)?,
             trace: create(&args.trace)?.map(Trace::new).transpose()?,
             plot: create(&args.plot)?.map(|file| (file, sketch)),
-            recording: create(&args.record)?.map(|file| (file, Recorder::new(run))),
+            recording: create(&args.record)?
+                .map(|file| RecordingWriter::new(file, run))
+                .transpose()?,
             save: create(&args.save)?.map(|file| (file, Seconds(save_at))),
         };
-        if let Some((file, _)) = &mut outputs.recording {
-            RECORDING.write_header(&mut *file)?;
-            Part::Start(run.snapshot().into_save()?.into()).write(file)?;
-        }
         outputs.take_in(run)?;
         Ok(outputs)
     }
 
     /// Call it after each step.
     pub fn observe(&mut self, run: &Run) -> Result<()> {
-        if let Some((file, recorder)) = &mut self.recording {
-            recorder.observe(run).map(|part| part.write(file)).transpose()?;
-        }
+        self.recording.iter_mut().try_for_each(|writer| writer.observe(run))?;
         self.take_in(run)
     }
 
@@ -112,9 +106,7 @@ impl Outputs {
         self.plot
             .map(|(file, sketch)| file.fill(|out| sketch.write(out, run, report)))
             .transpose()?;
-        self.recording
-            .map(|(file, recorder)| file.fill(|out| recorder.finish(run).write(out)))
-            .transpose()?;
+        self.recording.map(|writer| writer.finish(run)?.commit()).transpose()?;
         ensure!(
             self.save.is_none(),
             "the run ended at {:.2} s, before --save-at, so nothing was saved",

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use dragnet::LIBRARY;
-use dragnet_server::{Config, LogFormat, Secrets, Server};
+use dragnet::{LIBRARY, Overrides};
+use dragnet_server::{Config, LogFormat};
 use tracing::Level;
 
 use crate::{RUN_FAILED, logging, say};
@@ -70,23 +70,25 @@ pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
             .map(|value| value.to_string_lossy().trim().to_owned())
             .filter(|value| !value.is_empty())
     };
-    let secrets = Secrets {
-        admin_token: secret("DRAGNET_ADMIN_TOKEN"),
-        password: secret("DRAGNET_PASSWORD"),
-    };
-    let password =
-        if secrets.password.is_some() { "the password in DRAGNET_PASSWORD" } else { "no password" };
-    let server = Server::start(config, secrets, args.fresh, &LIBRARY)?;
-    let token = server
-        .token_file
-        .as_ref()
-        .map_or("DRAGNET_ADMIN_TOKEN".to_owned(), |file| file.display().to_string());
+    let scenario = dragnet::open_scenario(&config.scenario, &Overrides::default())?;
+    let mut builder =
+        dragnet::server::builder(scenario).config(config).fresh(args.fresh).stop_on_signals();
+    let mut password = "no password";
+    if let Some(secret) = secret("DRAGNET_PASSWORD") {
+        (builder, password) = (builder.password(&secret), "the password in DRAGNET_PASSWORD");
+    }
+    if let Some(token) = secret("DRAGNET_ADMIN_TOKEN") {
+        builder = builder.admin_token(&token);
+    }
+    let server = builder.start()?;
+    let token =
+        server.token_file().map_or("DRAGNET_ADMIN_TOKEN".to_owned(), |it| it.display().to_string());
     // Nowhere to print is no reason not to play.
     say(&format!(
         "Serving at http://{http}\n  Players join at that URL, with {password}, and play over UDP {}\n  \
          The admin token is in {token}\n  Try: curl http://{http}/health",
-        server.game_address,
-        http = server.http
+        server.game_address(),
+        http = server.http_address()
     )).ok();
-    Ok(if server.run()? { ExitCode::SUCCESS } else { ExitCode::from(RUN_FAILED) })
+    Ok(if server.wait()? { ExitCode::SUCCESS } else { ExitCode::from(RUN_FAILED) })
 }

@@ -19,10 +19,14 @@
 //! |---|---|
 //! | Open a scenario | [`open_scenario`], [`parse_scenario`], [`Overrides`] |
 //! | Run it, and save it | [`Run`], [`Report`], [`resume`] |
-//! | Change what happens | [`Action`], [`parse_action`], [`Position`], [`Refusal`] |
-//! | Read what has happened, and how things stand | [`JournalEntry`], [`Simulation`] |
-//! | Play on a server | [`Join`], [`ClientPlugin`], [`PlayerControl`] |
-//! | Draw any of it with Bevy | [`view`] |
+//! | Record it | [`RecordingWriter`], [`replay`] |
+//! | Make a map of your own world | [`MapBuilder`] |
+//! | Change what happens | [`Action`], [`actions`], [`Position`], [`Refusal`] |
+//! | Read what has happened, and how things stand | [`JournalEntry`], [`GameEvent`], [`Simulation`] |
+//! | Give HQ a mind of your own | [`strategy`] |
+//! | Play on a server, with the `net` feature | [`Join`], [`ClientPlugin`], [`PlayerControl`] |
+//! | Draw any of it with Bevy, with the `client` feature | [`view`] |
+//! | Run a server with your own systems, with the `server` feature | [`server`] |
 //!
 //! A player on a server needs no renderer:
 //!
@@ -41,24 +45,55 @@
 //! Later versions keep all that these pages show. They may add fields, variants and kinds of event.
 
 mod built_in;
+#[cfg(feature = "server")]
+pub mod server;
+pub mod strategy;
+#[cfg(feature = "client")]
 pub mod view;
 
+use std::io::Read;
 use std::path::Path;
 
+/// The replication library that Dragnet uses, for your own components and messages.
+#[cfg(feature = "net")]
+pub use bevy_replicon as replicon;
 #[doc(hidden)]
 pub use built_in::LIBRARY;
-pub use dragnet_core::{JournalEntry, Reason, Refusal, TICKS_PER_SECOND};
+pub use dragnet_core::{GameEvent, JournalEntry, Reason, Refusal, TICKS_PER_SECOND};
+#[cfg(feature = "net")]
 pub use dragnet_net::{
-    ClientPlugin, Join, JoinError, Link, Mission, PlayerControl, PlayerRequest, ServerClock, Ticket,
+    ClientPlugin, Join, JoinError, Link, Mission, PlayerControl, ServerClock, Ticket,
 };
-pub use dragnet_scenario::{InputError, Outcome, Overrides, Report, Run, Scenario};
+pub use dragnet_scenario::{
+    InputError, MapBuilder, Outcome, Overrides, RecordingWriter, Replay, Report, Run, Scenario,
+};
 pub use dragnet_sim::{
     Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
     CourseView, CrewStatus, HeatCell, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,
     MessageView, MissionStatus, ObjectiveState, ObjectiveStatus, ObjectiveView, OrderState,
-    OrderView, Phase, Pose, Position, RoundStatus, Said, Simulation, Stage, Stance, SweptCell,
-    Tactics, TaskView, Teammate, UnitOrder, UnitStatus, UnitView, VehicleStatus,
+    OrderView, Phase, PlacedObstacle, PlayerRequest, PlayerStatus, Pose, Position, RoundStatus,
+    Said, Simulation, Stage, Stance, SweptCell, Tactics, TaskView, Teammate, UnitOrder, UnitStatus,
+    UnitView, VehicleStatus,
 };
+
+/// A builder for each [`Action`] that has named fields. `new` takes those that a script must give.
+///
+/// ```
+/// use dragnet::{Position, actions};
+///
+/// let patrol = actions::SpawnPatrol::new("gate", Position::Xz(40.0, 0.0)).size(2).stay(true);
+/// let words = r#"SpawnPatrol(name: "gate", at: Xz(40, 0), size: 2, stay: true)"#;
+/// assert_eq!(patrol.build(), dragnet::parse_action(words)?);
+/// # Ok::<(), dragnet::InputError>(())
+/// ```
+pub mod actions {
+    pub use dragnet_sim::builders::{
+        Add, Attack, Board, Damage, Dispatch, DispatchAuthored, Drive, End, Heal, Loot, Noise,
+        Order, PlaceObstacle, PlaceWreck, Pose, Regroup, Respawn, Resupply, Say, SpawnBackground,
+        SpawnEscapee, SpawnPatrol, SpawnUnit, SpawnVehicle, Stance, Steer, Stock, Teleport, Throw,
+        Walk,
+    };
+}
 
 /// Opens a built-in scenario by its name, or a scenario file.
 ///
@@ -90,9 +125,30 @@ pub fn open_scenario(
 /// assert_eq!(dragnet::resume(&save[..])?.finish().state_hash, run.finish().state_hash);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn resume(save: impl std::io::Read) -> Result<Run, InputError> {
+pub fn resume(save: impl Read) -> Result<Run, InputError> {
     let run = dragnet_store::Save::read(save).and_then(|save| LIBRARY.resume(&save));
     run.map_err(|error| InputError::at("save", error))
+}
+
+/// Runs a recording's inputs again, and says whether the same came of them.
+///
+/// ```
+/// use dragnet::{Overrides, RecordingWriter, Run};
+///
+/// let brief = Overrides::default().set("time_limit=2");
+/// let mut run = Run::new(dragnet::open_scenario("drive-bridge", &brief)?);
+/// let mut writer = RecordingWriter::new(Vec::new(), &run)?;
+/// while !run.has_ended() {
+///     run.step();
+///     writer.observe(&run)?;
+/// }
+/// let replay = dragnet::replay(&writer.finish(&run)?[..])?;
+/// assert_eq!((replay.ticks, replay.first_differing_tick), (120, None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn replay(recording: impl Read) -> Result<Replay, InputError> {
+    let replay = dragnet_scenario::replay(recording, &LIBRARY, None);
+    replay.map_err(|error| InputError::at("recording", error))
 }
 
 /// Reads a scenario from its text. Paths in it start from the working directory.
@@ -114,7 +170,7 @@ pub fn parse_scenario(text: &str, overrides: &Overrides) -> Result<Scenario, Inp
     LIBRARY.scenario_from_text("scenario", text, overrides)
 }
 
-/// Reads one action in a script's words, as RON or JSON. It makes those that [`Action`] has no function for.
+/// Reads one action in a script's words, as RON or JSON.
 ///
 /// ```
 /// use dragnet::{Action, Reason, Run};

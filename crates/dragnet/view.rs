@@ -30,9 +30,11 @@
 use std::io::Read;
 
 pub use dragnet_client::{
-    Act, Block, DragnetPlugin, DragnetSystems, Ground, Happened, HostControlled, Landscape,
-    MapBuilder, Mast, Mind, Parts, Playback, Shape, Source, Tree, Wheel,
+    Block, BodyVelocity, Corrected, DragnetPlugin, DragnetSystems, Ground, HostControlled,
+    Landscape, Mast, Mind, Parts, Playback, Shape, Source, Tree, Wheel,
 };
+pub use dragnet_scenario::MapBuilder;
+pub use dragnet_sim::{Act, Happened};
 
 use crate::{InputError, LIBRARY};
 

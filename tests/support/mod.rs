@@ -1,6 +1,7 @@
 //! Small maps, a hand-stepped simulation, and the real binary.
 
 mod desk;
+mod game;
 mod maps;
 mod play;
 mod rig;
@@ -10,6 +11,7 @@ mod shell;
 mod snapshot;
 
 pub use desk::Desk;
+pub use game::{Game, loopback};
 pub use maps::{flat, river_with_a_bridge, road, straight_road, walled, wood_in_the_east};
 pub use play::{Play, at_once};
 pub use rig::{DISPATCH, Rig, authored, supply};

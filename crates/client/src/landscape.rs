@@ -12,7 +12,7 @@ use dragnet_sim::{BodyKind, Identity, Setup, VehicleKind};
 /// The map and the vehicles' shapes. It appears on the source's first frame. A `Vec2` is x and z.
 #[derive(Resource, Clone)]
 pub struct Landscape {
-    map: Arc<Map>,
+    pub(crate) map: Arc<Map>,
     shapes: BTreeMap<String, Shape>,
     places: BTreeMap<String, Vec2>,
     masts: Vec<Mast>,
@@ -92,7 +92,7 @@ pub struct Wheel {
 }
 
 // The simulation has another version of glam than Bevy, so its vectors cross as arrays.
-fn ours(at: Vec2) -> glam::Vec2 {
+pub(crate) fn ours(at: Vec2) -> glam::Vec2 {
     at.to_array().into()
 }
 
@@ -100,7 +100,7 @@ fn bevys(at: glam::Vec2) -> Vec2 {
     at.to_array().into()
 }
 
-fn in_space(at: glam::Vec3) -> Vec3 {
+pub(crate) fn in_space(at: glam::Vec3) -> Vec3 {
     at.to_array().into()
 }
 
@@ -109,10 +109,11 @@ impl Landscape {
         Self::new(setup.map.clone(), &Scene::of(setup))
     }
 
-    pub(crate) fn from_scene(bytes: &[u8]) -> Result<Self, String> {
+    pub(crate) fn from_scene(bytes: &[u8]) -> Result<(Self, Scene), String> {
         let (scene, map) =
             Scene::split(bytes).ok_or("the server's map is not as this version expects")?;
-        Ok(Self::new(Arc::new(Map::read(map).map_err(|error| error.to_string())?), &scene))
+        let map = Map::read(map).map_err(|error| error.to_string())?;
+        Ok((Self::new(Arc::new(map), &scene), scene))
     }
 
     fn new(map: Arc<Map>, scene: &Scene) -> Self {

@@ -1,29 +1,35 @@
 //! A run in this process. It keeps a world of its own, and the host's sees only copies.
 
-use bevy::prelude::*;
-use dragnet_scenario::Run;
-use dragnet_sim::{Action, Position};
+use std::io::Write;
 
+use bevy::prelude::*;
+use dragnet_scenario::{RecordingWriter, Run};
+use dragnet_sim::{Act, Happened, probe};
+
+use crate::obstacles::show_obstacles;
+use crate::puppet::local::Puppeteer;
 use crate::trail::show_frame;
-use crate::{Act, Happened, Mind};
+use crate::{Mind, Playback};
 
 const TICKS_PER_INSIGHT: u64 = 6;
 
-/// Put it on your own player's entity. Its `Transform` becomes the pose of the escapee of this
-/// name at every tick, and he is spawned if he does not exist.
-#[derive(Component, Clone, Debug)]
-pub struct HostControlled(pub String);
+pub(crate) type Recording = RecordingWriter<Box<dyn Write + Send>>;
 
-pub(crate) struct Local<'a> {
-    pub run: &'a mut Run,
-    /// Whether nothing of it has been shown yet.
-    pub is_new: bool,
+pub(crate) struct Local {
+    pub run: Run,
+    recording: Option<Recording>,
+    puppeteer: Puppeteer,
 }
 
-impl Local<'_> {
+impl Local {
+    pub fn new(run: Run, recording: Option<Recording>) -> Self {
+        Self { run, recording, puppeteer: Puppeteer::default() }
+    }
+
     /// Steps until the moment lies between the last two ticks, and says what can be shown.
-    pub fn show(&mut self, world: &mut World, wanted: f64) -> f64 {
-        let (is_new, before) = (self.is_new, self.tick());
+    /// `is_new` says that nothing of it has been shown yet.
+    pub fn show(&mut self, world: &mut World, wanted: f64, is_new: bool) -> f64 {
+        let before = self.tick();
         let wanted = wanted.max(before as f64 - if is_new { 0.0 } else { 1.0 });
         if is_new {
             world.write_message_batch(self.run.events().iter().cloned().map(Happened));
@@ -32,30 +38,29 @@ impl Local<'_> {
             // A refusal comes back as an event.
             self.run.apply(&action).ok();
         }
-        let puppets: Vec<_> = world
-            .query::<(&HostControlled, &Transform)>()
-            .iter(world)
-            .map(|(name, at)| (name.0.clone(), *at))
-            .collect();
+        self.puppeteer.take_input(world, &mut self.run);
         while (self.tick() as f64) < wanted && !self.run.has_ended() {
-            if self.tick() > before && (self.tick() + 1) as f64 >= wanted
-                || is_new && self.tick() == before
-            {
-                show_frame(world, self.tick(), &dragnet_sim::probe::figures(self.run.simulation()));
+            let left = (wanted.ceil() as u64).saturating_sub(self.tick());
+            if self.tick() > before && left == 1 || is_new && self.tick() == before {
+                show_frame(world, self.tick(), &probe::figures(self.run.simulation()));
             }
-            puppets.iter().for_each(|(name, transform)| self.pose(name, transform));
+            self.puppeteer.pull_strings(world, &mut self.run, left);
             world.write_message_batch(self.run.step().iter().cloned().map(Happened));
+            self.record();
         }
         if is_new || self.tick() > before {
-            show_frame(world, self.tick(), &dragnet_sim::probe::figures(self.run.simulation()));
+            show_frame(world, self.tick(), &probe::figures(self.run.simulation()));
+            show_obstacles(world, &self.run.simulation().obstacles());
+            Puppeteer::show_status(world, &self.run);
         }
-        let (mind, is_paused) = (
-            &world.resource::<Mind>().0,
-            world.resource::<crate::Playback>().paused || self.run.has_ended(),
-        );
-        if mind.as_ref().is_none_or(|mind| {
-            self.tick() >= mind.tick + if is_paused { 1 } else { TICKS_PER_INSIGHT }
-        }) {
+        let is_paused = world.resource::<Playback>().paused || self.run.has_ended();
+        let interval = if is_paused { 1 } else { TICKS_PER_INSIGHT };
+        if world
+            .resource::<Mind>()
+            .0
+            .as_ref()
+            .is_none_or(|mind| self.tick() >= mind.tick + interval)
+        {
             world.insert_resource(Mind(Some(self.run.simulation().insight())));
         }
         wanted.min(self.tick() as f64)
@@ -65,13 +70,25 @@ impl Local<'_> {
         self.run.simulation().tick()
     }
 
-    fn pose(&mut self, name: &str, transform: &Transform) {
-        let (at, ahead) = (transform.translation, transform.forward());
-        if self.run.simulation().odometer(name).is_none() {
-            self.run.apply(&Action::spawn_escapee(name, Position::Xz(at.x, at.z))).ok();
+    fn record(&mut self) {
+        if let Some(Err(error)) = self.recording.as_mut().map(|it| it.observe(&self.run)) {
+            tracing::error!(%error, "the recording has ended");
+            self.recording = None;
         }
-        self.run
-            .apply(&Action::pose(name, at.into(), ops::atan2(ahead.x, -ahead.z).to_degrees()))
-            .ok();
+        if self.run.has_ended() {
+            self.finish_recording();
+        }
+    }
+
+    fn finish_recording(&mut self) {
+        if let Some(Err(error)) = self.recording.take().map(|it| it.finish(&self.run)) {
+            tracing::error!(%error, "the end of the recording could not be written");
+        }
+    }
+}
+
+impl Drop for Local {
+    fn drop(&mut self) {
+        self.finish_recording();
     }
 }

@@ -5,11 +5,12 @@ use std::io::Read;
 use bevy::prelude::*;
 use dragnet_core::{JournalEntry, Ticks};
 use dragnet_scenario::{InputError, Library, Scenario};
-use dragnet_sim::{Figure, Insight};
+use dragnet_sim::{Figure, Happened, Insight};
 use dragnet_store::{Part, Recording, StoredError};
 
+use crate::Mind;
+use crate::obstacles::show_obstacles;
 use crate::trail::show_frame;
-use crate::{Happened, Mind};
 
 #[derive(Default)]
 pub(crate) struct Recorded {
@@ -83,6 +84,7 @@ impl Recorded {
         if insight.map(|insight| insight.tick)
             != world.resource::<Mind>().0.as_ref().map(|mind| mind.tick)
         {
+            show_obstacles(world, insight.map_or(&[], |insight| &insight.obstacles));
             world.insert_resource(Mind(insight.cloned()));
         }
         // Going back tells nothing, and what follows is told again.

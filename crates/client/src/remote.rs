@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 use dragnet_core::TICKS_PER_SECOND;
-use dragnet_net::{Bulletin, Link, ServerClock, Ticket};
-use dragnet_sim::{Identity, Looks, Pose};
+use dragnet_net::{Bulletin, Link, ServerClock, Steps, Ticket};
+use dragnet_sim::{Happened, Identity, Looks, Pose};
 
 use crate::trail::{Trail, trail_bundle};
-use crate::{Happened, Mind};
+use crate::{Mind, Playback};
 
 const DELAY_TICKS: f64 = 7.0;
 /// Further than this from where it should be, the view's clock jumps instead of drifting.
@@ -18,6 +18,11 @@ pub(crate) struct Remote {
     ticket: Option<Ticket>,
     clock: Option<ServerClock>,
     shown: f64,
+}
+
+/// A shot is judged against what was on the screen when the trigger was pulled.
+pub(crate) fn note_shown_tick(playback: Res<Playback>, mut steps: ResMut<Steps>) {
+    steps.shown = Some(playback.ticks);
 }
 
 impl Remote {

@@ -1,14 +1,18 @@
 //! Where the view comes from.
 
-use std::io::Read;
+use std::io::{self, BufWriter, Read, Write};
 use std::ops::Deref;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use bevy::prelude::*;
-use dragnet_net::{Join, JoinError};
-use dragnet_scenario::{InputError, Library, Run};
+use dragnet_core::{Event, Journal, Reason, Ticks};
+use dragnet_net::{Join, JoinError, Mission};
+use dragnet_scenario::{InputError, Library, RecordingWriter, Run};
+use dragnet_sim::{Act, Happened, PlayerStatus};
 
-use crate::local::Local;
+use crate::local::{Local, Recording};
+use crate::obstacles::show_obstacles;
+use crate::prediction::Predictor;
 use crate::recorded::Recorded;
 use crate::remote::Remote;
 use crate::trail::{Cast, Trail};
@@ -20,11 +24,12 @@ pub struct Source {
     kind: Kind,
     /// Handed to the world on the first frame.
     landscape: Option<Landscape>,
+    predictor: Option<Predictor>,
 }
 
 enum Kind {
     /// A run cannot be shared between threads, and a resource must be.
-    Local(Box<Mutex<Run>>),
+    Local(Box<Mutex<Local>>),
     Recorded(Recorded),
     Remote(Remote),
 }
@@ -32,9 +37,21 @@ enum Kind {
 impl Source {
     /// A run in this process. It ticks at 60 Hz whatever the frame rate, and stops at its end.
     pub fn run(run: Run) -> Self {
+        Self::local(run, None)
+    }
+
+    /// The same, and it writes a recording, which is whole once the run ends or the source is dropped.
+    /// A later fault of the output is logged, and ends the recording.
+    pub fn run_recorded(run: Run, out: impl Write + Send + 'static) -> io::Result<Self> {
+        let recording = RecordingWriter::new(Box::new(BufWriter::new(out)) as Box<_>, &run)?;
+        Ok(Self::local(run, Some(recording)))
+    }
+
+    fn local(run: Run, recording: Option<Recording>) -> Self {
         Self {
             landscape: Some(Landscape::of(run.scenario().setup())),
-            kind: Kind::Local(Box::new(Mutex::new(run))),
+            predictor: None,
+            kind: Kind::Local(Box::new(Mutex::new(Local::new(run, recording)))),
         }
     }
 
@@ -43,24 +60,38 @@ impl Source {
         let (recorded, scenario) = Recorded::read(input, round, library)?;
         Ok(Self {
             landscape: Some(Landscape::of(scenario.setup())),
+            predictor: None,
             kind: Kind::Recorded(recorded),
         })
     }
 
     /// A server. This blocks while it fetches the map and asks to be let in.
     pub fn server(join: &Join) -> Result<Self, JoinError> {
-        let landscape = Landscape::from_scene(&join.post("/v1/scene")?).map_err(JoinError::new)?;
-        Ok(Self { landscape: Some(landscape), kind: Kind::Remote(Remote::new(join.request()?)) })
+        let (landscape, scene) =
+            Landscape::from_scene(&join.post("/v1/scene")?).map_err(JoinError::new)?;
+        let predictor = Some(Predictor::new(&landscape, &scene));
+        let kind = Kind::Remote(Remote::new(join.request()?));
+        Ok(Self { landscape: Some(landscape), predictor, kind })
     }
 
     /// The run, if it is in this process.
     pub fn as_run(&self) -> Option<impl Deref<Target = Run>> {
-        if let Kind::Local(run) = &self.kind { run.lock().ok() } else { None }
+        if let Kind::Local(local) = &self.kind { local.lock().ok().map(RunGuard) } else { None }
     }
 
     /// The first and last seconds, if it is a recording.
     pub fn span(&self) -> Option<(f64, f64)> {
         if let Kind::Recorded(recorded) = &self.kind { Some(recorded.span()) } else { None }
+    }
+}
+
+struct RunGuard<'a>(MutexGuard<'a, Local>);
+
+impl Deref for RunGuard<'_> {
+    type Target = Run;
+
+    fn deref(&self) -> &Run {
+        &self.0.run
     }
 }
 
@@ -74,6 +105,11 @@ pub(crate) fn follow_source(world: &mut World, shown: &mut QueryState<Entity, Wi
             .into_iter()
             .for_each(|entity| _ = world.despawn(entity));
         dragnet_net::disconnect(world);
+        show_obstacles(world, &[]);
+        world.remove_resource::<PlayerStatus>();
+        world.remove_resource::<Predictor>();
+        source.predictor.take().into_iter().for_each(|it| world.insert_resource(it));
+        world.insert_resource(Mission::default());
         world.insert_resource(landscape);
         world.insert_resource(Cast::default());
         world.insert_resource(Mind::default());
@@ -82,11 +118,26 @@ pub(crate) fn follow_source(world: &mut World, shown: &mut QueryState<Entity, Wi
     let seconds = world.resource::<Time>().delta_secs_f64();
     let wanted = world.resource_mut::<Playback>().next(seconds);
     world.resource_mut::<Playback>().ticks = match &mut source.kind {
-        Kind::Local(run) => {
-            run.get_mut().map_or(wanted, |run| Local { run, is_new }.show(world, wanted))
+        Kind::Local(local) => local.get_mut().map_or(wanted, |it| it.show(world, wanted, is_new)),
+        Kind::Recorded(recorded) => {
+            refuse_acts(world, "a recording cannot be changed");
+            recorded.show(world, wanted)
         }
-        Kind::Recorded(recorded) => recorded.show(world, wanted),
-        Kind::Remote(remote) => remote.show(world),
+        Kind::Remote(remote) => {
+            refuse_acts(world, "a client cannot act; send a message to a system on the server");
+            remote.show(world)
+        }
     };
     world.insert_resource(source);
+}
+
+fn refuse_acts(world: &mut World, cause: &str) {
+    let (mut journal, now) = (Journal::default(), Ticks(world.resource::<Playback>().ticks as u64));
+    for Act(act) in world.resource_mut::<Messages<Act>>().drain() {
+        let (action, who) = (act.word(), act.subject().map(str::to_owned));
+        tracing::warn!(action, cause, "refused");
+        let (reason, detail) = (Reason::Unable, cause.to_owned());
+        journal.record(now, Event::ActionRefused { action, who, reason, detail });
+    }
+    world.write_message_batch(journal.take().into_iter().map(Happened));
 }

@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use bevy::prelude::*;
+use dragnet_core::TICK_S;
 use dragnet_sim::{Figure, Identity, Pose};
 
 use crate::{Landscape, Playback, Shape};
 
 const POSES_KEPT: usize = 8;
+/// Anything faster is a teleport or a respawn.
+const TOP_SPEED: f32 = 100.0;
 
 /// Where a vehicle's moving parts are, within the vehicle. A person has none.
 #[derive(Component, Clone, Debug, Default)]
@@ -20,11 +23,25 @@ pub struct Parts {
     rolled_m: f32,
 }
 
+/// How fast a view entity moves, in world space and in metres a second. A rider's is his vehicle's.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct BodyVelocity(pub Vec3);
+
+/// How a figure stands between two ticks.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment {
+    pub transform: Transform,
+    pub velocity: Vec3,
+    pub steer: f32,
+}
+
 /// The last few poses, oldest first.
 #[derive(Component, Default)]
 pub(crate) struct Trail {
     poses: VecDeque<(u64, Pose)>,
     riding: Option<u64>,
+    /// For the player's own body or vehicle, in place of the poses.
+    pub predicted: Option<Moment>,
 }
 
 /// The view entities of a run or a recording, by ID.
@@ -46,8 +63,8 @@ impl Trail {
         self.poses.push_back((tick, pose));
     }
 
-    /// The transform, the steering and the turret at a moment.
-    fn at(&self, ticks: f64) -> Option<(Transform, f32, Quat)> {
+    /// With the turn of its turret.
+    fn at(&self, ticks: f64) -> Option<(Moment, Quat)> {
         let next = self
             .poses
             .partition_point(|known| (known.0 as f64) < ticks)
@@ -63,12 +80,17 @@ impl Trail {
                 );
         let turret =
             Quat::from_rotation_y(-from.turret).lerp(Quat::from_rotation_y(-to.turret), share);
-        Some((transform, from.steer.lerp(to.steer, share), turret))
+        let seconds = (to_tick - from_tick).max(1) as f32 * TICK_S;
+        let velocity = (Vec3::from(to.position) - Vec3::from(from.position)) / seconds;
+        let velocity = if velocity.length() <= TOP_SPEED { velocity } else { Vec3::ZERO };
+        let moment = Moment { transform, velocity, steer: from.steer.lerp(to.steer, share) };
+        Some((self.predicted.unwrap_or(moment), turret))
     }
 }
 
 pub(crate) fn trail_bundle(identity: &Identity) -> impl Bundle + use<> {
-    (Name::new(identity.name.clone()), Transform::default(), Trail::default(), Parts::default())
+    let name = Name::new(identity.name.clone());
+    (name, Transform::default(), BodyVelocity::default(), Trail::default(), Parts::default())
 }
 
 /// Makes the view entities those of a frame.
@@ -92,28 +114,33 @@ pub(crate) fn show_frame(world: &mut World, tick: u64, figures: &[Figure]) {
     world.insert_resource(Cast(cast));
 }
 
+type Placing<'a> = (&'a mut Transform, &'a mut BodyVelocity, &'a mut Parts);
+
 pub(crate) fn place_figures(
-    mut figures: Query<(&Identity, &Trail, &mut Transform, &mut Parts)>,
+    mut figures: Query<(&Identity, &Trail, Placing)>,
     playback: Res<Playback>,
     landscape: Res<Landscape>,
 ) {
     let mut vehicles = BTreeMap::new();
-    for (identity, trail, mut transform, mut parts) in
+    for (identity, trail, (mut transform, mut velocity, mut parts)) in
         figures.iter_mut().filter(|figure| figure.1.riding.is_none())
     {
-        let Some((now, steer, turret)) = trail.at(playback.ticks) else { continue };
+        let Some((now, turret)) = trail.at(playback.ticks) else { continue };
         if let Some(shape) = landscape.shape_of(identity) {
-            parts.rolled_m += (now.translation - transform.translation).dot(*now.forward());
-            parts.arrange(shape, steer, turret);
+            let moved = now.transform.translation - transform.translation;
+            parts.rolled_m += moved.dot(*now.transform.forward());
+            parts.arrange(shape, now.steer, turret);
             vehicles.insert(identity.id, now);
         }
-        transform.set_if_neq(now);
+        transform.set_if_neq(now.transform);
+        velocity.set_if_neq(BodyVelocity(now.velocity));
     }
-    for (_, trail, mut transform, _) in &mut figures {
-        if let Some((vehicle, (seat, ..))) =
+    for (_, trail, (mut transform, mut velocity, _)) in &mut figures {
+        if let Some((vehicle, (seat, _))) =
             trail.riding.and_then(|vehicle| vehicles.get(&vehicle).zip(trail.at(playback.ticks)))
         {
-            transform.set_if_neq(*vehicle * seat);
+            transform.set_if_neq(vehicle.transform * seat.transform);
+            velocity.set_if_neq(BodyVelocity(vehicle.velocity));
         }
     }
 }

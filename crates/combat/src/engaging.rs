@@ -29,11 +29,31 @@ pub struct Engaging {
     pub(crate) renewed: Ticks,
     pub(crate) next_round: Ticks,
     pub(crate) left_in_burst: u32,
-    pub(crate) is_reloading: bool,
+    pub is_reloading: bool,
+    pub(crate) pull: Pull,
+}
+
+/// What has come of a player's pull on the trigger.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Pull {
+    #[default]
+    Spent,
+    /// It fires a round as soon as the weapon has cycled, even if he has let go by then.
+    Fresh,
+    /// A friend is in the way, and he has been told.
+    Blocked,
+}
+
+/// The direction in which a person points his weapon, while he has it up.
+pub fn aim_of(world: &World, person: Entity) -> Option<Vec3> {
+    match world.get::<Engaging>(person)?.aim {
+        Aim::Along(direction) => Some(direction),
+        Aim::At(id) => (top_of(world, world.find(id)?)? - top_of(world, person)?).try_normalize(),
+    }
 }
 
 /// Who or what holds the weapon that a person can fire now: himself on foot, or his seat's vehicle.
-pub(crate) fn weapon_holder(forces: &impl Forces, person: Entity) -> Option<Entity> {
+pub fn weapon_holder(forces: &impl Forces, person: Entity) -> Option<Entity> {
     if forces.read::<OnFoot>(person).is_some() {
         return Some(person);
     }
@@ -92,8 +112,25 @@ impl Engaging {
     }
 
     pub(crate) fn renewed(before: Option<&Self>, aim: Aim, now: Ticks) -> Self {
-        let fresh =
-            Self { aim, renewed: now, next_round: now, left_in_burst: 0, is_reloading: false };
+        let fresh = Self {
+            aim,
+            renewed: now,
+            next_round: now,
+            left_in_burst: 0,
+            is_reloading: false,
+            pull: Pull::Spent,
+        };
         Self { aim, renewed: now, ..*before.unwrap_or(&fresh) }
+    }
+
+    /// For a player who has the trigger down on this tick. A new pull starts a new burst.
+    pub(crate) fn pulled(before: Option<&Self>, direction: Vec3, now: Ticks) -> Self {
+        let is_held =
+            before.is_some_and(|it| it.target().is_none() && now - it.renewed <= Ticks(1));
+        let engaging = Self::renewed(before, Aim::Along(direction), now);
+        match is_held || engaging.is_reloading {
+            true => engaging,
+            false => Self { next_round: now, left_in_burst: 0, pull: Pull::Fresh, ..engaging },
+        }
     }
 }

@@ -5,8 +5,10 @@
 
 mod engaging;
 mod gun_relief;
+mod rewind;
 mod safety;
 mod shot;
+mod startle;
 mod struggle;
 mod targeting;
 mod trigger;
@@ -14,12 +16,15 @@ mod turret;
 
 use bevy_app::App;
 
-pub use engaging::{Engaging, can_harm, pick_target, weapon_range};
+pub use engaging::{Engaging, aim_of, can_harm, pick_target, weapon_holder, weapon_range};
+pub use rewind::{MAX_VIEW_DELAY, set_view_delay};
 pub use safety::FireMasked;
-pub use shot::{ShotAt, has_fired_within, last_shot};
+pub use shot::{has_fired_within, last_shot};
+pub use startle::{ShotAt, startle};
 pub use targeting::attack;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((engaging::plugin, targeting::plugin, turret::plugin));
     app.add_plugins((trigger::plugin, shot::plugin, struggle::plugin, gun_relief::plugin));
+    app.add_plugins((rewind::plugin, startle::plugin));
 }

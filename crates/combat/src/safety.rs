@@ -15,8 +15,12 @@ const MIDDLE_M: f32 = 0.9;
 const SIDESTEP_M: f32 = 4.0;
 const GOLDEN_ANGLE: f32 = 2.4;
 
-/// Where a friend is who could be hit.
-pub(crate) fn friend_in_danger(world: &World, shooter: Entity, line: &Line) -> Option<Vec3> {
+/// A friend who could be hit, and where he is.
+pub(crate) fn friend_in_danger(
+    world: &World,
+    shooter: Entity,
+    line: &Line,
+) -> Option<(Entity, Vec3)> {
     let own_vehicle = world.get::<SeatedIn>(shooter).map(|seated| seated.0);
     let is_friend = |other: &Entity| {
         *other != shooter && is_escapee(world, *other) == is_escapee(world, shooter)
@@ -29,7 +33,7 @@ pub(crate) fn friend_in_danger(world: &World, shooter: Entity, line: &Line) -> O
         });
         let middle = locate(world, vehicle.unwrap_or(friend))?.0 + Vec3::Y * MIDDLE_M;
         ((vehicle.is_none() || vehicle != own_vehicle) && is_in_cone(line, middle, room))
-            .then_some(middle)
+            .then_some((friend, middle))
     })
 }
 

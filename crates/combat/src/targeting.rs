@@ -106,11 +106,7 @@ fn hold_triggers(
 ) {
     for (person, steering, before) in &players {
         if let Some(direction) = steering.fire {
-            commands.entity(person).insert(Engaging::renewed(
-                before,
-                Aim::Along(direction),
-                clock.now(),
-            ));
+            commands.entity(person).insert(Engaging::pulled(before, direction, clock.now()));
         }
     }
 }

@@ -15,9 +15,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 
 use crate::Engaging;
-use crate::engaging::{Aim, weapon_holder};
+use crate::engaging::{Aim, Pull, weapon_holder};
 use crate::safety::{friend_in_danger, report_masked};
-use crate::shot::{Line, fly};
+use crate::shot::{Line, fly, since_last_shot};
 use crate::turret::bears_on;
 
 /// How far below the top of a target its middle is.
@@ -54,6 +54,7 @@ pub(crate) fn work_triggers(
 /// Returns the time until he can do more, or `None` if he holds his fire.
 fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> Option<Ticks> {
     let was_reloading = std::mem::take(&mut engaging.is_reloading);
+    let pull = std::mem::take(&mut engaging.pull);
     let holder = weapon_holder(world, person).filter(|_| is_active(world, person))?;
     let is_armour = is_at_armour(world, (person, holder), engaging.aim);
     let (arms, profile) = (Arms::against(world, holder, is_armour)?, profile_of(world, person)?);
@@ -68,15 +69,28 @@ fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> O
         (engaging.is_reloading, engaging.left_in_burst) = (true, 0);
         return Some(weapon.reload_time.ticks());
     }
+    let cycle = Seconds(60.0 / f64::from(weapon.rounds_per_minute)).ticks();
+    if let Some(since) =
+        since_last_shot(world, person).filter(|&it| pull == Pull::Fresh && it < cycle)
+    {
+        engaging.pull = pull;
+        return Some(cycle - since);
+    }
     let is_current = match engaging.aim {
         Aim::At(_) => world.now() - engaging.renewed < GLANCE,
-        Aim::Along(_) => engaging.renewed == world.now(),
+        Aim::Along(_) => engaging.renewed == world.now() || pull == Pull::Fresh,
     };
     let (is_last, is_heavy) = (arms.rounds() == 1, arms.is_heavy);
     let line = take_aim(world, (person, holder), engaging.aim, (&weapon, profile))
         .filter(|_| is_current)?;
-    if let Some(friend) = friend_in_danger(world, person, &line) {
-        report_masked(world, person, &line, friend);
+    if let Some((friend, at)) = friend_in_danger(world, person, &line) {
+        report_masked(world, person, &line, at);
+        if engaging.target().is_none() {
+            engaging.pull = Pull::Blocked;
+            if pull != Pull::Blocked {
+                world.record(Event::WeaponBlocked { who, by: world.label_of(friend).to_owned() });
+            }
+        }
         return None;
     }
     spend_round(world, holder, is_heavy).then_some(())?;
@@ -107,7 +121,6 @@ fn work_trigger(world: &mut World, person: Entity, engaging: &mut Engaging) -> O
         return Some(weapon.reload_time.ticks());
     }
     engaging.left_in_burst -= 1;
-    let cycle = Seconds(60.0 / f64::from(weapon.rounds_per_minute)).ticks();
     Some(if engaging.left_in_burst > 0 { cycle } else { cycle.max(profile.burst_pause.ticks()) })
 }
 

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use serde::de::{Deserialize, Deserializer, Error};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value;
 
-use crate::{Clock, Event, Ticks};
+use crate::{Clock, Event, GameEvent, Ticks};
 
 /// One event. It serialises as a line of the journal file.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +47,19 @@ impl JournalEntry {
     /// One field that is text, such as `who` or `reason`.
     pub fn text(&self, field: &str) -> Option<&str> {
         self.get(field)?.as_str()
+    }
+
+    /// The same event, to `match` on. `None` for a kind that only a newer version knows.
+    pub fn event(&self) -> Option<GameEvent> {
+        GameEvent::of(self)
+    }
+
+    /// An older recording may lack a field of text, which then reads as empty.
+    pub(crate) fn read<T: DeserializeOwned>(&self, field: &str) -> Option<T> {
+        match self.get(field) {
+            Some(value) => T::deserialize(value).ok(),
+            None => [Value::Null, "".into()].iter().find_map(|it| T::deserialize(it).ok()),
+        }
     }
 }
 

@@ -26,7 +26,7 @@ use bevy_app::App;
 
 pub use check::{Checker, Problem, listed};
 pub use clock::{Clock, Seconds, TICK_S, TICKS_PER_SECOND, Ticks};
-pub use events::{EVENT_KINDS, Event, EventField, Rounded};
+pub use events::{EVENT_KINDS, Event, EventField, GameEvent, Rounded};
 pub use ids::{Directory, Label, StableId};
 pub use journal::{Journal, JournalEntry, Log};
 pub use random::RandomStreams;

@@ -5,7 +5,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{Directory, Event, Label, Log, RegisterState, StableId, Think, Workers};
 use dragnet_map::Woods;
-use dragnet_physics::{Chassis, Condition, Controls, Ground, Motion, SceneryShapes, Wheels};
+use dragnet_physics::{
+    Chassis, Condition, Controls, Ground, Motion, Placed, SceneryShapes, Wheels,
+};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -180,12 +182,13 @@ enum News {
 }
 
 #[derive(SystemParam)]
-struct Landscape<'w> {
+struct Landscape<'w, 's> {
     rules: Res<'w, DrivingRules>,
     ground: Res<'w, Ground>,
     scenery: Res<'w, SceneryShapes>,
     visibility: Res<'w, Visibility>,
     pedestrians: Res<'w, Pedestrians>,
+    obstacles: Query<'w, 's, (&'static StableId, &'static Placed)>,
 }
 
 type Visible<'a> = (&'a StableId, &'a Chassis, &'a Motion, &'a Condition, &'a Wheels);
@@ -236,6 +239,8 @@ fn drive(
         return;
     }
     all.extend(landscape.pedestrians.0.iter().map(|person| person.seen()));
+    let standing = landscape.obstacles.iter().filter(|found| found.1.is_standing);
+    all.extend(standing.map(|(&id, placed)| Seen::obstacle(id, placed)));
     let (traffic, woods) = (Traffic::new(&all), landscape.visibility.0);
     workers.for_each(&mut work, |(me, cab, driver, controls, news)| {
         (**controls, *news) = driver.think(cab, me, (&traffic, woods));

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use dragnet_core::StableId;
-use glam::{Vec2, Vec3};
+use dragnet_physics::Placed;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::footprint::Footprint;
 use crate::narrows::SingleFile;
@@ -56,6 +57,13 @@ impl Place<'_> {
 }
 
 impl<'a> Seen<'a> {
+    /// To a driver, a gate is like a wreck.
+    pub fn obstacle(id: StableId, &Placed { at, heading, size, .. }: &Placed) -> Self {
+        let footprint = Footprint { centre: at.xz(), heading, half: size.zx() / 2.0 };
+        let velocity = Vec2::ZERO;
+        Self { id, at, footprint, velocity, curvature: 0.0, is_person: false, place: None }
+    }
+
     pub fn column(&self) -> Option<StableId> {
         self.place.map(|place| place.column)
     }

@@ -58,7 +58,7 @@ pub use ledger::{
     crew_name, find_group, form_group, members_of, regroup,
 };
 pub use people::{
-    Fetching, OnFoot, Person, PlayerControlled, Protected, can_drive, capture, is_active,
+    Fetching, OnFoot, Person, PlayerControlled, Protected, Removed, can_drive, capture, is_active,
     is_at_large, is_escapee, is_serving, kill, locate, spawn_person,
 };
 pub use posture::{Conspicuity, Gaze, Posture, gaze_of, stance_of, take_stance};
@@ -72,7 +72,7 @@ pub use vehicles::{
     Vehicle, carrier_of, destroy, hull_distance, immobilise, is_armoured, is_stopped, kind_of,
     spawn_vehicle,
 };
-pub use wounds::{WoundRules, damage_vehicle, health_of, revive, wound};
+pub use wounds::{WoundRules, damage_vehicle, heal, health_of, repair, revive, wear_down, wound};
 
 /// The app needs the rules of budget, wounds, cargo, field and infantry as resources.
 pub fn plugin(catalog: Arc<Catalog>) -> impl Fn(&mut App) {

@@ -19,7 +19,8 @@ pub(super) fn plugin(app: &mut App) {
         .register_state::<OnFoot>("on_foot");
     app.register_state::<Protected>("protected")
         .register_state::<PlayerControlled>("player_controlled")
-        .register_state::<Fetching>("fetching");
+        .register_state::<Fetching>("fetching")
+        .register_state::<Removed>("removed");
 }
 
 #[derive(Component, Debug, Serialize, Deserialize)]
@@ -34,6 +35,11 @@ pub struct OnFoot {
     pub at: Vec3,
     pub heading: Vec2,
 }
+
+/// On a person or a vehicle that an action has taken out of the world. It has no place, and the
+/// books count it as lost.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Removed;
 
 /// Safe from harm and capture.
 #[derive(Component, Serialize, Deserialize)]

@@ -37,11 +37,11 @@ pub struct Conspicuity(pub f32);
 impl Posture {
     /// The most that someone can make of a pace.
     pub fn limit(posture: Option<&Self>, pace: f32, rules: &FieldRules) -> f32 {
-        match posture.map(|it| it.wanted) {
-            Some(Stance::Crouched) => pace.min(rules.crouch_speed),
-            Some(Stance::Prone) => pace.min(rules.crawl_speed),
-            _ => pace,
-        }
+        rules.limit_pace(Self::wanted_by(posture), pace)
+    }
+
+    pub fn wanted_by(posture: Option<&Self>) -> Stance {
+        posture.map_or(Stance::Standing, |it| it.wanted)
     }
 }
 

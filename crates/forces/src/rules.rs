@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Checker, Seconds};
+use dragnet_view::Stance;
 use serde::{Deserialize, Serialize};
 
 #[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
@@ -21,6 +22,15 @@ pub struct FieldRules {
 }
 
 impl FieldRules {
+    /// The most that someone in a stance can make of a pace.
+    pub fn limit_pace(&self, stance: Stance, pace: f32) -> f32 {
+        match stance {
+            Stance::Crouched => pace.min(self.crouch_speed),
+            Stance::Prone => pace.min(self.crawl_speed),
+            _ => pace,
+        }
+    }
+
     pub fn check(&self, checker: &mut Checker) {
         checker.range("patrol_speed", self.patrol_speed, 0.1..=10.0);
         checker.range("escapee_speed", self.escapee_speed, 0.1..=10.0);

@@ -6,11 +6,15 @@ use dragnet_core::{
     Checker, Event, Label, Log, RegisterState, Rounded, Seconds, Sense, SimWorld, StableId,
     TickSystems, Ticks,
 };
+use dragnet_physics::Condition;
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
 use crate::people::change_life;
 use crate::{Protected, destroy, immobilise, kill, kind_of};
+
+/// The health at which a vehicle stops for good.
+const IMMOBILE_AT: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Health>("health").register_state::<Fainted>("fainted");
@@ -52,9 +56,10 @@ fn weaken(world: &mut World, entity: Entity, share: f32) -> Option<f32> {
     })
 }
 
-pub fn wound(world: &mut World, person: Entity, damage: f32, by: Entity) {
+pub fn wound(world: &mut World, person: Entity, damage: f32, by: impl Into<Option<Entity>>) {
     let Some(health) = weaken(world, person, damage) else { return };
-    let [who, by] = [person, by].map(|entity| world.label_of(entity).to_owned());
+    let name = |entity| world.label_of(entity).to_owned();
+    let (who, by) = (name(person), by.into().map(name));
     world.record(Event::PersonWounded { who, by, health: Rounded(health) });
     let rules = *world.resource::<WoundRules>();
     if health <= 0.0 {
@@ -72,12 +77,44 @@ pub fn revive(world: &mut World, person: Entity, least_health: f32) {
     world.entity_mut(person).remove::<Fainted>().insert((health, Life::Active));
 }
 
+fn strengthen(world: &mut World, entity: Entity, share: f32) -> (String, f32) {
+    let health = (health_of(world, entity) + share).min(1.0);
+    world.entity_mut(entity).insert(Health(health));
+    (world.label_of(entity).to_owned(), health)
+}
+
+/// Someone who is unconscious comes round once he has the health for it.
+pub fn heal(world: &mut World, person: Entity, share: f32) {
+    let (who, health) = strengthen(world, person, share);
+    world.record(Event::PersonHealed { who: who.clone(), health: Rounded(health) });
+    let is_well = health >= world.resource::<WoundRules>().faint_below;
+    if is_well && world.get(person) == Some(&Life::Unconscious) {
+        revive(world, person, health);
+        world.record(Event::PersonWoke { who });
+    }
+}
+
+/// One that is immobilised can drive again once it has the health for it.
+pub fn repair(world: &mut World, vehicle: Entity, share: f32) {
+    let (who, health) = strengthen(world, vehicle, share);
+    world.record(Event::VehicleRepaired { who, health: Rounded(health) });
+    if health > IMMOBILE_AT && world.get(vehicle) == Some(&Condition::Immobilised) {
+        world.entity_mut(vehicle).insert(Condition::Sound);
+    }
+}
+
 /// By a round that its hull does not stop.
 pub fn damage_vehicle(world: &mut World, vehicle: Entity, damage: f32) {
-    let Some(kind) = kind_of(world, vehicle) else { return };
-    match weaken(world, vehicle, damage / kind.toughness) {
+    if let Some(toughness) = kind_of(world, vehicle).map(|kind| kind.toughness) {
+        wear_down(world, vehicle, damage / toughness);
+    }
+}
+
+/// Takes a share of a vehicle's health.
+pub fn wear_down(world: &mut World, vehicle: Entity, share: f32) {
+    match weaken(world, vehicle, share) {
         Some(..=0.0) => _ = destroy(world, vehicle),
-        Some(..=0.5) => _ = immobilise(world, vehicle),
+        Some(..=IMMOBILE_AT) => _ = immobilise(world, vehicle),
         _ => {}
     }
 }

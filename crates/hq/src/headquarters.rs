@@ -10,6 +10,7 @@ use dragnet_view::HqView;
 use glam::Vec2;
 
 use crate::belief::Belief;
+use crate::custom::{self, Custom};
 use crate::intercept::Intercept;
 use crate::outbox::Outbox;
 use crate::outward::Outward;
@@ -33,8 +34,30 @@ impl Hq {
         }
     }
 
-    /// A save holds nothing of a strategy from outside this crate.
+    /// A save holds nothing of it, unless it is one of this crate's.
     pub fn with_strategy<S: Strategy>(seed: u64, briefing: Briefing, strategy: S) -> Self {
+        let mut app = Self::unplanned(seed, briefing, S::NEEDS_GUESSES);
+        tasking::add_strategy(&mut app, strategy);
+        Self(std::mem::take(app.main_mut()))
+    }
+
+    /// With a host's strategy, whose state is saved. It gets guesses if the rules' own would.
+    pub fn with_custom(seed: u64, briefing: Briefing, strategy: &Custom) -> Self {
+        let needs_guesses = briefing.search.strategy == StrategyName::Intercept;
+        let mut app = Self::unplanned(seed, briefing, needs_guesses);
+        strategy.add_to(&mut app);
+        Self(std::mem::take(app.main_mut()))
+    }
+
+    /// The host's strategy that a save needs, if it was made with one.
+    pub fn custom_for(
+        sections: &Sections,
+        given: Option<Custom>,
+    ) -> Result<Option<Custom>, String> {
+        sections.get::<custom::Memory>(&format!("{SECTIONS}/{}", custom::SECTION))?.needs(given)
+    }
+
+    fn unplanned(seed: u64, briefing: Briefing, needs_guesses: bool) -> App {
         let mut app = App::empty();
         app.add_plugins(core::plugin(seed)).insert_resource(briefing);
         app.add_plugins((
@@ -44,13 +67,13 @@ impl Hq {
             coverage::plugin,
             outbox::plugin,
             halts::plugin,
-            guesses::plugin(S::NEEDS_GUESSES),
+            guesses::plugin(needs_guesses),
+            custom::plugin,
             intercept::plugin,
             returns::plugin,
             supply::plugin,
         ));
-        tasking::add_strategy(&mut app, strategy);
-        Self(std::mem::take(app.main_mut()))
+        app
     }
 
     /// Advances one tick, on which these reports were delivered.

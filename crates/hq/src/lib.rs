@@ -22,6 +22,7 @@ mod belief;
 mod briefing;
 mod country;
 mod coverage;
+pub mod custom;
 mod doctrine;
 mod guesses;
 mod halts;

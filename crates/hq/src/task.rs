@@ -29,6 +29,8 @@ pub enum Why {
     NotNeeded,
     Contact,
     ContactOver,
+    /// A host's own strategy chose it.
+    Strategy,
 }
 
 impl Why {
@@ -46,6 +48,7 @@ impl Why {
         "not_needed",
         "contact",
         "contact_over",
+        "strategy",
     ];
 
     pub fn word(self) -> &'static str {

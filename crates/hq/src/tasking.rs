@@ -2,6 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::ScheduleSystem;
 use dragnet_signals::core::{
     Clock, RandomStreams, RegisterState, SimWorld, StableId, TICKS_PER_SECOND, Tick, TickSystems,
 };
@@ -16,16 +17,21 @@ use crate::units::Unit;
 use crate::{Assignment, Briefing, Decision, Purpose, Strategy, Task, Why};
 
 pub(super) fn add_strategy<S: Strategy>(app: &mut App, strategy: S) {
+    add_planner(app.insert_resource(Chosen(strategy)), decide::<S>);
+}
+
+/// `planner` is the system that decides each unit's task.
+pub(super) fn add_planner<M>(app: &mut App, planner: impl IntoScheduleConfigs<ScheduleSystem, M>) {
     use HqSystems::*;
     app.register_state::<Task>("task").register_state::<Checked>("checked");
-    app.register_state::<Barred>("barred").insert_resource(Chosen(strategy));
+    app.register_state::<Barred>("barred");
     let stages = (Halt, Review, Guess, Decide, SendBack);
     app.configure_sets(Tick, stages.chain().in_set(TickSystems::Orders));
     app.add_systems(
         Tick,
         (
             (retire_wide_beliefs, drop_lapsed_tasks).chain().run_if(is_whole_second).in_set(Review),
-            (decide::<S>, repeat_orders.run_if(is_whole_second)).chain().in_set(Decide),
+            (planner, repeat_orders.run_if(is_whole_second)).chain().in_set(Decide),
         ),
     );
 }
@@ -106,7 +112,7 @@ fn decide<S: Strategy>(
     }
 }
 
-fn carry_out(world: &mut World, decision: Decision) {
+pub(crate) fn carry_out(world: &mut World, decision: Decision) {
     let (Decision::Assign(id, _) | Decision::Release(id) | Decision::Split(id, _)) = decision;
     let Some(unit) = world.entity_of(id) else { return };
     match decision {

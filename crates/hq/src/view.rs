@@ -1,6 +1,7 @@
 //! A copy of HQ's mind, for plots and host programs.
 
 use bevy_ecs::prelude::*;
+use dragnet_signals::Duty;
 use dragnet_signals::core::SimWorld;
 use dragnet_view::{
     BeliefViewFields, HqView, HqViewFields, ObjectiveViewFields, SweptCellFields, TaskViewFields,
@@ -66,7 +67,7 @@ pub(crate) fn view(world: &World) -> HqView {
     .into()
 }
 
-fn unit_view(world: &World, entity: Entity, Unit(status): &Unit) -> UnitView {
+fn unit_view(world: &World, entity: Entity, unit @ Unit(status): &Unit) -> UnitView {
     let task = world.get::<Task>(entity);
     let task_view = |task: &Task| {
         let (order, why) = (task.directive.word().to_owned(), task.why.word().to_owned());
@@ -81,6 +82,9 @@ fn unit_view(world: &World, entity: Entity, Unit(status): &Unit) -> UnitView {
         mounted: status.ammunition.mounted,
         report: task.map_or_else(|| world.get::<LastHalt>(entity)?.report, |task| task.report),
         task: task.filter(|task| !task.is_done).and_then(task_view),
+        is_available: unit.is_heard(world.now(), &world.resource::<Briefing>().search)
+            && matches!(status.duty, Duty::Unit { takes_tasks: true, .. }),
+        is_motorised: matches!(status.duty, Duty::Unit { is_motorised: true, .. }),
     }
     .into()
 }

@@ -3,7 +3,9 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{OrderSystems, Reason, Refusal, RegisterState, SimWorld, StableId, Tick};
-use dragnet_forces::{MemberOf, Members, Occupants, PlayerControlled, can_drive, is_active};
+use dragnet_forces::{
+    MemberOf, Members, Occupants, PlayerControlled, Removed, can_drive, is_active,
+};
 use dragnet_physics::{Condition, Motion};
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
@@ -91,7 +93,8 @@ pub fn player_aboard(world: &World, convoy: Entity) -> Option<Refusal> {
 
 /// Why one vehicle and its crew can no longer carry an order out.
 pub fn unfitness_of(world: &World, order: &VehicleOrder) -> Option<Refusal> {
-    let Some(vehicle) = order.vehicle_in(world) else {
+    let Some(vehicle) = order.vehicle_in(world).filter(|&it| world.get::<Removed>(it).is_none())
+    else {
         return Some(Reason::Removed.because("the vehicle is no longer in the world"));
     };
     if world.get(vehicle) == Some(&Condition::Destroyed) {

@@ -11,6 +11,7 @@ use dragnet_forces::{
 use dragnet_map::STANDING_EYES_M;
 use dragnet_movement::{Walking, walk_to, walk_up_to};
 use dragnet_perception::{Eyes, LYING_M, Lookout, Sight, Vision, is_glance_tick, top_of};
+use dragnet_physics::Space;
 use dragnet_units::unit_of;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -49,7 +50,9 @@ fn take_prisoners(
     let reach = world.resource::<RoundRules>().capture_reach;
     for (id, escapee, at) in escapees {
         let is_down = world.get(escapee) == Some(&Life::Unconscious);
-        let is_cornered = soldiers.iter().any(|soldier| soldier.2.distance(at) <= reach);
+        let is_cornered = soldiers.iter().any(|&(.., from)| {
+            from.distance(at) <= reach && !world.resource::<Space>().is_wall_between(from, at)
+        });
         if is_cornered && (is_down || weapon_range(world, escapee).is_none()) {
             capture(world, escapee);
         } else if is_down {

@@ -24,10 +24,12 @@ mod trip;
 use bevy_app::App;
 
 pub use bot::{Bot, make_bot};
+pub use deeds::drop_loads;
 pub use helicopter::{HELICOPTER, Helicopter, helicopters};
 pub use mission::{Deed, Mission, Objective, Respawn, Site};
 pub use notes::{Counters, say};
 pub use progress::Objectives;
+pub use respawn::respawn;
 pub use round::{Round, end_round};
 pub use rules::RoundRules;
 pub use scavenging::scavenge;

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, Event, Label, RegisterState, Sense, SimWorld, StableId, Ticks};
-use dragnet_forces::{Arms, Person, issue, locate, revive, take_stance, unseat};
+use dragnet_forces::{Arms, Person, Removed, issue, locate, revive, take_stance, unseat};
 use dragnet_movement::halt;
 use dragnet_physics::Ground;
 use dragnet_view::{Life, Stance};
@@ -29,7 +29,7 @@ pub(crate) struct Respawns {
 type Player<'a> = (&'a StableId, Entity, &'a Person, &'a Life, &'a Label, Option<&'a Respawns>);
 
 fn respawn_players(
-    people: Query<Player, Without<Bot>>,
+    people: Query<Player, (Without<Bot>, Without<Removed>)>,
     (mission, objectives, clock): (Res<Mission>, Res<Objectives>, Res<Clock>),
     mut commands: Commands,
 ) {
@@ -46,7 +46,9 @@ fn respawn_players(
         let due = is_out.then(|| due.unwrap_or(clock.now() + rules.after.ticks()));
         if due.is_some_and(|due| due <= clock.now()) {
             commands.entity(player).insert(Respawns { used: used + 1, due: None });
-            commands.queue(move |world: &mut World| respawn(world, player, rules.at));
+            commands.queue(move |world: &mut World| {
+                respawn(world, player, world.resource::<Ground>().0.on_top(rules.at));
+            });
         } else if before.map_or(due.is_some(), |it| it.due != due) {
             commands.entity(player).insert(Respawns { used, due });
         }
@@ -54,9 +56,9 @@ fn respawn_players(
 }
 
 /// He is unhurt, and has a full load for the weapon that he had.
-fn respawn(world: &mut World, player: Entity, at: Vec2) {
+pub fn respawn(world: &mut World, player: Entity, at: Vec3) {
     let heading = locate(world, player).map_or(Vec2::NEG_Y, |pose| pose.1);
-    let at = world.resource::<Ground>().0.on_top(at);
+    world.entity_mut(player).remove::<Removed>();
     halt(world, player);
     unseat(world, player, at + Vec3::Y * 0.1, heading);
     take_stance(world, player, Stance::Standing);

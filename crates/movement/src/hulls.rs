@@ -13,10 +13,8 @@ const LOOKING_M: f32 = 1.5;
 const ROOM_M: f32 = 0.6;
 const STEP_M: f32 = 0.5;
 
-/// Whether someone who stood there would touch a vehicle.
-pub(crate) fn is_in_hull(space: &Space, at: Vec3) -> bool {
-    let body = UprightBox { centre: at + Vec3::Y * BODY.y, heading: Vec2::X, half_size: BODY };
-    space.hull_in(&body).is_some()
+pub(crate) fn body_at(at: Vec3) -> UprightBox {
+    UprightBox { centre: at + Vec3::Y * BODY.y, heading: Vec2::X, half_size: BODY }
 }
 
 /// Bends a walk round a vehicle that stands just ahead, or ends it there if its end is inside.
@@ -63,7 +61,9 @@ pub(crate) fn skirt(
         let mut steps = steps.map(|at| (at, is_within(at, 2.0 * ROOM_M)));
         // A hull further on is skirted when he comes to it.
         let step = |at: Vec3, (next, is_beside): (Vec2, bool)| {
-            footpaths.step(at, next).filter(|&at| !is_beside || !is_in_hull(space, at))
+            footpaths
+                .step(at, next)
+                .filter(|&at| !is_beside || space.hull_in(&body_at(at)).is_none())
         };
         steps.try_fold(from, step).is_some()
     };

@@ -10,7 +10,7 @@ use dragnet_forces::{
     Dismounted, FieldRules, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat,
     hull_distance, is_active, is_armoured, is_serving, locate, seat, unseat,
 };
-use dragnet_physics::{Chassis, Condition, Motion};
+use dragnet_physics::{Chassis, Condition, Motion, Space};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -76,14 +76,17 @@ pub fn board(world: &mut World, person: Entity, vehicle: Entity) -> Result<(), R
     Ok(())
 }
 
-/// Puts someone who is in a vehicle on the ground at its right-hand side.
+/// Puts someone who is in a vehicle on the ground at its right-hand side, or at its left if a wall is there.
 pub fn get_out(world: &mut World, person: Entity) {
     let Some(&SeatedIn(vehicle)) = world.get(person) else { return };
     if let (Some((at, heading)), Some(chassis)) =
         (locate(world, vehicle), world.get::<Chassis>(vehicle))
     {
         let aside = heading.perp() * (chassis.spec.width / 2.0 + DOOR_CLEARANCE_M);
-        unseat(world, person, at + Vec3::new(aside.x, 1.0, aside.y), heading);
+        let mut sides =
+            [1.0, -1.0].map(|side| at + Vec3::new(aside.x, 0.0, aside.y) * side).into_iter();
+        let spot = sides.find(|&spot| !world.resource::<Space>().is_wall_between(at, spot));
+        unseat(world, person, spot.unwrap_or(at) + Vec3::Y, heading);
     }
 }
 

@@ -2,18 +2,20 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, TICK_S};
+use dragnet_core::{Clock, FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, TICK_S};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
     FieldRules, OnFoot, PlayerControlled, Posture, Roster, SeatedIn, Vehicle, driver_of,
     driver_seat, hull_distance, is_active, locate, seat,
 };
-use dragnet_physics::{Condition, Controls, Ground, Motion, Odometer, Space};
-use dragnet_view::Life;
+use dragnet_map::compass_heading;
+use dragnet_physics::{Condition, Controls, Motion, Odometer, Space, UprightBox};
+use dragnet_view::{Control, Life, Stance};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::hulls::is_in_hull;
+use crate::hulls::body_at;
+use crate::posing::Posed;
 use crate::{Footpaths, board, get_out, halt, stride};
 
 /// The wheel changes hands only below this speed.
@@ -29,6 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Steering {
     /// A direction, whose length is the share of a run.
     pub walk: Vec2,
+    /// With none, he faces the way that he goes.
+    pub facing: Option<Vec2>,
     pub controls: Controls,
     /// The direction in which he holds the trigger down.
     pub fire: Option<Vec3>,
@@ -40,20 +44,26 @@ pub struct Steering {
 #[derive(Component, Serialize, Deserialize)]
 pub struct HandDriven;
 
-pub fn steer(
-    world: &mut World,
-    person: Entity,
-    walk: Vec2,
-    controls: Controls,
-    fire: Option<Vec3>,
-) {
+impl From<&Control> for Steering {
+    fn from(&Control { walk, throttle, brake, steer, fire, facing, .. }: &Control) -> Self {
+        Self {
+            walk: Vec2::from(walk).clamp_length_max(1.0),
+            facing: facing.map(compass_heading),
+            controls: Controls { throttle, brake, steer },
+            fire: fire.and_then(|aim| Vec3::from(aim).try_normalize()),
+            speed: 0.0,
+        }
+    }
+}
+
+pub fn steer(world: &mut World, person: Entity, control: &Control) {
+    let (steering, posed) = (Steering::from(control), world.get::<Posed>(person).copied());
     halt(world, person);
-    world.entity_mut(person).insert(Steering {
-        walk: walk.clamp_length_max(1.0),
-        controls,
-        fire,
-        speed: 0.0,
-    });
+    world.entity_mut(person).insert(steering);
+    // A host's controller that only pulls the trigger goes on moving him.
+    if let Some(posed) = posed.filter(|_| steering.walk == Vec2::ZERO) {
+        world.entity_mut(person).insert(posed);
+    }
 }
 
 /// Gets into the nearest vehicle in reach. In one already, he takes the wheel and puts its driver out.
@@ -66,16 +76,21 @@ pub fn enter(world: &mut World, person: Entity) -> Result<(), Refusal> {
         let whole = world
             .each::<Vehicle>()
             .filter(|(vehicle, _)| world.get(*vehicle) != Some(&Condition::Destroyed));
+        let is_open = |(vehicle, _): &(Entity, f32)| {
+            locate(world, *vehicle)
+                .is_some_and(|it| !world.resource::<Space>().is_wall_between(at, it.0))
+        };
         let near = whole.filter_map(|(vehicle, _)| {
             Some((vehicle, hull_distance(world, vehicle, at).filter(|&away| away <= reach)?))
         });
-        let nearest = near.min_by(|a, b| a.1.total_cmp(&b.1));
+        let nearest = near.filter(is_open).min_by(|a, b| a.1.total_cmp(&b.1));
         return board(
             world,
             person,
             nearest
                 .ok_or_else(|| {
-                    Reason::OutOfReach.because(format!("no vehicle is within {reach} m"))
+                    Reason::OutOfReach
+                        .because(format!("no vehicle is within {reach} m, with no wall between"))
                 })?
                 .0,
         );
@@ -97,34 +112,51 @@ pub fn enter(world: &mut World, person: Entity) -> Result<(), Refusal> {
     Ok(())
 }
 
-type Walker<'a> =
-    (&'a Life, &'a mut Steering, &'a mut OnFoot, &'a mut Odometer, Option<&'a Posture>);
-
-fn walk_freely(
-    mut walkers: Query<Walker>,
-    footpaths: Res<Footpaths>,
-    ground: Res<Ground>,
-    (rules, space): (Res<FieldRules>, Res<Space>),
-) {
-    for (&life, mut steering, mut stance, mut odometer, posture) in &mut walkers {
-        let (from, heading) = (stance.at, steering.walk.normalize_or_zero());
+impl Footpaths {
+    /// Where one tick of a player's steering takes him. His client works out the same.
+    pub fn steered_step(
+        &self,
+        from: OnFoot,
+        (steering, stance): (&Steering, Stance),
+        rules: &FieldRules,
+        is_in_hull: impl Fn(&UprightBox) -> bool,
+    ) -> OnFoot {
+        let (at, heading) = (from.at, steering.walk.normalize_or_zero());
         let step = |along: Vec2| {
-            let pace = Posture::limit(posture, rules.run_speed * along.length(), &rules);
-            stride(&ground.0, from, from.xz() + along, pace)
+            let pace = rules.limit_pace(stance, rules.run_speed * along.length());
+            stride(self.map(), at, at.xz() + along, pace)
         };
         // He slides along a wall, a hull or a shore that he meets at an angle.
         let ways = [0.0, 0.6, -0.6, 1.2, -1.2]
             .map(|turn| Vec2::from_angle(turn).rotate(steering.walk) * libm::cosf(turn));
-        let is_going = life == Life::Active && heading != Vec2::ZERO;
         let next = ways
             .into_iter()
-            .filter(|_| is_going)
+            .filter(|_| heading != Vec2::ZERO)
             .map(step)
-            .filter(|to| footpaths.step(from, to.xz()).is_some())
-            .find(|&to| !is_in_hull(&space, to) || is_in_hull(&space, from));
-        *stance = next.map_or(*stance, |at| OnFoot { at, heading });
-        steering.speed = from.distance(stance.at) / TICK_S;
-        odometer.0 += f64::from(from.distance(stance.at));
+            .filter(|to| self.step(at, to.xz()).is_some())
+            .find(|&to| !is_in_hull(&body_at(to)) || is_in_hull(&body_at(at)));
+        let to = next.map_or(from, |at| OnFoot { at, heading });
+        OnFoot { heading: steering.facing.unwrap_or(to.heading), ..to }
+    }
+}
+
+type Walker<'a> = (&'a Life, &'a mut Steering, &'a mut OnFoot, &'a mut Odometer);
+
+fn walk_freely(
+    mut walkers: Query<(Walker, Option<&Posture>, Option<&Posed>)>,
+    (footpaths, clock): (Res<Footpaths>, Res<Clock>),
+    (rules, space): (Res<FieldRules>, Res<Space>),
+) {
+    for ((&life, mut steering, mut place, mut odometer), posture, posed) in &mut walkers {
+        let from = place.at;
+        if life == Life::Active {
+            let input = (&*steering, Posture::wanted_by(posture));
+            *place =
+                footpaths.steered_step(*place, input, &rules, |it| space.hull_in(it).is_some());
+        }
+        let posed_speed = posed.and_then(|posed| posed.speed(clock.now()));
+        steering.speed = posed_speed.unwrap_or(from.distance(place.at) / TICK_S);
+        odometer.0 += f64::from(from.distance(place.at));
     }
 }
 

@@ -15,10 +15,13 @@ use serde::{Deserialize, Serialize};
 use crate::footpath::ground_at;
 use crate::hulls::skirt;
 use crate::pedestrians::CHECK_TICKS;
+use crate::posing::Posed;
 use crate::{Approaching, Footpaths, Steering};
 
 const LOOK_ON_M: f32 = 50.0;
 const REHEARSAL_STEP_M: f32 = 0.5;
+/// Half the longest straight stretch of a walk, and half the longest obstacle.
+const REPLANNING_M: f32 = 150.0;
 const FILE_GAP_M: f32 = 3.0;
 /// A walk that ends short is planned anew, if it has got this much nearer since it last was.
 const HEADWAY_M: f32 = 20.0;
@@ -67,6 +70,19 @@ pub fn walk_up_to(world: &mut World, person: Entity, to: Vec3, pace: f32) {
     }
 }
 
+/// Has those whose present leg may pass a point look for their way again.
+pub fn replan_walks_near(world: &mut World, at: Vec2) {
+    for (mut walking, stance) in world.query::<(&mut Walking, &OnFoot)>().iter_mut(world) {
+        let mut way = walking.corners.iter().copied().chain([stance.at.xz()]);
+        let is_near = way.any(|point| point.distance(at) <= REPLANNING_M);
+        if let Some(&end) = walking.corners.back().filter(|_| is_near) {
+            let end = if walking.legs.is_empty() { walking.goal } else { end };
+            walking.legs.push_front(end);
+            walking.corners.clear();
+        }
+    }
+}
+
 /// The speed that a person made on foot on the last tick.
 pub fn speed_of(world: &World, person: Entity) -> f32 {
     let steered = || world.get::<Steering>(person).map_or(0.0, |steering| steering.speed);
@@ -75,7 +91,7 @@ pub fn speed_of(world: &World, person: Entity) -> f32 {
 
 /// Ends any walk, and any player's steering.
 pub fn halt(world: &mut World, person: Entity) {
-    world.entity_mut(person).remove::<(Walking, Approaching, Steering)>();
+    world.entity_mut(person).remove::<(Walking, Approaching, Steering, Posed)>();
 }
 
 pub fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {

@@ -1,38 +1,28 @@
 //! The client's half: it keeps a copy of what the server shows it, and sends a player's input.
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::RenetClient;
 use bevy_replicon_renet::netcode::{NetcodeClientTransport, NetcodeDisconnectReason};
-use dragnet_view::Control;
+use dragnet_view::{Control, PlayerStatus};
 
 use crate::mission::take_news;
-use crate::protocol::{self, Input};
-use crate::{Mission, ServerClock};
-
-const INPUT_INTERVAL: Duration = Duration::from_millis(30);
+use crate::nearby::take_events;
+use crate::own::take_own_state;
+use crate::{LatestOwnState, Mission, ServerClock, Steps, protocol, steps};
 
 /// Entities from the server have `Identity`, `Pose` and `Looks`. The app needs Bevy's time plugin.
 pub struct ClientPlugin;
 
 impl Plugin for ClientPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins(protocol::plugin)
-            .init_resource::<PlayerControl>()
-            .init_resource::<Mission>();
-        app.add_systems(PreUpdate, take_news.after(ClientSystems::Receive));
+        app.add_plugins((protocol::plugin, steps::plugin)).init_resource::<PlayerControl>();
+        app.init_resource::<Mission>().init_resource::<LatestOwnState>();
+        let follow = follow_link.run_if(resource_exists::<RenetClient>);
+        let systems = (take_news, take_events, take_own_state, follow);
         app.add_systems(
             PreUpdate,
-            follow_link.after(ClientSystems::Receive).run_if(resource_exists::<RenetClient>),
-        );
-        app.add_systems(
-            PostUpdate,
-            send_control
-                .before(ClientSystems::Send)
-                .run_if(in_state(ClientState::Connected))
-                .run_if(resource_exists::<Link>),
+            systems.after(ClientSystems::Receive).run_if(resource_exists::<Link>),
         );
     }
 }
@@ -78,6 +68,10 @@ impl Link {
 
 /// Leaves the server, if there is one, and forgets its world. A mere loss leaves that as it last was.
 pub fn disconnect(world: &mut World) {
+    // A connection of the host's own is none of ours to close.
+    if world.remove_resource::<Link>().is_none() {
+        return;
+    }
     let copies: Vec<Entity> = world.query_filtered::<Entity, With<Remote>>().iter(world).collect();
     copies.into_iter().for_each(|copy| _ = world.try_despawn(copy));
     world
@@ -85,7 +79,9 @@ pub fn disconnect(world: &mut World) {
         .into_iter()
         .for_each(|mut transport| transport.disconnect());
     world.remove_resource::<RenetClient>();
-    world.remove_resource::<Link>();
+    world.remove_resource::<PlayerStatus>();
+    world.insert_resource(Steps::default());
+    world.insert_resource(LatestOwnState::default());
     world.insert_resource(Mission::default());
 }
 
@@ -101,7 +97,7 @@ fn follow_link(
     link.is_connected = client.is_connected();
     let words = |reason| match reason {
         NetcodeDisconnectReason::DisconnectedByServer if !was_admitted => {
-            "the server is full, or has no place for this name"
+            "the server is full, has no place for this name, or replicates other types than this client"
         }
         NetcodeDisconnectReason::DisconnectedByServer => "the server closed the connection",
         NetcodeDisconnectReason::ConnectionTimedOut => "the connection to the server was lost",
@@ -113,18 +109,5 @@ fn follow_link(
     };
     if link.loss.is_none() {
         link.loss = transport.disconnect_reason().map(|reason| words(reason).to_owned());
-    }
-}
-
-fn send_control(
-    control: Res<PlayerControl>,
-    link: Res<Link>,
-    time: Res<Time<Real>>,
-    mut last: Local<(u64, Duration)>,
-    mut inputs: MessageWriter<Input>,
-) {
-    if link.player.is_some() && time.elapsed() >= last.1 + INPUT_INTERVAL {
-        *last = (last.0 + 1, time.elapsed());
-        inputs.write(Input { count: last.0, control: control.0 });
     }
 }

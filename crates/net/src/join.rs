@@ -27,6 +27,8 @@ pub struct JoinRequest {
     pub password: Option<String>,
     pub key: Option<String>,
     pub spectate: bool,
+    /// Whether he is on the server's own machine, and so dials it directly and not by its public address.
+    pub is_local: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +92,12 @@ impl Join {
     /// With a secret of your own, which anyone who joins under this name later must give too.
     pub fn key(mut self, key: &str) -> Self {
         self.request.key = Some(key.to_owned());
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn local(mut self) -> Self {
+        self.request.is_local = true;
         self
     }
 

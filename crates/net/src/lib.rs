@@ -4,6 +4,7 @@
 //! - It then *arrives* over UDP, and is shown nothing until the game has *admitted* it.
 //! - The *relay* is the server's half. It runs on a thread of its own, apart from the tick.
 //! - A *frame* is what the world looks like. A *bulletin* is why, and goes to spectators only.
+//! - A *step* is one tick's worth of a player's input. His *own state* says where his steps have got him.
 //!
 //! ```no_run
 //! use dragnet_net::{ClientPlugin, Join};
@@ -20,14 +21,22 @@ mod gate;
 mod inputs;
 mod join;
 mod mission;
+mod nearby;
+mod own;
 mod pacing;
 mod protocol;
 mod relay;
 mod replication;
+mod steps;
 
 pub use client::{ClientPlugin, Link, PlayerControl, disconnect};
 pub use gate::{Claim, Gate, Role};
 pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
 pub use mission::Mission;
-pub use protocol::{Bulletin, PROTOCOL, PlayerRequest, ServerClock, VERSION};
-pub use relay::{Frame, Inbound, Outbound, Relay, RelayOptions, RelayStats, Verdict};
+pub use own::{LatestOwnState, OwnState};
+pub use protocol::{Bulletin, PROTOCOL, ServerClock, VERSION};
+pub use relay::{
+    Extension, Frame, Inbound, News, Outbound, Player, Relay, RelayOptions, RelayStats,
+    RoundStarted, Verdict,
+};
+pub use steps::{Input, MOST_STEPS, Step, StepSystems, Steps};

@@ -12,14 +12,14 @@ use bevy_replicon::shared::backend::channels::ServerChannel;
 use bevy_replicon::shared::backend::connected_client::NetworkId;
 use bevy_replicon_renet::RenetServer;
 
-use crate::protocol::{BYTES_PER_UPDATE, CHANNEL_BYTES};
+use crate::protocol::{BYTES_PER_UPDATE, CHANNEL_BYTES, ReliableChannels};
 use crate::relay::{Admitted, Arrived};
 use crate::{Bulletin, Role};
 
 /// The rest of an update is kept for bulletins.
 const FRAME_BYTES_PER_UPDATE: usize = BYTES_PER_UPDATE * 3 / 4;
-/// With more than this on its way a spectator misses a bulletin, since a full channel would disconnect him.
-const BULLETIN_BYTES_WAITING: usize = CHANNEL_BYTES / 10;
+/// With more than this on its way a client misses a message, since a full channel would disconnect him.
+const MOST_BYTES_WAITING: usize = CHANNEL_BYTES / 10;
 const MAX_EVENTS_WAITING: usize = 10_000;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -77,23 +77,25 @@ pub(crate) fn brief_spectators(world: &mut World, bulletin: &Bulletin) {
 fn send_bulletin(
     InRef(bulletin): InRef<Bulletin>,
     mut clients: Query<(Entity, &NetworkId, &Arrived, &mut Backlog), With<Admitted>>,
-    (server, channels): (Res<RenetServer>, Res<RepliconChannels>),
+    (server, channels): (Res<RenetServer>, Res<ReliableChannels>),
     mut bulletins: MessageWriter<ToClients<Bulletin>>,
 ) {
-    // The protocol registers it last.
-    let channel = channels.server_channels().len() - 1;
     let spectators = clients.iter_mut().filter(|client| matches!(client.2.0, Role::Spectator(_)));
     for (client, id, _, mut backlog) in spectators {
         let events = &mut backlog.events;
         events.extend_from_slice(&bulletin.events);
         events.drain(..events.len().saturating_sub(MAX_EVENTS_WAITING));
-        if waiting(&server, id, channel) <= BULLETIN_BYTES_WAITING {
+        if has_room(&server, id, channels.bulletins) {
             bulletins.write(ToClients {
                 targets: SendTargets::Single(ClientId::Client(client)),
                 message: Bulletin::new(bulletin.insight.clone(), std::mem::take(events)),
             });
         }
     }
+}
+
+pub(crate) fn has_room(server: &RenetServer, client: &NetworkId, channel: usize) -> bool {
+    waiting(server, client, channel) <= MOST_BYTES_WAITING
 }
 
 /// The bytes of a reliable channel that the client has yet to acknowledge.

@@ -1,47 +1,81 @@
 //! What both ends must agree on.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
-use bevy_replicon_renet::renet::{ChannelConfig, ConnectionConfig};
-use bevy_replicon_renet::{RenetChannelsExt, RepliconRenetPlugins};
-use dragnet_view::{Control, Identity, Insight, Looks, Pose, Stage};
+use bevy_replicon_renet::renet::{ChannelConfig, ConnectionConfig, SendType};
+use bevy_replicon_renet::{RenetChannelsExt, RepliconRenetClientPlugin, RepliconRenetServerPlugin};
+use dragnet_view::{
+    Happened, Identity, Insight, Looks, PlacedObstacle, PlayerRequest, Pose, Stage,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::mission::MissionNews;
+use crate::nearby::NearbyEvents;
+use crate::{Input, OwnState};
 
 /// It rises with any change to what this file registers.
-pub const PROTOCOL: u32 = 4;
+pub const PROTOCOL: u32 = 5;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
 pub(crate) const BYTES_PER_UPDATE: usize = 60_000;
 /// The most that may wait in one channel.
 pub(crate) const CHANNEL_BYTES: usize = 5 << 20;
+/// A lost message is sent again after this long. Frames wait for the figures that they bring.
+const RESEND_TIME: Duration = Duration::from_millis(150);
 
+/// The reliable channels that a slow client could fill.
+#[derive(Resource)]
+pub(crate) struct ReliableChannels {
+    pub bulletins: usize,
+    pub events: usize,
+}
+
+/// An app that has replicon already keeps it as it is.
 pub(crate) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<StatesPlugin>() {
         app.add_plugins(StatesPlugin);
     }
-    // The relay sends when it has a frame, not on a schedule.
-    let server = ServerPlugin { tick_schedule: None, ..default() };
-    app.add_plugins((RepliconPlugins.set(server), RepliconRenetPlugins))
+    if !app.is_plugin_added::<RepliconSharedPlugin>() {
+        app.add_plugins(RepliconPlugins);
+    }
+    if !app.is_plugin_added::<RepliconRenetClientPlugin>() {
+        app.add_plugins(RepliconRenetClientPlugin);
+    }
+    if !app.is_plugin_added::<RepliconRenetServerPlugin>() {
+        app.add_plugins(RepliconRenetServerPlugin);
+    }
+    app.add_message::<Happened>()
         .replicate::<ServerClock>()
         .replicate::<Identity>()
         .replicate::<Looks>()
+        .replicate::<PlacedObstacle>()
         .replicate_as::<Pose, PackedPose>()
         .add_client_message::<Input>(Channel::Unreliable)
         .add_client_message::<PlayerRequest>(Channel::Ordered)
         .add_server_message::<MissionNews>(Channel::Unreliable)
-        .add_server_message::<Bulletin>(Channel::Ordered);
+        .add_server_message::<OwnState>(Channel::Unreliable)
+        .make_message_independent::<OwnState>();
+    let next = app.world().resource::<RepliconChannels>().server_channels().len();
+    app.add_server_message::<Bulletin>(Channel::Ordered)
+        .add_server_message::<NearbyEvents>(Channel::Ordered)
+        .insert_resource(ReliableChannels { bulletins: next, events: next + 1 });
 }
 
 pub(crate) fn connection_config(world: &World) -> ConnectionConfig {
     let channels = world.resource::<RepliconChannels>();
-    let sized = |channel| ChannelConfig { max_memory_usage_bytes: CHANNEL_BYTES, ..channel };
+    let tuned = |mut channel: ChannelConfig| {
+        if let SendType::ReliableOrdered { resend_time } = &mut channel.send_type {
+            *resend_time = RESEND_TIME;
+        }
+        ChannelConfig { max_memory_usage_bytes: CHANNEL_BYTES, ..channel }
+    };
     ConnectionConfig {
         available_bytes_per_tick: BYTES_PER_UPDATE as u64,
-        server_channels_config: channels.server_configs().into_iter().map(sized).collect(),
-        client_channels_config: channels.client_configs(),
+        server_channels_config: channels.server_configs().into_iter().map(tuned).collect(),
+        client_channels_config: channels.client_configs().into_iter().map(tuned).collect(),
     }
 }
 
@@ -62,27 +96,6 @@ impl ServerClock {
     pub fn new(seed: u64, tick: u64, stage: Stage) -> Self {
         Self { seed, tick, stage }
     }
-}
-
-/// A player's control. A lost one is made good by the next, and the count puts them in order.
-#[derive(Message, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Input {
-    pub count: u64,
-    pub control: Control,
-}
-
-/// Write it as a Bevy message, to do something once.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum PlayerRequest {
-    /// Get into the nearest vehicle in reach. In one that stands, take the wheel.
-    Enter,
-    /// Get out.
-    Leave,
-    /// Take a weapon and magazines from the nearest stopped vehicle, body or stock in reach.
-    Scavenge,
-    /// Throw a stone ahead, which makes a noise where it lands.
-    Throw,
 }
 
 /// A Bevy message that spectators get twice a second.
@@ -109,19 +122,21 @@ struct PackedPose {
     rotation: [i16; 4],
     steer: i8,
     turret: i16,
+    aim: Option<[i16; 3]>,
 }
 
 const STEPS_PER_UNIT: f32 = 8000.0;
 const STEPS_PER_LOCK: f32 = 100.0;
 
 impl From<Pose> for PackedPose {
-    fn from(Pose { position, rotation, steer, turret, .. }: Pose) -> Self {
+    fn from(Pose { position, rotation, steer, turret, aim, .. }: Pose) -> Self {
         let pack = |figure: f32| (figure * STEPS_PER_UNIT).round() as i16;
         Self {
             position,
             rotation: rotation.map(pack),
             steer: (steer * STEPS_PER_LOCK).round() as i8,
             turret: pack(turret),
+            aim: aim.map(|aim| aim.map(pack)),
         }
     }
 }
@@ -132,6 +147,7 @@ impl From<PackedPose> for Pose {
         let (mut pose, unpack) = (Self::default(), |steps: i16| f32::from(steps) / STEPS_PER_UNIT);
         (pose.position, pose.steer, pose.turret) =
             (packed.position, f32::from(packed.steer) / STEPS_PER_LOCK, unpack(packed.turret));
+        pose.aim = packed.aim.map(|aim| aim.map(unpack));
         pose.rotation = Vec4::from(packed.rotation.map(unpack)).normalize_or(Vec4::W).into();
         pose
     }

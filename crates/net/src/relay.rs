@@ -10,16 +10,19 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+use bevy::state::app::StatesPlugin;
 use bevy::time::TimePlugin;
 use bevy_replicon::prelude::*;
 use bevy_replicon::shared::backend::connected_client::{NetworkId, NetworkIdMap};
 use bevy_replicon_renet::RenetServer;
 use bevy_replicon_renet::netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
-use dragnet_view::{Control, Figure, MissionStatus};
+use dragnet_core::JournalEntry;
+use dragnet_view::{Figure, Happened, MissionStatus, PlacedObstacle, PlayerRequest};
 
+use crate::nearby::{self, Untold};
 use crate::protocol::{self, connection_config};
 use crate::{
-    Bulletin, Claim, Gate, PROTOCOL, PlayerRequest, Role, ServerClock, inputs, mission, pacing,
+    Bulletin, Claim, Gate, OwnState, PROTOCOL, Role, ServerClock, Step, inputs, mission, pacing,
     replication,
 };
 
@@ -30,19 +33,52 @@ const BACKLOG: usize = 64;
 pub struct RelayOptions {
     pub max_clients: usize,
     pub view_distance: f32,
+    pub extensions: Vec<Extension>,
 }
 
+/// Adds a host's own systems to the relay's app.
+pub type Extension = Box<dyn FnOnce(&mut App) + Send>;
+
+#[derive(Default)]
 pub struct Frame {
     pub clock: ServerClock,
     pub figures: Vec<Figure>,
     /// The only people on foot and vehicles that players are shown, beside escapees.
     pub perceived: BTreeSet<u64>,
+    pub obstacles: Vec<PlacedObstacle>,
+    /// Each with the connection that it is for.
+    pub own_states: Vec<(u64, OwnState)>,
 }
 
 pub enum Outbound {
     Frame(Frame),
     Bulletin(Box<Bulletin>),
     Mission(MissionStatus),
+}
+
+/// What the relay's systems must not miss.
+pub enum News {
+    RoundStarted(u64),
+    Events(Vec<JournalEntry>),
+}
+
+/// A Bevy message for a server's own systems: a round has begun, or has been resumed from a save.
+#[derive(Message, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RoundStarted {
+    /// The round's seed.
+    pub seed: u64,
+}
+
+/// On the server, on the entity of each client who plays, from when he has a body until he leaves.
+#[derive(Component, Clone, Debug)]
+pub struct Player(String);
+
+impl Player {
+    /// The name of his escapee.
+    pub fn name(&self) -> &str {
+        &self.0
+    }
 }
 
 /// What the game has decided about a connection.
@@ -58,7 +94,8 @@ pub enum Inbound {
     /// It waits for a [`Verdict`].
     Arrived(u64, Claim),
     Disconnected(u64),
-    Control(u64, Control),
+    /// Each with its number. Some may have come before.
+    Steps(u64, Vec<(u32, Step)>),
     Request(u64, PlayerRequest),
 }
 
@@ -90,6 +127,7 @@ pub struct Relay {
     pub inbound: Receiver<Inbound>,
     /// Apart from the frames, since none may be dropped.
     pub verdicts: Sender<Verdict>,
+    pub news: Sender<News>,
     running: Option<(SyncSender<Outbound>, JoinHandle<()>)>,
 }
 
@@ -107,12 +145,12 @@ impl Relay {
         let transport = NetcodeServerTransport::new(config, socket)?;
         let ((outbound, orders), (reports, inbound)) =
             (mpsc::sync_channel(BACKLOG), mpsc::channel());
-        let (verdicts, decided) = mpsc::channel();
+        let ((verdicts, decided), (news, told)) = (mpsc::channel(), mpsc::channel());
         let line = Line { inbound: reports, stats: stats.clone() };
         let thread = thread::Builder::new()
             .name("relay".into())
-            .spawn(move || run(transport, line, &orders, &decided, &options))?;
-        Ok(Self { gate, stats, inbound, verdicts, running: Some((outbound, thread)) })
+            .spawn(move || run(build_app(transport, line, options), &orders, &decided, &told))?;
+        Ok(Self { gate, stats, inbound, verdicts, news, running: Some((outbound, thread)) })
     }
 
     /// It never blocks, and says whether there was room.
@@ -133,26 +171,35 @@ impl Relay {
     }
 }
 
+fn build_app(transport: NetcodeServerTransport, line: Line, options: RelayOptions) -> App {
+    // It sends when it has a frame, not on a schedule.
+    let replicon = RepliconPlugins.set(ServerPlugin { tick_schedule: None, ..default() });
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, StatesPlugin, replicon));
+    app.add_plugins((protocol::plugin, inputs::plugin, pacing::plugin, nearby::plugin));
+    app.add_plugins(replication::plugin(options.view_distance));
+    app.add_message::<RoundStarted>().add_systems(Update, count_bytes);
+    app.add_observer(announce_arrival).add_observer(see_off);
+    options.extensions.into_iter().for_each(|extend| extend(&mut app));
+    // Last, since a host's messages add channels.
+    app.insert_resource(RenetServer::new(connection_config(app.world())));
+    app.insert_resource(transport).insert_resource(line).finish();
+    app.cleanup();
+    app
+}
+
 fn run(
-    transport: NetcodeServerTransport,
-    line: Line,
+    mut app: App,
     orders: &Receiver<Outbound>,
     verdicts: &Receiver<Verdict>,
-    options: &RelayOptions,
+    news: &Receiver<News>,
 ) {
-    let (mut app, stats) = (App::new(), line.stats.clone());
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, protocol::plugin, inputs::plugin));
-    app.add_plugins((replication::plugin(options.view_distance), pacing::plugin))
-        .add_systems(Update, count_bytes);
-    app.insert_resource(RenetServer::new(connection_config(app.world())))
-        .insert_resource(transport)
-        .insert_resource(line);
-    app.add_observer(announce_arrival).add_observer(see_off).finish();
-    app.cleanup();
+    let stats = app.world().resource::<Line>().stats.clone();
     loop {
         let order = orders.recv_timeout(POLL);
         let (started, world) = (Instant::now(), app.world_mut());
         verdicts.try_iter().for_each(|verdict| carry_out(world, verdict));
+        news.try_iter().for_each(|news| announce(world, news));
         match order {
             Ok(Outbound::Frame(frame)) => replication::show(world, frame),
             Ok(Outbound::Bulletin(bulletin)) => pacing::brief_spectators(world, &bulletin),
@@ -165,6 +212,16 @@ fn run(
     }
     app.world_mut().write_message(AppExit::Success);
     app.update();
+}
+
+fn announce(world: &mut World, news: News) {
+    match news {
+        News::RoundStarted(seed) => _ = world.write_message(RoundStarted { seed }),
+        News::Events(entries) => {
+            world.resource_mut::<Untold>().0.extend_from_slice(&entries);
+            world.write_message_batch(entries.into_iter().map(Happened));
+        }
+    }
 }
 
 /// Only a client with a token of ours gets this far, and its claim is sealed in that token.
@@ -192,7 +249,14 @@ fn carry_out(world: &mut World, verdict: Verdict) {
     let (Verdict::Admit(id) | Verdict::Dismiss(id)) = verdict;
     let Some(&client) = world.resource::<NetworkIdMap>().get(&NetworkId::new(id)) else { return };
     match verdict {
-        Verdict::Admit(_) => _ = world.entity_mut(client).insert(Admitted),
+        Verdict::Admit(_) => {
+            let mut client = world.entity_mut(client);
+            if let Some(Arrived(Role::Player(name))) = client.get() {
+                let player = Player(name.clone());
+                client.insert(player);
+            }
+            client.insert(Admitted);
+        }
         Verdict::Dismiss(_) => _ = world.write_message(DisconnectRequest { client }),
     }
 }

@@ -9,10 +9,10 @@ use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::filters_mask::FilterBit;
 use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
-use dragnet_view::{BodyKind, Figure, Life};
+use dragnet_view::{BodyKind, Figure, Life, PlacedObstacle};
 
 use crate::relay::{Admitted, Arrived};
-use crate::{Frame, Role, ServerClock};
+use crate::{Frame, Role, ServerClock, own};
 
 pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
     move |app| {
@@ -30,6 +30,7 @@ pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
             seed: None,
             cast: BTreeMap::new(),
             perceived: BTreeSet::new(),
+            obstacles: Vec::new(),
         });
         // Replicon shows everything to a client by default, so this runs right before every sending.
         app.add_systems(
@@ -40,13 +41,14 @@ pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
 }
 
 #[derive(Resource)]
-struct Stage {
+pub(crate) struct Stage {
     view_distance: f32,
     in_sight: FilterBit,
     clock: Entity,
     seed: Option<u64>,
     cast: BTreeMap<u64, (Entity, Figure)>,
     perceived: BTreeSet<u64>,
+    obstacles: Vec<(Entity, PlacedObstacle)>,
 }
 
 impl Stage {
@@ -63,7 +65,9 @@ impl Stage {
     }
 }
 
-pub(crate) fn show(world: &mut World, Frame { clock, figures, perceived }: Frame) {
+pub(crate) fn show(world: &mut World, frame: Frame) {
+    let Frame { clock, figures, perceived, obstacles, own_states } = frame;
+    own::tell_players(world, own_states);
     world.resource_scope(|world, mut stage: Mut<Stage>| {
         if stage.seed.replace(clock.seed) != Some(clock.seed) {
             std::mem::take(&mut stage.cast)
@@ -72,13 +76,17 @@ pub(crate) fn show(world: &mut World, Frame { clock, figures, perceived }: Frame
         }
         world.entity_mut(stage.clock).insert(clock);
         stage.perceived = perceived;
+        show_obstacles(world, &mut stage.obstacles, obstacles);
         // A helicopter leaves the map.
         let present: BTreeSet<u64> = figures.iter().map(|figure| figure.identity.id).collect();
         for (_, (entity, _)) in stage.cast.extract_if(.., |id, _| !present.contains(id)) {
             world.despawn(entity);
         }
         for figure in figures {
-            let Some((entity, shown)) = stage.cast.get_mut(&figure.identity.id) else {
+            // A host's system may have despawned it.
+            let known =
+                stage.cast.get_mut(&figure.identity.id).filter(|it| world.get_entity(it.0).is_ok());
+            let Some((entity, shown)) = known else {
                 let entity = world
                     .spawn((Replicated, figure.identity.clone(), figure.pose, figure.looks.clone()))
                     .id();
@@ -98,7 +106,27 @@ pub(crate) fn show(world: &mut World, Frame { clock, figures, perceived }: Frame
     world.resource_mut::<ServerTick>().increment();
 }
 
-fn hide_the_unseen(
+/// One that has moved is a new one.
+fn show_obstacles(
+    world: &mut World,
+    shown: &mut Vec<(Entity, PlacedObstacle)>,
+    standing: Vec<PlacedObstacle>,
+) {
+    let mut new: BTreeMap<_, _> = standing.iter().map(|it| (it.name.as_str(), it)).collect();
+    shown.retain(|(entity, obstacle)| {
+        let stays = new.get(obstacle.name.as_str()) == Some(&obstacle);
+        match stays {
+            true => _ = new.remove(obstacle.name.as_str()),
+            false => _ = world.try_despawn(*entity),
+        }
+        stays
+    });
+    shown.extend(
+        new.into_values().map(|it| (world.spawn((Replicated, it.clone())).id(), it.clone())),
+    );
+}
+
+pub(crate) fn hide_the_unseen(
     mut clients: Query<(Option<(&Arrived, &Admitted)>, &mut ClientVisibility)>,
     stage: Res<Stage>,
 ) {

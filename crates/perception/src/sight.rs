@@ -88,6 +88,7 @@ impl<'a> Sight<'a> {
     pub(crate) fn is_open(self, from: Vec3, to: Vec3) -> bool {
         self.map.is_open_between(from, to, self.rules.woods())
             && !self.scenery.blocks_sight(from, to)
+            && !self.space.is_obstacle_between(from, to)
     }
 }
 

@@ -8,7 +8,9 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::impacts::Touches;
-use crate::{Chassis, ChassisSpec, Condition, Controls, Ground, Obstacle, Space, Wheels};
+use crate::{
+    Chassis, ChassisSpec, Condition, Controls, Ground, Obstacle, Space, UprightBox, Wheels,
+};
 
 /// A vehicle slower than this is at rest.
 pub const REST_SPEED: f32 = 0.1;
@@ -39,6 +41,14 @@ pub struct Motion {
 }
 
 impl Motion {
+    pub(crate) const NONE: Self = Self {
+        position: Vec3::ZERO,
+        rotation: Quat::IDENTITY,
+        velocity: Vec3::ZERO,
+        spin: Vec3::ZERO,
+        mass: 0.0,
+    };
+
     pub(crate) fn of(body: &RigidBody) -> Self {
         Self {
             position: body.translation(),
@@ -122,6 +132,35 @@ pub fn spawn_chassis(world: &mut World, chassis: Chassis, at: Vec3, heading: Vec
     entity
 }
 
+impl ChassisSpec {
+    fn hull_size(&self) -> Vec3 {
+        Vec3::new(self.width, self.height - self.ground_clearance, self.length)
+    }
+
+    fn hull_centre(&self) -> Vec3 {
+        Vec3::Y * (self.ground_clearance + self.hull_size().y / 2.0)
+    }
+
+    /// About its own axes, with no payload.
+    pub(crate) fn inertia(&self) -> Vec3 {
+        let squares = self.hull_size() * self.hull_size();
+        (squares.yzx() + squares.zxy()) * self.mass / 12.0
+    }
+
+    /// The hull of one that stands level.
+    pub fn hull_at(&self, at: Vec3, heading: Vec2) -> UprightBox {
+        UprightBox { centre: at + self.hull_centre(), heading, half_size: self.hull_size() / 2.0 }
+    }
+}
+
+/// Takes a vehicle out of the physical world for good.
+pub fn remove_chassis(world: &mut World, vehicle: Entity) {
+    if let Some(&body) = world.get::<Body>(vehicle) {
+        world.resource_mut::<Space>().fix(body, None);
+        world.entity_mut(vehicle).remove::<(Motion, Odometer)>();
+    }
+}
+
 /// Puts a body into Rapier: at its spawn, or as a save had it.
 pub(crate) fn insert_body(
     world: &mut World,
@@ -129,10 +168,7 @@ pub(crate) fn insert_body(
     spec: &ChassisSpec,
     motion: &Motion,
 ) -> Body {
-    let size = Vec3::new(spec.width, spec.height - spec.ground_clearance, spec.length);
-    let hull_centre = Vec3::Y * (spec.ground_clearance + size.y / 2.0);
-    let squares = size * size;
-    let inertia = (squares.yzx() + squares.zxy()) * spec.mass / 12.0;
+    let (size, hull_centre, inertia) = (spec.hull_size(), spec.hull_centre(), spec.inertia());
     let centre_of_mass = Vec3::Y * spec.centre_of_mass_height - hull_centre;
     let hull = ColliderBuilder::new(world.resource_mut::<Space>().hull_shape(size / 2.0))
         .translation(hull_centre)

@@ -1,12 +1,12 @@
 //! Rapier's own state, which makes a resumed run exact. A save opens without it.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::SimWorld;
+use dragnet_core::{SimWorld, StableId};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::body::{Body, insert_body};
-use crate::{Chassis, Motion, Space, trial};
+use crate::{Chassis, Motion, Placed, Space, remove_chassis, set_obstacle, trial};
 
 /// All but the colliders that never move, which come from the map and would be most of its size.
 #[derive(Serialize, Deserialize)]
@@ -77,15 +77,25 @@ fn tag() -> String {
     format!("dragnet {}, rapier {}", env!("CARGO_PKG_VERSION"), rapier3d::VERSION)
 }
 
-/// Gives each restored vehicle its body again, and says whether the cache could make that exact.
-pub fn restore_bodies(world: &mut World, cache: &[u8]) -> bool {
-    let vehicles = world.each::<Chassis>().filter_map(|(entity, chassis)| {
-        Some((entity, chassis.spec.clone(), *world.get::<Motion>(entity)?))
-    });
-    for (entity, spec, motion) in vehicles.collect::<Vec<_>>() {
-        let body = insert_body(world, entity, &spec, &motion);
-        world.entity_mut(entity).insert(body);
+/// In order of ID, which is the order in which they first got their bodies.
+fn insert_bodies(world: &mut World) {
+    for entity in world.each::<StableId>().map(|found| found.0).collect::<Vec<_>>() {
+        if let Some(&placed) = world.get::<Placed>(entity) {
+            set_obstacle(world, entity, placed);
+        } else if let Some(spec) = world.get::<Chassis>(entity).map(|it| it.spec.clone()) {
+            let motion = world.get::<Motion>(entity).copied();
+            let body = insert_body(world, entity, &spec, &motion.unwrap_or(Motion::NONE));
+            world.entity_mut(entity).insert(body);
+            if motion.is_none() {
+                remove_chassis(world, entity);
+            }
+        }
     }
+}
+
+/// Gives each restored vehicle and obstacle its body again, and says whether the cache could make that exact.
+pub fn restore_bodies(world: &mut World, cache: &[u8]) -> bool {
+    insert_bodies(world);
     let bodies: Vec<Body> = world.each::<Body>().map(|(_, body)| *body).collect();
     let mut space = world.resource_mut::<Space>();
     let cache = PhysicsCache::from_bytes(cache)

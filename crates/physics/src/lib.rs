@@ -22,6 +22,8 @@ mod chassis;
 mod clearance;
 mod drivetrain;
 mod impacts;
+mod obstacles;
+mod rehearsal;
 mod scenery;
 mod space;
 mod statics;
@@ -37,10 +39,14 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_map::Map;
 
-pub use body::{Motion, Odometer, REST_SPEED, heading_rotation, set_payload, spawn_chassis};
+pub use body::{
+    Motion, Odometer, REST_SPEED, heading_rotation, remove_chassis, set_payload, spawn_chassis,
+};
 pub use cache::{PhysicsCache, restore_bodies};
 pub use chassis::{Axle, BRAKING_TEST_SPEED, Chassis, ChassisSpec, RunningGear};
 pub use drivetrain::{Condition, Controls};
+pub use obstacles::{Placed, set_obstacle};
+pub use rehearsal::Rehearsal;
 pub use scenery::SceneryShapes;
 pub use space::{Obstacle, Space, UprightBox};
 pub use step::Jumped;
@@ -56,6 +62,6 @@ pub fn plugin(map: Arc<Map>) -> impl Fn(&mut App) {
     move |app| {
         app.insert_resource(Space::new(&map)).insert_resource(Ground(map.clone()));
         app.insert_resource(SceneryShapes::new(&map));
-        app.add_plugins((body::plugin, step::plugin, impacts::plugin));
+        app.add_plugins((body::plugin, step::plugin, impacts::plugin, obstacles::plugin));
     }
 }

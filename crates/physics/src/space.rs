@@ -10,11 +10,16 @@ use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::body::Body;
 use crate::{GRAVITY, heading_rotation, statics};
 
 /// Rapier's substeps. Positions are f32, so far from the origin more of them would round slow
 /// motion away.
 const SUBSTEPS: usize = 2;
+const WAIST_M: f32 = 1.0;
+/// A body that has left the world waits here, under any map. Rapier would give its handle to
+/// another, and a save could then not make the same handles again.
+const LIMBO: Vec3 = Vec3::new(0.0, -12_000.0, 0.0);
 
 /// What a collider belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -90,7 +95,7 @@ impl UprightBox {
             .min()
     }
 
-    fn pose(&self) -> Pose {
+    pub(crate) fn pose(&self) -> Pose {
         Pose::from_parts(self.centre, heading_rotation(self.heading))
     }
 }
@@ -101,6 +106,8 @@ pub struct Space {
     pub(crate) rapier: PhysicsWorld,
     /// The hulls that have been added since the last step.
     pub(crate) unstepped: Vec<ColliderHandle>,
+    /// Whether an obstacle has ever been placed.
+    pub(crate) has_obstacles: bool,
     /// Hulls of one size share a shape, which then stays in the processor's cache.
     hull_shapes: Vec<SharedShape>,
 }
@@ -114,7 +121,7 @@ impl Space {
         // No hull is thin or fast enough to pass through anything within a tick.
         rapier.integration_parameters.max_ccd_substeps = 0;
         rapier.broad_phase.adaptive_change_detection_margin = true;
-        Self { rapier, unstepped: Vec::new(), hull_shapes: Vec::new() }
+        Self { rapier, unstepped: Vec::new(), has_obstacles: false, hull_shapes: Vec::new() }
     }
 
     pub(crate) fn hull_shape(&mut self, half_size: Vec3) -> SharedShape {
@@ -136,6 +143,36 @@ impl Space {
         let rapier = &mut self.rapier;
         let aabb = rapier.colliders[handle].compute_aabb();
         rapier.broad_phase.set_aabb(&rapier.integration_parameters, handle, aabb);
+    }
+
+    /// Holds a body still at a pose, or with none takes it out of the world.
+    pub(crate) fn fix(&mut self, body: Body, pose: Option<Pose>) {
+        let pose = pose.unwrap_or(Pose::from_translation(LIMBO));
+        let rigid = &mut self.rapier.bodies[body.rigid];
+        rigid.set_body_type(RigidBodyType::Fixed, false);
+        rigid.set_position(pose, false);
+        self.rapier.colliders[body.hull].set_position(pose);
+        self.show_to_queries(body.hull);
+    }
+
+    /// Whether a building or an obstacle keeps someone at one point of the ground from reaching another.
+    /// One that he is inside does not.
+    pub fn is_wall_between(&self, from: Vec3, to: Vec3) -> bool {
+        let ray = Ray::new(from + Vec3::Y * WAIST_M, to - from);
+        let bars = |_, it: &Collider| {
+            Obstacle::of(it) == Obstacle::Building
+                && !it.shape().contains_point(it.position(), ray.origin)
+        };
+        self.rapier.cast_ray(&ray, 1.0, true, QueryFilter::new().predicate(&bars)).is_some()
+    }
+
+    /// Whether an obstacle that was placed while the round ran stands between two points.
+    pub fn is_obstacle_between(&self, from: Vec3, to: Vec3) -> bool {
+        let hides =
+            |_, it: &Collider| it.parent().is_some() && Obstacle::of(it) == Obstacle::Building;
+        let filter = QueryFilter::new().predicate(&hides);
+        self.has_obstacles
+            && self.rapier.cast_ray(&Ray::new(from, to - from), 1.0, true, filter).is_some()
     }
 
     /// Something other than the ground whose real shape reaches into a box.
@@ -179,8 +216,18 @@ impl Space {
         range: f32,
         but: Option<StableId>,
     ) -> Option<(Obstacle, f32)> {
-        let counts =
-            |_, collider: &Collider| Some(Obstacle::of(collider)) != but.map(Obstacle::Vehicle);
+        self.first_among(from, direction, range, |it| Some(it) != but.map(Obstacle::Vehicle))
+    }
+
+    /// The same, among only some things.
+    pub fn first_among(
+        &self,
+        from: Vec3,
+        direction: Vec3,
+        range: f32,
+        is_among: impl Fn(Obstacle) -> bool,
+    ) -> Option<(Obstacle, f32)> {
+        let counts = |_, collider: &Collider| is_among(Obstacle::of(collider));
         let filter = QueryFilter::new().predicate(&counts);
         let (handle, metres) =
             self.rapier.cast_ray(&Ray::new(from, direction), range, true, filter)?;

@@ -46,7 +46,7 @@ fn push_by_wheels(
     workers: Res<Workers>,
 ) -> Vec<Option<Push>> {
     let bodies = &space.rapier.bodies;
-    // No body is ever removed, so their handles are dense, and in order of ID.
+    // No body ever leaves Rapier, so their handles are dense, and in order of ID.
     let slot = |handle: RigidBodyHandle| handle.into_raw_parts().0 as usize;
     let mut pushes = vec![None; bodies.len()];
     let mut work: Vec<_> = pushes.iter_mut().map(|push| (None, push)).collect();

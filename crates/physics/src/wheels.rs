@@ -40,6 +40,18 @@ impl Wheels {
         }
     }
 
+    /// As they stood in another world. A wheel finds its ground again by itself.
+    pub(crate) fn resumed(chassis: &Chassis, steer: f32, impulses: &[Vec2]) -> Self {
+        let mut wheels = Self { steer, ..Self::new(chassis) };
+        wheels.impulses.iter_mut().zip(impulses).for_each(|(own, given)| *own = *given);
+        wheels
+    }
+
+    /// What each tyre pushed with on the last tick.
+    pub fn impulses(&self, chassis: &Chassis) -> &[Vec2] {
+        &self.impulses[..chassis.mounts.len()]
+    }
+
     pub fn steer(&self) -> f32 {
         self.steer
     }

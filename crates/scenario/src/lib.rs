@@ -14,6 +14,7 @@ mod chaos;
 mod expect;
 mod library;
 mod load;
+mod map_builder;
 mod objectives;
 mod pattern;
 mod recorder;
@@ -32,7 +33,8 @@ mod warnings;
 
 pub use library::{Checked, Library, begins_with};
 pub use load::Overrides;
-pub use recorder::Recorder;
+pub use map_builder::MapBuilder;
+pub use recorder::{Recorder, RecordingWriter};
 pub use replay::{Replay, replay};
 pub use report::{BROKEN_INVARIANT, Outcome, Report};
 pub use ron_file::{InputError, RonFile, parse_action};

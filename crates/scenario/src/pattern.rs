@@ -8,8 +8,8 @@ use dragnet_sim::{ANY_ESCAPEE, Simulation, Vetting, Why, probe};
 use serde_json::Value;
 
 /// The fields whose values name a vehicle, a person, a group or HQ.
-const SUBJECT_FIELDS: [&str; 8] =
-    ["party", "target", "who", "by", "vehicle", "group", "from", "to"];
+const SUBJECT_FIELDS: [&str; 9] =
+    ["obstacle", "party", "target", "who", "by", "vehicle", "group", "from", "to"];
 
 /// The fields that hold one of a few words.
 const WORD_FIELDS: [(&str, &[&str]); 9] = [

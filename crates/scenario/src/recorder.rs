@@ -1,30 +1,77 @@
 //! Gathers a run's inputs, hashes, poses and journal as it goes.
 
-use dragnet_core::TICKS_PER_SECOND;
-use dragnet_store::{Chunk, Part};
+use std::io::{self, Write};
+
+use dragnet_core::{JournalEntry, TICKS_PER_SECOND};
+use dragnet_sim::Simulation;
+use dragnet_store::{Chunk, Part, RECORDING};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::run::Run;
 
 const TICKS_PER_FRAME: u64 = TICKS_PER_SECOND / 10;
 
+/// Writes a recording of a run as it goes, a second at a time.
+pub struct RecordingWriter<W> {
+    out: W,
+    recorder: Recorder,
+}
+
+impl<W: Write> RecordingWriter<W> {
+    /// Begins with the run as it stands.
+    pub fn new(mut out: W, run: &Run) -> io::Result<Self> {
+        RECORDING.write_header(&mut out)?;
+        Part::Start(run.snapshot().into_save()?.into()).write(&mut out)?;
+        Ok(Self { out, recorder: Recorder::new(run) })
+    }
+
+    /// Call it after each [`Run::step`].
+    pub fn observe(&mut self, run: &Run) -> io::Result<()> {
+        if run.simulation().tick() != self.recorder.due {
+            return Err(io::Error::other("a recording must observe its run once after each step"));
+        }
+        self.recorder.observe(run).map_or(Ok(()), |part| part.write(&mut self.out))
+    }
+
+    /// Writes the last part of a second, and gives the output back.
+    pub fn finish(mut self, run: &Run) -> io::Result<W> {
+        self.recorder.finish(run).write(&mut self.out)?;
+        self.out.flush().map(|()| self.out)
+    }
+}
+
 /// Gathers one round's chunks.
-pub struct Recorder(Chunk);
+pub struct Recorder {
+    chunk: Chunk,
+    /// The tick that is to be observed next.
+    due: u64,
+    /// The inputs since the last step that the run's snapshot holds already.
+    known_inputs: usize,
+    /// Their events, which a replay from that snapshot does not have.
+    known_events: usize,
+}
 
 impl Recorder {
     /// The run's own snapshot must be written ahead of its chunks.
     pub fn new(run: &Run) -> Self {
         let frames = vec![(run.simulation().tick(), dragnet_sim::probe::figures(run.simulation()))];
-        Self(Chunk { frames, journal: run.events().to_vec(), ..Chunk::default() })
+        Self {
+            chunk: Chunk { frames, journal: run.events().to_vec(), ..Chunk::default() },
+            due: run.simulation().tick() + 1,
+            known_inputs: run.inputs_since_step().len(),
+            known_events: run.events_since_step().len(),
+        }
     }
 
     /// Call it after each step.
     pub fn observe(&mut self, run: &Run) -> Option<Part> {
-        let (chunk, tick) = (&mut self.0, run.simulation().tick());
+        let (chunk, tick) = (&mut self.chunk, run.simulation().tick());
+        let inputs = run.inputs_before_step().iter().skip(std::mem::take(&mut self.known_inputs));
+        chunk.inputs.extend(inputs.map(|action| (tick - 1, action.clone())));
         chunk
-            .inputs
-            .extend(run.inputs_before_step().iter().map(|action| (tick - 1, action.clone())));
-        chunk.pulses.push(pulse(run));
+            .pulses
+            .push(pulse(run.simulation(), &run.events()[std::mem::take(&mut self.known_events)..]));
+        self.due = tick + 1;
         chunk.journal.extend_from_slice(run.events());
         if tick.is_multiple_of(TICKS_PER_FRAME) {
             chunk.frames.push((tick, dragnet_sim::probe::figures(run.simulation())));
@@ -33,9 +80,8 @@ impl Recorder {
     }
 
     pub fn finish(mut self, run: &Run) -> Part {
-        self.0.inputs.extend(
-            run.inputs_since_step().iter().map(|action| (run.simulation().tick(), action.clone())),
-        );
+        let inputs = run.inputs_since_step().iter().skip(self.known_inputs);
+        self.chunk.inputs.extend(inputs.map(|action| (run.simulation().tick(), action.clone())));
         self.close(run)
     }
 
@@ -43,11 +89,11 @@ impl Recorder {
         let simulation = run.simulation();
         let (end_tick, hash, insight) =
             (simulation.tick(), simulation.state_hash(), simulation.insight());
-        Part::Chunk(Box::new(Chunk { end_tick, hash, insight, ..std::mem::take(&mut self.0) }))
+        Part::Chunk(Box::new(Chunk { end_tick, hash, insight, ..std::mem::take(&mut self.chunk) }))
     }
 }
 
-pub(crate) fn pulse(run: &Run) -> u32 {
-    let events = serde_json::to_vec(run.events()).unwrap_or_default();
-    (dragnet_sim::probe::pulse(run.simulation()) ^ xxh3_64(&events)) as u32
+pub(crate) fn pulse(simulation: &Simulation, events: &[JournalEntry]) -> u32 {
+    let events = serde_json::to_vec(events).unwrap_or_default();
+    (dragnet_sim::probe::pulse(simulation) ^ xxh3_64(&events)) as u32
 }

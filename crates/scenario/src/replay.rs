@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use dragnet_sim::SIMULATION_VERSION;
+use dragnet_sim::custom::Custom;
 use dragnet_store::{Chunk, Part, Recording, StoredError};
 use serde::Serialize;
 
@@ -11,25 +12,36 @@ use crate::{Library, Run};
 
 /// What came of a replay. It serialises as `dragnet replay --json`.
 #[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Replay {
+    /// The scenario's name.
     pub scenario: String,
+    /// The version of Dragnet that made it.
     pub written_by: String,
     /// The version of the simulation that made it.
     pub simulation: u32,
     /// False if that is not this build's, so that nothing could be run again.
     pub replayed: bool,
+    /// Those that were begun.
     pub rounds: usize,
     /// Those that were run again, over all rounds.
     pub ticks: u64,
+    /// The actions that came from outside the script.
     pub inputs: usize,
     /// Where the replay ended.
     pub state_hash: String,
+    /// Whether it ends in the middle of a second, as after a crash.
     pub was_cut_off: bool,
     /// In the last round that was replayed.
     pub first_differing_tick: Option<u64>,
 }
 
-pub fn replay(input: impl Read, library: &Library) -> Result<Replay, StoredError> {
+/// `strategy` is the host's own, for a recording that was made with one.
+pub fn replay(
+    input: impl Read,
+    library: &Library,
+    strategy: Option<&Custom>,
+) -> Result<Replay, StoredError> {
     let (mut recording, mut replay, mut run) = (Recording::open(input)?, Replay::default(), None);
     while let (None, Some(part)) = (replay.first_differing_tick, recording.next_part()?) {
         match (part, &mut run) {
@@ -41,7 +53,7 @@ pub fn replay(input: impl Read, library: &Library) -> Result<Replay, StoredError
                 if !replay.replayed {
                     return Ok(replay);
                 }
-                *run = Some(library.resume(&save)?);
+                *run = Some(library.resume_with(&save, strategy)?);
                 replay.rounds += 1;
             }
             (Part::Chunk(chunk), Some(run)) => {
@@ -69,7 +81,7 @@ impl Replay {
             let Some(&recorded) = pulses.next() else { break };
             run.step();
             self.ticks += 1;
-            if pulse(run) != recorded {
+            if pulse(run.simulation(), run.events()) != recorded {
                 return Err(run.simulation().tick());
             }
         }

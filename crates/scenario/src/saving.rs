@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use dragnet_core::Sections;
 use dragnet_map::Map;
+use dragnet_sim::custom::Custom;
 use dragnet_sim::{Engine, PhysicsCache, SIMULATION_VERSION, Simulation};
 use dragnet_store::{Origin, Save, SaveHead, StoredError};
 
@@ -67,7 +68,13 @@ impl Library {
     }
 
     pub fn resume(&self, save: &Save) -> Result<Run, StoredError> {
-        let (scenario, progress) = (self.scenario_of(save)?, save.section("run/progress")?);
+        self.resume_with(save, None)
+    }
+
+    /// `strategy` is the host's own, for a save that was made with one.
+    pub fn resume_with(&self, save: &Save, strategy: Option<&Custom>) -> Result<Run, StoredError> {
+        let (mut scenario, progress) = (self.scenario_of(save)?, save.section("run/progress")?);
+        scenario.setup.strategy = strategy.cloned();
         Simulation::restore(scenario.setup.clone(), &save.state, &save.physics)
             .and_then(|simulation| Run::continued(scenario, simulation, progress))
             .map_err(StoredError::Unusable)

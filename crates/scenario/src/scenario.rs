@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use dragnet_core::{Checker, Seconds};
 use dragnet_map::Mast;
+use dragnet_sim::custom::{Custom, Strategy};
 use dragnet_sim::{Action, Names, Position, Setup, Vetting, is_among};
 use dragnet_store::Origin;
 use glam::Vec2;
@@ -198,6 +199,13 @@ impl Scenario {
     /// The same scenario on another seed.
     pub fn with_seed(&self, seed: u64) -> Self {
         Self { setup: Setup { seed, ..self.setup.clone() }, ..self.clone() }
+    }
+
+    /// The same scenario, with your own strategy in charge of HQ. It fails if `serde` cannot write
+    /// the strategy and read it back.
+    pub fn with_strategy(&self, strategy: &impl Strategy) -> Result<Self, InputError> {
+        let strategy = Some(Custom::new(strategy).map_err(|it| InputError::at("strategy", it))?);
+        Ok(Self { setup: Setup { strategy, ..self.setup.clone() }, ..self.clone() })
     }
 
     /// Where a player begins: where the scenario says, else at the prison, else on any road.

@@ -3,16 +3,22 @@
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
+use dragnet_core::Checker;
 use dragnet_scenario::{InputError, RonFile};
 use serde::Deserialize;
 
 const VERSION: u32 = 1;
 const PORT: u16 = 7777;
 
+/// What a server does when its round ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
 pub enum OnEnd {
+    /// It starts again on the next seed, with the same clients.
     Restart,
+    /// The world runs on.
     Stay,
+    /// It stops.
     Exit,
 }
 
@@ -66,17 +72,19 @@ impl Default for Config {
 }
 
 impl Config {
+    pub(crate) fn check(&self, checker: &mut Checker) {
+        checker.range("max_clients", self.max_clients, 1..=256);
+        checker.range("view_distance", self.view_distance, 10.0..=30_000.0);
+        checker.range("autosave_interval", self.autosave_interval, 0.02..=86_400.0);
+        checker.range("autosaves_kept", self.autosaves_kept, 1..=1000);
+        checker.range("max_catch_up", self.max_catch_up, 0.0..=5.0);
+    }
+
     /// Its paths start from its own folder, unless `is_built_in` says that the scenario is no path.
     pub fn read(path: &Path, is_built_in: impl Fn(&Path) -> bool) -> Result<Self, InputError> {
         let file = RonFile::read(path)?;
         let config: Self = file.parse_version(VERSION)?;
-        file.check(|checker| {
-            checker.range("max_clients", config.max_clients, 1..=256);
-            checker.range("view_distance", config.view_distance, 10.0..=30_000.0);
-            checker.range("autosave_interval", config.autosave_interval, 0.02..=86_400.0);
-            checker.range("autosaves_kept", config.autosaves_kept, 1..=1000);
-            checker.range("max_catch_up", config.max_catch_up, 0.0..=5.0);
-        })?;
+        file.check(|checker| config.check(checker))?;
         let folder = path.parent().unwrap_or(path);
         Ok(Self {
             scenario: if is_built_in(&config.scenario) {

@@ -73,13 +73,11 @@ impl DataFolder {
     pub fn admin_token(&self) -> Result<String> {
         let path = self.token_path();
         if !path.exists() {
-            let mut random = [0_u8; 24];
-            getrandom::fill(&mut random).map_err(|error| anyhow!("no random numbers: {error}"))?;
             let mut options = AtomicWriteFile::options();
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
             let mut file = options.open(&path)?;
-            writeln!(file, "{}", random.map(|byte| format!("{byte:02x}")).concat())?;
+            writeln!(file, "{}", random_token()?)?;
             file.commit()?;
         }
         let token = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
@@ -124,9 +122,9 @@ impl DataFolder {
             }
         }
         for path in &saves {
-            match Save::read(BufReader::new(File::open(path)?))
-                .and_then(|save| Ok((library.resume(&save)?, save)))
-            {
+            match Save::read(BufReader::new(File::open(path)?)).and_then(|save| {
+                Ok((library.resume_with(&save, scenario.setup().strategy.as_ref())?, save))
+            }) {
                 Ok((run, Save { head, was_migrated, .. })) => {
                     tracing::info!(save = ?path, tick = head.tick, seed = head.seed, "resumed");
                     if was_migrated && let Err(error) = self.keep_for_going_back(path) {
@@ -205,6 +203,12 @@ impl DataFolder {
     fn save_path(&self, name: &str) -> PathBuf {
         self.saves_path().join(name)
     }
+}
+
+pub(crate) fn random_token() -> Result<String> {
+    let mut random = [0_u8; 24];
+    getrandom::fill(&mut random).map_err(|error| anyhow!("no random numbers: {error}"))?;
+    Ok(random.map(|byte| format!("{byte:02x}")).concat())
 }
 
 /// A save that was put here by hand has none, and counts as the oldest.

@@ -1,6 +1,5 @@
 //! The tick's own thread.
 
-use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,47 +8,44 @@ use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
-use dragnet_core::{JournalEntry, Seconds};
-use dragnet_net::{Bulletin, Frame, Outbound, Relay, ServerClock};
-use dragnet_scenario::Recorder;
-use dragnet_scenario::{Run, Scenario};
+use dragnet_core::Seconds;
+use dragnet_net::Relay;
+use dragnet_scenario::{Recorder, Run, Scenario};
+use dragnet_sim::{Action, probe};
 use tokio::sync::{oneshot, watch};
 
+use crate::broadcast::{BEATS_PER_BULLETIN, Broadcast};
 use crate::data::SaveKind;
 use crate::disk::{LastSave, RecordJob, SaveJob, SaveOutcome, Worker};
+use crate::http::Http;
 use crate::metrics::Metrics;
 use crate::pacing::Pacer;
-use crate::perceived::Perceived;
 use crate::players::Players;
 use crate::staged::Staged;
-use crate::{Config, OnEnd};
+use crate::{Config, OnEnd, ServerRun};
 
-pub(crate) const JOURNAL_TAIL: usize = 1000;
-const BEATS_PER_FRAME: u64 = 4;
-const BEATS_PER_BULLETIN: u64 = 32;
 const JOBS_PER_BEAT: usize = 4;
 
 /// Something that an HTTP request wants done between two ticks.
-pub(crate) type Job = Box<dyn FnOnce(&mut Game) + Send>;
+pub(crate) type Job = Box<dyn FnOnce(&mut Game, &mut Run) + Send>;
 
 pub(crate) struct Game {
     pub config: Config,
     /// As this build has it. A round that was resumed may be of an older text of it.
     pub scenario: Scenario,
-    pub run: Run,
     pub staged: watch::Sender<Staged>,
     pub players: Players,
-    pub perceived: Perceived,
+    pub broadcast: Broadcast,
     pub relay: Relay,
-    pub http: JoinHandle<()>,
+    /// From a host's own systems.
+    pub actions: Receiver<Action>,
+    pub http: Http,
     pub metrics: Arc<Metrics>,
-    pub saver: Worker<SaveJob>,
+    /// `None` with no data folder.
+    pub saver: Option<Worker<SaveJob>>,
     pub last_save: LastSave,
     pub recording: Option<(Worker<RecordJob>, Recorder)>,
     pub is_paused_by_admin: bool,
-    pub journal_tail: VecDeque<JournalEntry>,
-    /// How many of the tail's last entries spectators have not had.
-    pub unsent_events: usize,
     pub round: Round,
 }
 
@@ -62,22 +58,29 @@ pub(crate) enum Round {
 
 impl Game {
     /// Runs until told to stop, or until the round ends if the config says to exit. Says whether the round had not failed.
-    pub fn play(mut self, jobs: &Receiver<Job>, stop: &AtomicBool) -> Result<bool> {
+    pub fn play(
+        mut self,
+        run: &ServerRun,
+        jobs: &Receiver<Job>,
+        stop: &AtomicBool,
+    ) -> Result<bool> {
         let (mut pacer, mut beats) = (Pacer::new(Instant::now(), self.config.max_catch_up), 0_u64);
         let mut fault = None;
-        self.begin_round();
+        self.begin_round(&run.lock());
         while !stop.load(Ordering::Relaxed) && fault.is_none() && !self.is_finished() {
             let (wait, dropped) = pacer.next(Instant::now());
             self.metrics.dropped_ticks.inc_by(dropped);
             thread::sleep(wait);
-            let started = Instant::now();
-            jobs.try_iter().take(JOBS_PER_BEAT).for_each(|job| job(&mut self));
-            fault = self.beat(beats).err();
+            let (started, run) = (Instant::now(), &mut *run.lock());
+            jobs.try_iter().take(JOBS_PER_BEAT).for_each(|job| job(&mut self, run));
+            fault = self.beat(run, beats).err();
             beats += 1;
             self.metrics.tick_seconds.observe(started.elapsed().as_secs_f64());
             self.metrics.beat(started);
         }
-        let has_passed = self.shut_down();
+        // A host's system may be waiting for the run, so that is not held here.
+        self.relay.stop();
+        let has_passed = self.shut_down(&run.lock());
         fault.map_or(Ok(has_passed), Err)
     }
 
@@ -85,8 +88,13 @@ impl Game {
         self.is_paused_by_admin || (self.config.pause_when_empty && self.players.count() == 0)
     }
 
-    pub fn save_job(&self, kind: SaveKind, reply: Option<oneshot::Sender<SaveOutcome>>) -> SaveJob {
-        let mut snapshot = self.run.snapshot();
+    pub fn save_job(
+        &self,
+        run: &Run,
+        kind: SaveKind,
+        reply: Option<oneshot::Sender<SaveOutcome>>,
+    ) -> SaveJob {
+        let mut snapshot = run.snapshot();
         snapshot.head.notes.clone_from(&self.players.roster);
         SaveJob { snapshot, kind, reply }
     }
@@ -95,76 +103,54 @@ impl Game {
         matches!(self.round, Round::Over) && self.config.on_end == OnEnd::Exit
     }
 
-    fn beat(&mut self, beats: u64) -> Result<()> {
+    fn beat(&mut self, run: &mut Run, beat: u64) -> Result<()> {
         ensure!(self.relay.is_running(), "the network's thread failed");
-        ensure!(!self.http.is_finished(), "the HTTP thread failed");
+        ensure!(self.http.is_running(), "the HTTP thread failed");
         let is_paused = self.is_paused();
         self.relay
             .inbound
             .try_iter()
-            .for_each(|inbound| self.players.hear(&mut self.run, inbound, is_paused));
+            .for_each(|inbound| self.players.hear(run, inbound, is_paused));
+        // A refusal goes back as an event.
+        self.actions.try_iter().for_each(|action| _ = run.apply(&action));
+        self.players.steer(run, is_paused);
         if !is_paused {
-            self.step();
-            self.follow_round()?;
+            self.step(run);
+            self.follow_round(run)?;
         }
-        let (simulation, is_watched) = (self.run.simulation(), !self.players.connected.is_empty());
-        // With nobody there a rare frame still keeps the relay's copy from being long out of date.
-        if beats.is_multiple_of(if is_watched { BEATS_PER_FRAME } else { BEATS_PER_BULLETIN }) {
-            let clock =
-                ServerClock::new(self.run.scenario().seed(), simulation.tick(), simulation.stage());
-            let figures = dragnet_sim::probe::figures(simulation);
-            let perceived = self.perceived.among(&figures, simulation);
-            self.relay.send(Outbound::Frame(Frame { clock, figures, perceived }));
-        }
-        if beats.is_multiple_of(BEATS_PER_BULLETIN) {
-            let unsent = self.journal_tail.iter().skip(
-                self.journal_tail.len().saturating_sub(std::mem::take(&mut self.unsent_events)),
-            );
-            if self.players.connected.len() > self.players.count() {
-                let events = unsent.map(|entry| serde_json::json!(entry).to_string()).collect();
-                self.relay
-                    .send(Outbound::Bulletin(Bulletin::new(simulation.insight(), events).into()));
-            }
-            if self.players.count() > 0 {
-                self.relay.send(Outbound::Mission(simulation.mission()));
-            }
-            self.metrics.entities.set(dragnet_sim::probe::entity_count(simulation) as i64);
+        self.broadcast.send(&self.relay, (run, &self.players), beat, is_paused);
+        if beat.is_multiple_of(BEATS_PER_BULLETIN) {
+            self.metrics.entities.set(probe::entity_count(run.simulation()) as i64);
         }
         self.metrics.clients.set(self.players.connected.len() as i64);
         Ok(())
     }
 
-    fn step(&mut self) {
-        self.players.steer(&mut self.run);
-        self.run.step();
-        self.take_in_events();
-        if let Some(part) =
-            self.recording.as_mut().and_then(|(_, recorder)| recorder.observe(&self.run))
+    fn step(&mut self, run: &mut Run) {
+        run.step();
+        self.take_in_events(run);
+        if let Some(part) = self.recording.as_mut().and_then(|(_, recorder)| recorder.observe(run))
         {
             self.record(RecordJob::Part(part));
         }
-        let is_due = self
-            .run
-            .simulation()
-            .tick()
-            .is_multiple_of(Seconds(self.config.autosave_interval).ticks().0);
-        if is_due && !self.saver.offer(self.save_job(SaveKind::Auto, None)) {
+        let interval = Seconds(self.config.autosave_interval).ticks();
+        let due =
+            self.saver.as_ref().filter(|_| run.simulation().tick().is_multiple_of(interval.0));
+        if due.is_some_and(|saver| !saver.offer(self.save_job(run, SaveKind::Auto, None))) {
             tracing::warn!(
                 "an autosave was skipped, since the disk is still busy with earlier ones"
             );
         }
     }
 
-    fn take_in_events(&mut self) {
-        for entry in self.run.events() {
+    fn take_in_events(&mut self, run: &Run) {
+        for entry in run.events() {
             tracing::debug!(event = %serde_json::json!(entry));
             if let ("radio.lost", Some(reason)) = (entry.kind(), entry.text("reason")) {
                 self.metrics.radio_losses.get_or_create(&[("reason", reason.to_owned())]).inc();
             }
-            self.journal_tail.push_back(entry.clone());
-            self.unsent_events += 1;
         }
-        self.journal_tail.drain(..self.journal_tail.len().saturating_sub(JOURNAL_TAIL));
+        self.broadcast.take_in(&self.relay, run.events());
     }
 
     /// A recording with a gap could not be replayed, so it ends instead.
@@ -174,23 +160,23 @@ impl Game {
         }
     }
 
-    fn begin_round(&mut self) {
-        self.perceived = Perceived::default();
+    fn begin_round(&mut self, run: &Run) {
+        self.broadcast.begin_round(&self.relay, run);
         tracing::info!(
-            scenario = self.run.scenario().name(),
-            seed = self.run.scenario().seed(),
+            scenario = run.scenario().name(),
+            seed = run.scenario().seed(),
             "round under way"
         );
-        self.take_in_events();
+        self.take_in_events(run);
         if self.recording.is_some() {
-            self.record(RecordJob::Start(self.run.snapshot().into()));
+            self.record(RecordJob::Start(run.snapshot().into()));
         }
     }
 
-    fn follow_round(&mut self) -> Result<()> {
+    fn follow_round(&mut self, run: &mut Run) -> Result<()> {
         self.round = match std::mem::replace(&mut self.round, Round::Over) {
-            Round::Playing if self.run.has_ended() => {
-                let report = self.run.report();
+            Round::Playing if run.has_ended() => {
+                let report = run.report();
                 tracing::info!(seed = report.seed, passed = report.passed, failures = ?report.failures, "round ended");
                 self.metrics.rounds.inc();
                 let next = self.scenario.with_seed(report.seed.wrapping_add(1));
@@ -212,14 +198,14 @@ impl Game {
                 }
                 let unstaged = self.staged.send_replace(staged);
                 let last_part = self.recording.as_mut().map(|(_, recorder)| {
-                    std::mem::replace(recorder, Recorder::new(&next)).finish(&self.run)
+                    std::mem::replace(recorder, Recorder::new(&next)).finish(run)
                 });
                 last_part.into_iter().for_each(|part| self.record(RecordJob::Part(part)));
-                let ended = std::mem::replace(&mut self.run, next);
+                let ended = std::mem::replace(run, next);
                 // Freeing a whole world takes longer than a tick.
                 thread::spawn(move || drop((ended, unstaged)));
-                self.begin_round();
-                self.players.carry_over(&mut self.run);
+                self.begin_round(run);
+                self.players.carry_over(run);
                 Round::Playing
             }
             unchanged => unchanged,
@@ -227,19 +213,20 @@ impl Game {
         Ok(())
     }
 
-    fn shut_down(mut self) -> bool {
-        let job = self.save_job(SaveKind::Auto, None);
-        let has_passed = !self.is_finished() || self.run.report().passed;
-        self.relay.stop();
-        self.saver.finish(job);
+    fn shut_down(mut self, run: &Run) -> bool {
+        let has_passed = !self.is_finished() || run.report().passed;
+        let is_saved = self.saver.take().is_none_or(|saver| {
+            saver.finish(self.save_job(run, SaveKind::Auto, None));
+            self.last_save.lock().is_ok_and(|last| matches!(*last, Some(Ok(_))))
+        });
         if let Some((writer, recorder)) = self.recording {
-            writer.finish(RecordJob::Part(recorder.finish(&self.run)));
+            writer.finish(RecordJob::Part(recorder.finish(run)));
         }
         tracing::info!(
-            tick = self.run.simulation().tick(),
-            state_hash = format!("{:016x}", self.run.simulation().state_hash()),
+            tick = run.simulation().tick(),
+            state_hash = format!("{:016x}", run.simulation().state_hash()),
             "stopped"
         );
-        has_passed && self.last_save.lock().is_ok_and(|last| matches!(*last, Some(Ok(_))))
+        has_passed && is_saved
     }
 }

@@ -1,4 +1,4 @@
-//! The dedicated server.
+//! The server, for the `dragnet serve` command and for a host's own program.
 //!
 //! - The *game* is one thread that owns the run and keeps time. It never waits for anything else.
 //! - HTTP, the network relay and the disk each have a thread, and reach the game through queues.
@@ -8,21 +8,28 @@
 //! assert!(dragnet_server::Config::default().listen.ip().is_loopback());
 //! ```
 
+mod broadcast;
+mod builder;
 mod config;
 mod data;
 mod disk;
 mod game;
+mod handle;
+mod hosting;
 mod http;
 mod metrics;
 mod outage;
 mod pacing;
 mod perceived;
+mod pilot;
 mod players;
 mod signals;
 mod sockets;
 mod staged;
 mod startup;
+mod step_queue;
 
+pub use builder::ServerBuilder;
 pub use config::{Config, LogFormat, OnEnd};
-pub use outage::Outage;
-pub use startup::{Secrets, Server};
+pub use handle::{Server, ServerError};
+pub use hosting::ServerRun;

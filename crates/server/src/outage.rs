@@ -3,7 +3,7 @@
 /// The context of an error that may pass, so that starting again is worth a try.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Outage(String);
+pub(crate) struct Outage(String);
 
 impl Outage {
     pub(crate) fn new(what: impl Into<String>) -> Self {

@@ -1,17 +1,19 @@
 //! Who is connected, and whose body is whose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::mpsc::Sender;
 
 use dragnet_core::Checker;
-use dragnet_net::{Claim, Inbound, PlayerRequest, Role, Verdict};
+use dragnet_net::{Claim, Inbound, OwnState, Role, Verdict};
 use dragnet_scenario::Run;
-use dragnet_sim::{Action, Control};
+use dragnet_sim::{Action, Control, Simulation, builders, probe};
 use subtle::ConstantTimeEq;
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::pilot::Pilot;
+
 const MAX_NAME_CHARS: usize = 32;
-/// Nobody is ever removed from a round, so it holds only so many bodies for each place.
+/// A player's body stays when he leaves, so a round holds only so many for each place.
 const BODIES_PER_PLACE: usize = 4;
 
 pub(crate) struct Players {
@@ -21,8 +23,10 @@ pub(crate) struct Players {
     /// Each name that has a body in this round, with a digest of its key if it has one. It is saved.
     pub roster: BTreeMap<String, String>,
     verdicts: Sender<Verdict>,
-    /// Controls wait here for the next tick, so that a pause piles none up.
-    controls: BTreeMap<String, Control>,
+    /// For each connection that plays.
+    pilots: BTreeMap<u64, Pilot>,
+    /// Those who have left, and whose bodies are to stand still from the next tick.
+    to_halt: BTreeSet<String>,
 }
 
 impl Players {
@@ -34,9 +38,11 @@ impl Players {
         Self {
             max_clients,
             connected: BTreeMap::new(),
+            // After a restart nobody is connected, so nobody's body goes on as it was.
+            to_halt: roster.keys().cloned().collect(),
             roster,
             verdicts,
-            controls: BTreeMap::new(),
+            pilots: BTreeMap::new(),
         }
     }
 
@@ -110,42 +116,53 @@ impl Players {
                     .ok();
             }
             Inbound::Disconnected(id) => self.see_off(id),
-            Inbound::Control(id, control) => {
-                self.controls.extend(player(id).map(|name| (name, control)))
+            Inbound::Steps(id, steps) => {
+                if let Some(pilot) = self.pilots.get_mut(&id) {
+                    pilot.queue.push(steps);
+                }
             }
             Inbound::Request(id, request) => {
                 if let Some(name) =
                     player(id).filter(|name| !is_paused && self.roster.contains_key(name))
                 {
-                    run.apply(&match request {
-                        PlayerRequest::Enter => Action::Enter(name),
-                        PlayerRequest::Scavenge => Action::Scavenge(name),
-                        PlayerRequest::Throw => Action::throw(&name, None),
-                        _ => Action::Leave(name),
-                    })
-                    .ok();
+                    run.apply(&Action::requested(&name, request)).ok();
                 }
             }
         }
     }
 
-    /// Call it before each step.
-    pub fn steer(&mut self, run: &mut Run) {
-        for (name, control) in std::mem::take(&mut self.controls)
-            .into_iter()
-            .filter(|(name, _)| self.roster.contains_key(name))
-        {
-            run.apply(&Action::steer(&name, control)).ok();
+    /// Call it on each beat, before any step.
+    pub fn steer(&mut self, run: &mut Run, is_paused: bool) {
+        for name in self.to_halt.extract_if(.., |_| !is_paused) {
+            if self.roster.contains_key(&name) && !probe::is_removed(run.simulation(), &name) {
+                run.apply(&Action::steer(&name, Control::default())).ok();
+            }
+        }
+        for (id, pilot) in &mut self.pilots {
+            if let Some(role) = self.connected.get(id) {
+                pilot.steer(run, role.name(), is_paused);
+            }
         }
     }
 
-    /// After a restart nobody is connected, so nobody's body goes on as it was.
-    pub fn halt_all(&mut self) {
-        self.controls = self.roster.keys().map(|name| (name.clone(), Control::default())).collect();
+    pub fn own_states(
+        &self,
+        simulation: &Simulation,
+        beat: u64,
+        is_paused: bool,
+    ) -> Vec<(u64, OwnState)> {
+        let state = |(&id, pilot): (&u64, &Pilot)| {
+            Some((
+                id,
+                pilot.own_state(simulation, self.connected.get(&id)?.name(), beat, is_paused),
+            ))
+        };
+        self.pilots.iter().filter_map(state).collect()
     }
 
     /// Gives everyone who is connected a body in a new round.
     pub fn carry_over(&mut self, run: &mut Run) {
+        self.pilots.values_mut().for_each(Pilot::forget);
         for (name, digest) in std::mem::take(&mut self.roster) {
             let player = Role::Player(name.clone());
             if self.connected.values().any(|role| *role == player)
@@ -161,9 +178,13 @@ impl Players {
         if let Role::Player(name) = &claim.role {
             if !self.roster.contains_key(name) {
                 self.embody(run, name, claim.key_digest.clone())?;
+            } else if probe::is_removed(run.simulation(), name) {
+                let respawn = builders::Respawn::new(name, run.scenario().player_start()).build();
+                run.apply(&respawn).map_err(|refusal| refusal.detail)?;
             }
             // His old connection may not have timed out yet.
             self.dismiss(|role| *role == claim.role);
+            self.pilots.insert(id, Pilot::default());
         }
         tracing::info!(role = ?claim.role, "connected");
         self.connected.insert(id, claim.role.clone());
@@ -174,7 +195,8 @@ impl Players {
         let Some(role) = self.connected.remove(&id) else { return };
         tracing::info!(?role, "disconnected");
         if let Role::Player(name) = role {
-            self.controls.insert(name, Control::default());
+            self.pilots.remove(&id);
+            self.to_halt.insert(name);
         }
     }
 

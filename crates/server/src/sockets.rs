@@ -5,7 +5,8 @@ use std::net::{IpAddr, SocketAddr, TcpListener, ToSocketAddrs, UdpSocket};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::{Config, Outage};
+use crate::Config;
+use crate::outage::Outage;
 
 pub(crate) struct Sockets {
     pub game: UdpSocket,

@@ -37,7 +37,7 @@ pub(crate) fn figures(world: &World) -> impl Iterator<Item = Figure> {
         let (position, rotation) = (at.into(), heading_rotation(heading).into());
         Figure {
             identity: IdentityFields { id, name, kind, model }.into(),
-            pose: PoseFields { position, rotation, steer: 0.0, turret: 0.0 }.into(),
+            pose: PoseFields { position, rotation, steer: 0.0, turret: 0.0, aim: None }.into(),
             looks: LooksFields {
                 is_down: false,
                 life: None,
@@ -45,6 +45,7 @@ pub(crate) fn figures(world: &World) -> impl Iterator<Item = Figure> {
                 riding: None,
                 stance: None,
                 has_light: false,
+                is_reloading: false,
             }
             .into(),
         }

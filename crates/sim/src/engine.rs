@@ -20,7 +20,7 @@ use dragnet_units::{answer, take_command};
 use crate::{Action, Setup, Simulation, perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 7;
+pub const SIMULATION_VERSION: u32 = 8;
 /// What the names of the field's sections begin with.
 const SECTIONS: &str = "field";
 
@@ -64,7 +64,10 @@ impl Engine for Simulation {
         ));
         app.add_plugins((dragnet_journey::plugin, dragnet_units::plugin, dragnet_convoy::plugin));
         app.insert_resource(setup.mission()).add_plugins(dragnet_mission::plugin);
-        let hq = Hq::new(setup.seed, setup.briefing());
+        let hq = match &setup.strategy {
+            Some(custom) => Hq::with_custom(setup.seed, setup.briefing(), custom),
+            None => Hq::new(setup.seed, setup.briefing()),
+        };
         app.insert_resource(Places(setup.places.clone())).insert_resource(setup);
         Self { field: std::mem::take(app.main_mut()), hq }
     }
@@ -80,11 +83,13 @@ impl Engine for Simulation {
         [world_schema(self.world(), SECTIONS), self.hq.schema()].concat()
     }
 
-    fn restore(setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String> {
+    fn restore(mut setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String> {
+        setup.strategy = Hq::custom_for(saved, setup.strategy)?;
         let mut simulation = Self::new(setup);
         restore_world(simulation.field.world_mut(), SECTIONS, saved)?;
         soundness::check(simulation.world())?;
         simulation.hq.restore(saved)?;
+        dragnet_movement::note_obstacles(simulation.field.world_mut());
         if !restore_bodies(simulation.field.world_mut(), physics_cache) {
             tracing::warn!(
                 "the save's physics state is of another version or unsound, so the run goes on nearly but not exactly as it would have"

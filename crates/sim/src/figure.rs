@@ -1,7 +1,7 @@
 //! What the world looks like: enough to draw it, and nothing of anyone's mind.
 
 use bevy_ecs::prelude::*;
-use dragnet_combat::last_shot;
+use dragnet_combat::{Engaging, aim_of, last_shot};
 use dragnet_core::SimWorld;
 use dragnet_forces::{OnFoot, Person, SeatedIn, Turret, Vehicle, gaze_of, seat_offset, stance_of};
 use dragnet_perception::{Sight, carries_light};
@@ -37,6 +37,7 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
         stance: stance_of(world, entity),
         has_light: Sight::of(world).eyesight.weather.is_dark(world.now().seconds())
             && carries_light(world, entity),
+        is_reloading: world.get::<Engaging>(entity).is_some_and(|it| it.is_reloading),
     }
     .into();
     Some(Figure { identity: IdentityFields { id, name, kind, model }.into(), pose, looks })
@@ -55,6 +56,7 @@ fn pose(world: &World, entity: Entity) -> Option<Pose> {
             rotation: rotation.into(),
             steer: world.get::<Wheels>(entity).map_or(0.0, Wheels::steer),
             turret: world.get::<Turret>(entity).map_or(0.0, |it: &Turret| it.angle),
+            aim: aim_of(world, entity).map(Into::into),
         }
         .into(),
     )

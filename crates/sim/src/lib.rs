@@ -22,6 +22,7 @@ mod insight;
 mod invariants;
 mod names;
 mod perform;
+mod player;
 mod position;
 pub mod probe;
 mod round;
@@ -34,20 +35,22 @@ mod soundness;
 mod vet;
 mod view;
 
-pub use action::{Action, AuthoredPose, UnitOrder};
+pub use action::{Act, Action, AuthoredPose, UnitOrder, builders};
 pub use armament::Armament;
 
-pub use dragnet_forces::{Catalog, Extension, Fault, VehicleKind};
-pub use dragnet_hq::{StrategyName, Why};
+pub use dragnet_combat::MAX_VIEW_DELAY;
+pub use dragnet_forces::{Catalog, Extension, Fault, FieldRules, OnFoot, VehicleKind};
+pub use dragnet_hq::{StrategyName, Why, custom};
 pub use dragnet_journey::Tactics;
 pub use dragnet_mission::{Deed, Mission, Objective, Respawn, Site};
-pub use dragnet_movement::Footpaths;
+pub use dragnet_movement::{Footpaths, Steering};
 pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{
-    BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Figure,
-    HeatCell, HqView, Identity, Insight, Life, Looks, MessageView, MissionStatus, ObjectiveState,
-    ObjectiveStatus, ObjectiveView, OrderState, OrderView, Phase, Pose, RoundStatus, Said, Stage,
-    Stance, SweptCell, TaskView, Teammate, UnitStatus, UnitView, VehicleStatus,
+    BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Drive,
+    Figure, Happened, HeatCell, HqView, Identity, Insight, Life, Looks, MessageView, MissionStatus,
+    Mover, ObjectiveState, ObjectiveStatus, ObjectiveView, OrderState, OrderView, Phase,
+    PlacedObstacle, PlayerRequest, PlayerStatus, Pose, RoundStatus, Said, Stage, Stance, SweptCell,
+    TaskView, Teammate, UnitStatus, UnitView, VehicleStatus,
 };
 pub use engine::{Engine, SIMULATION_VERSION, obey};
 pub use names::{ANY_ESCAPEE, FIRING, Names, is_among};

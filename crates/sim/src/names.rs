@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_forces::{
-    Catalog, Members, Person, SUPPLY, Vehicle, crew_name, find_group, is_active, locate,
+    Catalog, Members, Person, Removed, SUPPLY, Vehicle, crew_name, find_group, is_active, locate,
 };
 use dragnet_radio::HQ;
 use dragnet_units::{Unit, find_unit, party_name, people_of};
@@ -67,9 +67,9 @@ impl Names {
                         patrol_names(name, *size.min(&MAX_GROUP_SIZE)).chain([name.clone()]),
                     );
                 }
-                Action::SpawnEscapee { name, .. } | Action::SpawnVehicle { name, .. } => {
-                    names.subjects.extend([name.clone()])
-                }
+                Action::SpawnEscapee { name, .. }
+                | Action::SpawnVehicle { name, .. }
+                | Action::PlaceObstacle { name, .. } => names.subjects.extend([name.clone()]),
                 Action::Regroup { group, .. } if !group.contains('/') => {
                     names.subjects.extend([group.clone()])
                 }
@@ -157,6 +157,12 @@ pub(crate) fn claim(world: &World, name: &str) -> Result<(), Refusal> {
 
 /// One person, or a group's or a unit's members in order of ID.
 pub(crate) fn people(world: &World, name: &str) -> Result<Vec<Entity>, Refusal> {
+    let mut people = everyone_of(world, name)?;
+    people.retain(|&person| world.get::<Removed>(person).is_none());
+    Ok(people)
+}
+
+fn everyone_of(world: &World, name: &str) -> Result<Vec<Entity>, Refusal> {
     let Some(group) = find_group(world, name) else {
         let unit = find_unit(world, name).filter(|_| world.labelled(name).is_none());
         return match unit.and_then(|unit| world.get(unit)) {
@@ -202,6 +208,7 @@ pub(crate) fn whereabouts(world: &World, name: &str) -> Result<(Vec3, Vec2), Ref
 
 fn having<C: Component>(world: &World, name: &str, what: &str) -> Result<Entity, Refusal> {
     match world.labelled(name) {
+        Some(entity) if world.get::<Removed>(entity).is_some() => Err(absent(name)),
         Some(entity) if world.get::<C>(entity).is_some() => Ok(entity),
         _ if claim(world, name).is_err() => {
             Err(Reason::Unable.because(format!("{name:?} is not {what}")))

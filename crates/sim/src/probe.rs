@@ -2,13 +2,13 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Directory, Event, SimWorld, StableId};
-use dragnet_forces::{Fault, Faults, PlayerControlled, is_at_large, locate};
+use dragnet_forces::{Fault, Faults, PlayerControlled, Removed, is_at_large, locate};
 use dragnet_hq::Hq;
 use dragnet_perception::EscapeeSenses;
 use dragnet_physics::Odometer;
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::{Figure, Position, Simulation, figure, invariants, settling};
+use crate::{Figure, Mover, Position, Simulation, Steering, figure, invariants, player, settling};
 
 /// The true world.
 pub fn internals(simulation: &mut Simulation) -> &mut World {
@@ -33,6 +33,22 @@ pub fn figures(simulation: &Simulation) -> Vec<Figure> {
 pub fn perceived_by_escapees(simulation: &Simulation, ids: impl Iterator<Item = u64>) -> Vec<u64> {
     let (world, senses) = (simulation.world(), EscapeeSenses::of(simulation.world()));
     ids.filter(|&id| world.entity_of(StableId(id)).is_some_and(|it| senses.perceive(it))).collect()
+}
+
+/// What a player's input moves now.
+pub fn mover(simulation: &Simulation, name: &str) -> Option<Mover> {
+    player::mover(simulation.world(), simulation.world().labelled(name)?)
+}
+
+/// Whether a `Steer` still holds. Getting in, a teleport and a respawn each end it.
+pub fn is_steered(simulation: &Simulation, name: &str) -> bool {
+    let world = simulation.world();
+    world.labelled(name).is_some_and(|it| world.get::<Steering>(it).is_some())
+}
+
+pub fn is_removed(simulation: &Simulation, name: &str) -> bool {
+    let world = simulation.world();
+    world.labelled(name).is_some_and(|it| world.get::<Removed>(it).is_some())
 }
 
 pub fn is_escapee(simulation: &Simulation, name: &str) -> bool {

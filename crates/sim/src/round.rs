@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
-use dragnet_forces::{Books, Inventory, Person, Stock};
+use dragnet_forces::{Books, Inventory, Person, Removed, Stock};
 use dragnet_mission::{Counters, Objectives, Round, mission_status};
 use dragnet_view::{RoundStatus, RoundStatusFields, Stage};
 
 pub(crate) fn status(world: &World) -> RoundStatus {
     let (round, mission) = (world.resource::<Round>(), mission_status(world));
     let landing = world.resource::<Objectives>().next_landing(world.resource());
-    let escapees = world.each::<Person>().filter(|(_, person)| person.character.is_none());
+    let escapees = world
+        .each::<Person>()
+        .filter(|&(it, person)| person.character.is_none() && world.get::<Removed>(it).is_none());
     let stock =
         |(entity, stock): (Entity, &Stock)| Some((stock.base.clone(), items(world.get(entity)?)));
     RoundStatusFields {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use dragnet_forces::VehicleKind;
+use dragnet_forces::{FieldRules, VehicleKind};
 use dragnet_map::Weather;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,8 @@ pub struct Scene {
     pub masts: Vec<([f32; 2], f32)>,
     #[serde(default)]
     pub weather: Weather,
+    /// The speeds that a client predicts its player by.
+    pub field: FieldRules,
 }
 
 impl Scene {
@@ -26,6 +28,7 @@ impl Scene {
             places: setup.places.iter().map(|(name, at)| (name.clone(), at.to_array())).collect(),
             masts: setup.masts.iter().map(|mast| (mast.at.to_array(), mast.height)).collect(),
             weather: setup.eyesight().weather,
+            field: setup.rules.field,
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
+use dragnet_hq::custom::Custom;
 use dragnet_hq::{Briefing, Speeds};
 use dragnet_map::{Eyesight, Map, Mast, Weather};
 use dragnet_mission::{Mission, Objective, Respawn};
@@ -32,6 +33,8 @@ pub struct Setup {
     /// `None` for the usual two, which go by the places.
     pub objectives: Option<Vec<Objective>>,
     pub respawn: Option<Respawn>,
+    /// A host's own, in place of the one that the rules name.
+    pub strategy: Option<Custom>,
 }
 
 impl Setup {
@@ -43,6 +46,7 @@ impl Setup {
             visibility: None,
             objectives: None,
             respawn: None,
+            strategy: None,
             map,
             catalog,
             rules,

@@ -7,12 +7,18 @@ use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
 use dragnet_core::{SimWorld, state_hash};
 use dragnet_hq::Hq;
+use dragnet_map::MAX_SIDE_M;
 use dragnet_mission::{Counters, Round, mission_status};
+use dragnet_perception::Sight;
 use dragnet_physics::Odometer;
 use dragnet_units::unit_status;
-use dragnet_view::{HqView, InsightFields, MissionStatus, Stage, UnitStatus};
+use dragnet_view::{
+    HqView, InsightFields, MissionStatus, PlacedObstacle, PlayerStatus, Stage, UnitStatus,
+};
 
-use crate::{Body, ConvoyStatus, Insight, Ledger, RoundStatus, insight, invariants, round, view};
+use crate::{
+    Body, ConvoyStatus, Insight, Ledger, RoundStatus, insight, invariants, player, round, view,
+};
 
 /// One sealed world, to read. A `Run` steps it and gives it actions.
 ///
@@ -92,6 +98,25 @@ impl Simulation {
         }
     }
 
+    /// The health and ammunition of one person.
+    pub fn player_status(&self, name: &str) -> Option<PlayerStatus> {
+        player::status(self.world(), crate::names::person(self.world(), name).ok()?)
+    }
+
+    /// The doors, gates and other obstacles that stand now, in order of creation.
+    pub fn obstacles(&self) -> Vec<PlacedObstacle> {
+        view::obstacles(self.world())
+    }
+
+    /// Whether the line between two points of the map is free of ground, deep wood, buildings,
+    /// obstacles and vehicles. Darkness and distance do not count.
+    pub fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        let sight = Sight::of(self.world());
+        let is_on_map =
+            |[x, y, z]: [f32; 3]| sight.map.contains([x, z].into()) && y.abs() <= MAX_SIDE_M;
+        is_on_map(from) && is_on_map(to) && sight.is_clear(from.into(), to.into())
+    }
+
     /// Orders, states, messages and beliefs together.
     pub fn insight(&self) -> Insight {
         InsightFields {
@@ -103,6 +128,7 @@ impl Simulation {
             hq: self.hq(),
             round: self.round(),
             units: self.units(),
+            obstacles: self.obstacles(),
         }
         .into()
     }

@@ -1,6 +1,7 @@
 //! Checks an action's own words and figures, before anything is done about it.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use dragnet_core::{Checker, listed};
 use dragnet_forces::SUPPLY;
@@ -8,7 +9,7 @@ use dragnet_map::MAX_SIDE_M;
 
 use crate::action::UnitOrder;
 use crate::names::is_among;
-use crate::{ANY_ESCAPEE, Action, Armament, AuthoredPose, Names, Position, Setup};
+use crate::{ANY_ESCAPEE, Action, Armament, AuthoredPose, MAX_VIEW_DELAY, Names, Position, Setup};
 
 pub(crate) const MAX_GROUP_SIZE: usize = 200;
 /// Longer routes are bad input. Shorter ones are still held to the rules' limit, by a refusal.
@@ -17,6 +18,8 @@ const MAX_ROUTE_POINTS: usize = 2048;
 const MAX_LOOP_POINTS: usize = 64;
 const MAX_ACTIONS: usize = 256;
 const MAX_NOISE_M: f32 = 10_000.0;
+/// A driver notices an obstacle by its middle, so it may not be much longer than he looks ahead.
+const OBSTACLE_SIDES_M: RangeInclusive<f32> = 0.05..=100.0;
 const MAX_STOCK: u32 = 100_000;
 
 /// What actions are checked against.
@@ -39,6 +42,7 @@ impl Vetting<'_> {
         self.force_action(checker, action);
         self.spawn_action(checker, action);
         self.script_action(checker, action);
+        self.host_action(checker, action);
         self.other_action(checker, action);
     }
 
@@ -130,6 +134,40 @@ impl Vetting<'_> {
         }
     }
 
+    fn host_action(&self, checker: &mut Checker, action: &Action) {
+        match action {
+            Action::Damage { who, amount, .. } | Action::Heal { who, amount } => {
+                self.subject(checker, "who", who);
+                checker.range("amount", *amount, 0.0..=1.0);
+                if let Action::Damage { by: Some(by), .. } = action {
+                    self.subject(checker, "by", by);
+                }
+            }
+            Action::Respawn { who, at } => {
+                self.subject(checker, "who", who);
+                self.position(checker, "at", at);
+            }
+            Action::PlaceObstacle { name, at, size, facing } => {
+                self.spawn(checker, name, at, *facing);
+                for side in <[f32; 3]>::from(*size) {
+                    checker.range("size", side, OBSTACLE_SIDES_M);
+                }
+            }
+            Action::Pose { who, at, facing } => {
+                self.subject(checker, "who", who);
+                self.position(checker, "at", &Position::Xz(at.0, at.2));
+                checker.range("at", at.1, -10_000.0..=10_000.0);
+                check_facing(checker, *facing);
+            }
+            Action::Steer { who, control, delay } => {
+                self.subject(checker, "who", who);
+                checker.within("control", |checker| control.check(checker));
+                checker.range("delay", *delay, 0.0..=MAX_VIEW_DELAY.0 as f32);
+            }
+            _ => {}
+        }
+    }
+
     fn other_action(&self, checker: &mut Checker, action: &Action) {
         match action {
             Action::Reserve(_)
@@ -148,6 +186,12 @@ impl Vetting<'_> {
             | Action::Add { .. }
             | Action::Say { .. }
             | Action::End { .. }
+            | Action::Damage { .. }
+            | Action::Heal { .. }
+            | Action::Respawn { .. }
+            | Action::PlaceObstacle { .. }
+            | Action::Pose { .. }
+            | Action::Steer { .. }
             | Action::Stop(_) => {}
             Action::Attack { who, target } => {
                 self.subject(checker, "who", who);
@@ -171,16 +215,6 @@ impl Vetting<'_> {
                 self.subject(checker, "who", who);
                 self.subject(checker, "vehicle", vehicle);
             }
-            Action::Pose { who, at, facing } => {
-                self.subject(checker, "who", who);
-                self.position(checker, "at", &Position::Xz(at.0, at.2));
-                checker.range("at", at.1, -10_000.0..=10_000.0);
-                check_facing(checker, *facing);
-            }
-            Action::Steer { who, control } => {
-                self.subject(checker, "who", who);
-                checker.within("control", |checker| control.check(checker));
-            }
             Action::Enter(who)
             | Action::Leave(who)
             | Action::Scavenge(who)
@@ -189,6 +223,7 @@ impl Vetting<'_> {
             | Action::Kill(who)
             | Action::Capture(who)
             | Action::Protect(who)
+            | Action::Remove(who)
             | Action::TakeOver(who) => self.subject(checker, "0", who),
             Action::Regroup { who, group } => {
                 self.subject(checker, "who", who);

@@ -9,9 +9,9 @@ use dragnet_forces::{
 use dragnet_journey::describe;
 use dragnet_mission::Bot;
 use dragnet_movement::{Walking, speed_of};
-use dragnet_physics::{Condition, Motion, Odometer};
+use dragnet_physics::{Condition, Motion, Odometer, Placed};
 use dragnet_units::posture_of;
-use dragnet_view::{Body, BodyFields, BodyKind, Life};
+use dragnet_view::{Body, BodyFields, BodyKind, Life, PlacedObstacle, PlacedObstacleFields};
 use serde::{Deserialize, Serialize};
 
 use crate::round::items;
@@ -86,6 +86,15 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
         }
         .into(),
     )
+}
+
+pub(crate) fn obstacles(world: &World) -> Vec<PlacedObstacle> {
+    let view = |(entity, placed): (Entity, &Placed)| {
+        let (name, position) = (world.label_of(entity).to_owned(), placed.at.into());
+        let (size, heading) = (placed.size.into(), placed.heading.into());
+        PlacedObstacleFields { name, position, size, heading }.into()
+    };
+    world.each::<Placed>().filter(|found| found.1.is_standing).map(view).collect()
 }
 
 fn person_state(world: &World, person: Entity, life: Life) -> &'static str {

@@ -1,5 +1,6 @@
 //! A player's input.
 
+use bevy_ecs::prelude::*;
 use dragnet_core::Checker;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,22 @@ pub struct Control {
     pub fire: Option<(f32, f32, f32)>,
     /// On foot: the stance to take. With none he keeps the one that he has.
     pub stance: Option<Stance>,
+    /// On foot: the compass degrees to face. With none he faces the way that he goes.
+    pub facing: Option<f32>,
+}
+
+/// Write it as a Bevy message, to do something once.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PlayerRequest {
+    /// Get into the nearest vehicle in reach. In one that stands, take the wheel.
+    Enter,
+    /// Get out.
+    Leave,
+    /// Take a weapon and magazines from the nearest stopped vehicle, body or stock in reach.
+    Scavenge,
+    /// Throw a stone ahead, which makes a noise where it lands.
+    Throw,
 }
 
 impl Default for Control {
@@ -34,19 +51,12 @@ impl Default for Control {
 impl Control {
     /// Goes that way on foot, and brakes at the wheel.
     pub fn walking(east: f32, south: f32) -> Self {
-        Self {
-            walk: (east, south),
-            throttle: 0.0,
-            brake: 1.0,
-            steer: 0.0,
-            fire: None,
-            stance: None,
-        }
+        Self { walk: (east, south), ..Self::driving(0.0, 1.0, 0.0) }
     }
 
     /// Works a vehicle's controls, and stands still on foot.
     pub fn driving(throttle: f32, brake: f32, steer: f32) -> Self {
-        Self { walk: (0.0, 0.0), throttle, brake, steer, fire: None, stance: None }
+        Self { walk: (0.0, 0.0), throttle, brake, steer, fire: None, stance: None, facing: None }
     }
 
     /// The same, firing in a direction of any length: east, up and south.
@@ -58,6 +68,17 @@ impl Control {
     /// The same, in a stance.
     pub fn in_stance(self, stance: Stance) -> Self {
         Self { stance: Some(stance), ..self }
+    }
+
+    /// The same, facing so many compass degrees whichever way he goes.
+    pub fn facing(self, degrees: f32) -> Self {
+        Self { facing: Some(degrees.rem_euclid(360.0)), ..self }
+    }
+
+    /// Whether it neither moves nor fires.
+    #[doc(hidden)]
+    pub fn is_idle(&self) -> bool {
+        self.walk == (0.0, 0.0) && self.throttle == 0.0 && self.fire.is_none()
     }
 
     /// Whether every figure is in its range.
@@ -80,5 +101,6 @@ impl Control {
             checker.range("fire", figure, -1.0..=1.0);
         }
         checker.range("brake", self.brake, 0.0..=1.0);
+        checker.range("facing", self.facing.unwrap_or_default(), -360.0..=360.0);
     }
 }

@@ -32,6 +32,9 @@ growing! {
         pub steer: f32,
         /// The radians that its gun is turned to the right.
         pub turret: f32,
+        /// The unit vector that a person points his weapon along, in world space, while he has it up.
+        #[serde(default)]
+        pub aim: Option<[f32; 3]>,
     }
 }
 
@@ -53,6 +56,9 @@ growing! {
         /// Whether a soldier's torch or a vehicle's headlights are on.
         #[serde(default)]
         pub has_light: bool,
+        /// Whether a person is putting a magazine in.
+        #[serde(default)]
+        pub is_reloading: bool,
     }
 }
 

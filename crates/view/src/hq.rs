@@ -108,6 +108,12 @@ growing! {
         pub task: Option<TaskView>,
         /// The radio message behind its present task, or behind its last hold.
         pub report: Option<u64>,
+        /// Whether it takes tasks, and has reported lately.
+        #[serde(default)]
+        pub is_available: bool,
+        /// Whether it is a unit with vehicles.
+        #[serde(default)]
+        pub is_motorised: bool,
     }
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::body::Body;
 use crate::convoy::ConvoyStatus;
 use crate::hq::HqView;
+use crate::obstacle::PlacedObstacle;
 use crate::round::RoundStatus;
 use crate::unit::UnitStatus;
 
@@ -29,6 +30,9 @@ growing! {
         /// Every unit, with its orders.
         #[serde(default)]
         pub units: Vec<UnitStatus>,
+        /// The doors, gates and other obstacles that stand now.
+        #[serde(default)]
+        pub obstacles: Vec<PlacedObstacle>,
     }
 }
 

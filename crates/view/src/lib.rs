@@ -14,19 +14,23 @@ mod body;
 mod control;
 mod convoy;
 mod figure;
+mod happened;
 mod hq;
 mod insight;
 mod mission;
+mod obstacle;
+mod player;
 mod round;
 mod unit;
 
 pub use body::{Body, BodyFields, BodyKind, Life, Stance};
-pub use control::Control;
+pub use control::{Control, PlayerRequest};
 pub use convoy::{
     CargoStatus, ConvoyStatus, ConvoyStatusFields, CrewStatus, CrewStatusFields, OrderState, Phase,
     VehicleStatus, VehicleStatusFields,
 };
 pub use figure::{Figure, Identity, IdentityFields, Looks, LooksFields, Pose, PoseFields};
+pub use happened::Happened;
 pub use hq::{
     BeliefView, BeliefViewFields, HeatCell, HeatCellFields, HqView, HqViewFields, ObjectiveView,
     ObjectiveViewFields, SweptCell, SweptCellFields, TaskView, TaskViewFields, UnitView,
@@ -39,5 +43,7 @@ pub use mission::{
     MissionStatus, MissionStatusFields, ObjectiveState, ObjectiveStatus, ObjectiveStatusFields,
     Said, SaidFields, Teammate, TeammateFields,
 };
+pub use obstacle::{PlacedObstacle, PlacedObstacleFields};
+pub use player::{Drive, Mover, PlayerStatus, PlayerStatusFields};
 pub use round::{RoundStatus, RoundStatusFields, Stage};
 pub use unit::{OrderView, OrderViewFields, UnitStatus, UnitStatusFields};

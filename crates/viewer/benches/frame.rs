@@ -9,9 +9,7 @@ use bevy::camera::RenderTargetInfo;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use dragnet::view::{Source, open_recording};
-use dragnet::{Overrides, Run};
-use dragnet_scenario::Recorder;
-use dragnet_store::{Part, RECORDING};
+use dragnet::{Overrides, RecordingWriter, Run};
 
 const CONVOYS: usize = 10;
 const FRAMES: usize = 1800;
@@ -70,16 +68,15 @@ fn main() -> Result<()> {
         return Ok(());
     }
     // From a recording, so that the simulation's own time is not counted.
-    let (mut run, mut bytes) = (run(CONVOYS, &Overrides::default())?, Vec::new());
+    let mut run = run(CONVOYS, &Overrides::default())?;
     ensure!(run.simulation().convoys().len() == CONVOYS, "not every convoy was dispatched");
     (0..600).for_each(|_| _ = run.step());
-    let mut recorder = Recorder::new(&run);
-    RECORDING.write_header(&mut bytes)?;
-    Part::Start(run.snapshot().into_save()?.into()).write(&mut bytes)?;
+    let mut writer = RecordingWriter::new(Vec::new(), &run)?;
     for _ in 0..FRAMES {
         run.step();
-        recorder.observe(&run).map(|part| part.write(&mut bytes)).transpose()?;
+        writer.observe(&run)?;
     }
+    let bytes = writer.finish(&run)?;
     let mut app = app(open_recording(&bytes[..], 1)?);
     let mut frame = |_| {
         let started = Instant::now();

@@ -6,10 +6,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use dragnet::{Body, BodyKind, LIBRARY, Overrides, Run};
-use dragnet_scenario::Recorder;
-use dragnet_server::{Config, Secrets, Server};
-use dragnet_store::{Part, RECORDING};
+use dragnet::{Body, BodyKind, Overrides, RecordingWriter, Run};
 use tempfile::TempDir;
 
 const VIEWER: &str = env!("CARGO_BIN_EXE_dragnet-viewer");
@@ -93,14 +90,12 @@ fn assert_drawn(command: Command, folder: &Path, bodies: &[Body]) {
 #[test]
 fn a_scenario_and_its_recording_are_drawn_where_the_convoy_is() {
     let (folder, path) = scenario(0.5);
-    let (mut run, mut file) = (start(&path), File::create(folder.path().join("r")).unwrap());
-    let mut recorder = Recorder::new(&run);
-    RECORDING.write_header(&mut file).unwrap();
-    Part::Start(run.snapshot().into_save().unwrap().into()).write(&mut file).unwrap();
+    let (mut run, file) = (start(&path), File::create(folder.path().join("r")).unwrap());
+    let mut writer = RecordingWriter::new(file, &run).unwrap();
     let mut at_20_s = Vec::new();
     for tick in 1..=25 * 60 {
         run.step();
-        recorder.observe(&run).into_iter().for_each(|part| part.write(&mut file).unwrap());
+        writer.observe(&run).unwrap();
         at_20_s = if tick == 20 * 60 { run.simulation().bodies() } else { at_20_s };
     }
     assert!(at_20_s[0].speed > 5.0);
@@ -126,13 +121,10 @@ fn the_night_is_dark_except_in_a_torchs_beam() {
 #[test]
 fn a_live_server_is_drawn_where_the_convoy_is_and_a_wrong_password_is_told() {
     let (folder, path) = scenario(600.0);
-    let mut config = Config::default();
-    (config.scenario, config.data) = (path.clone(), folder.path().join("data"));
-    (config.listen, config.http) = (([127, 0, 0, 1], 0).into(), ([127, 0, 0, 1], 0).into());
-    let secrets = Secrets { admin_token: Some(TOKEN.into()), password: Some("right".into()) };
-    let server = Server::start(config, secrets, false, &LIBRARY).unwrap();
-    let url = format!("http://{}", server.http);
-    std::thread::spawn(move || server.run());
+    let scenario = dragnet::open_scenario(&path, &Overrides::default()).unwrap();
+    let server = dragnet::server::builder(scenario).listen(([127, 0, 0, 1], 0).into());
+    let server = server.admin_token(TOKEN).password("right").start().unwrap();
+    let url = server.url();
 
     let mut command = under_xvfb(folder.path());
     command.args(["--connect", &url]).env("DRAGNET_ADMIN_TOKEN", TOKEN);

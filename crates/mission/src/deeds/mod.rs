@@ -4,14 +4,14 @@ mod charges;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{Directory, Event, Label, Log, Seconds, StableId, Ticks};
+use dragnet_core::{Directory, Event, Label, Log, Seconds, SimWorld, StableId, Ticks};
 use dragnet_forces::{Forces, OnFoot, Person, Roster, is_at_large, locate};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::progress::{Load, Progress};
-use crate::{Bot, Deed, Objective, RoundRules};
+use crate::progress::{Load, Progress, State};
+use crate::{Bot, Deed, Mission, Objective, Objectives, RoundRules};
 
 /// A charge is set, and a dropped thing is taken up, from within this.
 const REACH_M: f32 = 5.0;
@@ -115,7 +115,8 @@ impl Deeds<'_, '_> {
         // Nobody stays for these two, so the site is that of the deed and not that of the doer.
         let scene = match &objective.deed {
             Deed::Destroy(names) | Deed::Free(names) => {
-                locate(&self.roster, self.directory.labelled(names.last()?)?)?.0
+                locate(&self.roster, self.directory.labelled(names.last()?)?)
+                    .map_or(doer.at, |it| it.0)
             }
             _ => doer.at,
         };
@@ -151,6 +152,22 @@ impl Deeds<'_, '_> {
             )
         };
         stayed(team, progress, now, is_there, stay)
+    }
+}
+
+/// Leaves what someone carries where he is, before he is taken from there.
+pub fn drop_loads(world: &mut World, person: Entity) {
+    let (Some(id), Some((at, _))) = (world.id_of(person), locate(world, person)) else { return };
+    for index in 0..world.resource::<Objectives>().0.len() {
+        let progress = &mut world.resource_mut::<Objectives>().into_inner().0[index];
+        if progress.state == State::Open && progress.load == Load::Carried(id) {
+            progress.load = Load::Dropped(at.xz());
+            let objective = world.resource::<Mission>().objectives[index].name.clone();
+            world.record(Event::ObjectiveDropped {
+                objective,
+                who: world.label_of(person).to_owned(),
+            });
+        }
     }
 }
 

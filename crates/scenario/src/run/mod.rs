@@ -191,6 +191,10 @@ impl Run {
         &self.since_step.inputs
     }
 
+    pub(crate) fn events_since_step(&self) -> &[JournalEntry] {
+        &self.since_step.events
+    }
+
     fn follow_script(&mut self) {
         self.take_in_events();
         let has_fired = self.fire_due_lines();

@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use dragnet_net::{Role, VERSION};
-use dragnet_scenario::parse_action;
+use dragnet_scenario::{Run, parse_action};
 use dragnet_sim::Action;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -20,27 +20,28 @@ use tokio::sync::oneshot;
 
 use super::guard::bearer;
 use super::{App, Ends, Fault, Shared};
+use crate::broadcast::JOURNAL_TAIL;
 use crate::data::SaveKind;
-use crate::game::{Game, JOURNAL_TAIL, Round};
+use crate::game::{Game, Round};
 
 const USUAL_TAIL: usize = 100;
 
 type Answer = Result<Json<Value>, Fault>;
 
 pub(super) fn routes(shared: Arc<Shared>) -> Router<Arc<Shared>> {
-    let view = |read: fn(&mut Game) -> Value| {
+    let view = |read: fn(&mut Game, &mut Run) -> Value| {
         async move |State(shared): App| shared.ask(read).await.map(Json)
     };
     Router::new()
         .route("/v1/status", get(view(status)))
-        .route("/v1/convoys", get(view(|game| json!(game.run.simulation().convoys()))))
-        .route("/v1/units", get(view(|game| json!(game.run.simulation().units()))))
-        .route("/v1/beliefs", get(view(|game| json!(game.run.simulation().hq()))))
+        .route("/v1/convoys", get(view(|_, run| json!(run.simulation().convoys()))))
+        .route("/v1/units", get(view(|_, run| json!(run.simulation().units()))))
+        .route("/v1/beliefs", get(view(|_, run| json!(run.simulation().hq()))))
         .route("/v1/journal", get(journal))
         .route("/v1/actions", post(act))
         .route("/v1/save", post(save))
-        .route("/v1/pause", post(view(|game| set_paused(game, true))))
-        .route("/v1/resume", post(view(|game| set_paused(game, false))))
+        .route("/v1/pause", post(view(|game, run| set_paused(game, run, true))))
+        .route("/v1/resume", post(view(|game, run| set_paused(game, run, false))))
         .route("/v1/kick", post(kick))
         .route_layer(middleware::from_fn_with_state(shared, require_token))
 }
@@ -55,8 +56,8 @@ async fn require_token(
     Ok(next.run(request).await)
 }
 
-fn status(game: &mut Game) -> Value {
-    let (scenario, simulation) = (game.run.scenario(), game.run.simulation());
+fn status(game: &mut Game, run: &mut Run) -> Value {
+    let (scenario, simulation) = (run.scenario(), run.simulation());
     let client = |role: &Role| json!({ "name": role.name(), "spectator": matches!(role, Role::Spectator(_)) });
     let last_save = game.last_save.lock().ok().and_then(|last| last.clone());
     json!({
@@ -76,10 +77,10 @@ fn status(game: &mut Game) -> Value {
     })
 }
 
-fn set_paused(game: &mut Game, is_paused: bool) -> Value {
+fn set_paused(game: &mut Game, run: &mut Run, is_paused: bool) -> Value {
     tracing::info!(is_paused, "an admin set the pause");
     game.is_paused_by_admin = is_paused;
-    status(game)
+    status(game, run)
 }
 
 #[derive(Deserialize)]
@@ -91,12 +92,9 @@ struct Tail {
 async fn journal(State(shared): App, tail: Result<Query<Tail>, QueryRejection>) -> Answer {
     let limit =
         tail.map_err(|fault| bad(fault.body_text()))?.limit.unwrap_or(USUAL_TAIL).min(JOURNAL_TAIL);
-    let copy = move |game: &mut Game| {
-        game.journal_tail
-            .iter()
-            .skip(game.journal_tail.len().saturating_sub(limit))
-            .cloned()
-            .collect::<Vec<_>>()
+    let copy = move |game: &mut Game, _: &mut Run| {
+        let tail = &game.broadcast.journal_tail;
+        tail.iter().skip(tail.len().saturating_sub(limit)).cloned().collect::<Vec<_>>()
     };
     Ok(Json(json!(shared.ask(copy).await?)))
 }
@@ -114,7 +112,7 @@ async fn act(State(shared): App, body: Result<Bytes, BytesRejection>) -> Result<
     shared.staged.borrow().scenario.check_action(&action).map_err(bad)?;
     let word = action.word();
     let (outcome, tick) =
-        shared.ask(move |game| (game.run.apply(&action), game.run.simulation().tick())).await?;
+        shared.ask(move |_, run| (run.apply(&action), run.simulation().tick())).await?;
     tracing::info!(
         action = word,
         tick,
@@ -134,13 +132,13 @@ async fn act(State(shared): App, body: Result<Bytes, BytesRejection>) -> Result<
 /// It answers once the save is on the disk.
 async fn save(State(shared): App) -> Answer {
     let (reply, written) = oneshot::channel();
-    let tick = shared
-        .ask(|game| {
-            game.saver
-                .offer(game.save_job(SaveKind::Manual, Some(reply)))
-                .then(|| game.run.simulation().tick())
-        })
-        .await?;
+    let offer = |game: &mut Game, run: &mut Run| {
+        let is_taken =
+            game.saver.as_ref()?.offer(game.save_job(run, SaveKind::Manual, Some(reply)));
+        Some(is_taken.then(|| run.simulation().tick()))
+    };
+    let no_folder = || Fault(StatusCode::CONFLICT, "this server has no data folder".to_owned());
+    let tick = shared.ask(offer).await?.ok_or_else(no_folder)?;
     match (tick, written.await) {
         (Some(tick), Ok(Ok(path))) => {
             Ok(Json(json!({ "tick": tick, "save": path.display().to_string() })))
@@ -168,7 +166,7 @@ async fn kick(State(shared): App, body: Result<Bytes, BytesRejection>) -> Answer
         Fault(StatusCode::NOT_FOUND, format!("nobody named {name:?} is connected")),
         Json(json!({ "kicked": name })),
     );
-    let kick = move |game: &mut Game| game.players.dismiss(|role| role.name() == name);
+    let kick = move |game: &mut Game, _: &mut Run| game.players.dismiss(|role| role.name() == name);
     shared.ask(kick).await?.then_some(kicked).ok_or(absent)
 }
 

@@ -51,10 +51,12 @@ async fn join(
     headers: HeaderMap,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Json<JoinReply>, Fault> {
-    let JoinRequest { name, key, spectate, .. } = authorise(&shared, ends, &headers, &body?)?;
+    let JoinRequest { name, key, spectate, is_local, .. } =
+        authorise(&shared, ends, &headers, &body?)?;
     Players::check_name(&name).map_err(bad)?;
     let role = if spectate { Role::Spectator(name) } else { Role::Player(name) };
-    let address = shared.public.or_else(|| game_address(shared.gate.listen, ends.local));
+    let public = shared.public.filter(|_| !(is_local && ends.peer.ip() == ends.local.ip()));
+    let address = public.or_else(|| game_address(shared.gate.listen, ends.local));
     let address = address.ok_or_else(|| {
         let cause = "the game's port is IPv4 alone; join by the server's IPv4 address, or give the server --public-addr";
         Fault(StatusCode::CONFLICT, cause.to_owned())
@@ -64,7 +66,7 @@ async fn join(
         .gate
         .token(&claim, address)
         .ok_or_else(|| bad("no token can be made for that name"))?;
-    let admitted = shared.ask(move |game| game.players.check_claim(&game.run, &claim)).await?;
+    let admitted = shared.ask(move |game, run| game.players.check_claim(run, &claim)).await?;
     admitted.map(|()| Json(JoinReply { token })).map_err(|cause| Fault(StatusCode::CONFLICT, cause))
 }
 

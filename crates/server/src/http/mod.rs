@@ -18,6 +18,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 use dragnet_net::Gate;
+use dragnet_scenario::Run;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -90,30 +91,50 @@ impl Shared {
     /// Has the game do something between two ticks.
     async fn ask<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Game) -> T + Send + 'static,
+        job: impl FnOnce(&mut Game, &mut Run) -> T + Send + 'static,
     ) -> Result<T, Fault> {
         let (reply, answer) = oneshot::channel();
         let busy =
             || Fault(StatusCode::SERVICE_UNAVAILABLE, "the game is not answering".to_owned());
         // A request that has been given up on must not take effect later.
         self.jobs
-            .try_send(Box::new(|game| _ = (!reply.is_closed()).then(|| reply.send(job(game)))))
+            .try_send(Box::new(|game, run| {
+                _ = (!reply.is_closed()).then(|| reply.send(job(game, run)))
+            }))
             .map_err(|_| busy())?;
         timeout(JOB_TIME, answer).await.ok().and_then(Result::ok).ok_or_else(busy)
     }
 }
 
-/// Its thread also listens for signals, and sets `stop` on one.
+/// The thread. Dropping this ends it, and closes the port.
+pub(crate) struct Http(Option<(oneshot::Sender<()>, JoinHandle<()>)>);
+
+impl Http {
+    pub fn is_running(&self) -> bool {
+        self.0.as_ref().is_some_and(|(_, thread)| !thread.is_finished())
+    }
+}
+
+impl Drop for Http {
+    fn drop(&mut self) {
+        if let Some((closing, thread)) = self.0.take() {
+            drop(closing);
+            thread.join().ok();
+        }
+    }
+}
+
+/// With a `stop`, its thread also listens for signals, and sets that on one.
 pub(crate) fn start(
     listener: std::net::TcpListener,
     shared: Shared,
-    stop: &Arc<AtomicBool>,
-) -> io::Result<JoinHandle<()>> {
+    stop: Option<&Arc<AtomicBool>>,
+) -> io::Result<Http> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let entered = runtime.enter();
     listener.set_nonblocking(true)?;
     let listener = TcpListener::from_std(listener)?;
-    signals::listen(stop)?;
+    stop.map(signals::listen).transpose()?;
     drop(entered);
     let shared = Arc::new(shared);
     let router = Router::new()
@@ -127,9 +148,15 @@ pub(crate) fn start(
         })
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(shared);
-    std::thread::Builder::new()
-        .name("http".into())
-        .spawn(move || runtime.block_on(serve(listener, router)))
+    let (closing, closed) = oneshot::channel();
+    let until_closed = async {
+        tokio::select! {
+            () = serve(listener, router) => {}
+            _ = closed => {}
+        }
+    };
+    let thread = std::thread::Builder::new().name("http".into());
+    Ok(Http(Some((closing, thread.spawn(move || runtime.block_on(until_closed))?))))
 }
 
 /// Unlike axum's own loop, this bounds how many connections there are and how long each may dawdle.

@@ -1,8 +1,8 @@
-//! Actions with named fields, for hosts, who cannot write them out since they may gain fields.
+//! Shorthands for the usual actions.
 
 use super::order::UnitOrder;
 use super::{Action, four, supply, ussr};
-use crate::{Armament, Control, Position, Stance, Tactics};
+use crate::{Armament, Control, PlayerRequest, Position, Stance, Tactics};
 
 impl Action {
     /// A `Dispatch` with the default tactics and faction.
@@ -38,7 +38,18 @@ impl Action {
 
     /// A `Steer`.
     pub fn steer(who: &str, control: Control) -> Self {
-        Self::Steer { who: who.to_owned(), control }
+        Self::Steer { who: who.to_owned(), control, delay: 0.0 }
+    }
+
+    /// What a player's request comes to.
+    #[doc(hidden)]
+    pub fn requested(who: &str, request: PlayerRequest) -> Self {
+        match request {
+            PlayerRequest::Enter => Self::Enter(who.to_owned()),
+            PlayerRequest::Scavenge => Self::Scavenge(who.to_owned()),
+            PlayerRequest::Throw => Self::throw(who, None),
+            _ => Self::Leave(who.to_owned()),
+        }
     }
 
     /// A `Stance`.

@@ -1,11 +1,13 @@
 //! Everything that can be asked of a simulation.
 
+pub mod builders;
 mod constructors;
 mod order;
 mod parts;
 
 pub use self::order::UnitOrder;
 
+use bevy_ecs::prelude::Message;
 use dragnet_forces::{SUPPLY, USUAL_FACTION};
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +29,12 @@ fn one() -> i64 {
 fn four() -> usize {
     4
 }
+
+/// Write it as a Bevy message, to have an action carried out before the next tick.
+///
+/// It works on a run in this process, and in a server's own systems. A refusal comes back as an event.
+#[derive(Message, Clone, Debug)]
+pub struct Act(pub Action);
 
 /// One request, in the words of a scenario's script. Unless said otherwise, `who` is a person, or a
 /// group or vehicle, which stands for all its people.
@@ -155,9 +163,15 @@ pub enum Action {
     Attack { who: String, target: String },
     /// Has an escapee take a weapon and magazines from the nearest stopped vehicle, body or stock in reach.
     Scavenge(String),
-    /// Gives an escapee a player's input, which lasts until the next.
+    /// Gives an escapee a player's input, which lasts until the next. His rounds meet the enemy where
+    /// they were `delay` seconds ago, which is at most 0.4.
     #[non_exhaustive]
-    Steer { who: String, control: Control },
+    Steer {
+        who: String,
+        control: Control,
+        #[serde(default)]
+        delay: f32,
+    },
     /// Gives an escapee on foot the pose that a host's own controller has moved him to: x, y and z.
     #[non_exhaustive]
     Pose {
@@ -246,6 +260,33 @@ pub enum Action {
     /// Ends the round, with any word as its outcome.
     #[non_exhaustive]
     End { outcome: String },
+    /// Takes a share of the health of a vehicle, or of `who`, from 0 to 1. Whoever is hurt `by`
+    /// an enemy learns where that came from, as he does from a shot.
+    #[non_exhaustive]
+    Damage {
+        who: String,
+        amount: f32,
+        #[serde(default)]
+        by: Option<String>,
+    },
+    /// Gives a share of its health back to a vehicle that is no wreck, or to `who` if he lives.
+    #[non_exhaustive]
+    Heal { who: String, amount: f32 },
+    /// Puts an escapee there, unhurt, free and with a full load, whatever has become of him.
+    #[non_exhaustive]
+    Respawn { who: String, at: Position },
+    /// Takes an obstacle, a vehicle or `who` out of the world.
+    Remove(String),
+    /// Puts up a box that stops sight, shots, people and vehicles, such as a door or a gate. Its
+    /// size is width, height and length, and its length lies along `facing`. One of that name is moved.
+    #[non_exhaustive]
+    PlaceObstacle {
+        name: String,
+        at: Position,
+        size: (f32, f32, f32),
+        #[serde(default)]
+        facing: f32,
+    },
 }
 
 /// Where one vehicle of an authored dispatch starts.
@@ -261,4 +302,16 @@ pub struct AuthoredPose {
     /// The ground's height there, if the author gives it.
     #[serde(default)]
     pub altitude: Option<f32>,
+}
+
+impl AuthoredPose {
+    /// On the ground there, facing so many compass degrees.
+    pub fn new(at: Position, facing: f32) -> Self {
+        Self { at, facing, altitude: None }
+    }
+
+    /// The same, at the height that the author gives.
+    pub fn altitude(self, altitude: f32) -> Self {
+        Self { altitude: Some(altitude), ..self }
+    }
 }

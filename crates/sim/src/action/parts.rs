@@ -45,6 +45,11 @@ impl Action {
             Self::Add { .. } => "Add",
             Self::Say { .. } => "Say",
             Self::End { .. } => "End",
+            Self::Damage { .. } => "Damage",
+            Self::Heal { .. } => "Heal",
+            Self::Respawn { .. } => "Respawn",
+            Self::Remove(_) => "Remove",
+            Self::PlaceObstacle { .. } => "PlaceObstacle",
         }
     }
 
@@ -58,12 +63,14 @@ impl Action {
     }
 
     /// Whom it is for, or what it would create.
-    pub(crate) fn subject(&self) -> Option<&str> {
+    #[doc(hidden)]
+    pub fn subject(&self) -> Option<&str> {
         match self {
             Self::SpawnBackground { name, .. }
             | Self::SpawnPatrol { name, .. }
             | Self::SpawnVehicle { name, .. }
             | Self::SpawnEscapee { name, .. }
+            | Self::PlaceObstacle { name, .. }
             | Self::SpawnUnit { name, .. } => Some(name),
             Self::Teleport { who, .. }
             | Self::Walk { who, .. }
@@ -77,6 +84,10 @@ impl Action {
             | Self::Order { who, .. }
             | Self::Stance { who, .. }
             | Self::Throw { who, .. }
+            | Self::Damage { who, .. }
+            | Self::Heal { who, .. }
+            | Self::Respawn { who, .. }
+            | Self::Remove(who)
             | Self::Scavenge(who)
             | Self::Enter(who)
             | Self::Leave(who)

@@ -9,7 +9,6 @@ use dragnet_forces::{
 use dragnet_map::compass_heading;
 use dragnet_mission::drive_to;
 use dragnet_movement::{get_out, halt, walk_to};
-use dragnet_physics::{Controls, Odometer};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::spawns::footing;
@@ -45,31 +44,21 @@ pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refu
 pub(super) fn steer(
     world: &mut World,
     who: &str,
-    &Control { walk, throttle, brake, steer, fire, stance, .. }: &Control,
+    control: &Control,
+    delay: f32,
 ) -> Result<(), Refusal> {
-    escapee(world, who).map(|person| {
-        stance.into_iter().for_each(|stance| take_stance(world, person, stance));
-        let fire = fire.and_then(|aim| Vec3::from(aim).try_normalize());
-        dragnet_movement::steer(
-            world,
-            person,
-            walk.into(),
-            Controls { throttle, brake, steer },
-            fire,
-        )
-    })
+    let person = escapee(world, who)?;
+    control.stance.into_iter().for_each(|stance| take_stance(world, person, stance));
+    dragnet_movement::steer(world, person, control);
+    dragnet_combat::set_view_delay(world, person, delay);
+    Ok(())
 }
 
 /// A host sends one at every tick, so while he rides or is down it is passed over, not refused.
 pub(super) fn pose(world: &mut World, who: &str, at: Vec3, facing: f32) -> Result<(), Refusal> {
     let person = escapee(world, who)?;
-    if let Some(&before) = world.get::<OnFoot>(person).filter(|_| is_active(world, person)) {
-        halt(world, person);
-        let travelled = world.get::<Odometer>(person).map_or(0.0, |odometer| odometer.0)
-            + f64::from(before.at.distance(at));
-        world
-            .entity_mut(person)
-            .insert((OnFoot { at, heading: compass_heading(facing) }, Odometer(travelled)));
+    if is_active(world, person) {
+        dragnet_movement::pose(world, person, OnFoot { at, heading: compass_heading(facing) });
     }
     Ok(())
 }

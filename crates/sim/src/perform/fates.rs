@@ -56,6 +56,6 @@ pub(super) fn move_to_group(world: &mut World, who: &str, group: &str) -> Result
     regroup(world, &people, group)
 }
 
-fn no_effect(who: &str) -> Refusal {
+pub(super) fn no_effect(who: &str) -> Refusal {
     Reason::Unable.because(format!("{who} is protected, or that has befallen it already"))
 }

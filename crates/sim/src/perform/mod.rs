@@ -3,7 +3,10 @@
 mod convoys;
 mod escapees;
 mod fates;
+mod health;
 mod notes;
+mod obstacles;
+mod removal;
 mod spawns;
 mod stealth;
 mod units;
@@ -48,30 +51,17 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
     match action {
         Action::Reserve(source) => convoys::reserve_only(world, source),
         Action::Dispatch { source, from, to, tactics, faction, formation } => {
-            convoys::dispatch_by_road(
-                world,
-                source,
-                Kind { faction, formation, tactics: *tactics },
-                from,
-                to.as_ref(),
-            )
+            let kind = Kind { faction, formation, tactics: *tactics };
+            convoys::dispatch_by_road(world, source, kind, from, to.as_ref())
         }
         Action::DispatchAuthored { source, poses, route, tactics, faction, formation } => {
-            convoys::dispatch_authored(
-                world,
-                source,
-                Kind { faction, formation, tactics: *tactics },
-                poses,
-                route,
-            )
+            let kind = Kind { faction, formation, tactics: *tactics };
+            convoys::dispatch_authored(world, source, kind, poses, route)
         }
-        Action::Resupply { source, from, tactics, faction, formation } => convoys::resupply(
-            world,
-            hq,
-            source,
-            Kind { faction, formation, tactics: *tactics },
-            from,
-        ),
+        Action::Resupply { source, from, tactics, faction, formation } => {
+            let kind = Kind { faction, formation, tactics: *tactics };
+            convoys::resupply(world, hq, source, kind, from)
+        }
         Action::SpawnUnit { name, at, formation, facing, stay, faction } => {
             units::spawn(world, name, (at, *facing), (faction, formation), *stay)
         }
@@ -101,7 +91,7 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::Walk { who, to } => escapees::walk(world, who, to),
         Action::Drive { who, to } => escapees::drive(world, who, to),
         Action::Board { who, vehicle } => escapees::board(world, who, vehicle),
-        Action::Steer { who, control } => escapees::steer(world, who, control),
+        Action::Steer { who, control, delay } => escapees::steer(world, who, control, *delay),
         Action::Pose { who, at, facing } => escapees::pose(world, who, (*at).into(), *facing),
         Action::Stance { who, stance } => stealth::stance(world, who, *stance),
         Action::Noise { at, metres } => stealth::noise(world, at, *metres),
@@ -123,6 +113,13 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::Protect(who) => fates::protect(world, who),
         Action::TakeOver(who) => fates::take_over(world, who),
         Action::Regroup { who, group } => fates::move_to_group(world, who, group),
+        Action::Damage { who, amount, by } => health::damage(world, who, *amount, by.as_deref()),
+        Action::Heal { who, amount } => health::restore(world, who, *amount),
+        Action::Respawn { who, at } => removal::respawn(world, who, at),
+        Action::Remove(name) => removal::remove(world, name),
+        Action::PlaceObstacle { name, at, size, facing } => {
+            obstacles::place(world, name, (at, *facing), (*size).into())
+        }
 
         Action::Do(_) => apply(world, hq, action),
         Action::Add { counter, by } => notes::add(world, counter, *by),

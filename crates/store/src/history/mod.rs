@@ -15,7 +15,7 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 4] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 5] };
 
 pub(crate) const STATE: History = History {
     first: "
@@ -124,6 +124,20 @@ pub(crate) const STATE: History = History {
         Widen("field/message"),
         Widen("field/sounds"),
         Widen("field/hearing"),
+        Change("field/steering", |players, _| {
+            components(players).try_for_each(|it| set_field(it, "facing", Value::Null))
+        }),
+        Change("field/engaging", |shooters, _| {
+            components(shooters).try_for_each(|it| set_field(it, "pull", "Spent"))
+        }),
+        Add("field/posed", none_yet),
+        Add("field/view_delay", none_yet),
+        Add("field/past", none_yet),
+        Add("field/placed", none_yet),
+        Add("field/removed", none_yet),
+        Add("hq/custom", |_| Ok(Value::Null)),
+        Widen("hq/task"),
+        Widen("hq/intercept"),
     ],
 };
 

@@ -2,6 +2,7 @@
 
 mod helicopter;
 mod lamps;
+mod obstacles;
 mod people;
 mod vehicles;
 
@@ -19,7 +20,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Wardrobe>().add_systems(Startup, lamps::sort_on_the_cpu);
     app.add_systems(
         Update,
-        (dress, move_parts, show_the_truth).chain().in_set(ViewerSystems::Draw),
+        (dress, obstacles::dress, move_parts, show_the_truth).chain().in_set(ViewerSystems::Draw),
     );
 }
 

@@ -1,11 +1,15 @@
 //! Makes a map from a host's own world.
 
+use std::io::Write;
 use std::sync::Arc;
 
 use dragnet_core::Checker;
-use dragnet_map::{Blueprint, Building, MAX_SIDE_M, RoadClass, Terrain, Way, compass_heading};
-use dragnet_scenario::{InputError, Overrides};
+use dragnet_map::{
+    Blueprint, Building, Cover, MAX_SIDE_M, Map, RoadClass, Terrain, Tree, Way, compass_heading,
+};
 use glam::Vec2;
+
+use crate::{InputError, Overrides};
 
 const MAX_HEIGHT_M: f32 = 9000.0;
 
@@ -70,6 +74,25 @@ impl MapBuilder {
         self
     }
 
+    /// A wood within an outline of three or more points. It hides people, and its trees are not solid.
+    pub fn wood(mut self, outline: impl IntoIterator<Item = [f32; 2]>) -> Self {
+        let ring = self.checked_points("a wood's point", outline);
+        self.faults.extend((ring.len() < 3).then(|| "a wood has three or more points".to_owned()));
+        if self.faults.is_empty() {
+            self.blueprint.terrain.cover_polygon(&[ring], Cover::Wood);
+        }
+        self
+    }
+
+    /// A tree that stands alone. Its trunk and its round crown stop sight, shots and vehicles.
+    pub fn tree(mut self, at: [f32; 2], height: f32, crown_radius: f32) -> Self {
+        self.check_point("a tree", at);
+        self.faults.extend(out_of_range("a tree's height", &[height], 0.5, 100.0));
+        self.faults.extend(out_of_range("a tree's crown radius", &[crown_radius], 0.1, 30.0));
+        self.blueprint.scenery.trees.push(Tree { at: at.into(), height, crown_radius });
+        self
+    }
+
     /// A place that scenarios can name. `hq`, `radio_station`, `helipad` and `prison` have their meanings.
     pub fn place(mut self, name: &str, at: [f32; 2]) -> Self {
         self.check_point(&format!("place {name:?}"), at);
@@ -92,11 +115,30 @@ impl MapBuilder {
 
     /// Also says which obstacles were trimmed or left out, and which roads were mended or closed.
     pub fn build_with_notes(self) -> Result<(Overrides, Vec<String>), InputError> {
+        let (map, notes) = self.into_map()?;
+        Ok((Overrides::default().built_map(Arc::new(map)), notes))
+    }
+
+    /// Builds the map, and writes it as a file for `--map` or a scenario's `map`. It returns the notes.
+    pub fn write(self, out: impl Write) -> Result<Vec<String>, InputError> {
+        let (map, notes) = self.into_map()?;
+        map.write(out).map(|()| notes).map_err(|error| InputError::at("map", error))
+    }
+
+    fn into_map(self) -> Result<(Map, Vec<String>), InputError> {
         if let Some(fault) = self.faults.first() {
             return Err(InputError::at("map", fault));
         }
         let (map, report) = self.blueprint.build_with_report();
-        Ok((Overrides::default().built_map(Arc::new(map)), report.notes("obstacles")))
+        Ok((map, report.notes("obstacles")))
+    }
+
+    fn checked_points(
+        &mut self,
+        what: &str,
+        points: impl IntoIterator<Item = [f32; 2]>,
+    ) -> Vec<Vec2> {
+        points.into_iter().inspect(|&at| self.check_point(what, at)).map(Vec2::from).collect()
     }
 
     fn way(
@@ -105,11 +147,7 @@ impl MapBuilder {
         width: f32,
         kind: fn(Way) -> Way,
     ) -> Self {
-        let points: Vec<Vec2> = points
-            .into_iter()
-            .inspect(|&at| self.check_point("a road's point", at))
-            .map(Vec2::from)
-            .collect();
+        let points = self.checked_points("a road's point", points);
         self.faults.extend(out_of_range("a road's width", &[width], 2.0, 30.0));
         self.faults.extend((points.len() < 2).then(|| "a road has two or more points".to_owned()));
         self.blueprint.ways.push(kind(Way { width, ..Way::new(RoadClass::Tertiary, points) }));

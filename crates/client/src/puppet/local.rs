@@ -1,0 +1,114 @@
+//! Puppets in a run in this process. The host is trusted, so its poses are taken as they are.
+
+use std::collections::BTreeMap;
+
+use bevy::ecs::message::MessageCursor;
+use bevy::prelude::*;
+use bevy_replicon::prelude::{ClientId, FromClient};
+use dragnet_net::PlayerControl;
+use dragnet_scenario::Run;
+use dragnet_sim::{Action, Control, Mover, PlayerRequest, PlayerStatus, Position, probe};
+
+use super::{move_to, puppets, whereabouts};
+use crate::landscape::in_space;
+
+/// A frame's move is spread over its ticks, unless they are more than this, as after a seek.
+const MOST_TICKS_SPREAD: u64 = 15;
+
+#[derive(Default)]
+pub(crate) struct Puppeteer {
+    /// Where each escapee was after his last pose; `None` while he is down or riding.
+    last_posed: BTreeMap<String, Option<Vec3>>,
+    /// The `PlayerControl` that was last passed on, and what has been asked for since.
+    sent: Control,
+    unsent: Option<Control>,
+    requests: MessageCursor<FromClient<PlayerRequest>>,
+}
+
+impl Puppeteer {
+    /// Call it once a frame. The control and the requests are for the puppet, if there is just one.
+    pub fn take_input(&mut self, world: &mut World, run: &mut Run) {
+        let mut control = world.resource::<PlayerControl>().0;
+        // A frame can be shorter than a tick, and a click must still count.
+        if let Some(unsent) = self.unsent {
+            (control.fire, control.stance) =
+                (control.fire.or(unsent.fire), control.stance.or(unsent.stance));
+        }
+        self.unsent = Some(control);
+        // With no connection, replicon hands a client's messages back as if to a server.
+        let requests = self.requests.read(world.resource::<Messages<FromClient<PlayerRequest>>>());
+        let own = requests.filter(|it| it.client_id == ClientId::Server).map(|it| it.message);
+        let own: Vec<PlayerRequest> = own.collect();
+        if let [(_, name)] = &puppets(world)[..] {
+            own.into_iter().for_each(|request| _ = run.apply(&Action::requested(name, request)));
+        }
+    }
+
+    /// Call it before each tick, with the count of the frame's ticks that are left.
+    pub fn pull_strings(&mut self, world: &mut World, run: &mut Run, ticks_left: u64) {
+        let puppets = puppets(world);
+        self.last_posed.retain(|known, _| puppets.iter().any(|puppet| puppet.1 == *known));
+        for (entity, name) in &puppets {
+            self.pose(world, run, (*entity, name), ticks_left);
+        }
+        let control = self.unsent.take().unwrap_or(world.resource::<PlayerControl>().0);
+        if let [(_, name)] = &puppets[..] {
+            self.steer(run, name, control);
+        }
+    }
+
+    /// Call it at the end of a frame.
+    pub fn show_status(world: &mut World, run: &Run) {
+        let status = match &puppets(world)[..] {
+            [(_, name)] => run.simulation().player_status(name),
+            _ => None,
+        };
+        match status {
+            status if status.as_ref() == world.get_resource() => {}
+            Some(status) => world.insert_resource(status),
+            None => _ = world.remove_resource::<PlayerStatus>(),
+        }
+    }
+
+    fn steer(&mut self, run: &mut Run, name: &str, mut control: Control) {
+        control.walk = (0.0, 0.0);
+        let is_lapsed = !control.is_idle() && !probe::is_steered(run.simulation(), name);
+        let is_due = std::mem::replace(&mut self.sent, control) != control || is_lapsed;
+        if is_due && !probe::is_removed(run.simulation(), name) {
+            run.apply(&Action::steer(name, control)).ok();
+        }
+    }
+
+    fn pose(
+        &mut self,
+        world: &mut World,
+        run: &mut Run,
+        (entity, name): (Entity, &str),
+        ticks_left: u64,
+    ) {
+        let Some((wanted, facing)) = whereabouts(world, entity) else { return };
+        if run.simulation().odometer(name).is_none() {
+            run.apply(&Action::spawn_escapee(name, Position::Xz(wanted.x, wanted.z))).ok();
+        }
+        let afoot = |run: &Run| match probe::mover(run.simulation(), name)? {
+            Mover::OnFoot { at, .. } => Some(in_space(at)),
+            Mover::Driving(_) => None,
+        };
+        let next = match (afoot(run), self.last_posed.get(name)) {
+            (None, _) => None,
+            // The game has moved him, or he is on his feet again.
+            (Some(at), Some(&last)) if last != Some(at) => {
+                move_to(world, entity, at);
+                Some(at)
+            }
+            (Some(at), Some(_)) if (2..=MOST_TICKS_SPREAD).contains(&ticks_left) => {
+                Some(at.lerp(wanted, 1.0 / ticks_left as f32))
+            }
+            (Some(_), _) => Some(wanted),
+        };
+        next.into_iter().for_each(|at| _ = run.apply(&Action::pose(name, at.into(), facing)));
+        if run.simulation().odometer(name).is_some() {
+            self.last_posed.insert(name.to_owned(), afoot(run));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Your own way of hunting, in place of the one that the rules name.
+//!
+//! HQ still keeps its beliefs, holds its convoys and repeats lost orders. A [`Strategy`] decides
+//! where units go. It is given HQ's [`Knowledge`] and nothing else, so it cannot cheat by accident.
+//!
+//! ```
+//! use dragnet::strategy::{Decision, Knowledge, Strategy};
+//!
+//! /// Sends everyone to each new sighting.
+//! #[derive(Default, serde::Serialize, serde::Deserialize)]
+//! struct Swarm {
+//!     last_report: u64,
+//! }
+//!
+//! impl Strategy for Swarm {
+//!     const NAME: &'static str = "swarm";
+//!
+//!     fn plan(&mut self, knowledge: &Knowledge) -> Vec<Decision> {
+//!         let Some(belief) = knowledge.beliefs().find(|it| it.report > self.last_report) else {
+//!             return Vec::new();
+//!         };
+//!         self.last_report = belief.report;
+//!         knowledge.available().map(|unit| Decision::search(&unit.name, belief.at)).collect()
+//!     }
+//! }
+//!
+//! let scenario = dragnet::open_scenario("hq-search", &Default::default())?;
+//! let mut run = dragnet::Run::new(scenario.with_strategy(&Swarm::default())?);
+//! while !run.step().iter().any(|event| event.text("why") == Some("strategy")) {}
+//! # Ok::<(), dragnet::InputError>(())
+//! ```
+
+use std::io::Read;
+
+use dragnet_sim::custom::Custom;
+pub use dragnet_sim::custom::{Decision, Knowledge, Strategy};
+use dragnet_store::Save;
+
+use crate::{InputError, LIBRARY, Replay, Run};
+
+/// Like [`crate::resume`], for a save that was made with a strategy of this type. Its state comes from the save.
+pub fn resume(save: impl Read, strategy: &impl Strategy) -> Result<Run, InputError> {
+    let custom = custom(strategy)?;
+    let run = Save::read(save).and_then(|save| LIBRARY.resume_with(&save, Some(&custom)));
+    run.map_err(|error| InputError::at("save", error))
+}
+
+/// Like [`crate::replay`], for a recording that was made with a strategy of this type.
+pub fn replay(recording: impl Read, strategy: &impl Strategy) -> Result<Replay, InputError> {
+    let replay = dragnet_scenario::replay(recording, &LIBRARY, Some(&custom(strategy)?));
+    replay.map_err(|error| InputError::at("recording", error))
+}
+
+fn custom(strategy: &impl Strategy) -> Result<Custom, InputError> {
+    Custom::new(strategy).map_err(|fault| InputError::at("strategy", fault))
+}

@@ -1,0 +1,57 @@
+//! Puts doors, gates and other obstacles up, and takes them away.
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{Event, Label, Reason, Refusal, Rounded, SimWorld};
+use dragnet_map::compass_heading;
+use dragnet_movement::{note_obstacles, replan_walks_near};
+use dragnet_physics::{Placed, Space, set_obstacle};
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::{Position, names};
+
+/// The most names that a round's obstacles may have between them.
+const MAX_OBSTACLES: usize = 1024;
+
+pub(super) fn place(
+    world: &mut World,
+    name: &str,
+    (at, facing): (&Position, f32),
+    size: Vec3,
+) -> Result<(), Refusal> {
+    let known = world.labelled(name).filter(|&it| world.get::<Placed>(it).is_some());
+    if known.is_none() {
+        names::claim(world, name)?;
+        if world.sum_over::<&Placed>(|_| 1) >= MAX_OBSTACLES {
+            let limit =
+                format!("a round's obstacles have at most {MAX_OBSTACLES} names; use one again");
+            return Err(Reason::Budget.because(limit));
+        }
+    }
+    let at = at.resolve(world)?;
+    let placed = Placed { at, heading: compass_heading(facing), size, is_standing: true };
+    if world.resource::<Space>().hull_in(&placed.solid()).is_some() {
+        let fault = format!("a vehicle stands at ({:.0}, {:.0})", at.x, at.z);
+        return Err(Reason::Obstructed.because(fault));
+    }
+    let entity = known.unwrap_or_else(|| world.spawn_with_id(Label(name.to_owned())));
+    change(world, entity, placed);
+    let (obstacle, x, z) = (name.to_owned(), Rounded(at.x), Rounded(at.z));
+    world.record(Event::ObstaclePlaced { obstacle, x, z });
+    Ok(())
+}
+
+pub(super) fn take_away(world: &mut World, entity: Entity) -> Result<(), Refusal> {
+    let obstacle = world.label_of(entity).to_owned();
+    let standing = world.get::<Placed>(entity).copied().filter(|it| it.is_standing);
+    let placed =
+        standing.ok_or_else(|| Reason::Unable.because(format!("{obstacle} is gone already")))?;
+    change(world, entity, Placed { is_standing: false, ..placed });
+    world.record(Event::ObstacleRemoved { obstacle });
+    Ok(())
+}
+
+fn change(world: &mut World, entity: Entity, placed: Placed) {
+    set_obstacle(world, entity, placed);
+    note_obstacles(world);
+    replan_walks_near(world, placed.at.xz());
+}

@@ -1,0 +1,48 @@
+//! What only a player knows of his own body.
+
+use bevy_ecs::prelude::*;
+use glam::{Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Life, Stance};
+
+growing! {
+    /// A player's health and ammunition, for his HUD.
+    #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct PlayerStatus from PlayerStatusFields {
+        /// Whether he lives and is free.
+        pub life: Life,
+        /// From 1, unhurt, down to 0.
+        pub health: f32,
+        /// The catalog's name for his seat's gun, or else for the weapon that he carries.
+        pub weapon: Option<String>,
+        /// The rounds that are in it.
+        pub loaded: u32,
+        /// Those, and the ones in his magazines.
+        pub rounds: u32,
+        /// Whether he is putting a magazine in.
+        pub is_reloading: bool,
+    }
+}
+
+/// What a player's input moves, exactly enough for his client to work out the next ticks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mover {
+    OnFoot { at: Vec3, heading: Vec2, stance: Stance },
+    Driving(Drive),
+}
+
+/// The state of a vehicle.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drive {
+    /// Its `Identity::id`.
+    pub vehicle: u64,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub mass: f32,
+    pub steer: f32,
+    /// What each tyre pushed with on the last tick.
+    pub impulses: Vec<Vec2>,
+}
