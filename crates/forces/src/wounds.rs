@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::people::change_life;
 use crate::{Protected, destroy, immobilise, kill, kind_of};
 
-/// The health at which a vehicle stops for good.
+/// The health at which a vehicle can no longer drive.
 const IMMOBILE_AT: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {

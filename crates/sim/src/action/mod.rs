@@ -199,7 +199,7 @@ pub enum Action {
     Jam(bool),
     /// Wrecks a vehicle and kills those inside.
     Destroy(String),
-    /// Stops a vehicle for good, and harms nobody.
+    /// Stops a vehicle until it is healed, and harms nobody.
     Immobilise(String),
     /// Kills `who`.
     Kill(String),
