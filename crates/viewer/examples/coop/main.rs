@@ -33,7 +33,7 @@ fn main() -> Result<AppExit, Box<dyn Error>> {
     };
     game::join(&mut app, &join, &name)?;
     app.add_systems(Startup, build_world).add_systems(Update, read_keys.before(DragnetSystems));
-    app.add_systems(Update, (dress, follow, draw_door_and_bolts, tell).after(DragnetSystems));
+    app.add_systems(Update, (dress, follow, draw_doors, draw_bolts, tell).after(DragnetSystems));
     Ok(app.run())
 }
 
@@ -96,14 +96,22 @@ fn follow(
     **camera = eye.looking_at(own.translation - Vec3::Z * 6.0, Vec3::Y);
 }
 
-fn draw_door_and_bolts(door: Single<&Door>, mut bolts: MessageReader<Bolt>, mut gizmos: Gizmos) {
-    if !door.is_open {
-        let size = Vec3::new(DOOR_SIZE.x, WALL_HEIGHT, DOOR_SIZE.y);
-        gizmos.cube(
-            Transform::from_xyz(0.0, GROUND + WALL_HEIGHT / 2.0, 0.0).with_scale(size),
-            Color::BLACK,
-        );
+fn draw_doors(
+    doors: Query<(Entity, &Door), Changed<Door>>,
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    mut commands: Commands,
+) {
+    for (entity, door) in &doors {
+        let slid = if door.is_open { DOOR_SIZE.x } else { 0.0 };
+        commands.entity(entity).insert((
+            Mesh3d(meshes.add(Cuboid::new(DOOR_SIZE.x, WALL_HEIGHT, DOOR_SIZE.y))),
+            MeshMaterial3d(materials.add(Color::srgb(0.5, 0.2, 0.1))),
+            Transform::from_xyz(slid, GROUND + WALL_HEIGHT / 2.0, 0.2),
+        ));
     }
+}
+
+fn draw_bolts(mut bolts: MessageReader<Bolt>, mut gizmos: Gizmos) {
     bolts.read().for_each(|bolt| gizmos.line(bolt.from.into(), bolt.to.into(), Color::WHITE));
 }
 
