@@ -45,6 +45,19 @@ fn a_shot_that_a_team_mate_blocks_is_told_once_for_each_pull() {
     assert_eq!((by, rig.count("weapon.fired")), (vec![Some("mate"); 2], 0));
 }
 
+#[test]
+fn a_team_mate_at_the_shooters_own_spot_is_never_hit() {
+    for ahead in [0.0, 0.05, 0.3, 0.7] {
+        let mut rig = shooter();
+        let [x, _, z] = rig.body("e").position;
+        rig.act(&format!(r#"SpawnEscapee(name: "mate", at: Xz({}, {z}))"#, x + ahead));
+        for rise in [0.0, 0.2, 0.7, 2.0, 1000.0] {
+            click(rig.seconds(1.0), Vec3::new(1.0, rise, 0.0), 0.0);
+        }
+        assert!(rig.count("weapon.fired") > 0 && rig.body("mate").health == 1.0, "{ahead} m");
+    }
+}
+
 /// Fires at where the target was so many ticks ago, and says whether that hurt it.
 fn hits(mut rig: Rig, target: &str, age: u64, delay: f32) -> bool {
     rig.sim.apply(&Steer::new("e", Control::default()).delay(delay).build()).unwrap();

@@ -37,6 +37,17 @@ pub(crate) fn friend_in_danger(
     })
 }
 
+/// A friend who stands this close is behind the muzzle, however the weapon points.
+pub(crate) fn is_shoulder_to_shoulder(
+    world: &World,
+    shooter: Entity,
+    other: Entity,
+    line: &Line,
+) -> bool {
+    is_escapee(world, other) == is_escapee(world, shooter)
+        && locate(world, other).is_some_and(|it| it.0.xz().distance(line.from.xz()) < PERSON_M.x)
+}
+
 /// Someone who stands still holds his fire for a friend. Whoever leads him may move him.
 #[derive(bevy_ecs::event::Event, Clone, Copy)]
 pub struct FireMasked {

@@ -13,6 +13,7 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::rewind::Shifts;
+use crate::safety::is_shoulder_to_shoulder;
 use crate::startle;
 
 const BODY_RADIUS_M: f32 = 0.25;
@@ -112,7 +113,9 @@ pub(crate) fn fly(world: &mut World, shooter: Entity, line: Line, damage: f32, p
         Some(seated) => Some(seated.0) == soft_hull,
         None => (0.0..stop).contains(&pass.along),
     };
-    let others = upright_near(world, &line).into_iter().filter(|&person| person != shooter);
+    let others = upright_near(world, &line).into_iter().filter(|&person| {
+        person != shooter && !is_shoulder_to_shoulder(world, shooter, person, &line)
+    });
     let passes: Vec<Pass> = others
         .filter_map(|person| pass(world, person, &line, &shifts))
         .filter(is_reached)
