@@ -23,7 +23,7 @@ pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
             })
         });
         let clock = world.spawn((Replicated, ServerClock::default())).id();
-        world.insert_resource(Stage {
+        world.insert_resource(Replicator {
             view_distance,
             in_sight,
             clock,
@@ -41,7 +41,7 @@ pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
 }
 
 #[derive(Resource)]
-pub(crate) struct Stage {
+pub(crate) struct Replicator {
     view_distance: f32,
     in_sight: FilterBit,
     clock: Entity,
@@ -51,7 +51,7 @@ pub(crate) struct Stage {
     obstacles: Vec<(Entity, PlacedObstacle)>,
 }
 
-impl Stage {
+impl Replicator {
     /// A rider is where his vehicle is.
     fn place(&self, figure: &Figure) -> Vec3 {
         let vehicle = figure.looks.riding.and_then(|vehicle| self.cast.get(&vehicle));
@@ -68,29 +68,31 @@ impl Stage {
 pub(crate) fn show(world: &mut World, frame: Frame) {
     let Frame { clock, figures, perceived, obstacles, own_states } = frame;
     own::tell_players(world, own_states);
-    world.resource_scope(|world, mut stage: Mut<Stage>| {
-        if stage.seed.replace(clock.seed) != Some(clock.seed) {
-            std::mem::take(&mut stage.cast)
+    world.resource_scope(|world, mut replicator: Mut<Replicator>| {
+        if replicator.seed.replace(clock.seed) != Some(clock.seed) {
+            std::mem::take(&mut replicator.cast)
                 .into_values()
                 .for_each(|(entity, _)| _ = world.despawn(entity));
         }
-        world.entity_mut(stage.clock).insert(clock);
-        stage.perceived = perceived;
-        show_obstacles(world, &mut stage.obstacles, obstacles);
+        world.entity_mut(replicator.clock).insert(clock);
+        replicator.perceived = perceived;
+        show_obstacles(world, &mut replicator.obstacles, obstacles);
         // A helicopter leaves the map.
         let present: BTreeSet<u64> = figures.iter().map(|figure| figure.identity.id).collect();
-        for (_, (entity, _)) in stage.cast.extract_if(.., |id, _| !present.contains(id)) {
+        for (_, (entity, _)) in replicator.cast.extract_if(.., |id, _| !present.contains(id)) {
             world.despawn(entity);
         }
         for figure in figures {
             // A host's system may have despawned it.
-            let known =
-                stage.cast.get_mut(&figure.identity.id).filter(|it| world.get_entity(it.0).is_ok());
+            let known = replicator
+                .cast
+                .get_mut(&figure.identity.id)
+                .filter(|it| world.get_entity(it.0).is_ok());
             let Some((entity, shown)) = known else {
                 let entity = world
                     .spawn((Replicated, figure.identity.clone(), figure.pose, figure.looks.clone()))
                     .id();
-                stage.cast.insert(figure.identity.id, (entity, figure));
+                replicator.cast.insert(figure.identity.id, (entity, figure));
                 continue;
             };
             // Only what is written is sent again.
@@ -128,16 +130,16 @@ fn show_obstacles(
 
 pub(crate) fn hide_the_unseen(
     mut clients: Query<(Option<(&Arrived, &Admitted)>, &mut ClientVisibility)>,
-    stage: Res<Stage>,
+    replicator: Res<Replicator>,
 ) {
-    let places: Vec<_> = stage
+    let places: Vec<_> = replicator
         .cast
         .values()
-        .map(|(entity, figure)| (*entity, figure, stage.place(figure)))
+        .map(|(entity, figure)| (*entity, figure, replicator.place(figure)))
         .collect();
     for (admitted, mut visibility) in &mut clients {
         let role = admitted.map(|(arrived, _)| &arrived.0);
-        visibility.set(stage.clock, stage.in_sight, role.is_some());
+        visibility.set(replicator.clock, replicator.in_sight, role.is_some());
         let own = places
             .iter()
             .find(|place| matches!(role, Some(Role::Player(own)) if *own == place.1.identity.name));
@@ -154,11 +156,11 @@ pub(crate) fn hide_the_unseen(
         };
         for &(entity, figure, at) in &places {
             let is_near = own.is_some_and(|own| own.0 == entity)
-                || stage.is_perceived(figure)
-                    && eyes.iter().any(|from| from.distance(at.xz()) <= stage.view_distance);
+                || replicator.is_perceived(figure)
+                    && eyes.iter().any(|from| from.distance(at.xz()) <= replicator.view_distance);
             visibility.set(
                 entity,
-                stage.in_sight,
+                replicator.in_sight,
                 is_near || matches!(role, Some(Role::Spectator(_))),
             );
         }
