@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use cpu_time::ThreadTime;
 use dragnet::{JournalEntry, Overrides, Run, Scenario};
 use rayon::prelude::*;
 
@@ -18,6 +19,7 @@ struct Round {
     outcome: String,
     minutes: f64,
     times_real: f64,
+    worst_tick_cpu_ms: f64,
     /// Whether HQ sent a motorised unit somewhere because of a report, and whether one saw an escapee.
     were_vehicles_sent: bool,
     did_vehicles_meet_them: bool,
@@ -46,7 +48,9 @@ fn play(scenario: &Scenario, seed: u64) -> Result<Round> {
     while !run.has_ended() {
         let is_notable =
             |it: &&JournalEntry| matches!(it.kind(), "hq.order" | "person.seen" | "person.seated");
+        let cpu = ThreadTime::now();
         notable.extend(run.step().iter().filter(is_notable).cloned());
+        round.worst_tick_cpu_ms = round.worst_tick_cpu_ms.max(cpu.elapsed().as_secs_f64() * 1e3);
     }
     let report = run.report();
     ensure!(report.passed, "{} failed on seed {seed}: {:?}", report.scenario, report.failures);
@@ -85,12 +89,14 @@ fn summary(rounds: &[Round]) -> String {
         all.get(all.len() / 2).copied().unwrap_or_default()
     };
     format!(
-        "{} rounds, {outcomes:?}; vehicles sent in {}, met them in {}; bots drove in {}; median {:.0} min, at {:.0}× real time",
+        "{} rounds, {outcomes:?}; vehicles sent in {}, met them in {}; bots drove in {}; median {:.0} min, at {:.0}× real time; worst tick {:.1} ms of CPU, and {:.1} in the median round",
         rounds.len(),
         count(|it| it.were_vehicles_sent),
         count(|it| it.did_vehicles_meet_them),
         count(|it| it.did_bots_drive),
         median(|it| it.minutes),
-        median(|it| it.times_real)
+        median(|it| it.times_real),
+        rounds.iter().map(|it| it.worst_tick_cpu_ms).fold(0.0, f64::max),
+        median(|it| it.worst_tick_cpu_ms)
     )
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dragnet_map::{Building, Map};
+use dragnet_sim::Engine;
 use glam::Vec2;
 use proptest::prelude::*;
 
@@ -58,7 +59,12 @@ proptest! {
 
 #[test]
 fn a_slit_of_40_cm_is_no_doorway() {
-    assert!(!walks(&room(Vec2::ZERO, Vec2::X, 0.4, 0.05), Vec2::new(20.0, 0.0), Vec2::ZERO));
+    for (x, thickness) in
+        [0.0, 0.2, 0.4].into_iter().flat_map(|x| [0.05, 0.3, 0.6].map(|it| (x, it)))
+    {
+        let map = room(Vec2::X * x, Vec2::X, 0.4, thickness);
+        assert!(!walks(&map, Vec2::new(20.0, 0.0), Vec2::ZERO), "{x}, {thickness}");
+    }
 }
 
 #[test]
@@ -69,4 +75,24 @@ fn a_player_who_aims_roughly_at_a_doorway_runs_through_it() {
         rig.act(r#"Steer(who: "e", control: (walk: (-1, 0)))"#).seconds(2.0);
         assert_eq!(rig.body("e").position[0] < 4.0, gets_in, "from {z}: {:?}", rig.body("e"));
     }
+}
+
+#[test]
+fn a_long_search_is_spread_over_ticks_and_survives_a_load_at_any_of_them() {
+    let map = room(Vec2::ZERO, Vec2::X, 0.4, 0.3);
+    let walk = |reload_at: Option<u64>| {
+        let mut rig = Rig::on(map.clone());
+        rig.act(r#"SpawnEscapee(name: "e", at: Xz(40, 0))"#).act(r#"Walk(who: "e", to: Xz(0, 0))"#);
+        let mut stood = 0;
+        for tick in 0..120 {
+            if reload_at == Some(tick) {
+                rig.sim.reload().unwrap();
+            }
+            stood += u64::from(rig.ticks(1).body("e").speed == 0.0);
+        }
+        (stood, rig.sim.state_hash())
+    };
+    let unbroken = walk(None);
+    assert!((2..30).contains(&unbroken.0), "he stood for {} ticks", unbroken.0);
+    (0..=unbroken.0).for_each(|tick| assert_eq!(walk(Some(tick)), unbroken, "tick {tick}"));
 }

@@ -106,3 +106,38 @@ fn each_stands_still_when_parked_on_a_20_percent_slope() {
         }
     }
 }
+
+/// Rapier zeroes the velocity of a body that sleeps. One that is awake always has a trace of it.
+fn is_asleep(motion: Motion) -> bool {
+    motion.velocity == Vec3::ZERO && motion.spin == Vec3::ZERO
+}
+
+#[test]
+fn each_sleeps_while_parked_and_rolls_as_soon_as_its_brake_is_let_off() {
+    let slope = Blueprint::new(Terrain::from_fn(Vec2::splat(100.0), |at| 50.0 + 0.2 * at.x));
+    for mut trial in Trial::each(slope.build(), Vec2::ZERO, Vec2::X) {
+        trial.rig.seconds(10.0);
+        assert!(is_asleep(trial.motion()), "{:?}", trial.motion());
+        let rolling = trial.tick(0.0, 0.0, 0.0);
+        assert!(rolling.forward_speed() < -0.01, "{rolling:?}");
+    }
+}
+
+#[test]
+fn one_that_sleeps_is_shoved_by_a_crash_and_stays_on_its_wheels() {
+    for mut trial in Trial::on_a_runway() {
+        let at = trial.motion().position + Vec3::X * 40.0;
+        let parked = spawn_vehicle(trial.rig.world(), "parked".into(), "uaz_pkm", (at, Vec2::X));
+        trial.rig.seconds(5.0);
+        assert!(is_asleep(*trial.rig.world().get(parked).unwrap()));
+        while trial.rig.count("vehicle.collided") == 0 {
+            trial.tick(1.0, 0.0, 0.0);
+        }
+        (0..15 * 60).for_each(|_| _ = trial.tick(0.0, 1.0, 0.0));
+        let after: Motion = *trial.rig.world().get(parked).unwrap();
+        assert!(
+            after.position.x > at.x + 0.5 && (after.position.y - at.y).abs() < 0.05,
+            "{after:?}"
+        );
+    }
+}

@@ -17,7 +17,10 @@ const KINDS: [(f32, f32, f32, u8); 6] = [UAZ, URAL, URAL, UAZ, (13_200.0, 6.74, 
 const UAZ: (f32, f32, f32, u8) = (2_300.0, 4.03, 1.79, 2);
 const URAL: (f32, f32, f32, u8) = (15_300.0, 7.37, 2.5, 3);
 const GROUND: InteractionGroups = InteractionGroups::all().with_memberships(Group::GROUP_1);
-const HULL: InteractionGroups = InteractionGroups::all().with_memberships(Group::GROUP_2);
+/// As in Dragnet on a road, a hull is not tested against the ground.
+const HULL: InteractionGroups = InteractionGroups::all()
+    .with_memberships(Group::GROUP_2)
+    .with_filter(Group::ALL.difference(Group::GROUP_1));
 
 pub struct Baseline {
     world: PhysicsWorld,

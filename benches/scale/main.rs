@@ -1,4 +1,4 @@
-//! Times Dragnet's whole tick beside bare Rapier vehicles, and against itself with more vehicles and threads.
+//! Times Dragnet's whole tick beside bare Rapier vehicles, and against itself with other loads, sizes and threads.
 //!
 //! `cargo bench --bench scale`
 
@@ -10,20 +10,32 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use baseline::Baseline;
 use dragnet::{LIBRARY, TICKS_PER_SECOND};
-use dragnet_tools::bench::Bench;
+use dragnet_tools::bench::Load::{Crossing, Hunt, Parked, Roads};
+use dragnet_tools::bench::{Bench, Load, Measurement};
 
-/// Vehicles and threads.
-const LOADS: [(usize, usize); 4] = [(600, 1), (600, 2), (300, 1), (3_000, 1)];
+const USUAL_COUNT: usize = 600;
+/// Each with its count and its threads.
+const LOADS: [(Load, usize, usize); 9] = [
+    (Roads, USUAL_COUNT, 1),
+    (Roads, USUAL_COUNT, 2),
+    (Roads, 300, 1),
+    (Roads, 3_000, 1),
+    (Crossing, USUAL_COUNT, 1),
+    (Parked, USUAL_COUNT, 1),
+    (Hunt, USUAL_COUNT, 1),
+    (Hunt, 300, 1),
+    (Hunt, 3_000, 1),
+];
 /// The loads take turns, so that a machine's changes of pace fall on all of them alike.
-const TURNS: u64 = 8;
+const TURNS: u64 = 12;
 const TURN_SECONDS: u64 = 5;
 
 fn main() -> Result<()> {
-    let mut baseline = Baseline::new(LOADS[0].0);
+    let mut baseline = Baseline::new(USUAL_COUNT);
     (0..15 * TICKS_PER_SECOND).for_each(|_| baseline.step());
     let (mut benches, mut baseline_seconds) = (Vec::new(), 0.0);
-    for (vehicles, threads) in LOADS {
-        benches.push(Bench::new(&LIBRARY, vehicles, NonZeroUsize::try_from(threads)?)?);
+    for (load, count, threads) in LOADS {
+        benches.push(Bench::new(&LIBRARY, load, count, NonZeroUsize::try_from(threads)?)?);
     }
     for _ in 0..TURNS {
         let started = Instant::now();
@@ -31,30 +43,47 @@ fn main() -> Result<()> {
         baseline_seconds += started.elapsed().as_secs_f64();
         benches.iter_mut().for_each(|bench| (0..TURN_SECONDS).for_each(|_| bench.time_a_second()));
     }
-    let measured: Vec<_> = benches.iter().map(Bench::measurement).collect();
-    let cost = |load: usize| measured[load].us_per_vehicle_tick;
-    let bare = 1e6 * baseline_seconds / (measured[0].ticks * LOADS[0].0) as f64;
-    println!("vehicles  threads  µs/vehicle  mean ms  p99 ms  p99/mean  moving");
-    for it in &measured {
-        let (mean, p99) = (it.tick_ms_mean, it.tick_ms_p99);
-        println!(
-            "{:8} {:8} {:11.2} {mean:8.2} {p99:7.2} {:9.2} {:6.1}%",
-            it.vehicles,
-            it.threads,
-            it.us_per_vehicle_tick,
-            p99 / mean,
-            100.0 * it.moving_fraction
-        );
-    }
+    let measured: [Measurement; LOADS.len()] = std::array::from_fn(|at| benches[at].measurement());
+    print_table(&measured);
+    let [roads, two_threads, few, many, crossing, parked, _, few_people, many_people] = &measured;
+    let bare = 1e6 * baseline_seconds / (roads.ticks * USUAL_COUNT) as f64;
     println!("baseline: {bare:.2} µs/vehicle, {:.0}% driving", 100.0 * baseline.driving_fraction());
-    println!("Dragnet / baseline:   {:.2}", cost(0) / bare);
-    println!("3,000 / 300 vehicles: {:.2}", cost(3) / cost(2));
-    println!("two threads / one:    {:.2}× as fast", cost(0) / cost(1));
-    ensure!(measured[0].state_hash == measured[1].state_hash, "two threads gave another state");
+    println!("roads / baseline: {:.2}", roads.us_per_vehicle_tick / bare);
+    for (name, one, other) in [
+        ("crossing / roads", crossing, roads),
+        ("parked / roads", parked, roads),
+        ("3,000 / 300 vehicles", many, few),
+        ("3,000 / 300 people", many_people, few_people),
+        ("one thread / two", roads, two_threads),
+    ] {
+        println!("{name}: {:.2}", one.us_per_vehicle_tick / other.us_per_vehicle_tick);
+    }
+    ensure!(roads.state_hash == two_threads.state_hash, "two threads gave another state");
     ensure!(
         baseline.driving_fraction() >= 0.9
-            && measured.iter().all(|it| it.moving_fraction >= 0.9 && it.failures.is_empty()),
+            && [roads, few, many].iter().all(|it| it.moving_fraction >= 0.9)
+            && measured.iter().all(|it| it.failures.is_empty()),
         "this is not the load that was meant"
     );
     Ok(())
+}
+
+fn print_table(measured: &[Measurement]) {
+    println!(
+        "load      count  threads  µs each  mean ms  p99 ms  worst CPU ms  worst/mean  moving"
+    );
+    for it in measured {
+        println!(
+            "{:8} {:6} {:8} {:8.2} {:8.2} {:7.2} {:13.2} {:11.1} {:6.1}%",
+            it.load,
+            it.vehicles,
+            it.threads,
+            it.us_per_vehicle_tick,
+            it.tick_ms_mean,
+            it.tick_ms_p99,
+            it.cpu_ms_max,
+            it.cpu_ms_max / it.cpu_ms_mean,
+            100.0 * it.moving_fraction
+        );
+    }
 }

@@ -11,8 +11,8 @@ use dragnet_physics::{Ground, Placed};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::doorways::Doorways;
-use crate::grid_search::{cells_around, search};
-use crate::walls::{CLEARANCE_M, Walls, leave_room};
+use crate::grid_search::{Grid, Search, cells_around};
+use crate::walls::{CLEARANCE_M, Walls, is_in_the_way, leave_room};
 
 const COARSE_M: f32 = 40.0;
 pub(crate) const FINE_M: f32 = 2.0;
@@ -90,58 +90,32 @@ impl Footpaths {
             .find(|&at| self.is_dry(at))
             .filter(|_| !self.is_dry(to))
             .unwrap_or(to);
-        let level = |at: Vec2| Vec3::new(at.x, 0.0, at.y);
-        let cross = |a: Vec3, b| {
-            samples(a.xz(), b, WATER_STEP_M).all(|at| self.is_dry(at)).then(|| level(b))
-        };
-        let point = |cell: IVec2| {
-            self.bridges.get(&cell.to_array()).copied().unwrap_or(cell.as_vec2() * COARSE_M)
-        };
+        let mut search = Search::new(level(from), to, None, COARSE_BUDGET);
         let mut ends = vec![from];
-        ends.extend(search(
-            (level(from), to, None),
-            (COARSE_M, COARSE_BUDGET),
-            (point, cells_around),
-            cross,
-        ));
+        ends.extend(search.advance(&CoarseGrid(self), u32::MAX).unwrap_or_default());
         ends.push(ends[ends.len() - 1].move_towards(to, LEG_M));
         ends.dedup();
         ends.windows(2).flat_map(|pair| samples(pair[0], pair[1], LEG_M)).collect()
     }
 
-    /// The corners of one leg. The last is as near to `to` as there is a way.
+    /// A search for the corners of one leg. The last is as near to `to` as there is a way.
     /// A `height` says which is meant, where there are both a bridge and the ground under it.
-    pub fn corners(&self, from: Vec3, to: Vec2, height: Option<f32>) -> Vec<Vec2> {
-        // The same goes for a goal inside a building.
+    pub(crate) fn leg(&self, from: Vec3, to: Vec2, height: Option<f32>) -> Search {
+        // A goal inside a building would cost the whole budget to give up on.
         let mut nearer = [to].into_iter().chain(samples(to, from.xz(), WALL_STEP_M));
         let to = nearer.find(|&at| leave_room(self.walls_at(at), from.xz(), at)).unwrap_or(to);
         let has_two_levels = self.map.on_top(to).y - self.map.terrain().height(to) > MAX_DROP_M;
         let height = height.filter(|_| has_two_levels);
         let height = height.map(|height| ground_at(&self.map, Vec3::Y * height, to).y);
-        let cross = |a: Vec3, b| {
-            samples(a.xz(), b, WALL_STEP_M).try_fold(a, |at, next| self.step(at, next))
-        };
-        let budget = if height.is_some() { BRIDGE_BUDGET } else { FINE_BUDGET };
-        let grid = (|cell| self.fine_point(cell), |cell| self.fine_neighbours(cell));
-        search((from, to, height), (FINE_M, budget), grid, cross)
+        Search::new(from, to, height, if height.is_some() { BRIDGE_BUDGET } else { FINE_BUDGET })
+    }
+
+    pub(crate) fn fine_grid(&self) -> impl Grid {
+        FineGrid(self)
     }
 
     fn doorways(&self) -> impl Iterator<Item = (i32, &Doorways)> {
         DOORWAY_COLUMNS.into_iter().zip([&self.buildings.doorways, &self.obstacles.doorways])
-    }
-
-    fn fine_point(&self, cell: IVec2) -> Vec2 {
-        let own = self.doorways().find(|it| it.0 == cell.x);
-        own.map_or(cell.as_vec2() * FINE_M, |(_, doorways)| doorways.point(cell.y as u32))
-    }
-
-    fn fine_neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
-        let home = (self.fine_point(cell) / FINE_M).round().as_ivec2();
-        let doorways = self.doorways().flat_map(move |(column, doorways)| {
-            let own_gap = if column == cell.x { doorways.of_same_gap(cell.y as u32) } else { 0..0 };
-            doorways.beside(home).chain(own_gap).map(move |it| IVec2::new(column, it as i32))
-        });
-        cells_around(home).chain([home]).chain(doorways).filter(move |&other| other != cell)
     }
 
     /// Where a short step leads, unless into water or a wall, or off the side of a bridge.
@@ -151,11 +125,10 @@ impl Footpaths {
             && !self.map.is_under_water(at)
             && (at.y - from.y).abs() <= MAX_DROP_M;
         let (walls, from) = (self.walls_at(to), from.xz());
-        // From within a doorway, one step could reach the far side of a thin wall.
-        let is_crossed =
-            |wall: &Building| wall.is_crossed_by(from, to) && wall.distance(from) > 0.0;
-        (is_sound && leave_room(walls.clone(), from, to) && !walls.clone().any(is_crossed))
-            .then_some(at)
+        (is_sound
+            && leave_room(walls.clone(), from, to)
+            && !walls.clone().any(|wall| is_in_the_way(wall, from, to)))
+        .then_some(at)
     }
 
     pub fn can_stand_at(&self, at: Vec2) -> bool {
@@ -169,6 +142,53 @@ impl Footpaths {
     pub fn is_dry(&self, at: Vec2) -> bool {
         self.map.contains(at)
             && self.map.terrain().water_level(at).is_none_or(|level| self.map.on_top(at).y >= level)
+    }
+}
+
+/// It knows only of water and bridges, and has no heights.
+struct CoarseGrid<'a>(&'a Footpaths);
+
+impl Grid for CoarseGrid<'_> {
+    const SPACING_M: f32 = COARSE_M;
+
+    fn point(&self, cell: IVec2) -> Vec2 {
+        self.0.bridges.get(&cell.to_array()).copied().unwrap_or(cell.as_vec2() * COARSE_M)
+    }
+
+    fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
+        cells_around(cell)
+    }
+
+    fn cross(&self, from: Vec3, to: Vec2) -> Option<Vec3> {
+        samples(from.xz(), to, WATER_STEP_M).all(|at| self.0.is_dry(at)).then(|| level(to))
+    }
+}
+
+fn level(at: Vec2) -> Vec3 {
+    Vec3::new(at.x, 0.0, at.y)
+}
+
+struct FineGrid<'a>(&'a Footpaths);
+
+impl Grid for FineGrid<'_> {
+    const SPACING_M: f32 = FINE_M;
+
+    fn point(&self, cell: IVec2) -> Vec2 {
+        let own = self.0.doorways().find(|it| it.0 == cell.x);
+        own.map_or(cell.as_vec2() * FINE_M, |(_, doorways)| doorways.point(cell.y as u32))
+    }
+
+    fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
+        let home = (self.point(cell) / FINE_M).round().as_ivec2();
+        let doorways = self.0.doorways().flat_map(move |(column, doorways)| {
+            let own_gap = if column == cell.x { doorways.of_same_gap(cell.y as u32) } else { 0..0 };
+            doorways.beside(home).chain(own_gap).map(move |it| IVec2::new(column, it as i32))
+        });
+        cells_around(home).chain([home]).chain(doorways).filter(move |&other| other != cell)
+    }
+
+    fn cross(&self, from: Vec3, to: Vec2) -> Option<Vec3> {
+        samples(from.xz(), to, WALL_STEP_M).try_fold(from, |at, next| self.0.step(at, next))
     }
 }
 

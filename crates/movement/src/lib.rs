@@ -15,6 +15,7 @@ mod footpath;
 mod grid_search;
 mod hulls;
 mod pedestrians;
+mod planning;
 mod posing;
 mod riding;
 mod spots;

@@ -1,6 +1,7 @@
 //! Moves people over the ground.
 
 use std::collections::VecDeque;
+use std::task::Poll;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::footpath::ground_at;
 use crate::hulls::skirt;
 use crate::pedestrians::CHECK_TICKS;
+use crate::planning::Planning;
 use crate::posing::Posed;
 use crate::{Approaching, Footpaths, Steering};
 
@@ -45,6 +47,8 @@ pub struct Walking {
     legs: VecDeque<Vec2>,
     /// Those of the present leg.
     corners: VecDeque<Vec2>,
+    /// The search for the corners of the next leg. He stands while it lasts.
+    planning: Planning,
     pace: f32,
     sets_off: Ticks,
     /// How far from the end he stops, to leave room for those ahead.
@@ -73,6 +77,8 @@ pub fn walk_up_to(world: &mut World, person: Entity, to: Vec3, pace: f32) {
 /// Has those whose present leg may pass a point look for their way again.
 pub fn replan_walks_near(world: &mut World, at: Vec2) {
     for (mut walking, stance) in world.query::<(&mut Walking, &OnFoot)>().iter_mut(world) {
+        // A search that is under way has gone by the old obstacles, and a load could not repeat it.
+        walking.planning = Planning::default();
         let mut way = walking.corners.iter().copied().chain([stance.at.xz()]);
         let is_near = way.any(|point| point.distance(at) <= REPLANNING_M);
         if let Some(&end) = walking.corners.back().filter(|_| is_near) {
@@ -120,11 +126,17 @@ fn walk(
         if able.is_some() && clock.now() < walking.sets_off {
             continue;
         }
-        let Some((corner, mut stance)) =
-            able.and_then(|stance| Some((walking.next_corner(stance.at, &footpaths)?, stance)))
-        else {
-            commands.entity(person).remove::<Walking>();
-            continue;
+        let next = able.map(|stance| (walking.next_corner(stance.at, &footpaths), stance));
+        let (corner, mut stance) = match next {
+            Some((Poll::Ready(Some(corner)), stance)) => (corner, stance),
+            Some((Poll::Pending, _)) => {
+                walking.speed = 0.0;
+                continue;
+            }
+            _ => {
+                commands.entity(person).remove::<Walking>();
+                continue;
+            }
         };
         let (from, faced) = (stance.at, stance.heading);
         let towards = |corner: Vec2| (corner - from.xz()).normalize_or(faced);
@@ -145,12 +157,13 @@ impl Footpaths {
     pub fn rehearse(&self, from: Vec3, to: Vec2) -> (Vec3, f32) {
         let mut walking = Walking::new(self.legs(from.xz(), to).into(), (from.xz(), to), 1.0);
         let (mut at, mut metres) = (from, 0.0);
-        while let Some(corner) = walking.next_corner(at, self) {
+        loop {
+            let Poll::Ready(corner) = walking.next_corner(at, self) else { continue };
+            let Some(corner) = corner else { return (at, metres) };
             let next = at.xz().move_towards(corner, REHEARSAL_STEP_M);
             metres += next.distance(at.xz());
             at = ground_at(self.map(), at, next);
         }
-        (at, metres)
     }
 }
 
@@ -162,6 +175,7 @@ impl Walking {
             planned_at: from.distance(to),
             legs,
             corners: VecDeque::new(),
+            planning: Planning::default(),
             pace,
             sets_off: Ticks(0),
             stops_short: 0.0,
@@ -173,8 +187,8 @@ impl Walking {
         (self.sets_off, self.speed) = (self.sets_off.max(moment), 0.0);
     }
 
-    /// `None` once the walk is over.
-    fn next_corner(&mut self, stance: Vec3, footpaths: &Footpaths) -> Option<Vec2> {
+    /// `None` once the walk is over, and pending while he looks for his way.
+    fn next_corner(&mut self, stance: Vec3, footpaths: &Footpaths) -> Poll<Option<Vec2>> {
         let (at, left) = (stance.xz(), stance.xz().distance(self.goal));
         // A leg's end is arbitrary, and may lie in a dead end, so the next is taken up well before it.
         if !self.legs.is_empty()
@@ -188,16 +202,18 @@ impl Walking {
                 {
                     (self.legs, self.planned_at) = (footpaths.legs(at, self.goal).into(), left);
                 }
-                let end = self.legs.pop_front()?;
+                let Some(&end) = self.legs.front() else { return Poll::Ready(None) };
                 let height = self.goal_height.filter(|_| end == self.goal);
-                self.corners = footpaths.corners(stance, end, height).into();
+                let Some(corners) = self.planning.advance((stance, end, height), footpaths) else {
+                    return Poll::Pending;
+                };
+                self.legs.pop_front();
+                self.corners = corners.into();
             }
         }
         let is_last = self.legs.is_empty() && self.corners.len() == 1;
-        self.corners
-            .front()
-            .copied()
-            .filter(|corner| !is_last || corner.distance(at) > self.stops_short)
+        let next = self.corners.front().copied();
+        Poll::Ready(next.filter(|corner| !is_last || corner.distance(at) > self.stops_short))
     }
 }
 

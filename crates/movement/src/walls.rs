@@ -1,6 +1,6 @@
 //! What a walker must keep clear of: the map's buildings, or the obstacles that have been placed.
 
-use dragnet_map::{Buckets, Building};
+use dragnet_map::{Buckets, Building, nearest_on_segment};
 use glam::Vec2;
 
 use crate::doorways::Doorways;
@@ -8,6 +8,8 @@ use crate::doorways::Doorways;
 /// The room that he keeps from a wall, and the least that will do between two.
 pub(crate) const CLEARANCE_M: f32 = 0.5;
 pub(crate) const SQUEEZE_M: f32 = 0.25;
+/// A step may pass this near to a corner.
+const BRUSH_M: f32 = 0.9 * SQUEEZE_M;
 /// He is between two walls when both are this near, on opposite sides of him.
 const BETWEEN_M: f32 = 1.0;
 const OPPOSITE_COSINE: f32 = -0.05;
@@ -53,6 +55,15 @@ pub(crate) fn leave_room<'a>(
 ) -> bool {
     let keeps = |room: f32| walls.clone().all(|it| it.distance(at) >= room.min(it.distance(from)));
     keeps(CLEARANCE_M) || (keeps(SQUEEZE_M) && is_between(walls, at))
+}
+
+/// Both ends of a step may have room, and it still goes through a thin wall or a slit.
+pub(crate) fn is_in_the_way(wall: &Building, from: Vec2, to: Vec2) -> bool {
+    let away = wall.distance(from);
+    let brushes = |corner: Vec2| nearest_on_segment(corner, from, to).0.distance(corner) < BRUSH_M;
+    (away > 0.0 && away < from.distance(to) + BRUSH_M)
+        && (wall.is_crossed_by(from, to)
+            || (away >= BRUSH_M && wall.corners().into_iter().any(brushes)))
 }
 
 fn is_between<'a>(walls: impl Iterator<Item = &'a Building> + Clone, at: Vec2) -> bool {

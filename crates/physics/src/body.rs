@@ -175,7 +175,7 @@ pub(crate) fn insert_body(
         .friction(HULL_FRICTION)
         .mass_properties(MassProperties::new(centre_of_mass, spec.mass, inertia))
         .user_data(world.id_of(entity).map_or(0, |id| Obstacle::Vehicle(id).to_tag()));
-    // Forces given to a sleeping body pile up, and the suspension needs one every tick.
+    // It is allowed to sleep only while it is parked.
     let rigid = RigidBodyBuilder::dynamic()
         .pose(Pose::from_parts(motion.position, motion.rotation))
         .can_sleep(false);

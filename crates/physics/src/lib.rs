@@ -25,6 +25,7 @@ mod impacts;
 mod obstacles;
 mod rehearsal;
 mod scenery;
+mod sleep;
 mod space;
 mod statics;
 mod step;

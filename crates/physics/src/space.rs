@@ -149,6 +149,7 @@ impl Space {
     pub(crate) fn fix(&mut self, body: Body, pose: Option<Pose>) {
         let pose = pose.unwrap_or(Pose::from_translation(LIMBO));
         let rigid = &mut self.rapier.bodies[body.rigid];
+        rigid.wake_up(true);
         rigid.set_body_type(RigidBodyType::Fixed, false);
         rigid.set_position(pose, false);
         self.rapier.colliders[body.hull].set_position(pose);

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::body::Body;
 use crate::chassis::MAX_CENTRE_OF_MASS_M;
 use crate::impacts::report_impacts;
+use crate::sleep::{allow_sleep, is_parked};
 use crate::traction::Wrench;
 use crate::{Chassis, Condition, Controls, Ground, Motion, Odometer, Space, Wheels};
 
@@ -37,6 +38,7 @@ struct Push {
     body: Body,
     wrench: Wrench,
     groups: InteractionGroups,
+    is_parked: bool,
 }
 
 fn push_by_wheels(
@@ -56,12 +58,16 @@ fn push_by_wheels(
     }
     workers.for_each(&mut work, |(vehicle, push)| {
         let Some((body, chassis, motion, (controls, condition), wheels)) = vehicle else { return };
+        let (rigid, is_parked) = (&bodies[body.rigid], is_parked(**controls, **condition, wheels));
+        if is_parked && rigid.is_sleeping() {
+            return;
+        }
         let controls = condition.allow(**controls);
-        let m = bodies[body.rigid].mass_properties().effective_world_inv_inertia;
+        let m = rigid.mass_properties().effective_world_inv_inertia;
         let inverse_inertia =
             Mat3::from_cols_array(&[m.m11, m.m12, m.m13, m.m12, m.m22, m.m23, m.m13, m.m23, m.m33]);
         let wrench = wheels.push((chassis, motion, inverse_inertia), controls, &ground.0);
-        **push = Some(Push { body: **body, wrench, groups: wheels.clearance.groups() });
+        **push = Some(Push { body: **body, wrench, groups: wheels.clearance.groups(), is_parked });
     });
     pushes
 }
@@ -86,6 +92,7 @@ impl Push {
         }
         // Forces, unlike impulses, are spread over Rapier's substeps as gravity is, so the two cancel.
         let rigid = &mut rapier.bodies[self.body.rigid];
+        allow_sleep(rigid, self.is_parked);
         rigid.reset_forces(false);
         rigid.reset_torques(false);
         rigid.add_force(self.wrench.force, false);

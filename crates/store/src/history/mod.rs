@@ -6,7 +6,7 @@ mod units;
 
 use std::collections::BTreeMap;
 
-use ciborium::Value;
+use ciborium::{Value, cbor};
 use dragnet_core::Migration::{Add, Change, Remove, Widen};
 use dragnet_core::{History, Sections, components, field, keep_fields, set_field};
 
@@ -138,6 +138,10 @@ pub(crate) const STATE: History = History {
         Add("hq/custom", |_| Ok(Value::Null)),
         Widen("hq/task"),
         Widen("hq/intercept"),
+        Change("field/walking", |walks, _| {
+            let planning = units::plain(cbor!({ "from" => [0.0, 0.0, 0.0], "steps" => 0 }))?;
+            components(walks).try_for_each(|it| set_field(it, "planning", planning.clone()))
+        }),
     ],
 };
 
