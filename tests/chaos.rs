@@ -72,6 +72,26 @@ fn units_come_through_faults_and_random_orders() {
 }
 
 #[test]
+fn a_round_ends_under_faults_by_day_and_by_night_with_either_strategy() {
+    let settings =
+        [r#""12:00""#, r#""23:00""#].map(|time| ["Intercept", "Outward"].map(|it| (time, it)));
+    let play = |(seed, &(time, strategy)): (usize, &(&str, &str))| {
+        let overrides = Overrides::default()
+            .seed(seed as u64)
+            .set(format!("start_time={time}"))
+            .set(format!("rules.search.strategy={strategy}"));
+        finish(Run::new(dragnet::open_scenario("chaos-round", &overrides).unwrap()))
+    };
+    let runs: Vec<_> = settings.as_flattened().par_iter().enumerate().map(play).collect();
+    for (report, _) in &runs {
+        assert!(report.passed, "seed {}: {:?}", report.seed, report.failures);
+    }
+    for effect in ["objective.taken", "person.killed", "hq.order", "chaos.fault"] {
+        assert!(runs.iter().flat_map(|run| &run.1).any(|entry| entry.kind() == effect), "{effect}");
+    }
+}
+
+#[test]
 fn reloads_change_nothing_and_a_resumed_run_meets_the_same_faults() {
     let brief = ["time_limit=45", "chaos.interval=1"];
     let (with, journal) = finish(chaos(3, &brief));

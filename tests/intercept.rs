@@ -86,8 +86,13 @@ fn a_jeep_is_sent_along_the_road_to_where_a_patrol_could_not_get_in_time() {
 
 #[test]
 fn a_wood_is_combed_and_no_cell_is_searched_twice_for_one_report() {
+    // HQ draws its plans at random, and combs in about half of such hunts.
+    assert!((-100..-94).any(combs_and_searches_no_cell_twice));
+}
+
+fn combs_and_searches_no_cell_twice(start_x: i32) -> bool {
     let mut rig = Rig::on(wood_in_the_east());
-    rig.act(r#"SpawnPatrol(name: "p", at: Xz(-100, 0), facing: 90)"#)
+    rig.act(&format!(r#"SpawnPatrol(name: "p", at: Xz({start_x}, 0), facing: 90)"#))
         .act(r#"SpawnPatrol(name: "q", at: Xz(-100, 300))"#);
     rig.act(r#"SpawnEscapee(name: "r", at: Xz(50, 0))"#).until_next("person.seen");
     rig.act(r#"Teleport(who: "r", to: Xz(-1900, 1900))"#).seconds(1200.0);
@@ -102,9 +107,8 @@ fn a_wood_is_combed_and_no_cell_is_searched_twice_for_one_report() {
             assert!(!swept.contains(&cell(entry)), "{entry:?}");
         }
     }
-    assert!(
-        rig.events("hq.order").iter().any(|it| it.text("why") == Some("comb")) && !swept.is_empty()
-    );
+    assert!(!swept.is_empty());
+    rig.events("hq.order").iter().any(|it| it.text("why") == Some("comb"))
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod bad_input;
 mod beliefs;
 mod bench;
 mod bots;
+mod budgets;
 mod cargo;
 mod chaos;
 mod command_line;

@@ -107,6 +107,23 @@ fn each_stands_still_when_parked_on_a_20_percent_slope() {
     }
 }
 
+#[test]
+fn each_moves_to_the_bit_as_it_would_alone_whoever_shares_its_batch_of_wheels() {
+    let kinds: Vec<_> = LIBRARY.default_catalog().unwrap().vehicles.into_keys().collect();
+    for (mut alone, mut among) in Trial::on_a_runway().zip(Trial::on_a_runway()) {
+        for (index, kind) in (0_u8..).zip(kinds.iter().cycle().take(20)) {
+            let at = Vec3::new(f32::from(index) * 50.0, 10.0, 30.0);
+            let other = spawn_vehicle(among.rig.world(), format!("o{index}"), kind, (at, Vec2::X));
+            let controls = Controls { throttle: 0.5, brake: 0.0, steer: f32::from(index) / 20.0 };
+            among.rig.world().entity_mut(other).insert(controls);
+        }
+        for _ in 0..180 {
+            let [one, other] = [&mut alone, &mut among].map(|it| it.tick(1.0, 0.0, 0.2));
+            assert_eq!((one.position, one.spin), (other.position, other.spin));
+        }
+    }
+}
+
 /// Rapier zeroes the velocity of a body that sleeps. One that is awake always has a trace of it.
 fn is_asleep(motion: Motion) -> bool {
     motion.velocity == Vec3::ZERO && motion.spin == Vec3::ZERO

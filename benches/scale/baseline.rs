@@ -30,10 +30,7 @@ pub struct Baseline {
 impl Baseline {
     pub fn new(vehicles: usize) -> Self {
         let mut world = PhysicsWorld::new();
-        // Every setting that makes Rapier quicker for Dragnet is given to the baseline too.
-        world.integration_parameters.num_solver_iterations = 2;
-        world.integration_parameters.max_ccd_substeps = 0;
-        world.broad_phase.adaptive_change_detection_margin = true;
+        dragnet_physics::tune_rapier(&mut world);
         let side = (SIDE_M / CELL_M) as usize + 1;
         let heights = Array2::from_fn(side, side, |row, column| {
             Highways::height(Vec2::new(column as f32, row as f32) * CELL_M - SIDE_M / 2.0)

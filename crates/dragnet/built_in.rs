@@ -49,6 +49,7 @@ pub static LIBRARY: Library = Library {
         "unit-roadblock",
         "chaos",
         "chaos-units",
+        "chaos-round",
         "trip",
         "trip-wreck",
         "hq-intercept",

@@ -15,6 +15,10 @@ const MIDDLE_M: f32 = 0.9;
 const SIDESTEP_M: f32 = 4.0;
 const GOLDEN_ANGLE: f32 = 2.4;
 
+pub(crate) fn are_friends(world: &World, one: Entity, other: Entity) -> bool {
+    is_escapee(world, one) == is_escapee(world, other)
+}
+
 /// A friend who could be hit, and where he is.
 pub(crate) fn friend_in_danger(
     world: &World,
@@ -22,9 +26,7 @@ pub(crate) fn friend_in_danger(
     line: &Line,
 ) -> Option<(Entity, Vec3)> {
     let own_vehicle = world.get::<SeatedIn>(shooter).map(|seated| seated.0);
-    let is_friend = |other: &Entity| {
-        *other != shooter && is_escapee(world, *other) == is_escapee(world, shooter)
-    };
+    let is_friend = |other: &Entity| *other != shooter && are_friends(world, *other, shooter);
     upright_near(world, line).into_iter().filter(is_friend).find_map(|friend| {
         let vehicle = world.get::<SeatedIn>(friend).map(|seated| seated.0);
         let hull = vehicle.and_then(|vehicle| world.get::<Chassis>(vehicle)).map(|it| &it.spec);
@@ -44,7 +46,7 @@ pub(crate) fn is_shoulder_to_shoulder(
     other: Entity,
     line: &Line,
 ) -> bool {
-    is_escapee(world, other) == is_escapee(world, shooter)
+    are_friends(world, other, shooter)
         && locate(world, other).is_some_and(|it| it.0.xz().distance(line.from.xz()) < PERSON_M.x)
 }
 

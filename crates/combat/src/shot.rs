@@ -43,10 +43,16 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    fn is_near(&self, at: Vec3) -> bool {
+    /// Makes a test of whether a point is near it.
+    fn nearness(&self) -> impl Fn(Vec3) -> bool + use<> {
         let (from, to) = (self.from.xz(), (self.from + self.direction * self.reach).xz());
         let width = NEAR_LINE_M + self.spread * self.reach;
-        nearest_on_segment(at.xz(), from, to).0.distance_squared(at.xz()) < width * width
+        let (min, max) = (from.min(to) - width, from.max(to) + width);
+        move |at| {
+            let at = at.xz();
+            (at.cmpge(min) & at.cmple(max)).all()
+                && nearest_on_segment(at, from, to).0.distance_squared(at) < width * width
+        }
     }
 }
 
@@ -74,7 +80,7 @@ pub fn has_fired_within(world: &World, person: Entity, span: Ticks) -> bool {
 
 /// Those near a line who can be hit, in order of ID. The dead, the unconscious and prisoners are on the ground.
 pub(crate) fn upright_near(world: &World, line: &Line) -> Vec<Entity> {
-    let is_near = |at| line.is_near(at);
+    let is_near = line.nearness();
     let mut near = Vec::new();
     if let Some(mut walkers) = world.try_query::<(Entity, &OnFoot)>() {
         near.extend(walkers.iter(world).filter(|found| is_near(found.1.at)).map(|found| found.0));
@@ -84,7 +90,7 @@ pub(crate) fn upright_near(world: &World, line: &Line) -> Vec<Entity> {
         near.extend(vehicles.flat_map(|found| found.1.iter()));
     }
     near.retain(|&person| is_active(world, person));
-    near.sort_by_key(|&person| world.id_of(person));
+    near.sort_by_cached_key(|&person| world.id_of(person));
     near
 }
 
@@ -146,7 +152,7 @@ fn first_solid(world: &World, line: &Line, shifts: &Shifts) -> Option<(Obstacle,
     };
     let moved = shifts.0.iter().filter_map(|(&id, &shift)| {
         let at = world.get::<Motion>(world.entity_of(id)?)?.position + shift;
-        line.is_near(at).then_some(())?;
+        line.nearness()(at).then_some(())?;
         space.first_among(from - shift, direction, reach, |it| it == Obstacle::Vehicle(id))
     });
     let standing = space.first_among(from, direction, reach, stands);

@@ -3,11 +3,12 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, SimWorld, Ticks};
-use dragnet_forces::{OnFoot, is_escapee, is_serving, locate};
+use dragnet_forces::{OnFoot, is_serving, locate};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::Engaging;
+use crate::safety::are_friends;
 
 /// A shout of warning carries this far.
 const VOICE_M: f32 = 40.0;
@@ -25,7 +26,7 @@ pub struct ShotAt {
 
 /// Those who are not on the attacker's own side learn where the attack came from.
 pub fn startle(world: &mut World, mut people: Vec<Entity>, attacker: Entity, from: Vec2) {
-    people.retain(|&it| is_escapee(world, it) != is_escapee(world, attacker));
+    people.retain(|&it| !are_friends(world, it, attacker));
     for person in with_comrades(world, people) {
         turn_to(world, person, ShotAt { from, time: world.now() });
     }

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{FieldSystems, Sense, SimWorld, StableId, TICKS_PER_SECOND};
+use dragnet_core::{FieldSystems, InOrder, Sense, SimWorld, StableId, TICKS_PER_SECOND};
 use dragnet_forces::{
     Arms, Occupants, PlayerControlled, SeatedIn, capture, is_active, is_at_large, is_escapee,
     is_serving, spend_round, wound,
@@ -27,7 +27,7 @@ fn struggle(world: &mut World, riders: &mut Intruders) {
     if !world.now().0.is_multiple_of(TICKS_PER_SECOND) {
         return;
     }
-    let all = riders.iter(world).sort::<&StableId>().map(|(_, man, seated)| (man, seated.0));
+    let all = riders.iter(world).in_order_of(|it| it.0).map(|(_, man, seated)| (man, seated.0));
     let intruders = all.filter(|it| is_escapee(world, it.0) && is_at_large(world, it.0));
     for (intruder, vehicle) in intruders.collect::<Vec<_>>() {
         let crew = crew_in(world, vehicle);

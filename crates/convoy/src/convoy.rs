@@ -21,7 +21,7 @@ pub struct Convoy {
 }
 
 pub(crate) fn find_convoy(world: &World, source: &str) -> Option<Entity> {
-    world.each::<Convoy>().find(|(_, convoy)| convoy.source == source).map(|(entity, _)| entity)
+    world.each_that::<Convoy>(|convoy| convoy.source == source).next().map(|found| found.0)
 }
 
 /// Releases every order of a convoy that is still open.

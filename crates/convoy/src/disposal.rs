@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{FieldSystems, Sense, StableId};
+use dragnet_core::{FieldSystems, InOrder, Sense, StableId};
 use dragnet_journey::{Orders, VehicleOrder};
 use dragnet_perception::is_glance_tick;
 use dragnet_units::{Unit, UnitRules, end_convoy_duty};
@@ -22,7 +22,7 @@ fn hand_over(
     rules: Res<UnitRules>,
     mut commands: Commands,
 ) {
-    for (_, convoy, unit, own) in convoys.iter().sort::<&StableId>() {
+    for (_, convoy, unit, own) in convoys.iter().in_order_of(|it| it.0) {
         let has_ended = || orders.iter_many(own.iter()).all(|order| order.state.has_ended());
         if rules.borrow_convoys && unit.is_convoy && has_ended() {
             commands.queue(move |world: &mut World| _ = end_convoy_duty(world, convoy));

@@ -10,11 +10,13 @@
 //! assert_eq!(app.world().resource::<Clock>().now(), Ticks(1));
 //! ```
 
+mod budget;
 mod check;
 mod clock;
 mod events;
 mod ids;
 mod journal;
+mod ordering;
 mod random;
 mod reason;
 mod schedule;
@@ -24,11 +26,13 @@ mod world;
 
 use bevy_app::App;
 
+pub use budget::Budget;
 pub use check::{Checker, Problem, listed};
 pub use clock::{Clock, Seconds, TICK_S, TICKS_PER_SECOND, Ticks};
 pub use events::{EVENT_KINDS, Event, EventField, GameEvent, Rounded};
 pub use ids::{Directory, Label, StableId};
 pub use journal::{Journal, JournalEntry, Log};
+pub use ordering::InOrder;
 pub use random::RandomStreams;
 pub use reason::{Reason, Refusal};
 pub use schedule::{FieldSystems, OrderSystems, Sense, Think, Tick, TickSystems};

@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
         app.configure_sets(Sense, (moving, seeing, fighting).chain().in_set(Field));
     }
     use OrderSystems::*;
-    let stages = (Admit, Review, Divert, TurnBack, Advance, Unload, Brief);
+    let stages = (Admit, Review, Search, Divert, TurnBack, Advance, Unload, Brief);
     app.configure_sets(Tick, stages.chain().in_set(Orders));
 }
 
@@ -83,6 +83,7 @@ pub enum FieldSystems {
 pub enum OrderSystems {
     Admit,
     Review,
+    Search,
     Divert,
     TurnBack,
     Advance,

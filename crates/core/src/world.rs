@@ -17,6 +17,13 @@ pub trait SimWorld {
     fn label_of(&self, entity: Entity) -> &str;
     /// Every entity with a component, in order of ID.
     fn each<C: Component>(&self) -> impl Iterator<Item = (Entity, &C)>;
+    /// Much quicker than a filter after `each`, when few fit.
+    fn each_that<C: Component>(
+        &self,
+        fits: impl Fn(&C) -> bool,
+    ) -> impl Iterator<Item = (Entity, &C)>;
+    /// Only for a result that does not depend on the order.
+    fn unordered<C: Component>(&self) -> impl Iterator<Item = &C>;
     /// A sum of whole numbers needs no order, and so is much quicker than going through `each`.
     fn sum_over<D: ReadOnlyQueryData>(&self, share: impl FnMut(ROQueryItem<D>) -> usize) -> usize;
     /// The entities that link to this one by a relationship.
@@ -55,11 +62,24 @@ impl SimWorld for World {
     }
 
     fn each<C: Component>(&self) -> impl Iterator<Item = (Entity, &C)> {
-        let query = self.try_query::<(&StableId, Entity, &C)>();
-        let mut found: Vec<_> =
-            query.map(|mut query| query.iter(self).collect()).unwrap_or_default();
+        self.each_that(|_| true)
+    }
+
+    fn each_that<C: Component>(
+        &self,
+        fits: impl Fn(&C) -> bool,
+    ) -> impl Iterator<Item = (Entity, &C)> {
+        let mut found: Vec<_> = match self.try_query::<(&StableId, Entity, &C)>() {
+            Some(mut query) => query.iter(self).filter(|it| fits(it.2)).collect(),
+            None => Vec::new(),
+        };
         found.sort_by_key(|(id, ..)| **id);
         found.into_iter().map(|(_, entity, component)| (entity, component))
+    }
+
+    fn unordered<C: Component>(&self) -> impl Iterator<Item = &C> {
+        let all = self.try_query::<&C>().map(|mut query| query.iter(self).collect::<Vec<_>>());
+        all.into_iter().flatten()
     }
 
     fn sum_over<D: ReadOnlyQueryData>(&self, share: impl FnMut(ROQueryItem<D>) -> usize) -> usize {

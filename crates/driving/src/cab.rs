@@ -16,6 +16,10 @@ const WHEEL_MARGIN_M: f32 = 0.2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cab<'a> {
+    /// Where the steering stands.
+    pub steer: f32,
+    /// They follow from the rest, and are kept because every decision asks for them.
+    pub readings: Readings,
     pub course: &'a Course,
     pub progress: f32,
     pub chassis: &'a Chassis,
@@ -26,6 +30,15 @@ pub(crate) struct Cab<'a> {
     pub rules: &'a DrivingRules,
     pub map: &'a Map,
     pub scenery: &'a SceneryShapes,
+}
+
+/// How a vehicle stands and moves, by itself and against its course.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Readings {
+    speed: f32,
+    stance: Stance,
+    offset: f32,
+    alignment: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -43,13 +56,25 @@ impl Decision {
 }
 
 impl Cab<'_> {
+    /// Works out its readings.
+    pub fn measured(self) -> Self {
+        let (heading, lane) = (self.motion.heading(), self.on_course(self.progress, 0.0));
+        let at = self.motion.position.xz() + heading * self.chassis.pivot;
+        let readings = Readings {
+            speed: self.motion.forward_speed(),
+            stance: Stance { at, heading },
+            offset: lane.to_local(at).y,
+            alignment: lane.heading.dot(heading),
+        };
+        Self { readings, ..self }
+    }
+
     pub fn speed(&self) -> f32 {
-        self.motion.forward_speed()
+        self.readings.speed
     }
 
     pub fn stance(&self) -> Stance {
-        let heading = self.motion.heading();
-        Stance { at: self.motion.position.xz() + heading * self.chassis.pivot, heading }
+        self.readings.stance
     }
 
     pub fn half(&self) -> Vec2 {
@@ -62,24 +87,23 @@ impl Cab<'_> {
 
     /// How the vehicle would stand at some progress and shift.
     pub fn on_course(&self, progress: f32, shift: f32) -> Stance {
-        let (line, along) = (self.course.line(), progress + self.chassis.pivot);
-        let heading = line.heading_at(along);
-        Stance { at: line.point_at(along) + heading.perp() * shift, heading }
+        let (at, heading) = self.course.line().point_and_heading_at(progress + self.chassis.pivot);
+        Stance { at: at + heading.perp() * shift, heading }
     }
 
     /// How far right of the course the vehicle is.
     pub fn offset(&self) -> f32 {
-        self.on_course(self.progress, 0.0).to_local(self.stance().at).y
+        self.readings.offset
     }
 
     /// The cosine between its heading and the course's.
     pub fn alignment(&self) -> f32 {
-        self.on_course(self.progress, 0.0).heading.dot(self.motion.heading())
+        self.readings.alignment
     }
 
     /// The shifts between which its wheels are on the pavement. The lane itself is always among them.
     pub fn room(&self, progress: f32) -> (f32, f32) {
-        let (left, right) = self.course.mark(progress).room;
+        let (left, right) = self.course.room(progress);
         let wheels = self.chassis.spec.gauge / 2.0 + WHEEL_MARGIN_M;
         ((left + wheels).min(0.0), (right - wheels).max(0.0))
     }

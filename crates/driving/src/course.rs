@@ -210,14 +210,18 @@ impl Course {
     }
 
     /// Every other point, which is close enough to tell where two courses meet.
-    pub(crate) fn glances(&self, range: Range<f32>) -> impl Iterator<Item = Glance> {
-        let [first, last] = [range.start, range.end].map(|along| self.line.segment_at(along));
-        (first.next_multiple_of(2)..=last).step_by(2).map(|index| Glance {
-            progress: self.line.distances()[index],
-            at: self.line.points()[index],
-            height: self.marks[index].height,
-            towards: chord(self.line.points(), index),
-            is_narrow: self.marks[index].is_narrow,
+    pub(crate) fn glances(&self, range: Range<f32>) -> impl ExactSizeIterator<Item = Glance> {
+        let (first, last) = (self.line.segment_at(range.start), self.line.segment_at(range.end));
+        let (points, distances) = (self.line.points(), self.line.distances());
+        (first.div_ceil(2)..last / 2 + 1).map(move |pair| {
+            let index = 2 * pair;
+            Glance {
+                progress: distances[index],
+                at: points[index],
+                height: self.marks[index].height,
+                towards: points[index + 1] - points[index.saturating_sub(1)],
+                is_narrow: self.marks[index].is_narrow,
+            }
         })
     }
 
@@ -239,6 +243,13 @@ impl Course {
         Some(self.line.distances()[first]..self.line.distances()[first + length])
     }
 
+    /// The offsets of the pavement's left and right edges.
+    #[inline]
+    pub(crate) fn room(&self, progress: f32) -> (f32, f32) {
+        self.marks[self.line.segment_at(progress)].room
+    }
+
+    #[inline]
     pub(crate) fn mark(&self, progress: f32) -> Waymark {
         let (index, fraction) = self.line.locate(progress);
         let (from, to) = (self.marks[index], self.marks[index + 1]);

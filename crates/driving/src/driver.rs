@@ -1,35 +1,38 @@
-//! Gives each driver his turn to think.
+//! What one driver remembers, and one of his thoughts.
+
+use std::ops::Range;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
-use dragnet_core::{Directory, Event, Label, Log, RegisterState, StableId, Think, Workers};
+use dragnet_core::{RegisterState, StableId, Ticks};
 use dragnet_map::Woods;
-use dragnet_physics::{
-    Chassis, Condition, Controls, Ground, Motion, Placed, SceneryShapes, Wheels,
-};
-use glam::{Vec2, Vec3Swizzles};
+use dragnet_physics::{Condition, Controls, Motion};
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::cab::{Cab, THOUGHT_TICKS};
 use crate::following::follow_course;
-use crate::footprint::Footprint;
 use crate::narrows::SingleFile;
-use crate::noticing::{Noticed, Visibility};
+use crate::noticing::Noticed;
 use crate::outlook::{OPEN_ROAD_M, Outlook};
 use crate::pedals::CREEP_SPEED;
 use crate::recovery::{Recovery, Scene};
 use crate::traffic::{Place, Seen, Traffic};
-use crate::{Activity, Course, DeadEnd, DrivingRules, InColumn, Intent, Pedestrians};
+use crate::{Activity, Course, DeadEnd, Intent};
 
 /// How far progress is looked for either side of where it was, so another leg is never mistaken for this one.
 const TRACKING_M: f32 = 5.0;
 /// A vehicle whose nose is raised by more than this sine is given room to slip back.
 const MAY_ROLL_BACK: f32 = 0.25;
+/// A cruising driver thinks half as often. He is between these speeds, hardly steers or brakes, and has free road.
+const CRUISING_TICKS: u64 = 2 * THOUGHT_TICKS;
+const CRUISING_SPEEDS: Range<f32> = 10.0..30.0;
+const CRUISING_LOCK: f32 = 0.05;
+const CRUISING_BRAKE: f32 = 0.1;
+const CRUISING_ROAD_M: f32 = 200.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Driver>("driver").init_resource::<Pedestrians>();
-    app.add_systems(Think, drive);
+    app.register_state::<Driver>("driver");
 }
 
 #[derive(Component, Debug, Serialize, Deserialize)]
@@ -41,7 +44,7 @@ pub struct Driver {
     activity: Activity,
     /// On which tick of each few he thinks. It is not taken from an ID, which unseen things can shift.
     phase: u64,
-    /// Whether he has been told something new since he last thought.
+    /// Whether he is to think on this tick, since it is his own or he has been told something new.
     is_prompted: bool,
     /// How far he expects to get before he must stand, as those behind can tell.
     free_road: f32,
@@ -57,7 +60,7 @@ impl Driver {
             is_disabled: false,
             progress,
             activity: Activity::Standing,
-            phase: progress as u64 % THOUGHT_TICKS,
+            phase: progress as u64 % CRUISING_TICKS,
             is_prompted: false,
             free_road: OPEN_ROAD_M,
             single_file: None,
@@ -95,9 +98,9 @@ impl Driver {
         self.recovery.is_stranded()
     }
 
-    /// Whether he has a dead end to report.
-    pub fn is_at_dead_end(&self) -> bool {
-        self.recovery.dead_end.is_some() && self.recovery.is_following()
+    /// The report that he has to hand over.
+    pub fn dead_end(&self) -> Option<DeadEnd> {
+        self.recovery.dead_end.filter(|_| self.recovery.is_following())
     }
 
     /// Hands over his report. He makes another each time that he tries again and fails.
@@ -110,46 +113,101 @@ impl Driver {
         self.recovery.retreat(metres, from);
     }
 
-    fn place<'a>(&self, column: StableId, course: &'a Course, can_go_on: bool) -> Place<'a> {
+    /// Brings him up to date, and says whether he has anything to think about on this tick.
+    pub(crate) fn wake<'a>(
+        &mut self,
+        now: Ticks,
+        (motion, condition, controls): (&Motion, Condition, &Controls),
+        course: impl FnOnce() -> Option<&'a Course>,
+    ) -> Option<Waking> {
+        self.is_disabled = condition != Condition::Sound || motion.is_overturned();
+        let is_turn = |ticks: u64| now.0 % ticks == self.phase % ticks;
+        let is_due = is_turn(CRUISING_TICKS)
+            || (is_turn(THOUGHT_TICKS) && !self.is_cruising(motion, controls));
+        if !is_due && !self.is_prompted {
+            return None;
+        }
+        if self.is_prompted || motion.velocity != Vec3::ZERO {
+            let near = self.progress - TRACKING_M..self.progress + TRACKING_M;
+            self.progress = course()?.line().project_within(motion.position.xz(), near).along;
+        }
+        self.is_prompted = self.is_driving() || motion.forward_speed() >= CREEP_SPEED;
+        if !self.is_driving() {
+            self.recovery.interrupt();
+            if self.activity != Activity::Parked {
+                self.activity = Activity::Standing;
+            }
+        }
+        Some(if self.is_prompted { Waking::Thinks } else { Waking::Parks })
+    }
+
+    fn is_cruising(&self, motion: &Motion, controls: &Controls) -> bool {
+        matches!(
+            self.activity,
+            Activity::Driving | Activity::KeepingDistance(_) | Activity::WaitingForFollower(_)
+        ) && matches!(self.intent(), Intent::Drive { .. })
+            && (self.free_road > CRUISING_ROAD_M && self.single_file.is_none())
+            && (controls.brake < CRUISING_BRAKE && controls.steer.abs() < CRUISING_LOCK)
+            && CRUISING_SPEEDS.contains(&motion.velocity.length())
+    }
+
+    pub(crate) fn is_due(&self) -> bool {
+        self.is_prompted
+    }
+
+    pub(crate) fn pressing(&self) -> f32 {
+        self.recovery.pressing()
+    }
+
+    fn is_driving(&self) -> bool {
+        matches!(self.intent(), Intent::Drive { .. } | Intent::Block { .. })
+    }
+
+    /// `None` once he has left his column.
+    pub(crate) fn place<'a>(
+        &self,
+        (column, course): (StableId, &'a Course),
+        motion: &Motion,
+    ) -> Option<Place<'a>> {
+        let can_go_on = self.intent() != Intent::Leave;
+        // One that drops out is followed until it has stopped, and only then gone round.
+        if self.is_stranded() || !(can_go_on || motion.velocity.xz().length() > CREEP_SPEED) {
+            return None;
+        }
         let is_in_trouble = !self.recovery.is_following()
             || matches!(
                 self.activity,
                 Activity::BlockedBy(_) | Activity::YieldingTo(_) | Activity::TurningRound
             );
-        Place {
+        Some(Place {
             column,
             course,
             progress: self.progress,
-            intent: if can_go_on { self.intent() } else { Intent::Leave },
+            intent: self.intent(),
             activity: self.activity,
             stood: self.recovery.stood,
             free_road: self.free_road,
             single_file: self.single_file,
             needs_room: is_in_trouble
                 || !can_go_on
+                || motion.forward().y > MAY_ROLL_BACK
                 || matches!(self.intent(), Intent::Coast | Intent::Halt),
             is_backing: self.recovery.is_backing(),
             is_manoeuvring: self.recovery.is_manoeuvring(),
             is_thwarted: self.recovery.is_thwarted(),
             is_cornered: self.recovery.is_cornered(),
-        }
+        })
     }
 
-    fn think(
+    pub(crate) fn think(
         &mut self,
         cab: &Cab,
         me: &Seen,
         world: (&Traffic, Woods),
     ) -> (Controls, Option<News>) {
-        let is_driving = matches!(self.intent(), Intent::Drive { .. } | Intent::Block { .. });
-        if !is_driving {
-            self.recovery.interrupt();
-            if self.activity != Activity::Parked {
-                self.activity = Activity::Standing;
-            }
-            if cab.speed() < CREEP_SPEED || cab.alignment() < 0.0 {
-                return (Controls::PARKED, None);
-            }
+        self.is_prompted = false;
+        if !self.is_driving() && cab.alignment() < 0.0 {
+            return (Controls::PARKED, None);
         }
         let mut near = world.0.around(me);
         self.noticed.sift(&mut near, cab, world.1);
@@ -161,7 +219,7 @@ impl Driver {
         let mut manoeuvre = None;
         let scene = Scene { cab, outlook: &outlook, near: &near, park_at, column: me.column() };
         let decision = match self.intent() {
-            Intent::Block { .. } => self.recovery.swing_across(&scene),
+            Intent::Block { .. } => self.recovery.swing_across(&scene, &mut manoeuvre),
             _ => self.recovery.think(&scene, &mut manoeuvre),
         };
         let before = std::mem::replace(&mut self.activity, decision.activity);
@@ -175,84 +233,14 @@ impl Driver {
     }
 }
 
+pub(crate) enum Waking {
+    Thinks,
+    /// He is to stand and does, so he need not look at the traffic.
+    Parks,
+}
+
 /// What the journal is told of.
-enum News {
+pub(crate) enum News {
     Manoeuvred(&'static str),
     Yielded(StableId),
-}
-
-#[derive(SystemParam)]
-struct Landscape<'w, 's> {
-    rules: Res<'w, DrivingRules>,
-    ground: Res<'w, Ground>,
-    scenery: Res<'w, SceneryShapes>,
-    visibility: Res<'w, Visibility>,
-    pedestrians: Res<'w, Pedestrians>,
-    obstacles: Query<'w, 's, (&'static StableId, &'static Placed)>,
-}
-
-type Visible<'a> = (&'a StableId, &'a Chassis, &'a Motion, &'a Condition, &'a Wheels);
-type Driven<'a> = (&'a InColumn, &'a mut Driver);
-
-fn drive(
-    mut vehicles: Query<(Visible, Option<Driven>, &mut Controls)>,
-    courses: Query<(&StableId, &Course)>,
-    (labels, directory): (Query<&Label>, Res<Directory>),
-    landscape: Landscape,
-    workers: Res<Workers>,
-    mut log: Log,
-) {
-    let (mut all, mut work) = (Vec::new(), Vec::new());
-    let (rules, map, scenery) = (&*landscape.rules, &*landscape.ground.0, &*landscape.scenery);
-    for ((&id, chassis, motion, &condition, wheels), driver, controls) in &mut vehicles {
-        let (at, velocity) = (motion.position, motion.velocity.xz());
-        let half = Vec2::new(chassis.spec.length, chassis.spec.width) / 2.0;
-        let footprint = Footprint { centre: at.xz(), heading: motion.heading(), half };
-        let curvature = wheels.steer() * chassis.max_curvature;
-        let mut seen =
-            Seen { id, at, footprint, velocity, curvature, is_person: false, place: None };
-        if let Some((column, mut driver)) = driver
-            && let Ok((&column, course)) = courses.get(column.0)
-        {
-            let is_due = log.now().0 % THOUGHT_TICKS == driver.phase || driver.is_prompted;
-            if is_due {
-                let near = driver.progress - TRACKING_M..driver.progress + TRACKING_M;
-                driver.progress = course.line().project_within(at.xz(), near).along;
-                driver.is_prompted = false;
-            }
-            driver.is_disabled = condition != Condition::Sound || motion.is_overturned();
-            let can_go_on = driver.intent() != Intent::Leave && !driver.is_stranded();
-            // One that drops out is followed until it has stopped, and only then gone round.
-            if can_go_on || (velocity.length() > CREEP_SPEED && !driver.is_stranded()) {
-                let mut place = driver.place(column, course, can_go_on);
-                place.needs_room |= motion.forward().y > MAY_ROLL_BACK;
-                seen.place = Some(place);
-            }
-            let (progress, pressing) = (driver.progress, driver.recovery.pressing());
-            let cab =
-                Cab { course, progress, chassis, motion, wheels, pressing, rules, map, scenery };
-            work.extend(is_due.then_some((seen, cab, driver, controls, None)));
-        }
-        all.push(seen);
-    }
-    if work.is_empty() {
-        return;
-    }
-    all.extend(landscape.pedestrians.0.iter().map(|person| person.seen()));
-    let standing = landscape.obstacles.iter().filter(|found| found.1.is_standing);
-    all.extend(standing.map(|(&id, placed)| Seen::obstacle(id, placed)));
-    let (traffic, woods) = (Traffic::new(&all), landscape.visibility.0);
-    workers.for_each(&mut work, |(me, cab, driver, controls, news)| {
-        (**controls, *news) = driver.think(cab, me, (&traffic, woods));
-    });
-    let mut news: Vec<_> = work.into_iter().filter_map(|job| Some((job.0.id, job.4?))).collect();
-    news.sort_by_key(|news| news.0);
-    let label = |id| labels.get(directory.entity(id)?).ok();
-    let name = |id| label(id).map(|label| label.0.clone()).unwrap_or_default();
-    for (id, news) in news {
-        log.record(match news {
-            News::Manoeuvred(manoeuvre) => Event::VehicleManoeuvred { who: name(id), manoeuvre },
-            News::Yielded(other) => Event::VehicleYielded { who: name(id), to: name(other) },
-        });
-    }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Footprint {
     pub centre: Vec2,
     pub heading: Vec2,
@@ -30,7 +30,7 @@ impl Footprint {
 }
 
 /// Where a vehicle's pivot is, and which way it faces.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Stance {
     pub at: Vec2,
     pub heading: Vec2,

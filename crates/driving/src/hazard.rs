@@ -7,6 +7,8 @@ use crate::traffic::{STANDING_SPEED, Seen};
 
 const LOOK_AHEAD_M: f32 = 100.0;
 const LOOK_BEHIND_M: f32 = 15.0;
+/// Nothing that is further than this from the course is in the way.
+const LOOK_ASIDE_M: f32 = 25.0;
 /// The gap that a driver leaves beside what he passes, and the least that he will drive through.
 pub(crate) const PASSING_GAP_M: f32 = 0.6;
 pub(crate) const SQUEEZE_GAP_M: f32 = 0.2;
@@ -34,13 +36,19 @@ impl<'a> Hazard<'a> {
     pub fn measure(other: &'a Seen<'a>, is_mate: bool, cab: &Cab) -> Option<Self> {
         let (line, progress) = (cab.course.line(), cab.progress);
         let mut window = progress - LOOK_BEHIND_M..progress + LOOK_AHEAD_M;
+        let middle = line.point_at(window.start.midpoint(window.end));
+        let radius = LOOK_BEHIND_M.midpoint(LOOK_AHEAD_M) + LOOK_ASIDE_M + other.footprint.half.x;
+        if other.footprint.centre.distance_squared(middle) > radius * radius {
+            return None;
+        }
         if is_mate && other.progress() > progress {
             window.end = window.end.min(other.progress() - OTHER_PASS_M);
         }
         let nearest = line.project_within(other.footprint.centre, window);
-        let (along, mark) = (line.heading_at(nearest.along), cab.course.mark(nearest.along));
+        let ((on_line, along), mark) =
+            (line.point_and_heading_at(nearest.along), cab.course.mark(nearest.along));
         let reach = other.footprint.extent(along) + cab.half();
-        let from_line = other.footprint.centre - line.point_at(nearest.along);
+        let from_line = other.footprint.centre - on_line;
         let (ahead, offset) =
             (nearest.along + from_line.dot(along) - progress, along.perp_dot(from_line));
         let is_near = nearest.away < reach.y + mark.room.1 - mark.room.0;

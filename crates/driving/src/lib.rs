@@ -36,6 +36,7 @@ mod spacing;
 mod squeeze;
 mod steering;
 mod taking_turns;
+mod thinking;
 mod traffic;
 
 use bevy_app::App;
@@ -52,6 +53,6 @@ pub use rules::DrivingRules;
 pub fn plugin(rules: DrivingRules, woods: Woods) -> impl Fn(&mut App) {
     move |app| {
         app.insert_resource(rules).insert_resource(noticing::Visibility(woods));
-        app.add_plugins((course::plugin, driver::plugin));
+        app.add_plugins((course::plugin, driver::plugin, thinking::plugin));
     }
 }

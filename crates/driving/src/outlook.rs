@@ -100,20 +100,28 @@ impl<'a> Outlook<'a> {
     }
 
     fn keep_place(&mut self, cab: &Cab, me: &Seen, traffic: &Traffic<'a>) {
-        let mates = me.column().map_or(&[][..], |column| traffic.column(column));
-        let Some(rank) = mates.iter().position(|mate| mate.id == me.id) else { return };
+        let Some(column) = me.column() else { return };
+        // The bits of a positive float sort as the float does.
+        let rank = |seen: &Seen| (seen.progress().to_bits(), seen.id);
+        let (mut leader, mut follower) = (None::<&Seen>, None::<&Seen>);
+        for mate in traffic.column(column) {
+            if rank(mate) > rank(me) && leader.is_none_or(|it| rank(mate) < rank(it)) {
+                leader = Some(mate);
+            } else if rank(mate) < rank(me) && follower.is_none_or(|it| rank(mate) > rank(it)) {
+                follower = Some(mate);
+            }
+        }
         let gap_to = |mate: &Seen| {
             (mate.progress() - cab.progress).abs() - me.footprint.half.x - mate.footprint.half.x
         };
-        if let Some(&leader) = mates.get(rank + 1) {
+        if let Some(leader) = leader {
             let speed = leader.velocity.dot(cab.course.line().heading_at(leader.progress()));
             self.leader = Some((leader, gap_to(leader)));
             self.queue_behind(cab, leader, gap_to(leader), speed);
         }
         // Nobody waits for a vehicle that has found no way on.
-        let can_come = |mate: &&&Seen| mate.place.is_some_and(|place| !place.is_thwarted);
-        let follower = mates[..rank].last().filter(can_come);
-        self.follower = follower.map(|mate| (mate.id, gap_to(mate)));
+        let can_come = |mate: &&Seen| mate.place.is_some_and(|place| !place.is_thwarted);
+        self.follower = follower.filter(can_come).map(|mate| (mate.id, gap_to(mate)));
     }
 
     fn queue_behind(&mut self, cab: &Cab, ahead: &Seen, gap: f32, speed: f32) {

@@ -84,8 +84,7 @@ pub(crate) fn restraint(cab: &Cab, near: &[&Seen], steering: Steering) -> Option
 /// Where the hull will be after each step. The steering takes time to turn.
 fn way_ahead(cab: &Cab, steering: Steering, reach: f32) -> Vec<Footprint> {
     let (mut stance, speed) = (cab.stance(), cab.speed().abs());
-    let (mut lock, turn) =
-        (cab.wheels.steer(), STEP_M / speed.max(CREEP_SPEED / 4.0) / STEERING_TIME_S);
+    let (mut lock, turn) = (cab.steer, STEP_M / speed.max(CREEP_SPEED / 4.0) / STEERING_TIME_S);
     let advance = |step: u16| {
         let (wanted, gear) = match steering {
             Steering::Held { lock, gear } => (lock, gear),

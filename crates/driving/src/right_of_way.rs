@@ -56,8 +56,8 @@ pub(crate) fn turn(me: &Seen, other: &Seen, traffic: &Traffic) -> Option<Turn> {
     };
     let is_mate = mine.column == theirs.column;
     let rank = |seen: &Seen, place: &Place, entry: f32| {
-        let head = traffic.column(place.column).last().filter(|_| !is_mate);
-        let claim = claim(seen, place, entry, head.map_or(0.0, |head| head.progress()));
+        let mates = traffic.column(place.column).filter(|_| !is_mate);
+        let claim = claim(seen, place, entry, mates.map(Seen::progress).fold(0.0, f32::max));
         (claim, Reverse(place.column), place.progress.to_bits())
     };
     let waits_for_me =
@@ -119,9 +119,14 @@ fn start_of_narrows(place: &Place, progress: f32) -> f32 {
 fn pass_freely(one: &Place, other: &Place) -> bool {
     let axis = one.course.line().heading_at(one.progress + AHEAD_M / 2.0);
     let runs = |place, axis: Vec2| {
-        ahead(place).all(|it| {
-            !it.is_narrow && it.towards.perp_dot(axis).abs() < STRAIGHT_SLOPE * it.towards.dot(axis)
-        })
+        for it in ahead(place) {
+            let is_straight =
+                it.towards.perp_dot(axis).abs() < STRAIGHT_SLOPE * it.towards.dot(axis);
+            if it.is_narrow || !is_straight {
+                return false;
+            }
+        }
+        true
     };
     runs(other, -axis) && runs(one, axis)
 }
@@ -131,9 +136,13 @@ fn entries(one: &Place, other: &Place) -> Vec<[f32; 2]> {
     if pass_freely(one, other) {
         return Vec::new();
     }
-    let [ones, others] = [one, other].map(|place| ahead(place).collect::<Vec<_>>());
+    let others: Vec<_> = ahead(other).collect();
+    // Most of one course is nowhere near the other, which the box round that shows.
+    let widen = |(min, max): (Vec2, Vec2), it: &Glance| (min.min(it.at), max.max(it.at));
+    let (min, max) = others.iter().fold((Vec2::MAX, Vec2::MIN), widen);
+    let is_near = |at: Vec2| (at.cmpge(min - SHARED_M) & at.cmple(max + SHARED_M)).all();
     let (mut found, mut last_shared) = (Vec::<[f32; 2]>::new(), f32::MIN);
-    for (index, a) in ones.iter().enumerate() {
+    for (index, a) in ahead(one).enumerate().filter(|it| is_near(it.1.at)) {
         let away = |b: &Glance| a.at.distance_squared(b.at);
         let shared = others.iter().enumerate().filter(|(_, b)| {
             away(b) < SHARED_M * SHARED_M

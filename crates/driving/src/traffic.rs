@@ -1,10 +1,9 @@
 //! Every vehicle and person as a driver could see them, filed by place and by column.
 
-use std::ops::RangeInclusive;
-
 use dragnet_core::StableId;
 use dragnet_physics::Placed;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use crate::footprint::Footprint;
 use crate::narrows::SingleFile;
@@ -14,7 +13,7 @@ use crate::{Activity, Course, Intent};
 pub(crate) const ATTENTION_M: f32 = 120.0;
 pub(crate) const STANDING_SPEED: f32 = 1.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seen<'a> {
     pub id: StableId,
     pub at: Vec3,
@@ -24,6 +23,7 @@ pub(crate) struct Seen<'a> {
     pub curvature: f32,
     pub is_person: bool,
     /// While it keeps a place in a column.
+    #[serde(skip)]
     pub place: Option<Place<'a>>,
 }
 
@@ -64,6 +64,12 @@ impl<'a> Seen<'a> {
         Self { id, at, footprint, velocity, curvature: 0.0, is_person: false, place: None }
     }
 
+    /// Its shape and motion alone, which can be kept and saved.
+    pub fn body(&self) -> Seen<'static> {
+        let Self { id, at, footprint, velocity, curvature, is_person, .. } = *self;
+        Seen { id, at, footprint, velocity, curvature, is_person, place: None }
+    }
+
     pub fn column(&self) -> Option<StableId> {
         self.place.map(|place| place.column)
     }
@@ -93,59 +99,89 @@ impl<'a> Seen<'a> {
 
 pub(crate) struct Traffic<'a> {
     all: &'a [Seen<'a>],
-    /// Indices by band from north to south, and then from west to east.
-    by_place: Vec<(Cell, usize)>,
-    /// By column, and then from the rear.
-    by_column: Vec<&'a Seen<'a>>,
+    by_cell: Chains,
+    by_column: Chains,
 }
 
-/// A band and a metre along it, as one number, which sorts quickly.
-type Cell = i64;
+/// So wide that a driver's attention reaches into at most two cells each way.
+const CELL_M: f32 = 2.0 * ATTENTION_M;
+/// Cells that are this many apart share a chain.
+const CELLS_ACROSS: i32 = 32;
+const CHAINS: usize = (CELLS_ACROSS * CELLS_ACROSS) as usize;
 
-fn band(z: f32) -> i32 {
-    (z / ATTENTION_M) as i32
+/// Lists of indices. They are filled at every tick, and that needs no sorting.
+struct Chains {
+    first: [u32; CHAINS],
+    next: Vec<u32>,
 }
 
-fn cell(band: i32, x: f32) -> Cell {
-    (i64::from(band) << 32).saturating_add(i64::from(x as i32))
+impl Chains {
+    const END: u32 = u32::MAX;
+
+    fn new(chains: impl Iterator<Item = Option<usize>>) -> Self {
+        let mut first = [Self::END; CHAINS];
+        let link = |(index, chain): (usize, Option<usize>)| match chain {
+            Some(chain) => std::mem::replace(&mut first[chain], index as u32),
+            None => Self::END,
+        };
+        let next = chains.enumerate().map(link).collect();
+        Self { first, next }
+    }
+
+    fn get(&self, chain: usize) -> impl Iterator<Item = usize> {
+        let mut at = self.first[chain] as usize;
+        std::iter::from_fn(move || {
+            let next = *self.next.get(at)?;
+            Some(std::mem::replace(&mut at, next as usize))
+        })
+    }
+}
+
+/// Counted from a corner far off any map, so that truncating rounds down.
+fn cell_of(at: Vec2) -> IVec2 {
+    (at / CELL_M + 1024.0).as_ivec2()
+}
+
+fn chain_of_cell(cell: IVec2) -> usize {
+    let IVec2 { x, y } = cell & (CELLS_ACROSS - 1);
+    (y * CELLS_ACROSS + x) as usize
+}
+
+fn chain_of_column(column: StableId) -> usize {
+    (column.0 % (CHAINS as u64 - 3)) as usize
 }
 
 impl<'a> Traffic<'a> {
     pub fn new(all: &'a [Seen<'a>]) -> Self {
-        let mut by_place: Vec<_> = all
-            .iter()
-            .enumerate()
-            .map(|(index, seen)| (cell(band(seen.at.z), seen.at.x), index))
-            .collect();
-        by_place.sort_unstable_by_key(|filed| filed.0);
-        let mut by_column: Vec<_> = all.iter().filter(|seen| seen.place.is_some()).collect();
-        // The bits of a positive float sort as the float does.
-        by_column.sort_by_cached_key(|seen| (seen.column(), seen.progress().to_bits(), seen.id));
-        Self { all, by_place, by_column }
+        let cells = all.iter().map(|seen| Some(chain_of_cell(cell_of(seen.at.xz()))));
+        let columns = all.iter().map(|seen| seen.column().map(chain_of_column));
+        Self { all, by_cell: Chains::new(cells), by_column: Chains::new(columns) }
     }
 
-    /// The vehicles that keep a place in a column, from the rear.
-    pub fn column(&self, column: StableId) -> &[&'a Seen<'a>] {
-        let from = self.by_column.partition_point(|seen| seen.column() < Some(column));
-        let rest = &self.by_column[from..];
-        &rest[..rest.partition_point(|seen| seen.column() == Some(column))]
+    /// The vehicles that keep a place in a column, in no particular order.
+    pub fn column(&self, column: StableId) -> impl Iterator<Item = &'a Seen<'a>> {
+        let chain = self.by_column.get(chain_of_column(column)).map(|index| &self.all[index]);
+        chain.filter(move |seen| seen.column() == Some(column))
     }
 
     /// All else within a driver's attention, in order of ID.
     pub fn around(&self, me: &Seen) -> Vec<&'a Seen<'a>> {
-        let (least, most) = (me.at - ATTENTION_M, me.at + ATTENTION_M);
-        let mut near: Vec<_> = (band(least.z)..=band(most.z))
-            .flat_map(|band| self.within(cell(band, least.x)..=cell(band, most.x)))
-            .filter(|other| other.id != me.id)
-            .filter(|other| other.at.distance_squared(me.at) < ATTENTION_M * ATTENTION_M)
-            .collect();
+        let (first, last) = (cell_of(me.at.xz() - ATTENTION_M), cell_of(me.at.xz() + ATTENTION_M));
+        let mut near = Vec::with_capacity(16);
+        for y in first.y..last.y.saturating_add(1) {
+            for x in first.x..last.x.saturating_add(1) {
+                for index in self.by_cell.get(chain_of_cell(IVec2::new(x, y))) {
+                    let other = &self.all[index];
+                    let is_near = other.at.distance_squared(me.at) < ATTENTION_M * ATTENTION_M;
+                    if is_near && other.id != me.id {
+                        near.push(other);
+                    }
+                }
+            }
+        }
+        // A chain runs backwards through `all`, which is mostly in order of ID.
+        near.reverse();
         near.sort_unstable_by_key(|other| other.id);
         near
-    }
-
-    fn within(&self, cells: RangeInclusive<Cell>) -> impl Iterator<Item = &'a Seen<'a>> {
-        let first = self.by_place.partition_point(|filed| filed.0 < *cells.start());
-        let filed = self.by_place[first..].iter().take_while(move |filed| filed.0 <= *cells.end());
-        filed.map(|filed| &self.all[filed.1])
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{RegisterState, SimWorld, StableId, Tick, TickSystems, Ticks};
+use dragnet_core::{InOrder, RegisterState, SimWorld, StableId, Tick, TickSystems, Ticks};
 use dragnet_physics::{Condition, set_payload};
 use serde::{Deserialize, Serialize};
 
@@ -117,7 +117,7 @@ fn settle_insertions(
     insertions: &mut QueryState<(&StableId, Entity, &Insertion)>,
 ) {
     let now = world.now();
-    let due = insertions.iter(world).sort::<&StableId>().filter(|pending| pending.2.due <= now);
+    let due = insertions.iter(world).filter(|pending| pending.2.due <= now).in_order_of(|it| it.0);
     for (entity, insertion) in due.map(|(_, entity, i)| (entity, i.clone())).collect::<Vec<_>>() {
         world.despawn(entity);
         let completed = world.entity_of(insertion.into).is_some_and(|holder| {

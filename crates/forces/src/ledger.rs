@@ -165,7 +165,7 @@ pub fn members_of(forces: &impl Forces, group: Entity) -> impl Iterator<Item = E
 }
 
 pub fn find_group(world: &World, name: &str) -> Option<Entity> {
-    world.each::<Group>().find(|(_, group)| group.name == name).map(|(entity, _)| entity)
+    world.each_that::<Group>(|group| group.name == name).next().map(|found| found.0)
 }
 
 /// Moves people who are on the ledger to a group, which is formed if it is new.

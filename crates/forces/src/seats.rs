@@ -2,7 +2,9 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, RegisterState, Sense, SimWorld, StableId, TICK_S, TickSystems, Ticks};
+use dragnet_core::{
+    Clock, Event, InOrder, RegisterState, Sense, SimWorld, StableId, TICK_S, TickSystems, Ticks,
+};
 use dragnet_physics::{Condition, Ground, Motion, Odometer};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Conspicuity, DRIVER_SEAT, Fault, Faults, Forces, Gaze, OnFoot, Posture, SeatSpec, kind_of,
 };
+
+/// Riders are many, so their odometers are brought up to date only this often.
+const COUNTING_TICKS: u8 = 6;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_link::<SeatedIn>("seated_in").register_state::<Seat>("seat");
@@ -47,7 +52,7 @@ pub(crate) fn take_seats(
     boarders: &mut QueryState<(&StableId, Entity, &Boarding)>,
 ) {
     let now = world.now();
-    let due = boarders.iter(world).sort::<&StableId>().filter(|boarder| boarder.2.due <= now);
+    let due = boarders.iter(world).in_order_of(|it| it.0).filter(|boarder| boarder.2.due <= now);
     for (person, boarding) in
         due.map(|(_, person, &boarding)| (person, boarding)).collect::<Vec<_>>()
     {
@@ -63,11 +68,20 @@ pub(crate) fn take_seats(
     }
 }
 
-fn count_ridden_metres(mut riders: Query<(&SeatedIn, &mut Odometer)>, vehicles: Query<&Motion>) {
-    for (seated, mut odometer) in &mut riders {
-        odometer.0 += vehicles
-            .get(seated.0)
-            .map_or(0.0, |motion| f64::from(motion.velocity.length() * TICK_S));
+fn count_ridden_metres(
+    vehicles: Query<(&Motion, &Occupants)>,
+    mut riders: Query<&mut Odometer>,
+    clock: Res<Clock>,
+) {
+    if !clock.now().0.is_multiple_of(u64::from(COUNTING_TICKS)) {
+        return;
+    }
+    for (motion, occupants) in vehicles.iter().filter(|found| found.0.velocity != Vec3::ZERO) {
+        let metres = f64::from(motion.velocity.length() * f32::from(COUNTING_TICKS) * TICK_S);
+        let mut odometers = riders.iter_many_mut(&occupants.0);
+        while let Some(mut odometer) = odometers.fetch_next() {
+            odometer.0 += metres;
+        }
     }
 }
 

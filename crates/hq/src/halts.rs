@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{RegisterState, SimWorld, StableId, Tick, Ticks};
+use dragnet_signals::core::{InOrder, RegisterState, SimWorld, StableId, Tick, Ticks};
 use dragnet_signals::{
     Command, CommandId, CrewAddress, CrewOrder, Directive, Duty, Evidence, Observation, Status,
 };
@@ -62,7 +62,7 @@ pub(crate) fn note_sighting(
         sightings.pop_front();
     }
     let range = world.resource::<Briefing>().hold.contact_range;
-    let near = world.each::<Unit>().filter(|(_, unit)| unit.0.at.distance(at) <= range);
+    let near = world.each_that::<Unit>(|unit| unit.0.at.distance(at) <= range);
     for unit in near.map(|found| found.0).collect::<Vec<_>>() {
         world.entity_mut(unit).insert(Attended);
     }
@@ -124,7 +124,7 @@ fn plan_halts(world: &mut World, units: &mut QueryState<(&StableId, Entity), Wit
         ..sightings
             .partition_point(|sighting| now - sighting.evidence.time >= rules.contact_time.ticks()),
     );
-    for unit in units.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
+    for unit in units.iter(world).in_order_of(|it| it.0).map(|found| found.1).collect::<Vec<_>>() {
         let standing =
             standing_of(world, unit).filter(|it| it.contact.is_some() || it.held_on.is_some());
         let Some(standing) = standing else {

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{Clock, RegisterState, StableId, Tick, Ticks};
+use dragnet_signals::core::{Clock, InOrder, RegisterState, StableId, Tick, Ticks};
 use dragnet_signals::{Directive, Duty, Tasking};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ fn send_back(
     mut commands: Commands,
 ) {
     let now = clock.now();
-    for (_, unit, known @ Unit(status), told) in units.iter().sort::<&StableId>() {
+    for (_, unit, known @ Unit(status), told) in units.iter().in_order_of(|it| it.0) {
         let is_borrowed = matches!(status.duty, Duty::Unit { tasking: Tasking::Borrowed, .. });
         let is_heard = known.is_heard(now, &briefing.search);
         // It is told again only if a status that it made after hearing would have shown otherwise.

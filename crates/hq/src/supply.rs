@@ -95,7 +95,7 @@ fn source_of(status: &Status) -> Option<&str> {
 pub(crate) fn needs(world: &World) -> Vec<Need> {
     let Briefing { places, base_radius, supply, search, .. } = world.resource();
     let need = |(base, &at): (&String, &Vec2)| {
-        let there = world.each::<Unit>().filter(|(_, unit)| unit.0.at.distance(at) <= *base_radius);
+        let there = world.each_that::<Unit>(|unit| unit.0.at.distance(at) <= *base_radius);
         let rounds = there.map(|(_, unit)| unit.0.ammunition.lacking).fold(0, u32::saturating_add);
         (rounds > 0).then(|| Need { base: base.clone(), at, rounds })
     };

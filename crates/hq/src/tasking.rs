@@ -4,7 +4,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::ScheduleSystem;
 use dragnet_signals::core::{
-    Clock, RandomStreams, RegisterState, SimWorld, StableId, TICKS_PER_SECOND, Tick, TickSystems,
+    Clock, InOrder, RandomStreams, RegisterState, SimWorld, StableId, TICKS_PER_SECOND, Tick,
+    TickSystems,
 };
 use dragnet_signals::{Directive, Duty, Order, Sweep, Tasking};
 use glam::Vec2;
@@ -140,7 +141,7 @@ fn repeat_orders(
     (clock, briefing): (Res<Clock>, Res<Briefing>),
     mut commands: Commands,
 ) {
-    for (_, unit, Unit(status), mut task) in units.iter_mut().sort::<&StableId>() {
+    for (_, unit, Unit(status), mut task) in units.iter_mut().in_order_of(|it| it.0) {
         let age = clock.now() - task.last_issued;
         // Three tries fit in the time, so two may be lost.
         let is_lapsing = !task.is_done

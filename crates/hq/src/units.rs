@@ -31,8 +31,7 @@ pub(crate) fn note_status(world: &mut World, name: &str, status: &Status) {
     // A convoy that has ended reports as one unit, and its crews must not be counted beside it.
     if let Duty::Unit { is_motorised: true, .. } = status.duty {
         let is_its_crew = |unit: &Unit| matches!(&unit.0.duty, Duty::Crew { address, .. } if address.source == name);
-        let crews: Vec<_> =
-            world.each::<Unit>().filter(|it| is_its_crew(it.1)).map(|it| it.0).collect();
+        let crews: Vec<_> = world.each_that::<Unit>(is_its_crew).map(|it| it.0).collect();
         crews.into_iter().for_each(|crew| _ = world.despawn(crew));
     }
     let unit = world.labelled(name).unwrap_or_else(|| world.spawn_with_id(Label(name.to_owned())));

@@ -51,11 +51,12 @@ fn time_legs(
     mut legs: Query<(&mut Waypoint, &WaypointOf)>,
     drivers: Query<(&StableId, Entity, &Driver)>,
 ) {
-    let (mut heads, mut queueing, mut paused) = (Vec::new(), Vec::new(), Vec::new());
-    for (&id, vehicle, driver) in &drivers {
-        match driver.intent() {
-            Intent::Halt => heads.push(id),
-            _ => queueing.extend(driver.activity().cause().map(|cause| (cause, id, vehicle))),
+    let held = drivers.iter().filter(|found| found.2.intent() == Intent::Halt);
+    let mut heads: Vec<StableId> = held.map(|found| *found.0).collect();
+    let (mut queueing, mut paused) = (Vec::new(), Vec::new());
+    if !heads.is_empty() {
+        for (&id, vehicle, driver) in drivers.iter().filter(|it| it.2.intent() != Intent::Halt) {
+            queueing.extend(driver.activity().cause().map(|cause| (cause, id, vehicle)));
         }
     }
     queueing.sort_unstable_by_key(|waiting| waiting.0);

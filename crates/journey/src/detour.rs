@@ -10,6 +10,7 @@ use crate::column::members;
 use crate::describe::name_barrier;
 use crate::order::{Carries, end_order};
 use crate::plan::{Blocked, WayOut, plan_detour};
+use crate::searches::{RouteSearches, Searching, with_searches};
 use crate::way::{Detour, way_of};
 use crate::{Journey, OrderOf, RoutePoint, VehicleOrder};
 
@@ -17,17 +18,31 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Tick, take_detours.in_set(OrderSystems::Divert));
 }
 
-fn take_detours(world: &mut World, drivers: &mut QueryState<(&StableId, Entity, &Driver)>) {
-    let stopped = drivers.iter(world).filter(|found| found.2.is_at_dead_end());
-    let mut stopped: Vec<_> = stopped.map(|(&id, vehicle, _)| (id, vehicle)).collect();
+fn take_detours(
+    world: &mut World,
+    drivers: &mut QueryState<(&StableId, Entity, &Driver, Has<RouteSearches>)>,
+) {
+    let stopped = drivers.iter(world).filter(|found| found.2.dead_end().is_some() || found.3);
+    let mut stopped: Vec<_> = stopped.map(|(&id, vehicle, ..)| (id, vehicle)).collect();
     stopped.sort();
     for (_, vehicle) in stopped {
-        divert(world, vehicle);
+        // A driver keeps his report until the search for a way round is over.
+        _ = with_searches(world, vehicle, |world, searches| {
+            divert(world, vehicle, searches).unwrap_or_else(|| {
+                world.get_mut::<Driver>(vehicle).and_then(|mut driver| driver.take_dead_end());
+                Ok(())
+            })
+        });
     }
 }
 
-fn divert(world: &mut World, vehicle: Entity) -> Option<()> {
-    let dead_end = world.get_mut::<Driver>(vehicle)?.take_dead_end()?;
+/// `None` if nothing can be done about his report.
+fn divert(
+    world: &mut World,
+    vehicle: Entity,
+    searches: &mut RouteSearches,
+) -> Option<Result<(), Searching>> {
+    let Some(dead_end) = world.get::<Driver>(vehicle)?.dead_end() else { return Some(Ok(())) };
     let convoy = world.get::<OrderOf>(world.related::<Carries>(vehicle).next()?)?.0;
     let (course, route) =
         way_of(world, vehicle).filter(|way| !way.1.iter().any(RoutePoint::is_later))?;
@@ -51,7 +66,8 @@ fn divert(world: &mut World, vehicle: Entity) -> Option<()> {
         may_retreat: !dead_end.has_retreated,
         is_convoy,
     };
-    let Some(way_out) = plan_detour(world, &blocked) else {
+    let Ok(way_out) = plan_detour(world, &blocked, searches) else { return Some(Err(Searching)) };
+    let Some(way_out) = way_out else {
         // A convoy goes on trying. A unit makes for wherever it can still get to.
         for member in members.iter().filter(|_| !is_convoy) {
             note_closures(world, member.vehicle, &closures);
@@ -72,5 +88,5 @@ fn divert(world: &mut World, vehicle: Entity) -> Option<()> {
             }
         }
     }
-    Some(())
+    Some(Ok(()))
 }

@@ -1,7 +1,7 @@
 //! Sends a unit's vehicles from wherever they are towards a goal. Each column of them makes a journey.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::SimWorld;
+use dragnet_core::{InOrder, SimWorld, StableId};
 use dragnet_driving::{Column, Course, Driver, InColumn};
 use dragnet_movement::HandDriven;
 use glam::{Vec2, Vec3};
@@ -12,6 +12,7 @@ use crate::order::{
 };
 use crate::plan::{Goal, Onward, RoutePoint, Standing, offsets_of, plan_onward};
 use crate::rules::PlanRules;
+use crate::searches::{RouteSearches, Searching};
 use crate::waypoint::send_on;
 
 /// Between two columns that park at one goal.
@@ -31,12 +32,17 @@ pub struct Drive {
 
 impl Drive {
     /// `None` if no vehicle can get nearer. It changes nothing.
-    pub fn plan(world: &World, vehicles: &[Entity], goal: Goal) -> Option<Self> {
+    pub fn plan(
+        world: &World,
+        vehicles: &[Entity],
+        goal: Goal,
+        searches: &mut RouteSearches,
+    ) -> Result<Option<Self>, Searching> {
         let known = vehicles.iter().filter_map(|&vehicle| world.get::<Closures>(vehicle));
         let closures: Vec<Vec3> = known.flat_map(|it| it.0.iter().copied()).collect();
         let (mut columns, mut short_by, mut must_stop_first) = (Vec::new(), 0.0, false);
         for standing in Standing::columns(world, vehicles) {
-            let onward = plan_onward(world, &standing, (goal, short_by), &closures);
+            let onward = plan_onward(world, &standing, (goal, short_by), (&closures, searches))?;
             let offsets = offsets_of(world, &standing.lengths(), false);
             short_by += offsets[offsets.len() - 1] + COLUMN_GAP_M;
             let Some(onward) = onward else { continue };
@@ -44,8 +50,8 @@ impl Drive {
                 onward.is_reversed && standing.vehicles.iter().any(|it| it.speed > ROLLING_SPEED);
             columns.push((standing.vehicles.iter().map(|it| it.vehicle).collect(), onward));
         }
-        let (_, Onward { end, seconds, .. }) = *columns.first()?;
-        Some(Self { columns, end, seconds, must_stop_first })
+        let first = columns.first().map(|(_, first)| (first.end, first.seconds));
+        Ok(first.map(|(end, seconds)| Self { columns, end, seconds, must_stop_first }))
     }
 
     /// Each vehicle that is to drive gets a new order, in place of the one that it has.
@@ -60,10 +66,9 @@ impl Drive {
                 send_on(world, order);
             }
         }
-        let is_unused = |&entity: &Entity| {
-            world.get::<Column>(entity).is_none() && world.get::<Orders>(entity).is_none()
-        };
-        let unused: Vec<_> = world.each::<Course>().map(|it| it.0).filter(is_unused).collect();
+        let mut unused =
+            world.query_filtered::<(&StableId, Entity), (With<Course>, Without<Column>, Without<Orders>)>();
+        let unused: Vec<_> = unused.iter(world).in_order_of(|it| it.0).map(|it| it.1).collect();
         unused.into_iter().for_each(|entity| _ = world.despawn(entity));
     }
 }

@@ -20,6 +20,7 @@ mod order;
 mod plan;
 mod release;
 mod rules;
+mod searches;
 mod stand;
 mod turning_back;
 mod way;
@@ -45,6 +46,7 @@ pub use release::{
     Armed, change_of_crew, is_drivable, is_under_way, player_aboard, release_all, unfitness_of,
 };
 pub use rules::{ConvoyRules, PlanRules, StartRules};
+pub use searches::{RouteSearches, Searching, with_searches};
 pub use stand::{OPENING_M, Stand, drop_stand, stand_of, take_stand};
 pub use waypoint::{Waypoint, WaypointOf, Waypoints, send_on, take_away};
 
@@ -52,5 +54,5 @@ pub use waypoint::{Waypoint, WaypointOf, Waypoints, send_on, take_away};
 pub fn plugin(app: &mut App) {
     app.add_plugins((order::plugin, release::plugin, waypoint::plugin, arrival::plugin));
     app.add_plugins((wheel::plugin, way::plugin, detour::plugin, turning_back::plugin));
-    app.add_plugins((changes::plugin, closures::plugin, stand::plugin));
+    app.add_plugins((changes::plugin, closures::plugin, searches::plugin, stand::plugin));
 }

@@ -2,7 +2,9 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{OrderSystems, Reason, Refusal, RegisterState, SimWorld, StableId, Tick};
+use dragnet_core::{
+    InOrder, OrderSystems, Reason, Refusal, RegisterState, SimWorld, StableId, Tick,
+};
 use dragnet_forces::{
     MemberOf, Members, Occupants, PlayerControlled, Removed, can_drive, is_active,
 };
@@ -39,7 +41,7 @@ fn review_orders(world: &mut World, convoys: &mut QueryState<(&StableId, Entity)
     }
     let mut releases = Vec::new();
     for (_, convoy) in
-        convoys.iter(world).sort::<&StableId>().filter(|found| is_under_way(world, found.1))
+        convoys.iter(world).in_order_of(|it| it.0).filter(|found| is_under_way(world, found.1))
     {
         let player_aboard = player_aboard(world, convoy);
         for (entity, order) in
@@ -65,7 +67,7 @@ pub fn is_drivable(world: &World, order: &VehicleOrder) -> bool {
     let Some(vehicle) = order.vehicle_in(world) else { return false };
     let aboard = || world.related::<Occupants>(vehicle);
     let is_player = |it| world.get::<PlayerControlled>(it).is_some() && is_active(world, it);
-    let is_own = |it| order.crew_in(world).any(|own| own == it);
+    let is_own = |it| world.id_of(it).is_some_and(|id| order.crew.iter().any(|post| post.0 == id));
     world.get(vehicle) == Some(&Condition::Sound)
         && world.get::<Motion>(vehicle).is_some_and(|motion| !motion.is_overturned())
         && !aboard().any(is_player)

@@ -36,6 +36,7 @@ impl Buckets {
     }
 
     /// The items whose bounds may hold the point, in rising order.
+    #[inline]
     pub fn at(&self, point: Vec2) -> &[u32] {
         let cell = self.cell_of(point);
         self.items_in((cell.y * self.cells.x + cell.x) as usize)

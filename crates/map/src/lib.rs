@@ -57,7 +57,7 @@ pub use network::{Closure, Direction, Link, Network, Road, RoadClass, RoadSpot, 
 pub use pavement::Foothold;
 pub use proving_ground::proving_ground;
 pub use ribbon::{EDGE_ROOM_M, Ribbon, SHOULDER_M, Station, lane_offset};
-pub use routing::{Danger, Hindrances, LAST_RESORT_S, RoutesTo};
+pub use routing::{Danger, Hindrances, LAST_RESORT_S, RouteSearch, RoutesTo};
 pub use scenery::{Building, Mast, PowerLine, Scenery, Tree};
 pub use sight::{STANDING_EYES_M, Woods};
 pub use terrain::{CELL_M, Cover, Terrain, cubic_weights};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 const GUESS_POINTS: usize = 8;
 
@@ -89,23 +90,29 @@ impl Line {
         (self.points[segment + 1] - self.points[segment]).normalize_or(Vec2::NEG_Y)
     }
 
+    /// Both [`Self::point_at`] and [`Self::heading_at`], for one search.
+    #[inline]
+    pub fn point_and_heading_at(&self, along: f32) -> (Vec2, Vec2) {
+        let (segment, fraction) = self.locate(along);
+        let span = self.points[segment + 1] - self.points[segment];
+        (self.points[segment] + span * fraction, span.normalize_or(Vec2::NEG_Y))
+    }
+
     pub fn project(&self, point: Vec2) -> Projection {
         self.project_within(point, 0.0..self.length())
     }
 
     /// Like [`Self::project`], onto only the segments that touch a range of distances.
     pub fn project_within(&self, point: Vec2, range: Range<f32>) -> Projection {
-        let mut best = (f32::INFINITY, range.start);
-        for segment in self.segment_at(range.start)..self.segment_at(range.end) + 1 {
-            let (spot, fraction) =
-                nearest_on_segment(point, self.points[segment], self.points[segment + 1]);
-            let squared = spot.distance_squared(point);
-            if squared < best.0 {
-                let (from, to) = (self.distances[segment], self.distances[segment + 1]);
-                best = (squared, from + (to - from) * fraction);
-            }
-        }
-        Projection { along: best.1, away: best.0.sqrt() }
+        let (first, last) = (self.segment_at(range.start), self.segment_at(range.end));
+        let found = (first <= last).then(|| nearest_segment(point, &self.points[first..last + 2]));
+        let Some(segment) = found.flatten().map(|index| first + index) else {
+            return Projection { along: range.start, away: f32::INFINITY };
+        };
+        let (spot, fraction) =
+            nearest_on_segment(point, self.points[segment], self.points[segment + 1]);
+        let (from, to) = (self.distances[segment], self.distances[segment + 1]);
+        Projection { along: from + (to - from) * fraction, away: spot.distance(point) }
     }
 
     /// Even distances from end to end, at most `spacing` apart.
@@ -114,6 +121,45 @@ impl Line {
         let count = (length / spacing).ceil().max(1.0);
         (0..=count as u32).map(move |step| length * (step as f32 / count))
     }
+}
+
+/// The first of a polyline's segments that is nearest a point. It is [`nearest_on_segment`] for four at a time.
+fn nearest_segment(point: Vec2, points: &[Vec2]) -> Option<usize> {
+    let (mut least, mut firsts) = (f32x4::splat(f32::INFINITY), f32x4::ZERO);
+    let mut consider = |first: usize, five: &[Vec2; 5]| {
+        let [x, z, next_x, next_z] = [
+            f32x4::from_array([five[0].x, five[1].x, five[2].x, five[3].x]),
+            f32x4::from_array([five[0].y, five[1].y, five[2].y, five[3].y]),
+            f32x4::from_array([five[1].x, five[2].x, five[3].x, five[4].x]),
+            f32x4::from_array([five[1].y, five[2].y, five[3].y, five[4].y]),
+        ];
+        let (span_x, span_z) = (next_x - x, next_z - z);
+        let length = (span_x * span_x + span_z * span_z).fast_max(f32x4::splat(1e-9));
+        let fraction = ((point.x - x) * span_x + (point.y - z) * span_z) / length;
+        let fraction = fraction.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+        let (off_x, off_z) = (x + span_x * fraction - point.x, z + span_z * fraction - point.y);
+        let squared = off_x * off_x + off_z * off_z;
+        let is_nearer = squared.simd_lt(least);
+        least = is_nearer.select(squared, least);
+        firsts = is_nearer.select(f32x4::splat(first as i32 as f32), firsts);
+    };
+    let (last, mut first) = (points.len() - 2, 0);
+    while let Some(five) = points[first..].first_chunk() {
+        consider(first, five);
+        first += 4;
+    }
+    let (mut best, lanes) =
+        ((f32::INFINITY, 0), least.to_array().into_iter().zip(firsts.to_array()));
+    for (lane, (squared, first)) in lanes.enumerate() {
+        let found = (squared, first as u32 as usize + lane);
+        best = if found < best { found } else { best };
+    }
+    for segment in first..=last {
+        let (spot, _) = nearest_on_segment(point, points[segment], points[segment + 1]);
+        let squared = spot.distance_squared(point);
+        best = if squared < best.0 { (squared, segment) } else { best };
+    }
+    best.0.is_finite().then_some(best.1)
 }
 
 /// The spot on the segment `from..to` nearest a point, and its fraction of the way along.
@@ -141,4 +187,26 @@ pub fn curvature(before: Vec2, at: Vec2, after: Vec2) -> f32 {
 pub fn compass_heading(degrees: f32) -> Vec2 {
     let (sin, cos) = libm::sincosf(degrees.to_radians());
     Vec2::new(sin, -cos)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn four_segments_at_a_time_find_the_first_that_is_nearest() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        // Whole metres on a small grid make many ties.
+        let mut spot = || Vec2::from([(); 2].map(|()| f32::from(random.random_range(0..6_u8))));
+        for count in (2..24).cycle().take(2_000) {
+            let (points, point) = (Vec::from_iter((0..count).map(|_| spot())), spot());
+            let away = |&index: &usize| {
+                let (spot, _) = nearest_on_segment(point, points[index], points[index + 1]);
+                spot.distance_squared(point).to_bits()
+            };
+            assert_eq!(nearest_segment(point, &points), (0..count - 1).min_by_key(away));
+        }
+    }
 }

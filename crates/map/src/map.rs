@@ -147,6 +147,11 @@ impl Map {
         self.pavement.beside(point, foothold).unwrap_or_else(|| self.search_below(point, foothold))
     }
 
+    /// Whether [`Self::surface_below`] is pavement. It is far quicker away from roads.
+    pub(crate) fn is_paved(&self, point: Vec3) -> bool {
+        self.pavement.is_near(point.xz()) && self.surface_below(point).paved
+    }
+
     fn search_below(&self, point: Vec3, foothold: &mut Foothold) -> Surface {
         if let Some(height) = self.tunnels.floor_under(point) {
             let paved = self.pavement.below(point, height - TUNNEL_BANK_M);

@@ -131,7 +131,7 @@ pub(crate) struct Links {
 }
 
 /// A link taken in one direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Travel {
     pub link: usize,
     pub direction: Direction,

@@ -52,7 +52,7 @@ impl Facet {
         let offset = (point - self.corner).xz();
         let weights = Vec2::new(self.weights[0].dot(offset), self.weights[1].dot(offset));
         let height = self.corner.y + weights.dot(self.rises);
-        (is_inside(weights) & (height <= point.y)).then_some(Surface {
+        (is_inside(weights, 1.0) & (height <= point.y)).then_some(Surface {
             height,
             normal: self.normal,
             paved: true,
@@ -74,14 +74,12 @@ impl Pavement {
         let buckets = Buckets::new(BUCKET_M, &bounds);
         let facets = pieces.iter().zip(&segments).zip(&bounds).flat_map(
             |((piece, corners), &(min, max))| {
-                let is_one_run = |near: &[u32]| {
-                    let (Some(&first), Some(&last)) = (near.first(), near.last()) else {
-                        return false;
-                    };
-                    (last - first) as usize + 1 == near.len()
-                        && pieces[first as usize].ribbon == pieces[last as usize].ribbon
+                let overlaps = |&other: &u32| {
+                    let (other_min, other_max) = bounds[other as usize];
+                    other_min.cmple(max).all() && min.cmple(other_max).all()
                 };
-                let is_alone = buckets.lists_within(min, max).all(is_one_run)
+                let near = buckets.lists_within(min, max).flatten().copied().filter(overlaps);
+                let is_alone = is_one_run(near.collect(), &pieces)
                     && piece.ends(ribbons).iter().all(|station| !station.bridge && !station.tunnel);
                 [0, 1].map(|half| {
                     Facet::new(Ribbon::TRIANGLES[half].map(|at| corners[at])).filter(|_| is_alone)
@@ -93,6 +91,12 @@ impl Pavement {
 
     pub fn segments(&self) -> &[[Vec3; 8]] {
         &self.segments
+    }
+
+    /// Where this is false, there is no pavement above or below a point.
+    #[inline]
+    pub fn is_near(&self, point: Vec2) -> bool {
+        !self.buckets.at(point).is_empty()
     }
 
     /// Pavement at or next to a foothold, which moves to it.
@@ -108,25 +112,54 @@ impl Pavement {
 
     /// The highest pavement or skirt that is above `floor` and not above the point.
     pub fn below(&self, point: Vec3, floor: f32) -> Option<(Surface, Foothold)> {
-        let mut best: Option<(f32, [Vec3; 3], bool, u32)> = None;
+        let (mut highest, mut found) = (floor, None);
         for &segment in self.buckets.at(point.xz()) {
             let corners = &self.segments[segment as usize];
             if !between_sections(corners, point.xz()) {
                 continue;
             }
-            for (index, triangle) in Ribbon::TRIANGLES.iter().enumerate() {
-                let triangle = triangle.map(|corner| corners[corner]);
-                let Some(height) = height_in(triangle, point.xz()) else { continue };
-                if height <= point.y && height > best.map_or(floor, |best| best.0) {
-                    best = Some((height, triangle, index < 2, 2 * segment + u32::from(index == 1)));
-                }
-                break;
+            let mut triangles = triangles_across(corners, point.xz()).iter();
+            let hit = triangles.find_map(|&index| {
+                Some((height_in(triangle_of(corners, index), point.xz())?, index))
+            });
+            if let Some((height, index)) = hit.filter(|it| it.0 <= point.y && it.0 > highest) {
+                (highest, found) = (height, Some((segment, index)));
             }
         }
-        best.map(|(height, triangle, paved, facet)| {
-            (Surface { height, normal: upward_normal(triangle), paved }, Foothold(facet))
-        })
+        let (segment, index) = found?;
+        let normal = upward_normal(triangle_of(&self.segments[segment as usize], index));
+        let foothold = Foothold(2 * segment + u32::from(index == 1));
+        Some((Surface { height: highest, normal, paved: index < 2 }, foothold))
     }
+}
+
+#[inline]
+fn triangle_of(corners: &[Vec3; 8], index: usize) -> [Vec3; 3] {
+    let [a, b, c] = Ribbon::TRIANGLES[index];
+    [corners[a], corners[b], corners[c]]
+}
+
+/// Those of a segment's triangles that can hold a point: a skirt's only if it is not well inside that edge.
+#[inline]
+fn triangles_across(corners: &[Vec3; 8], point: Vec2) -> &'static [usize] {
+    let is_inside_edge = |near: usize, far: usize| {
+        let (start, along) = (corners[near].xz(), (corners[near + 4] - corners[near]).xz());
+        along.perp_dot(point - start) * along.perp_dot(corners[far].xz() - start) > 0.0
+    };
+    match (is_inside_edge(1, 2), is_inside_edge(2, 1)) {
+        (true, true) => &[0, 1],
+        (false, true) => &[0, 1, 2, 3],
+        (true, false) => &[0, 1, 4, 5],
+        (false, false) => &[0, 1, 2, 3, 4, 5],
+    }
+}
+
+/// Whether some segments follow one another along one ribbon.
+fn is_one_run(mut near: Vec<u32>, pieces: &[Segment]) -> bool {
+    near.sort_unstable();
+    near.dedup();
+    let ribbon = |index: u32| pieces[index as usize].ribbon;
+    near.windows(2).all(|it| it[1] == it[0] + 1 && ribbon(it[0]) == ribbon(it[1]))
 }
 
 fn upward_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
@@ -134,9 +167,11 @@ fn upward_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     normal * normal.y.signum()
 }
 
-/// By the weights of two of a triangle's corners.
-fn is_inside(weights: Vec2) -> bool {
-    (weights.x >= -SEAM) & (weights.y >= -SEAM) & (weights.element_sum() <= 1.0 + SEAM)
+/// By the weights of two of a triangle's corners, where those of all three add up to `total`.
+#[inline]
+fn is_inside(weights: Vec2, total: f32) -> bool {
+    let seam = SEAM * total;
+    (weights.x >= -seam) & (weights.y >= -seam) & (weights.element_sum() <= total + seam)
 }
 
 fn bounds(corners: &[Vec3; 8]) -> (Vec2, Vec2) {
@@ -150,12 +185,14 @@ fn between_sections(corners: &[Vec3; 8], point: Vec2) -> bool {
     behind(corners[1], corners[2]) * behind(corners[5], corners[6]) <= 1.0
 }
 
+#[inline]
 fn height_in([a, b, c]: [Vec3; 3], point: Vec2) -> Option<f32> {
     let (to_b, to_c, to_point) = (b - a, c - a, point - a.xz());
     let area = to_b.xz().perp_dot(to_c.xz());
-    let (u, v) = (to_point.perp_dot(to_c.xz()) / area, to_b.xz().perp_dot(to_point) / area);
-    (area.abs() > MIN_AREA_M2 && is_inside(Vec2::new(u, v)))
-        .then_some(a.y + u * to_b.y + v * to_c.y)
+    // Most triangles are missed, which can be told with no division.
+    let shares = Vec2::new(to_point.perp_dot(to_c.xz()), to_b.xz().perp_dot(to_point));
+    (is_inside(shares * area.signum(), area.abs()) & (area.abs() > MIN_AREA_M2))
+        .then(|| a.y + shares.x / area * to_b.y + shares.y / area * to_c.y)
 }
 
 #[cfg(test)]

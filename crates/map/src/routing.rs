@@ -1,5 +1,6 @@
 //! The quickest ways through the road network to one destination.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
@@ -48,9 +49,9 @@ pub struct Danger {
     pub seconds: f32,
 }
 
-/// For every link and direction, the way on to one destination.
-pub struct RoutesTo<'a> {
-    map: &'a Map,
+/// Dijkstra's search, backwards from a destination. It can stop after any number of steps, and go on later.
+#[derive(Clone)]
+pub struct RouteSearch {
     /// The cost from the end of each travel, and the travel to take there.
     onward: Vec<Option<(f32, Travel)>>,
     /// Where a route may end, each with the cost of falling short of the destination.
@@ -58,73 +59,95 @@ pub struct RoutesTo<'a> {
     /// For each travel that has any: how far along it each toll is, and its cost. A closure's is infinite.
     tolls: BTreeMap<Travel, Vec<(f32, f32)>>,
     takes_tracks: bool,
+    /// By the bits of a cost, which for a positive float sort as the float does.
+    queue: BinaryHeap<Reverse<(u32, Travel)>>,
+    settled: Vec<bool>,
+    steps: u32,
 }
 
-impl<'a> RoutesTo<'a> {
+/// For every link and direction, the way on to one destination.
+pub struct RoutesTo<'a> {
+    map: &'a Map,
+    found: Cow<'a, RouteSearch>,
+}
+
+impl RouteSearch {
     /// Routes end on any road within `reach` of the destination, and prefer the nearest. An end
     /// that `is_good` rejects, given its distance, is a last resort.
     pub fn new(
-        map: &'a Map,
-        destination: Vec2,
-        reach: f32,
-        is_good: impl Fn(RoadSpot, f32) -> bool,
-    ) -> Self {
-        Self::avoiding(map, Hindrances::default(), (destination, reach), is_good)
-    }
-
-    /// Like [`Self::new`], keeping away from some things.
-    pub fn avoiding(
-        map: &'a Map,
+        map: &Map,
         hindrances: Hindrances,
         (destination, reach): (Vec2, f32),
         is_good: impl Fn(RoadSpot, f32) -> bool,
     ) -> Self {
-        let network = map.network();
+        let travels = map.network().costs.len();
         let end = |(spot, away): (RoadSpot, f32)| {
             (spot, away * SHORTFALL_S_PER_M + if is_good(spot, away) { 0.0 } else { LAST_RESORT_S })
         };
-        let ends = map.spots_near(destination, reach).map(end).collect();
-        let mut routes = Self {
-            map,
-            onward: vec![None; network.costs.len()],
-            ends,
+        let mut search = Self {
+            onward: vec![None; travels],
+            ends: map.spots_near(destination, reach).map(end).collect(),
             tolls: tolls(map, hindrances),
             takes_tracks: hindrances.takes_tracks,
+            queue: BinaryHeap::new(),
+            settled: vec![false; travels],
+            steps: 0,
         };
-        // The bits of a positive float sort as the float does.
-        let mut queue: BinaryHeap<_> = (routes.ends.iter())
+        search.queue = (search.ends.iter())
             .map(|&(end, short)| {
-                (routes.cost_along(end.travel, 0.0, end.along) + short, end.travel)
+                (search.cost_along(map, end.travel, 0.0, end.along) + short, end.travel)
             })
             .filter(|(cost, _)| cost.is_finite())
             .map(|(cost, travel)| Reverse((cost.to_bits(), travel)))
             .collect();
-        let mut settled = vec![false; network.costs.len()];
-        while let Some(Reverse((bits, travel))) = queue.pop() {
-            if std::mem::replace(&mut settled[travel.index()], true) {
+        search
+    }
+
+    /// Goes on until it is done, or has taken `steps` in all. A step is one link in one direction.
+    pub fn advance(&mut self, map: &Map, steps: u32) {
+        while self.steps < steps
+            && let Some(Reverse((bits, travel))) = self.queue.pop()
+        {
+            if std::mem::replace(&mut self.settled[travel.index()], true) {
                 continue;
             }
-            for (back, angle) in network.turns_after(travel.reversed()) {
+            self.steps += 1;
+            for (back, angle) in map.network().turns_after(travel.reversed()) {
                 let before = back.reversed();
-                let cramped = if routes.is_cramped(before, travel) { CRAMPED_TURN_S } else { 0.0 };
+                let cramped =
+                    if self.is_cramped(map, before, travel) { CRAMPED_TURN_S } else { 0.0 };
                 let cost = f32::from_bits(bits) + turn_cost(angle) + cramped;
-                if routes.onward[before.index()].is_none_or(|(known, _)| cost < known) {
-                    routes.onward[before.index()] = Some((cost, travel));
+                if self.onward[before.index()].is_none_or(|(known, _)| cost < known) {
+                    self.onward[before.index()] = Some((cost, travel));
                     let through =
-                        cost + routes.cost_of(before) + routes.toll(before, 0.0, f32::MAX);
-                    queue.extend(
+                        cost + self.cost_of(map, before) + self.toll(before, 0.0, f32::MAX);
+                    self.queue.extend(
                         through.is_finite().then_some(Reverse((through.to_bits(), before))),
                     );
                 }
             }
         }
-        routes
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.steps
+    }
+
+    /// `None` until it is done.
+    pub fn routes<'a>(&'a self, map: &'a Map) -> Option<RoutesTo<'a>> {
+        self.queue.is_empty().then_some(RoutesTo { map, found: Cow::Borrowed(self) })
+    }
+
+    /// Takes all the steps that are left.
+    pub fn finish(mut self, map: &Map) -> RoutesTo<'_> {
+        self.advance(map, u32::MAX);
+        RoutesTo { map, found: Cow::Owned(self) }
     }
 
     /// Whether a turn and those that follow it come too fast for a truck, as round a traffic island.
     /// Each turn alone is flared, but no pavement is laid for them together.
-    fn is_cramped(&self, into: Travel, mut out: Travel) -> bool {
-        let network = self.map.network();
+    fn is_cramped(&self, map: &Map, into: Travel, mut out: Travel) -> bool {
+        let network = map.network();
         let (mut turned, mut length) = (network.turn_between(into, out), 0.0);
         loop {
             length += network.line(out.link).length().max(1.0);
@@ -139,9 +162,54 @@ impl<'a> RoutesTo<'a> {
         }
     }
 
+    fn cost_of(&self, map: &Map, travel: Travel) -> f32 {
+        let network = map.network();
+        let is_eased = self.takes_tracks && !network.links()[travel.link].class.is_public();
+        network.costs[travel.index()]
+            * if is_eased { TRACK_FACTOR / PRIVATE_ROAD_FACTOR } else { 1.0 }
+    }
+
+    fn toll(&self, travel: Travel, from: f32, to: f32) -> f32 {
+        let passed = self
+            .tolls
+            .get(&travel)
+            .into_iter()
+            .flatten()
+            .filter(|toll| (from..=to).contains(&toll.0));
+        passed.map(|toll| toll.1).sum()
+    }
+
+    fn cost_along(&self, map: &Map, travel: Travel, from: f32, to: f32) -> f32 {
+        let network = map.network();
+        let share = (to - from) / network.line(travel.link).length().max(0.01);
+        self.cost_of(map, travel) * share.max(0.0) + self.toll(travel, from, to)
+    }
+}
+
+impl<'a> RoutesTo<'a> {
+    /// A whole [`RouteSearch`] at once, with no hindrances.
+    pub fn new(
+        map: &'a Map,
+        destination: Vec2,
+        reach: f32,
+        is_good: impl Fn(RoadSpot, f32) -> bool,
+    ) -> Self {
+        Self::avoiding(map, Hindrances::default(), (destination, reach), is_good)
+    }
+
+    /// Like [`Self::new`], keeping away from some things.
+    pub fn avoiding(
+        map: &'a Map,
+        hindrances: Hindrances,
+        near: (Vec2, f32),
+        is_good: impl Fn(RoadSpot, f32) -> bool,
+    ) -> Self {
+        RouteSearch::new(map, hindrances, near, is_good).finish(map)
+    }
+
     /// Whether any road is within reach of the destination.
     pub fn has_end(&self) -> bool {
-        !self.ends.is_empty()
+        !self.found.ends.is_empty()
     }
 
     /// The cost of driving on from a spot, roughly in seconds; `None` if there is no way.
@@ -152,7 +220,7 @@ impl<'a> RoutesTo<'a> {
     /// The centre line from a spot to the road nearest the destination, and the spot it ends on.
     pub fn path_from(&self, mut spot: RoadSpot) -> Option<(Vec<RoadPoint>, RoadSpot)> {
         let mut path = Vec::new();
-        for _ in 0..=self.onward.len() {
+        for _ in 0..=self.found.onward.len() {
             match self.next_move(spot)?.1 {
                 Move::Stop(end) => {
                     self.map.trace(spot, end.along - spot.along, &mut path);
@@ -169,39 +237,16 @@ impl<'a> RoutesTo<'a> {
 
     fn next_move(&self, spot: RoadSpot) -> Option<(f32, Move)> {
         let length = self.map.network().line(spot.travel.link).length();
-        let cost_to = |along: f32| self.cost_along(spot.travel, spot.along, along);
-        let stop = (self.ends.iter())
+        let cost_to = |along: f32| self.found.cost_along(self.map, spot.travel, spot.along, along);
+        let stop = (self.found.ends.iter())
             .find(|(end, _)| end.travel == spot.travel && end.along >= spot.along)
             .map(|&(end, short)| (cost_to(end.along) + short, Move::Stop(end)));
-        let turn = self.onward[spot.travel.index()]
+        let turn = self.found.onward[spot.travel.index()]
             .map(|(cost, next)| (cost_to(length) + cost, Move::Turn(next)));
         stop.into_iter()
             .chain(turn)
             .filter(|way| way.0.is_finite())
             .min_by(|a, b| a.0.total_cmp(&b.0))
-    }
-
-    fn cost_of(&self, travel: Travel) -> f32 {
-        let network = self.map.network();
-        let is_eased = self.takes_tracks && !network.links()[travel.link].class.is_public();
-        network.costs[travel.index()]
-            * if is_eased { TRACK_FACTOR / PRIVATE_ROAD_FACTOR } else { 1.0 }
-    }
-
-    fn toll(&self, travel: Travel, from: f32, to: f32) -> f32 {
-        let passed = self
-            .tolls
-            .get(&travel)
-            .into_iter()
-            .flatten()
-            .filter(|toll| (from..=to).contains(&toll.0));
-        passed.map(|toll| toll.1).sum()
-    }
-
-    fn cost_along(&self, travel: Travel, from: f32, to: f32) -> f32 {
-        let network = self.map.network();
-        let share = (to - from) / network.line(travel.link).length().max(0.01);
-        self.cost_of(travel) * share.max(0.0) + self.toll(travel, from, to)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whether the lie of the land lets one point be seen from another.
 
 use glam::{Vec3, Vec3Swizzles};
+use wide::f32x8;
 
 use crate::{CELL_M, Cover, Map};
 
@@ -20,21 +21,33 @@ impl Map {
     pub fn is_open_between(&self, from: Vec3, to: Vec3, woods: Woods) -> bool {
         let length = from.xz().distance(to.xz());
         let steps = (length.max((from.y - to.y).abs()) / (CELL_M / 2.0)).ceil().max(1.0);
-        let mut wood = 0.0;
-        (0..steps as u32).all(|step| {
-            let at = from.lerp(to, (step as f32 + 0.5) / steps);
-            let clearance = at.y - self.terrain().height(at.xz());
-            if clearance <= 0.0 {
-                return self.tunnels().floor_under(at).is_some();
+        let (count, mut wood) = (steps as u32, 0.0);
+        let middles = f32x8::from_array([0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]);
+        for first in (0..count).step_by(8) {
+            let share = (middles + first as f32) / steps;
+            let between = |from: f32, to: f32| from * (1.0 - share) + to * share;
+            let (x, y, z) = (between(from.x, to.x), between(from.y, to.y), between(from.z, to.z));
+            let (ground, covers) = self.terrain().survey(x, z);
+            let clearances = y - ground;
+            if clearances.simd_gt(f32x8::ZERO).all() && !covers.contains(&Cover::Wood) {
+                continue;
             }
-            // No tree grows on a road, whatever the cover says.
-            if clearance < woods.height
-                && self.terrain().cover(at.xz()) == Cover::Wood
-                && !self.surface_below(at).paved
-            {
-                wood += length / steps;
+            for (lane, cover) in covers.into_iter().enumerate().take((count - first) as usize) {
+                let [x, y, z, clearance] = [x, y, z, clearances].map(|it| it.as_array()[lane]);
+                let at = Vec3::new(x, y, z);
+                if clearance <= 0.0 {
+                    if self.tunnels().floor_under(at).is_none() {
+                        return false;
+                    }
+                } else if clearance < woods.height && cover == Cover::Wood && !self.is_paved(at) {
+                    // No tree grows on a road, whatever the cover says.
+                    wood += length / steps;
+                }
+                if wood > woods.depth {
+                    return false;
+                }
             }
-            wood <= woods.depth
-        })
+        }
+        true
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+use wide::f32x8;
 
 use crate::MAX_SIDE_M;
 
@@ -207,6 +208,35 @@ impl Terrain {
         (east + rise.dot(within - Vec2::X), rise / CELL_M)
     }
 
+    /// [`Self::height`] and [`Self::cover`] of eight points at once.
+    #[inline]
+    pub(crate) fn survey(&self, x: f32x8, z: f32x8) -> (f32x8, [Cover; 8]) {
+        let split = |at: f32x8, half: f32, vertices: i32| {
+            let scaled = (at + half) * (1.0 / CELL_M);
+            let cell = scaled.max(f32x8::ZERO).fast_min(f32x8::splat((vertices - 2) as f32));
+            let cell = cell.fast_trunc_int();
+            let within = (scaled - cell.round_float()).max(f32x8::ZERO).fast_min(f32x8::ONE);
+            (cell.to_array(), within, (within + 0.5).fast_trunc_int().to_array())
+        };
+        let (half, columns) = (self.size() / 2.0, self.vertices.x as usize);
+        let (column, across, right) = split(x, half.x, self.vertices.x);
+        let (row, down, below) = split(z, half.y, self.vertices.y);
+        let (mut corners, mut covers) = ([[0.0; 8]; 4], [Cover::Open; 8]);
+        for lane in 0..8 {
+            let first = row[lane] as usize * columns + column[lane] as usize;
+            let rows = &self.heights[first..first + columns + 2];
+            (corners[0][lane], corners[1][lane]) = (rows[0], rows[1]);
+            (corners[2][lane], corners[3][lane]) = (rows[columns], rows[columns + 1]);
+            covers[lane] =
+                self.cover[first + below[lane] as usize * columns + right[lane] as usize];
+        }
+        let [own, east, south, far] = corners.map(f32x8::from_array);
+        let is_near = (across + down).simd_le(f32x8::ONE);
+        let rise_x = is_near.select(east - own, far - south);
+        let rise_z = is_near.select(south - own, far - east);
+        (east + (rise_x * (across - 1.0) + rise_z * down), covers)
+    }
+
     fn nearest_vertex(&self, point: Vec2) -> usize {
         let (cell, within) = self.cell(point);
         self.index(cell + (within + 0.5).as_ivec2())
@@ -273,5 +303,27 @@ impl TryFrom<PackedTerrain> for Terrain {
             steps as f32 / STEPS_PER_METRE
         });
         Ok(Self { vertices, heights: heights.collect(), cover, land: Vec::new() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn a_survey_gives_the_same_bits_as_single_questions_also_off_the_map() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut terrain =
+            Terrain::from_fn(Vec2::new(40.0, 24.0), |_| random.random_range(1.0..9.0));
+        terrain.cover_strip(Vec2::ZERO, Vec2::splat(9.0), 6.0, Cover::Wood);
+        for _ in 0..500 {
+            let [x, z] = [(); 2].map(|()| [(); 8].map(|()| random.random_range(-25.0..25.0)));
+            let (heights, covers) = terrain.survey(f32x8::from_array(x), f32x8::from_array(z));
+            let points: [Vec2; 8] = std::array::from_fn(|lane| Vec2::new(x[lane], z[lane]));
+            assert_eq!(heights.to_array(), points.map(|at| terrain.height(at)));
+            assert_eq!(covers, points.map(|at| terrain.cover(at)));
+        }
     }
 }

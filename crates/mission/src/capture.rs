@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_combat::weapon_range;
-use dragnet_core::{FieldSystems, Sense, StableId};
+use dragnet_core::{FieldSystems, InOrder, Sense, StableId};
 use dragnet_forces::{
     Dismounted, Fetching, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Person, Protected,
     Roster, capture, is_at_large, is_serving, locate,
@@ -123,7 +123,7 @@ fn come_back(
         let range = sight.range_for(&roster, man, true);
         Eyes::of(&roster, soldier)?.see(sight, at, range).then_some(life)
     };
-    for (_, soldier, &errand, walking) in soldiers.iter().sort::<&StableId>() {
+    for (_, soldier, &errand, walking) in soldiers.iter().in_order_of(|it| it.0) {
         let is_other = |goal: &Vec2| errand.at.is_some_and(|at| at.xz() != *goal);
         let other_goal = walking.map(|walk| walk.goal).filter(is_other);
         let (back_to, pace) = (other_goal.unwrap_or(errand.back_to), rules.patrol_speed);

@@ -19,7 +19,7 @@ pub fn mission_status(world: &World) -> MissionStatus {
     let (mission, objectives, round): (&Mission, &Objectives, &Round) =
         (world.resource(), world.resource(), world.resource());
     let placed = objectives.of(mission).filter(|it| !it.0.sites.is_empty());
-    let escapees = world.each::<Person>().filter(|it| it.1.character.is_none()).map(|it| it.0);
+    let escapees = world.each_that::<Person>(|it| it.character.is_none()).map(|it| it.0);
     let is_known = |&person: &Entity| {
         let captivity = objectives.captivity(mission, world.label_of(person));
         captivity.is_none_or(|it| it.1.state != State::Locked)

@@ -85,17 +85,26 @@ impl Footpaths {
 
     /// The ends of the legs of a walk. Where dry ground does not lead there, the last is a try from the nearest point.
     pub fn legs(&self, from: Vec2, to: Vec2) -> Vec<Vec2> {
+        let mut search = self.walk(from, to);
+        self.legs_found(&mut search, u32::MAX).unwrap_or_default()
+    }
+
+    /// A search for the legs of a walk.
+    pub(crate) fn walk(&self, from: Vec2, to: Vec2) -> Search {
         // A goal in the water would cost the whole budget to give up on.
-        let to = samples(to, from, WATER_STEP_M)
-            .find(|&at| self.is_dry(at))
-            .filter(|_| !self.is_dry(to))
-            .unwrap_or(to);
-        let mut search = Search::new(level(from), to, None, COARSE_BUDGET);
+        let shore = || samples(to, from, WATER_STEP_M).find(|&at| self.is_dry(at));
+        let to = if self.is_dry(to) { to } else { shore().unwrap_or(to) };
+        Search::new(level(from), to, None, COARSE_BUDGET)
+    }
+
+    /// Goes on with such a search until it has taken `steps` in all.
+    pub(crate) fn legs_found(&self, search: &mut Search, steps: u32) -> Option<Vec<Vec2>> {
+        let (from, to) = search.ends();
         let mut ends = vec![from];
-        ends.extend(search.advance(&CoarseGrid(self), u32::MAX).unwrap_or_default());
+        ends.extend(search.advance(&CoarseGrid(self), steps)?);
         ends.push(ends[ends.len() - 1].move_towards(to, LEG_M));
         ends.dedup();
-        ends.windows(2).flat_map(|pair| samples(pair[0], pair[1], LEG_M)).collect()
+        Some(ends.windows(2).flat_map(|pair| samples(pair[0], pair[1], LEG_M)).collect())
     }
 
     /// A search for the corners of one leg. The last is as near to `to` as there is a way.

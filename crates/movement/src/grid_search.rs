@@ -97,6 +97,10 @@ impl Search {
         }
     }
 
+    pub fn ends(&self) -> (Vec2, Vec2) {
+        (self.nodes[0].at.xz(), self.to)
+    }
+
     /// Goes on until it has taken `steps` in all. Once it is done it gives the way's corners,
     /// without the start. They are the same however the steps were shared out between calls.
     pub fn advance(&mut self, grid: &impl Grid, steps: u32) -> Option<&[Vec2]> {

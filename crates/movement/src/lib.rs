@@ -26,12 +26,14 @@ mod walls;
 use bevy_app::App;
 
 pub use footpath::{Footpaths, note_obstacles, samples};
+pub use planning::Wayfinding;
 pub use posing::pose;
 pub use riding::{Approaching, Boarded, board, climb_down, get_out, is_at_tailgate, tailgate};
 pub use spots::{cheapest, rings};
 pub use steering::{HandDriven, Steering, enter, steer};
 pub use walking::{
-    Walking, halt, replan_walks_near, speed_of, stride, walk_in_file, walk_to, walk_up_to,
+    Walking, halt, replan_walks_near, speed_of, stride, walk_in_file, walk_in_file_after, walk_to,
+    walk_up_to,
 };
 
 pub fn plugin(app: &mut App) {

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
-    Clock, Event, FieldSystems, RegisterState, Rounded, Sense, SimWorld, StableId, Ticks,
+    Clock, Event, FieldSystems, InOrder, RegisterState, Rounded, Sense, SimWorld, StableId, Ticks,
 };
 use dragnet_driving::{Pedestrian, Pedestrians};
 use dragnet_forces::{Forces, OnFoot, Roster, kill};
@@ -59,7 +59,7 @@ fn meet_vehicles(
         let speed = roster.read::<Motion>(vehicle)?.velocity.length();
         (speed > MOVING_SPEED).then_some((vehicle, speed))
     };
-    let everyone = people.iter_mut().sort::<&StableId>();
+    let everyone = people.iter_mut().in_order_of(|it| it.0);
     let living = everyone.filter(|found| roster.read(found.1) != Some(&Life::Dead));
     for (_, person, &OnFoot { at, heading }, walking, is_struck) in living {
         let before_him = at + Vec3::new(heading.x, 0.0, heading.y) * LOOKING_OUT_M;

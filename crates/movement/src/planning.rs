@@ -1,23 +1,58 @@
-//! Spreads the search for one leg's corners over ticks, so that a long one makes no tick late.
-//!
-//! Each walker has his own budget. With a shared one, what he cannot know would delay him.
+//! Spreads a walker's searches over ticks, so that a long one makes no tick late.
 
+use std::sync::{Arc, Mutex};
+
+use dragnet_core::{Budget, Ticks};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Footpaths;
 use crate::grid_search::Search;
 
-/// The steps of the first tick, and the most of any. Most searches end within the first.
-const STEPS_A_TICK: (u32, u32) = (250, 2_000);
-/// Each further tick gets one step more for this many that have been taken.
-const GROWTH: u32 = 4;
+/// Most searches for a leg's corners end within the first tick.
+const FOR_CORNERS: Budget = Budget { first: 250, most: 2_000, growth: 4 };
+/// It starts low, since hundreds of patrols may be sent off on one tick.
+const FOR_LEGS: Budget = Budget { first: 32, most: 500, growth: 32 };
 
+/// The search for the legs of a whole walk. Copies of it share their work, and must be advanced on the same ticks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Wayfinding {
+    from: Vec2,
+    to: Vec2,
+    /// The time left until it begins.
+    delay: Ticks,
+    steps: u32,
+    #[serde(skip)]
+    search: Arc<Mutex<Option<Search>>>,
+}
+
+impl Wayfinding {
+    pub fn new(from: Vec2, to: Vec2) -> Self {
+        Self { from, to, delay: Ticks(0), steps: 0, search: Arc::default() }
+    }
+
+    pub(crate) fn after(self, delay: Ticks) -> Self {
+        Self { delay, ..self }
+    }
+
+    /// Does one tick's share. Gives what [`Footpaths::legs`] would, if that ends the search.
+    pub fn advance(&mut self, footpaths: &Footpaths) -> Option<Vec<Vec2>> {
+        if self.delay > Ticks(0) {
+            self.delay = self.delay - Ticks(1);
+            return None;
+        }
+        self.steps = FOR_LEGS.after_a_tick(self.steps);
+        let mut search = self.search.lock().ok()?;
+        let search = search.get_or_insert_with(|| footpaths.walk(self.from, self.to));
+        footpaths.legs_found(search, self.steps)
+    }
+}
+
+/// The search for the corners of one leg.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Planning {
     from: Vec3,
     steps: u32,
-    /// After a load it is made again, by taking the same steps.
     #[serde(skip)]
     search: Option<Box<Search>>,
 }
@@ -32,8 +67,7 @@ impl Planning {
         if self.from != from {
             *self = Self { from, ..Self::default() };
         }
-        let share = (STEPS_A_TICK.0 + self.steps / GROWTH).min(STEPS_A_TICK.1);
-        self.steps = self.steps.saturating_add(share);
+        self.steps = FOR_CORNERS.after_a_tick(self.steps);
         let search = self.search.get_or_insert_with(|| footpaths.leg(from, to, height).into());
         let corners = search.advance(&footpaths.fine_grid(), self.steps)?.to_vec();
         *self = Self::default();

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
-    Event, FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, StableId,
+    Event, FieldSystems, InOrder, Reason, Refusal, RegisterState, Sense, SimWorld, StableId,
     TICKS_PER_SECOND,
 };
 use dragnet_forces::{
@@ -101,7 +101,7 @@ fn approach_vehicles(
 ) {
     let all = people
         .iter(world)
-        .sort::<&StableId>()
+        .in_order_of(|it| it.0)
         .map(|(_, person, goal)| (person, world.entity_of(goal.0)));
     for (person, vehicle) in all.collect::<Vec<_>>() {
         let Some(vehicle) = vehicle.filter(|_| is_active(world, person)) else {

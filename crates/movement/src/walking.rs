@@ -1,7 +1,7 @@
 //! Moves people over the ground.
 
 use std::collections::VecDeque;
-use std::task::Poll;
+use std::task::{Poll, ready};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::footpath::ground_at;
 use crate::hulls::skirt;
 use crate::pedestrians::CHECK_TICKS;
-use crate::planning::Planning;
+use crate::planning::{Planning, Wayfinding};
 use crate::posing::Posed;
 use crate::{Approaching, Footpaths, Steering};
 
@@ -44,6 +44,8 @@ pub struct Walking {
     goal_height: Option<f32>,
     /// How far off the goal was when the legs were planned.
     planned_at: f32,
+    /// The search for the legs. He stands while it lasts.
+    wayfinding: Option<Wayfinding>,
     legs: VecDeque<Vec2>,
     /// Those of the present leg.
     corners: VecDeque<Vec2>,
@@ -67,10 +69,6 @@ pub fn walk_up_to(world: &mut World, person: Entity, to: Vec3, pace: f32) {
     walk_to(world, person, to.xz(), pace);
     if let Some(mut walking) = world.get_mut::<Walking>(person) {
         walking.goal_height = Some(to.y);
-        // From right under it there is still a way to go.
-        if walking.legs.is_empty() {
-            walking.legs.push_back(to.xz());
-        }
     }
 }
 
@@ -101,14 +99,27 @@ pub fn halt(world: &mut World, person: Entity) {
 }
 
 pub fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
+    walk_in_file_after(world, people, (to, pace), Ticks(0));
+}
+
+/// They stand for a while before they look for their way.
+pub fn walk_in_file_after(
+    world: &mut World,
+    people: &[Entity],
+    (to, pace): (Vec2, f32),
+    delay: Ticks,
+) {
     let Some(from) = people.first().and_then(|&first| world.get::<OnFoot>(first)) else { return };
-    let legs: VecDeque<Vec2> = world.resource::<Footpaths>().legs(from.at.xz(), to).into();
     let ends = (from.at.xz(), to);
+    let wayfinding = Wayfinding::new(ends.0, to).after(delay);
     for (place, &person) in people.iter().enumerate() {
         let behind = place as f32 * FILE_GAP_M;
         let sets_off = world.now() + Seconds(f64::from(behind / pace)).ticks();
-        let walking =
-            Walking { sets_off, stops_short: behind, ..Walking::new(legs.clone(), ends, pace) };
+        let walking = Walking {
+            sets_off,
+            stops_short: behind,
+            ..Walking::new(wayfinding.clone(), ends, pace)
+        };
         world.entity_mut(person).insert(walking);
     }
 }
@@ -123,6 +134,11 @@ fn walk(
 ) {
     for (person, &life, mut walking, stance, mut odometer) in &mut walkers {
         let able = stance.filter(|_| life == Life::Active);
+        if able.is_some() && walking.find_legs(&footpaths).is_pending() {
+            // The gaps in a file count from when it has its way.
+            (walking.sets_off, walking.speed) = (walking.sets_off + Ticks(1), 0.0);
+            continue;
+        }
         if able.is_some() && clock.now() < walking.sets_off {
             continue;
         }
@@ -155,7 +171,7 @@ fn walk(
 impl Footpaths {
     /// Where someone who was sent from one point to another would stop, and how far he would have walked.
     pub fn rehearse(&self, from: Vec3, to: Vec2) -> (Vec3, f32) {
-        let mut walking = Walking::new(self.legs(from.xz(), to).into(), (from.xz(), to), 1.0);
+        let mut walking = Walking::new(Wayfinding::new(from.xz(), to), (from.xz(), to), 1.0);
         let (mut at, mut metres) = (from, 0.0);
         loop {
             let Poll::Ready(corner) = walking.next_corner(at, self) else { continue };
@@ -168,12 +184,13 @@ impl Footpaths {
 }
 
 impl Walking {
-    fn new(legs: VecDeque<Vec2>, (from, to): (Vec2, Vec2), pace: f32) -> Self {
+    fn new(wayfinding: Wayfinding, (from, to): (Vec2, Vec2), pace: f32) -> Self {
         Self {
             goal: to,
             goal_height: None,
             planned_at: from.distance(to),
-            legs,
+            wayfinding: Some(wayfinding),
+            legs: VecDeque::new(),
             corners: VecDeque::new(),
             planning: Planning::default(),
             pace,
@@ -187,9 +204,22 @@ impl Walking {
         (self.sets_off, self.speed) = (self.sets_off.max(moment), 0.0);
     }
 
+    fn find_legs(&mut self, footpaths: &Footpaths) -> Poll<()> {
+        if let Some(wayfinding) = &mut self.wayfinding {
+            let Some(legs) = wayfinding.advance(footpaths) else { return Poll::Pending };
+            (self.legs, self.wayfinding) = (legs.into(), None);
+            // From right under its goal there is still a way to go.
+            if self.legs.is_empty() && self.goal_height.is_some() {
+                self.legs.push_back(self.goal);
+            }
+        }
+        Poll::Ready(())
+    }
+
     /// `None` once the walk is over, and pending while he looks for his way.
     fn next_corner(&mut self, stance: Vec3, footpaths: &Footpaths) -> Poll<Option<Vec2>> {
         let (at, left) = (stance.xz(), stance.xz().distance(self.goal));
+        ready!(self.find_legs(footpaths));
         // A leg's end is arbitrary, and may lie in a dead end, so the next is taken up well before it.
         if !self.legs.is_empty()
             && self.corners.back().is_some_and(|end| end.distance(at) < LOOK_ON_M)
@@ -200,7 +230,9 @@ impl Walking {
             if self.corners.pop_front().is_none() {
                 if self.legs.is_empty() && (HEADWAY_M..self.planned_at - HEADWAY_M).contains(&left)
                 {
-                    (self.legs, self.planned_at) = (footpaths.legs(at, self.goal).into(), left);
+                    (self.wayfinding, self.planned_at) =
+                        (Some(Wayfinding::new(at, self.goal)), left);
+                    ready!(self.find_legs(footpaths));
                 }
                 let Some(&end) = self.legs.front() else { return Poll::Ready(None) };
                 let height = self.goal_height.filter(|_| end == self.goal);

@@ -23,6 +23,11 @@ impl Cadence {
         now.0 % GLANCE.0 == self.0
     }
 
+    /// The time until it is next due.
+    pub fn wait(&self, now: Ticks) -> Ticks {
+        Ticks((self.0 % GLANCE.0 + GLANCE.0 - now.0 % GLANCE.0) % GLANCE.0)
+    }
+
     /// It is not taken from an ID, which unseen things can shift.
     pub fn of(name: &str) -> Self {
         Self(xxh3_64(name.as_bytes()) % GLANCE.0)

@@ -28,7 +28,7 @@ pub struct EscapeeSenses<'a> {
 
 impl<'a> EscapeeSenses<'a> {
     pub fn of(world: &'a World) -> Self {
-        let escapees = world.each::<Person>().filter(|it| it.1.character.is_none());
+        let escapees = world.each_that::<Person>(|it| it.character.is_none());
         let spot = |(person, _)| {
             let (at, _) = locate(world, person).filter(|_| is_at_large(world, person))?;
             Some(((at / SIDESTEP_M).as_ivec3().to_array(), (at, !is_stopped(world, person))))

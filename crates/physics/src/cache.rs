@@ -106,7 +106,7 @@ pub fn restore_bodies(world: &mut World, cache: &[u8]) -> bool {
     let rapier = cache.laid_over(&space.rapier);
     let is_sound = trial::is_usable(&rapier);
     if is_sound {
-        (space.rapier, space.unstepped) = (rapier, unstepped);
+        (*space.rapier, space.unstepped) = (rapier, unstepped);
     }
     is_sound
 }

@@ -4,6 +4,7 @@ use dragnet_core::TICK_S;
 use dragnet_map::Map;
 use glam::{Mat3, Quat, Vec2, Vec3};
 
+use crate::wheels::{Input, push};
 use crate::{Chassis, Controls, GRAVITY, Motion, Wheels};
 
 /// Rapier's two substeps move a body by this share of what a tick adds to its velocity.
@@ -29,7 +30,8 @@ impl<'a> Rehearsal<'a> {
         let (axes, inertia) =
             (Mat3::from_quat(before.rotation), spec.inertia() * before.mass / spec.mass);
         let inverse_inertia = axes * Mat3::from_diagonal(inertia.recip()) * axes.transpose();
-        let wrench = self.wheels.push((self.chassis, &before, inverse_inertia), controls, map);
+        let input = Input { chassis: self.chassis, motion: &before, inverse_inertia, controls };
+        let wrench = push(&mut [(input, &mut self.wheels)], map)[0];
         let gain = (wrench.force / before.mass - Vec3::Y * GRAVITY) * TICK_S;
         let spin_gain = inverse_inertia * wrench.torque * TICK_S;
 

@@ -5,6 +5,7 @@
 
 use rapier3d::prelude::{RigidBody, RigidBodyActivation};
 
+use crate::settings::LENGTH_UNIT_M;
 use crate::{Condition, Controls, Wheels};
 
 /// Rapier takes a body to be still while no point of it is twice as fast as this.
@@ -17,11 +18,13 @@ pub(crate) fn is_parked(controls: Controls, condition: Condition, wheels: &Wheel
 }
 
 pub(crate) fn allow_sleep(body: &mut RigidBody, is_allowed: bool) {
-    if (body.activation().normalized_linear_threshold > 0.0) != is_allowed {
+    let (present, wanted) =
+        (body.activation().normalized_linear_threshold, STILL_SPEED / LENGTH_UNIT_M);
+    if if is_allowed { present != wanted } else { present > 0.0 } {
         *body.activation_mut() = match is_allowed {
             true => {
                 let mut activation = RigidBodyActivation::active();
-                activation.normalized_linear_threshold = STILL_SPEED;
+                activation.normalized_linear_threshold = wanted;
                 activation
             }
             false => RigidBodyActivation::cannot_sleep(),

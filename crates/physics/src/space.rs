@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{StableId, TICK_S};
+use dragnet_core::StableId;
 use dragnet_map::Map;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::parry::query::intersection_test;
@@ -11,11 +11,8 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
-use crate::{GRAVITY, heading_rotation, statics};
+use crate::{heading_rotation, statics, tune_rapier};
 
-/// Rapier's substeps. Positions are f32, so far from the origin more of them would round slow
-/// motion away.
-const SUBSTEPS: usize = 2;
 const WAIST_M: f32 = 1.0;
 /// A body that has left the world waits here, under any map. Rapier would give its handle to
 /// another, and a save could then not make the same handles again.
@@ -103,7 +100,8 @@ impl UprightBox {
 /// Everything solid. Its dynamic part is mirrored in registered components.
 #[derive(Resource)]
 pub struct Space {
-    pub(crate) rapier: PhysicsWorld,
+    /// It is boxed, since the resource is moved out of the world and back at every tick.
+    pub(crate) rapier: Box<PhysicsWorld>,
     /// The hulls that have been added since the last step.
     pub(crate) unstepped: Vec<ColliderHandle>,
     /// Whether an obstacle has ever been placed.
@@ -115,13 +113,13 @@ pub struct Space {
 impl Space {
     pub(crate) fn new(map: &Map) -> Self {
         let mut rapier = statics::world_of(statics::ground(map).chain(statics::scenery(map)));
-        rapier.gravity = Vec3::NEG_Y * GRAVITY;
-        rapier.integration_parameters.dt = TICK_S;
-        rapier.integration_parameters.num_solver_iterations = SUBSTEPS;
-        // No hull is thin or fast enough to pass through anything within a tick.
-        rapier.integration_parameters.max_ccd_substeps = 0;
-        rapier.broad_phase.adaptive_change_detection_margin = true;
-        Self { rapier, unstepped: Vec::new(), has_obstacles: false, hull_shapes: Vec::new() }
+        tune_rapier(&mut rapier);
+        Self {
+            rapier: Box::new(rapier),
+            unstepped: Vec::new(),
+            has_obstacles: false,
+            hull_shapes: Vec::new(),
+        }
     }
 
     pub(crate) fn hull_shape(&mut self, half_size: Vec3) -> SharedShape {

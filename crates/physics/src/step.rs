@@ -1,19 +1,21 @@
 //! One tick of physics: wheels push, Rapier integrates, and the results are copied out.
 
+use arrayvec::ArrayVec;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
     Event, Label, Log, RegisterState, StableId, TICK_S, Think, Tick, TickSystems, Workers,
 };
-use glam::Mat3;
-use rapier3d::prelude::{InteractionGroups, PhysicsWorld, RigidBodyHandle};
+use glam::{Mat3, Vec3};
+use rapier3d::prelude::{InteractionGroups, PhysicsWorld, RigidBody};
 use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
-use crate::chassis::MAX_CENTRE_OF_MASS_M;
+use crate::chassis::{MAX_CENTRE_OF_MASS_M, MAX_WHEELS};
 use crate::impacts::report_impacts;
+use crate::lanes::LANES;
 use crate::sleep::{allow_sleep, is_parked};
-use crate::traction::Wrench;
+use crate::wheels::{Input, Wrench, push};
 use crate::{Chassis, Condition, Controls, Ground, Motion, Odometer, Space, Wheels};
 
 /// What Rapier may add to a tick's travel, in pushing two bodies apart.
@@ -41,6 +43,16 @@ struct Push {
     is_parked: bool,
 }
 
+/// A vehicle that is awake, and then what its wheels do.
+struct Job<'a> {
+    chassis: &'a Chassis,
+    motion: &'a Motion,
+    controls: Controls,
+    wheels: &'a mut Wheels,
+    push: Push,
+}
+
+/// In order of ID.
 fn push_by_wheels(
     mut vehicles: Query<Rolling>,
     space: Res<Space>,
@@ -48,28 +60,45 @@ fn push_by_wheels(
     workers: Res<Workers>,
 ) -> Vec<Option<Push>> {
     let bodies = &space.rapier.bodies;
-    // No body ever leaves Rapier, so their handles are dense, and in order of ID.
-    let slot = |handle: RigidBodyHandle| handle.into_raw_parts().0 as usize;
-    let mut pushes = vec![None; bodies.len()];
-    let mut work: Vec<_> = pushes.iter_mut().map(|push| (None, push)).collect();
-    for vehicle in &mut vehicles {
-        let slot = slot(vehicle.0.rigid);
-        work[slot].0 = Some(vehicle);
-    }
-    workers.for_each(&mut work, |(vehicle, push)| {
-        let Some((body, chassis, motion, (controls, condition), wheels)) = vehicle else { return };
-        let (rigid, is_parked) = (&bodies[body.rigid], is_parked(**controls, **condition, wheels));
-        if is_parked && rigid.is_sleeping() {
-            return;
+    let mut by_axles: [Vec<Job>; MAX_WHEELS / 2 + 1] = Default::default();
+    for (&body, chassis, motion, (&controls, &condition), wheels) in &mut vehicles {
+        let is_parked = is_parked(controls, condition, &wheels);
+        if !(is_parked && bodies[body.rigid].is_sleeping()) {
+            let (wrench, groups) = Default::default();
+            let (controls, wheels) = (condition.allow(controls), wheels.into_inner());
+            let push = Push { body, wrench, groups, is_parked };
+            by_axles[chassis.mounts.len() / 2].push(Job {
+                chassis,
+                motion,
+                controls,
+                wheels,
+                push,
+            });
         }
-        let controls = condition.allow(**controls);
-        let m = rigid.mass_properties().effective_world_inv_inertia;
-        let inverse_inertia =
-            Mat3::from_cols_array(&[m.m11, m.m12, m.m13, m.m12, m.m22, m.m23, m.m13, m.m23, m.m33]);
-        let wrench = wheels.push((chassis, motion, inverse_inertia), controls, &ground.0);
-        **push = Some(Push { body: **body, wrench, groups: wheels.clearance.groups(), is_parked });
+    }
+    let mut batches: Vec<_> = by_axles.iter_mut().flat_map(|all| all.chunks_mut(LANES)).collect();
+    workers.for_each_by(1, &mut batches, |jobs| {
+        let mut batch = ArrayVec::<_, LANES>::new();
+        for &mut Job { chassis, motion, controls, ref mut wheels, push } in jobs.iter_mut() {
+            let inverse_inertia = inverse_inertia(&bodies[push.body.rigid]);
+            batch.push((Input { chassis, motion, inverse_inertia, controls }, &mut **wheels));
+        }
+        let wrenches = push(&mut { batch }, &ground.0);
+        for (job, wrench) in jobs.iter_mut().zip(wrenches) {
+            (job.push.wrench, job.push.groups) = (wrench, job.wheels.clearance.groups());
+        }
     });
+    // No body ever leaves Rapier, so their handles are dense, and in order of ID.
+    let mut pushes = vec![None; if batches.is_empty() { 0 } else { bodies.len() }];
+    for Job { push, .. } in by_axles.iter().flatten() {
+        pushes[push.body.rigid.into_raw_parts().0 as usize] = Some(*push);
+    }
     pushes
+}
+
+fn inverse_inertia(body: &RigidBody) -> Mat3 {
+    let m = body.mass_properties().effective_world_inv_inertia;
+    Mat3::from_cols_array(&[m.m11, m.m12, m.m13, m.m12, m.m22, m.m23, m.m13, m.m23, m.m33])
 }
 
 fn integrate(In(pushes): In<Vec<Option<Push>>>, world: &mut World) {
@@ -110,7 +139,11 @@ fn copy_motion(
 ) {
     let mut overturned = Vec::new();
     for (&id, label, body, mut motion, mut odometer) in &mut vehicles {
-        let now = Motion::of(&space.rapier.bodies[body.rigid]);
+        let rigid = &space.rapier.bodies[body.rigid];
+        if motion.velocity == Vec3::ZERO && rigid.is_sleeping() {
+            continue;
+        }
+        let now = Motion::of(rigid);
         let moved = now.position.distance(motion.position);
         if moved > SEPARATION_M
             && moved > SEPARATION_M + TICK_S * top_speed(&now).max(top_speed(&motion))

@@ -1,10 +1,12 @@
 //! Finds where each wheel meets the ground, and how hard it presses there.
 
 use dragnet_map::Surface;
-use glam::{Mat3, Vec3};
+use glam::Mat3;
 
+use crate::GRAVITY;
 use crate::chassis::Mount;
-use crate::{Chassis, GRAVITY, Motion};
+use crate::lanes::{Floats, LANES, Mask, Matrices, Vectors, floats, mask, splat, within};
+use crate::wheels::Batch;
 
 /// The share of its travel that a spring gives under the vehicle's own weight.
 const SAG_SHARE: f32 = 0.55;
@@ -20,90 +22,116 @@ const REACH_ABOVE_HUB_M: f32 = 0.4;
 pub(crate) const UNPAVED_GRIP: f32 = 0.75;
 const UNPAVED_ROLLING_RESISTANCE: f32 = 0.04;
 
-/// One wheel on the ground.
+/// One wheel of each vehicle of a batch. Where it is off the ground, it has no load.
 pub(crate) struct Contact {
-    pub wheel: usize,
+    pub is_down: Mask,
     /// From the centre of mass.
-    pub point: Vec3,
-    pub normal: Vec3,
+    pub point: Vectors,
+    pub normal: Vectors,
     /// The direction that the wheel rolls in.
-    pub ahead: Vec3,
+    pub ahead: Vectors,
     /// Newtons along the normal.
-    pub load: f32,
-    pub grip: f32,
-    pub rolling_resistance: f32,
-    /// −1 on the left and 1 on the right.
-    pub side: f32,
-    pub is_paved: bool,
+    pub load: Floats,
+    pub grip: Floats,
+    pub rolling_resistance: Floats,
+    pub is_left: Mask,
+    pub is_paved: Mask,
 }
 
-/// What all of one vehicle's wheels share during one tick.
-pub(crate) struct Suspension<'a> {
-    chassis: &'a Chassis,
-    motion: &'a Motion,
-    axes: Mat3,
+/// What all of a vehicle's wheels share during one tick.
+pub(crate) struct Suspension {
+    position: Vectors,
+    pub velocity: Vectors,
+    pub spin: Vectors,
+    axes: Matrices,
     /// What the steering is set to.
-    curvature: f32,
-    sag: f32,
+    curvature: Floats,
+    pivot: Floats,
+    scrub: Floats,
+    travel: Floats,
+    sag: Floats,
     /// The load, in times that at rest, for each metre of squash and for each m/s of closing.
-    stiffness: f32,
-    damping: f32,
+    stiffness: Floats,
+    damping: Floats,
+    reach: Floats,
+    centre_of_mass_height: Floats,
+    mass: Floats,
+    grip: Floats,
+    rolling_resistance: Floats,
 }
 
-impl<'a> Suspension<'a> {
-    pub fn new(chassis: &'a Chassis, motion: &'a Motion, curvature: f32) -> Self {
-        let sag = chassis.spec.suspension_travel * SAG_SHARE;
-        let (axes, damping) =
-            (Mat3::from_quat(motion.rotation), 2.0 * DAMPING_RATIO / (GRAVITY * sag).sqrt());
-        Self { chassis, motion, axes, curvature, sag, stiffness: 1.0 / sag, damping }
+impl Suspension {
+    pub fn new(batch: &Batch) -> Self {
+        let (motion, chassis) =
+            (|lane: usize| batch[lane].motion, |lane: usize| batch[lane].chassis);
+        let travel = floats(|lane| chassis(lane).spec.suspension_travel);
+        let sag = travel * SAG_SHARE;
+        Self {
+            position: Vectors::gather(|lane| motion(lane).position),
+            velocity: Vectors::gather(|lane| motion(lane).velocity),
+            spin: Vectors::gather(|lane| motion(lane).spin),
+            axes: Matrices::gather(|lane| Mat3::from_quat(motion(lane).rotation)),
+            curvature: floats(|lane| batch[lane].controls.steer * chassis(lane).max_curvature),
+            pivot: floats(|lane| chassis(lane).pivot),
+            scrub: floats(|lane| chassis(lane).scrub),
+            travel,
+            sag,
+            stiffness: 1.0 / sag,
+            damping: 2.0 * DAMPING_RATIO / (GRAVITY * sag).sqrt(),
+            reach: floats(|lane| chassis(lane).spec.wheel_radius) + REACH_ABOVE_HUB_M,
+            centre_of_mass_height: floats(|lane| chassis(lane).spec.centre_of_mass_height),
+            mass: floats(|lane| chassis(lane).spec.mass),
+            grip: floats(|lane| chassis(lane).spec.grip),
+            rolling_resistance: floats(|lane| chassis(lane).spec.rolling_resistance),
+        }
     }
 
     /// The point from which a wheel looks down for the ground.
-    pub fn probe(&self, mount: &Mount) -> Vec3 {
-        let above = self.chassis.spec.wheel_radius + REACH_ABOVE_HUB_M;
-        self.motion.position + self.offset(mount.at) + Vec3::Y * above
+    pub fn probe(&self, mounts: [&Mount; LANES]) -> Vectors {
+        let at = self.position + self.offset(Vectors::gather(|lane| mounts[lane].at));
+        Vectors { y: at.y + self.reach, ..at }
     }
 
-    fn offset(&self, at: Vec3) -> Vec3 {
-        self.axes.x_axis * at.x + self.axes.z_axis * at.z
+    fn offset(&self, at: Vectors) -> Vectors {
+        self.axes.0[0] * at.x + self.axes.0[2] * at.z
     }
 
-    #[inline]
-    pub fn contact(&self, wheel: usize, surface: &Surface) -> Option<Contact> {
-        let Self { chassis, motion, axes, curvature, sag, .. } = *self;
-        let (spec, up) = (&chassis.spec, axes.y_axis);
-        let Mount { at, share, steers } = chassis.mounts[wheel];
-        let offset = self.offset(at);
-        let uprightness = surface.normal.dot(up);
-        let lift = (surface.height - motion.position.y - offset.y) * surface.normal.y / uprightness;
-        if uprightness < MIN_UPRIGHTNESS || sag + lift <= 0.0 {
-            return None;
-        }
-        let point = offset + up * (lift - spec.centre_of_mass_height);
-        let closing = -(motion.velocity + motion.spin.cross(point)).dot(surface.normal);
-        let squash =
-            sag + lift + BUMP_STOP_STIFFNESS * (sag + lift - spec.suspension_travel).max(0.0);
-        let press = (self.stiffness * squash + self.damping * closing).clamp(0.0, MAX_LOAD);
+    pub fn contact(&self, mounts: [&Mount; LANES], surfaces: &[Surface; LANES]) -> Contact {
+        let (Matrices([right, up, back]), zero) = (self.axes, Floats::ZERO);
+        let at = Vectors::gather(|lane| mounts[lane].at);
+        let (offset, normal) = (self.offset(at), Vectors::gather(|lane| surfaces[lane].normal));
+        let uprightness = normal.dot(up);
+        let rise = floats(|lane| surfaces[lane].height) - self.position.y - offset.y;
+        let lift = rise * normal.y / uprightness;
+        let point = offset + up * (lift - self.centre_of_mass_height);
+        let closing = -(self.velocity + self.spin.cross(point)).dot(normal);
+        let squash = self.sag + lift;
+        let stopped = squash + BUMP_STOP_STIFFNESS * (squash - self.travel).fast_max(zero);
+        let press =
+            within(self.stiffness * stopped + self.damping * closing, zero, splat(MAX_LOAD));
         // Each steered wheel stands square to the line from the centre of the turn.
-        let aim = match steers {
-            true => {
-                axes.x_axis * (curvature * (-at.z - chassis.pivot + chassis.scrub))
-                    + axes.z_axis * (curvature * at.x - 1.0)
-            }
-            false => -axes.z_axis,
-        };
-        let (grip, drag) =
-            if surface.paved { (1.0, 0.0) } else { (UNPAVED_GRIP, UNPAVED_ROLLING_RESISTANCE) };
-        Some(Contact {
-            wheel,
-            point,
-            normal: surface.normal,
-            ahead: aim.reject_from_normalized(surface.normal).try_normalize()?,
-            load: press * share * spec.mass * GRAVITY,
-            grip: spec.grip * grip,
-            rolling_resistance: spec.rolling_resistance + drag,
-            side: at.x.signum(),
-            is_paved: surface.paved,
-        })
+        let steered = right * (self.curvature * (-at.z - self.pivot + self.scrub))
+            + back * (self.curvature * at.x - 1.0);
+        let aim = Vectors::select(mask(|lane| mounts[lane].steers), steered, -back);
+        let on_ground = aim - normal * aim.dot(normal);
+        let length = on_ground.dot(on_ground).sqrt();
+        let is_down = uprightness.simd_ge(splat(MIN_UPRIGHTNESS))
+            & squash.simd_gt(zero)
+            & length.simd_gt(zero);
+        let is_paved = mask(|lane| surfaces[lane].paved);
+        let load = press * floats(|lane| mounts[lane].share) * self.mass * GRAVITY;
+        // A wheel in the air gets harmless directions, since its own may not be finite.
+        Contact {
+            is_down,
+            point: Vectors::select(is_down, point, offset),
+            normal: Vectors::select(is_down, normal, up),
+            ahead: Vectors::select(is_down, on_ground * (1.0 / length), -back),
+            load: is_down & load,
+            grip: self.grip * is_paved.select(Floats::ONE, splat(UNPAVED_GRIP)),
+            rolling_resistance: self.rolling_resistance
+                + is_paved.select(zero, splat(UNPAVED_ROLLING_RESISTANCE)),
+            is_left: at.x.simd_lt(zero),
+            is_paved,
+        }
     }
 }

@@ -5,11 +5,13 @@
 
 use arrayvec::ArrayVec;
 use dragnet_core::TICK_S;
-use glam::{Mat3, Vec2, Vec3};
+use glam::Vec3;
 
 use crate::chassis::MAX_WHEELS;
-use crate::suspension::Contact;
-use crate::{Chassis, Controls, GRAVITY, Motion, RunningGear};
+use crate::lanes::{Floats, Mask, Matrices, Vectors, floats, mask, splat, within};
+use crate::suspension::{Contact, Suspension};
+use crate::wheels::Batch;
+use crate::{GRAVITY, RunningGear};
 
 /// Brakes and engine use at most this much of a tyre's grip, which leaves some to steer with.
 pub(crate) const BRAKING_GRIP_SHARE: f32 = 0.92;
@@ -24,64 +26,69 @@ const PASSES: usize = 4;
 const ROLLING_SPEED: f32 = 2.0;
 const SETTLED_SHARE: f32 = 0.02;
 
-/// A force through the centre of mass and a torque, to act for one tick.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Wrench {
-    pub force: Vec3,
-    pub torque: Vec3,
+/// For each vehicle, a force through its centre of mass and a torque.
+#[derive(Clone, Copy)]
+pub(crate) struct Wrenches {
+    pub force: Vectors,
+    pub torque: Vectors,
 }
 
 /// The chassis as the solver pushes it about.
 struct Pushed {
-    velocity: Vec3,
-    spin: Vec3,
-    inverse_mass: f32,
-    inverse_inertia: Mat3,
+    velocity: Vectors,
+    spin: Vectors,
+    inverse_mass: Floats,
+    inverse_inertia: Matrices,
 }
 
 /// A line along which an impulse acts.
 struct Row {
-    along: Vec3,
-    about: Vec3,
-    spin_response: Vec3,
+    along: Vectors,
+    about: Vectors,
+    spin_response: Vectors,
     /// The impulse that takes a unit of speed off.
-    mass: f32,
+    mass: Floats,
     /// How much speed a unit impulse leaves, which is what gives a tyre a slip angle.
-    give: f32,
-    given: f32,
+    give: Floats,
+    given: Floats,
 }
 
 impl Pushed {
-    fn row(&self, along: Vec3, about: Vec3, give: f32, given: f32) -> Row {
-        let spin_response = self.inverse_inertia * about;
-        let response = self.inverse_mass * along.length_squared() + about.dot(spin_response);
+    #[inline]
+    fn row(&self, along: Vectors, about: Vectors, give: Floats, given: Floats) -> Row {
+        let spin_response = self.inverse_inertia.times(about);
+        let response = self.inverse_mass * along.dot(along) + about.dot(spin_response);
         Row { along, about, spin_response, mass: 1.0 / (response + give), give, given }
     }
 
-    /// Brings the speed along a row as near to one as the bounds on its impulse allow. Returns the
-    /// change in that impulse.
-    fn settle(&mut self, row: &mut Row, speed: f32, least: f32, most: f32) -> f32 {
+    /// Brings the speed along a row as near to one as the bounds on its impulse allow, in the lanes
+    /// that are still `open`. Returns the change in that impulse.
+    #[inline]
+    fn settle(
+        &mut self,
+        row: &mut Row,
+        speed: Floats,
+        (least, most): (Floats, Floats),
+        open: Mask,
+    ) -> Floats {
         let slip = self.velocity.dot(row.along)
             + self.spin.dot(row.about)
             + (row.give * row.given - speed);
         let wanted = within(row.given - slip * row.mass, least, most);
-        let change = wanted - std::mem::replace(&mut row.given, wanted);
+        let change = open & (wanted - row.given);
+        row.given = open.select(wanted, row.given);
         self.velocity += row.along * self.inverse_mass * change;
         self.spin += row.spin_response * change;
         change.abs()
     }
 }
 
-/// One instruction a bound, where `max` and `min` take several. Every row waits for the one before.
-fn within(value: f32, least: f32, most: f32) -> f32 {
-    let value = if value > least { value } else { least };
-    if value < most { value } else { most }
-}
-
-impl Wrench {
+impl Wrenches {
+    #[inline]
     fn add_impulse(&mut self, row: &Row) {
-        self.force += row.along * (row.given / TICK_S);
-        self.torque += row.about * (row.given / TICK_S);
+        let force = row.given / TICK_S;
+        self.force += row.along * force;
+        self.torque += row.about * force;
     }
 }
 
@@ -89,66 +96,78 @@ impl Wrench {
 struct Tyre {
     rolling: Row,
     sideways: Row,
-    least: f32,
-    most: f32,
-    grip: f32,
+    least: Floats,
+    most: Floats,
+    grip: Floats,
 }
 
-/// `impulses` holds each wheel's last rolling and sideways impulse. `controls.steer` is where the
-/// steering stands.
+/// `impulses` holds each wheel's last rolling and sideways impulse.
 pub(crate) fn solve(
-    (chassis, motion, inverse_inertia): (&Chassis, &Motion, Mat3),
-    controls: Controls,
+    batch: &Batch,
+    &Suspension { velocity, spin, .. }: &Suspension,
     contacts: &[Contact],
-    impulses: &mut [Vec2],
-) -> Wrench {
-    let (spec, inverse_mass) = (&chassis.spec, 1.0 / motion.mass);
-    let velocity = motion.velocity - Vec3::Y * (GRAVITY * TICK_S);
-    let mut body = Pushed { velocity, spin: motion.spin, inverse_mass, inverse_inertia };
-    let air = -motion.velocity.normalize_or_zero() * spec.air_drag(motion.velocity.length());
-    let mut wrench = Wrench { force: air, torque: Vec3::ZERO };
-    let (speed, gear) = (motion.forward_speed(), controls.throttle.signum());
-    let total_load = contacts.iter().map(|contact| contact.load).sum::<f32>().max(1.0);
+    impulses: &mut [[Floats; 2]],
+) -> Wrenches {
+    let spec = |lane: usize| &batch[lane].chassis.spec;
+    let mut body = Pushed {
+        velocity: Vectors { y: velocity.y - GRAVITY * TICK_S, ..velocity },
+        spin,
+        inverse_mass: 1.0 / floats(|lane| batch[lane].motion.mass),
+        inverse_inertia: Matrices::gather(|lane| batch[lane].inverse_inertia),
+    };
+    let mut wrench = Wrenches { force: air_drag(batch, velocity), torque: Vectors::default() };
+    let speed = floats(|lane| batch[lane].motion.forward_speed());
+    let total_load = contacts.iter().map(|it| it.load).sum::<Floats>().fast_max(Floats::ONE);
+    let pull = floats(|lane| {
+        let throttle = batch[lane].controls.throttle;
+        throttle * spec(lane).full_pull(speed.as_array()[lane] * throttle.signum(), throttle < 0.0)
+    });
+    let brake = floats(|lane| batch[lane].controls.brake * spec(lane).full_brake());
     // Both for each unit of load.
-    let pull = controls.throttle * spec.full_pull(speed * gear, gear < 0.0) / total_load;
-    let brake = controls.brake * spec.full_brake() / total_load;
+    let (pull, brake) = (pull / total_load, brake / total_load);
     let mut tyres = ArrayVec::<Tyre, MAX_WHEELS>::new();
-    for contact in contacts {
-        let (press, last) = (contact.load * TICK_S, impulses[contact.wheel]);
-        let give = speed.abs() / (CORNERING_STIFFNESS * press).max(1e-3);
+    for (contact, last) in contacts.iter().zip(&*impulses) {
+        let (press, is_down) = (contact.load * TICK_S, contact.is_down);
+        let give = speed.abs() / (CORNERING_STIFFNESS * press).fast_max(splat(1e-3));
         let (ahead, aside) = (contact.ahead, contact.ahead.cross(contact.normal));
         let (grip, drag) = (contact.grip * press, brake + contact.rolling_resistance);
-        let bound = |share: f32| {
-            within(share * press, -grip * BRAKING_GRIP_SHARE, grip * BRAKING_GRIP_SHARE)
-        };
+        let most = grip * BRAKING_GRIP_SHARE;
         tyres.push(Tyre {
-            rolling: body.row(ahead, contact.point.cross(ahead), 0.0, last.x),
-            sideways: body.row(aside, contact.point.cross(aside), give, last.y),
-            least: bound(pull - drag),
-            most: bound(pull + drag),
+            rolling: body.row(ahead, contact.point.cross(ahead), Floats::ZERO, is_down & last[0]),
+            sideways: body.row(aside, contact.point.cross(aside), give, is_down & last[1]),
+            least: within((pull - drag) * press, -most, most),
+            most: within((pull + drag) * press, -most, most),
             grip,
         });
         wrench.force += contact.normal * contact.load;
         wrench.torque += contact.point.cross(contact.normal) * contact.load;
     }
     let start = with_friction(wrench, &tyres);
-    body.velocity += start.force * (inverse_mass * TICK_S);
-    body.spin += inverse_inertia * start.torque * TICK_S;
-    let is_tracked = spec.running_gear == RunningGear::Tracks;
-    let mut skid = is_tracked.then(|| Skid::new(&body, (chassis, motion), controls, contacts));
+    body.velocity += start.force * (body.inverse_mass * TICK_S);
+    body.spin += body.inverse_inertia.times(start.torque) * splat(TICK_S);
+    let mut skid = Skid::new(&body, (batch, speed), contacts);
+    let (is_slow, mut open) = (speed.abs().simd_le(splat(ROLLING_SPEED)), mask(|_| true));
     for _ in 0..PASSES {
-        if pass(&mut body, &mut tyres, skid.as_mut()) && speed.abs() > ROLLING_SPEED {
+        open &= pass(&mut body, &mut tyres, skid.as_mut(), open) | is_slow;
+        if open.none() {
             break;
         }
     }
-    for (tyre, contact) in tyres.iter().zip(contacts) {
-        impulses[contact.wheel] = Vec2::new(tyre.rolling.given, tyre.sideways.given);
+    for (tyre, impulse) in tyres.iter().zip(impulses) {
+        // Adding zero drops the sign of a zero, on which processors' `min` and `max` differ.
+        *impulse = [tyre.rolling.given + 0.0, tyre.sideways.given + 0.0];
     }
     skid.iter().for_each(|skid| wrench.add_impulse(&skid.row));
     with_friction(wrench, &tyres)
 }
 
-fn with_friction(mut wrench: Wrench, tyres: &[Tyre]) -> Wrench {
+fn air_drag(batch: &Batch, velocity: Vectors) -> Vectors {
+    let speed = velocity.dot(velocity).sqrt();
+    let drag = floats(|lane| batch[lane].chassis.spec.air_drag(speed.as_array()[lane]));
+    -(velocity * (speed.simd_gt(Floats::ZERO) & (1.0 / speed))) * drag
+}
+
+fn with_friction(mut wrench: Wrenches, tyres: &[Tyre]) -> Wrenches {
     for tyre in tyres {
         wrench.add_impulse(&tyre.rolling);
         wrench.add_impulse(&tyre.sideways);
@@ -156,44 +175,57 @@ fn with_friction(mut wrench: Wrench, tyres: &[Tyre]) -> Wrench {
     wrench
 }
 
-/// Settles each row in turn, and says whether that changed almost nothing.
-fn pass(body: &mut Pushed, tyres: &mut [Tyre], skid: Option<&mut Skid>) -> bool {
-    let (mut is_settled, side_grip) = (true, if skid.is_some() { TRACK_SIDE_GRIP } else { 1.0 });
-    if let Some(Skid { row, wanted_speed, limit }) = skid {
-        is_settled = body.settle(row, *wanted_speed, -*limit, *limit) <= SETTLED_SHARE * *limit;
+/// Settles each row in turn, and says in which lanes that made a difference.
+fn pass(body: &mut Pushed, tyres: &mut [Tyre], skid: Option<&mut Skid>, open: Mask) -> Mask {
+    let (zero, mut has_changed) = (Floats::ZERO, Floats::ZERO);
+    let side_grip = skid.as_ref().map_or(Floats::ONE, |skid| skid.side_grip);
+    if let Some(Skid { row, wanted_speed, limit, .. }) = skid {
+        let change = body.settle(row, *wanted_speed, (-*limit, *limit), open);
+        has_changed = change.simd_gt(SETTLED_SHARE * *limit);
     }
     for Tyre { rolling, sideways, least, most, grip } in tyres {
-        let mut change = body.settle(rolling, 0.0, *least, *most);
-        let spare = (*grip * *grip - rolling.given * rolling.given).max(0.0).sqrt() * side_grip;
-        change += body.settle(sideways, 0.0, -spare, spare);
-        is_settled &= change <= SETTLED_SHARE * *grip;
+        let mut change = body.settle(rolling, zero, (*least, *most), open);
+        let spare =
+            (*grip * *grip - rolling.given * rolling.given).fast_max(zero).sqrt() * side_grip;
+        change += body.settle(sideways, zero, (-spare, spare), open);
+        has_changed |= change.simd_gt(SETTLED_SHARE * *grip);
     }
-    is_settled
+    has_changed
 }
 
 /// One track pulling while the other holds back, to reach a difference in their speeds.
 struct Skid {
     row: Row,
-    wanted_speed: f32,
-    limit: f32,
+    wanted_speed: Floats,
+    /// It is zero for a vehicle on wheels.
+    limit: Floats,
+    side_grip: Floats,
 }
 
 impl Skid {
-    fn new(
-        body: &Pushed,
-        (chassis, motion): (&Chassis, &Motion),
-        controls: Controls,
-        contacts: &[Contact],
-    ) -> Self {
-        let track_grip = |side: f32| -> f32 {
-            contacts.iter().filter(|c| c.side == side).map(|c| c.grip * c.load * TICK_S).sum()
-        };
-        let (speed, floor) = (motion.forward_speed(), controls.throttle * PIVOT_SPEED);
-        let speed = if speed.abs() < floor.abs() { floor } else { speed };
-        Self {
-            row: body.row(Vec3::ZERO, -motion.up() * chassis.spec.gauge, 0.0, 0.0),
-            wanted_speed: controls.steer * chassis.max_curvature * speed * chassis.spec.gauge,
-            limit: track_grip(-1.0).min(track_grip(1.0)) * BRAKING_GRIP_SHARE,
+    /// `None` if no vehicle of the batch has tracks.
+    fn new(body: &Pushed, (batch, speed): (&Batch, Floats), contacts: &[Contact]) -> Option<Self> {
+        let chassis = |lane: usize| batch[lane].chassis;
+        let is_tracked = mask(|lane| chassis(lane).spec.running_gear == RunningGear::Tracks);
+        if is_tracked.none() {
+            return None;
         }
+        let (mut left, mut right) = (Floats::ZERO, Floats::ZERO);
+        for contact in contacts {
+            let grip = contact.grip * contact.load * TICK_S;
+            left += contact.is_left & grip;
+            right += !contact.is_left & grip;
+        }
+        let floor = floats(|lane| batch[lane].controls.throttle) * PIVOT_SPEED;
+        let speed = speed.abs().simd_lt(floor.abs()).select(floor, speed);
+        let gauge = floats(|lane| chassis(lane).spec.gauge);
+        let curvature = floats(|lane| batch[lane].controls.steer * chassis(lane).max_curvature);
+        let about = Vectors::gather(|lane| batch[lane].motion.rotation * Vec3::NEG_Y) * gauge;
+        Some(Self {
+            row: body.row(Vectors::default(), about, Floats::ZERO, Floats::ZERO),
+            wanted_speed: curvature * speed * gauge,
+            limit: is_tracked & (left.fast_min(right) * BRAKING_GRIP_SHARE),
+            side_grip: is_tracked.select(splat(TRACK_SIDE_GRIP), Floats::ONE),
+        })
     }
 }

@@ -1,16 +1,17 @@
-//! One vehicle's running gear: from its controls and the ground to one force and one torque.
+//! Running gear: from a vehicle's controls and the ground to one force and one torque.
 
 use arrayvec::ArrayVec;
 use bevy_ecs::prelude::*;
 use dragnet_core::TICK_S;
-use dragnet_map::{Foothold, Map};
-use glam::{Mat3, Vec2};
+use dragnet_map::{Foothold, Map, Surface};
+use glam::{Mat3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::chassis::MAX_WHEELS;
 use crate::clearance::Clearance;
+use crate::lanes::{Floats, LANES, floats, is_set, mask};
 use crate::suspension::{Contact, Suspension};
-use crate::traction::{Wrench, solve};
+use crate::traction::solve;
 use crate::{Chassis, Controls, Motion};
 
 /// The time that the steering takes from straight ahead to full lock.
@@ -60,43 +61,71 @@ impl Wheels {
     pub fn resistance(&self, gear: f32) -> f32 {
         self.rolling_resistance + gear * self.grade
     }
+}
 
-    pub(crate) fn push(
-        &mut self,
-        body: (&Chassis, &Motion, Mat3),
-        controls: Controls,
-        map: &Map,
-    ) -> Wrench {
-        let (chassis, motion, _) = body;
+/// A force through the centre of mass and a torque, to act for one tick.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wrench {
+    pub force: Vec3,
+    pub torque: Vec3,
+}
+
+/// What the wheels of one vehicle go by in one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub chassis: &'a Chassis,
+    pub motion: &'a Motion,
+    pub inverse_inertia: Mat3,
+    pub controls: Controls,
+}
+
+/// A vehicle for each lane. In these, `controls.steer` is where the steering stands.
+pub(crate) type Batch<'a> = [Input<'a>; LANES];
+
+/// Gives the wrench of each of 1 to [`LANES`] vehicles, which have the same number of wheels.
+pub(crate) fn push(vehicles: &mut [(Input, &mut Wheels)], map: &Map) -> ArrayVec<Wrench, LANES> {
+    for (Input { controls, .. }, wheels) in vehicles.iter_mut() {
         let turn = TICK_S / STEERING_TIME_S;
-        self.steer += (controls.steer.clamp(-1.0, 1.0) - self.steer).clamp(-turn, turn);
-        let mut contacts = ArrayVec::<Contact, MAX_WHEELS>::new();
-        let suspension = Suspension::new(chassis, motion, self.steer * chassis.max_curvature);
-        // All the ground is fetched first, so that the waits for memory overlap.
-        let mut surfaces = ArrayVec::<_, MAX_WHEELS>::new();
-        for (mount, foothold) in chassis.mounts.iter().zip(&mut self.footholds) {
-            surfaces.push(map.surface_from(suspension.probe(mount), foothold));
-        }
-        for (wheel, surface) in surfaces.iter().enumerate() {
-            match suspension.contact(wheel, surface) {
-                Some(contact) => contacts.push(contact),
-                None => self.impulses[wheel] = Vec2::ZERO,
-            }
-        }
-        let is_on_road = contacts.len() == chassis.mounts.len()
-            && contacts.iter().all(|contact| contact.is_paved);
-        self.clearance.update(is_on_road, chassis, motion, map);
-        let total = |of: fn(&Contact) -> f32| {
-            contacts.iter().map(|contact| of(contact) * contact.load).sum::<f32>()
-        };
-        let load = total(|_| 1.0).max(1.0);
-        self.rolling_resistance = total(|contact| contact.rolling_resistance) / load;
-        self.grade = total(|contact| contact.ahead.y) / load;
-        let controls = Controls {
+        wheels.steer += (controls.steer.clamp(-1.0, 1.0) - wheels.steer).clamp(-turn, turn);
+        *controls = Controls {
             throttle: controls.throttle.clamp(-1.0, 1.0),
             brake: controls.brake.clamp(0.0, 1.0),
-            steer: self.steer,
+            steer: wheels.steer,
         };
-        solve(body, controls, &contacts, &mut self.impulses)
     }
+    // Spare lanes repeat the last vehicle.
+    let last = vehicles.len() - 1;
+    let batch: Batch = std::array::from_fn(|lane| vehicles[lane.min(last)].0);
+    let (suspension, count) = (Suspension::new(&batch), batch[0].chassis.mounts.len());
+    let mut contacts = ArrayVec::<Contact, MAX_WHEELS>::new();
+    let mut impulses = ArrayVec::<[Floats; 2], MAX_WHEELS>::new();
+    for wheel in 0..count {
+        let mounts = std::array::from_fn(|lane| &batch[lane].chassis.mounts[wheel]);
+        let (probes, mut found) = (suspension.probe(mounts), ArrayVec::<Surface, LANES>::new());
+        for (lane, (_, wheels)) in vehicles.iter_mut().enumerate() {
+            found.push(map.surface_from(probes.lane(lane), &mut wheels.footholds[wheel]));
+        }
+        let surfaces = std::array::from_fn(|lane| found[lane.min(last)]);
+        contacts.push(suspension.contact(mounts, &surfaces));
+        let before = |lane: usize| vehicles[lane.min(last)].1.impulses[wheel];
+        impulses.push([floats(|lane| before(lane).x), floats(|lane| before(lane).y)]);
+    }
+    let wrenches = solve(&batch, &suspension, &contacts, &mut impulses);
+
+    let is_on_road = contacts.iter().fold(mask(|_| true), |all, it| all & it.is_down & it.is_paved);
+    let total = |of: fn(&Contact) -> Floats| {
+        contacts.iter().map(|contact| of(contact) * contact.load).sum::<Floats>()
+    };
+    let load = total(|_| Floats::ONE).fast_max(Floats::ONE);
+    let resistances = (total(|contact| contact.rolling_resistance) / load).to_array();
+    let grades = (total(|contact| contact.ahead.y) / load).to_array();
+    let finish = |(lane, (input, wheels)): (usize, &mut (Input, &mut Wheels))| {
+        for (own, [rolling, sideways]) in wheels.impulses.iter_mut().zip(&impulses) {
+            *own = Vec2::new(rolling.as_array()[lane], sideways.as_array()[lane]);
+        }
+        (wheels.rolling_resistance, wheels.grade) = (resistances[lane], grades[lane]);
+        wheels.clearance.update(is_set(is_on_road, lane), input.chassis, input.motion, map);
+        Wrench { force: wrenches.force.lane(lane), torque: wrenches.torque.lane(lane) }
+    };
+    vehicles.iter_mut().enumerate().map(finish).collect()
 }

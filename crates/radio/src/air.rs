@@ -2,7 +2,9 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, RegisterState, Sense, SimWorld, StableId, TickSystems, Ticks};
+use dragnet_core::{
+    Event, InOrder, Reason, RegisterState, Sense, SimWorld, StableId, TickSystems, Ticks,
+};
 use dragnet_forces::{MemberOf, is_serving, locate};
 use dragnet_signals::{Command, Report};
 use glam::Vec3Swizzles;
@@ -41,14 +43,18 @@ pub(crate) fn carry_messages(
     world: &mut World,
     messages: &mut QueryState<(&StableId, Entity, &MessageOf, &OnAir)>,
 ) {
-    let flying =
-        messages.iter(world).sort::<&StableId>().map(|(_, message, of, &air)| (message, of.0, air));
+    let flying = messages
+        .iter(world)
+        .in_order_of(|it| it.0)
+        .map(|(_, message, of, &air)| (message, of.0, air));
     for (message, group, mut air) in flying.collect::<Vec<_>>() {
         let is_due = air.until <= world.now();
         air.spoilt = air.spoilt.or_else(|| hindrance(world, group, air.carrier, is_due));
         if is_due {
             finish(world, (message, group), air);
-        } else if let Some(mut stored) = world.get_mut::<OnAir>(message) {
+        } else if air.spoilt.is_some()
+            && let Some(mut stored) = world.get_mut::<OnAir>(message)
+        {
             *stored = air;
         }
     }
@@ -96,8 +102,11 @@ fn finish(world: &mut World, (entity, group): (Entity, Entity), OnAir { id, spoi
     }
 }
 
-fn start_messages(world: &mut World, groups: &mut QueryState<(&StableId, Entity), With<Messages>>) {
-    for group in groups.iter(world).sort::<&StableId>().map(|found| found.1).collect::<Vec<_>>() {
+fn start_messages(world: &mut World, queued: &mut QueryState<&MessageOf, Without<OnAir>>) {
+    let mut groups: Vec<_> = queued.iter(world).map(|of| (world.id_of(of.0), of.0)).collect();
+    groups.sort_unstable();
+    groups.dedup();
+    for (_, group) in groups {
         let is_busy = |world: &World, is_down: bool| {
             let mut flying = world
                 .related::<Messages>(group)

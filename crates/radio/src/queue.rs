@@ -110,7 +110,7 @@ pub fn send_command(world: &mut World, command: Command) {
 
 /// Any of a unit's radios can take a message for it.
 fn radio_of(world: &World, unit: &str) -> Option<Entity> {
-    let own = world.each::<Station>().filter(|(_, it)| it.call_sign.as_deref() == Some(unit));
+    let own = world.each_that::<Station>(|it| it.call_sign.as_deref() == Some(unit));
     own.map(|found| found.0).min_by_key(|&group| carrier(world, group).is_err())
 }
 

@@ -20,7 +20,7 @@ use dragnet_units::{answer, take_command};
 use crate::{Action, Setup, Simulation, perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 8;
+pub const SIMULATION_VERSION: u32 = 9;
 /// What the names of the field's sections begin with.
 const SECTIONS: &str = "field";
 

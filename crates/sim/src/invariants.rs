@@ -77,21 +77,19 @@ fn waypoints(world: &World) -> Option<String> {
 
 fn cargo(world: &World) -> Option<String> {
     let counted: u32 = world.each::<Cargo>().map(|(_, cargo)| cargo.status.pending).sum();
-    let found = world.each::<Insertion>().filter(|(_, insertion)| insertion.from.is_none()).count();
+    let found = world.sum_over::<&Insertion>(|insertion| insertion.from.is_none().into());
     (counted as usize != found)
         .then(|| format!("{counted} items of cargo are counted as pending, and {found} are"))
 }
 
 /// Every item is in one inventory or on its way between two. Every round is in one of those, in a weapon, or fired.
-fn items(world: &World) -> Option<String> {
+fn items<'w>(world: &'w World) -> Option<String> {
     let (books, mut found) = (world.resource::<Books>(), BTreeMap::<&str, u64>::new());
-    let held = world.each::<Inventory>().flat_map(|(_, inventory)| inventory.items());
-    let carried = world
-        .each::<Insertion>()
-        .filter(|(_, it)| it.from.is_some())
-        .map(|(_, it)| (it.item.as_str(), 1));
-    held.chain(carried)
-        .for_each(|(item, count)| *found.entry(item).or_default() += u64::from(count));
+    let mut note =
+        |(item, count): (&'w str, u32)| *found.entry(item).or_default() += u64::from(count);
+    world.unordered::<Inventory>().flat_map(Inventory::items).for_each(&mut note);
+    let carried = world.unordered::<Insertion>().filter(|it| it.from.is_some());
+    carried.for_each(|it| note((&it.item, 1)));
     let booked = books
         .in_being
         .iter()
@@ -110,12 +108,10 @@ fn items(world: &World) -> Option<String> {
 }
 
 fn poses(world: &World) -> Option<String> {
-    let vehicles = world.each::<Motion>().map(|(entity, motion)| (entity, motion.is_sound()));
-    let people = world
-        .each::<OnFoot>()
-        .map(|(entity, it)| (entity, it.at.is_finite() && it.heading.is_finite()));
-    match vehicles.chain(people).find(|(_, is_finite)| !is_finite) {
-        Some((lost, _)) => Some(format!("the pose of {} is not finite", world.label_of(lost))),
+    let vehicles = world.each_that::<Motion>(|motion| !motion.is_sound());
+    let people = world.each_that::<OnFoot>(|it| !(it.at.is_finite() && it.heading.is_finite()));
+    match vehicles.map(|it| it.0).chain(people.map(|it| it.0)).next() {
+        Some(lost) => Some(format!("the pose of {} is not finite", world.label_of(lost))),
         None => world
             .resource::<Space>()
             .has_quarantined()

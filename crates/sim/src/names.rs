@@ -145,7 +145,7 @@ pub(crate) fn wreck_name(number: usize) -> String {
 }
 
 pub(crate) fn claim(world: &World, name: &str) -> Result<(), Refusal> {
-    let is_unit = world.each::<Unit>().any(|(_, unit)| unit.name == name && !unit.is_convoy);
+    let is_unit = world.each_that::<Unit>(|unit| unit.name == name).any(|it| !it.1.is_convoy);
     match name == HQ
         || is_unit
         || world.labelled(name).or_else(|| find_group(world, name)).is_some()

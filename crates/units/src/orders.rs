@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, SimWorld};
-use dragnet_journey::pull_up;
+use dragnet_journey::{RouteSearches, pull_up};
 use dragnet_movement::halt;
 use dragnet_physics::Ground;
 use dragnet_radio::{Topic, send_report};
@@ -157,7 +157,7 @@ fn stand_down(world: &mut World, party: &Party) {
 }
 
 fn drop_task(world: &mut World, party: &Party) -> Option<Task> {
-    let task = world.entity_mut(party.unit).remove::<Reaction>().take::<Task>()?;
+    let task = world.entity_mut(party.unit).remove::<(Reaction, RouteSearches)>().take::<Task>()?;
     if let Step::Blocking(gate) = task.step {
         lift_block(world, party, task.goal, gate);
     }

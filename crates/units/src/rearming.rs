@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, FieldSystems, Sense, SimWorld, StableId, TICKS_PER_SECOND};
+use dragnet_core::{Event, FieldSystems, InOrder, Sense, SimWorld, StableId, TICKS_PER_SECOND};
 use dragnet_forces::{
     Arms, CargoRules, Group, Members, SeatedIn, Stock, is_serving, is_stopped, locate, transfer,
 };
@@ -20,7 +20,7 @@ fn draw_from_stocks(world: &mut World, stocks: &mut QueryState<(&StableId, Entit
     }
     let all = stocks
         .iter(world)
-        .sort::<&StableId>()
+        .in_order_of(|it| it.0)
         .map(|(_, it, stock)| (it, stock.at, stock.base.clone()));
     for (stock, at, base) in all.collect::<Vec<_>>() {
         for (group, who) in

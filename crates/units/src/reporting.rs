@@ -122,15 +122,19 @@ fn report(world: &mut World) {
 /// Calls in any new loss, and sends a status if one is due.
 fn consider(world: &mut World, group: Entity) -> Option<()> {
     let members = || world.related::<Members>(group);
-    members().find(|&member| is_serving(world, member))?;
     let reporter = world.get::<Reporter>(group)?;
     let is_due = reporter.last.as_ref().is_none_or(|last| {
         world.now() - last.time >= world.resource::<FieldRules>().status_interval.ticks()
-            || matches!((&last.duty, convoy_order_of(world, group)), (Duty::Crew { order: told, .. }, Some((_, order))) if order.as_reported() != *told)
+            || has_new_order(world, group, last)
     });
-    let (_, unit) = unit_of(world, group)?;
-    let speaks = unit.is_convoy || speaker_of(world, unit.groups_in(world)) == Some(group);
     let losses = members().filter(|&member| !is_active(world, member)).count();
+    if !is_due && losses == reporter.losses {
+        return None;
+    }
+    members().find(|&member| is_serving(world, member))?;
+    let (_, unit) = unit_of(world, group)?;
+    let speaks =
+        is_due && (unit.is_convoy || speaker_of(world, unit.groups_in(world)) == Some(group));
     if losses > reporter.losses {
         let first =
             members().filter(|&it| is_serving(world, it)).min_by_key(|&it| world.id_of(it))?;
@@ -144,5 +148,10 @@ fn consider(world: &mut World, group: Entity) -> Option<()> {
         );
     }
     world.get_mut::<Reporter>(group)?.losses = losses;
-    (is_due && speaks).then(|| answer(world, group))
+    speaks.then(|| answer(world, group))
+}
+
+fn has_new_order(world: &World, group: Entity, last: &Status) -> bool {
+    let Duty::Crew { order: told, .. } = &last.duty else { return false };
+    convoy_order_of(world, group).is_some_and(|(_, order)| order.as_reported() != *told)
 }

@@ -47,6 +47,7 @@ fn state(world: &World, unit: Entity, task: Option<&Task>) -> &'static str {
         return if is_under_way(world, unit) { "in convoy" } else { "resting" };
     };
     match task.step {
+        Step::Routing { .. } => "planning",
         Step::Stopping { .. } => "stopping",
         Step::Boarding { .. } => "boarding",
         Step::Driving { is_fetching: true, .. } => "fetching",

@@ -2,10 +2,11 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Clock, Directory, FieldSystems, Sense, SimWorld, StableId};
-use dragnet_forces::Members;
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{Clock, Directory, FieldSystems, InOrder, Sense, SimWorld, StableId};
+use dragnet_forces::{Members, OnFoot};
 use dragnet_movement::Walking;
-use dragnet_perception::Cadence;
+use dragnet_perception::{Cadence, Lookout};
 use dragnet_signals::Order;
 use glam::Vec2;
 
@@ -14,6 +15,7 @@ use crate::orders::{begin, end_task, go_back};
 use crate::party::Party;
 use crate::reaction::{Reaction, react};
 use crate::riders::{put_down, riders_in};
+use crate::rules::UnitRules;
 use crate::task::{Giver, Step, Task};
 use crate::travel::{go_on, start_for_goal};
 use crate::unit::Unit;
@@ -33,34 +35,45 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct DueUnits(Vec<Entity>);
 
-/// A unit is looked at on its first group's glance, and as soon as a walk or a wait is over.
-fn list_due_units(
-    units: Query<(&StableId, Entity, &Unit, Option<&Task>)>,
-    groups: Query<(&Cadence, Option<&Members>)>,
-    (walkers, reacting): (Query<(), With<Walking>>, Query<(), With<Reaction>>),
-    (directory, clock): (Res<Directory>, Res<Clock>),
-    mut due: ResMut<DueUnits>,
-) {
-    let is_due = |unit: &Unit, task: Option<&Task>| {
-        let mut own =
-            groups.iter_many(unit.groups.iter().filter_map(|&it| directory.entity(it))).peekable();
-        let has_turn = own.peek().is_some_and(|it| it.0.is_due(clock.now()));
-        has_turn
-            || match task.map(|task| task.step) {
-                Some(Step::Walking) => !own
-                    .filter_map(|it| it.1)
-                    .flat_map(Members::iter)
-                    .any(|it| walkers.contains(it)),
-                Some(Step::Working { until }) => until <= clock.now(),
-                _ => false,
-            }
-    };
-    let mut found: Vec<_> = units
-        .iter()
-        .filter(|it| !it.2.is_convoy && is_due(it.2, it.3.filter(|_| !reacting.contains(it.1))))
-        .collect();
-    found.sort_by_key(|it| it.0);
-    due.0 = found.into_iter().map(|it| it.1).collect();
+#[derive(SystemParam)]
+struct Agenda<'w, 's> {
+    groups: Query<'w, 's, (&'static Cadence, Option<&'static Members>, Option<&'static Lookout>)>,
+    walkers: Query<'w, 's, (), With<Walking>>,
+    on_foot: Query<'w, 's, (), With<OnFoot>>,
+    directory: Res<'w, Directory>,
+    clock: Res<'w, Clock>,
+    rules: Res<'w, UnitRules>,
+}
+
+impl Agenda<'_, '_> {
+    /// A unit is looked at on its first group's glance, and as soon as a walk or a wait is over.
+    fn is_due(&self, unit: &Unit, task: Option<&Task>, is_reacting: bool) -> bool {
+        let (now, entities) = (self.clock.now(), unit.groups.iter());
+        let entities = entities.filter_map(|&group| self.directory.entity(group));
+        let groups = || self.groups.iter_many(entities.clone());
+        let mut members = groups().filter_map(|it| it.1).flat_map(Members::iter);
+        if groups().next().is_some_and(|it| it.0.is_due(now)) {
+            // With everyone aboard, nothing to do and nobody in sight, it would change nothing.
+            return task.is_some()
+                || is_reacting
+                || unit.post.is_none()
+                || (unit.rests_until <= now && unit.has_own_duty(&self.rules))
+                || groups().any(|it| it.2.is_some_and(|lookout| lookout.watched().is_some()))
+                || members.any(|it| self.on_foot.contains(it));
+        }
+        match task.filter(|_| !is_reacting).map(|task| task.step) {
+            Some(Step::Walking) => !members.any(|it| self.walkers.contains(it)),
+            Some(Step::Working { until }) => until <= now,
+            _ => false,
+        }
+    }
+}
+
+type Listed<'a> = (&'a StableId, Entity, &'a Unit, Option<&'a Task>, Has<Reaction>);
+
+fn list_due_units(units: Query<Listed>, agenda: Agenda, mut due: ResMut<DueUnits>) {
+    let found = units.iter().filter(|it| !it.2.is_convoy && agenda.is_due(it.2, it.3, it.4));
+    due.0 = found.in_order_of(|it| it.0).map(|it| it.1).collect();
 }
 
 fn advance_units(world: &mut World) {

@@ -54,6 +54,10 @@ pub(crate) enum Step {
         until: Ticks,
     },
     Blocking(Gate),
+    /// It looks for a route, and meanwhile goes on as it was. `from` is where it was when it began.
+    Routing {
+        from: Vec2,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,10 +4,11 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Seconds, SimWorld, TICKS_PER_SECOND};
 use dragnet_forces::{FieldRules, locate};
 use dragnet_journey::{
-    Closures, Drive, Goal, OPENING_M, drop_stand, give_up_stalled, metres_left, order_for, pull_up,
+    Closures, Drive, Goal, OPENING_M, RouteSearches, Searching, drop_stand, give_up_stalled,
+    metres_left, order_for, pull_up, with_searches,
 };
-use dragnet_movement::{Walking, walk_in_file};
-use dragnet_perception::GLANCE;
+use dragnet_movement::{Walking, walk_in_file, walk_in_file_after};
+use dragnet_perception::{Cadence, GLANCE};
 use dragnet_view::OrderState;
 use glam::Vec2;
 
@@ -39,13 +40,25 @@ const RECALL_TICKS: u64 = 5 * TICKS_PER_SECOND;
 pub(crate) fn start_for_goal(world: &mut World, party: &Party, task: &mut Task) {
     task.drives = 0;
     party.vehicles.iter().for_each(|&it| _ = world.entity_mut(it).remove::<Closures>());
-    task.step = set_off(world, party, task);
+    world.entity_mut(party.unit).remove::<RouteSearches>();
+    // It waits for its own tick, so that many orders at once are not all planned on one.
+    task.step = match party.vehicles.is_empty() {
+        true => {
+            let cadence = party.groups.first().and_then(|&group| world.get::<Cadence>(group));
+            let delay = cadence.map(|it| it.wait(world.now())).unwrap_or_default();
+            let way = (task.goal, pace_of(world, task));
+            walk_in_file_after(world, &party.on_foot(world), way, delay);
+            Step::Walking
+        }
+        false => Step::Routing { from: party.position(world).unwrap_or(task.goal) },
+    };
 }
 
 /// The step that follows this one, which is the same while it lasts. `None` once the unit is as near as it can get.
 pub(crate) fn go_on(world: &mut World, party: &Party, task: &mut Task) -> Option<Step> {
     let (now, step) = (world.now(), task.step);
     match step {
+        Step::Routing { .. } => Some(set_off(world, party, task)),
         Step::Stopping { .. } if !party.has_stopped(world) => Some(step),
         Step::Stopping { will_drive: true } => Some(set_off(world, party, task)),
         Step::Stopping { will_drive: false } => go_on_foot(world, party, task),
@@ -101,26 +114,40 @@ fn after_drive(
 }
 
 fn set_off(world: &mut World, party: &Party, task: &mut Task) -> Step {
+    let from = match task.step {
+        Step::Routing { from } => from,
+        _ => party.position(world).unwrap_or(task.goal),
+    };
+    let choose = |world: &mut World, searches: &mut RouteSearches| {
+        choose_way(world, party, task, (from, searches))
+    };
+    with_searches(world, party.unit, choose).unwrap_or(Step::Routing { from })
+}
+
+/// It changes nothing until it has all the routes that it needs.
+fn choose_way(
+    world: &mut World,
+    party: &Party,
+    task: &mut Task,
+    (from, searches): (Vec2, &mut RouteSearches),
+) -> Result<Step, Searching> {
     let manner = Manner::of(&task.order);
     let (pace, is_block) = (pace_of(world, task), manner.work == Work::Block);
-    if party.vehicles.is_empty() {
-        walk_in_file(world, &party.on_foot(world), task.goal, pace);
-        return Step::Walking;
-    }
     let goal = Goal {
         at: task.goal,
         leaves_road: !is_block && task.giver != Giver::Nobody,
         room_beyond: if is_block { BLOCK_ROOM_M } else { 0.0 },
     };
-    let drive = (task.drives < MAX_DRIVES).then(|| Drive::plan(world, &party.drivable, goal));
-    let Some(drive) = drive.flatten() else { return stop(world, party, false) };
+    let drive =
+        (task.drives < MAX_DRIVES).then(|| Drive::plan(world, &party.drivable, goal, searches));
+    let Some(drive) = drive.transpose()?.flatten() else { return Ok(stop(world, party, false)) };
     let on_foot = |from: Vec2, to: Vec2| from.distance(to) * WINDING / pace;
     let walk = on_foot(party.position(world).unwrap_or(task.goal), task.goal);
     let ride = drive.seconds + on_foot(drive.end, task.goal);
     let has_riders = party.drivable.iter().any(|&it| !riders_in(world, party, it).is_empty());
     let is_a_stroll = manner.needs_riders && walk < ride.min(STROLL_S);
-    if let Some(apart) = furthest_from_his_vehicle(world, party) {
-        let fetch = plan_fetch(world, party, (apart, pace));
+    Ok(if let Some(apart) = furthest_from_his_vehicle(world, party) {
+        let fetch = plan_fetch(world, party, (from, apart, pace), searches)?;
         let gathering = fetch.as_ref().map_or(apart * WINDING / pace, |fetch| fetch.1);
         match fetch {
             _ if walk < gathering + BOARDING_S + ride && !is_block => stop(world, party, false),
@@ -143,7 +170,7 @@ fn set_off(world: &mut World, party: &Party, task: &mut Task) -> Step {
         get_riders_out(world, party, &lost);
         walk_in_file(world, &party.on_foot(world), task.goal, pace);
         start_driving(world, task, drive, false)
-    }
+    })
 }
 
 fn furthest_from_his_vehicle(world: &World, party: &Party) -> Option<f32> {
@@ -152,13 +179,19 @@ fn furthest_from_his_vehicle(world: &World, party: &Party) -> Option<f32> {
 }
 
 /// A drive towards riders who are far off, and the seconds until they meet, if that is sooner than their walk back.
-fn plan_fetch(world: &World, party: &Party, (apart, pace): (f32, f32)) -> Option<(Drive, f32)> {
-    let at = party.position(world).filter(|_| apart >= FETCH_M)?;
-    let drive =
-        Drive::plan(world, &party.drivable, Goal { at, leaves_road: false, room_beyond: 0.0 })?;
-    let seconds = drive.seconds.max(drive.end.distance(at) * WINDING / pace);
-    (!drive.must_stop_first && seconds + BOARDING_S < apart * WINDING / pace)
-        .then_some((drive, seconds))
+fn plan_fetch(
+    world: &World,
+    party: &Party,
+    (at, apart, pace): (Vec2, f32, f32),
+    searches: &mut RouteSearches,
+) -> Result<Option<(Drive, f32)>, Searching> {
+    let goal = Goal { at, leaves_road: false, room_beyond: 0.0 };
+    let drive = (apart >= FETCH_M).then(|| Drive::plan(world, &party.drivable, goal, searches));
+    Ok(drive.transpose()?.flatten().and_then(|drive| {
+        let seconds = drive.seconds.max(drive.end.distance(at) * WINDING / pace);
+        (!drive.must_stop_first && seconds + BOARDING_S < apart * WINDING / pace)
+            .then_some((drive, seconds))
+    }))
 }
 
 fn start_driving(world: &mut World, task: &mut Task, drive: Drive, is_fetching: bool) -> Step {

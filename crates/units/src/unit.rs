@@ -66,14 +66,14 @@ pub fn unit_of(world: &World, group: Entity) -> Option<(Entity, &Unit)> {
 
 /// A patrol may have the name of a convoy's source, and then it is the one that is meant.
 pub fn find_unit(world: &World, name: &str) -> Option<Entity> {
-    let named = world.each::<Unit>().filter(|(_, unit)| unit.name == name);
+    let named = world.each_that::<Unit>(|unit| unit.name == name);
     named.min_by_key(|(_, unit)| unit.is_convoy).map(|found| found.0)
 }
 
 /// Living or not, in order of ID.
 pub fn people_of(world: &World, unit: &Unit) -> Vec<Entity> {
     let mut people: Vec<_> = unit.groups_in(world).flat_map(|it| members_of(world, it)).collect();
-    people.sort_by_key(|&person| world.id_of(person));
+    people.sort_by_cached_key(|&person| world.id_of(person));
     people
 }
 

@@ -5,7 +5,7 @@ mod positions;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
-    Event, FieldSystems, RegisterState, Sense, SimWorld, StableId, TICKS_PER_SECOND, Ticks,
+    Event, FieldSystems, InOrder, RegisterState, Sense, SimWorld, StableId, TICKS_PER_SECOND, Ticks,
 };
 use dragnet_forces::{
     Dismounted, InfantryRules, OnFoot, Seat, SeatedIn, driver_seat, is_at_large, is_serving,
@@ -62,7 +62,7 @@ pub(crate) fn note_threat(world: &mut World, group: Entity, threat: Vec2) {
 
 fn lead_squads(world: &mut World, squads: &mut QueryState<(&StableId, Entity, &Squad)>) {
     let all =
-        squads.iter(world).sort::<&StableId>().map(|(_, group, squad)| (group, squad.clone()));
+        squads.iter(world).in_order_of(|it| it.0).map(|(_, group, squad)| (group, squad.clone()));
     for (group, mut squad) in all.collect::<Vec<_>>() {
         let order = convoy_order_of(world, group)
             .and_then(|(_, it)| Some((it.state(), it.vehicle_in(world)?)));

@@ -8,13 +8,14 @@ mod tracer;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
+use std::io::BufWriter;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::Relationship;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::edit::{components, each_field, field, keep_fields, set_field};
 pub use self::history::{History, Migration, Versioned};
@@ -27,10 +28,10 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<StateRegistry>();
 }
 
-#[derive(Clone, Copy)]
-enum Purpose {
-    Hash,
-    Save,
+/// Where encoded state goes. A hash takes it as it comes, since all of it can be tens of megabytes.
+enum Sink<'a> {
+    Hash(&'a mut Xxh3Default),
+    Save(&'a mut Vec<u8>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +44,7 @@ enum Kind {
 
 #[derive(Clone, Copy)]
 struct Section {
-    encode: fn(&World, Purpose, &mut Vec<u8>),
+    encode: fn(&World, Sink),
     decode: fn(&mut World, &[u8]) -> Result<(), String>,
     shape: fn() -> Shape,
     kind: Kind,
@@ -99,14 +100,14 @@ impl RegisterState for App {
 
     fn register_link<R: Relationship>(&mut self, name: &'static str) -> &mut Self {
         let section = Section {
-            encode: |world, purpose, out| {
+            encode: |world, sink| {
                 let all = world.each::<R::RelationshipTarget>().map(|(target, sources)| {
                     (
                         world.id_of(target),
                         sources.iter().map(|source| world.id_of(source)).collect::<Vec<_>>(),
                     )
                 });
-                encode(&all.collect::<Vec<_>>(), purpose, out);
+                encode(&all.collect::<Vec<_>>(), sink);
             },
             decode: |world, bytes| {
                 for (target, sources) in decode::<Vec<(StableId, Vec<StableId>)>>(bytes)? {
@@ -128,7 +129,7 @@ impl RegisterState for App {
         R: Resource + Serialize + DeserializeOwned,
     {
         let section = Section {
-            encode: |world, purpose, out| encode(world.resource::<R>(), purpose, out),
+            encode: |world, sink| encode(world.resource::<R>(), sink),
             decode: |world, bytes| {
                 decode::<R>(bytes).map(|resource| world.insert_resource(resource))
             },
@@ -141,9 +142,9 @@ impl RegisterState for App {
 
 fn component_section<C: Component + Serialize + DeserializeOwned>(kind: Kind) -> Section {
     Section {
-        encode: |world, purpose, out| {
+        encode: |world, sink| {
             let all = world.each::<C>().map(|(entity, state)| (world.id_of(entity), state));
-            encode(&all.collect::<Vec<_>>(), purpose, out);
+            encode(&all.collect::<Vec<_>>(), sink);
         },
         decode: |world, bytes| {
             for (id, state) in decode::<Vec<(StableId, C)>>(bytes)? {
@@ -169,12 +170,12 @@ fn register<'a>(
     app
 }
 
-fn encode(state: &impl Serialize, purpose: Purpose, out: &mut Vec<u8>) {
-    let is_written = match purpose {
-        Purpose::Hash => postcard::to_io(state, out).is_ok(),
-        Purpose::Save => ciborium::into_writer(state, out).is_ok(),
+fn encode(state: &impl Serialize, sink: Sink) {
+    let is_written = match sink {
+        Sink::Hash(hasher) => postcard::to_io(state, BufWriter::new(hasher)).is_ok(),
+        Sink::Save(bytes) => ciborium::into_writer(state, bytes).is_ok(),
     };
-    assert!(is_written, "state is plain data, and a Vec takes any amount of it");
+    assert!(is_written, "state is plain data, and a sink takes any amount of it");
 }
 
 fn entity_for(world: &mut World, id: StableId) -> Entity {
@@ -183,19 +184,19 @@ fn entity_for(world: &mut World, id: StableId) -> Entity {
 
 /// A digest of all registered state.
 pub fn state_hash(world: &World) -> u64 {
-    let mut bytes = Vec::new();
+    let mut hasher = Xxh3Default::new();
     for (name, section) in &world.resource::<StateRegistry>().sections {
-        bytes.extend(name.bytes());
-        (section.encode)(world, Purpose::Hash, &mut bytes);
+        hasher.update(name.as_bytes());
+        (section.encode)(world, Sink::Hash(&mut hasher));
     }
-    xxh3_64(&bytes)
+    hasher.digest()
 }
 
 /// Adds a section `PREFIX/NAME` for each piece of registered state.
 pub fn save_world(world: &World, prefix: &str, sections: &mut Sections) {
     for (name, section) in world.resource::<StateRegistry>().saved(prefix) {
         let mut bytes = Vec::new();
-        (section.encode)(world, Purpose::Save, &mut bytes);
+        (section.encode)(world, Sink::Save(&mut bytes));
         sections.0.insert(name, bytes.into());
     }
 }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Purpose, encode};
+use super::{Sink, encode};
 
 /// Encoded state, by name. CBOR names its fields, so a migration can read it without the old types.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ impl Sections {
 
     pub fn put(&mut self, name: &str, state: &impl Serialize) {
         let mut bytes = Vec::new();
-        encode(state, Purpose::Save, &mut bytes);
+        encode(state, Sink::Save(&mut bytes));
         self.0.insert(name.to_owned(), bytes.into());
     }
 

@@ -2,6 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use serde::{Deserialize, Serialize};
+
 use super::bearing::Bearing;
 use super::search::Aim;
 use crate::cab::Cab;
@@ -12,6 +14,7 @@ const OFF_MIDDLE_M: f32 = 0.5;
 const LEEWAY_M: f32 = 9.0;
 const BUDGET: usize = 8_000;
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Across {
     pub progress: f32,
     /// The least radians between the vehicle and the road.

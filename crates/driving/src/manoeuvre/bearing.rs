@@ -16,7 +16,8 @@ impl Bearing {
         let (line, pivot) = (cab.course.line(), cab.chassis.pivot);
         let near = near_progress + pivot;
         let along = line.project_within(stance.at, near - 4.0..near + 4.0).along;
-        let on_line = Stance { at: line.point_at(along), heading: line.heading_at(along) };
+        let (at, heading) = line.point_and_heading_at(along);
+        let on_line = Stance { at, heading };
         let local = on_line.to_local(stance.at);
         let angle = on_line.heading.angle_to(stance.heading);
         Self { progress: along + local.x - pivot, offset: local.y, angle }

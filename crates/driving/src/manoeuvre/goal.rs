@@ -1,20 +1,20 @@
 //! Where a manoeuvre should lead: past what closes the course, by which side, and back onto it.
 
 use super::bearing::Bearing;
+use super::lanes::Lanes;
 use super::search::Aim;
 use super::surroundings::Surroundings;
 use crate::cab::Cab;
 
 /// How far ahead something that closes the course is part of this manoeuvre.
 const RELEVANT_M: u16 = 24;
-const LONGEST_PASS_M: f32 = 140.0;
+const LONGEST_PASS_M: u16 = 140;
 /// The course is open again where this much of it is clear.
 const OPEN_M: f32 = 12.0;
 /// How far from its course a vehicle may go, on a road, and on open ground or as a last resort.
 const LEEWAY_M: (f32, f32) = (9.0, 22.0);
 /// The most stances that are judged, where a lane is known to be clear and where none is.
 const BUDGET: (usize, usize) = (8_000, 1_500);
-const LANE_STEP_M: f32 = 0.25;
 const ALIGNED: f32 = 0.96;
 /// The heading counts towards the offset as it will be this far on.
 const FORESIGHT_M: f32 = 4.0;
@@ -32,7 +32,9 @@ pub(super) struct Goal {
 }
 
 impl Goal {
-    pub fn choose(cab: &Cab, surroundings: &Surroundings, is_last_resort: bool) -> Self {
+    /// With the lanes to try, if anything closes the course.
+    pub fn new(surroundings: &Surroundings, is_last_resort: bool) -> (Self, Option<Lanes>) {
+        let cab = surroundings.cab;
         let is_road = [0.0, OPEN_M].iter().all(|on| cab.course.mark(cab.progress + on).is_road);
         let leeway = if is_road && !is_last_resort { LEEWAY_M.0 } else { LEEWAY_M.1 };
         let is_closed = |progress: &f32| surroundings.judge_lane(*progress, 0.0).is_none();
@@ -40,24 +42,29 @@ impl Goal {
         let is_turning = cab.alignment() < 0.0;
         let Some(first) = ahead.filter(|_| !is_turning).find(is_closed) else {
             let beyond = cab.progress + if is_turning { -OPEN_M } else { 3.0 };
-            return Self { beyond, lane: 0.0, is_promising: true, closed_from: None, leeway };
+            return (
+                Self { beyond, lane: 0.0, is_promising: true, closed_from: None, leeway },
+                None,
+            );
         };
-        let (mut last, mut next) = (first, first + 1.0);
-        while next - last < OPEN_M && next - first < LONGEST_PASS_M {
+        let mut last = first;
+        for next in (1..LONGEST_PASS_M).map(|metres| first + f32::from(metres)) {
+            if next - last >= OPEN_M {
+                break;
+            }
             last = if is_closed(&next) { next } else { last };
-            next += 1.0;
         }
         // One lane past all of it is best. Failing that, the search may still weave through.
-        let lane = [last, last.min(first + OPEN_M)]
-            .into_iter()
-            .find_map(|last| best_lane(cab, surroundings, (first, last), leeway));
-        Self {
-            beyond: last + 1.0,
-            lane: lane.unwrap_or(0.0),
-            is_promising: lane.is_some(),
-            closed_from: Some(first),
-            leeway,
-        }
+        let lanes = Lanes::new(first, [last, last.min(first + OPEN_M)], leeway);
+        let closed_from = Some(first);
+        (
+            Self { beyond: last + 1.0, lane: 0.0, is_promising: false, closed_from, leeway },
+            Some(lanes),
+        )
+    }
+
+    pub fn pass_by(&mut self, lane: f32) {
+        (self.lane, self.is_promising) = (lane, true);
     }
 }
 
@@ -101,31 +108,4 @@ impl Aim for Goal {
         let across = if self.closed_from.is_none() && turning > 0.0 { 0.3 } else { 1.5 } * astray;
         (self.beyond - bearing.progress).max(0.0) + across + 1.5 * (lane.abs() + turning) + too_near
     }
-}
-
-/// The shift that passes a stretch on the best ground, and nearest the vehicle.
-fn best_lane(
-    cab: &Cab,
-    surroundings: &Surroundings,
-    (first, last): (f32, f32),
-    leeway: f32,
-) -> Option<f32> {
-    let stops = ((last - first) / 2.0).ceil().max(1.0);
-    let cost = |shift: f32| {
-        let footings = (0..=stops as u16).map(|stop| {
-            surroundings.judge_lane(first + (last - first) * f32::from(stop) / stops, shift)
-        });
-        let worst = footings
-            .map(|footing| footing.map(|footing| 3.0 * footing.strain + footing.unpaved))
-            .try_fold(0.0, |worst: f32, cost| Some(worst.max(cost?)))?;
-        Some((worst + shift.abs() + (shift - cab.offset()).abs(), shift))
-    };
-    let steps = (leeway / LANE_STEP_M) as i16;
-    let lanes: Vec<_> = (-steps..=steps).map(|step| cost(f32::from(step) * LANE_STEP_M)).collect();
-    // A lane with a clear one on each side leaves room for error.
-    let with_slack = |trio: &[Option<(f32, f32)>]| {
-        let cramped = trio.iter().filter(|lane| lane.is_none()).count() as f32;
-        trio[1].map(|(cost, shift)| (cost + cramped, shift))
-    };
-    lanes.windows(3).filter_map(with_slack).min_by(|a, b| a.0.total_cmp(&b.0)).map(|lane| lane.1)
 }

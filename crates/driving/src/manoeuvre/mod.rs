@@ -3,18 +3,17 @@
 mod across;
 mod bearing;
 mod goal;
+mod lanes;
+mod planner;
 mod search;
 mod surroundings;
 
 use std::collections::VecDeque;
 
 use dragnet_physics::Controls;
-use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use self::across::Across;
-use self::goal::Goal;
-use self::surroundings::Surroundings;
+pub(crate) use self::planner::{Impasse, Planner};
 use crate::cab::{Cab, Decision};
 use crate::footing::scenery_at;
 use crate::footprint::Stance;
@@ -52,32 +51,7 @@ struct Arc {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Manoeuvre(VecDeque<Arc>);
 
-/// Why no manoeuvre was found.
-pub(crate) struct Impasse {
-    /// The progress of what closes the course, if anything does.
-    pub closed_at: Option<f32>,
-}
-
 impl Manoeuvre {
-    /// A way onto the course, past anything that closes it nearby, and clear of the spots to `avoid`.
-    pub fn plan(
-        cab: &Cab,
-        near: &[&Seen],
-        avoid: &[Vec2],
-        is_last_resort: bool,
-    ) -> Result<Self, Impasse> {
-        let surroundings = Surroundings::new(cab, near, avoid);
-        let goal = Goal::choose(cab, &surroundings, is_last_resort);
-        let impasse = Impasse { closed_at: goal.closed_from.map(|from| from + cab.half().x + 1.0) };
-        search::search(cab, &surroundings, &goal).map(Self).ok_or(impasse)
-    }
-
-    /// A way to stand at least at some angle to the course, in the middle of the road, near a progress.
-    pub fn across(cab: &Cab, near: &[&Seen], progress: f32, angle: f32) -> Option<Self> {
-        search::search(cab, &Surroundings::new(cab, near, &[]), &Across { progress, angle })
-            .map(Self)
-    }
-
     pub fn is_done(&self) -> bool {
         self.0.is_empty()
     }
@@ -140,7 +114,7 @@ fn creep(
     (steer, gear, left): (f32, f32, f32),
     activity: Activity,
 ) -> Decision {
-    let (speed, lag) = (cab.speed() * gear, (steer - cab.wheels.steer()).abs());
+    let (speed, lag) = (cab.speed() * gear, (steer - cab.steer).abs());
     let guarded = restraint(cab, near, Steering::Held { lock: steer, gear });
     if let Some(restraint) = guarded.filter(|it| it.speed == 0.0) {
         return Decision::stand(Activity::BlockedBy(restraint.barrier), steer);

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, VecDeque};
+use std::task::Poll;
 
 use super::bearing::Bearing;
 use super::surroundings::Surroundings;
@@ -29,7 +30,7 @@ const MAX_BACKING_M: f32 = 25.0;
 const OVERSHOOT_M: f32 = 0.5;
 
 /// Where a search should lead.
-pub(super) trait Aim {
+pub(super) trait Aim: Send + Sync {
     /// How far from its course the vehicle may go.
     fn leeway(&self) -> f32;
     /// The most stances that are judged.
@@ -55,44 +56,59 @@ struct Node {
     gear: f32,
 }
 
-pub(super) fn search(
-    cab: &Cab,
-    surroundings: &Surroundings,
-    goal: &impl Aim,
-) -> Option<VecDeque<Arc>> {
-    let (stance, height) = (cab.stance(), cab.motion.position.y);
-    let bearing = Bearing::of(stance, cab.progress, cab);
-    let strain = surroundings.judge(stance, height).map_or(f32::MAX, |footing| footing.strain);
-    let start =
-        Node { stance, bearing, height, strain, cost: 0.0, parent: 0, lock: 0.0, gear: 0.0 };
-    let leeway = goal.leeway().max(bearing.offset.abs() + 1.0);
-    let (mut nodes, mut open, mut closed) = (vec![start], BinaryHeap::new(), BTreeSet::new());
-    let mut budget = goal.budget();
-    open.push(Reverse((0, 0)));
-    while let Some(Reverse((_, index))) = open.pop() {
-        let mut node = nodes[index];
-        if index > 0 {
-            if closed.contains(&cell(node.stance, stance)) {
-                continue;
-            }
-            budget = budget.checked_sub(1)?;
-            let arc = arc_to(index, &nodes, cab);
-            if surroundings.grazes(&arc, node.height)
-                || (node.parent == 0 && surroundings.bars_start(&arc))
-            {
-                continue;
-            }
-            let Some(footing) = surroundings.judge(node.stance, node.height) else { continue };
-            if footing.strain > if node.strain > 1.0 { strain + STRAIN_SLACK } else { 1.0 } {
-                continue;
-            }
-            if node.gear > 0.0 && footing.strain <= 1.0 && goal.is_met(node.bearing, cab) {
-                return Some(arcs_to(index, &nodes, cab));
-            }
-            closed.insert(cell(node.stance, stance));
-            (node.height, node.strain) = (footing.height, footing.strain);
-            node.cost += UNPAVED_COST * footing.unpaved + STRAIN_COST * node.strain * node.strain;
+pub(super) struct Search {
+    goal: Box<dyn Aim>,
+    /// The first is the start.
+    nodes: Vec<Node>,
+    open: BinaryHeap<Reverse<(u32, usize)>>,
+    closed: BTreeSet<[i32; 3]>,
+    stances_left: usize,
+}
+
+impl Search {
+    pub fn new(surroundings: &Surroundings, goal: Box<dyn Aim>) -> Self {
+        let cab = surroundings.cab;
+        let (stance, height) = (cab.stance(), cab.motion.position.y);
+        let bearing = Bearing::of(stance, cab.progress, cab);
+        let strain = surroundings.judge(stance, height).map_or(f32::MAX, |footing| footing.strain);
+        let start =
+            Node { stance, bearing, height, strain, cost: 0.0, parent: 0, lock: 0.0, gear: 0.0 };
+        let (open, closed) = Default::default();
+        let mut search =
+            Self { stances_left: goal.budget(), goal, nodes: vec![start], open, closed };
+        search.expand(start, 0, cab);
+        search
+    }
+
+    /// Judges the most promising stance. It is ready with `None` if there is no way.
+    pub fn try_next(&mut self, surroundings: &Surroundings) -> Poll<Option<VecDeque<Arc>>> {
+        let (cab, start) = (surroundings.cab, self.nodes[0]);
+        let mut unjudged = std::iter::from_fn(|| self.open.pop()).map(|Reverse((_, index))| index);
+        let next =
+            unjudged.find(|&it| !self.closed.contains(&cell(self.nodes[it].stance, start.stance)));
+        let Some(index) = next.filter(|_| self.stances_left > 0) else { return Poll::Ready(None) };
+        self.stances_left -= 1;
+        let (mut node, arc) = (self.nodes[index], arc_to(index, &self.nodes, cab));
+        let is_barred = surroundings.grazes(&arc, node.height)
+            || (node.parent == 0 && surroundings.bars_start(&arc));
+        let most_strain = if node.strain > 1.0 { start.strain + STRAIN_SLACK } else { 1.0 };
+        let footing = (!is_barred).then(|| surroundings.judge(node.stance, node.height)).flatten();
+        let Some(footing) = footing.filter(|it| it.strain <= most_strain) else {
+            return Poll::Pending;
+        };
+        if node.gear > 0.0 && footing.strain <= 1.0 && self.goal.is_met(node.bearing, cab) {
+            return Poll::Ready(Some(arcs_to(index, &self.nodes, cab)));
         }
+        self.closed.insert(cell(node.stance, start.stance));
+        (node.height, node.strain) = (footing.height, footing.strain);
+        node.cost += UNPAVED_COST * footing.unpaved + STRAIN_COST * node.strain * node.strain;
+        self.expand(node, index, cab);
+        Poll::Pending
+    }
+
+    fn expand(&mut self, node: Node, index: usize, cab: &Cab) {
+        let (goal, start) = (&*self.goal, self.nodes[0].bearing);
+        let leeway = goal.leeway().max(start.offset.abs() + 1.0);
         // Nobody stops on the dot, so a change of gear needs sound ground a little further on.
         let overshoot = node.stance.advance(0.0, node.gear * OVERSHOOT_M);
         let can_stop = index == 0
@@ -101,16 +117,15 @@ pub(super) fn search(
         for next in successors(&node, index, goal, cab) {
             if (can_stop || next.gear == node.gear)
                 && next.bearing.offset.abs() <= leeway
-                && next.bearing.progress > bearing.progress - MAX_BACKING_M
+                && next.bearing.progress > start.progress - MAX_BACKING_M
             {
                 // The bits of a positive float sort as the float does.
                 let total = next.cost + GREED * goal.estimate(next.bearing, cab);
-                open.push(Reverse((total.to_bits(), nodes.len())));
-                nodes.push(next);
+                self.open.push(Reverse((total.to_bits(), self.nodes.len())));
+                self.nodes.push(next);
             }
         }
     }
-    None
 }
 
 fn cell(stance: Stance, start: Stance) -> [i32; 3] {
@@ -118,12 +133,7 @@ fn cell(stance: Stance, start: Stance) -> [i32; 3] {
     [at.x, at.y, (stance.heading.to_angle() / CELL_RAD).round() as i32]
 }
 
-fn successors(
-    node: &Node,
-    parent: usize,
-    goal: &impl Aim,
-    cab: &Cab,
-) -> impl Iterator<Item = Node> {
+fn successors(node: &Node, parent: usize, goal: &dyn Aim, cab: &Cab) -> impl Iterator<Item = Node> {
     // One arc aims at the lane, which threads gaps that the fixed locks would miss.
     let ahead = node.bearing.progress + 4.0 * ARC_M;
     let aim = node.stance.to_local(cab.on_course(ahead, goal.lane_at(node.bearing.progress)).at);

@@ -1,5 +1,7 @@
 //! Judges the stances that a manoeuvre might pass through.
 
+use std::cell::Cell;
+
 use dragnet_map::OTHER_LEVEL_M;
 use glam::Vec2;
 
@@ -21,18 +23,26 @@ const GRAZING_M: f32 = 0.3;
 const BERTH_M: f32 = 1.5;
 
 pub(super) struct Surroundings<'a> {
-    cab: &'a Cab<'a>,
+    pub cab: &'a Cab<'a>,
     standing: Vec<&'a Seen<'a>>,
     avoid: &'a [Vec2],
+    /// How many stances have been judged.
+    steps: Cell<u32>,
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn new(cab: &'a Cab, near: &[&'a Seen], avoid: &'a [Vec2]) -> Self {
-        Self { cab, standing: near.iter().copied().filter(|it| it.is_standing()).collect(), avoid }
+    pub fn new(cab: &'a Cab, standing: &'a [Seen], avoid: &'a [Vec2]) -> Self {
+        Self { cab, standing: standing.iter().collect(), avoid, steps: Cell::new(0) }
+    }
+
+    /// The work that has been done on it since the last call.
+    pub fn take_steps(&self) -> u32 {
+        self.steps.take()
     }
 
     /// `None` where the vehicle cannot be. A strain over 1 is somewhere to get out of, never into.
     pub fn judge(&self, stance: Stance, from_height: f32) -> Option<Footing> {
+        self.steps.update(|steps| steps + 1);
         let berth = self.avoid.iter().map(|spot| spot.distance(stance.at)).fold(f32::MAX, f32::min);
         let mut footing = footing(self.cab, stance, from_height).ok()?;
         // On a bank the roof hangs out over the lower side.

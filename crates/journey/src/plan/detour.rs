@@ -2,16 +2,14 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_driving::Course;
-use dragnet_map::{Hindrances, LAST_RESORT_S, Map, RoadPoint, RoadSpot, RoutesTo};
+use dragnet_map::{LAST_RESORT_S, Map, RoadPoint, RoadSpot, RoutesTo};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clear_parking::parking_setback;
 use super::standing::{RUN_UP_M, match_point, spot_on};
-use super::{
-    END_ROOM_M, lay_course, length_of, offsets_of, parking_radius, routes_to_parking, run_on,
-    turning_time,
-};
+use super::{END_ROOM_M, lay_course, length_of, offsets_of, parking_radius, run_on, turning_time};
+use crate::searches::{Ends, Question, RouteSearches, Searching};
 use crate::{ConvoyRules, RoutePoint};
 
 /// A column backs up to a turning in steps of this, and stops as much short of it.
@@ -63,35 +61,44 @@ enum Exit {
 }
 
 /// `None` where no road leads on.
-pub(crate) fn plan_detour(world: &World, blocked: &Blocked) -> Option<WayOut> {
+pub(crate) fn plan_detour(
+    world: &World,
+    blocked: &Blocked,
+    searches: &mut RouteSearches,
+) -> Result<Option<WayOut>, Searching> {
     let (map, rules) = (&*world.resource::<Ground>().0, world.resource::<ConvoyRules>());
-    let (last, hindrances) = (
-        blocked.route.len() - 1,
-        Hindrances { closures: blocked.closures, dangers: &[], takes_tracks: !blocked.is_convoy },
-    );
+    let (last, takes_tracks) = (blocked.route.len() - 1, !blocked.is_convoy);
+    let question = |to, reach, ends| Question {
+        to,
+        reach,
+        ends,
+        closures: blocked.closures.to_vec(),
+        takes_tracks,
+    };
     let beyond =
         (blocked.next_index..last).filter(|&i| blocked.route[i].progress > blocked.closed_at);
     for index in beyond {
         let progress = blocked.route[index].progress;
         let Some(there) = spot_on(map, blocked.course, progress, 1.0) else { continue };
         let at = map.road_point(there).at.xz();
-        let routes =
-            RoutesTo::avoiding(map, hindrances, (at, 1.0), |end, _| end.travel == there.travel);
+        let routes = searches.routes(map, question(at, 1.0, Ends::On(there.travel)))?;
         let Some((start, spot)) = blocked.best_exit(map, &routes, LAST_RESORT_S) else { continue };
-        let (way, _) = routes.path_from(spot)?;
+        let Some((way, _)) = routes.path_from(spot) else { return Ok(None) };
         let legs = (index + 1 - blocked.next_index) as f32;
         let allowed = DEADLINE_SHARE * rules.leg_deadline.0 as f32;
         if start.delay(blocked.vehicles.len()) + length_of(&way) / DETOUR_SPEED / legs <= allowed {
-            return Some(blocked.lay(world, start, way, Some(index)));
+            return Ok(Some(blocked.lay(world, start, way, Some(index))));
         }
     }
     let length = blocked.offsets(world, false).last().copied().unwrap_or(0.0);
-    let to = (blocked.destination, parking_radius(world, &blocked.lengths()));
-    let routes = routes_to_parking(map, hindrances, to, length);
-    let (start, spot) = blocked.best_exit(map, &routes, f32::MAX)?;
-    let (mut way, end) = routes.path_from(spot)?;
-    map.trace_straight_on(end, run_on(length), &mut way);
-    Some(blocked.lay(world, start, way, None))
+    let radius = parking_radius(world, &blocked.lengths());
+    let routes =
+        searches.routes(map, question(blocked.destination, radius, Ends::Parking(length)))?;
+    Ok(blocked.best_exit(map, &routes, f32::MAX).and_then(|(start, spot)| {
+        let (mut way, end) = routes.path_from(spot)?;
+        map.trace_straight_on(end, run_on(length), &mut way);
+        Some(blocked.lay(world, start, way, None))
+    }))
 }
 
 impl Exit {

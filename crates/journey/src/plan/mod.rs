@@ -15,7 +15,7 @@ mod survey;
 
 use bevy_ecs::prelude::*;
 use dragnet_driving::{Course, DrivingRules};
-use dragnet_map::{Hindrances, Map, RoadPoint, RoutesTo};
+use dragnet_map::{Hindrances, Map, RoadPoint, RoadSpot, RoutesTo};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -126,11 +126,15 @@ fn routes_to_parking<'a>(
     (to, radius): (Vec2, f32),
     column_length: f32,
 ) -> RoutesTo<'a> {
+    let is_good = |end, away| can_park(map, (end, away), radius, column_length);
+    RoutesTo::avoiding(map, hindrances, (to, radius), is_good)
+}
+
+/// Whether a column whose route ends some metres `away` from its destination would park within a radius of it.
+pub(crate) fn can_park(map: &Map, (end, away): (RoadSpot, f32), radius: f32, column: f32) -> bool {
     // Where the road ends too soon, the whole column parks that much further back.
-    RoutesTo::avoiding(map, hindrances, (to, radius), |end, away| {
-        let lacking = map.trace_straight_on(end, run_on(column_length), &mut Vec::new());
-        away + column_length / 2.0 + lacking <= radius - 3.0 * PARKING_MARGIN_M
-    })
+    let lacking = map.trace_straight_on(end, run_on(column), &mut Vec::new());
+    away + column / 2.0 + lacking <= radius - 3.0 * PARKING_MARGIN_M
 }
 
 /// Parking places at the end of a course. None is behind its vehicle's start.

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal};
 use dragnet_driving::{Course, DrivingRules};
 use dragnet_forces::locate;
-use dragnet_map::{Hindrances, Map, RoutesTo};
+use dragnet_map::Map;
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -13,6 +13,7 @@ use super::exits::{Exit, SHARPEST_COSINE, exits_of};
 use super::open_ground::{Firmness, go_straight};
 use super::standing::{Placed, Standing, match_point};
 use super::{END_ROOM_M, lay_course, length_of, offsets_of};
+use crate::searches::{Ends, Question, RouteSearches, Searching};
 
 /// Each metre by which a way ends short of the goal counts as this many seconds of driving.
 const SHORTFALL_S_PER_M: f32 = 6.0;
@@ -55,11 +56,21 @@ pub(crate) fn plan_onward(
     world: &World,
     standing: &Standing,
     (goal, short_by): (Goal, f32),
+    (closures, searches): (&[Vec3], &mut RouteSearches),
+) -> Result<Option<Onward>, Searching> {
+    let exits = exits_of(world, standing, closures);
+    let by_road = by_road(&world.resource::<Ground>().0, &exits, (goal.at, closures), searches)?;
+    Ok(lay_best_way(world, standing, (&exits, by_road), (goal, short_by), closures))
+}
+
+fn lay_best_way(
+    world: &World,
+    standing: &Standing,
+    (exits, by_road): (&[Exit], Option<Exit>),
+    (goal, short_by): (Goal, f32),
     closures: &[Vec3],
 ) -> Option<Onward> {
     let (map, lengths) = (&*world.resource::<Ground>().0, standing.lengths());
-    let exits = exits_of(world, standing, closures);
-    let by_road = by_road(map, &exits, goal.at, closures);
     let column = offsets_of(world, &lengths, false)[lengths.len() - 1];
     let mut ways: Vec<Exit> = by_road.iter().cloned().collect();
     if goal.leaves_road {
@@ -105,7 +116,10 @@ pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f3
     let helps = |way: &Exit| {
         metres_off_road(way) + way.end().distance(to) + WORTHWHILE_M < at.xz().distance(to)
     };
-    let way = (!is_by_road).then(|| by_road(map, &exits_of(world, &standing, &[]), to, &[]));
+    let way = (!is_by_road).then(|| {
+        let exits = exits_of(world, &standing, &[]);
+        by_road(map, &exits, (to, &[]), &mut RouteSearches::unlimited()).ok()?
+    });
     let (course, from) = match way.flatten().filter(helps) {
         Some(mut way) => {
             go_straight(map, &mut way.path, to);
@@ -124,19 +138,31 @@ pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f3
 }
 
 /// The best of the exits, carried on to the road nearest the goal that can be reached.
-fn by_road(map: &Map, exits: &[Exit], goal: Vec2, closures: &[Vec3]) -> Option<Exit> {
-    [NEARBY_M, map.size().length()].into_iter().find_map(|reach| {
-        let hindrances = Hindrances { closures, dangers: &[], takes_tracks: true };
-        let routes = RoutesTo::avoiding(map, hindrances, (goal, reach), |_, _| true);
+fn by_road(
+    map: &Map,
+    exits: &[Exit],
+    (to, closures): (Vec2, &[Vec3]),
+    searches: &mut RouteSearches,
+) -> Result<Option<Exit>, Searching> {
+    if exits.iter().all(|exit| exit.road.is_none()) {
+        return Ok(None);
+    }
+    for reach in [NEARBY_M, map.size().length()] {
+        let closures = closures.to_vec();
+        let question = Question { to, reach, ends: Ends::Any, closures, takes_tracks: true };
+        let routes = searches.routes(map, question)?;
         let costed = exits.iter().filter_map(|exit| {
             Some((routes.cost_from(exit.road?)? + exit.delay + length_of(&exit.path) * 0.1, exit))
         });
-        let (_, exit) = costed.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let (road, end) = routes.path_from(exit.road?)?;
-        let mut way = Exit { heading: map.road_heading(end), road: Some(end), ..exit.clone() };
-        way.path.extend(road.into_iter().skip(1));
-        Some(way)
-    })
+        if let Some((_, exit)) = costed.min_by(|a, b| a.0.total_cmp(&b.0))
+            && let Some((road, end)) = exit.road.and_then(|spot| routes.path_from(spot))
+        {
+            let mut way = Exit { heading: map.road_heading(end), road: Some(end), ..exit.clone() };
+            way.path.extend(road.into_iter().skip(1));
+            return Ok(Some(way));
+        }
+    }
+    Ok(None)
 }
 
 /// Carries a way on towards the goal, for as long as the ground is safe and a column could turn on it.

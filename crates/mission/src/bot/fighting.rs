@@ -47,7 +47,7 @@ pub(super) fn step_aside(masked: On<FireMasked>, bots: Query<&Bot>, mut commands
 fn firing_spot(world: &World, shooter: Entity) -> Option<Vec2> {
     let target = world.entity_of(world.get::<Engaging>(shooter)?.target()?)?;
     let (at, target) = (locate(world, shooter)?.0.xz(), locate(world, target)?.0.xz());
-    let team = world.each::<Person>().filter(|it| it.1.character.is_none() && it.0 != shooter);
+    let team = world.each_that::<Person>(|it| it.character.is_none()).filter(|it| it.0 != shooter);
     let place = |(comrade, _)| {
         let goal = world.get::<Walking>(comrade).map(|walking| walking.goal);
         goal.or(locate(world, comrade).map(|pose| pose.0.xz()))

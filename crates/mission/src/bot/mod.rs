@@ -16,7 +16,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_combat::weapon_range;
 use dragnet_core::{
-    FieldSystems, RandomStreams, RegisterState, Seconds, Sense, SimWorld, StableId, Ticks,
+    FieldSystems, InOrder, RandomStreams, RegisterState, Seconds, Sense, SimWorld, StableId, Ticks,
 };
 use dragnet_forces::{FieldRules, Person, SeatedIn, is_active, is_serving, take_stance};
 use dragnet_movement::{Walking, halt, walk_to};
@@ -107,7 +107,7 @@ fn think(
     bots: &mut QueryState<(&StableId, Entity), With<Bot>>,
     people: &mut QueryState<(&StableId, Entity, &Person)>,
 ) {
-    let able = bots.iter(world).sort::<&StableId>().map(|found| found.1);
+    let able = bots.iter(world).in_order_of(|it| it.0).map(|found| found.1);
     let able: Vec<Entity> = able.filter(|&it| is_active(world, it)).collect();
     if able.is_empty() {
         return;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Seconds, SimWorld, Ticks};
 use dragnet_map::Cover;
-use dragnet_movement::{Footpaths, cheapest, rings};
+use dragnet_movement::{Footpaths, Wayfinding, cheapest, rings};
 use dragnet_perception::Sight;
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3Swizzles};
@@ -26,6 +26,8 @@ const MEMORY: Seconds = Seconds(180.0);
 /// He plans his way anew for an enemy who has moved this far, but no oftener than that.
 const MOVED_M: f32 = 80.0;
 const RETHINK: Seconds = Seconds(10.0);
+/// A bot thinks only at each glance, so he then does this many ticks' share of a search.
+const SHARES: usize = 8;
 const HIDING_RINGS_M: [f32; 4] = [12.0, 30.0, 60.0, 110.0];
 const EXPOSED_COST_M: f32 = 400.0;
 
@@ -33,13 +35,15 @@ const EXPOSED_COST_M: f32 = 400.0;
 pub(super) struct Way {
     goal: Option<Vec2>,
     points: VecDeque<Vec2>,
+    /// The search for more points, and whether they lead to the goal or to a point on the way.
+    finding: Option<(Wayfinding, bool)>,
     threat: Option<(Vec2, Ticks)>,
 }
 
 impl Way {
     pub fn avoid(&mut self, threat: Vec2, now: Ticks) {
         self.threat = Some((threat, now));
-        self.points.clear();
+        self.forget();
     }
 
     /// Whether an enemy there calls for another way.
@@ -52,30 +56,38 @@ impl Way {
     /// For when he has gone off it.
     pub fn forget(&mut self) {
         self.points.clear();
+        self.finding = None;
     }
 
     pub fn has_arrived(&self) -> bool {
-        self.goal.is_some() && self.points.is_empty()
+        self.goal.is_some() && self.points.is_empty() && self.finding.is_none()
     }
 
-    /// The next point to walk to; `None` at the goal. `lean` is from −1 to 1.
+    /// The next point to walk to; `None` at the goal, and while he looks for his way. `lean` is from −1 to 1.
     pub fn next(&mut self, world: &World, at: Vec2, goal: &Goal, lean: f32) -> Option<Vec2> {
         let (within, goal) = (goal.within, goal.at.xz());
         if at.distance(goal) <= within {
-            self.points.clear();
+            self.forget();
             return None;
         }
         let is_new = self.goal.replace(goal) != Some(goal);
-        if is_new || self.points.is_empty() {
+        let footpaths = world.resource::<Footpaths>();
+        if is_new || (self.points.is_empty() && self.finding.is_none()) {
             let planned = at.midpoint(goal) + (goal - at).perp() * lean * LEAN;
             let via = self.skirt(world, at, goal).or(is_new.then_some(planned));
-            let footpaths = world.resource::<Footpaths>();
-            let first = via
-                .filter(|&via| footpaths.is_dry(via))
-                .map(|via| footpaths.legs(at, via))
-                .unwrap_or_default();
-            let rest = footpaths.legs(first.last().copied().unwrap_or(at), goal);
-            self.points = first.into_iter().chain(rest).collect();
+            let via = via.filter(|&via| footpaths.is_dry(via));
+            self.points.clear();
+            self.finding = Some((Wayfinding::new(at, via.unwrap_or(goal)), via.is_none()));
+        }
+        for _ in 0..SHARES {
+            let Some((wayfinding, is_last)) = &mut self.finding else { break };
+            let Some(legs) = wayfinding.advance(footpaths) else { continue };
+            self.points.extend(legs);
+            let from = self.points.back().copied().unwrap_or(at);
+            self.finding = (!*is_last).then(|| (Wayfinding::new(from, goal), true));
+        }
+        if self.finding.is_some() {
+            return None;
         }
         let point = self.points.pop_front()?;
         if self.points.is_empty() {

@@ -142,6 +142,18 @@ pub(crate) const STATE: History = History {
             let planning = units::plain(cbor!({ "from" => [0.0, 0.0, 0.0], "steps" => 0 }))?;
             components(walks).try_for_each(|it| set_field(it, "planning", planning.clone()))
         }),
+        Change("field/walking", |walks, _| {
+            components(walks).try_for_each(|it| set_field(it, "wayfinding", Value::Null))
+        }),
+        Change("field/bot", |bots, _| {
+            components(bots).try_for_each(|it| set_field(field(it, "way")?, "finding", Value::Null))
+        }),
+        Change("field/driver", |drivers, _| {
+            components(drivers)
+                .try_for_each(|it| set_field(field(it, "recovery")?, "planning", Value::Null))
+        }),
+        Widen("field/task"),
+        Add("field/route_searches", none_yet),
     ],
 };
 

@@ -1,12 +1,16 @@
 //! What a driver does when following the course will not do: plan, back up, try another line, give up.
 
+mod blocking;
+mod planning;
+
 use dragnet_core::StableId;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use self::planning::Planning;
 use crate::cab::{Cab, Decision, THOUGHT_S};
 use crate::following::{PARKED_WITHIN_M, follow_course};
-use crate::manoeuvre::{Impasse, Manoeuvre, back_up};
+use crate::manoeuvre::{Manoeuvre, back_up};
 use crate::outlook::{Outlook, ROOMY_GAP_M};
 use crate::pedals::CREEP_SPEED;
 use crate::taking_turns::{in_the_way_of_a_manoeuvre, passing_close};
@@ -23,28 +27,19 @@ const PRESSING_RATE: f32 = 3.0;
 /// How long a driver waits for the way to clear, before he plans and before he drops a plan.
 const PATIENCE_S: f32 = 1.5;
 const MID_MANOEUVRE_PATIENCE_S: f32 = 4.0;
-/// How long he leaves between plans: for what may move, and at a dead end.
-const RETRY_S: f32 = 4.0;
-const DEAD_END_RETRY_S: f32 = 30.0;
 const CORNERED_S: f32 = 30.0;
 const BACKING_M: f32 = 8.0;
-/// How far he reverses along a road that is too narrow to turn in, before he looks again.
-const SEEKING_ROOM_M: f32 = 12.0;
 /// Trouble is over this far past where it was.
 const CLEAR_M: f32 = 20.0;
 /// A manoeuvre waits until the vehicle ahead is this far on.
 const LEADER_CLEAR_M: f32 = 25.0;
 /// With no way on within this much of its place, or that much behind a parked column, it parks.
 const SETTLING_M: (f32, f32) = (30.0, 70.0);
-/// It first waits this long for what may move.
-const SETTLING_S: f32 = 30.0;
 /// After sticking this often in one place, a vehicle is left behind. It goes on trying,
 /// unless its up axis leans to less than that, where trying would roll it over.
 const STRANDED_AFTER: usize = 3;
 const TEETERING: f32 = 0.9;
 const REMEMBERED_SPOTS: usize = 12;
-/// The least angle to the road that each try at blocking it settles for.
-const BLOCKING_RAD: [f32; 4] = [1.35, 1.1, 0.8, 0.4];
 
 /// A place where the course cannot be driven.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -72,6 +67,8 @@ enum Mode {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Recovery {
     mode: Mode,
+    /// He stands while it lasts.
+    planning: Option<Box<Planning>>,
     /// Where the vehicle last was when it had moved.
     anchor: Vec2,
     /// The seconds since then: in all, pulling, and blocked.
@@ -106,8 +103,9 @@ impl Recovery {
         matches!(self.mode, Mode::Backing { .. })
     }
 
+    /// It counts from the start of the planning, since nobody must move into a way that is being planned.
     pub fn is_manoeuvring(&self) -> bool {
-        matches!(self.mode, Mode::Manoeuvring { .. })
+        matches!(self.mode, Mode::Manoeuvring { .. }) || self.planning.is_some()
     }
 
     pub fn is_following(&self) -> bool {
@@ -115,7 +113,7 @@ impl Recovery {
     }
 
     pub fn is_thwarted(&self) -> bool {
-        self.failures > 0 && !self.is_manoeuvring()
+        self.failures > 0 && !matches!(self.mode, Mode::Manoeuvring { .. })
     }
 
     pub fn is_cornered(&self) -> bool {
@@ -157,7 +155,10 @@ impl Recovery {
             self.mode = Mode::Backing { left, activity };
         }
 
-        let decision = self.carry_on(scene).unwrap_or_else(|| self.follow(scene, news));
+        let decision = match self.go_on_planning(cab, news) {
+            Some(activity) => Decision::stand(activity, cab.steer),
+            None => self.carry_on(scene).unwrap_or_else(|| self.follow(scene, news)),
+        };
         self.pulled = match decision.pull {
             None => 0.0,
             Some(_) => self.pulled + THOUGHT_S,
@@ -169,30 +170,6 @@ impl Recovery {
             *news = Some("back_up");
         }
         decision
-    }
-
-    /// One thought of a driver who is to block the road. Where he cannot, he parks as he stands.
-    pub fn swing_across(&mut self, scene: &Scene) -> Decision {
-        let Scene { cab, near, park_at, .. } = *scene;
-        let stand = |activity| Decision::stand(activity, cab.wheels.steer());
-        self.keep_time(cab);
-        let tries = self.failures;
-        if let Some(decision) = self.carry_on(scene) {
-            self.pulled = decision.pull.map_or(0.0, |_| self.pulled + THOUGHT_S);
-            self.gear = decision.pull.unwrap_or(self.gear);
-            return decision;
-        }
-        // A manoeuvre that is driven to its end clears the count.
-        self.is_settled |= self.failures < tries;
-        let angle = BLOCKING_RAD.get(self.failures as usize).filter(|_| !self.is_settled);
-        let Some(&angle) = angle else { return stand(Activity::Parked) };
-        if cab.speed().abs() < CREEP_SPEED / 2.0 {
-            self.failures += 1;
-            if let Some(manoeuvre) = Manoeuvre::across(cab, near, park_at, angle) {
-                self.switch(Mode::Manoeuvring { manoeuvre, activity: Activity::Blocking });
-            }
-        }
-        stand(Activity::Blocking)
     }
 
     fn count_blockage(&mut self, decision: Decision, cab: &Cab) {
@@ -221,7 +198,7 @@ impl Recovery {
     }
 
     fn switch(&mut self, mode: Mode) {
-        (self.mode, self.pulled, self.blocked) = (mode, 0.0, 0.0);
+        (self.mode, self.planning, self.pulled, self.blocked) = (mode, None, 0.0, 0.0);
     }
 
     /// Goes on with any backing or manoeuvre. `None` once there is none.
@@ -284,7 +261,7 @@ impl Recovery {
             return Decision { activity: Activity::Parked, pull: None, ..halt(decision, cab) };
         }
         if let Some(other) = passing_close(cab, near, scene.column).filter(|_| is_slow) {
-            return Decision::stand(Activity::KeepingDistance(other.id), cab.wheels.steer());
+            return Decision::stand(Activity::KeepingDistance(other.id), cab.steer);
         }
         let Some(activity) = self.trouble(cab, decision) else { return decision };
         let is_turning = activity == Activity::TurningRound;
@@ -300,8 +277,9 @@ impl Recovery {
             _ if self.rest > 0.0 || !is_slow => Some(activity),
             _ => None,
         };
-        let activity = waiting.unwrap_or_else(|| self.plan(scene, (activity, decision), news));
-        Decision::stand(activity, cab.wheels.steer())
+        let activity =
+            waiting.unwrap_or_else(|| self.plan(scene, (activity, barrier_in(decision)), news));
+        Decision::stand(activity, cab.steer)
     }
 
     /// What kind of manoeuvre is called for, if any.
@@ -325,71 +303,6 @@ impl Recovery {
             ((is_running_wide || cab.alignment() < 0.5) && self.failures < 2)
                 .then_some(Activity::Recovering)
         }
-    }
-
-    /// Returns what the driver is then doing.
-    fn plan(
-        &mut self,
-        scene: &Scene,
-        (activity, following): (Activity, Decision),
-        news: &mut Option<&'static str>,
-    ) -> Activity {
-        let Scene { cab, near, park_at, column, .. } = *scene;
-        self.note_trouble(cab);
-        let is_nearly_there = park_at - cab.progress < SETTLING_M.0;
-        let barrier = barrier_in(following);
-        let will_move = near.iter().any(|other| {
-            barrier == Barrier::Body(other.id)
-                && (other.is_person
-                    || other.place.is_some_and(|place| place.activity != Activity::Parked))
-        });
-        // A way round would take him past his place, and past the column that is parked beyond it.
-        if activity == Activity::Passing && is_nearly_there {
-            self.is_settled = !will_move || self.stood > SETTLING_S;
-            self.rest = RETRY_S;
-            return if self.is_settled { Activity::Parked } else { Activity::BlockedBy(barrier) };
-        }
-        // Those ahead in the column will drive on, and are never overtaken.
-        let is_ahead = |other: &Seen| {
-            other.under_way().is_some_and(|place| {
-                Some(place.column) == column && place.progress > cab.progress + LEADER_CLEAR_M
-            })
-        };
-        let in_the_way: Vec<&Seen> =
-            near.iter().copied().filter(|other| !is_ahead(other)).collect();
-        let closed_at = match Manoeuvre::plan(cab, &in_the_way, &self.stuck_at, self.failures >= 2)
-        {
-            Ok(manoeuvre) => {
-                *news = Some(match activity {
-                    Activity::TurningRound => "turn_round",
-                    Activity::Passing => "go_round",
-
-                    _ => "realign",
-                });
-                self.switch(Mode::Manoeuvring { manoeuvre, activity });
-                return activity;
-            }
-            Err(Impasse { closed_at }) => closed_at,
-        };
-        if activity == Activity::TurningRound {
-            self.rest = RETRY_S;
-            self.switch(Mode::Backing { left: SEEKING_ROOM_M, activity });
-            return activity;
-        }
-        self.failures += 1;
-        // One who has stuck tries another place to start from after every other failure.
-        let backs = self.failures == 1 || (!self.stuck_at.is_empty() && self.failures % 2 == 1);
-        match (will_move, backs, closed_at) {
-            (true, ..) => self.rest = RETRY_S,
-            (_, true, _) | (.., None) => {
-                self.switch(Mode::Backing { left: BACKING_M, activity: Activity::Recovering })
-            }
-            (.., Some(progress)) => {
-                self.rest = DEAD_END_RETRY_S;
-                self.dead_end = Some(DeadEnd { progress, barrier, has_retreated: false });
-            }
-        }
-        Activity::BlockedBy(barrier)
     }
 
     fn back_out(&mut self, cab: &Cab) -> Decision {
@@ -424,6 +337,6 @@ fn barrier_in(decision: Decision) -> Barrier {
 fn halt(decision: Decision, cab: &Cab) -> Decision {
     match decision.activity == Activity::Parked && cab.speed() > 0.0 {
         true => decision,
-        false => Decision::stand(Activity::Parked, cab.wheels.steer()),
+        false => Decision::stand(Activity::Parked, cab.steer),
     }
 }

@@ -1,0 +1,117 @@
+//! Gives each driver his turn to think, with a picture of the traffic.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{Clock, Directory, Event, Label, Log, StableId, Think, Workers};
+use dragnet_physics::{
+    Chassis, Condition, Controls, Ground, Motion, Placed, SceneryShapes, Wheels,
+};
+use glam::{Vec2, Vec3Swizzles};
+
+use crate::cab::{Cab, Readings};
+use crate::driver::{News, Waking};
+use crate::footprint::Footprint;
+use crate::noticing::Visibility;
+use crate::traffic::{Seen, Traffic};
+use crate::{Course, Driver, DrivingRules, InColumn, Pedestrians};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Pedestrians>().add_systems(Think, wake_drivers.pipe(drive));
+}
+
+/// Says how many have to think.
+fn wake_drivers(
+    mut drivers: Query<(&mut Driver, &InColumn, &Motion, &Condition, &mut Controls)>,
+    courses: Query<&Course>,
+    clock: Res<Clock>,
+) -> usize {
+    let mut thinkers = 0;
+    for (mut driver, column, motion, &condition, mut controls) in &mut drivers {
+        match driver
+            .wake(clock.now(), (motion, condition, &controls), || courses.get(column.0).ok())
+        {
+            Some(Waking::Thinks) => thinkers += 1,
+            Some(Waking::Parks) => *controls = Controls::PARKED,
+            None => {}
+        }
+    }
+    thinkers
+}
+
+#[derive(SystemParam)]
+struct Landscape<'w, 's> {
+    rules: Res<'w, DrivingRules>,
+    ground: Res<'w, Ground>,
+    scenery: Res<'w, SceneryShapes>,
+    visibility: Res<'w, Visibility>,
+    pedestrians: Res<'w, Pedestrians>,
+    obstacles: Query<'w, 's, (&'static StableId, &'static Placed)>,
+}
+
+type Visible<'a> = (&'a StableId, &'a Chassis, &'a Motion, &'a Wheels);
+type Driven<'a> = (&'a InColumn, &'a mut Driver);
+
+fn drive(
+    In(thinkers): In<usize>,
+    mut vehicles: Query<(Visible, Option<Driven>, &mut Controls)>,
+    courses: Query<(&StableId, &Course)>,
+    (labels, directory): (Query<&Label>, Res<Directory>),
+    landscape: Landscape,
+    workers: Res<Workers>,
+    mut log: Log,
+) {
+    if thinkers == 0 {
+        return;
+    }
+    let mut all = Vec::with_capacity(vehicles.iter().len() + landscape.pedestrians.0.len());
+    let mut work = Vec::with_capacity(thinkers);
+    let (rules, map, scenery) = (&*landscape.rules, &*landscape.ground.0, &*landscape.scenery);
+    for ((&id, chassis, motion, wheels), driver, controls) in &mut vehicles {
+        let (at, velocity, steer) = (motion.position, motion.velocity.xz(), wheels.steer());
+        let half = Vec2::new(chassis.spec.length, chassis.spec.width) / 2.0;
+        let footprint = Footprint { centre: at.xz(), heading: motion.heading(), half };
+        let mut place = None;
+        if let Some((column, driver)) = driver
+            && let Ok((&column, course)) = courses.get(column.0)
+        {
+            place = driver.place((column, course), motion);
+            if driver.is_due() {
+                let cab = Cab {
+                    course,
+                    progress: driver.progress(),
+                    chassis,
+                    motion,
+                    wheels,
+                    steer,
+                    readings: Readings::default(),
+                    pressing: driver.pressing(),
+                    rules,
+                    map,
+                    scenery,
+                };
+                work.push((all.len(), cab, driver, controls, None));
+            }
+        }
+        let curvature = steer * chassis.max_curvature;
+        all.push(Seen { id, at, footprint, velocity, curvature, is_person: false, place });
+    }
+    all.extend(landscape.pedestrians.0.iter().map(|person| person.seen()));
+    let standing = landscape.obstacles.iter().filter(|found| found.1.is_standing);
+    all.extend(standing.map(|(&id, placed)| Seen::obstacle(id, placed)));
+    let (traffic, woods) = (Traffic::new(&all), landscape.visibility.0);
+    workers.for_each(&mut work, |(me, cab, driver, controls, news)| {
+        (**controls, *news) = driver.think(&cab.measured(), &all[*me], (&traffic, woods));
+    });
+    let news = work.into_iter().filter_map(|(me, .., news)| Some((all[me].id, news?)));
+    let mut news: Vec<_> = news.collect();
+    news.sort_by_key(|news| news.0);
+    let label = |id| labels.get(directory.entity(id)?).ok();
+    let name = |id| label(id).map(|label| label.0.clone()).unwrap_or_default();
+    for (id, news) in news {
+        log.record(match news {
+            News::Manoeuvred(manoeuvre) => Event::VehicleManoeuvred { who: name(id), manoeuvre },
+            News::Yielded(other) => Event::VehicleYielded { who: name(id), to: name(other) },
+        });
+    }
+}
