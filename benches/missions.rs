@@ -45,12 +45,16 @@ fn main() -> Result<()> {
 fn play(scenario: &Scenario, seed: u64) -> Result<Round> {
     let (mut run, started) = (Run::new(scenario.with_seed(seed)), Instant::now());
     let (mut round, mut notable) = (Round::default(), Vec::<JournalEntry>::new());
+    let mut worst_tick = 0;
     while !run.has_ended() {
         let is_notable =
             |it: &&JournalEntry| matches!(it.kind(), "hq.order" | "person.seen" | "person.seated");
         let cpu = ThreadTime::now();
         notable.extend(run.step().iter().filter(is_notable).cloned());
-        round.worst_tick_cpu_ms = round.worst_tick_cpu_ms.max(cpu.elapsed().as_secs_f64() * 1e3);
+        let cpu_ms = cpu.elapsed().as_secs_f64() * 1e3;
+        if cpu_ms > round.worst_tick_cpu_ms {
+            (round.worst_tick_cpu_ms, worst_tick) = (cpu_ms, run.simulation().tick());
+        }
     }
     let report = run.report();
     ensure!(report.passed, "{} failed on seed {seed}: {:?}", report.scenario, report.failures);
@@ -75,7 +79,10 @@ fn play(scenario: &Scenario, seed: u64) -> Result<Round> {
     round.outcome = report.round.outcome.unwrap_or_default();
     (round.minutes, round.times_real) =
         (report.sim_seconds / 60.0, report.sim_seconds / started.elapsed().as_secs_f64());
-    eprintln!("{} {seed}: {} after {:.0} s", report.scenario, round.outcome, report.sim_seconds);
+    eprintln!(
+        "{} {seed}: {} after {:.0} s; tick {worst_tick} took {:.1} ms",
+        report.scenario, round.outcome, report.sim_seconds, round.worst_tick_cpu_ms
+    );
     Ok(round)
 }
 

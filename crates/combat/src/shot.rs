@@ -82,13 +82,16 @@ pub fn has_fired_within(world: &World, person: Entity, span: Ticks) -> bool {
 pub(crate) fn upright_near(world: &World, line: &Line) -> Vec<Entity> {
     let is_near = line.nearness();
     let mut near = Vec::new();
-    if let Some(mut walkers) = world.try_query::<(Entity, &OnFoot)>() {
-        near.extend(walkers.iter(world).filter(|found| is_near(found.1.at)).map(|found| found.0));
-    }
-    if let Some(mut vehicles) = world.try_query::<(&Motion, &Occupants)>() {
-        let vehicles = vehicles.iter(world).filter(|found| is_near(found.0.position));
-        near.extend(vehicles.flat_map(|found| found.1.iter()));
-    }
+    world.visit::<(Entity, &OnFoot)>(|(person, on_foot)| {
+        if is_near(on_foot.at) {
+            near.push(person);
+        }
+    });
+    world.visit::<(&Motion, &Occupants)>(|(motion, occupants)| {
+        if is_near(motion.position) {
+            near.extend(occupants.iter());
+        }
+    });
     near.retain(|&person| is_active(world, person));
     near.sort_by_cached_key(|&person| world.id_of(person));
     near

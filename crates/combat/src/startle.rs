@@ -36,11 +36,13 @@ pub fn startle(world: &mut World, mut people: Vec<Entity>, attacker: Entity, fro
 fn with_comrades(world: &World, mut people: Vec<Entity>) -> Vec<Entity> {
     let soldiers = people.iter().filter(|&&it| is_serving(world, it));
     let voices: Vec<Vec3> = soldiers.filter_map(|&it| Some(locate(world, it)?.0)).collect();
-    if let Some(mut walkers) = world.try_query::<(Entity, &OnFoot)>().filter(|_| !voices.is_empty())
-    {
-        let hears = |at: Vec3| voices.iter().any(|voice| voice.distance(at) <= VOICE_M);
-        let near = walkers.iter(world).filter(|it| hears(it.1.at) && is_serving(world, it.0));
-        people.extend(near.map(|found| found.0));
+    let hears = |at: Vec3| voices.iter().any(|voice| voice.distance(at) <= VOICE_M);
+    if !voices.is_empty() {
+        world.visit::<(Entity, &OnFoot)>(|(person, on_foot)| {
+            if hears(on_foot.at) && is_serving(world, person) {
+                people.push(person);
+            }
+        });
     }
     people
 }

@@ -2,7 +2,9 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, FieldSystems, RandomStreams, Seconds, Sense, SimWorld, StableId, Ticks};
+use dragnet_core::{
+    Event, FieldSystems, InOrder, RandomStreams, Seconds, Sense, SimWorld, StableId, Ticks,
+};
 use dragnet_forces::{
     Arms, OnFoot, Profile, Weapon, carrier_of, is_active, is_armoured, profile_of, reload,
     spend_round,
@@ -39,9 +41,8 @@ pub(crate) fn work_triggers(
     shooters: &mut QueryState<(&StableId, Entity, &Engaging)>,
 ) {
     let due = shooters.iter(world).filter(|found| found.2.next_round <= world.now());
-    let mut due: Vec<_> = due.map(|(&id, person, &engaging)| (id, person, engaging)).collect();
-    due.sort_by_key(|found| found.0);
-    for (_, person, mut engaging) in due {
+    let due = due.in_order_of(|it| it.0).map(|(_, person, &engaging)| (person, engaging));
+    for (person, mut engaging) in due.collect::<Vec<_>>() {
         let wait = work_trigger(world, person, &mut engaging).unwrap_or_else(|| {
             engaging.left_in_burst = 0;
             HOLDING_FIRE

@@ -11,11 +11,13 @@
 //! ```
 
 mod budget;
+mod chains;
 mod check;
 mod clock;
 mod events;
 mod ids;
 mod journal;
+mod kept_queries;
 mod ordering;
 mod random;
 mod reason;
@@ -27,6 +29,7 @@ mod world;
 use bevy_app::App;
 
 pub use budget::Budget;
+pub use chains::Chains;
 pub use check::{Checker, Problem, listed};
 pub use clock::{Clock, Seconds, TICK_S, TICKS_PER_SECOND, Ticks};
 pub use events::{EVENT_KINDS, Event, EventField, GameEvent, Rounded};
@@ -49,6 +52,7 @@ pub fn plugin(seed: u64) -> impl Fn(&mut App) {
     move |app| {
         app.add_plugins((state::plugin, schedule::plugin, clock::plugin, ids::plugin));
         app.init_resource::<Journal>().init_resource::<Workers>();
+        app.init_resource::<kept_queries::KeptQueries>();
         app.insert_state_resource("random", RandomStreams::new(seed));
     }
 }

@@ -3,7 +3,8 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{ROQueryItem, ReadOnlyQueryData};
 
-use crate::{Clock, Directory, Event, Journal, Label, StableId, Ticks};
+use crate::kept_queries::KeptQueries;
+use crate::{Clock, Directory, Event, InOrder, Journal, Label, StableId, Ticks};
 
 pub trait SimWorld {
     fn now(&self) -> Ticks;
@@ -25,7 +26,12 @@ pub trait SimWorld {
     /// Only for a result that does not depend on the order.
     fn unordered<C: Component>(&self) -> impl Iterator<Item = &C>;
     /// A sum of whole numbers needs no order, and so is much quicker than going through `each`.
-    fn sum_over<D: ReadOnlyQueryData>(&self, share: impl FnMut(ROQueryItem<D>) -> usize) -> usize;
+    fn sum_over<D: ReadOnlyQueryData + 'static>(
+        &self,
+        share: impl FnMut(ROQueryItem<D>) -> usize,
+    ) -> usize;
+    /// Goes through what a query finds, in no particular order.
+    fn visit<'w, D: ReadOnlyQueryData + 'static>(&'w self, see: impl FnMut(ROQueryItem<'w, '_, D>));
     /// The entities that link to this one by a relationship.
     fn related<T: RelationshipTarget>(&self, entity: Entity) -> impl Iterator<Item = Entity>;
 }
@@ -69,21 +75,35 @@ impl SimWorld for World {
         &self,
         fits: impl Fn(&C) -> bool,
     ) -> impl Iterator<Item = (Entity, &C)> {
-        let mut found: Vec<_> = match self.try_query::<(&StableId, Entity, &C)>() {
-            Some(mut query) => query.iter(self).filter(|it| fits(it.2)).collect(),
-            None => Vec::new(),
-        };
-        found.sort_by_key(|(id, ..)| **id);
-        found.into_iter().map(|(_, entity, component)| (entity, component))
+        let mut found = Vec::new();
+        self.visit::<(&StableId, Entity, &C)>(|it| {
+            if fits(it.2) {
+                found.push(it);
+            }
+        });
+        found.into_iter().in_order_of(|it| it.0).map(|(_, entity, component)| (entity, component))
     }
 
     fn unordered<C: Component>(&self) -> impl Iterator<Item = &C> {
-        let all = self.try_query::<&C>().map(|mut query| query.iter(self).collect::<Vec<_>>());
-        all.into_iter().flatten()
+        let mut all = Vec::new();
+        self.visit::<&C>(|component| all.push(component));
+        all.into_iter()
     }
 
-    fn sum_over<D: ReadOnlyQueryData>(&self, share: impl FnMut(ROQueryItem<D>) -> usize) -> usize {
-        self.try_query::<D>().map_or(0, |mut query| query.iter(self).map(share).sum())
+    fn sum_over<D: ReadOnlyQueryData + 'static>(
+        &self,
+        mut share: impl FnMut(ROQueryItem<D>) -> usize,
+    ) -> usize {
+        let mut sum = 0;
+        self.visit::<D>(|found| sum += share(found));
+        sum
+    }
+
+    fn visit<'w, D: ReadOnlyQueryData + 'static>(
+        &'w self,
+        see: impl FnMut(ROQueryItem<'w, '_, D>),
+    ) {
+        self.resource::<KeptQueries>().visit::<D>(self, see);
     }
 
     fn related<T: RelationshipTarget>(&self, entity: Entity) -> impl Iterator<Item = Entity> {

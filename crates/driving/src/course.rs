@@ -219,7 +219,7 @@ impl Course {
                 progress: distances[index],
                 at: points[index],
                 height: self.marks[index].height,
-                towards: points[index + 1] - points[index.saturating_sub(1)],
+                towards: chord(points, index),
                 is_narrow: self.marks[index].is_narrow,
             }
         })

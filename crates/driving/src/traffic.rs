@@ -1,6 +1,6 @@
 //! Every vehicle and person as a driver could see them, filed by place and by column.
 
-use dragnet_core::StableId;
+use dragnet_core::{Chains, StableId};
 use dragnet_physics::Placed;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -107,35 +107,7 @@ pub(crate) struct Traffic<'a> {
 const CELL_M: f32 = 2.0 * ATTENTION_M;
 /// Cells that are this many apart share a chain.
 const CELLS_ACROSS: i32 = 32;
-const CHAINS: usize = (CELLS_ACROSS * CELLS_ACROSS) as usize;
-
-/// Lists of indices. They are filled at every tick, and that needs no sorting.
-struct Chains {
-    first: [u32; CHAINS],
-    next: Vec<u32>,
-}
-
-impl Chains {
-    const END: u32 = u32::MAX;
-
-    fn new(chains: impl Iterator<Item = Option<usize>>) -> Self {
-        let mut first = [Self::END; CHAINS];
-        let link = |(index, chain): (usize, Option<usize>)| match chain {
-            Some(chain) => std::mem::replace(&mut first[chain], index as u32),
-            None => Self::END,
-        };
-        let next = chains.enumerate().map(link).collect();
-        Self { first, next }
-    }
-
-    fn get(&self, chain: usize) -> impl Iterator<Item = usize> {
-        let mut at = self.first[chain] as usize;
-        std::iter::from_fn(move || {
-            let next = *self.next.get(at)?;
-            Some(std::mem::replace(&mut at, next as usize))
-        })
-    }
-}
+const _: () = assert!((CELLS_ACROSS * CELLS_ACROSS) as usize <= Chains::COUNT);
 
 /// Counted from a corner far off any map, so that truncating rounds down.
 fn cell_of(at: Vec2) -> IVec2 {
@@ -148,7 +120,7 @@ fn chain_of_cell(cell: IVec2) -> usize {
 }
 
 fn chain_of_column(column: StableId) -> usize {
-    (column.0 % (CHAINS as u64 - 3)) as usize
+    (column.0 % (Chains::COUNT as u64 - 3)) as usize
 }
 
 impl<'a> Traffic<'a> {

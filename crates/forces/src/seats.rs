@@ -52,7 +52,7 @@ pub(crate) fn take_seats(
     boarders: &mut QueryState<(&StableId, Entity, &Boarding)>,
 ) {
     let now = world.now();
-    let due = boarders.iter(world).in_order_of(|it| it.0).filter(|boarder| boarder.2.due <= now);
+    let due = boarders.iter(world).filter(|boarder| boarder.2.due <= now).in_order_of(|it| it.0);
     for (person, boarding) in
         due.map(|(_, person, &boarding)| (person, boarding)).collect::<Vec<_>>()
     {

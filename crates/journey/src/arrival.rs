@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, OrderSystems, Reason, SimWorld, StableId, Tick, Ticks};
+use dragnet_core::{Chains, Event, OrderSystems, Reason, SimWorld, StableId, Tick, Ticks};
 use dragnet_driving::{Activity, Driver, Intent};
 use dragnet_forces::{driver_of, locate};
 use dragnet_physics::{Chassis, Motion};
@@ -51,18 +51,19 @@ fn time_legs(
     mut legs: Query<(&mut Waypoint, &WaypointOf)>,
     drivers: Query<(&StableId, Entity, &Driver)>,
 ) {
-    let held = drivers.iter().filter(|found| found.2.intent() == Intent::Halt);
-    let mut heads: Vec<StableId> = held.map(|found| *found.0).collect();
-    let (mut queueing, mut paused) = (Vec::new(), Vec::new());
-    if !heads.is_empty() {
-        for (&id, vehicle, driver) in drivers.iter().filter(|it| it.2.intent() != Intent::Halt) {
-            queueing.extend(driver.activity().cause().map(|cause| (cause, id, vehicle)));
+    let (mut heads, mut queueing, mut paused) = (Vec::new(), Vec::new(), Vec::new());
+    for (&id, vehicle, driver) in &drivers {
+        match (driver.intent(), driver.activity().cause()) {
+            (Intent::Halt, _) => heads.push(id),
+            (_, Some(cause)) => queueing.push((cause, id, vehicle)),
+            _ => {}
         }
     }
-    queueing.sort_unstable_by_key(|waiting| waiting.0);
+    let bucket = |id: StableId| id.0 as usize % Chains::COUNT;
+    let behind = Chains::new(queueing.iter().map(|waiting| Some(bucket(waiting.0))));
     while let Some(head) = heads.pop() {
-        let first = queueing.partition_point(|waiting| waiting.0 < head);
-        for &(_, id, vehicle) in queueing[first..].iter().take_while(|waiting| waiting.0 == head) {
+        let waiting = behind.get(bucket(head)).map(|index| queueing[index]);
+        for (_, id, vehicle) in waiting.filter(|waiting| waiting.0 == head) {
             heads.push(id);
             paused.push(vehicle);
         }

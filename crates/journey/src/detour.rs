@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, OrderSystems, Reason, Rounded, SimWorld, StableId, Tick};
+use dragnet_core::{Event, InOrder, OrderSystems, Reason, Rounded, SimWorld, StableId, Tick};
 use dragnet_driving::{Driver, InColumn};
 
 use crate::closures::{Closures, note_closures};
@@ -23,9 +23,7 @@ fn take_detours(
     drivers: &mut QueryState<(&StableId, Entity, &Driver, Has<RouteSearches>)>,
 ) {
     let stopped = drivers.iter(world).filter(|found| found.2.dead_end().is_some() || found.3);
-    let mut stopped: Vec<_> = stopped.map(|(&id, vehicle, ..)| (id, vehicle)).collect();
-    stopped.sort();
-    for (_, vehicle) in stopped {
+    for vehicle in stopped.in_order_of(|it| it.0).map(|found| found.1).collect::<Vec<_>>() {
         // A driver keeps his report until the search for a way round is over.
         _ = with_searches(world, vehicle, |world, searches| {
             divert(world, vehicle, searches).unwrap_or_else(|| {

@@ -41,7 +41,7 @@ fn review_orders(world: &mut World, convoys: &mut QueryState<(&StableId, Entity)
     }
     let mut releases = Vec::new();
     for (_, convoy) in
-        convoys.iter(world).in_order_of(|it| it.0).filter(|found| is_under_way(world, found.1))
+        convoys.iter(world).filter(|found| is_under_way(world, found.1)).in_order_of(|it| it.0)
     {
         let player_aboard = player_aboard(world, convoy);
         for (entity, order) in

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Clock, FieldSystems, RegisterState, Sense, StableId, Ticks};
+use dragnet_core::{Clock, FieldSystems, InOrder, RegisterState, Sense, StableId, Ticks};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -48,8 +48,6 @@ fn call_turns(
     clock: Res<Clock>,
     mut glancing: ResMut<Glancing>,
 ) {
-    let mut due: Vec<_> =
-        groups.iter().filter(|(.., cadence)| cadence.is_due(clock.now())).collect();
-    due.sort_by_key(|found| *found.0);
-    glancing.0 = due.into_iter().map(|found| found.1).collect();
+    let due = groups.iter().filter(|(.., cadence)| cadence.is_due(clock.now()));
+    glancing.0 = due.in_order_of(|it| it.0).map(|found| found.1).collect();
 }

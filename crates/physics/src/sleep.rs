@@ -20,7 +20,8 @@ pub(crate) fn is_parked(controls: Controls, condition: Condition, wheels: &Wheel
 pub(crate) fn allow_sleep(body: &mut RigidBody, is_allowed: bool) {
     let (present, wanted) =
         (body.activation().normalized_linear_threshold, STILL_SPEED / LENGTH_UNIT_M);
-    if if is_allowed { present != wanted } else { present > 0.0 } {
+    let must_change = if is_allowed { present != wanted } else { present > 0.0 };
+    if must_change {
         *body.activation_mut() = match is_allowed {
             true => {
                 let mut activation = RigidBodyActivation::active();

@@ -75,6 +75,9 @@ pub struct UprightBox {
 
 impl UprightBox {
     pub fn intersects(&self, other: &Self) -> bool {
+        if self.centre.distance(other.centre) > self.half_size.length() + other.half_size.length() {
+            return false;
+        }
         let [a, b] = [self, other].map(|solid| Cuboid::new(solid.half_size));
         intersection_test(&self.pose(), &a, &other.pose(), &b)
             .map_or(true, |test| test.intersecting)
