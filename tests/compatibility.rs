@@ -144,6 +144,15 @@ fn version_1_gets_every_setting_as_it_was_released() {
 }
 
 #[test]
+fn every_built_in_file_of_the_second_release_still_opens() {
+    let (shell, files) = (Shell::new(), fixtures("v2-release", "ron"));
+    for path in &files {
+        shell.write(path.file_name().unwrap().to_str().unwrap(), fs::read(path).unwrap());
+    }
+    assert_eq!((files.len(), shell.passes("check .").matches(": a valid ").count()), (50, 50));
+}
+
+#[test]
 fn a_default_that_changes_reaches_only_files_and_saves_of_the_new_version() {
     let library = Library {
         rules: LIBRARY.rules.replace("limit: 4,", "limit: 9,").leak(),
