@@ -25,6 +25,8 @@ fn app(source: Source) -> App {
     app.init_asset::<Mesh>()
         .init_asset::<StandardMaterial>()
         .init_asset::<bevy::mesh::skinning::SkinnedMeshInverseBindposes>();
+    // A renderer would bring these.
+    app.init_resource::<GlobalAmbientLight>().init_resource::<ClearColor>();
     app.add_plugins((bevy::gizmos::GizmoPlugin, dragnet_viewer::plugin)).insert_resource(source);
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60)).finish();
     app.update();
