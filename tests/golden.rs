@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use dragnet::{Overrides, Run};
+use dragnet::{LIBRARY, Overrides, Run};
 use dragnet_sim::SIMULATION_VERSION;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
@@ -50,13 +50,23 @@ fn needs_a_new_version(old: &str, new: &str) -> Result<(), String> {
     is_allowed.then_some(()).ok_or("runs have changed, so raise SIMULATION_VERSION".to_owned())
 }
 
-#[test]
-fn every_released_scenario_passes_and_runs_as_the_golden_file_says() {
-    let paths = fixtures("v1-scenarios", "ron");
-    assert_eq!(paths.len(), 35);
+fn check_release(folder: &str, count: usize, snapshot: &str) {
+    let mut paths = fixtures(folder, "ron");
+    paths.retain(|path| !LIBRARY.is_accessory(path));
+    assert_eq!(paths.len(), count);
     let summaries: String = paths.par_iter().map(|path| summary(path)).collect();
     let text = format!("simulation version {SIMULATION_VERSION}\n{summaries}");
-    check_snapshot("golden.txt", &text, needs_a_new_version);
+    check_snapshot(snapshot, &text, needs_a_new_version);
+}
+
+#[test]
+fn the_first_releases_scenarios_pass_and_run_as_the_golden_file_says() {
+    check_release("v1-scenarios", 35, "golden-v1.txt");
+}
+
+#[test]
+fn the_second_releases_scenarios_pass_and_run_as_the_golden_file_says() {
+    check_release("v2-release", 48, "golden-v2.txt");
 }
 
 #[test]
