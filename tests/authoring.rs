@@ -6,7 +6,7 @@ use dragnet::{Overrides, Run};
 use dragnet_map::{Building, Label};
 use glam::Vec2;
 
-use crate::support::{Play, Shell, at_once, fixture, flat, river_with_a_bridge};
+use crate::support::{Play, Shell, at_once, fixture, flat, river_with_a_bridge, road};
 
 fn warnings(shell: &Shell, map: &str, fields: &str) -> String {
     let runner = at_once(&[r#"SpawnEscapee(name: "e", at: Xz(-300, 100), bot: true)"#]);
@@ -103,8 +103,8 @@ fn new_writes_a_mission_that_draws_no_warning_and_that_unopposed_bots_finish() {
         assert_eq!(play.outcome(), "escape", "{map}");
     }
     assert_ne!(
-        shell.passes("new --map road.map --seed 5").replace("seed: 5", ""),
-        shell.passes("new --map road.map").replace("seed: 1", "")
+        shell.passes("new --map road.map --seed 5").replace("--seed 5", ""),
+        shell.passes("new --map road.map").replace("--seed 1", "")
     );
     flat(40.0, 40.0).build().write(File::create(shell.path("tiny.map")).unwrap()).unwrap();
     shell.refuses("new --map tiny.map", &["tiny.map", "use a larger map"]);
@@ -112,13 +112,44 @@ fn new_writes_a_mission_that_draws_no_warning_and_that_unopposed_bots_finish() {
 }
 
 #[test]
-fn strict_fails_a_run_in_which_an_action_was_refused() {
+fn new_keeps_its_places_from_the_edge_and_leaves_the_seed_to_the_server() {
+    let shell = Shell::new();
+    let mut town = flat(800.0, 600.0);
+    town.ways = [-260.0, 0.0, 260.0].map(|z| road(&[(-390.0, z), (0.0, z), (390.0, z)])).into();
+    town.ways.push(road(&[(0.0, -260.0), (0.0, 0.0), (0.0, 260.0)]));
+    town.build().write(File::create(shell.path("town.map")).unwrap()).unwrap();
+    for seed in 1..=3 {
+        shell.write("m.ron", shell.passes(&format!("new --map town.map --seed {seed}")));
+        let scenario = dragnet::open_scenario(shell.path("m.ron"), &Overrides::default()).unwrap();
+        let places = &scenario.setup().places;
+        assert!(places.values().all(|at| at.x.abs() <= 300.0 && at.y.abs() <= 200.0), "{places:?}");
+        assert!(places.len() == 6 && !scenario.is_seed_given());
+    }
+}
+
+#[test]
+fn new_names_its_map_from_where_the_mission_goes_so_that_both_can_be_moved() {
+    let shell = Shell::new();
+    shell.write("work/maps/a.map", std::fs::read(shell.path("road.map")).unwrap());
+    for mission in ["m.ron", "maps/m.ron", "missions/m.ron"] {
+        let path = shell.write(&format!("work/{mission}"), "").path("work").join(mission);
+        let mut new = std::process::Command::new(env!("CARGO_BIN_EXE_dragnet"));
+        new.args(["new", "--map"]).arg(shell.path("work/maps/a.map")).current_dir(shell.folder());
+        assert!(new.stdout(File::create(path).unwrap()).status().unwrap().success());
+    }
+    assert!(shell.passes("new --map work/maps/a.map").contains(r#"map: "work/maps/a.map""#));
+    std::fs::rename(shell.path("work"), shell.path("shared")).unwrap();
+    shell.passes("check shared shared/maps shared/missions");
+}
+
+#[test]
+fn strict_fails_a_run_in_which_even_an_optional_action_was_refused() {
     let shell = Shell::new();
     shell.write(
         "s.ron",
         Play::text(
             "until: At(1),",
-            &at_once(&[r#"SpawnEscapee(name: "e", at: Xz(0, 0))"#, r#"Enter("e")"#]),
+            r#"(when: At(0), then: SpawnEscapee(name: "e", at: Xz(0, 0))), (when: At(0), then: Enter("e"), optional: true)"#,
         ),
     );
     shell.passes("run s.ron");

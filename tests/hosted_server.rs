@@ -60,7 +60,7 @@ fn a_hosts_component_rides_on_a_figure_and_his_systems_follow_each_round() {
     }
     let plugin =
         |app: &mut App| _ = app.add_plugins(obliging).add_systems(Update, (pin_badges, park));
-    let server = builder(r#"until: After(event: "round.ended"),"#, &[])
+    let server = builder(r#"seed: 1, until: After(event: "round.ended"),"#, &[])
         .password("sesame")
         .plugin(plugin)
         .start()

@@ -112,6 +112,7 @@ fn any_system_in_degrees_is_read() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn files_that_would_fill_the_memory_are_refused_under_a_cap_of_1_gib() {
     let shell = shell();
     let gzip = |text: &str| {

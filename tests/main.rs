@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod allocation;
+mod ambiguous_names;
 mod authoring;
 mod bad_input;
 mod beliefs;
@@ -24,6 +25,7 @@ mod eyes;
 mod fairness;
 mod fetching;
 mod fire;
+mod forged;
 mod formations;
 mod golden;
 mod guesses;
@@ -40,6 +42,7 @@ mod import_shapes;
 mod intercept;
 mod invariants;
 mod island;
+mod joining;
 mod migrations;
 mod objectives;
 mod obstacles;
@@ -50,6 +53,7 @@ mod pool_property;
 mod prediction;
 mod radio;
 mod readiness;
+mod refusals;
 mod release;
 mod road_building;
 mod road_plan;
@@ -60,9 +64,11 @@ mod script;
 mod script_logic;
 mod search;
 mod server_admin;
+#[cfg(unix)]
 mod server_data;
 mod server_faults;
 mod server_play;
+mod server_secrets;
 mod soldiers;
 mod starts;
 mod stealth;

@@ -211,3 +211,21 @@ fn replay_names_the_first_tick_that_differs_and_opens_what_a_crash_left() {
         output.stdout
     );
 }
+
+#[test]
+fn rapiers_state_is_used_only_by_the_simulation_version_that_wrote_it() {
+    let mut run = sampler();
+    let crash = UNBROKEN.0.iter().find(|entry| entry.kind() == "vehicle.collided").unwrap().tick();
+    (0..crash + 2).for_each(|_| _ = run.step());
+    let hash_after = |change: fn(Save) -> Save| {
+        let mut resumed = LIBRARY.resume(&change(run.snapshot().into_save().unwrap())).unwrap();
+        (0..60).for_each(|_| _ = resumed.step());
+        resumed.simulation().state_hash()
+    };
+    let of_another_version = |mut save: Save| {
+        save.head.simulation -= 1;
+        save
+    };
+    let rebuilt = hash_after(Save::without_physics_cache);
+    assert!(hash_after(of_another_version) == rebuilt && hash_after(|save| save) != rebuilt);
+}

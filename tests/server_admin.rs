@@ -13,11 +13,12 @@ fn shell() -> Shell {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_wrong_or_missing_secret_changes_nothing_is_rate_limited_and_never_reaches_the_log() {
     let shell = shell();
-    let server = Served::after(
+    let server = Served::with_secrets(
         shell.folder(),
-        &format!("export DRAGNET_ADMIN_TOKEN={TOKEN} DRAGNET_PASSWORD=sésame"),
+        &[("DRAGNET_ADMIN_TOKEN", TOKEN), ("DRAGNET_PASSWORD", "sésame")],
         "s.ron --log json -v",
     );
     let hash = server.call("/v1/pause", Some(""))["state_hash"].clone();
@@ -120,12 +121,16 @@ fn a_client_of_another_version_is_told_both() {
 }
 
 #[test]
+#[cfg(unix)]
 fn with_no_set_up_it_makes_a_private_token_and_flags_override_the_config() {
     use std::os::unix::fs::PermissionsExt;
     let shell = shell();
     shell.write("c.ron", shell.passes("show config")).passes("check c.ron");
-    let server =
-        Served::after(shell.folder(), "true", "--config c.ron --data d --public-addr 127.0.0.2:9");
+    let server = Served::with_secrets(
+        shell.folder(),
+        &[],
+        "--config c.ron --data d --public-addr 127.0.0.2:9",
+    );
     let status = server.call_as(Some(shell.read("d/admin-token").trim()), "/v1/status", None);
     assert!(status.0 == 200 && status.1.contains("\"escape\"") && server.udp == "127.0.0.2:9");
     assert_eq!(shell.path("d/admin-token").metadata().unwrap().permissions().mode() & 0o777, 0o600);
@@ -150,8 +155,9 @@ fn the_config_can_have_it_stay_or_exit_when_the_scenario_ends() {
         shell.write("c.ron", "Config(on_end: Stay)").folder(),
         "s.ron --config c.ron",
     );
+    let seed = server.status()["seed"].clone();
     eventually("it goes on", || server.tick() > 60);
-    assert_eq!((&server.status()["seed"], &server.status()["ended"]), (&1.into(), &true.into()));
+    assert_eq!((&server.status()["seed"], &server.status()["ended"]), (&seed, &true.into()));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The data folder of the real binary, through crashes and a full disk.
 
 use std::fs;
+use std::io::Write;
+use std::net::TcpStream;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -113,9 +115,8 @@ fn a_disk_that_takes_no_more_is_reported_and_the_server_and_its_last_save_surviv
     Served::start(shell.folder(), "s.ron").stop("TERM");
     let (before, bytes) = (saves(&shell), fs::read(&saves(&shell)[0]).unwrap());
     // A limit on file size fails a write part way, as a full disk does, and needs no privileges.
-    let prelude = format!("ulimit -f 4; export DRAGNET_ADMIN_TOKEN={TOKEN}");
-    let server = Served::after(shell.folder(), &prelude, "--config c.ron --record r");
-    eventually("saves fail and the recording ends", || {
+    let server = Served::after(shell.folder(), "ulimit -f 4; exec", "--config c.ron --record r");
+    eventually("saves fail and the recording waits", || {
         server.metric("save_failures_total") > 3.0 && server.status()["recording"] == false
     });
     eventually("an admin is told", || server.call_as(Some(TOKEN), "/v1/save", Some("")).0 == 507);
@@ -137,4 +138,124 @@ fn a_save_put_there_by_hand_is_resumed_and_a_fresh_start_that_fails_leaves_it() 
     Served::start(shell.write("c.ron", "Config(on_end: Stay)").folder(), "s.ron --config c.ron")
         .stop("TERM");
     assert!(shell.read("log").contains("resumed save=\"dragnet-data/saves/mine.save"));
+}
+
+/// Saves by hand, and gives that save's tick and path.
+fn save(server: &Served, shell: &Shell) -> (u64, PathBuf) {
+    let reply = server.call("/v1/save", Some(""));
+    (reply["tick"].as_u64().unwrap(), shell.path(reply["save"].as_str().unwrap()))
+}
+
+/// The tick that a server stands at, which waits for a player, as it starts.
+fn starts_at(shell: &Shell, flags: &str) -> u64 {
+    shell.write("waits.ron", r#"Config(scenario: "s.ron", pause_when_empty: true)"#);
+    Served::start(shell.folder(), &format!("--config waits.ron {flags}")).tick()
+}
+
+#[test]
+fn an_older_save_copied_in_under_any_name_is_neither_resumed_nor_removed() {
+    let names = [
+        "2027-01-02.save",
+        "backup-auto.save",
+        "00000000-auto.save",
+        "20270102-auto.save",
+        ".mine.save.bak",
+    ];
+    for has_list in [true, false] {
+        let shell = busy();
+        let server = Served::start(shell.folder(), "s.ron");
+        let (early, old) = save(&server, &shell);
+        eventually("play goes on", || server.tick() > early + 20);
+        let late = server.call("/v1/pause", Some(""))["tick"].as_u64().unwrap();
+        server.stop("TERM");
+        let copies = names.map(|name| shell.path("dragnet-data/saves").join(name));
+        copies.iter().for_each(|copy| _ = fs::copy(&old, copy).unwrap());
+        if !has_list {
+            fs::remove_file(shell.path("dragnet-data/saves.json")).unwrap();
+        }
+        assert_eq!(starts_at(&shell, ""), late);
+        let server = Served::start(shell.folder(), "--config c.ron");
+        eventually("it rotates", || server.metric("saves_total") > 8.0);
+        server.stop("TERM");
+        assert!(copies.iter().all(|copy| copy.exists()) && starts_at(&shell, "") > late);
+    }
+}
+
+#[test]
+fn a_save_copied_over_an_autosave_is_not_the_servers_any_more() {
+    let shell = busy();
+    let server = Served::start(shell.folder(), "s.ron");
+    let (early, old) = save(&server, &shell);
+    eventually("play goes on", || server.tick() > early + 5);
+    let middle = save(&server, &shell).0;
+    eventually("play goes on", || server.tick() > middle + 5);
+    server.stop("TERM");
+    let newest = saves(&shell).pop().unwrap();
+    fs::copy(&old, &newest).unwrap();
+    assert_eq!(starts_at(&shell, ""), middle);
+    let server = Served::start(shell.folder(), "--config c.ron");
+    eventually("it rotates", || server.metric("saves_total") > 8.0);
+    assert!(fs::read(newest).unwrap() == fs::read(old).unwrap());
+}
+
+#[test]
+fn going_back_to_a_chosen_save_lasts_and_keeps_the_newer_ones() {
+    let shell = busy();
+    let server = Served::start(shell.folder(), "--config c.ron");
+    server.call("/v1/pause", Some(""));
+    let early = server.tick();
+    eventually("it is saved", || server.call_as(Some(TOKEN), "/v1/save", Some("")).0 == 200);
+    let chosen = saves(&shell).into_iter().find(|it| it.to_string_lossy().contains("manual"));
+    fs::copy(chosen.unwrap(), shell.path("chosen")).unwrap();
+    server.call("/v1/resume", Some(""));
+    eventually("play goes on", || server.tick() > early + 30);
+    server.stop("TERM");
+    let before = saves(&shell);
+    shell.refuses(&format!("{SERVE} s.ron --resume c.ron"), &["c.ron", "not a Dragnet save"]);
+    assert_eq!([starts_at(&shell, "--resume chosen"), starts_at(&shell, "")], [early; 2]);
+    let server = Served::start(shell.folder(), "--config c.ron");
+    eventually("it rotates", || server.metric("saves_total") > 8.0);
+    assert!(before.iter().all(|save| save.exists()));
+}
+
+#[test]
+fn idle_connections_leave_files_for_saves_and_room_for_requests() {
+    let shell = busy();
+    let server = Served::after(shell.folder(), "ulimit -n 64; exec", "--config c.ron");
+    let dawdle = |number: usize| {
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        let start = b"POST /v1/join HTTP/1.1\r\nContent-Length: 100\r\n\r\n{";
+        stream.write_all(&start[..start.len() * (number % 2)]).unwrap();
+        stream
+    };
+    let _idle: Vec<_> = (0..150).map(dawdle).collect();
+    let saved = server.metric("saves_total");
+    eventually("it saves", || server.metric("saves_total") > saved + 5.0);
+    assert_eq!(server.metric("save_failures_total"), 0.0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_recording_outlasts_a_moment_of_full_disk_with_nothing_missing() {
+    use rustix::process::{Pid, Resource, getrlimit, prlimit};
+    let shell = busy();
+    let server = Served::start(shell.folder(), "s.ron --record r");
+    let limit_files = |current| {
+        let limit = rustix::process::Rlimit { current, ..getrlimit(Resource::Fsize) };
+        prlimit(Pid::from_raw(server.pid() as i32), Resource::Fsize, limit).unwrap();
+    };
+    let health = || server.call_as(None, "/health", None).0;
+    limit_files(Some(shell.path("r").metadata().unwrap().len() + 100));
+    eventually("it says so", || health() == 503 && server.status()["recording"] == false);
+    let failed_at = server.tick();
+    eventually("more is played", || server.tick() > failed_at + 70);
+    limit_files(getrlimit(Resource::Fsize).current);
+    eventually("it recovers", || health() == 200 && server.status()["recording"] == true);
+    let end = server.call("/v1/pause", Some(""))["tick"].clone();
+    assert_eq!(server.stop("TERM"), 0);
+    let replay = shell.passes("replay r");
+    assert!(
+        replay.starts_with(&format!("SAME t: {end} ticks")) && replay.contains("1 round"),
+        "{replay}"
+    );
 }

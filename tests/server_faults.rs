@@ -65,21 +65,23 @@ fn a_token_fetched_early_does_not_take_a_name_from_the_one_who_came_first() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn every_signal_that_ends_it_saves_first_and_nohup_is_obeyed() {
     let shell = shell("");
     let saves = || shell.path("dragnet-data/saves").read_dir().unwrap().count();
     for (earlier, signal) in ["HUP", "USR1", "USR2", "ALRM", "XCPU"].into_iter().enumerate() {
         // `env` undoes whatever the test's own parent ignores.
-        let server = Served::under(shell.folder(), "env --default-signal", "--config c.ron");
+        let server = Served::after(shell.folder(), "exec env --default-signal", "--config c.ron");
         assert_eq!((server.stop(signal), saves()), (0, earlier + 1), "{signal}");
     }
-    let server = Served::under(shell.folder(), "nohup", "--config c.ron");
+    let server = Served::after(shell.folder(), "exec nohup", "--config c.ron");
     server.signal("HUP");
     let tick = server.tick();
     eventually("it plays on", || server.tick() > tick + 30);
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_saves_folder_that_cannot_be_written_stops_the_start() {
     let shell = shell("");
     fs::create_dir(shell.path("dragnet-data")).unwrap();
@@ -118,6 +120,9 @@ fn a_fault_that_may_pass_exits_with_1_so_that_the_server_is_started_again() {
     }
     for address in ["0.0.0.0", "game:port", "http://game"] {
         shell.refuses(&format!("{serve} --public-addr {address}"), &["HOST:PORT"]);
+    }
+    for address in ["::1", "[::1]:7777"] {
+        shell.refuses(&format!("{serve} --public-addr {address}"), &["is IPv6", "IPv4 alone"]);
     }
 }
 

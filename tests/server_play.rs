@@ -40,6 +40,7 @@ fn steer(client: &mut Client, control: Control) {
 }
 
 #[test]
+#[cfg(unix)]
 fn two_players_see_each_other_take_a_truck_and_the_recording_replays_to_the_same_hash() {
     let shell = waiting_convoy();
     let server = Served::start(shell.folder(), "s.ron --record game.rec");
@@ -98,6 +99,7 @@ fn two_players_see_each_other_take_a_truck_and_the_recording_replays_to_the_same
 }
 
 #[test]
+#[cfg(unix)]
 fn a_dropped_player_rejoins_his_own_body_and_nobody_else_does() {
     let shell = waiting_convoy();
     let server = Served::start(shell.folder(), "s.ron");
@@ -132,7 +134,8 @@ fn a_dropped_player_rejoins_his_own_body_and_nobody_else_does() {
 }
 
 #[test]
-fn the_next_round_has_the_next_seed_and_the_same_clients_and_waits_for_a_player() {
+#[cfg(unix)]
+fn the_next_round_has_the_same_clients_and_waits_for_a_player() {
     let shell = waiting_convoy();
     shell.write("s.ron", shell.read("s.ron").replace("time_limit: 9999", "time_limit: 1"));
     shell.write(

@@ -197,14 +197,14 @@ fn a_start_time_is_hours_and_minutes() {
 }
 
 #[test]
-fn players_are_shown_only_what_their_side_could_see_or_hear() {
+fn players_are_shown_only_what_their_side_could_see() {
     let shown = |hour, script: &[&str]| {
         let mut rig = Rig::alert(walled(&[((0.0, -200.0), 200.0, 6.0)]), hour, 1);
         rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, -300))"#).act(r#"Protect("e")"#);
         script.iter().for_each(|action| _ = rig.act(action).seconds(4.0));
         let figures = probe::figures(&rig.sim);
         let id = figures.iter().find(|it| ["p/operator", "p/0"].contains(&&*it.identity.name));
-        !probe::perceived_by_escapees(&rig.sim, id.map(|it| it.identity.id).into_iter()).is_empty()
+        !probe::seen_by_escapees(&rig.sim, id.map(|it| it.identity.id).into_iter()).is_empty()
     };
     let post = |x, z| format!(r#"SpawnPatrol(name: "p", at: Xz({x}, {z}), size: 1, stay: true)"#);
     assert!(!shown(NOON, &[&post(0, -100)]), "behind the wall");
@@ -219,11 +219,9 @@ fn players_are_shown_only_what_their_side_could_see_or_hear() {
     rig.act(r#"SpawnEscapee(name: "e", at: Xz(0, -100))"#)
         .act(jeep)
         .order("p", "MoveTo(Xz(500, 0))");
-    let ids =
-        probe::figures(&rig.seconds(5.0).sim).into_iter().filter(|it| it.identity.name == "p/0");
-    assert_eq!(
-        probe::perceived_by_escapees(&rig.sim, ids.map(|it| it.identity.id)).len(),
-        1,
-        "by its engine"
-    );
+    let figures = probe::figures(&rig.seconds(5.0).sim);
+    let ids = figures.iter().filter(|it| it.identity.name == "p/0").map(|it| it.identity.id);
+    assert!(probe::seen_by_escapees(&rig.sim, ids.clone()).is_empty());
+    let heard = probe::heard_by(&rig.sim, "e", ids, dragnet_core::Ticks(30));
+    assert_eq!(Vec::from_iter(heard.iter().map(|it| it.text("sound"))), [Some("engine")]);
 }

@@ -106,3 +106,16 @@ fn a_few_random_trips_arrive_with_and_without_a_wreck() {
         assert!(report["mean_speed_kmh"].as_f64().unwrap() > 27.0);
     }
 }
+
+#[test]
+fn results_of_another_build_are_neither_reused_nor_added_to_this_ones() {
+    let shell = shell();
+    shell.passes("sweep t.ron --seeds 0..2 --out o");
+    let file = &results(&shell, "o")[0];
+    let (text, own) = (fs::read_to_string(file).unwrap(), dragnet_sim::SIMULATION_VERSION);
+    fs::write(file, text.replace(&format!("simulation {own}"), &format!("simulation {}", own - 1)))
+        .unwrap();
+    shell.refuses("sweep t.ron --seeds 0..2 --out o", &["version"]);
+    shell.refuses("sweep t.ron --seeds 0..2 --set time_limit=7 --out o", &["version"]);
+    shell.refuses("sweep-report o", &["another version"]);
+}

@@ -3,10 +3,12 @@
 mod bench;
 mod built_ins;
 mod check;
+mod interrupt;
 mod logging;
 mod map;
 mod new;
 mod out_file;
+mod out_kind;
 mod outputs;
 mod run;
 mod serve;

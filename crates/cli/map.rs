@@ -10,6 +10,7 @@ use dragnet_tools::output::{Zoom, write_map_plot};
 use serde_json::json;
 
 use crate::out_file::{OutFile, keep_apart};
+use crate::out_kind::OutKind;
 use crate::say;
 
 #[derive(clap::Subcommand)]
@@ -66,13 +67,13 @@ pub fn perform(command: MapCommand) -> Result<()> {
     match command {
         MapCommand::Import { roads, elevation, bbox, out } => {
             keep_apart(elevation.iter().chain(&roads), [&out])?;
-            let file = OutFile::create(&out)?;
+            let file = OutFile::create(&out, OutKind::MAP)?;
             let imported = import(&Request { roads, elevation, bbox })?;
             save(&imported.map, file, &out)?;
             imported.notes.iter().try_for_each(|note| say(&format!("  note: {note}")))
         }
         MapCommand::Generate { seed, out } => {
-            let file = OutFile::create(&out)?;
+            let file = OutFile::create(&out, OutKind::MAP)?;
             save(&generate_island(seed), file, &out)
         }
         MapCommand::Info { map, json: true } => say(&as_json(&*LIBRARY.map(&map)?).to_string()),
@@ -83,7 +84,8 @@ pub fn perform(command: MapCommand) -> Result<()> {
                 (LIBRARY.map(&name)?, name.file_stem().unwrap_or_default().to_string_lossy());
             let zoom = around.map(|it| Zoom::new(&it, radius, (&map, map.places()))).transpose();
             let zoom = zoom.map_err(|fault| anyhow!("--around: {fault}"))?;
-            OutFile::create(&out)?.fill(|out| write_map_plot(out, &map, &title, zoom))
+            OutFile::create(&out, OutKind::PLOT)?
+                .fill(|out| write_map_plot(out, &map, &title, zoom))
         }
     }
 }

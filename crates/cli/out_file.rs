@@ -4,12 +4,17 @@ use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
+use dragnet_scenario::begins_with;
+
+use crate::out_kind::OutKind;
 
 pub struct OutFile {
     path: PathBuf,
     sink: Sink,
+    /// After a write has failed, the file has a hole, and must not replace an earlier one.
+    has_failed: bool,
 }
 
 enum Sink {
@@ -20,15 +25,21 @@ enum Sink {
 
 impl OutFile {
     /// Opens it at once, so that a bad path is found before the work is done.
-    pub fn create(path: &Path) -> Result<Self> {
+    pub fn create(path: &Path, OutKind { name, start }: OutKind) -> Result<Self> {
         let sink = match open_stream(path) {
             Some(stream) => stream.map(|file| Sink::Stream(BufWriter::new(file))),
             None => {
+                ensure!(
+                    path.metadata().map_or(0, |it| it.len()) == 0 || begins_with(path, start),
+                    "{} is not a Dragnet {name}, so it is not replaced; remove it, or give another name",
+                    path.display()
+                );
                 AtomicWriteFile::open(resolved(path)).map(|file| Sink::Atomic(BufWriter::new(file)))
             }
         };
         Ok(Self {
             path: path.to_owned(),
+            has_failed: false,
             sink: sink.with_context(|| format!("cannot write {}", path.display()))?,
         })
     }
@@ -39,6 +50,7 @@ impl OutFile {
     }
 
     pub fn commit(mut self) -> Result<()> {
+        ensure!(!self.has_failed, "cannot write {}", self.path.display());
         self.flush()?;
         match self.sink {
             Sink::Atomic(file) => file
@@ -55,6 +67,7 @@ impl OutFile {
             Sink::Atomic(file) => write(file),
             Sink::Stream(file) => write(file),
         };
+        self.has_failed |= result.as_ref().is_err_and(|it| it.kind() != io::ErrorKind::Interrupted);
         result.map_err(|error| {
             io::Error::new(error.kind(), format!("cannot write {}: {error}", self.path.display()))
         })
@@ -114,5 +127,10 @@ pub fn keep_apart<'a, 'b>(
 }
 
 fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    // A file that is yet to be made has no canonical path, but its folder has.
+    let in_its_folder = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use dragnet::{RecordingWriter, Report, Run};
-use dragnet_core::Seconds;
+use dragnet_core::{Event, JournalEntry, Seconds, Ticks};
 use dragnet_tools::output::{Sketch, Trace, Zoom};
 
 use crate::out_file::OutFile;
+use crate::out_kind::OutKind;
 
 #[derive(clap::Args)]
 pub struct OutputArgs {
@@ -73,7 +74,9 @@ pub struct Outputs {
 impl Outputs {
     /// Opens them all, and takes in the run as it stands.
     pub fn open(args: &OutputArgs, run: &Run) -> Result<Self> {
-        let create = |path: &Option<PathBuf>| path.as_deref().map(OutFile::create).transpose();
+        let create = |path: &Option<PathBuf>, kind| {
+            path.as_deref().map(|path| OutFile::create(path, kind)).transpose()
+        };
         let (now, limit) = (run.simulation().seconds(), run.scenario().time_limit());
         let save_at = args.save_at.unwrap_or(now);
         ensure!(
@@ -82,13 +85,13 @@ impl Outputs {
         );
         let sketch = args.sketch(run)?;
         let mut outputs = Self {
-            journal: create(&args.journal)?,
-            trace: create(&args.trace)?.map(Trace::new).transpose()?,
-            plot: create(&args.plot)?.map(|file| (file, sketch)),
-            recording: create(&args.record)?
+            journal: create(&args.journal, OutKind::JOURNAL)?,
+            trace: create(&args.trace, OutKind::TRACE)?.map(Trace::new).transpose()?,
+            plot: create(&args.plot, OutKind::PLOT)?.map(|file| (file, sketch)),
+            recording: create(&args.record, OutKind::RECORDING)?
                 .map(|file| RecordingWriter::new(file, run))
                 .transpose()?,
-            save: create(&args.save)?.map(|file| (file, Seconds(save_at))),
+            save: create(&args.save, OutKind::SAVE)?.map(|file| (file, Seconds(save_at))),
         };
         outputs.take_in(run)?;
         Ok(outputs)
@@ -100,13 +103,22 @@ impl Outputs {
         self.take_in(run)
     }
 
+    /// A file that cannot be written does not cost the others.
     pub fn finish(self, run: &Run, report: &Report) -> Result<()> {
-        self.journal.map(OutFile::commit).transpose()?;
-        self.trace.map(|trace| trace.finish()?.commit()).transpose()?;
-        self.plot
-            .map(|(file, sketch)| file.fill(|out| sketch.write(out, run, report)))
-            .transpose()?;
-        self.recording.map(|writer| writer.finish(run)?.commit()).transpose()?;
+        let end_journal = |file: OutFile| {
+            let last = JournalEntry::new(Ticks(run.simulation().tick()), Event::RunCutShort {});
+            file.fill(|out| match run.has_ended() {
+                true => Ok(()),
+                false => writeln!(out, "{}", serde_json::json!(last)),
+            })
+        };
+        let written = [
+            self.recording.map(|writer| writer.finish(run)?.commit()),
+            self.journal.map(end_journal),
+            self.trace.map(|trace| trace.finish()?.commit()),
+            self.plot.map(|(file, sketch)| file.fill(|out| sketch.write(out, run, report))),
+        ];
+        written.into_iter().flatten().collect::<Result<()>>()?;
         ensure!(
             self.save.is_none(),
             "the run ended at {:.2} s, before --save-at, so nothing was saved",

@@ -6,13 +6,16 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use dragnet::{LIBRARY, Overrides, Report, Run, TICKS_PER_SECOND};
+use dragnet_scenario::{BUILT_IN, Hides};
 use dragnet_store::Save;
 use dragnet_tools::output::{Summary, write_junit};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::interrupt::Interrupt;
 use crate::out_file::{OutFile, keep_apart};
+use crate::out_kind::OutKind;
 use crate::outputs::{OutputArgs, Outputs};
-use crate::{RUN_FAILED, say, stored};
+use crate::{RUN_FAILED, complain, say, stored};
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -31,7 +34,7 @@ pub struct RunArgs {
     /// Threads for each tick; the result is the same with any number
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
-    /// Fail a run in which an action was refused
+    /// Fail on any refused action, even of a line that is optional or expects it
     #[arg(long)]
     strict: bool,
     /// Print one JSON object for each run, in place of the summary
@@ -62,7 +65,7 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
         .as_deref()
         .map(|path| stored::open(path, Save::read).map(|save| (path, save)))
         .transpose()?;
-    names.extend((names.is_empty() && save.is_none()).then(|| "demo".into()));
+    names.extend((names.is_empty() && save.is_none()).then(|| format!("{BUILT_IN}demo").into()));
     // All are checked before any is run. They are opened again in turn, so that only one map is held.
     let mut last = None;
     for name in &names {
@@ -78,23 +81,26 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
         }
         last = Some(scenario).filter(|_| names.len() == 1);
     }
-    let junit = args.junit.as_deref().map(OutFile::create).transpose()?;
-    let mut reports = Vec::new();
-    match save {
-        Some((path, save)) => reports.push(run_one(
-            LIBRARY.resume(&save).with_context(|| path.display().to_string())?,
-            args,
-        )?),
-        None => {
-            for name in &names {
-                reports.push(run_one(
-                    Run::new(last.take().map_or_else(|| LIBRARY.scenario(name, &overrides), Ok)?),
-                    args,
-                )?);
-            }
+    let junit = args.junit.as_deref().map(|it| OutFile::create(it, OutKind::JUNIT)).transpose()?;
+    let (mut reports, interrupt) = (Vec::new(), Interrupt::default());
+    let ran = match save {
+        Some((path, save)) => {
+            let run = LIBRARY.resume(&save).with_context(|| path.display().to_string())?;
+            run_one(run, args, &interrupt, &mut reports)
         }
+        None => names.iter().take_while(|_| !interrupt.has_come()).try_for_each(|name| {
+            let scenario = last.take().map_or_else(|| LIBRARY.scenario(name, &overrides), Ok)?;
+            run_one(Run::new(scenario), args, &interrupt, &mut reports)
+        }),
+    };
+    let junit = junit.filter(|_| !reports.is_empty());
+    let written = ran.and(junit.map_or(Ok(()), |it| it.fill(|out| write_junit(out, &reports))));
+    if interrupt.has_come() {
+        written.as_ref().inspect_err(|error| complain(&format!("{error:#}"))).ok();
+        complain("interrupted, so the run is cut short; its files hold what was run");
+        interrupt.pass_on()?;
     }
-    junit.map(|file| file.fill(|out| write_junit(out, &reports))).transpose()?;
+    written?;
     let passed = reports.iter().filter(|report| report.passed).count();
     if reports.len() > 1 && !args.json {
         say(&format!("{passed} of {} runs passed", reports.len()))?;
@@ -109,14 +115,24 @@ impl RunArgs {
     }
 }
 
-fn run_one(mut run: Run, args: &RunArgs) -> Result<Report> {
+/// Adds its report to `reports`, even if one of its files could not be written.
+fn run_one(
+    mut run: Run,
+    args: &RunArgs,
+    interrupt: &Interrupt,
+    reports: &mut Vec<Report>,
+) -> Result<()> {
+    if reports.is_empty() {
+        interrupt.catch()?;
+    }
     run.set_threads(NonZeroUsize::new(args.threads.into()).unwrap_or(NonZeroUsize::MIN));
     let (mut outputs, mut summary) = (Outputs::open(&args.outputs, &run)?, Summary::default());
     let style = ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} s  {wide_msg}")?;
     let progress = ProgressBar::new(run.scenario().time_limit() as u64).with_style(style);
     progress.set_prefix(run.scenario().name().to_owned());
     summary.observe(&run);
-    while !run.has_ended() {
+    let mut observed = Ok(());
+    while !run.has_ended() && !interrupt.has_come() && observed.is_ok() {
         if let Some((kind, who)) =
             run.step().iter().find_map(|event| Some((event.kind(), event.text("who")?)))
         {
@@ -125,19 +141,22 @@ fn run_one(mut run: Run, args: &RunArgs) -> Result<Report> {
         if run.simulation().tick().is_multiple_of(TICKS_PER_SECOND) {
             progress.set_position(run.simulation().seconds() as u64);
         }
-        outputs.observe(&run)?;
+        observed = outputs.observe(&run);
         summary.observe(&run);
     }
     progress.finish_and_clear();
     let mut report = run.report();
-    if let Some(failure) = summary.refusals().filter(|_| args.strict) {
-        report.failures.push(failure);
-        report.passed = false;
+    report.failures.extend(summary.refusals().filter(|_| args.strict));
+    if !run.has_ended() {
+        report.failures.insert(0, format!("the run was cut short at {:.1} s", report.sim_seconds));
     }
+    report.passed &= report.failures.is_empty();
     // First, so that what goes to stdout is whole before the summary follows it.
-    let written = outputs.finish(&run, &report);
-    say(&if args.json { serde_json::to_string(&report)? } else { summary.text(&run, &report) })?;
-    written.map(|()| report)
+    let written = observed.and(outputs.finish(&run, &report));
+    let text =
+        if args.json { serde_json::to_string(&report)? } else { summary.text(&run, &report) };
+    reports.push(report);
+    say(&text).and(written)
 }
 
 /// Puts each folder's wanted `.ron` files in its place, in order of name.
@@ -147,7 +166,7 @@ pub fn expand_folders(
 ) -> Result<Vec<PathBuf>> {
     let mut all = Vec::new();
     for name in names {
-        if !name.is_dir() || LIBRARY.built_in(name).is_some() {
+        if LIBRARY.built_in(name, Hides::FileOrFolder)?.is_some() || !name.is_dir() {
             all.push(name.clone());
             continue;
         }

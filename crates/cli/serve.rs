@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use dragnet::{LIBRARY, Overrides};
-use dragnet_server::{Config, LogFormat};
+use dragnet_server::{Config, LogFormat, ServerBuilder};
 use tracing::Level;
 
 use crate::{RUN_FAILED, logging, say};
@@ -36,6 +36,12 @@ pub struct ServeArgs {
     /// Start anew, and keep the saves that are there
     #[arg(long)]
     fresh: bool,
+    /// Go back to this save, in place of the newest, and keep the newer ones
+    #[arg(long, value_name = "F", conflicts_with = "fresh")]
+    resume: Option<PathBuf>,
+    /// Play this seed and then the next ones; by default each round's is random and secret
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Write a recording, for `dragnet replay`
     #[arg(long, value_name = "F")]
     record: Option<PathBuf>,
@@ -45,7 +51,7 @@ pub struct ServeArgs {
 }
 
 pub fn read_config(path: &Path) -> Result<Config> {
-    Ok(Config::read(path, |name| LIBRARY.built_in(name).is_some())?)
+    Ok(Config::read(path, &LIBRARY)?)
 }
 
 pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
@@ -70,9 +76,11 @@ pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
             .map(|value| value.to_string_lossy().trim().to_owned())
             .filter(|value| !value.is_empty())
     };
-    let scenario = dragnet::open_scenario(&config.scenario, &Overrides::default())?;
+    let overrides = args.seed.into_iter().fold(Overrides::default(), Overrides::seed);
+    let scenario = dragnet::open_scenario(&config.scenario, &overrides)?;
+    let builder = dragnet::server::builder(scenario).config(config).fresh(args.fresh);
     let mut builder =
-        dragnet::server::builder(scenario).config(config).fresh(args.fresh).stop_on_signals();
+        args.resume.into_iter().fold(builder.stop_on_signals(), ServerBuilder::resume);
     let mut password = "no password";
     if let Some(secret) = secret("DRAGNET_PASSWORD") {
         (builder, password) = (builder.password(&secret), "the password in DRAGNET_PASSWORD");

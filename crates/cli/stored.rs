@@ -38,6 +38,11 @@ pub fn replay(args: &ReplayArgs) -> Result<ExitCode> {
             "warning: {} is truncated; it was replayed up to its last whole second",
             args.recording.display()
         );
+    } else if replay.replayed && replay.first_differing_tick.is_none() && !replay.has_ended {
+        eprintln!(
+            "warning: {} is cut short: its last round had not ended",
+            args.recording.display()
+        );
     }
     say(&match (args.json, replay.first_differing_tick) {
         (true, _) => serde_json::to_string(&replay)?,

@@ -13,6 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::out_file::OutFile;
+use crate::out_kind::OutKind;
 use crate::{RUN_FAILED, say};
 
 const WHOLE: Shard = Shard { index: 0, of: 1 };
@@ -93,7 +94,7 @@ pub fn sweep(args: SweepArgs) -> Result<ExitCode> {
     let progress = ProgressBar::new(total).with_style(style).with_position(results.len() as u64);
     let run = |key: RunKey| {
         let result = sweep.run(&key);
-        let file = OutFile::create(&out.join(key.file_name()))?;
+        let file = OutFile::create(&out.join(key.file_name()), OutKind::SWEEP_RESULT)?;
         file.fill(|file| Ok(serde_json::to_writer(file, &result)?))?;
         progress.inc(1);
         let done = progress.position();

@@ -16,6 +16,8 @@ pub use maps::{flat, river_with_a_bridge, road, straight_road, walled, wood_in_t
 pub use play::{Play, at_once};
 pub use rig::{DISPATCH, Rig, authored, supply};
 pub use seeded::seeded;
+#[cfg(unix)]
+pub use served::send_signal;
 pub use served::{Client, Served, TOKEN, eventually};
 pub use shell::Shell;
 pub use snapshot::{check_snapshot, fixture, fixtures};

@@ -10,6 +10,8 @@ use dragnet_net::Bulletin;
 use serde_json::Value;
 
 pub const TOKEN: &str = "the-admin-token";
+const DRAGNET: &str = env!("CARGO_BIN_EXE_dragnet");
+const ANY: &str = "127.0.0.1:0";
 
 /// Polls until something holds. The limit only ends a test that would hang.
 #[track_caller]
@@ -21,6 +23,12 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+#[cfg(unix)]
+pub fn send_signal(process: u32, signal: &str) {
+    let line = format!("kill -{signal} {process}");
+    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+}
+
 /// The real server, on free ports of loopback, logging to `log` in its folder.
 pub struct Served {
     child: Child,
@@ -30,34 +38,41 @@ pub struct Served {
 
 impl Served {
     pub fn start(folder: &Path, arguments: &str) -> Self {
-        Self::after(folder, &format!("export DRAGNET_ADMIN_TOKEN={TOKEN}"), arguments)
+        Self::with_secrets(folder, &[("DRAGNET_ADMIN_TOKEN", TOKEN)], arguments)
+    }
+
+    /// With these variables, and no other secret.
+    pub fn with_secrets(folder: &Path, secrets: &[(&str, &str)], arguments: &str) -> Self {
+        Self::launch(Command::new(DRAGNET), folder, secrets, &format!("--listen {ANY} {arguments}"))
     }
 
     /// `prelude` is shell, run in the server's own process before it starts.
+    #[cfg(unix)]
     pub fn after(folder: &Path, prelude: &str, arguments: &str) -> Self {
-        Self::launch(folder, &format!("{prelude}; exec"), "127.0.0.1:0", arguments)
-    }
-
-    /// Under a command such as `nohup`.
-    pub fn under(folder: &Path, command: &str, arguments: &str) -> Self {
-        let prefix = format!("export DRAGNET_ADMIN_TOKEN={TOKEN}; exec {command}");
-        Self::launch(folder, &prefix, "127.0.0.1:0", arguments)
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!(r#"{prelude} "$0" "$@""#), DRAGNET]);
+        let secrets = [("DRAGNET_ADMIN_TOKEN", TOKEN)];
+        Self::launch(command, folder, &secrets, &format!("--listen {ANY} {arguments}"))
     }
 
     /// Only the game's port is, and that answers nobody without a token from loopback.
     pub fn on_every_interface(folder: &Path, arguments: &str) -> Self {
-        Self::launch(folder, "exec", "0.0.0.0:0", arguments)
+        Self::launch(Command::new(DRAGNET), folder, &[], &format!("--listen 0.0.0.0:0 {arguments}"))
     }
 
-    fn launch(folder: &Path, prefix: &str, listen: &str, arguments: &str) -> Self {
-        let line =
-            format!(r#"{prefix} "$0" serve --listen {listen} --http 127.0.0.1:0 {arguments}"#);
-        let mut command = Command::new("sh");
+    fn launch(
+        mut command: Command,
+        folder: &Path,
+        secrets: &[(&str, &str)],
+        arguments: &str,
+    ) -> Self {
         command
-            .args(["-c", &line, env!("CARGO_BIN_EXE_dragnet")])
+            .args(["serve", "--http", ANY])
+            .args(arguments.split_whitespace())
             .current_dir(folder)
             .env_remove("DRAGNET_ADMIN_TOKEN")
-            .env_remove("DRAGNET_PASSWORD");
+            .env_remove("DRAGNET_PASSWORD")
+            .envs(secrets.iter().copied());
         let mut child = command
             .stdout(Stdio::piped())
             .stderr(File::create(folder.join("log")).unwrap())
@@ -116,14 +131,13 @@ impl Served {
             .unwrap_or(0.0)
     }
 
+    #[cfg(unix)]
     pub fn signal(&self, signal: &str) {
-        Command::new("sh")
-            .args(["-c", &format!("kill -{signal} {}", self.pid())])
-            .status()
-            .unwrap();
+        send_signal(self.pid(), signal);
     }
 
     /// Sends a signal, and gives the exit status.
+    #[cfg(unix)]
     pub fn stop(self, signal: &str) -> i32 {
         self.signal(signal);
         self.wait()

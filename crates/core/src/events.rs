@@ -201,4 +201,5 @@ events! {
         command: u64, to: String, order: Word, x: MaybeRounded, z: MaybeRounded, report: MaybeId,
         why: Word
     }
+    RunCutShort "run.cut_short" {}
 }

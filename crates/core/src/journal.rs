@@ -19,6 +19,14 @@ pub struct JournalEntry {
 }
 
 impl JournalEntry {
+    #[doc(hidden)]
+    pub fn new(tick: Ticks, event: Event) -> Self {
+        let (kind, fields) = event.into_parts();
+        let given = fields.into_iter().filter(|(_, value)| !value.is_null());
+        let fields = given.map(|(name, value)| (name.into(), value)).collect();
+        Self { tick, kind: kind.into(), fields }
+    }
+
     /// The tick that it happened on.
     pub fn tick(&self) -> u64 {
         self.tick.0
@@ -96,13 +104,7 @@ pub struct Journal(Vec<JournalEntry>);
 
 impl Journal {
     pub fn record(&mut self, tick: Ticks, event: Event) {
-        let (kind, fields) = event.into_parts();
-        let given = fields.into_iter().filter(|(_, value)| !value.is_null());
-        self.0.push(JournalEntry {
-            tick,
-            kind: kind.into(),
-            fields: given.map(|(name, value)| (name.into(), value)).collect(),
-        });
+        self.0.push(JournalEntry::new(tick, event));
     }
 
     /// Adds another world's entries.

@@ -1,11 +1,16 @@
 //! The client's half: it keeps a copy of what the server shows it, and sends a player's input.
 
+use std::net::UdpSocket;
+
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::RenetClient;
-use bevy_replicon_renet::netcode::{NetcodeClientTransport, NetcodeDisconnectReason};
+use bevy_replicon_renet::netcode::{
+    ClientAuthentication, ConnectToken, NetcodeClientTransport, NetcodeDisconnectReason,
+};
 use dragnet_view::{Control, PlayerStatus};
 
+use crate::gate::{TIMEOUT_S, since_epoch};
 use crate::mission::take_news;
 use crate::nearby::take_events;
 use crate::own::take_own_state;
@@ -18,12 +23,41 @@ impl Plugin for ClientPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((protocol::plugin, steps::plugin)).init_resource::<PlayerControl>();
         app.init_resource::<Mission>().init_resource::<LatestOwnState>();
+        app.add_systems(Last, dial.run_if(resource_exists::<Dialling>));
         let follow = follow_link.run_if(resource_exists::<RenetClient>);
         let systems = (take_news, take_events, take_own_state, follow);
         app.add_systems(
             PreUpdate,
             systems.after(ClientSystems::Receive).run_if(resource_exists::<Link>),
         );
+    }
+}
+
+/// A connection that is yet to be opened.
+#[derive(Resource)]
+pub(crate) struct Dialling {
+    pub socket: UdpSocket,
+    pub token: Box<ConnectToken>,
+    pub has_waited: bool,
+}
+
+/// The transport counts each frame's whole time against its timeout. The frames in which the map is
+/// fetched and meshed can be longer than that, so it is opened only after a short one.
+fn dial(world: &mut World) {
+    let is_short = world.resource::<Time<Real>>().delta_secs() < TIMEOUT_S as f32 / 2.0;
+    let has_waited = std::mem::replace(&mut world.resource_mut::<Dialling>().has_waited, true);
+    if has_waited
+        && is_short
+        && let Some(Dialling { socket, token, .. }) = world.remove_resource()
+    {
+        let secure = ClientAuthentication::Secure { connect_token: *token };
+        match NetcodeClientTransport::new(since_epoch(), secure, socket) {
+            Ok(transport) => {
+                world.insert_resource(transport);
+                world.insert_resource(RenetClient::new(protocol::connection_config(world)));
+            }
+            Err(error) => world.insert_resource(Link::failed(&crate::JoinError::new(error))),
+        }
     }
 }
 
@@ -78,6 +112,7 @@ pub fn disconnect(world: &mut World) {
         .remove_resource::<NetcodeClientTransport>()
         .into_iter()
         .for_each(|mut transport| transport.disconnect());
+    world.remove_resource::<Dialling>();
     world.remove_resource::<RenetClient>();
     world.remove_resource::<PlayerStatus>();
     world.insert_resource(Steps::default());

@@ -13,7 +13,7 @@ use crate::PROTOCOL;
 
 const TOKEN_LIFE_S: u64 = 60;
 /// A connection that is silent for this long is dropped.
-const TIMEOUT_S: i32 = 10;
+pub(crate) const TIMEOUT_S: i32 = 10;
 
 /// What a connection may see and do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ impl Role {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Claim {
     pub role: Role,
-    /// Empty if he gave no key.
+    /// Empty for a spectator.
     pub key_digest: String,
 }
 

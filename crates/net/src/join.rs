@@ -5,16 +5,18 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bevy::prelude::*;
-use bevy_replicon_renet::RenetClient;
-use bevy_replicon_renet::netcode::{ClientAuthentication, ConnectToken, NetcodeClientTransport};
+use bevy_replicon_renet::netcode::ConnectToken;
 use serde::{Deserialize, Serialize};
+use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::gate::since_epoch;
-use crate::protocol::connection_config;
+use crate::address::{host_of, url_of};
+use crate::client::Dialling;
+use crate::keys::key_for;
 use crate::{Link, PROTOCOL, VERSION};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const REPLY_TIMEOUT: Duration = Duration::from_secs(120);
+/// An answer may take any time, such as a large map on a slow line, but may not stall for longer.
+const STALL_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_REPLY_BYTES: u64 = 300 << 20;
 
 /// The body of `POST /v1/join` and `POST /v1/scene`. Unknown fields pass, so that any version can be told of the other.
@@ -34,6 +36,9 @@ pub struct JoinRequest {
 #[derive(Serialize, Deserialize)]
 pub struct JoinReply {
     pub token: String,
+    /// One that the server made, for a player who gave none. He needs it to join again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
 }
 
 /// Why a server could not be joined, in words for a player.
@@ -58,19 +63,17 @@ pub struct Join {
 
 impl Join {
     /// As the escapee of that name. `url` is the server's HTTP address.
+    ///
+    /// With no scheme it is `https://`, unless it is this machine. Write `http://` to send the
+    /// password in clear.
     pub fn player(url: &str, name: &str) -> Self {
-        let url = format!(
-            "{}{}",
-            if url.contains("://") { "" } else { "http://" },
-            url.trim_end_matches('/')
-        );
         let request = JoinRequest {
             protocol: PROTOCOL,
             version: VERSION.to_owned(),
             name: name.to_owned(),
             ..default()
         };
-        Self { url, request, admin_token: None }
+        Self { url: url_of(url), request, admin_token: None }
     }
 
     /// As a spectator, who is sent everything.
@@ -90,8 +93,10 @@ impl Join {
     }
 
     /// With a secret of your own, which anyone who joins under this name later must give too.
+    ///
+    /// By default the client makes one for each host, and keeps it among the user's own data.
     pub fn key(mut self, key: &str) -> Self {
-        self.request.key = Some(key.to_owned());
+        self.request.key = (!key.is_empty()).then(|| key.to_owned());
         self
     }
 
@@ -103,7 +108,13 @@ impl Join {
 
     /// Asks the server, and blocks until it answers.
     pub fn request(&self) -> Result<Ticket, JoinError> {
-        let reply = serde_json::from_slice::<JoinReply>(&self.post("/v1/join")?).ok();
+        let mut join = self.clone();
+        if let Some(host) =
+            host_of(&self.url).filter(|_| !self.request.spectate && self.request.key.is_none())
+        {
+            join.request.key = Some(key_for(&host).map_err(JoinError::new)?);
+        }
+        let reply = serde_json::from_slice::<JoinReply>(&join.post("/v1/join")?).ok();
         let token = reply.and_then(|reply| {
             ConnectToken::read(&mut &BASE64_STANDARD.decode(reply.token).ok()?[..]).ok()
         });
@@ -115,14 +126,25 @@ impl Join {
 
     #[doc(hidden)]
     pub fn post(&self, route: &str) -> Result<Vec<u8>, JoinError> {
-        let unreachable =
-            |error: ureq::Error| JoinError(format!("cannot reach {}: {error}", self.url));
+        let advice = match self.url.strip_prefix("https://") {
+            Some(bare) => {
+                format!("; if it has no TLS and you trust the network, join http://{bare}")
+            }
+            None => String::new(),
+        };
+        let unreachable = |error: ureq::Error| {
+            // A certificate that fails may be a forgery, and then plain HTTP is just what is wanted of him.
+            let advice = if error.to_string().contains("certificate") { "" } else { &advice };
+            JoinError(format!("cannot reach {}: {error}{advice}", self.url))
+        };
         // A password is for this server alone, so no proxy or redirect may carry it elsewhere.
         let config =
             ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
         let agent = config
             .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_global(Some(REPLY_TIMEOUT))
+            .timeout_per_read(Some(STALL_TIMEOUT))
+            .timeout_per_write(Some(STALL_TIMEOUT))
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
             .build()
             .new_agent();
         let mut request =
@@ -172,14 +194,8 @@ impl Ticket {
         } else {
             (Ipv4Addr::UNSPECIFIED, 0).into()
         };
-        let (socket, secure) = (
-            UdpSocket::bind(any).map_err(JoinError::new)?,
-            ClientAuthentication::Secure { connect_token: *self.token },
-        );
-        world.insert_resource(
-            NetcodeClientTransport::new(since_epoch(), secure, socket).map_err(JoinError::new)?,
-        );
-        world.insert_resource(RenetClient::new(connection_config(world)));
+        let socket = UdpSocket::bind(any).map_err(JoinError::new)?;
+        world.insert_resource(Dialling { socket, token: self.token, has_waited: false });
         world.insert_resource(Link::connecting(self.player));
         Ok(())
     }

@@ -16,10 +16,12 @@
 //! # Ok::<(), dragnet_net::JoinError>(())
 //! ```
 
+mod address;
 mod client;
 mod gate;
 mod inputs;
 mod join;
+mod keys;
 mod mission;
 mod nearby;
 mod own;
@@ -32,6 +34,7 @@ mod steps;
 pub use client::{ClientPlugin, Link, PlayerControl, disconnect};
 pub use gate::{Claim, Gate, Role};
 pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
+pub use keys::{hex, random_secret};
 pub use mission::Mission;
 pub use own::{LatestOwnState, OwnState};
 pub use protocol::{Bulletin, PROTOCOL, ServerClock, VERSION};

@@ -43,7 +43,11 @@ pub(crate) struct NearbyEvents(Vec<String>);
 
 /// The events since the last frame.
 #[derive(Resource, Default)]
-pub(crate) struct Untold(pub Vec<JournalEntry>);
+pub(crate) struct Untold {
+    pub events: Vec<JournalEntry>,
+    /// Each with the connection that it is for.
+    pub heard: Vec<(u64, JournalEntry)>,
+}
 
 pub(crate) fn plugin(app: &mut App) {
     let system = tell_players.after(hide_the_unseen).before(ServerSystems::Send);
@@ -84,7 +88,7 @@ fn tell_players(
     (server, channels): (Res<RenetServer>, Res<ReliableChannels>),
     mut messages: MessageWriter<ToClients<NearbyEvents>>,
 ) {
-    let entries = std::mem::take(&mut untold.0);
+    let Untold { events: entries, heard } = std::mem::take(&mut *untold);
     let line = |entry| Some((audience(entry, &figures)?, serde_json::json!(entry).to_string()));
     let lines: Vec<_> = entries.iter().filter_map(line).collect();
     for (client, id, player, visibility) in &players {
@@ -93,7 +97,12 @@ fn tell_players(
             Audience::One(name) => name == player.name(),
             Audience::Witnesses(figure) => visibility.get(figure).is_empty(),
         };
-        let own: Vec<String> = lines.iter().filter(is_for_him).map(|line| line.1.clone()).collect();
+        let heard = heard
+            .iter()
+            .filter(|it| it.0 == id.get())
+            .map(|it| serde_json::json!(it.1).to_string());
+        let own: Vec<String> =
+            lines.iter().filter(is_for_him).map(|line| line.1.clone()).chain(heard).collect();
         if !own.is_empty() && has_room(&server, id, channels.events) {
             let targets = SendTargets::Single(client.into());
             messages.write(ToClients { targets, message: NearbyEvents(own) });

@@ -17,7 +17,7 @@ use crate::nearby::NearbyEvents;
 use crate::{Input, OwnState};
 
 /// It rises with any change to what this file registers.
-pub const PROTOCOL: u32 = 5;
+pub const PROTOCOL: u32 = 6;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
 pub(crate) const BYTES_PER_UPDATE: usize = 60_000;
@@ -83,7 +83,7 @@ pub(crate) fn connection_config(world: &World) -> ConnectionConfig {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ServerClock {
-    /// The round's seed, which tells one round from the next.
+    /// The round's number, which tells one round from the next. Its true seed is secret.
     pub seed: u64,
     /// The tick that the poses are from.
     pub tick: u64,
@@ -93,8 +93,8 @@ pub struct ServerClock {
 
 impl ServerClock {
     #[doc(hidden)]
-    pub fn new(seed: u64, tick: u64, stage: Stage) -> Self {
-        Self { seed, tick, stage }
+    pub fn new(round: u64, tick: u64, stage: Stage) -> Self {
+        Self { seed: round, tick, stage }
     }
 }
 

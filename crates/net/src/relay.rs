@@ -45,6 +45,8 @@ pub struct Frame {
     pub figures: Vec<Figure>,
     /// The only people on foot and vehicles that players are shown, beside escapees.
     pub perceived: BTreeSet<u64>,
+    /// What players hear of the others, each with the connection that it is for.
+    pub heard: Vec<(u64, JournalEntry)>,
     pub obstacles: Vec<PlacedObstacle>,
     /// Each with the connection that it is for.
     pub own_states: Vec<(u64, OwnState)>,
@@ -218,7 +220,7 @@ fn announce(world: &mut World, news: News) {
     match news {
         News::RoundStarted(seed) => _ = world.write_message(RoundStarted { seed }),
         News::Events(entries) => {
-            world.resource_mut::<Untold>().0.extend_from_slice(&entries);
+            world.resource_mut::<Untold>().events.extend_from_slice(&entries);
             world.write_message_batch(entries.into_iter().map(Happened));
         }
     }

@@ -11,6 +11,7 @@ use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
 use dragnet_view::{BodyKind, Figure, Life, PlacedObstacle};
 
+use crate::nearby::Untold;
 use crate::relay::{Admitted, Arrived};
 use crate::{Frame, Role, ServerClock, own};
 
@@ -66,7 +67,8 @@ impl Replicator {
 }
 
 pub(crate) fn show(world: &mut World, frame: Frame) {
-    let Frame { clock, figures, perceived, obstacles, own_states } = frame;
+    let Frame { clock, figures, perceived, heard, obstacles, own_states } = frame;
+    world.resource_mut::<Untold>().heard = heard;
     own::tell_players(world, own_states);
     world.resource_scope(|world, mut replicator: Mut<Replicator>| {
         if replicator.seed.replace(clock.seed) != Some(clock.seed) {

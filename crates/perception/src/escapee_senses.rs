@@ -1,4 +1,4 @@
-//! Which of the enemy the escapees could see or hear, or soon will. Players are shown no others.
+//! Which of the enemy the escapees could see, or soon will, and what they hear. Players are shown only the first.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,8 @@ use dragnet_movement::speed_of;
 use dragnet_physics::{Chassis, Motion};
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::{Sight, Sound, SoundKind, Sounds};
+use crate::Sight;
+use crate::sounds::sounds_of;
 
 /// What will be in view within this long is shown already, so that nothing appears out of thin air.
 const AHEAD_S: f32 = 1.0;
@@ -42,23 +43,16 @@ impl<'a> EscapeeSenses<'a> {
         Self { world, spots: vec![(spot, false)] }
     }
 
-    /// For a person on foot or a vehicle.
-    pub fn perceive(&self, entity: Entity) -> bool {
+    /// Whether a person on foot or a vehicle is in their sight, or is one of their own.
+    pub fn notice(&self, entity: Entity) -> bool {
         let mut aboard = self.world.related::<Occupants>(entity).chain([entity]);
-        aboard.any(|it| is_escapee(self.world, it)) || self.hears(entity) || self.sees(entity)
+        aboard.any(|it| is_escapee(self.world, it)) || self.sees(entity)
     }
 
     pub fn hears(&self, entity: Entity) -> bool {
-        let (world, rules) = (self.world, self.world.resource());
-        let speed = speed_of(world, entity);
-        let moving =
-            Sound::of_moving((world, entity), speed, (rules, world.resource()), world.now());
-        let shot =
-            world.id_of(entity).and_then(|id| world.resource::<Sounds>().last(id, SoundKind::Shot));
-        moving.iter().chain(shot).any(|sound| {
-            self.spots
-                .iter()
-                .any(|&(ear, is_driving)| sound.reaches(Sight::of(world), rules, ear, is_driving))
+        let (sight, rules) = (Sight::of(self.world), self.world.resource());
+        sounds_of(self.world, entity).any(|sound| {
+            self.spots.iter().any(|&(ear, is_driving)| sound.reaches(sight, rules, ear, is_driving))
         })
     }
 

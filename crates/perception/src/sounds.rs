@@ -7,7 +7,7 @@ use dragnet_forces::{
     FieldRules, Forces, Person, Roster, SeatedIn, carrier_of, driver_of, is_active, is_stopped,
     locate,
 };
-use dragnet_movement::{Steering, Walking};
+use dragnet_movement::{Steering, Walking, speed_of};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -124,6 +124,15 @@ impl Sounds {
     pub(crate) fn since(&self, time: Ticks) -> &[Sound] {
         &self.0[self.0.partition_point(|sound| sound.time < time)..]
     }
+}
+
+/// Those of a person on foot or a vehicle: its moving now, and its last shot.
+pub(crate) fn sounds_of(world: &World, maker: Entity) -> impl Iterator<Item = Sound> {
+    let rules = (world.resource(), world.resource());
+    let moving = Sound::of_moving((world, maker), speed_of(world, maker), rules, world.now());
+    let shot =
+        world.id_of(maker).and_then(|id| world.resource::<Sounds>().last(id, SoundKind::Shot));
+    moving.into_iter().chain(shot.copied())
 }
 
 pub fn make_shot_sound(world: &mut World, shooter: Entity, metres: f32) {

@@ -40,10 +40,10 @@ impl PhysicsCache {
         postcard::to_stdvec(&(tag(), self)).unwrap_or_default()
     }
 
-    /// `None` for bytes of another version, whose layout or colliders may differ.
+    /// `None` for bytes of another Rapier, whose layout may differ.
     fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (written_by, rest) = postcard::take_from_bytes::<String>(bytes).ok()?;
-        postcard::from_bytes(rest).ok().filter(|_| written_by == tag())
+        postcard::from_bytes(rest).ok().filter(|_| written_by.ends_with(&tag()))
     }
 
     /// Whether it has these bodies and no others, each with its own hull.
@@ -74,7 +74,7 @@ impl PhysicsCache {
 }
 
 fn tag() -> String {
-    format!("dragnet {}, rapier {}", env!("CARGO_PKG_VERSION"), rapier3d::VERSION)
+    format!("rapier {}", rapier3d::VERSION)
 }
 
 /// In order of ID, which is the order in which they first got their bodies.

@@ -62,11 +62,18 @@ impl Expectation {
 
     pub fn notice(&self, tally: &mut Tally, entry: &JournalEntry, simulation: &Simulation) {
         match self {
-            Self::Count { event, with, .. } => {
-                tally.count += usize::from(Pattern(event, with).matches(entry, simulation))
-            }
+            Self::Count { .. } => tally.count += usize::from(self.counts(entry, simulation)),
             Self::Sequence(steps) => sequence::notice(steps, &mut tally.trails, entry, simulation),
             Self::Belief { .. } => {}
+        }
+    }
+
+    /// Whether it looks for events such as this one.
+    pub fn counts(&self, entry: &JournalEntry, simulation: &Simulation) -> bool {
+        match self {
+            Self::Count { event, with, .. } => Pattern(event, with).matches(entry, simulation),
+            Self::Sequence(steps) => steps.iter().any(|step| step.matches(entry, simulation)),
+            Self::Belief { .. } => false,
         }
     }
 

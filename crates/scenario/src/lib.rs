@@ -10,6 +10,7 @@
 //! # Ok::<(), dragnet_scenario::InputError>(())
 //! ```
 
+mod built_in_name;
 mod chaos;
 mod expect;
 mod library;
@@ -31,12 +32,13 @@ mod sequence;
 mod trigger;
 mod warnings;
 
-pub use library::{Checked, Library, begins_with};
+pub use built_in_name::{BUILT_IN, Hides, built_in_name};
+pub use library::{Checked, Library, begins_with, is_built_in_map};
 pub use load::Overrides;
 pub use map_builder::MapBuilder;
 pub use recorder::{Recorder, RecordingWriter};
 pub use replay::{Replay, replay};
-pub use report::{BROKEN_INVARIANT, Outcome, Report};
+pub use report::{BROKEN_INVARIANT, Outcome, REFUSALS, Report};
 pub use ron_file::{InputError, RonFile, parse_action};
 pub use run::Run;
 pub use saving::Snapshot;

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use dragnet_core::listed;
 use dragnet_map::{ISLAND_SEED, MAP_MAGIC, Map, generate_island, proving_ground};
@@ -12,7 +12,7 @@ use dragnet_store::{RECORDING, SAVE};
 use serde_json::Value;
 
 use crate::ron_file::RonFile;
-use crate::{InputError, Overrides, Scenario, rules_patch};
+use crate::{Hides, InputError, Overrides, Scenario, built_in_name, rules_patch};
 
 const ISLAND: &str = "island";
 const PROVING_GROUND: &str = "proving-ground";
@@ -36,12 +36,11 @@ pub enum Checked {
 }
 
 impl Library {
-    /// A built-in name comes before a file of that name.
+    /// By a built-in name or a path.
     pub fn scenario(&self, name: &Path, overrides: &Overrides) -> Result<Scenario, InputError> {
-        if let Some(text) = self.built_in(name) {
-            let mut scenario = self.scenario_from_text(&name.to_string_lossy(), text, overrides)?;
-            scenario.origin.built_in =
-                (!overrides.changes_the_script()).then(|| name.display().to_string());
+        if let Some((name, text)) = self.built_in(name, Hides::FileIn(Path::new("")))? {
+            let mut scenario = self.assemble(RonFile::new(name, text), None, overrides)?;
+            scenario.origin.built_in = (!overrides.changes_the_script()).then(|| name.to_owned());
             return Ok(scenario);
         }
         if !name.exists() {
@@ -59,8 +58,7 @@ impl Library {
         if let Some((_, what)) = others.into_iter().find(|(magic, _)| begins_with(name, magic)) {
             return Err(InputError::at(name.display(), format!("this is no scenario but {what}")));
         }
-        let mut scenario =
-            self.assemble(RonFile::read(name)?, name.parent().unwrap_or(name), overrides)?;
+        let mut scenario = self.assemble(RonFile::read(name)?, name.parent(), overrides)?;
         scenario.files.push(name.to_owned());
         Ok(scenario)
     }
@@ -72,18 +70,21 @@ impl Library {
         text: &str,
         overrides: &Overrides,
     ) -> Result<Scenario, InputError> {
-        self.assemble(RonFile::new(name, text), Path::new(""), overrides)
+        self.assemble(RonFile::new(name, text), Some(Path::new("")), overrides)
     }
 
-    pub fn built_in(&self, name: &Path) -> Option<&'static str> {
-        self.scenarios
-            .iter()
-            .find(|built_in| name == Path::new(built_in.0))
-            .map(|built_in| built_in.1)
+    /// The name and the text of the built-in scenario that is meant, if one is.
+    pub fn built_in(
+        &self,
+        name: &Path,
+        hides: Hides,
+    ) -> Result<Option<(&'static str, &'static str)>, InputError> {
+        let find = |name: &str| self.scenarios.iter().copied().find(|built_in| built_in.0 == name);
+        Ok(built_in_name(name, hides, |name| find(name).is_some())?.and_then(find))
     }
 
     pub fn map(&self, name: &Path) -> Result<Arc<Map>, InputError> {
-        self.map_from(Path::new(""), name)
+        self.map_from(Some(Path::new("")), name)
     }
 
     /// Whether a file calls itself a catalog, rules or a config, which scenarios keep beside them.
@@ -95,7 +96,8 @@ impl Library {
     pub fn check(&self, path: &Path) -> Result<Checked, InputError> {
         let is_named_map =
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
-        if [ISLAND, PROVING_GROUND].map(Path::new).contains(&path) || is_named_map || is_map(path) {
+        let is_built_in = built_in_name(path, Hides::Nothing, is_built_in_map)?.is_some();
+        if is_built_in || is_named_map || is_map(path) {
             return self.map(path).map(|_| Checked::Map);
         }
         match RonFile::read(path) {
@@ -109,21 +111,17 @@ impl Library {
         }
     }
 
-    pub(crate) fn map_from(&self, folder: &Path, name: &Path) -> Result<Arc<Map>, InputError> {
-        static BUILT: OnceLock<Arc<Map>> = OnceLock::new();
-        if name == Path::new(ISLAND) {
-            return Ok(BUILT.get_or_init(|| Arc::new(generate_island(ISLAND_SEED))).clone());
+    /// With no folder, as in a built-in scenario, no file can hide a built-in map.
+    pub(crate) fn map_from(
+        &self,
+        folder: Option<&Path>,
+        name: &Path,
+    ) -> Result<Arc<Map>, InputError> {
+        let hides = folder.map_or(Hides::Nothing, Hides::FileIn);
+        if let Some(name) = built_in_name(name, hides, is_built_in_map)? {
+            return Ok(built_in_map(name));
         }
-        if let Some(seed) =
-            name.to_str().and_then(|name| name.strip_prefix("island:")?.parse().ok())
-        {
-            return Ok(Arc::new(generate_island(seed)));
-        }
-        if name == Path::new(PROVING_GROUND) {
-            static BUILT: OnceLock<Arc<Map>> = OnceLock::new();
-            return Ok(BUILT.get_or_init(|| Arc::new(proving_ground())).clone());
-        }
-        let path = folder.join(name);
+        let path = folder.unwrap_or(Path::new("")).join(name);
         let unopened = |error| {
             InputError::at(
                 path.display(),
@@ -181,6 +179,24 @@ impl Library {
         };
         file.check(|checker| catalog.check(checker))?;
         Ok(catalog)
+    }
+}
+
+fn island_seed(name: &str) -> Option<u64> {
+    name.strip_prefix("island:")?.parse().ok()
+}
+
+pub fn is_built_in_map(name: &str) -> bool {
+    [ISLAND, PROVING_GROUND].contains(&name) || island_seed(name).is_some()
+}
+
+fn built_in_map(name: &str) -> Arc<Map> {
+    static FIRST_ISLAND: LazyLock<Arc<Map>> = LazyLock::new(|| generate_island(ISLAND_SEED).into());
+    static GROUND: LazyLock<Arc<Map>> = LazyLock::new(|| proving_ground().into());
+    match island_seed(name) {
+        Some(seed) => generate_island(seed).into(),
+        None if name == ISLAND => FIRST_ISLAND.clone(),
+        None => GROUND.clone(),
     }
 }
 

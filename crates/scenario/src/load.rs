@@ -59,13 +59,14 @@ impl Overrides {
 }
 
 impl Library {
-    /// `folder` is what the file's own paths start from.
+    /// `folder` is what the file's own paths start from. A built-in scenario has none.
     pub(crate) fn assemble(
         &self,
         mut file: RonFile,
-        folder: &Path,
+        folder: Option<&Path>,
         overrides: &Overrides,
     ) -> Result<Scenario, InputError> {
+        let (is_built_in, folder) = (folder.is_none(), folder.unwrap_or(Path::new("")));
         // A rules file is taken out first, so that an override of one figure can go on top of it.
         let mut rules_path =
             file.parse_version::<Written>(VERSION)?.rules.as_str().map(|name| folder.join(name));
@@ -105,15 +106,17 @@ impl Library {
             (None, Some(path)) => self.read_catalog(&open("catalog", path)?)?,
             (None, None) => self.default_catalog()?,
         };
+        let map_folder = (!is_built_in || file.is_overridden("map")).then(|| folder_of("map"));
         let map = match (&overrides.built_map, &overrides.map) {
             (Some(map), _) => map.clone(),
             (None, Some(name)) => self.map(name)?,
-            (None, None) => (self.map_from(folder_of("map"), Path::new(&written.map)))
+            (None, None) => (self.map_from(map_folder, Path::new(&written.map)))
                 .map_err(|error| file.fault(&["map".to_owned()], error))?,
         };
-        let map_path = overrides.map.clone().unwrap_or_else(|| folder_of("map").join(&written.map));
-        let seed = overrides.seed.or(written.seed).unwrap_or(DEFAULT_SEED);
-        let files: Vec<_> = [Some(map_path), rules_path, catalog_path]
+        let map_path = overrides.map.clone().or_else(|| Some(map_folder?.join(&written.map)));
+        let given_seed = overrides.seed.or(written.seed);
+        let seed = given_seed.unwrap_or(DEFAULT_SEED);
+        let files: Vec<_> = [map_path, rules_path, catalog_path]
             .into_iter()
             .flatten()
             .filter(|path| path.is_file())
@@ -126,7 +129,7 @@ impl Library {
         let origin = Origin { text: file.text().to_owned(), built_in: None, files_digest };
         let scenario =
             complete(&file, written, Setup::new(map, Arc::new(catalog), rules, seed), origin)?;
-        Ok(Scenario { files, ..scenario })
+        Ok(Scenario { files, is_seed_given: given_seed.is_some(), ..scenario })
     }
 
     /// Puts a saved scenario together again, from what the save holds and no file.
@@ -164,6 +167,7 @@ fn complete(
     Ok(Scenario {
         line_numbers: file.lines_of("script"),
         files: Vec::new(),
+        is_seed_given: true,
         written: written.into(),
         origin,
         setup,

@@ -32,6 +32,8 @@ pub struct Replay {
     pub state_hash: String,
     /// Whether it ends in the middle of a second, as after a crash.
     pub was_cut_off: bool,
+    /// Whether its last round was recorded to its end. One that was interrupted was not.
+    pub has_ended: bool,
     /// In the last round that was replayed.
     pub first_differing_tick: Option<u64>,
 }
@@ -64,8 +66,14 @@ pub fn replay(
             }
         }
     }
-    let hash = run.ok_or(StoredError::Truncated)?.simulation().state_hash();
-    Ok(Replay { state_hash: format!("{hash:016x}"), was_cut_off: recording.was_cut_off, ..replay })
+    let run = run.ok_or(StoredError::Truncated)?;
+    let state_hash = format!("{:016x}", run.simulation().state_hash());
+    Ok(Replay {
+        state_hash,
+        has_ended: run.has_ended(),
+        was_cut_off: recording.was_cut_off,
+        ..replay
+    })
 }
 
 impl Replay {

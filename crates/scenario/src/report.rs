@@ -6,6 +6,8 @@ use serde::Serialize;
 use crate::Run;
 
 pub const BROKEN_INVARIANT: &str = "an invariant is broken";
+/// The kinds of event that say that an action was refused.
+pub const REFUSALS: [&str; 2] = ["action.refused", "convoy.refused"];
 
 /// How a run went. It serialises as a line of `dragnet run --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -25,7 +27,7 @@ pub struct Report {
     pub state_hash: String,
     /// In the scenario's order.
     pub expectations: Vec<Outcome>,
-    /// A broken invariant, a script that ran away, an `until` that never came, and lines that never fired.
+    /// A broken invariant, a script that ran away, refused actions, an `until` that never came, and lines that never fired.
     pub failures: Vec<String>,
     /// Each convoy at the end.
     pub convoys: Vec<ConvoyStatus>,
@@ -77,6 +79,10 @@ impl Run {
         let runaway = progress.runaway.as_ref();
         failures.extend(runaway.map(|(index, cause)| {
             format!("the script was stopped at line {}: {cause}", number(*index))
+        }));
+        failures.extend(progress.refusals.iter().map(|(&index, refusal)| {
+            let advice = "if that may happen, give the line `optional: true`";
+            format!("line {}: {refusal}; {advice}", number(index))
         }));
         // A run that was stopped never got to the rest.
         if let Some(until) =

@@ -9,6 +9,7 @@ use dragnet_map::Map;
 use dragnet_sim::custom::Custom;
 use dragnet_sim::{Engine, PhysicsCache, SIMULATION_VERSION, Simulation};
 use dragnet_store::{Origin, Save, SaveHead, StoredError};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::library::Library;
 use crate::ron_file::RonFile;
@@ -75,7 +76,10 @@ impl Library {
     pub fn resume_with(&self, save: &Save, strategy: Option<&Custom>) -> Result<Run, StoredError> {
         let (mut scenario, progress) = (self.scenario_of(save)?, save.section("run/progress")?);
         scenario.setup.strategy = strategy.cloned();
-        Simulation::restore(scenario.setup.clone(), &save.state, &save.physics)
+        // Another simulation may have built other colliders, or tuned Rapier otherwise.
+        let physics =
+            if save.head.simulation == SIMULATION_VERSION { &save.physics[..] } else { &[] };
+        Simulation::restore(scenario.setup.clone(), &save.state, physics)
             .and_then(|simulation| Run::continued(scenario, simulation, progress))
             .map_err(StoredError::Unusable)
     }
@@ -92,10 +96,13 @@ impl Scenario {
             && (is_same_built_in || meaning(own) == meaning(other))
     }
 
-    /// What it says, without comments or layout, and the digest of the files that it names.
+    /// A digest of all that its runs are made from, but for the seed and the code.
     #[doc(hidden)]
-    pub fn fingerprint(&self) -> (String, u64) {
-        (meaning(&self.origin), self.origin.files_digest)
+    pub fn fingerprint(&self) -> io::Result<u64> {
+        let (setup, mut digest) = (&self.setup, Xxh3::new());
+        serde_json::to_writer(&mut digest, &(meaning(&self.origin), &setup.rules, &setup.catalog))?;
+        digest.update(setup.map.to_bytes()?);
+        Ok(digest.digest())
     }
 }
 

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use dragnet_core::{Checker, Seconds};
 use dragnet_map::Mast;
 use dragnet_sim::custom::{Custom, Strategy};
-use dragnet_sim::{Action, Names, Position, Setup, Vetting, is_among};
+use dragnet_sim::{Action, FIRING, HELICOPTER, Names, Position, Setup, Vetting, is_among};
 use dragnet_store::Origin;
 use glam::Vec2;
 use serde::Deserialize;
 
 use crate::InputError;
-use crate::chaos::Chaos;
+use crate::chaos::{CHAOS, Chaos};
 use crate::expect::Expectation;
 use crate::objectives::{self, WrittenObjective, WrittenRespawn};
 use crate::script::{Line, names_of};
@@ -183,6 +183,7 @@ pub struct Scenario {
     /// Where in the file each script line is.
     pub(crate) line_numbers: Vec<usize>,
     pub(crate) files: Vec<PathBuf>,
+    pub(crate) is_seed_given: bool,
 }
 
 impl Scenario {
@@ -198,7 +199,13 @@ impl Scenario {
 
     /// The same scenario on another seed.
     pub fn with_seed(&self, seed: u64) -> Self {
-        Self { setup: Setup { seed, ..self.setup.clone() }, ..self.clone() }
+        Self { setup: Setup { seed, ..self.setup.clone() }, is_seed_given: true, ..self.clone() }
+    }
+
+    /// Whether its file or its user chose the seed. If not, a server draws its own.
+    #[doc(hidden)]
+    pub fn is_seed_given(&self) -> bool {
+        self.is_seed_given
     }
 
     /// The same scenario, with your own strategy in charge of HQ. It fails if `serde` cannot write
@@ -227,10 +234,14 @@ impl Scenario {
         fault.map_or(Ok(()), |(field, why)| Err(InputError::at(format!("action: {field}"), why)))
     }
 
-    /// Whether its script gives that name to something.
+    /// Whether its script, its chaos or its mission can give that name to something.
     #[doc(hidden)]
     pub fn uses_name(&self, name: &str) -> bool {
-        is_among(&self.written.names(&self.setup).subjects, name)
+        let Names { mut subjects, sources, .. } = self.written.names(&self.setup);
+        subjects.extend(sources);
+        subjects.extend([HELICOPTER.to_owned(), format!("{HELICOPTER}{FIRING}")]);
+        subjects.extend(self.written.chaos.as_ref().map(|_| format!("{CHAOS}{FIRING}")));
+        is_among(&subjects, name)
     }
 
     /// The files that it was made from.

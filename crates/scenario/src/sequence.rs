@@ -49,6 +49,10 @@ impl Step {
         }
     }
 
+    pub fn matches(&self, entry: &JournalEntry, simulation: &Simulation) -> bool {
+        Pattern(&self.event, &self.with).matches(entry, simulation)
+    }
+
     fn allows(&self, gap: Ticks) -> bool {
         self.min_gap.is_none_or(|least| gap >= least.ticks())
             && self.max_gap.is_none_or(|most| gap <= most.ticks())
@@ -64,11 +68,8 @@ pub(crate) fn notice(
     trails.resize_with(steps.len(), Trail::default);
     let now = Ticks(entry.tick());
     // From the last step back, so that one event cannot serve for two.
-    for (index, step) in steps
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, step)| Pattern(&step.event, &step.with).matches(entry, simulation))
+    for (index, step) in
+        steps.iter().enumerate().rev().filter(|(_, step)| step.matches(entry, simulation))
     {
         let follows = match index.checked_sub(1) {
             Some(before) => trails[before].reached.iter().any(|&then| step.allows(now - then)),

@@ -7,11 +7,10 @@ use dragnet_net::{Bulletin, Frame, News, Outbound, Relay, ServerClock};
 use dragnet_scenario::Run;
 use dragnet_sim::probe;
 
-use crate::perceived::Perceived;
+use crate::perceived::{BEATS_PER_FRAME, Perceived};
 use crate::players::Players;
 
 pub(crate) const JOURNAL_TAIL: usize = 1000;
-const BEATS_PER_FRAME: u64 = 4;
 pub(crate) const BEATS_PER_BULLETIN: u64 = 32;
 
 #[derive(Default)]
@@ -50,12 +49,14 @@ impl Broadcast {
         if beat.is_multiple_of(if is_watched { BEATS_PER_FRAME } else { BEATS_PER_BULLETIN }) {
             let figures = probe::figures(simulation);
             relay.send(Outbound::Frame(Frame {
-                clock: ServerClock::new(
-                    run.scenario().seed(),
-                    simulation.tick(),
-                    simulation.stage(),
-                ),
+                clock: ServerClock::new(players.notes.round, simulation.tick(), simulation.stage()),
                 perceived: self.perceived.among(&figures, simulation),
+                // In a pause the last sounds would be told over and over.
+                heard: if is_paused {
+                    Vec::new()
+                } else {
+                    self.perceived.heard(&figures, simulation, players)
+                },
                 figures,
                 obstacles: simulation.obstacles(),
                 own_states: players.own_states(simulation, beat, is_paused),

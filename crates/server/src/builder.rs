@@ -1,6 +1,6 @@
 //! The settings that a server starts with.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 
 use bevy_app::Plugin;
@@ -18,6 +18,8 @@ pub struct ServerBuilder {
     pub(crate) config: Config,
     pub(crate) has_data_folder: bool,
     pub(crate) is_fresh: bool,
+    pub(crate) chosen_save: Option<PathBuf>,
+    is_http_given: bool,
     pub(crate) stops_on_signals: bool,
     pub(crate) admin_token: Option<String>,
     pub(crate) password: Option<String>,
@@ -33,6 +35,8 @@ impl ServerBuilder {
             config: Config::default(),
             has_data_folder: false,
             is_fresh: false,
+            chosen_save: None,
+            is_http_given: false,
             stops_on_signals: false,
             admin_token: None,
             password: None,
@@ -56,15 +60,28 @@ impl ServerBuilder {
         self
     }
 
-    /// The address of the game's UDP port and of the HTTP routes. With port 0, free ones are picked.
+    /// The address of the game's UDP port. With port 0, a free one is picked.
+    ///
+    /// The HTTP routes take the same port, but on loopback, unless you call [`Self::http`].
     pub fn listen(mut self, address: SocketAddr) -> Self {
-        (self.config.listen, self.config.http) = (address, address);
+        let loopback = match address.ip() {
+            ip if ip.is_loopback() => ip,
+            IpAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+        };
+        self.config.listen = address;
+        if !self.is_http_given {
+            self.config.http = (loopback, address.port()).into();
+        }
         self
     }
 
-    /// Another address for the HTTP routes, such as on loopback behind a TLS proxy. Call it after [`Self::listen`].
+    /// The address of the HTTP routes, which players join by.
+    ///
+    /// They are plain HTTP. So beyond loopback, whoever can listen in learns the password, and the
+    /// admin token if that is sent too. On the open internet, put a TLS proxy in front instead.
     pub fn http(mut self, address: SocketAddr) -> Self {
-        self.config.http = address;
+        (self.config.http, self.is_http_given) = (address, true);
         self
     }
 
@@ -93,6 +110,11 @@ impl ServerBuilder {
     /// Whether to start anew, and set the data folder's saves aside.
     pub fn fresh(self, is_fresh: bool) -> Self {
         Self { is_fresh, ..self }
+    }
+
+    /// Goes on from this save, in place of the newest. The newer ones are then kept for good.
+    pub fn resume(self, save: impl Into<PathBuf>) -> Self {
+        Self { chosen_save: Some(save.into()), ..self }
     }
 
     /// Records every round. If the file exists, a number is added to its name.

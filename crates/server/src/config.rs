@@ -4,17 +4,18 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use dragnet_core::Checker;
-use dragnet_scenario::{InputError, RonFile};
+use dragnet_scenario::{BUILT_IN, Hides, InputError, Library, RonFile};
 use serde::Deserialize;
 
 const VERSION: u32 = 1;
+pub(crate) const MAX_CLIENTS: usize = 256;
 const PORT: u16 = 7777;
 
 /// What a server does when its round ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub enum OnEnd {
-    /// It starts again on the next seed, with the same clients.
+    /// It starts again on another seed, with the same clients.
     Restart,
     /// The world runs on.
     Stay,
@@ -53,7 +54,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             version: VERSION,
-            scenario: "escape".into(),
+            scenario: format!("{BUILT_IN}escape").into(),
             listen: (Ipv4Addr::LOCALHOST, PORT).into(),
             public_addr: None,
             http: (Ipv4Addr::LOCALHOST, PORT).into(),
@@ -73,24 +74,24 @@ impl Default for Config {
 
 impl Config {
     pub(crate) fn check(&self, checker: &mut Checker) {
-        checker.range("max_clients", self.max_clients, 1..=256);
+        checker.range("max_clients", self.max_clients, 1..=MAX_CLIENTS);
         checker.range("view_distance", self.view_distance, 10.0..=30_000.0);
         checker.range("autosave_interval", self.autosave_interval, 0.02..=86_400.0);
         checker.range("autosaves_kept", self.autosaves_kept, 1..=1000);
         checker.range("max_catch_up", self.max_catch_up, 0.0..=5.0);
     }
 
-    /// Its paths start from its own folder, unless `is_built_in` says that the scenario is no path.
-    pub fn read(path: &Path, is_built_in: impl Fn(&Path) -> bool) -> Result<Self, InputError> {
+    /// Its paths start from its own folder.
+    pub fn read(path: &Path, library: &Library) -> Result<Self, InputError> {
         let file = RonFile::read(path)?;
         let config: Self = file.parse_version(VERSION)?;
         file.check(|checker| config.check(checker))?;
         let folder = path.parent().unwrap_or(path);
+        let built_in = library.built_in(&config.scenario, Hides::FileIn(folder));
         Ok(Self {
-            scenario: if is_built_in(&config.scenario) {
-                config.scenario.clone()
-            } else {
-                folder.join(&config.scenario)
+            scenario: match built_in.map_err(|error| file.fault(&["scenario".to_owned()], error))? {
+                Some((name, _)) => format!("{BUILT_IN}{name}").into(),
+                None => folder.join(&config.scenario),
             },
             data: folder.join(&config.data),
             record: config.record.as_ref().map(|record| folder.join(record)),

@@ -1,15 +1,20 @@
 //! The data folder: its lock, its admin token and its saves.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
-use atomic_write_file::AtomicWriteFile;
-use dragnet_scenario::{Library, Run, Scenario};
+use anyhow::{Context, Result, bail};
+use dragnet_net::random_secret;
 use dragnet_store::{Save, SaveHead, StoredError};
 
+use crate::files::{create_private, create_private_folder, unused};
+use crate::notes::Notes;
+use crate::save_list::{Listed, SaveList};
+
 const SAVES: &str = "saves";
+const SAVE_LIST: &str = "saves.json";
 const BEFORE_UPGRADE: &str = "saves-before-upgrade";
 const TOKEN: &str = "admin-token";
 
@@ -23,13 +28,22 @@ pub(crate) enum SaveKind {
 /// It is this process's alone for as long as this lives.
 pub(crate) struct DataFolder {
     path: PathBuf,
+    list: SaveList,
     _lock: File,
+}
+
+/// A file among the saves.
+pub(crate) struct Found {
+    pub path: PathBuf,
+    pub head: Result<SaveHead, StoredError>,
+    /// Its place in the server's list, if the server wrote it.
+    pub listed: Option<usize>,
 }
 
 impl DataFolder {
     pub fn open(path: &Path) -> Result<Self> {
         let unusable = || format!("cannot use the data folder {}", path.display());
-        fs::create_dir_all(path.join(SAVES)).with_context(unusable)?;
+        create_private_folder(&path.join(SAVES)).with_context(unusable)?;
         let lock = File::create(path.join("lock")).with_context(unusable)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => bail!(
@@ -38,10 +52,14 @@ impl DataFolder {
             ),
             other => other.with_context(unusable)?,
         }
-        let folder = Self { path: path.to_owned(), _lock: lock };
+        let list = SaveList::read(&path.join(SAVE_LIST)).with_context(unusable)?;
+        let folder = Self { path: path.to_owned(), list, _lock: lock };
         // Some systems give a write a temporary file, named after the save, which a kill leaves.
         let is_leftover = |name: &str| {
-            name.strip_prefix('.').and_then(|name| number_of(name.rsplit_once('.')?.0)).is_some()
+            let save = name.strip_prefix('.').and_then(|name| Some(name.rsplit_once('.')?.0));
+            folder.list.saves.last().is_some_and(|last| {
+                save == Some(&last.name) && !folder.save_path(&last.name).exists()
+            })
         };
         folder
             .names()
@@ -55,7 +73,7 @@ impl DataFolder {
 
     /// Writes a trial file among the saves, which never gets a name.
     pub fn try_writing(&self) -> io::Result<()> {
-        let mut file = AtomicWriteFile::open(self.save_path("trial.save"))?;
+        let mut file = create_private(&self.save_path("trial.save"))?;
         file.write_all(b"trial")?;
         file.sync_all()?;
         file.discard()
@@ -73,11 +91,8 @@ impl DataFolder {
     pub fn admin_token(&self) -> Result<String> {
         let path = self.token_path();
         if !path.exists() {
-            let mut options = AtomicWriteFile::options();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            let mut file = options.open(&path)?;
-            writeln!(file, "{}", random_token()?)?;
+            let mut file = create_private(&path)?;
+            writeln!(file, "{}", random_secret()?)?;
             file.commit()?;
         }
         let token = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
@@ -87,69 +102,44 @@ impl DataFolder {
             .with_context(|| format!("{} is empty; remove it to get a new token", path.display()))
     }
 
-    /// The newest save that is whole. One from a newer version or another scenario stops the server instead.
-    pub fn resume(
-        &self,
-        scenario: &Scenario,
-        library: &Library,
-    ) -> Result<Option<(Run, SaveHead)>> {
-        let refuse = |path: &Path, cause: String| {
-            anyhow!(
-                "{}: {cause}; move that file away, or give --fresh to start anew and keep every save",
-                path.display()
-            )
+    /// Newest first: those that the server wrote, and then any others, by how far play had got in them.
+    pub fn saves(&self) -> io::Result<Vec<Found>> {
+        let find = |name: String| {
+            let (path, place) =
+                (self.save_path(&name), self.list.saves.iter().position(|it| it.name == name));
+            let head = read_head(&path);
+            let is_same = |&at: &usize| head.iter().all(|it| self.list.saves[at].describes(it));
+            Found { listed: place.filter(is_same), path, head }
         };
-        let saves: Vec<PathBuf> =
-            self.saves()?.into_iter().rev().map(|(_, name)| self.save_path(&name)).collect();
-        for path in &saves {
-            match File::open(path)
-                .map_err(StoredError::from)
-                .and_then(|mut file| SaveHead::read(&mut file))
-            {
-                Ok(head) if !scenario.made(&head) => {
-                    let other = if head.scenario == scenario.name() {
-                        "that scenario as it is now".to_owned()
-                    } else {
-                        format!("{:?}", scenario.name())
-                    };
-                    return Err(refuse(
-                        path,
-                        format!("this is a save of {:?}, not of {other}", head.scenario),
-                    ));
-                }
-                Err(error) if !is_damage(&error) => return Err(refuse(path, error.to_string())),
-                _ => {}
-            }
-        }
-        for path in &saves {
-            match Save::read(BufReader::new(File::open(path)?)).and_then(|save| {
-                Ok((library.resume_with(&save, scenario.setup().strategy.as_ref())?, save))
-            }) {
-                Ok((run, Save { head, was_migrated, .. })) => {
-                    tracing::info!(save = ?path, tick = head.tick, seed = head.seed, "resumed");
-                    if was_migrated && let Err(error) = self.keep_for_going_back(path) {
-                        tracing::warn!(%error, "could not keep a copy of the older build's save");
-                    }
-                    return Ok(Some((run, head)));
-                }
-                Err(error) if is_damage(&error) => {
-                    tracing::warn!(save = ?path, %error, "passed over a damaged save, which is kept as .damaged");
-                    fs::rename(path, path.with_added_extension("damaged"))?;
-                }
-                Err(error) => return Err(refuse(path, error.to_string())),
-            }
-        }
-        Ok(None)
+        let names =
+            self.names()?.into_iter().filter(|it| it.ends_with(".save") && !it.starts_with('.'));
+        let mut saves: Vec<Found> = names.map(find).collect();
+        // Where rounds have no numbers, their seeds rise.
+        let progress = |head: &SaveHead| (Notes::round_of(head), head.seed, head.tick);
+        saves.sort_by_cached_key(|it| {
+            (it.listed, it.head.as_ref().ok().map(progress), it.path.clone())
+        });
+        saves.reverse();
+        Ok(saves)
     }
 
     /// The build that wrote this save cannot read the ones that will replace it.
-    fn keep_for_going_back(&self, save: &Path) -> io::Result<()> {
-        let folder = self.path.join(BEFORE_UPGRADE);
-        fs::create_dir_all(&folder)?;
-        let mut copy = AtomicWriteFile::open(folder.join(save.file_name().unwrap_or_default()))?;
-        io::copy(&mut File::open(save)?, &mut copy)?;
+    pub fn keep_for_going_back(&self, save: &Path) -> io::Result<()> {
+        let (folder, bytes) = (self.path.join(BEFORE_UPGRADE), fs::read(save)?);
+        create_private_folder(&folder)?;
+        let wanted = folder.join(save.file_name().unwrap_or_default());
+        if fs::read(&wanted).is_ok_and(|kept| kept == bytes) {
+            return Ok(());
+        }
+        let mut copy = create_private(&unused(&wanted))?;
+        copy.write_all(&bytes)?;
         tracing::info!(?folder, "that save is an older build's, so a copy of it is kept");
         copy.commit()
+    }
+
+    /// Keeps every save that there is now for good, as when play goes back to an earlier one.
+    pub fn keep_all(&mut self) {
+        self.list.saves.iter_mut().for_each(|save| save.rotates = false);
     }
 
     /// Moves the saves to a folder of their own, where nothing rotates them.
@@ -159,38 +149,47 @@ impl DataFolder {
             .find(|path| !path.exists());
         if let (false, Some(aside)) = (self.names()?.is_empty(), aside) {
             fs::rename(self.saves_path(), &aside)?;
-            fs::create_dir(self.saves_path())?;
+            create_private_folder(&self.saves_path())?;
             tracing::info!(folder = ?aside, "starting anew; the earlier saves are kept");
         }
         Ok(())
     }
 
     /// Old autosaves go only once the new save is whole and on the disk.
-    pub fn write(&self, save: &Save, kind: SaveKind, autosaves_kept: usize) -> io::Result<PathBuf> {
-        let numbers = self
-            .names()?
-            .into_iter()
-            .filter_map(|name| number_of(name.trim_end_matches(".damaged")));
+    pub fn write(
+        &mut self,
+        save: &Save,
+        kind: SaveKind,
+        autosaves_kept: usize,
+    ) -> io::Result<PathBuf> {
+        let names: BTreeSet<String> = self.names()?.into_iter().collect();
+        let number = names.iter().filter_map(|name| number_of(name)).max().unwrap_or(0) + 1;
         let word = if kind == SaveKind::Auto { "auto" } else { "manual" };
-        let path = self
-            .save_path(&format!("{:08}-{word}.save", numbers.max().unwrap_or(0).saturating_add(1)));
-        let mut file = BufWriter::new(AtomicWriteFile::open(&path)?);
+        let name = format!("{number:08}-{word}.save");
+        let path = self.save_path(&name);
+        // It is listed first, so that no crash can leave the newest save off the list.
+        self.list.saves.retain(|it| names.contains(&it.name));
+        self.list.saves.push(Listed::new(name, &save.head, kind == SaveKind::Auto));
+        self.list.write(&self.path.join(SAVE_LIST))?;
+        let mut file = BufWriter::new(create_private(&path)?);
         save.write(&mut file)?;
         file.into_inner()?.commit()?;
-        let autosaves =
-            self.saves()?.into_iter().rev().filter(|(_, name)| name.ends_with("-auto.save"));
-        autosaves
-            .skip(autosaves_kept)
-            .try_for_each(|(_, name)| fs::remove_file(self.save_path(&name)))?;
+        self.rotate(autosaves_kept);
         Ok(path)
     }
 
-    /// Oldest first.
-    fn saves(&self) -> io::Result<Vec<(u64, String)>> {
-        let mut saves: Vec<_> =
-            self.names()?.into_iter().filter_map(|name| Some((number_of(&name)?, name))).collect();
-        saves.sort();
-        Ok(saves)
+    /// The new save is safe by now, so a file that cannot be removed is no failure of it.
+    fn rotate(&mut self, autosaves_kept: usize) {
+        let folder = self.saves_path();
+        for old in self.list.saves.iter_mut().rev().filter(|it| it.rotates).skip(autosaves_kept) {
+            let path = folder.join(&old.name);
+            old.rotates = false;
+            if read_head(&path).is_ok_and(|head| old.describes(&head))
+                && let Err(error) = fs::remove_file(&path)
+            {
+                tracing::warn!(save = ?path, %error, "could not remove an old autosave");
+            }
+        }
     }
 
     fn names(&self) -> io::Result<Vec<String>> {
@@ -205,18 +204,14 @@ impl DataFolder {
     }
 }
 
-pub(crate) fn random_token() -> Result<String> {
-    let mut random = [0_u8; 24];
-    getrandom::fill(&mut random).map_err(|error| anyhow!("no random numbers: {error}"))?;
-    Ok(random.map(|byte| format!("{byte:02x}")).concat())
+fn read_head(path: &Path) -> Result<SaveHead, StoredError> {
+    SaveHead::read(&mut File::open(path)?)
 }
 
-/// A save that was put here by hand has none, and counts as the oldest.
-fn number_of(name: &str) -> Option<u64> {
-    let stem = name.strip_suffix(".save")?;
-    Some(stem.split_once('-').and_then(|parts| parts.0.parse().ok()).unwrap_or(0))
-}
-
-fn is_damage(error: &StoredError) -> bool {
-    matches!(error, StoredError::NotOurs(_) | StoredError::Truncated | StoredError::Damaged(_))
+/// That of a name such as the server gives. It only keeps new names apart, and in order in a listing.
+fn number_of(name: &str) -> Option<u128> {
+    let (number, rest) = name.split_once('-')?;
+    let is_like_ours =
+        number.len() >= 8 && (rest.starts_with("auto.") || rest.starts_with("manual."));
+    number.parse().ok().filter(|&it| is_like_ours && it < u128::MAX)
 }

@@ -1,6 +1,5 @@
 //! The tick's own thread.
 
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
@@ -10,18 +9,21 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use dragnet_core::Seconds;
 use dragnet_net::Relay;
-use dragnet_scenario::{Recorder, Run, Scenario};
+use dragnet_scenario::{Run, Scenario};
 use dragnet_sim::{Action, probe};
 use tokio::sync::{oneshot, watch};
 
 use crate::broadcast::{BEATS_PER_BULLETIN, Broadcast};
 use crate::data::SaveKind;
-use crate::disk::{LastSave, RecordJob, SaveJob, SaveOutcome, Worker};
 use crate::http::Http;
 use crate::metrics::Metrics;
 use crate::pacing::Pacer;
 use crate::players::Players;
+use crate::recording::Recording;
+use crate::saver::{LastSave, SaveJob, SaveOutcome};
+use crate::seeds::seeded;
 use crate::staged::Staged;
+use crate::worker::Worker;
 use crate::{Config, OnEnd, ServerRun};
 
 const JOBS_PER_BEAT: usize = 4;
@@ -44,7 +46,7 @@ pub(crate) struct Game {
     /// `None` with no data folder.
     pub saver: Option<Worker<SaveJob>>,
     pub last_save: LastSave,
-    pub recording: Option<(Worker<RecordJob>, Recorder)>,
+    pub recording: Option<Recording>,
     pub is_paused_by_admin: bool,
     pub round: Round,
 }
@@ -52,7 +54,7 @@ pub(crate) struct Game {
 pub(crate) enum Round {
     Playing,
     /// The old round plays on while the next is built.
-    Restarting(JoinHandle<io::Result<(Run, Staged)>>),
+    Restarting(JoinHandle<Result<(Run, Staged)>>),
     Over,
 }
 
@@ -95,7 +97,7 @@ impl Game {
         reply: Option<oneshot::Sender<SaveOutcome>>,
     ) -> SaveJob {
         let mut snapshot = run.snapshot();
-        snapshot.head.notes.clone_from(&self.players.roster);
+        snapshot.head.notes = self.players.notes.to_map();
         SaveJob { snapshot, kind, reply }
     }
 
@@ -129,10 +131,7 @@ impl Game {
     fn step(&mut self, run: &mut Run) {
         run.step();
         self.take_in_events(run);
-        if let Some(part) = self.recording.as_mut().and_then(|(_, recorder)| recorder.observe(run))
-        {
-            self.record(RecordJob::Part(part));
-        }
+        self.recording.iter_mut().for_each(|recording| recording.observe(run));
         let interval = Seconds(self.config.autosave_interval).ticks();
         let due =
             self.saver.as_ref().filter(|_| run.simulation().tick().is_multiple_of(interval.0));
@@ -153,13 +152,6 @@ impl Game {
         self.broadcast.take_in(&self.relay, run.events());
     }
 
-    /// A recording with a gap could not be replayed, so it ends instead.
-    fn record(&mut self, job: RecordJob) {
-        if self.recording.take_if(|(writer, _)| !writer.offer(job)).is_some() {
-            tracing::error!("the recording has ended, since the disk failed or cannot keep up");
-        }
-    }
-
     fn begin_round(&mut self, run: &Run) {
         self.broadcast.begin_round(&self.relay, run);
         tracing::info!(
@@ -168,9 +160,7 @@ impl Game {
             "round under way"
         );
         self.take_in_events(run);
-        if self.recording.is_some() {
-            self.record(RecordJob::Start(run.snapshot().into()));
-        }
+        self.recording.iter_mut().for_each(|recording| recording.begin_round(run));
     }
 
     fn follow_round(&mut self, run: &mut Run) -> Result<()> {
@@ -179,10 +169,11 @@ impl Game {
                 let report = run.report();
                 tracing::info!(seed = report.seed, passed = report.passed, failures = ?report.failures, "round ended");
                 self.metrics.rounds.inc();
-                let next = self.scenario.with_seed(report.seed.wrapping_add(1));
+                let next = seeded(&self.scenario, Some(report.seed))?;
                 match self.config.on_end {
                     OnEnd::Restart => Round::Restarting(thread::spawn(move || {
-                        Staged::of(&next).map(|staged| (Run::new(next), staged))
+                        let staged = Staged::of(&next)?;
+                        Ok((Run::new(next), staged))
                     })),
                     OnEnd::Stay | OnEnd::Exit => Round::Over,
                 }
@@ -197,10 +188,7 @@ impl Game {
                     self.players.dismiss(|_| true);
                 }
                 let unstaged = self.staged.send_replace(staged);
-                let last_part = self.recording.as_mut().map(|(_, recorder)| {
-                    std::mem::replace(recorder, Recorder::new(&next)).finish(run)
-                });
-                last_part.into_iter().for_each(|part| self.record(RecordJob::Part(part)));
+                self.recording.iter_mut().for_each(|recording| recording.end_round(run));
                 let ended = std::mem::replace(run, next);
                 // Freeing a whole world takes longer than a tick.
                 thread::spawn(move || drop((ended, unstaged)));
@@ -216,17 +204,15 @@ impl Game {
     fn shut_down(mut self, run: &Run) -> bool {
         let has_passed = !self.is_finished() || run.report().passed;
         let is_saved = self.saver.take().is_none_or(|saver| {
-            saver.finish(self.save_job(run, SaveKind::Auto, None));
+            saver.finish([self.save_job(run, SaveKind::Auto, None)]);
             self.last_save.lock().is_ok_and(|last| matches!(*last, Some(Ok(_))))
         });
-        if let Some((writer, recorder)) = self.recording {
-            writer.finish(RecordJob::Part(recorder.finish(run)));
-        }
+        let is_recorded = self.recording.is_none_or(|recording| recording.finish(run));
         tracing::info!(
             tick = run.simulation().tick(),
             state_hash = format!("{:016x}", run.simulation().state_hash()),
             "stopped"
         );
-        has_passed && is_saved
+        has_passed && is_saved && is_recorded
     }
 }

@@ -71,7 +71,7 @@ impl Server {
     }
 
     /// Blocks until it stops: on a signal, an `AppExit` of its own systems, a fault, or the end of
-    /// a round that it exits on. False if that round failed, or the last save did.
+    /// a round that it exits on. False if that round failed, or the last save or the recording did.
     pub fn wait(mut self) -> Result<bool, ServerError> {
         let outcome = self.game.take().map_or(Ok(Ok(true)), JoinHandle::join);
         let outcome = outcome.unwrap_or_else(|_| Err(anyhow!("the game's thread failed")));

@@ -1,13 +1,21 @@
-//! Keeps track of which of the enemy the players may be shown.
+//! Keeps track of which of the enemy the players may be shown, and what they hear of the rest.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dragnet_core::{JournalEntry, Ticks};
+use dragnet_net::Role;
 use dragnet_sim::{Figure, Simulation, probe};
+
+use crate::players::Players;
 
 /// Lines of sight are dear, so each figure is looked at in one frame of so many.
 const TURNS: u64 = 4;
 /// Once it is perceived it is shown for so many frames, so that it does not flicker behind trees.
 const LINGERING: u64 = 3 * TURNS;
+/// Each player listens in one frame of so many, which is twice a second.
+const LISTENING_TURNS: u64 = 8;
+
+pub(crate) const BEATS_PER_FRAME: u64 = 4;
 
 #[derive(Default)]
 pub(crate) struct Perceived {
@@ -25,9 +33,30 @@ impl Perceived {
                 && self.until.get(id).is_none_or(|&until| until <= self.frame + TURNS)
         };
         let free = figures.iter().filter(|it| it.looks.riding.is_none()).map(|it| it.identity.id);
-        let found = probe::perceived_by_escapees(simulation, free.filter(is_due));
+        let found = probe::seen_by_escapees(simulation, free.filter(is_due));
         self.until.extend(found.into_iter().map(|id| (id, self.frame + LINGERING)));
         self.until.retain(|_, until| *until >= self.frame);
         self.until.keys().copied().collect()
+    }
+
+    /// What players hear of those whom they are not shown, each with the connection that it is for.
+    pub fn heard(
+        &self,
+        figures: &[Figure],
+        simulation: &Simulation,
+        players: &Players,
+    ) -> Vec<(u64, JournalEntry)> {
+        let free = figures.iter().filter(|it| it.looks.riding.is_none()).map(|it| it.identity.id);
+        let unseen = free.filter(|id| !self.until.contains_key(id));
+        let is_due = |&(id, role): &(&u64, &Role)| {
+            matches!(role, Role::Player(_)) && id % LISTENING_TURNS == self.frame % LISTENING_TURNS
+        };
+        let listen = |(&id, role): (&u64, &Role)| {
+            let span = Ticks(LISTENING_TURNS * BEATS_PER_FRAME);
+            probe::heard_by(simulation, role.name(), unseen.clone(), span)
+                .into_iter()
+                .map(move |it| (id, it))
+        };
+        players.connected.iter().filter(is_due).flat_map(listen).collect()
     }
 }

@@ -8,20 +8,22 @@ use dragnet_net::{Claim, Inbound, OwnState, Role, Verdict};
 use dragnet_scenario::Run;
 use dragnet_sim::{Action, Control, Simulation, builders, probe};
 use subtle::ConstantTimeEq;
-use xxhash_rust::xxh3::xxh3_128;
 
+use crate::config::MAX_CLIENTS;
+use crate::notes::Notes;
 use crate::pilot::Pilot;
 
 const MAX_NAME_CHARS: usize = 32;
 /// A player's body stays when he leaves, so a round holds only so many for each place.
 const BODIES_PER_PLACE: usize = 4;
+pub(crate) const MAX_ROSTER: usize = MAX_CLIENTS * BODIES_PER_PLACE;
 
 pub(crate) struct Players {
     max_clients: usize,
     /// Those who have been admitted.
     pub connected: BTreeMap<u64, Role>,
-    /// Each name that has a body in this round, with a digest of its key if it has one. It is saved.
-    pub roster: BTreeMap<String, String>,
+    /// What is saved of them.
+    pub notes: Notes,
     verdicts: Sender<Verdict>,
     /// For each connection that plays.
     pilots: BTreeMap<u64, Pilot>,
@@ -30,17 +32,13 @@ pub(crate) struct Players {
 }
 
 impl Players {
-    pub fn new(
-        max_clients: usize,
-        roster: BTreeMap<String, String>,
-        verdicts: Sender<Verdict>,
-    ) -> Self {
+    pub fn new(max_clients: usize, notes: Notes, verdicts: Sender<Verdict>) -> Self {
         Self {
             max_clients,
             connected: BTreeMap::new(),
             // After a restart nobody is connected, so nobody's body goes on as it was.
-            to_halt: roster.keys().cloned().collect(),
-            roster,
+            to_halt: notes.roster.keys().cloned().collect(),
+            notes,
             verdicts,
             pilots: BTreeMap::new(),
         }
@@ -60,11 +58,6 @@ impl Players {
         })
     }
 
-    pub fn claim(role: Role, key: Option<&str>) -> Claim {
-        let digest = key.map(|key| format!("{:032x}", xxh3_128(key.as_bytes())));
-        Claim { role, key_digest: digest.unwrap_or_default() }
-    }
-
     /// Says why someone can have no place now. It is asked for his token, and again as he connects.
     pub fn check_claim(&self, run: &Run, Claim { role, key_digest }: &Claim) -> Result<(), String> {
         let is_connected =
@@ -73,10 +66,7 @@ impl Players {
             return Err(format!("the server is full, with {} clients", self.max_clients));
         }
         let Role::Player(name) = role else { return Ok(()) };
-        match self.roster.get(name) {
-            Some(known) if known.is_empty() && is_connected => {
-                Err(format!("{name:?} is playing now"))
-            }
+        match self.notes.roster.get(name) {
             Some(known)
                 if known.is_empty()
                     || bool::from(known.as_bytes().ct_eq(key_digest.as_bytes())) =>
@@ -123,7 +113,7 @@ impl Players {
             }
             Inbound::Request(id, request) => {
                 if let Some(name) =
-                    player(id).filter(|name| !is_paused && self.roster.contains_key(name))
+                    player(id).filter(|name| !is_paused && self.notes.roster.contains_key(name))
                 {
                     run.apply(&Action::requested(&name, request)).ok();
                 }
@@ -134,7 +124,8 @@ impl Players {
     /// Call it on each beat, before any step.
     pub fn steer(&mut self, run: &mut Run, is_paused: bool) {
         for name in self.to_halt.extract_if(.., |_| !is_paused) {
-            if self.roster.contains_key(&name) && !probe::is_removed(run.simulation(), &name) {
+            if self.notes.roster.contains_key(&name) && !probe::is_removed(run.simulation(), &name)
+            {
                 run.apply(&Action::steer(&name, Control::default())).ok();
             }
         }
@@ -162,8 +153,9 @@ impl Players {
 
     /// Gives everyone who is connected a body in a new round.
     pub fn carry_over(&mut self, run: &mut Run) {
+        self.notes.round = self.notes.round.wrapping_add(1);
         self.pilots.values_mut().for_each(Pilot::forget);
-        for (name, digest) in std::mem::take(&mut self.roster) {
+        for (name, digest) in std::mem::take(&mut self.notes.roster) {
             let player = Role::Player(name.clone());
             if self.connected.values().any(|role| *role == player)
                 && self.embody(run, &name, digest).is_err()
@@ -176,12 +168,14 @@ impl Players {
     fn admit(&mut self, run: &mut Run, id: u64, claim: &Claim) -> Result<(), String> {
         self.check_claim(run, claim)?;
         if let Role::Player(name) = &claim.role {
-            if !self.roster.contains_key(name) {
+            if !self.notes.roster.contains_key(name) {
                 self.embody(run, name, claim.key_digest.clone())?;
             } else if probe::is_removed(run.simulation(), name) {
                 let respawn = builders::Respawn::new(name, run.scenario().player_start()).build();
                 run.apply(&respawn).map_err(|refusal| refusal.detail)?;
             }
+            // A name that had no key is his from now on.
+            self.notes.roster.insert(name.clone(), claim.key_digest.clone());
             // His old connection may not have timed out yet.
             self.dismiss(|role| *role == claim.role);
             self.pilots.insert(id, Pilot::default());
@@ -204,7 +198,7 @@ impl Players {
         if run.scenario().uses_name(name) || run.simulation().body(name).is_some() {
             return Err(format!("the name {name:?} is the scenario's"));
         }
-        let has_room = self.roster.len() < self.max_clients * BODIES_PER_PLACE;
+        let has_room = self.notes.roster.len() < self.max_clients * BODIES_PER_PLACE;
         has_room
             .then_some(())
             .ok_or_else(|| "this round has no room for another escapee".to_owned())
@@ -215,7 +209,7 @@ impl Players {
         self.check_room(run, name)
             .and_then(|()| run.apply(&spawn).map_err(|refusal| refusal.detail))
             .inspect_err(|cause| tracing::warn!(name, cause, "a player can have no body"))?;
-        self.roster.insert(name.to_owned(), digest);
+        self.notes.roster.insert(name.to_owned(), digest);
         Ok(())
     }
 }

@@ -16,9 +16,7 @@ pub(crate) fn listen(stop: &Arc<AtomicBool>) -> io::Result<()> {
         SignalKind::alarm(),
         SignalKind::from_raw(libc::SIGXCPU),
     ];
-    // `nohup` asks that a hang-up be ignored, and listening for it would undo that.
-    let ignored = ignored_signals().unwrap_or(0);
-    let others = others.into_iter().filter(|kind| ignored >> (kind.as_raw_value() - 1) & 1 == 0);
+    let others = others.into_iter().filter(|kind| !is_ignored(kind.as_raw_value()));
     for kind in [SignalKind::terminate(), SignalKind::interrupt()].into_iter().chain(others) {
         let (mut signal, stop) = (signal(kind)?, stop.clone());
         tokio::spawn(async move {
@@ -28,6 +26,12 @@ pub(crate) fn listen(stop: &Arc<AtomicBool>) -> io::Result<()> {
     }
     // A limit on file size then fails one write, as a full disk does.
     signal(SignalKind::from_raw(libc::SIGXFSZ)).map(drop)
+}
+
+/// `nohup` asks that a hang-up be ignored, and listening for it would undo that.
+#[cfg(unix)]
+pub fn is_ignored(signal: i32) -> bool {
+    ignored_signals().is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
 }
 
 /// A bit for each, where the system tells.

@@ -1,9 +1,9 @@
 //! Binds the server's two ports, and finds the address that players are to dial.
 
 use std::io::ErrorKind;
-use std::net::{IpAddr, SocketAddr, TcpListener, ToSocketAddrs, UdpSocket};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr, TcpListener, ToSocketAddrs, UdpSocket};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::Config;
 use crate::outage::Outage;
@@ -46,6 +46,17 @@ fn look_up(address: &str, listen: SocketAddr) -> Result<SocketAddr> {
             other.context(Outage::new(format!("cannot look up {address:?} (--public-addr)")))?
         }
     };
+    let found = found.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port()));
     let chosen = found.min_by_key(|found| found.is_ipv4() != listen.is_ipv4());
-    chosen.filter(|it| !it.ip().is_unspecified() && it.port() != 0).ok_or_else(malformed)
+    let chosen =
+        chosen.filter(|it| !it.ip().is_unspecified() && it.port() != 0).ok_or_else(malformed)?;
+    let family = |address: SocketAddr| if address.is_ipv4() { "IPv4" } else { "IPv6" };
+    // A socket on `[::]` takes both.
+    ensure!(
+        chosen.is_ipv4() == listen.is_ipv4() || listen.ip() == Ipv6Addr::UNSPECIFIED,
+        "the public address {address:?} is {}, and the game's port {listen} is {} alone; change --public-addr or --listen",
+        family(chosen),
+        family(listen)
+    );
+    Ok(chosen)
 }

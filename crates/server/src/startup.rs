@@ -1,6 +1,5 @@
 //! Opens all that a server needs, so that a fault shows before anyone is let in.
 
-use std::collections::BTreeMap;
 use std::io::ErrorKind::{QuotaExceeded, StorageFull};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
@@ -8,19 +7,22 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use dragnet_core::Checker;
-use dragnet_net::{Relay, RelayOptions};
-use dragnet_scenario::{Recorder, Run, Scenario};
-use dragnet_store::SaveHead;
+use dragnet_net::{Relay, RelayOptions, random_secret};
+use dragnet_scenario::{Run, Scenario};
 use tokio::sync::watch;
 
 use crate::broadcast::Broadcast;
-use crate::data::{DataFolder, random_token};
-use crate::disk::{LastSave, start_recorder, start_saver};
+use crate::data::{DataFolder, SaveKind};
 use crate::game::{Game, Round};
 use crate::http::{self, Guard, Shared};
 use crate::metrics::Metrics;
+use crate::notes::Notes;
 use crate::outage::Outage;
 use crate::players::Players;
+use crate::recording::Recording;
+use crate::resume::Resumer;
+use crate::saver::{LastSave, start_saver};
+use crate::seeds::seeded;
 use crate::sockets::Sockets;
 use crate::staged::Staged;
 use crate::{OnEnd, Server, ServerBuilder, ServerRun, hosting};
@@ -34,22 +36,29 @@ pub(crate) fn start(builder: ServerBuilder) -> Result<Server> {
     check(&builder)?;
     let ServerBuilder { scenario, library, config, is_fresh, password, mut extensions, .. } =
         builder;
-    let data = builder.has_data_folder.then(|| DataFolder::open(&config.data)).transpose()?;
+    let mut data = builder.has_data_folder.then(|| DataFolder::open(&config.data)).transpose()?;
     let last_save = data.as_ref().map(try_saving).transpose()?.unwrap_or_default();
     let Sockets { game: socket, http: listener, public } = Sockets::open(&config)?;
     let (game_address, http) = (public.unwrap_or(socket.local_addr()?), listener.local_addr()?);
     let (admin_token, token_file) = match (builder.admin_token, &data) {
         (Some(token), _) => (token, None),
         (None, Some(data)) => (data.admin_token()?, Some(data.token_path())),
-        (None, None) => (random_token()?, None),
+        (None, None) => (random_secret()?, None),
     };
-    let resumable = data.as_ref().filter(|_| !is_fresh);
-    let saved = resumable.map(|data| data.resume(&scenario, library)).transpose()?.flatten();
-    let writer = config.record.as_deref().map(start_recorder).transpose()?;
+    let resumer = Resumer { scenario: &scenario, library, data: data.as_ref() };
+    let saved = match &builder.chosen_save {
+        Some(path) => Some(resumer.chosen(path)?),
+        None if is_fresh => None,
+        None => resumer.newest()?,
+    };
+    let recording = config.record.as_deref().map(Recording::create).transpose()?;
+    let (run, notes) = first_round(&scenario, saved, config.on_end)?;
     // Last of all, so that a start that fails moves nothing.
-    data.iter().filter(|_| is_fresh).try_for_each(DataFolder::set_saves_aside)?;
-    let (run, roster) = first_round(&scenario, saved, config.on_end);
-    let recording = writer.map(|writer| (writer, Recorder::new(&run)));
+    match &mut data {
+        Some(data) if is_fresh => data.set_saves_aside()?,
+        Some(data) if builder.chosen_save.is_some() => go_back(data, &run, &notes)?,
+        _ => {}
+    }
 
     let no_thread = || Outage::new("cannot start a thread");
     let (staged, run) = (watch::Sender::new(Staged::of(run.scenario())?), ServerRun::new(run));
@@ -69,13 +78,15 @@ pub(crate) fn start(builder: ServerBuilder) -> Result<Server> {
         public,
         staged: staged.subscribe(),
         last_save: last_save.clone(),
+        recording: recording.as_ref().map(|it| it.health.clone()).unwrap_or_default(),
+        salt: notes.salt.clone(),
     };
     let saver = |data| start_saver(data, config.autosaves_kept, metrics.clone(), last_save.clone());
     let game = Game {
         http: http::start(listener, shared, builder.stops_on_signals.then_some(&stop))
             .with_context(no_thread)?,
         saver: data.map(saver).transpose().with_context(no_thread)?,
-        players: Players::new(max_clients, roster, relay.verdicts.clone()),
+        players: Players::new(max_clients, notes, relay.verdicts.clone()),
         config,
         scenario,
         staged,
@@ -99,24 +110,38 @@ fn check(builder: &ServerBuilder) -> Result<()> {
         bail!("{}: {}", problem.path.join("."), problem.message);
     }
     let is_blank = builder.admin_token.as_ref().is_some_and(|token| token.trim().is_empty());
+    let is_torn = builder.is_fresh && builder.chosen_save.is_some();
+    ensure!(!is_torn, "a server cannot both start fresh and resume a save");
     ensure!(!is_blank, "the admin token is empty");
     Ok(())
 }
 
-/// The run, and its players' names with their keys.
 fn first_round(
     scenario: &Scenario,
-    saved: Option<(Run, SaveHead)>,
+    saved: Option<(Run, Notes)>,
     on_end: OnEnd,
-) -> (Run, BTreeMap<String, String>) {
-    match saved {
-        // A server that exits at the end would otherwise do nothing but exit again.
-        Some((run, _)) if run.has_ended() && on_end != OnEnd::Stay => {
-            (Run::new(scenario.with_seed(run.scenario().seed().wrapping_add(1))), BTreeMap::new())
-        }
-        Some((run, head)) => (run, head.notes),
-        None => (Run::new(scenario.clone()), BTreeMap::new()),
+) -> Result<(Run, Notes)> {
+    if scenario.is_seed_given() {
+        tracing::info!("a seed is given, so whoever knows it can foresee every round");
     }
+    Ok(match saved {
+        // A server that exits at the end would otherwise do nothing but exit again.
+        Some((run, notes)) if run.has_ended() && on_end != OnEnd::Stay => {
+            let next = Run::new(seeded(scenario, Some(run.scenario().seed()))?);
+            (next, Notes { round: notes.round.wrapping_add(1), ..Notes::first()? })
+        }
+        Some(saved) => saved,
+        None => (Run::new(seeded(scenario, None)?), Notes::first()?),
+    })
+}
+
+/// Makes a run that has gone back the newest save at once, so that no crash can undo that.
+fn go_back(data: &mut DataFolder, run: &Run, notes: &Notes) -> Result<()> {
+    let mut snapshot = run.snapshot();
+    snapshot.head.notes = notes.to_map();
+    data.keep_all();
+    let written = snapshot.into_save().and_then(|save| data.write(&save, SaveKind::Auto, 1));
+    written.map(drop).context(Outage::new("cannot save the round that is resumed"))
 }
 
 /// A full disk may empty again, so the server then starts as it would go on: unhealthy.

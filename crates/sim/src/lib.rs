@@ -42,7 +42,7 @@ pub use dragnet_combat::MAX_VIEW_DELAY;
 pub use dragnet_forces::{Catalog, Extension, Fault, FieldRules, OnFoot, VehicleKind};
 pub use dragnet_hq::{StrategyName, Why, custom};
 pub use dragnet_journey::Tactics;
-pub use dragnet_mission::{Deed, Mission, Objective, Respawn, Site};
+pub use dragnet_mission::{Deed, HELICOPTER, Mission, Objective, Respawn, Site};
 pub use dragnet_movement::{Footpaths, Steering};
 pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{

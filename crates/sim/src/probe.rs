@@ -1,10 +1,10 @@
 //! Ways into a simulation for this project's own crates and tests. The `dragnet` library offers none of them.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, Event, SimWorld, StableId};
+use dragnet_core::{Directory, Event, JournalEntry, Rounded, SimWorld, StableId, Ticks};
 use dragnet_forces::{Fault, Faults, PlayerControlled, Removed, is_at_large, locate};
 use dragnet_hq::Hq;
-use dragnet_perception::EscapeeSenses;
+use dragnet_perception::{EscapeeSenses, SoundKind, impressions};
 use dragnet_physics::Odometer;
 use glam::{Vec2, Vec3Swizzles};
 
@@ -29,10 +29,30 @@ pub fn figures(simulation: &Simulation) -> Vec<Figure> {
     figure::figures(simulation.world())
 }
 
-/// Those of some people on foot and vehicles that the escapees could see or hear, or soon will.
-pub fn perceived_by_escapees(simulation: &Simulation, ids: impl Iterator<Item = u64>) -> Vec<u64> {
+/// Those of some people on foot and vehicles that the escapees could see, or soon will.
+pub fn seen_by_escapees(simulation: &Simulation, ids: impl Iterator<Item = u64>) -> Vec<u64> {
     let (world, senses) = (simulation.world(), EscapeeSenses::of(simulation.world()));
-    ids.filter(|&id| world.entity_of(StableId(id)).is_some_and(|it| senses.perceive(it))).collect()
+    ids.filter(|&id| world.entity_of(StableId(id)).is_some_and(|it| senses.notice(it))).collect()
+}
+
+/// What one escapee has heard of some people on foot and vehicles, in the last `span` of time.
+pub fn heard_by(
+    simulation: &Simulation,
+    name: &str,
+    ids: impl Iterator<Item = u64>,
+    span: Ticks,
+) -> Vec<JournalEntry> {
+    let world = simulation.world();
+    let Some(listener) = world.labelled(name) else { return Vec::new() };
+    let makers = ids.filter_map(|id| world.entity_of(StableId(id)));
+    let entry = |(kind, at): (SoundKind, Vec2)| {
+        let (x, z) = (Rounded(at.x), Rounded(at.y));
+        JournalEntry::new(
+            world.now(),
+            Event::SoundHeard { by: name.to_owned(), sound: kind.word(), x, z },
+        )
+    };
+    impressions(world, listener, makers, world.now() - span).into_iter().map(entry).collect()
 }
 
 /// What a player's input moves now.

@@ -23,7 +23,7 @@ const MAX_SECONDS: f64 = 2_592_000.0;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "With --connect, DRAGNET_PASSWORD is a player's password, DRAGNET_KEY his key, and DRAGNET_ADMIN_TOKEN a spectator's token."
+    after_help = "With --connect, DRAGNET_PASSWORD is a player's password, DRAGNET_KEY a key in place of the one kept for him, and DRAGNET_ADMIN_TOKEN a spectator's token."
 )]
 struct Cli {
     /// A scenario file, a built-in name or a recording; `demo` by default
@@ -147,7 +147,7 @@ fn open_source(cli: &Cli) -> Result<Source> {
             &secret("DRAGNET_KEY").into_iter().fold(join, |join, key| join.key(&key)),
         )?);
     }
-    let path = cli.source.clone().unwrap_or("demo".into());
+    let path = cli.source.clone().unwrap_or("built-in:demo".into());
     if is_recording(&path) {
         return open_recording(BufReader::new(File::open(&path)?), cli.round)
             .with_context(|| path.display().to_string());

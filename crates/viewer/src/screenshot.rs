@@ -1,5 +1,7 @@
 //! Takes one picture. The source is run first and only a few frames are drawn, since software rendering is slow.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +17,8 @@ use crate::failure::complain;
 
 /// Enough for meshes, fonts and the layout to settle.
 const WARM_UP_FRAMES: u32 = 4;
+/// It marks a picture as one that may be replaced.
+const SOFTWARE: &str = "dragnet-viewer";
 
 #[derive(Resource, Clone)]
 struct Shot {
@@ -27,10 +31,23 @@ pub fn plugin(path: &Path, at: Option<f64>) -> Result<impl Fn(&mut App) + use<>>
         path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("png")),
         "--screenshot writes a .png file"
     );
+    ensure!(
+        path.metadata().map_or(0, |it| it.len()) == 0 || is_screenshot(path),
+        "{} is not a Dragnet screenshot, so it is not replaced; remove it, or give another name",
+        path.display()
+    );
     AtomicWriteFile::open(path).with_context(|| format!("cannot write {}", path.display()))?;
     let shot = Shot { path: path.to_owned(), at: at.unwrap_or(0.0) };
     Ok(move |app: &mut App| {
         _ = app.insert_resource(shot.clone()).add_systems(Last, take_when_ready)
+    })
+}
+
+fn is_screenshot(path: &Path) -> bool {
+    let picture = File::open(path).map(|file| png::Decoder::new(BufReader::new(file)).read_info());
+    picture.is_ok_and(|picture| {
+        picture
+            .is_ok_and(|it| it.info().uncompressed_latin1_text.iter().any(|it| it.text == SOFTWARE))
     })
 }
 
@@ -94,6 +111,7 @@ fn write_png(image: &Image, path: &Path) -> Result<()> {
     let mut file = AtomicWriteFile::open(path)?;
     let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgb);
+    encoder.add_text_chunk("Software".into(), SOFTWARE.into())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels.collect::<Vec<_>>())?;
     writer.finish()?;

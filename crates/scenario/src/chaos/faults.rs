@@ -1,4 +1,4 @@
-//! The kinds of fault, and whom each befalls.
+//! The kinds of fault, and the target of each.
 
 use dragnet_core::Event;
 use dragnet_sim::{Action, Control, Engine, Fault, Names, Position, Simulation, probe};
@@ -7,6 +7,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
+use super::CHAOS;
 use crate::Scenario;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -126,7 +127,7 @@ impl Draw<'_> {
     }
 
     fn actions(&mut self, kind: Kind, who: String) -> Vec<Action> {
-        let (rng, name) = (&mut self.rng, format!("chaos{}", self.simulation.tick()));
+        let (rng, name) = (&mut self.rng, format!("{CHAOS}{}", self.simulation.tick()));
         let near = |ahead, right| Position::near(&who, ahead, right);
 
         match kind {

@@ -14,6 +14,9 @@ use self::orders::give_random_order;
 use crate::Scenario;
 use crate::scenario::MAX_SECONDS;
 
+/// What it creates is named with this and the tick.
+pub(crate) const CHAOS: &str = "chaos";
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct Chaos {

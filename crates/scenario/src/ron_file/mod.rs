@@ -1,5 +1,6 @@
 //! Reads RON files, and reports faults by file, line and field.
 
+mod lookalikes;
 mod outline;
 mod set;
 
@@ -119,6 +120,11 @@ impl RonFile {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         deserialize(&self.text).map_err(|(field, error)| {
+            if let Some((at, advice)) = lookalike_behind(&self.text, &error) {
+                let lines = self.text[..at].split('\n');
+                let column = lines.clone().next_back().unwrap_or_default().chars().count() + 1;
+                return InputError::at(format!("{}:{}:{column}", self.name, lines.count()), advice);
+            }
             let place =
                 format!("{}:{}:{}{field}", self.name, error.span.end.line, error.span.end.col);
             let is_cut_short = error.code == ron::Error::Eof
@@ -184,6 +190,13 @@ impl RonFile {
             .skip(column.saturating_sub(1));
         is_open && after.all(|c| !"()".contains(c))
     }
+}
+
+fn lookalike_behind(text: &str, error: &ron::error::SpannedError) -> Option<(usize, String)> {
+    let ron::error::Position { line, col } = error.span.end;
+    let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    let before: usize = text[line_start..].chars().take(col - 1).map(char::len_utf8).sum();
+    lookalikes::culprit(text, line_start + before)
 }
 
 pub(crate) fn options() -> ron::Options {

@@ -45,6 +45,18 @@ impl Node {
     }
 }
 
+/// Each string, number, word, bracket, mark and blank, with the byte that it starts at. Comments are left out.
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut cursor = Cursor { text, at: 0 };
+    std::iter::from_fn(move || {
+        while cursor.skip_comment() {}
+        let (start, first) = (cursor.at, cursor.rest().chars().next()?);
+        cursor.skip_atom();
+        cursor.at = cursor.at.max(start + first.len_utf8());
+        Some((start, &text[start..cursor.at]))
+    })
+}
+
 struct Cursor<'a> {
     text: &'a str,
     at: usize,
@@ -70,12 +82,20 @@ impl<'a> Cursor<'a> {
     fn skip_blanks(&mut self) {
         loop {
             self.at = self.text.len() - self.rest().trim_start().len();
-            match self.rest().get(..2) {
-                Some("//") => self.skip_past("\n"),
-                Some("/*") => self.skip_past("*/"),
-                _ => return,
+            if !self.skip_comment() {
+                return;
             }
         }
+    }
+
+    /// Says whether there was one.
+    fn skip_comment(&mut self) -> bool {
+        match self.rest().get(..2) {
+            Some("//") => self.skip_past("\n"),
+            Some("/*") => self.skip_past("*/"),
+            _ => return false,
+        }
+        true
     }
 
     /// A string, a number or a word.

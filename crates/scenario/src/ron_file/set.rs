@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::outline::Node;
-use super::{InputError, RonFile, deserialize};
+use super::{InputError, RonFile, deserialize, lookalike_behind};
 
 /// The fields that hold maps, whose keys are quoted, rather than structs.
 const MAPS: [&str; 2] = ["places", "with"];
@@ -24,7 +24,9 @@ impl RonFile {
         // A shell strips quotes, so a value that fits only as text is text.
         let [typed, quoted] = [value.to_owned(), format!("{value:?}")].map(|value| {
             let text = self.spliced(&path, &value)?;
-            deserialize::<T>(&text).map(|_| text).map_err(|(_, error)| explain(&error.code))
+            deserialize::<T>(&text).map(|_| text.clone()).map_err(|(_, error)| {
+                lookalike_behind(&text, &error).map_or_else(|| explain(&error.code), |it| it.1)
+            })
         });
         self.text = typed.or_else(|cause| quoted.map_err(|_| fault(&cause)))?;
         self.overridden.push(path);

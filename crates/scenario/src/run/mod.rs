@@ -2,6 +2,7 @@
 
 mod firing;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Instant;
@@ -47,6 +48,8 @@ pub(crate) struct Progress {
     spawned: usize,
     /// The line that the script was stopped at, and why.
     pub runaway: Option<(usize, String)>,
+    /// By line, the first refusal that nothing in the scenario allows for.
+    pub refusals: BTreeMap<usize, String>,
 }
 
 impl Progress {
@@ -78,6 +81,7 @@ impl Run {
             broken_invariant: None,
             spawned: 0,
             runaway: None,
+            refusals: BTreeMap::new(),
         };
         let mut run = Self::assembled(Simulation::new(scenario.setup.clone()), scenario, progress);
         run.follow_script();
@@ -118,7 +122,7 @@ impl Run {
         let (written, progress) = (&self.scenario.written, &self.progress);
         let is_over = match (&written.until, &written.chaos) {
             (None, None) => false,
-            (Some(until), None) => progress.has_until_come || self.waits_in_vain(until),
+            (Some(until), None) => progress.has_until_come || self.all_dispatches_refused(until),
             (None, Some(_)) => progress.has_settled,
             (Some(_), Some(_)) => progress.has_until_come && progress.has_settled,
         };
@@ -127,7 +131,7 @@ impl Run {
     }
 
     /// Whether the run waits for a convoy to end, when each that its script asks for has been refused.
-    fn waits_in_vain(&self, until: &Trigger) -> bool {
+    fn all_dispatches_refused(&self, until: &Trigger) -> bool {
         let dispatches = |&(line, _): &(usize, Watch)| {
             self.scenario.written.script[line].then.parts().into_iter().any(|action| {
                 matches!(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::body::Bytes;
-use axum::extract::rejection::{BytesRejection, QueryRejection};
+use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, Request, State};
 use axum::http::StatusCode;
 use axum::middleware::{self, Next};
@@ -70,7 +70,7 @@ fn status(game: &mut Game, run: &mut Run) -> Value {
         "paused": game.is_paused(),
         "ended": !matches!(game.round, Round::Playing),
         "round": simulation.round(),
-        "recording": game.recording.is_some(),
+        "recording": game.recording.as_ref().is_some_and(|it| it.health.is_good()),
         "clients": game.players.connected.values().map(client).collect::<Vec<_>>(),
         "last_save": last_save.as_ref().and_then(|outcome| Some(outcome.as_ref().ok()?.display().to_string())),
         "save_error": last_save.and_then(Result::err),
@@ -100,8 +100,7 @@ async fn journal(State(shared): App, tail: Result<Query<Tail>, QueryRejection>) 
 }
 
 /// A wrong action is 400 and changes nothing. One that the game refuses is 409, and is in the journal.
-async fn act(State(shared): App, body: Result<Bytes, BytesRejection>) -> Result<Response, Fault> {
-    let body = body?;
+async fn act(State(shared): App, body: Bytes) -> Result<Response, Fault> {
     let text = std::str::from_utf8(&body)
         .map_err(|_| bad("the body is not UTF-8 text"))?
         .trim_start_matches('\u{feff}');
@@ -159,8 +158,8 @@ struct Kick {
     name: String,
 }
 
-async fn kick(State(shared): App, body: Result<Bytes, BytesRejection>) -> Answer {
-    let Kick { name } = serde_json::from_slice(&body?)
+async fn kick(State(shared): App, body: Bytes) -> Answer {
+    let Kick { name } = serde_json::from_slice(&body)
         .map_err(|error| bad(format!(r#"write {{"name": "…"}}: {error}"#)))?;
     let (absent, kicked) = (
         Fault(StatusCode::NOT_FOUND, format!("nobody named {name:?} is connected")),

@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use axum::body::Bytes;
 use axum::extract::State;
-use axum::extract::rejection::BytesRejection;
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::post;
 use axum::{Extension, Json, Router};
-use dragnet_net::{JoinReply, JoinRequest, PROTOCOL, Role, VERSION};
+use dragnet_net::{Claim, JoinReply, JoinRequest, PROTOCOL, Role, VERSION, random_secret};
+use tokio::task::spawn_blocking;
 
 use super::admin::bad;
 use super::guard::bearer;
@@ -49,25 +49,47 @@ async fn join(
     State(shared): App,
     Extension(ends): Extension<Ends>,
     headers: HeaderMap,
-    body: Result<Bytes, BytesRejection>,
+    body: Bytes,
 ) -> Result<Json<JoinReply>, Fault> {
     let JoinRequest { name, key, spectate, is_local, .. } =
-        authorise(&shared, ends, &headers, &body?)?;
+        authorise(&shared, ends, &headers, &body)?;
     Players::check_name(&name).map_err(bad)?;
-    let role = if spectate { Role::Spectator(name) } else { Role::Player(name) };
     let public = shared.public.filter(|_| !(is_local && ends.peer.ip() == ends.local.ip()));
     let address = public.or_else(|| game_address(shared.gate.listen, ends.local));
     let address = address.ok_or_else(|| {
         let cause = "the game's port is IPv4 alone; join by the server's IPv4 address, or give the server --public-addr";
         Fault(StatusCode::CONFLICT, cause.to_owned())
     })?;
-    let claim = Players::claim(role, key.as_deref());
+    // A name never goes without a key, or anyone could take it while its player is away.
+    let (key, new_key) = match key.filter(|key| !key.is_empty()) {
+        Some(key) => (key, None),
+        None => {
+            random_secret().map(|key| (key.clone(), (!spectate).then_some(key))).map_err(failed)?
+        }
+    };
+    let claim = match spectate {
+        true => Claim { role: Role::Spectator(name), key_digest: String::new() },
+        false => {
+            let salt = shared.salt.clone();
+            let claim = move || {
+                Ok(Claim { key_digest: salt.digest(&name, &key)?, role: Role::Player(name) })
+            };
+            let claim: anyhow::Result<Claim> = spawn_blocking(claim).await.map_err(failed)?;
+            claim.map_err(failed)?
+        }
+    };
     let token = shared
         .gate
         .token(&claim, address)
         .ok_or_else(|| bad("no token can be made for that name"))?;
     let admitted = shared.ask(move |game, run| game.players.check_claim(run, &claim)).await?;
-    admitted.map(|()| Json(JoinReply { token })).map_err(|cause| Fault(StatusCode::CONFLICT, cause))
+    admitted
+        .map(|()| Json(JoinReply { token, key: new_key }))
+        .map_err(|cause| Fault(StatusCode::CONFLICT, cause))
+}
+
+fn failed(cause: impl std::fmt::Display) -> Fault {
+    Fault(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())
 }
 
 /// A socket on every interface is dialled by the one that the request came in on, if it can be.
@@ -84,9 +106,9 @@ async fn scene(
     State(shared): App,
     Extension(ends): Extension<Ends>,
     headers: HeaderMap,
-    body: Result<Bytes, BytesRejection>,
+    body: Bytes,
 ) -> Result<Bytes, Fault> {
-    authorise(&shared, ends, &headers, &body?).map(|_| shared.staged.borrow().scene.clone())
+    authorise(&shared, ends, &headers, &body).map(|_| shared.staged.borrow().scene.clone())
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The HTTP side. It has a thread of its own, and reaches the game only through a bounded queue.
 
 mod admin;
+mod connections;
 mod guard;
 mod join;
 
@@ -16,29 +17,25 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Extension, Json, Router};
+use axum::{Json, Router, middleware};
 use dragnet_net::Gate;
 use dragnet_scenario::Run;
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use serde_json::json;
 use tokio::net::TcpListener;
-use tokio::sync::{Semaphore, oneshot, watch};
-use tokio::time::{sleep, timeout};
+use tokio::sync::{oneshot, watch};
+use tokio::time::timeout;
 
+use self::connections::{Ends, note_request, serve};
 pub(crate) use self::guard::Guard;
-use crate::disk::LastSave;
 use crate::game::{Game, Job};
+use crate::keys::Salt;
 use crate::metrics::Metrics;
+use crate::recording::RecordingHealth;
+use crate::saver::LastSave;
 use crate::signals;
 use crate::staged::Staged;
 
 const MAX_BODY_BYTES: usize = 64 << 10;
-/// Few enough that open sockets never leave a save without a file handle.
-const MAX_CONNECTIONS: usize = 512;
-const HEADER_TIME: Duration = Duration::from_secs(5);
-const CONNECTION_TIME: Duration = Duration::from_secs(120);
 const JOB_TIME: Duration = Duration::from_secs(10);
 
 pub(crate) struct Shared {
@@ -50,16 +47,11 @@ pub(crate) struct Shared {
     pub public: Option<SocketAddr>,
     pub staged: watch::Receiver<Staged>,
     pub last_save: LastSave,
+    pub recording: Arc<RecordingHealth>,
+    pub salt: Salt,
 }
 
 type App = State<Arc<Shared>>;
-
-/// The two ends of a request's connection.
-#[derive(Clone, Copy)]
-struct Ends {
-    peer: SocketAddr,
-    local: SocketAddr,
-}
 
 /// A refusal, which goes out as `{"error": …}`.
 pub(crate) struct Fault(StatusCode, String);
@@ -130,7 +122,11 @@ pub(crate) fn start(
     shared: Shared,
     stop: Option<&Arc<AtomicBool>>,
 ) -> io::Result<Http> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // One key is hashed at a time, which bounds the memory and the CPU that joins can take.
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_blocking_threads(1)
+        .enable_all()
+        .build()?;
     let entered = runtime.enter();
     listener.set_nonblocking(true)?;
     let listener = TcpListener::from_std(listener)?;
@@ -146,6 +142,7 @@ pub(crate) fn start(
         .method_not_allowed_fallback(async || {
             Fault(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method".to_owned())
         })
+        .layer(middleware::from_fn(note_request))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(shared);
     let (closing, closed) = oneshot::channel();
@@ -159,36 +156,14 @@ pub(crate) fn start(
     Ok(Http(Some((closing, thread.spawn(move || runtime.block_on(until_closed))?))))
 }
 
-/// Unlike axum's own loop, this bounds how many connections there are and how long each may dawdle.
-async fn serve(listener: TcpListener, router: Router) {
-    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    while let Ok(place) = places.clone().acquire_owned().await {
-        let accepted = listener
-            .accept()
-            .await
-            .and_then(|(stream, peer)| Ok((Ends { peer, local: stream.local_addr()? }, stream)));
-        let Ok((ends, stream)) = accepted else {
-            sleep(Duration::from_millis(50)).await;
-            continue;
-        };
-        let service = TowerToHyperService::new(router.clone().layer(Extension(ends)));
-        tokio::spawn(async move {
-            let mut builder = http1::Builder::new();
-            builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME);
-            timeout(CONNECTION_TIME, builder.serve_connection(TokioIo::new(stream), service))
-                .await
-                .ok();
-            drop(place);
-        });
-    }
-}
-
 async fn health(State(shared): App) -> Result<Json<serde_json::Value>, Fault> {
     let stall = shared.metrics.stall(Instant::now());
     let stall = stall.map(|stall| format!("the tick has stalled for {:.1} s", stall.as_secs_f32()));
     // The cause may name a path, so it is only in the log and the admin's status.
     let cannot_save = shared.last_save.lock().is_ok_and(|last| matches!(*last, Some(Err(_))));
-    match stall.or_else(|| cannot_save.then(|| "the last save failed".to_owned())) {
+    let disk = cannot_save.then_some("the last save failed");
+    let disk = disk.or((!shared.recording.is_good()).then_some("the recording cannot be written"));
+    match stall.or(disk.map(str::to_owned)) {
         Some(cause) => Err(Fault(StatusCode::SERVICE_UNAVAILABLE, cause)),
         None => Ok(Json(json!({ "status": "ok" }))),
     }

@@ -154,6 +154,9 @@ pub(crate) const STATE: History = History {
         }),
         Widen("field/task"),
         Add("field/route_searches", none_yet),
+        Change("run/progress", |progress, _| {
+            set_field(progress, "refusals", Value::Map(Vec::new()))
+        }),
     ],
 };
 

@@ -15,6 +15,8 @@ const ROAD_STEP_M: f32 = 40.0;
 const MOST_SPOTS: usize = 1500;
 /// How far from the road a place may be.
 const SET_BACK_M: [f32; 6] = [30.0, -30.0, 18.0, -18.0, 60.0, -60.0];
+/// A place is at least this far from the map's edge, so that it can be reached and left on every side.
+const EDGE_M: f32 = 100.0;
 /// The room that people need round a place, and a helicopter.
 const ROOM_M: f32 = 4.0;
 const LANDING_ROOM_M: f32 = 12.0;
@@ -61,7 +63,7 @@ impl Sites {
         let prisons: Vec<Spot> = spots.iter().copied().take(TRIES).collect();
         let mut chooser = Chooser { footpaths, spots, leg, draws };
         prisons.into_iter().find_map(|prison| chooser.around(prison)).ok_or_else(|| {
-            "it has too little dry ground by its roads for six places that can be walked between; use a larger map".to_owned()
+            format!("it has too little dry ground by its roads, {EDGE_M} m or more from its edge, for six places that can be walked between; use a larger map")
         })
     }
 
@@ -151,6 +153,9 @@ fn spots(footpaths: &Footpaths, draws: &mut ChaCha8Rng) -> Vec<Spot> {
 
 fn spot(footpaths: &Footpaths, at: Vec2, road: Option<Vec2>) -> Option<Spot> {
     let at = at.round();
+    if (footpaths.map().size() / 2.0 - at.abs()).min_element() < EDGE_M {
+        return None;
+    }
     let has_room = |radius: f32| {
         (0..24_u8).all(|it| {
             footpaths

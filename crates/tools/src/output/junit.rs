@@ -8,6 +8,10 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::xml::xml_text;
 use dragnet_scenario::Report;
 
+/// What every report begins with.
+pub const JUNIT_START: &str =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"dragnet\"";
+
 pub fn write_junit(out: impl Write, reports: &[Report]) -> io::Result<()> {
     let mut junit = quick_junit::Report::new("dragnet");
     junit.add_test_suites(reports.iter().map(suite));

@@ -6,7 +6,7 @@ mod summary;
 mod trace;
 mod xml;
 
-pub use junit::write_junit;
-pub use plot::{Sketch, Zoom, write_map_plot};
+pub use junit::{JUNIT_START, write_junit};
+pub use plot::{PLOT_START, Sketch, Zoom, write_map_plot};
 pub use summary::Summary;
-pub use trace::Trace;
+pub use trace::{TRACE_START, Trace};

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use dragnet_core::JournalEntry;
-use dragnet_scenario::{Report, Run};
+use dragnet_scenario::{REFUSALS, Report, Run};
 use dragnet_sim::{ConvoyStatus, Life, OrderState, RoundStatus, Simulation, UnitStatus};
 
 /// More convoys than this get a line each, without their vehicles.
 const MAX_CONVOYS_IN_FULL: usize = 4;
 const MAX_UNITS: usize = 12;
 const MAX_NOTES: usize = 12;
-const REFUSALS: [&str; 2] = ["action.refused", "convoy.refused"];
 
 /// Gathers what a summary tells of a run's events.
 #[derive(Default)]

@@ -9,15 +9,15 @@ use glam::Vec2;
 use dragnet_scenario::Run;
 
 const TICKS_PER_ROW: u64 = TICKS_PER_SECOND / 10;
-const HEADER: [&str; 11] =
-    ["t", "who", "kind", "x", "y", "z", "lon", "lat", "speed", "upright", "state"];
+/// The header, which every trace begins with.
+pub const TRACE_START: &str = "t,who,kind,x,y,z,lon,lat,speed,upright,state";
 
 pub struct Trace<W: Write>(csv::Writer<W>);
 
 impl<W: Write> Trace<W> {
     pub fn new(out: W) -> io::Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(HEADER)?;
+        writer.write_record(TRACE_START.split(','))?;
         Ok(Self(writer))
     }
 

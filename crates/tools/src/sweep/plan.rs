@@ -127,7 +127,7 @@ fn split_values(list: &str) -> Vec<&str> {
 /// A plan whose variants have all been opened and checked.
 pub struct Sweep {
     pub plan: Plan,
-    /// Each with a digest of all that its runs depend on.
+    /// Each with a digest of its scenario, rules, catalog and map.
     pub(super) variants: BTreeMap<Vec<String>, (Scenario, String)>,
 }
 
@@ -147,12 +147,8 @@ impl Sweep {
                 maps.get(&map).cloned().into_iter().fold(overrides, Overrides::built_map);
             let scenario = library.scenario(Path::new(&plan.scenario), &overrides)?;
             maps.insert(map, scenario.setup().map.clone());
-            // A built-in map has no file for the origin to know it by.
-            let built_in = plan.map.as_ref().filter(|map| !Path::new(map).is_file());
-            let (meaning, files_digest) = scenario.fingerprint();
-            let made_of = (env!("CARGO_PKG_VERSION"), meaning, built_in);
-            let made_of = format!("{made_of:?} {files_digest}");
-            let digest = format!("{:016x}", xxh3_64(made_of.as_bytes()));
+            let digest = scenario.fingerprint().map_err(|it| InputError::at(&plan.scenario, it))?;
+            let digest = format!("{digest:016x}");
             variants.insert(settings, (scenario, digest));
         }
         Ok(Self { plan, variants })

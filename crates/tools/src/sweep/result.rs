@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dragnet_core::JournalEntry;
 use dragnet_scenario::{BROKEN_INVARIANT, Report, Run};
+use dragnet_sim::SIMULATION_VERSION;
 use serde::{Deserialize, Serialize};
 
 use super::{Plan, RunKey, Sweep};
@@ -19,6 +20,9 @@ pub struct RunResult {
     pub verdict: Verdict,
     pub plan: Plan,
     digest: String,
+    /// The versions of the program that ran it. Empty in the results of the first two releases.
+    #[serde(default)]
+    pub(super) build: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -53,16 +57,23 @@ impl Sweep {
             verdict: survive(|| judge(Run::new(scenario.with_seed(key.seed)))),
             plan: self.plan.clone(),
             digest: digest.clone(),
+            build: this_build(),
         }
     }
 
     /// Whether a result that is there already can stand beside this sweep's.
     pub fn agrees_with(&self, result: &RunResult) -> bool {
-        match self.variants.get(&result.key.settings) {
+        let is_same_scenario = match self.variants.get(&result.key.settings) {
             Some((_, digest)) => *digest == result.digest,
             None => self.plan.scenario == result.plan.scenario,
-        }
+        };
+        is_same_scenario && result.build == this_build()
     }
+}
+
+/// A release may judge the same run otherwise, and the simulation may change between releases.
+fn this_build() -> String {
+    format!("Dragnet {}, simulation {SIMULATION_VERSION}", env!("CARGO_PKG_VERSION"))
 }
 
 fn survive(run: impl FnOnce() -> Verdict) -> Verdict {

@@ -108,6 +108,13 @@ impl Rates {
 impl SweepReport {
     /// What is missing is told by the results' own plans, within one shard of each.
     pub fn of(mut results: Vec<RunResult>, shard: Shard) -> Result<Self, InputError> {
+        if let Some(other) = results.iter().find(|it| it.build != results[0].build) {
+            let cause = format!(
+                "it is from another version of Dragnet than {}, so the two cannot be added up",
+                results[0].key.file_name()
+            );
+            return Err(InputError::at(other.key.file_name(), cause));
+        }
         results.sort_by(|a, b| a.key.cmp(&b.key));
         results.dedup_by(|a, b| a.key == b.key);
         let (mut plans, mut missing) = (Vec::<&Plan>::new(), BTreeMap::new());

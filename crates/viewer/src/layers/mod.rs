@@ -4,6 +4,7 @@ mod convoys;
 mod fight;
 mod mind;
 mod radio;
+mod sounds;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -25,6 +26,7 @@ pub(crate) fn plugin(app: &mut App) {
         convoys::draw_states,
         fight::draw_tracers,
         fight::draw_objectives,
+        sounds::draw_sounds,
         mind::draw_beliefs,
         mind::draw_hunt,
         mind::draw_units,

@@ -17,6 +17,9 @@ use self::canvas::Canvas;
 pub use self::focus::Zoom;
 pub use self::sketch::Sketch;
 
+/// What every plot begins with, and no drawing program's file does.
+pub const PLOT_START: &str = r#"<svg font-family="DejaVu Sans, Verdana, sans-serif" height="#;
+
 pub fn write_map_plot(
     out: impl Write,
     map: &Map,

@@ -1,0 +1,57 @@
+//! What a server keeps in a save, beside the run.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use dragnet_store::SaveHead;
+
+use crate::keys::Salt;
+use crate::players::MAX_ROSTER;
+
+// No player's name has a slash.
+const ROUND: &str = "server/round";
+const SALT: &str = "server/salt";
+
+pub(crate) struct Notes {
+    /// The round's number. Clients are told it, and never the seed.
+    pub round: u64,
+    pub salt: Salt,
+    /// Each name that has a body in this round, with the digest of its key. That is empty for
+    /// one who joined an older server with no key.
+    pub roster: BTreeMap<String, String>,
+}
+
+impl Notes {
+    pub fn first() -> Result<Self> {
+        Ok(Self { round: 1, salt: Salt::random()?, roster: BTreeMap::new() })
+    }
+
+    pub fn read(head: &SaveHead) -> Result<Self> {
+        let mut roster = head.notes.clone();
+        let salt = roster.remove(SALT).map(Salt);
+        roster.remove(ROUND);
+        ensure!(roster.len() <= MAX_ROSTER, "it has more players than a server can hold");
+        let salt = match salt {
+            Some(salt) => salt,
+            // The first two releases stored a plain digest of each key.
+            None => {
+                let salt = Salt::random()?;
+                for (name, digest) in roster.iter_mut().filter(|it| !it.1.is_empty()) {
+                    *digest = salt.harden(name, digest)?;
+                }
+                salt
+            }
+        };
+        Ok(Self { round: Self::round_of(head).unwrap_or(1), salt, roster })
+    }
+
+    /// `None` for a save that no server wrote, or one of the first two releases.
+    pub fn round_of(head: &SaveHead) -> Option<u64> {
+        head.notes.get(ROUND)?.parse().ok()
+    }
+
+    pub fn to_map(&self) -> BTreeMap<String, String> {
+        let own = [(ROUND, self.round.to_string()), (SALT, self.salt.0.clone())];
+        self.roster.clone().into_iter().chain(own.map(|(key, it)| (key.to_owned(), it))).collect()
+    }
+}

@@ -1,0 +1,1 @@
+//! Saves and recordings that were changed on purpose.
