@@ -1,7 +1,7 @@
 //! The fuzzer's own seeds, and files that were changed behind their checksums.
 
 #[path = "fuzz/parsers.rs"]
-mod fuzzed;
+pub mod fuzzed;
 
 use std::fs;
 use std::io::{Read, Write};

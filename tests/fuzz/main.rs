@@ -2,6 +2,7 @@
 
 #![no_main]
 
+mod forgery;
 mod parsers;
 
 use std::io::{Read, Write};
@@ -11,6 +12,8 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER is set"));
 const ROOM_TO_GROW: usize = 256;
@@ -27,8 +30,14 @@ fuzz_target!(
 
 // A checksum would refuse almost every change, so most are made behind it.
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    let forged =
-        (!seed.is_multiple_of(8)).then(|| forge(&bytes[..size], seed as usize / 8)).flatten();
+    let forged = match seed % 8 {
+        0 => None,
+        1..4 if ["save", "recording"].contains(&PARSER.as_str()) => {
+            forgery::forge_file(&bytes[..size], &mut ChaCha8Rng::seed_from_u64(seed.into()))
+                .map(|it| it.0)
+        }
+        _ => forge(&bytes[..size], seed as usize / 8),
+    };
     match forged.filter(|forged| forged.len() <= most) {
         Some(forged) => {
             bytes[..forged.len()].copy_from_slice(&forged);

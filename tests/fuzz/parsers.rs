@@ -2,8 +2,7 @@
 
 use dragnet_import::{Request, import};
 use dragnet_map::Map;
-use dragnet_scenario::replay;
-use dragnet_scenario::{Library, Run};
+use dragnet_scenario::{Library, Overrides, Run, replay};
 use dragnet_store::Save;
 
 const LIBRARY: Library = Library {
@@ -12,13 +11,18 @@ const LIBRARY: Library = Library {
     catalog: include_str!("../../assets/catalog.ron"),
     scenarios: &[],
 };
+const ON_ANY_MAP: &str = r#"Scenario(version: 2, name: "t", map: "", time_limit: 9, script: [
+    (when: At(0), then: Dispatch(source: "c", from: RandomRoad, to: RandomRoad)),
+    (when: At(0), then: SpawnPatrol(name: "p", at: Xz(0, 0))),
+    (when: At(0), then: SpawnEscapee(name: "e", at: Xz(0, -20), bot: true)),
+])"#;
 const ROAD: &str = r#"{"type": "Feature", "properties": {"highway": "primary"},
     "geometry": {"type": "LineString", "coordinates": [[11.5005, 49.501], [11.5015, 49.501]]}}"#;
 
 /// Says whether it opened.
 pub fn open(kind: &str, bytes: &[u8]) -> bool {
     match kind {
-        "map" => Map::read(bytes).is_ok(),
+        "map" => Map::read(bytes).map(play_on).is_ok(),
         "save" => Save::read(bytes).and_then(|save| LIBRARY.resume(&save)).map(run_on).is_ok(),
         "recording" => replay(bytes, &LIBRARY, None).is_ok(),
         "elevation" => imports(ROAD.as_bytes(), Some(bytes)),
@@ -27,10 +31,18 @@ pub fn open(kind: &str, bytes: &[u8]) -> bool {
     }
 }
 
-/// Long enough for every group to take its turn.
+/// A save or a recording brings its own map.
+fn play_on(map: Map) {
+    let scenario =
+        LIBRARY.scenario_from_text("t", ON_ANY_MAP, &Overrides::default().built_map(map.into()));
+    scenario.into_iter().for_each(|scenario| run_on(Run::new(scenario)));
+}
+
+/// Long enough for every group and for HQ to take a turn.
 fn run_on(mut run: Run) {
-    (0..16).for_each(|_| _ = run.step());
+    (0..70).for_each(|_| _ = run.step());
     run.report();
+    run.simulation().insight();
 }
 
 /// The box is small, so that a file which opens is soon built.

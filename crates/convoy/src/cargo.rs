@@ -66,12 +66,15 @@ fn count_insertion(
     let Some((convoy, mut cargo)) = owner.and_then(|owner| convoys.get_mut(owner).ok()) else {
         return;
     };
-    cargo.status.pending -= 1;
-    match (settled.completed, settled.insertion.item == cargo.rifle) {
-        (false, _) => cargo.status.failed += 1,
-        (true, true) => cargo.status.rifles += 1,
-        (true, false) => cargo.status.magazines += 1,
-    }
+    let is_rifle = settled.insertion.item == cargo.rifle;
+    let status = &mut cargo.status;
+    status.pending = status.pending.saturating_sub(1);
+    let count = match (settled.completed, is_rifle) {
+        (false, _) => &mut status.failed,
+        (true, true) => &mut status.rifles,
+        (true, false) => &mut status.magazines,
+    };
+    *count = count.saturating_add(1);
     if let Some(event) = cargo.loaded(convoy) {
         log.record(event);
     }

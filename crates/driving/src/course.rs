@@ -159,7 +159,8 @@ impl Course {
         points.len() >= 2
             && [distances.len(), self.marks.len(), self.sources.len()] == [points.len(); 3]
             && distances.is_sorted()
-            && points.iter().all(|point| point.is_finite())
+            && (Line::new(points.to_vec()).distances().iter().zip(distances))
+                .all(|(true_one, given)| (true_one - given).abs() < 1.0)
     }
 
     pub fn line(&self) -> &Line {

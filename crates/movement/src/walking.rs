@@ -32,6 +32,9 @@ const SLOPE_TOIL: f32 = 4.0;
 /// The cosine of the least turn after which a walker looks anew for a vehicle in his way.
 const STRAIGHT_ON: f32 = 0.99;
 
+/// No rules file can give anyone more.
+const MAX_PACE: f32 = 1000.0;
+
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Walking>("walking");
     app.add_systems(Sense, walk.in_set(FieldSystems::Walk));
@@ -184,6 +187,10 @@ impl Footpaths {
 }
 
 impl Walking {
+    pub fn is_sound(&self) -> bool {
+        [self.pace, self.speed].iter().all(|it| (0.0..=MAX_PACE).contains(it))
+    }
+
     fn new(wayfinding: Wayfinding, (from, to): (Vec2, Vec2), pace: f32) -> Self {
         Self {
             goal: to,

@@ -104,7 +104,12 @@ pub fn restore_bodies(world: &mut World, cache: &[u8]) -> bool {
 
     let unstepped = cache.hulls.iter().filter(|hull| hull.2).map(|hull| hull.0).collect();
     let rapier = cache.laid_over(&space.rapier);
-    let is_sound = trial::is_usable(&rapier);
+    let is_in_place = |body: &Body| {
+        let [saved, rebuilt] =
+            [&rapier, &*space.rapier].map(|it| it.bodies[body.rigid].translation());
+        saved.distance(rebuilt) < 1.0
+    };
+    let is_sound = bodies.iter().all(is_in_place) && trial::is_usable(&rapier);
     if is_sound {
         (*space.rapier, space.unstepped) = (rapier, unstepped);
     }

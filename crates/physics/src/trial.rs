@@ -9,6 +9,7 @@ use rapier3d::prelude::*;
 
 const STEPS: usize = 30;
 const PULL_G: f32 = 5.0;
+const MAX_SHIFT_M: f32 = 1000.0;
 
 pub(crate) fn copy_of(rapier: &PhysicsWorld) -> PhysicsWorld {
     PhysicsWorld {
@@ -30,7 +31,7 @@ pub(crate) fn is_usable(rapier: &PhysicsWorld) -> bool {
         let ends = finds_each_collider_once(rapier)
             && finds_each_contact_from_both_sides(rapier)
             && rapier.bodies.iter().all(|(_, body)| has_usual_iterations(body));
-        ends.then(|| shake(copy_of(rapier))).is_some()
+        ends && stays_near(rapier, &shake(copy_of(rapier)))
     };
     catch_unwind(AssertUnwindSafe(trial)).unwrap_or(false)
 }
@@ -71,9 +72,18 @@ fn has_usual_iterations(body: &RigidBody) -> bool {
 }
 
 /// With no wheels the hulls fall and land. Then they are pulled up, so that every contact ends too.
-fn shake(mut rapier: PhysicsWorld) {
+fn shake(mut rapier: PhysicsWorld) -> PhysicsWorld {
+    rapier.bodies.iter_mut().filter(|it| it.1.is_dynamic()).for_each(|it| it.1.wake_up(true));
     for _ in 0..2 {
         (0..STEPS).for_each(|_| rapier.step());
         rapier.gravity *= -PULL_G;
     }
+    rapier
+}
+
+/// A forged speed, force or mass throws its body far, or out of the world.
+fn stays_near(before: &PhysicsWorld, after: &PhysicsWorld) -> bool {
+    let mut pairs = before.bodies.iter().zip(after.bodies.iter());
+    after.quarantine().is_empty()
+        && pairs.all(|((_, a), (_, b))| a.translation().distance(b.translation()) <= MAX_SHIFT_M)
 }

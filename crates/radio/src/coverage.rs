@@ -9,6 +9,8 @@ use glam::Vec2;
 use crate::{Profile, RadioRules};
 
 const PROFILE_STEP_M: f32 = 50.0;
+/// More than any path across a map takes. A radio may be far off it.
+const MAX_PROFILE_STEPS: u32 = 10_000;
 const SHORTEST_PATH_M: f32 = 10.0;
 const ALARM_ANTENNA_M: f32 = 10.0;
 
@@ -63,7 +65,7 @@ impl Coverage {
         let length = from.at.distance(to.at).max(SHORTEST_PATH_M);
         let budget = rules.link_budget_db - if is_jammed { rules.jamming_db } else { 0.0 };
         let antennas_m = [from.height, to.height].map(f64::from);
-        let steps = ((length / PROFILE_STEP_M).ceil() as u32).max(2);
+        let steps = ((length / PROFILE_STEP_M).ceil() as u32).clamp(2, MAX_PROFILE_STEPS);
         let ground = |step: u32| {
             let at = from.at.lerp(to.at, step as f32 / steps as f32);
             let is_wood = (1..steps).contains(&step) && terrain.cover(at) == Cover::Wood;

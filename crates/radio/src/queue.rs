@@ -39,7 +39,7 @@ impl Station {
     /// The ID of what goes up from it, or down to it, at a tick. A counter would not do: its gaps
     /// would tell HQ how much had been lost.
     pub fn id_at(&self, now: Ticks, is_down: bool) -> u64 {
-        now.0 * IDS_PER_TICK + 2 * self.number + u64::from(is_down)
+        now.0.wrapping_mul(IDS_PER_TICK).wrapping_add(2 * self.number + u64::from(is_down))
     }
 }
 

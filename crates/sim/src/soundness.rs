@@ -6,6 +6,7 @@ use dragnet_driving::Course;
 use dragnet_forces::{Insertion, Inventory, Kinds, Person, Vehicle, kind_of};
 use dragnet_journey::VehicleOrder;
 use dragnet_mission::Objectives;
+use dragnet_movement::Walking;
 use dragnet_physics::{Chassis, Motion, Placed};
 
 pub(crate) fn check(world: &World) -> Result<(), String> {
@@ -39,6 +40,7 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
         (all(world, Chassis::is_sound), "a chassis has impossible figures"),
         (all(world, Motion::is_sound), "a vehicle has an impossible pose"),
         (all(world, Placed::is_sound), "an obstacle has an impossible shape"),
+        (all(world, Walking::is_sound), "someone walks at an impossible pace"),
         (all(world, Course::is_sound), "a course has an impossible shape"),
     ];
     checks.into_iter().try_for_each(|(holds, fault)| holds.then_some(()).ok_or(fault.to_owned()))

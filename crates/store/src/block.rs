@@ -9,6 +9,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const MAX_BLOCK_MIB: u64 = 256;
+/// A block unpacks to at most this, and so many times its own size more. State packs some ten to one.
+const FREE_BYTES: u64 = 8 << 20;
+const MAX_RATIO: u64 = 64;
+
+/// The most that a block may unpack to, so that a small file cannot take much memory.
+fn room_for(packed: &[u8]) -> u64 {
+    (FREE_BYTES + MAX_RATIO * packed.len() as u64).min(MAX_BLOCK_MIB << 20)
+}
 
 /// Why a save or a recording cannot be opened.
 #[derive(Debug, thiserror::Error)]
@@ -63,9 +71,21 @@ impl Format {
 pub(crate) fn write_block(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     let mut plain = Vec::new();
     ciborium::into_writer(value, &mut plain).map_err(io::Error::other)?;
-    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(&plain)?;
-    let packed = packer.finish()?;
+    let pack = |level| {
+        let mut packer = GzEncoder::new(Vec::new(), level);
+        packer.write_all(&plain)?;
+        packer.finish()
+    };
+    // Nothing is written that could not be read again.
+    let mut packed = pack(Compression::fast())?;
+    if plain.len() as u64 > room_for(&packed) {
+        packed = pack(Compression::none())?;
+    }
+    if packed.len() as u64 > MAX_BLOCK_MIB << 20 {
+        return Err(io::Error::other(format!(
+            "the state is over the limit of {MAX_BLOCK_MIB} MiB"
+        )));
+    }
     out.write_all(&u32::try_from(packed.len()).map_err(io::Error::other)?.to_le_bytes())?;
     out.write_all(&packed)
 }
@@ -90,14 +110,16 @@ pub(crate) fn read_block<T: DeserializeOwned>(
         input,
         (length <= MAX_BLOCK_MIB << 20).then_some(length).ok_or_else(too_large)?,
     )?;
-    let plain = read_up_to(&mut GzDecoder::new(&packed[..]), (MAX_BLOCK_MIB << 20) + 1);
+    let plain = read_up_to(&mut GzDecoder::new(&packed[..]), room_for(&packed) + 1);
     let plain = match ((packed.len() as u64) < length, plain) {
         (false, plain) => plain.map_err(|error| StoredError::Damaged(error.to_string()))?,
         (true, Err(_)) => return Err(StoredError::Truncated),
         (true, Ok(_)) => return Err(StoredError::Damaged("a block's length is wrong".to_owned())),
     };
-    if plain.len() as u64 > MAX_BLOCK_MIB << 20 {
-        return Err(too_large());
+    if plain.len() as u64 > room_for(&packed) {
+        return Err(StoredError::Damaged(format!(
+            "a part of it unpacks to over the limit of {MAX_BLOCK_MIB} MiB, or of {MAX_RATIO} times its size"
+        )));
     }
     ciborium::from_reader(&plain[..])
         .map(Some)

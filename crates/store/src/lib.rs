@@ -9,6 +9,7 @@
 //! ```
 
 mod block;
+mod figures;
 mod history;
 mod recording;
 mod save;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use dragnet_core::{JournalEntry, Sections, Versioned};
+use dragnet_core::{JournalEntry, Sections, TICKS_PER_SECOND, Versioned};
 use dragnet_sim::{Action, Figure, Insight};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use super::history::CHUNK;
 use super::save::StoredBody;
 use super::{Save, StoredError, v1};
 use crate::block::{Format, read_block, write_block};
+use crate::figures::Bounded;
 
 pub const RECORDING: Format =
     Format { kind: "recording", magic: b"dragnet-recording\n", version: 2 };
@@ -43,6 +44,34 @@ pub struct Chunk {
     pub journal: Vec<JournalEntry>,
 }
 
+/// What is drawn of a chunk. Its inputs are checked as they are applied, like anyone's.
+#[derive(Deserialize)]
+struct Drawn {
+    #[serde(rename = "frames")]
+    _frames: Bounded,
+    #[serde(rename = "insight")]
+    _insight: Bounded<true, false>,
+}
+
+impl Chunk {
+    fn read(sections: &Sections) -> Result<Box<Self>, String> {
+        sections.get::<Drawn>("chunk")?;
+        let chunk: Box<Self> = sections.get("chunk")?;
+        let is_turned = |figure: &Figure| {
+            (figure.pose.rotation.iter().map(|part| part * part).sum::<f32>() - 1.0).abs() < 0.25
+        };
+        let checks = [
+            (chunk.pulses.len() as u64 <= TICKS_PER_SECOND, "a second of it has too many ticks"),
+            (
+                chunk.frames.iter().map(|it| it.0).chain([chunk.end_tick]).is_sorted(),
+                "its poses are out of order",
+            ),
+            (chunk.frames.iter().flat_map(|it| &it.1).all(is_turned), "a pose is impossible"),
+        ];
+        checks.into_iter().find(|it| !it.0).map_or(Ok(chunk), |(_, fault)| Err(fault.to_owned()))
+    }
+}
+
 impl Part {
     pub fn write(&self, out: impl Write) -> io::Result<()> {
         let stored = match self {
@@ -63,7 +92,7 @@ impl Part {
                 Ok(Self::Start(Save::from_stored(head, body)?.into()))
             }
             StoredPart::Chunk(chunk) => {
-                let chunk = CHUNK.migrate(chunk).and_then(|chunk| chunk.get("chunk"));
+                let chunk = CHUNK.migrate(chunk).and_then(|it| Chunk::read(&it));
                 chunk.map(Self::Chunk).map_err(StoredError::Unusable)
             }
         }

@@ -12,6 +12,7 @@ use serde_bytes::ByteBuf;
 use super::history::{HEAD, STATE};
 use super::{StoredError, v1};
 use crate::block::{Format, read_needed_block, write_block};
+use crate::figures::check_state;
 
 pub const SAVE: Format = Format { kind: "save", magic: b"dragnet-save\n", version: 2 };
 
@@ -99,13 +100,11 @@ impl Save {
 
     pub(crate) fn from_stored(head: Versioned, body: StoredBody) -> Result<Self, StoredError> {
         let StoredBody { state, map, physics } = body;
-        Ok(Self {
-            was_migrated: !HEAD.is_current(&head) || !STATE.is_current(&state),
-            head: SaveHead::from_stored(head)?,
-            state: STATE.migrate(state).map_err(StoredError::Unusable)?,
-            map,
-            physics,
-        })
+        let was_migrated = !HEAD.is_current(&head) || !STATE.is_current(&state);
+        let (head, state) = (SaveHead::from_stored(head)?, STATE.migrate(state));
+        let state =
+            state.and_then(|it| check_state(&it).map(|()| it)).map_err(StoredError::Unusable)?;
+        Ok(Self { head, was_migrated, state, map, physics })
     }
 
     /// Leaves out Rapier's own state, as a version with another Rapier must.

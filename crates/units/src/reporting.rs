@@ -77,8 +77,8 @@ pub fn status_of(world: &World, group: Entity) -> Option<Status> {
     let small_arms = || people.iter().filter_map(|&member| Arms::of(world, member));
     let guns = vehicles.into_iter().filter_map(|vehicle| Arms::of(world, vehicle));
     let ammunition = Ammunition {
-        small_arms: small_arms().map(|arms| arms.rounds()).sum(),
-        mounted: guns.map(|arms| arms.rounds()).sum(),
+        small_arms: small_arms().map(|arms| arms.rounds()).fold(0, u32::saturating_add),
+        mounted: guns.map(|arms| arms.rounds()).fold(0, u32::saturating_add),
         lacking: small_arms().map(|arms| arms.lacking()).sum(),
     };
     // A column's vehicles all see much the same, so the first that has looked speaks for them.

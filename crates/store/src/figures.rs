@@ -1,0 +1,104 @@
+//! Refuses figures that no run can reach. Work grows with distances and counts, so a forged one could make it endless.
+
+use std::fmt;
+
+use dragnet_core::Sections;
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+/// Maps reach 8 km from their middle. Height has no such bound, since a vehicle can fall off the edge.
+const MAX_POINT_M: f64 = 1e5;
+/// Sums of such counts and ticks cannot overflow.
+const MAX_WHOLE: u128 = 1 << 58;
+
+/// Any value, which reads only if its figures are within bounds. It holds the value itself, if that is a float.
+///
+/// With `POINTS`, two or three floats in a row are a point. With `COUNTS`, whole numbers are counts or ticks.
+pub(crate) struct Bounded<const POINTS: bool = true, const COUNTS: bool = true>(Option<f64>);
+
+pub(crate) fn check_state(state: &Sections) -> Result<(), String> {
+    state.names().try_for_each(|name| match name {
+        // These have their own bounds, as files.
+        "run/rules" | "run/catalog" => Ok(()),
+        // Random numbers, and a time that never comes.
+        "field/random" | "hq/random" | "field/pool" | "field/open_receipts" | "field/task" => {
+            state.get::<Bounded<true, false>>(name).map(drop)
+        }
+        // A script may add any number to a counter.
+        "field/counters" => Ok(()),
+        // Its pairs are impulses.
+        "field/wheels" => state.get::<Bounded<false, true>>(name).map(drop),
+        _ => state.get::<Bounded>(name).map(drop),
+    })
+}
+
+impl<'de, const POINTS: bool, const COUNTS: bool> Deserialize<'de> for Bounded<POINTS, COUNTS> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(None))
+    }
+}
+
+impl<'de, const POINTS: bool, const COUNTS: bool> Visitor<'de> for Bounded<POINTS, COUNTS> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("plain data")
+    }
+
+    fn visit_f64<E: Error>(self, figure: f64) -> Result<Self, E> {
+        // One on its own may be endless, which stands for "never" or "no limit".
+        (!figure.is_nan()).then_some(Self(Some(figure))).ok_or_else(|| impossible(figure))
+    }
+
+    fn visit_u128<E: Error>(self, whole: u128) -> Result<Self, E> {
+        (!COUNTS || whole <= MAX_WHOLE).then_some(self).ok_or_else(|| impossible(whole))
+    }
+
+    fn visit_u64<E: Error>(self, whole: u64) -> Result<Self, E> {
+        self.visit_u128(whole.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
+        let (mut first, mut count) = ([None; 3], 0);
+        while let Some(Self(figure)) = items.next_element()? {
+            first.iter_mut().skip(count).take(1).for_each(|it| *it = figure);
+            count += 1;
+        }
+        match (count, first) {
+            (2, [Some(x), Some(z), _]) | (3, [Some(x), Some(_), Some(z)])
+                if POINTS && x.abs().max(z.abs()) > MAX_POINT_M =>
+            {
+                Err(impossible(format!("({x:e}, {z:e})")))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self, A::Error> {
+        while fields.next_entry::<Self, Self>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_bool<E>(self, _: bool) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_str<E>(self, _: &str) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_bytes<E>(self, _: &[u8]) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_none<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+}
+
+fn impossible<E: Error>(figure: impl fmt::Display) -> E {
+    E::custom(format!("{figure} is a figure that no run can reach"))
+}
