@@ -27,6 +27,11 @@ impl Bbox {
         })
     }
 
+    pub(crate) fn union(boxes: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        let both = |a: Self, b: Self| Self::around(a.corners().iter().chain(&b.corners()));
+        boxes.into_iter().flatten().reduce(|a, b| both(a, b).unwrap_or(a))
+    }
+
     pub(crate) fn corners(self) -> [LonLat; 2] {
         [LonLat { lon: self.west, lat: self.south }, LonLat { lon: self.east, lat: self.north }]
     }

@@ -19,13 +19,17 @@ pub(crate) struct Features {
     pub rivers: Vec<(Vec<LonLat>, f32)>,
     /// With the land on their left.
     pub coast: Vec<Vec<LonLat>>,
+    /// Coasts that were written as polygons, either way round.
+    pub islands: Vec<Vec<LonLat>>,
     /// With heights.
     pub buildings: Vec<(Outline, f32)>,
     pub areas: Vec<(Outline, Cover)>,
     pub barriers: Vec<LonLat>,
     pub villages: Vec<(LonLat, String)>,
-    /// The box that was exported, where the file says.
+    /// Round all the boxes that were exported, where the files say.
     pub bounds: Option<Bbox>,
+    /// Round the roads of the files that do not say.
+    pub unbounded: Option<Bbox>,
     pub lacks_nodes: bool,
     pub is_from_osm: bool,
     pub notes: Notes,
@@ -56,6 +60,8 @@ impl Features {
             self.coast.push(line);
         } else if tags.get("highway").is_some() {
             self.notes.remark(Remark::NoRoad, middle);
+        } else if tags.is_river() {
+            self.notes.remark(Remark::NoOpenWater, middle);
         }
     }
 
@@ -72,7 +78,30 @@ impl Features {
             self.buildings.push((outline, tags.building_height().unwrap_or(USUAL_BUILDING_M)));
         } else if let Some(cover) = tags.cover() {
             self.areas.push((outline, cover));
+        } else if tags.is_water() {
+            self.notes.remark(Remark::NoOpenWater, corner);
         }
+    }
+
+    /// With the land on their left. An island that was clipped with the roads has no shore at the cut.
+    pub fn coastlines(&self) -> Vec<Vec<LonLat>> {
+        let extent = Bbox::around(self.roads.iter().flat_map(|road| &road.0));
+        let is_cut = |a: &LonLat, b: &LonLat| {
+            let is_along =
+                |edge: &LonLat| [a.lon, b.lon] == [edge.lon; 2] || [a.lat, b.lat] == [edge.lat; 2];
+            extent.is_some_and(|it| it.corners().iter().any(is_along))
+        };
+        let mut lines = self.coast.clone();
+        for mut ring in self.islands.iter().cloned() {
+            let doubled_area: f64 =
+                ring.windows(2).map(|it| (it[0].lon - it[1].lon) * (it[0].lat + it[1].lat)).sum();
+            if doubled_area < 0.0 {
+                ring.reverse();
+            }
+            let shores = ring.chunk_by(|a, b| !is_cut(a, b)).filter(|line| line.len() > 1);
+            lines.extend(shores.map(<[_]>::to_vec));
+        }
+        lines
     }
 }
 

@@ -33,7 +33,8 @@ impl Frame {
             false => "there is no road that a vehicle can use in this file",
         })?;
         let of = |bbox: Bbox| Self { bbox, size: bbox.size(), extent };
-        let bounds = features.bounds.filter(|it| it.check_size().is_ok() && it.overlaps(extent));
+        let bounds = features.bounds.and(Bbox::union([features.bounds, features.unbounded]));
+        let bounds = bounds.filter(|it| it.check_size().is_ok() && it.overlaps(extent));
         match (asked, extent.check_size(), bounds) {
             (Some(asked), ..) if asked.overlaps(extent) => Ok(of(asked)),
             (Some(asked), ..) => Err(of(asked).lacks_roads()),
@@ -60,6 +61,12 @@ impl Frame {
                 Err(format!("{cause}, such as --bbox {}", busy_part(points)))
             }
         }
+    }
+
+    /// The box of the whole map.
+    pub fn with_margin(&self) -> Bbox {
+        let corner = |side: f32| Georef::new(self.bbox.centre()).to_lon_lat(self.size * side);
+        Bbox::around(&[corner(-0.5), corner(0.5)]).unwrap_or(self.bbox)
     }
 
     pub fn lacks_roads(&self) -> String {

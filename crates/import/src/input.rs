@@ -31,6 +31,13 @@ pub(crate) fn open_unpacked(path: &Path) -> io::Result<Input<'static>> {
     })
 }
 
+/// For a format that is not read from start to end.
+pub(crate) fn read_whole(bytes: Input) -> io::Result<Vec<u8>> {
+    let mut whole = Vec::new();
+    limited(bytes, MAX_FILE_MIB).read_to_end(&mut whole)?;
+    Ok(whole)
+}
+
 /// The same bytes as UTF-8, with no byte-order mark.
 pub(crate) fn text<'a>(bytes: impl Read + Send + 'a) -> Input<'a> {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();

@@ -13,6 +13,7 @@
 
 mod bbox;
 mod cut_areas;
+mod datum;
 mod elevation;
 mod features;
 mod footprint;
@@ -31,7 +32,6 @@ use dragnet_map::{Blueprint, Georef, Map, Terrain};
 
 pub use crate::bbox::Bbox;
 use crate::elevation::Mosaic;
-use crate::features::Features;
 use crate::framing::Frame;
 
 /// The ground's height when no elevation is given.
@@ -69,28 +69,25 @@ impl ImportError {
 pub fn import(request: &Request) -> Result<Imported, ImportError> {
     let in_roads = |cause: String| ImportError::in_files(&request.roads, cause);
     request.bbox.map(Bbox::check_size).transpose().map_err(ImportError)?;
-    let mut features = Features::default();
-    for path in request.roads.chunks(1) {
-        roads::read(&path[0], &mut features).map_err(|cause| ImportError::in_files(path, cause))?;
-    }
+    let mut features = roads::read(&request.roads)?;
     let mut notes = std::mem::take(&mut features.notes);
     let frame = Frame::choose(&features, request.bbox, &mut notes).map_err(in_roads)?;
     let georef = Georef::new(frame.bbox.centre());
-    let mut blueprint = if request.elevation.is_empty() {
-        notes.say("the ground is flat, as no --elevation was given");
-        Blueprint::new(Terrain::from_fn(frame.size, |_| FLAT_GROUND_M))
-    } else {
-        let mosaic = Mosaic::read(&request.elevation, frame.bbox)?;
-        if mosaic.voids_filled > 0 {
-            notes.say(format!("elevation voids filled: {}", mosaic.voids_filled));
+    let has_elevation = !request.elevation.is_empty();
+    let elevation = has_elevation.then(|| Mosaic::read(&request.elevation, &frame)).transpose()?;
+    let mut blueprint = if let Some(mosaic) = &elevation {
+        if mosaic.voids() > 0 {
+            notes.say(format!("elevation voids filled: {}", mosaic.voids()));
         }
         let terrain = Terrain::from_fn(frame.size, |at| mosaic.height(georef.to_lon_lat(at)));
         Blueprint { survey_spacing_m: mosaic.spacing_m(), ..Blueprint::new(terrain) }
+    } else {
+        notes.say("the ground is flat, as no --elevation was given");
+        Blueprint::new(Terrain::from_fn(frame.size, |_| FLAT_GROUND_M))
     };
     blueprint.cuts_terraces = true;
     placing::place(&features, georef, &mut blueprint, &mut notes);
-    let coast: Vec<_> = features.coast.iter().map(|line| placing::project(georef, line)).collect();
-    sea::let_in(&mut blueprint, &coast, request.elevation.is_empty(), &mut notes);
+    sea::let_in(&mut blueprint, georef, &features.coastlines(), elevation, &mut notes);
 
     let (map, report) = blueprint.build_with_report();
     if map.network().links().is_empty() {

@@ -10,6 +10,7 @@ pub(crate) enum Remark {
     NoRoad,
     UnknownLine,
     MissingNodes,
+    NoOpenWater,
     NoWalls,
     OddBuilding,
     CutAreaLeftOut,
@@ -27,6 +28,7 @@ impl Remark {
             Self::NoRoad => "paths, driveways and other ways left out, as no roads for trucks",
             Self::UnknownLine => "lines left out, as they have no `highway`",
             Self::MissingNodes => "ways broken where the file lacks their nodes",
+            Self::NoOpenWater => "rivers and lakes left out, as often dry, covered or raised",
             Self::NoWalls => "buildings left out, as underground, raised or only a roof",
             Self::OddBuilding => "buildings left out, as under 1 m, over 2 km or not closed",
             Self::CutAreaLeftOut => {

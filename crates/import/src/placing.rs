@@ -49,6 +49,8 @@ pub(crate) fn place(
     let label = |(at, name): &(LonLat, String)| Label { name: name.clone(), at: georef.to_xz(*at) };
     blueprint.labels = villages.map(label).collect();
     blueprint.labels.sort_by(|a, b| a.name.cmp(&b.name));
+    // Files that overlap name the same village.
+    blueprint.labels.dedup_by(|a, b| a.name == b.name && a.at == b.at);
     blueprint.georef = Some(georef);
     if features.is_from_osm {
         blueprint.credit = "© OpenStreetMap contributors, ODbL".into();

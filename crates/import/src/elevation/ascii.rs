@@ -5,10 +5,10 @@ use std::io::{self, BufRead};
 
 use glam::DVec2;
 
-use super::{EARTHLY_HEIGHTS_M, Grid};
+use super::Grid;
+use super::band::{Band, EARTHLY_HEIGHTS_M};
 use crate::input::Input;
 
-const USUAL_NO_DATA: f64 = -9999.0;
 const KEYS: [&str; 10] = [
     "ncols",
     "nrows",
@@ -24,7 +24,8 @@ const KEYS: [&str; 10] = [
 
 type Header = BTreeMap<String, f64>;
 
-pub(super) fn read(text: Input) -> io::Result<Grid> {
+/// `overruling` is what the files beside it say.
+pub(super) fn read(text: Input, overruling: Band) -> io::Result<Grid> {
     let mut header = Header::new();
     let mut grid = None;
     for (number, line) in (1..).zip(text.split(b'\n')) {
@@ -48,9 +49,10 @@ pub(super) fn read(text: Input) -> io::Result<Grid> {
             Some(grid) => grid,
             None => grid.insert(empty_grid(&header).map_err(io::Error::other)?),
         };
-        let no_data = header.get("nodata_value").copied().unwrap_or(USUAL_NO_DATA) as f32;
+        let band =
+            overruling.or(Band { no_data: header.get("nodata_value").copied(), ..Band::default() });
         for word in words {
-            grid.heights.push(height(word, no_data).map_err(at_line)?);
+            grid.heights.push(height(word, &band).map_err(at_line)?);
             if grid.heights.len() > grid.size.element_product() as usize {
                 return Err(at_line("there are more heights than ncols × nrows".into()));
             }
@@ -70,10 +72,9 @@ fn parse(word: &str) -> Result<f64, String> {
     word.parse().map_err(|_| format!("expected a number such as 312.5, found {word:.40?}"))
 }
 
-fn height(word: &str, no_data: f32) -> Result<f32, String> {
-    match parse(word)? as f32 {
-        void if void == no_data || void.is_nan() => Ok(f32::NAN),
-        metres if EARTHLY_HEIGHTS_M.contains(&metres) => Ok(metres),
+fn height(word: &str, band: &Band) -> Result<f32, String> {
+    match band.metres(parse(word)? as f32) {
+        metres if metres.is_nan() || EARTHLY_HEIGHTS_M.contains(&metres) => Ok(metres),
         _ => Err(format!(
             "{word} is no height on Earth in metres; if it marks a void, set NODATA_value"
         )),

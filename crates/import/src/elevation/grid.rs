@@ -3,8 +3,10 @@
 use glam::{DVec2, IVec2};
 
 use crate::Bbox;
+use crate::datum::WGS_84;
 
-const MAX_CELLS: f64 = 40e6;
+pub(super) const MAX_CELLS: f64 = 40e6;
+pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
 
 /// Heights on a lattice of degrees, north row first. A void is NaN.
 pub(super) struct Grid {
@@ -13,10 +15,19 @@ pub(super) struct Grid {
     pub step: DVec2,
     pub size: IVec2,
     pub heights: Vec<f32>,
+    /// The system that its file gives degrees in.
+    pub epsg: u32,
+    /// Heights seldom are, and masks and counts usually are.
+    pub is_eight_bit: bool,
 }
 
 impl Grid {
-    /// One with no heights yet, if it is in degrees and within the limit.
+    /// One with no heights yet.
+    pub fn new(north_west: DVec2, step: DVec2, size: IVec2) -> Self {
+        Self { north_west, step, size, heights: Vec::new(), epsg: WGS_84, is_eight_bit: false }
+    }
+
+    /// The same, if it is in degrees and within the limit.
     pub fn empty(south_west: DVec2, step: DVec2, size: DVec2) -> Result<Self, String> {
         if size.min_element() < 1.0 || size.element_product() > MAX_CELLS {
             return Err(format!(
@@ -38,7 +49,7 @@ impl Grid {
             ));
         }
         let north_west = south_west + DVec2::Y * step * (size - 1.0);
-        Ok(Self { north_west, step, size: size.as_ivec2(), heights: Vec::new() })
+        Ok(Self::new(north_west, step, size.as_ivec2()))
     }
 
     pub fn position(&self, cell: IVec2) -> DVec2 {
@@ -47,6 +58,14 @@ impl Grid {
 
     pub fn coordinates(&self, place: DVec2) -> DVec2 {
         (place - self.north_west) * DVec2::new(1.0, -1.0) / self.step
+    }
+
+    pub fn contains(&self, cell: IVec2) -> bool {
+        cell.min_element() >= 0 && cell.cmplt(self.size).all()
+    }
+
+    pub fn nearest(&self, place: DVec2) -> IVec2 {
+        self.coordinates(place).round().as_ivec2().clamp(IVec2::ZERO, self.size - 1)
     }
 
     /// The edges carry on outwards.

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 
 use glam::{DVec2, IVec2};
 
-use super::{EARTHLY_HEIGHTS_M, Grid};
+use super::Grid;
+use super::band::EARTHLY_HEIGHTS_M;
 use crate::input::{self, Input};
 
 /// Samples a side at three arc-seconds and at one.
@@ -28,11 +29,10 @@ pub(super) fn read(name: &str, bytes: Input) -> io::Result<Grid> {
         metres if EARTHLY_HEIGHTS_M.contains(&metres.into()) => metres.into(),
         _ => f32::NAN,
     });
+    let step = DVec2::splat(1.0 / f64::from(side - 1));
     Ok(Grid {
-        north_west: corner + DVec2::Y,
-        step: DVec2::splat(1.0 / f64::from(side - 1)),
-        size: IVec2::splat(side),
         heights: heights.collect(),
+        ..Grid::new(corner + DVec2::Y, step, IVec2::splat(side))
     })
 }
 

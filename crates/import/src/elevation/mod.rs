@@ -1,49 +1,102 @@
 //! Merges elevation files into one grid over the map, with no voids.
 
 mod ascii;
+mod band;
+mod files;
 mod geotiff;
 mod grid;
 mod hgt;
+mod layers;
+mod metadata;
+mod open_voids;
+mod sidecars;
 mod voids;
 
 use std::collections::BTreeSet;
-use std::io::{self, BufRead};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use dragnet_map::{LonLat, cubic_weights};
 use glam::{DVec2, IVec2};
 
 use self::grid::Grid;
+use self::open_voids::OpenVoids;
 use self::voids::fill_voids;
-use crate::input::{self, Input};
+use crate::datum::Datum;
+use crate::framing::Frame;
 use crate::{Bbox, ImportError};
 
 const METRES_PER_DEGREE: f64 = 111_200.0;
 /// Finer data than the terrain can hold is thinned to about this.
 const FINEST_STEP_DEGREES: f64 = 4.0 / METRES_PER_DEGREE;
-const EARTHLY_HEIGHTS_M: std::ops::RangeInclusive<f32> = -11_000.0..=9_000.0;
-/// Of all the files together.
-const MAX_CELLS: usize = 80_000_000;
+
+/// Where a cell's height came from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Survey,
+    Void,
+    /// A void that could be the sea.
+    OpenVoid,
+}
 
 pub(crate) struct Mosaic {
     grid: Grid,
-    pub voids_filled: usize,
+    origins: Vec<Origin>,
 }
 
 impl Mosaic {
-    pub fn read(paths: &[PathBuf], bbox: Bbox) -> Result<Self, ImportError> {
-        let mut sources = Vec::new();
-        for path in paths.chunks(1) {
-            read_file(&path[0], &mut sources)
-                .map_err(|cause| ImportError::in_files(path, cause))?;
-        }
-        sources.sort_by(|a, b| a.step.y.total_cmp(&b.step.y));
+    /// Every void is filled as if it were land.
+    pub fn read(paths: &[PathBuf], frame: &Frame) -> Result<Self, ImportError> {
         let in_files = |cause: String| ImportError::in_files(paths, cause);
+        let (mut sources, bbox) = (files::read(paths)?, frame.bbox);
+        sources.iter_mut().try_for_each(|it| shift_to_wgs_84(it, bbox)).map_err(in_files)?;
+        sources.sort_by(|a, b| a.step.y.total_cmp(&b.step.y));
         check_coverage(&sources, bbox).map_err(in_files)?;
-        let mut grid = merge(&sources, bbox);
-        let voids_filled = fill_voids(&mut grid)
+        let mut grid = merge(&sources, frame.with_margin());
+        let mut open_voids = OpenVoids::new(&sources);
+        let origin = |cell| match grid.at(cell).is_nan() {
+            false => Origin::Survey,
+            true if open_voids.holds(grid.position(cell)) => Origin::OpenVoid,
+            true => Origin::Void,
+        };
+        let origins = grid.cells().map(origin).collect();
+        fill_voids(&mut grid)
             .ok_or_else(|| in_files(format!("every height in the box {bbox} is a void")))?;
-        Ok(Self { grid, voids_filled })
+        Ok(Self { grid, origins })
+    }
+
+    pub fn voids(&self) -> usize {
+        self.origins.iter().filter(|&&origin| origin != Origin::Survey).count()
+    }
+
+    pub fn has_open_voids(&self) -> bool {
+        self.origins.contains(&Origin::OpenVoid)
+    }
+
+    /// Whether a place is in a void that could be the sea.
+    pub fn is_open_void(&self, place: LonLat) -> bool {
+        let cell = self.grid.nearest(DVec2::new(place.lon, place.lat));
+        self.origins[self.grid.index(cell)] == Origin::OpenVoid
+    }
+
+    /// Puts the voids that are in the sea at zero, so that the land slopes down to them, and fills
+    /// the rest again. Says whether there were any.
+    pub fn level_sea(&mut self, is_sea: impl Fn(LonLat) -> bool) -> bool {
+        let is_in_sea = |cell| {
+            let DVec2 { x: lon, y: lat } = self.grid.position(cell);
+            is_sea(LonLat { lon, lat })
+        };
+        let cells = self.grid.cells().zip(&self.origins).enumerate();
+        let voids: Vec<(usize, bool)> = cells
+            .filter(|(_, (_, origin))| **origin != Origin::Survey)
+            .map(|(index, (cell, _))| (index, is_in_sea(cell)))
+            .collect();
+        if !voids.iter().any(|void| void.1) {
+            return false;
+        }
+        for (index, is_sea) in voids {
+            self.grid.heights[index] = if is_sea { 0.0 } else { f32::NAN };
+        }
+        fill_voids(&mut self.grid).is_some()
     }
 
     pub fn spacing_m(&self) -> f32 {
@@ -61,48 +114,10 @@ impl Mosaic {
     }
 }
 
-fn read_file(path: &Path, grids: &mut Vec<Grid>) -> io::Result<()> {
-    let mut bytes = input::open_unpacked(path)?;
-    if !bytes.fill_buf()?.starts_with(b"PK\x03\x04") {
-        return read_grid(&path.file_name().unwrap_or_default().to_string_lossy(), bytes, grids);
-    }
-    let damaged = |error| io::Error::other(format!("the zip is truncated or damaged: {error}"));
-    let mut archive = zip::ZipArchive::new(input::open(path)?).map_err(damaged)?;
-    if archive.decompressed_size().unwrap_or(0) > u128::from(input::MAX_UNPACKED_MIB << 20) {
-        let limit = input::MAX_UNPACKED_MIB;
-        return Err(io::Error::other(format!("it holds more than the limit of {limit} MiB")));
-    }
-    let before = grids.len();
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(damaged)?;
-        let path = entry.name().map_err(damaged)?.to_lowercase();
-        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-        // macOS adds a hidden twin of each file that it zips, and ASTER one that counts its passes.
-        let is_grid = [".hgt", ".asc", ".tif", ".tiff"].iter().any(|ending| name.ends_with(ending));
-        if is_grid && !name.starts_with("._") && !name.ends_with("_num.tif") {
-            read_grid(name, input::limited(entry, input::MAX_UNPACKED_MIB), grids)?;
-        }
-    }
-    if grids.len() == before {
-        return Err(io::Error::other("the zip holds no .hgt, .tif or .asc file"));
-    }
-    Ok(())
-}
-
-fn read_grid(name: &str, mut bytes: Input, grids: &mut Vec<Grid>) -> io::Result<()> {
-    let head = bytes.fill_buf()?;
-    grids.push(if geotiff::MAGICS.iter().any(|magic| head.starts_with(magic)) {
-        geotiff::read(bytes)?
-    } else if name.to_lowercase().contains(".hgt") {
-        hgt::read(name, bytes)?
-    } else {
-        ascii::read(input::text(bytes))?
-    });
-    if grids.iter().map(|grid| grid.heights.len()).sum::<usize>() > MAX_CELLS {
-        return Err(io::Error::other(format!(
-            "the elevation has more than the limit of {MAX_CELLS} cells in all; give only the tiles that the map needs"
-        )));
-    }
+/// Across one map, a datum's shift varies by far less than a cell.
+fn shift_to_wgs_84(grid: &mut Grid, bbox: Bbox) -> Result<(), String> {
+    let centre = DVec2::new(bbox.centre().lon, bbox.centre().lat);
+    grid.north_west += Datum::near(grid.epsg, centre)?.to_wgs_84(centre)? - centre;
     Ok(())
 }
 
@@ -140,12 +155,8 @@ fn merge(sources: &[Grid], bbox: Bbox) -> Grid {
     let stride = (FINEST_STEP_DEGREES / finest.step).floor().max(DVec2::ONE);
     let first = finest.coordinates(DVec2::new(bbox.west, bbox.north)).floor() - 3.0 * stride;
     let last = finest.coordinates(DVec2::new(bbox.east, bbox.south)).ceil() + 3.0 * stride;
-    let mut grid = Grid {
-        north_west: finest.position(first.as_ivec2()),
-        step: finest.step * stride,
-        size: ((last - first) / stride).as_ivec2() + 1,
-        heights: Vec::new(),
-    };
+    let size = ((last - first) / stride).as_ivec2() + 1;
+    let mut grid = Grid::new(finest.position(first.as_ivec2()), finest.step * stride, size);
     let sample = |place: DVec2| {
         let nearest = sources.iter().map(|s| s.cells_outside(place)).fold(f64::MAX, f64::min);
         let covering =

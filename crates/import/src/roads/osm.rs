@@ -1,12 +1,12 @@
-//! Assembles OSM nodes, ways and multipolygons into features, whichever encoding they came in.
+//! OSM's nodes, ways and relations, whichever encoding they came in, each in its latest version.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeMap;
 
 use dragnet_map::LonLat;
 
 use crate::Bbox;
-use crate::features::{Features, Outline, degrees};
-use crate::notes::Remark;
+use crate::features::degrees;
 use crate::tags::Tags;
 
 const MAX_ELEMENTS: usize = 10_000_000;
@@ -18,25 +18,78 @@ pub(super) const MAX_PARTS: usize = 100_000;
 /// A multipolygon's member: a way's ID, and whether it bounds a hole.
 pub(super) type Member = (i64, bool);
 
+/// An editor marks what it has changed, and leaves the version's number as it was.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum State {
+    #[default]
+    Published,
+    Modified,
+    Deleted,
+}
+
+/// Of several copies of one element, the one with the greatest version stands.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Version {
+    /// Zero if the file gives none.
+    pub number: u32,
+    pub state: State,
+}
+
+impl Version {
+    pub fn new(number: u32, is_visible: bool) -> Self {
+        Self { number, state: if is_visible { State::Published } else { State::Deleted } }
+    }
+
+    pub fn is_deleted(self) -> bool {
+        self.state == State::Deleted
+    }
+
+    /// Whether two copies may differ and yet be one element. Only published IDs are unique.
+    fn explains_change(self, other: Self, id: i64) -> bool {
+        id > 0 && self.number > 0 && other.number > 0 && self != other
+    }
+}
+
+struct Node {
+    id: i64,
+    version: Version,
+    at: LonLat,
+}
+
+/// A way with its nodes, or a relation with its members. A deleted one has no parts and no tags.
+pub(super) struct Compound<Part> {
+    version: Version,
+    pub parts: Vec<Part>,
+    pub tags: Tags,
+}
+
 #[derive(Default)]
 pub(super) struct Elements {
-    nodes: Vec<(i64, LonLat)>,
-    ways: BTreeMap<i64, (Vec<i64>, Tags)>,
-    multipolygons: Vec<(Vec<Member>, Tags)>,
-    /// The nodes that are something in themselves.
-    points: Vec<(LonLat, Tags)>,
+    nodes: Vec<Node>,
+    pub ways: BTreeMap<i64, Compound<i64>>,
+    /// Only multipolygons keep their members.
+    pub relations: BTreeMap<i64, Compound<Member>>,
+    /// The tags of the nodes that are something in themselves.
+    points: BTreeMap<(i64, Version), Tags>,
     references: usize,
     /// How many IDs have been made up, for nodes that came with none.
     made_up: i64,
-    bounds: Option<Bbox>,
+    pub bounds: Option<Bbox>,
 }
 
 impl Elements {
-    pub fn add_node(&mut self, id: i64, (lon, lat): (f64, f64), tags: Tags) -> Result<(), String> {
+    /// A deleted node's position is ignored.
+    pub fn add_node(
+        &mut self,
+        (id, version): (i64, Version),
+        at: (f64, f64),
+        tags: Tags,
+    ) -> Result<(), String> {
+        let (lon, lat) = if version.is_deleted() { (0.0, 0.0) } else { at };
         let at = degrees(lon, lat).map_err(|cause| format!("node {id}: {cause}"))?;
-        self.nodes.push((id, at));
+        self.nodes.push(Node { id, version, at });
         if tags.stops_vehicles() || tags.village().is_some() {
-            self.points.push((at, tags));
+            self.points.insert((id, version), tags);
         }
         self.check_count(0)
     }
@@ -45,25 +98,31 @@ impl Elements {
     pub fn add_inline(&mut self, id: Option<i64>, at: Option<(f64, f64)>) -> Result<i64, String> {
         self.made_up += i64::from(id.is_none());
         let id = id.unwrap_or(i64::MIN + self.made_up);
-        at.map(|at| self.add_node(id, at, Tags::default())).transpose()?;
+        at.map(|at| self.add_node((id, Version::default()), at, Tags::default())).transpose()?;
         Ok(id)
     }
 
-    pub fn add_way(&mut self, id: i64, nodes: Vec<i64>, tags: Tags) -> Result<(), String> {
-        self.check_count(nodes.len())?;
-        // Overpass repeats a way without its tags when a relation also names it.
-        let known = self.ways.entry(id).or_default();
-        if known.1.is_unclassified() {
-            *known = (nodes, tags);
-        }
+    pub fn add_way(
+        &mut self,
+        (id, version): (i64, Version),
+        parts: Vec<i64>,
+        tags: Tags,
+    ) -> Result<(), String> {
+        self.check_count(parts.len())?;
+        keep_latest(&mut self.ways, id, Compound { version, parts, tags });
         Ok(())
     }
 
-    pub fn add_relation(&mut self, members: Vec<Member>, tags: Tags) -> Result<(), String> {
-        if tags.get("type") == Some("multipolygon") {
-            self.check_count(members.len())?;
-            self.multipolygons.push((members, tags));
-        }
+    pub fn add_relation(
+        &mut self,
+        (id, version): (i64, Version),
+        parts: Vec<Member>,
+        tags: Tags,
+    ) -> Result<(), String> {
+        let is_area = tags.get("type") == Some("multipolygon");
+        let (parts, tags) = if is_area { (parts, tags) } else { Default::default() };
+        self.check_count(parts.len())?;
+        keep_latest(&mut self.relations, id, Compound { version, parts, tags });
         Ok(())
     }
 
@@ -71,19 +130,21 @@ impl Elements {
     pub fn add_bounds(&mut self, [west, south, east, north]: [f64; 4]) {
         let corners = [LonLat { lon: west, lat: south }, LonLat { lon: east, lat: north }];
         if corners.iter().all(|at| at.is_on_earth()) && west < east && south < north {
-            let known = self.bounds.into_iter().flat_map(Bbox::corners);
-            self.bounds = Bbox::around(&known.chain(corners).collect::<Vec<_>>());
+            self.bounds = Bbox::union([self.bounds, Bbox::around(&corners)]);
         }
+    }
+
+    fn count(&self) -> usize {
+        self.nodes.len() + self.ways.len() + self.relations.len()
     }
 
     fn check_count(&mut self, references: usize) -> Result<(), String> {
         self.references += references;
-        let elements = self.nodes.len() + self.ways.len() + self.multipolygons.len();
         let over = |limit: usize, what: &str| {
             Err(format!("it holds more than the limit of {limit} {what}; cut an extract first"))
         };
         match references {
-            _ if elements > MAX_ELEMENTS => over(MAX_ELEMENTS, "nodes and ways"),
+            _ if self.count() > MAX_ELEMENTS => over(MAX_ELEMENTS, "nodes and ways"),
             _ if self.references > MAX_REFERENCES => over(MAX_REFERENCES, "references to nodes"),
             parts if parts > MAX_PARTS => over(MAX_PARTS, "parts in one way or relation"),
             _ => Ok(()),
@@ -92,64 +153,92 @@ impl Elements {
 
     /// Checks what only the whole file can show.
     pub fn finish(mut self) -> Result<Self, String> {
-        let members = self.multipolygons.iter().flat_map(|it| &it.0);
-        let nodes = members.filter_map(|member| self.ways.get(&member.0)).map(|way| way.0.len());
-        self.references += nodes.sum::<usize>();
+        self.references += self.multipolygon_references(&self);
         self.check_count(0)?;
-        self.nodes.sort_by_key(|node| node.0);
+        self.sort_nodes();
         Ok(self)
     }
 
-    pub fn add_to(self, features: &mut Features) {
-        (features.is_from_osm, features.bounds) = (true, self.bounds.or(features.bounds));
-        self.points.iter().for_each(|(at, tags)| features.add_point(tags, *at));
-        // An outer way that repeats its multipolygon's tags must not fill the holes.
-        let mut spoken_for = BTreeSet::new();
-        for (members, tags) in &self.multipolygons {
-            let ways = |holes: bool| {
-                let ids = members
-                    .iter()
-                    .filter(|it| it.1 == holes)
-                    .map(|it| it.0)
-                    .collect::<BTreeSet<_>>();
-                ids.into_iter().filter_map(|id| Some((id, self.ways.get(&id)?)))
-            };
-            let kind = |tags: &Tags| (tags.is_building(), tags.cover());
-            spoken_for.extend(ways(false).filter(|it| kind(&it.1.1) == kind(tags)).map(|it| it.0));
-            let [outers, holes] =
-                [false, true].map(|it| ways(it).flat_map(|way| self.runs(&way.1.0)).collect());
-            features.add_area(tags, Outline { outers, holes });
+    /// From its multipolygons to the nodes of the ways that some file holds.
+    fn multipolygon_references(&self, file: &Self) -> usize {
+        let members = self.relations.values().flat_map(|relation| &relation.parts);
+        members.filter_map(|member| file.ways.get(&member.0)).map(|way| way.parts.len()).sum()
+    }
+
+    /// A history lists versions oldest first, so the last stands where they have no numbers.
+    fn sort_nodes(&mut self) {
+        self.nodes.reverse();
+        self.nodes.sort_by_key(|node| (node.id, Reverse(node.version)));
+        self.nodes.dedup_by_key(|node| node.id);
+    }
+
+    /// Whether the same ID means the same thing in both, and they are within the limits together.
+    pub fn can_merge(&self, other: &Self) -> bool {
+        let is_same = |new: &Node| {
+            let explains = |old: &Node| old.version.explains_change(new.version, new.id);
+            self.node(new.id).is_none_or(|old| old.at == new.at || explains(old))
+        };
+        let shared = self.multipolygon_references(other) + other.multipolygon_references(self);
+        self.count() + other.count() <= MAX_ELEMENTS
+            && self.references + other.references + shared <= MAX_REFERENCES
+            && other.nodes.iter().all(is_same)
+            && agree(&self.ways, &other.ways)
+            && agree(&self.relations, &other.relations)
+    }
+
+    pub fn merge(&mut self, mut other: Self) {
+        self.references += other.references;
+        // Only the shorter list is copied.
+        if self.nodes.len() < other.nodes.len() {
+            std::mem::swap(&mut self.nodes, &mut other.nodes);
         }
-        for (id, (nodes, tags)) in self.ways.iter().filter(|way| !way.1.1.is_unclassified()) {
-            let runs = self.runs(nodes);
-            if tags.road().is_some() && runs.first().is_none_or(|run| run.len() < nodes.len()) {
-                features.lacks_nodes = true;
-                runs.iter()
-                    .take(1)
-                    .for_each(|it| features.notes.remark(Remark::MissingNodes, it[0]));
-            }
-            runs.iter().for_each(|run| features.add_line(tags, run.clone()));
-            if nodes.len() > 3 && self.is_closed(nodes) && !spoken_for.contains(id) {
-                features.add_area(tags, Outline { outers: runs, holes: Vec::new() });
-            }
-        }
+        self.nodes.extend(other.nodes);
+        self.sort_nodes();
+        self.points.extend(other.points);
+        other.ways.into_iter().for_each(|(id, way)| keep_latest(&mut self.ways, id, way));
+        other.relations.into_iter().for_each(|(id, it)| keep_latest(&mut self.relations, id, it));
     }
 
-    fn place(&self, id: i64) -> Option<LonLat> {
-        self.nodes.binary_search_by_key(&id, |node| node.0).ok().map(|index| self.nodes[index].1)
+    fn node(&self, id: i64) -> Option<&Node> {
+        self.nodes.binary_search_by_key(&id, |node| node.id).ok().map(|index| &self.nodes[index])
     }
 
-    fn is_closed(&self, nodes: &[i64]) -> bool {
-        let (first, last) = (nodes[0], nodes[nodes.len() - 1]);
-        first == last || self.place(first).is_some_and(|at| self.place(last) == Some(at))
+    pub fn place(&self, id: i64) -> Option<LonLat> {
+        self.node(id).filter(|node| !node.version.is_deleted()).map(|node| node.at)
     }
 
-    /// A missing node breaks a line: joining across it would invent a road or a shore.
-    fn runs(&self, nodes: &[i64]) -> Vec<Vec<LonLat>> {
-        let places: Vec<_> = nodes.iter().map(|&id| self.place(id)).collect();
-        let runs = places.split(Option::is_none).filter(|run| !run.is_empty());
-        runs.map(|run| run.iter().flatten().copied().collect()).collect()
+    pub fn points(&self) -> impl Iterator<Item = (LonLat, &Tags)> {
+        self.points.iter().filter_map(|(&(id, version), tags)| {
+            let latest = self.node(id)?.version;
+            let stands = version == latest || version.number == 0;
+            Some((self.place(id).filter(|_| stands)?, tags))
+        })
     }
+}
+
+fn keep_latest<Part>(known: &mut BTreeMap<i64, Compound<Part>>, id: i64, mut new: Compound<Part>) {
+    if new.version.is_deleted() {
+        (new.parts, new.tags) = Default::default();
+    }
+    // Overpass repeats a way without its tags when a relation also names it.
+    let worth = |it: &Compound<Part>| (!it.parts.is_empty(), !it.tags.is_unclassified());
+    let is_later = known.get(&id).is_none_or(|old| match new.version.cmp(&old.version) {
+        Ordering::Equal => worth(&new) > worth(old),
+        order => order.is_gt(),
+    });
+    if is_later {
+        known.insert(id, new);
+    }
+}
+
+fn agree<Part: PartialEq>(
+    known: &BTreeMap<i64, Compound<Part>>,
+    others: &BTreeMap<i64, Compound<Part>>,
+) -> bool {
+    others.iter().all(|(&id, new)| {
+        let explains = |old: &Compound<Part>| old.version.explains_change(new.version, id);
+        known.get(&id).is_none_or(|old| old.parts == new.parts || explains(old))
+    })
 }
 
 /// Overpass answers a query that fails with what it had so far, and a remark.

@@ -7,7 +7,7 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::json_fault;
-use super::osm::{Elements, MAX_PARTS, check_remark};
+use super::osm::{Elements, MAX_PARTS, Version, check_remark};
 use crate::input::{self, Input};
 use crate::tags::Tags;
 
@@ -63,6 +63,8 @@ struct Point {
 struct Element {
     r#type: Kind,
     id: i64,
+    version: Option<u32>,
+    visible: Option<bool>,
     lon: Option<f64>,
     lat: Option<f64>,
     #[serde(default)]
@@ -87,18 +89,23 @@ struct Member {
 
 impl Element {
     fn add_to(self, elements: &mut Elements) -> Result<(), String> {
-        match (self.r#type, self.lon.zip(self.lat)) {
-            (Kind::Node, Some(at)) => elements.add_node(self.id, at, self.tags),
-            (Kind::Way, _) => {
-                add_way(elements, self.id, (&self.nodes.0, &self.geometry), self.tags)
-            }
+        let version = Version::new(self.version.unwrap_or(0), self.visible != Some(false));
+        let (id, nowhere) = ((self.id, version), version.is_deleted().then_some((0.0, 0.0)));
+        match (self.r#type, self.lon.zip(self.lat).or(nowhere)) {
+            (Kind::Node, Some(at)) => elements.add_node(id, at, self.tags),
+            (Kind::Way, _) => add_way(elements, id, (&self.nodes.0, &self.geometry), self.tags),
             (Kind::Relation, _) => {
                 let ways = || self.members.0.iter().filter(|member| member.r#type == Kind::Way);
                 for way in ways().filter(|way| !way.geometry.0.is_empty()) {
-                    add_way(elements, way.r#ref, (&[], &way.geometry), Tags::default())?;
+                    add_way(
+                        elements,
+                        (way.r#ref, Version::default()),
+                        (&[], &way.geometry),
+                        Tags::default(),
+                    )?;
                 }
                 let members = ways().map(|way| (way.r#ref, way.role == "inner")).collect();
-                elements.add_relation(members, self.tags)
+                elements.add_relation(id, members, self.tags)
             }
             _ => Ok(()),
         }
@@ -107,7 +114,7 @@ impl Element {
 
 fn add_way(
     elements: &mut Elements,
-    id: i64,
+    id: (i64, Version),
     (ids, Parts(points)): (&[i64], &Geometry),
     tags: Tags,
 ) -> Result<(), String> {

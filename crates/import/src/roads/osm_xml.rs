@@ -7,11 +7,12 @@ use std::str::FromStr;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::osm::{Elements, MAX_PARTS, Member, check_remark};
+use super::osm::{Elements, MAX_PARTS, Member, State, Version, check_remark};
 use crate::input::{self, Input};
 use crate::tags::Tags;
 
 const MAX_DEPTH: usize = 16;
+const NOT_UTF_8: &str = "the text is not UTF-8, as OSM XML must be; save it again in that encoding";
 
 pub(super) fn read(path: &Path) -> Result<Elements, String> {
     let open = || input::open_unpacked(path).map(input::text).map_err(|error| error.to_string());
@@ -40,7 +41,7 @@ enum Fault {
 #[derive(Default)]
 struct Open {
     id: i64,
-    is_deleted: bool,
+    version: Version,
     at: (f64, f64),
     /// A way's own, or those of a relation's last member.
     nodes: Vec<i64>,
@@ -69,6 +70,7 @@ impl Parser {
                 Ok(Event::Eof) => Err("the file is truncated: it ends before </osm>".into()),
                 Ok(_) => Ok(()),
                 Err(quick_xml::Error::Io(error)) => return Err(Fault::Io(error)),
+                Err(quick_xml::Error::Encoding(_)) => Err(NOT_UTF_8.into()),
                 Err(error) => Err(format!("the XML is truncated or malformed: {error}")),
             }
             .map_err(Fault::Content)?;
@@ -78,18 +80,25 @@ impl Parser {
     fn start(&mut self, element: &BytesStart) -> Result<(), String> {
         self.depth += 1;
         let name = element.name().0;
-        if self.depth == 1 && name != "osm" {
-            return Err(format!("expected an <osm> document, found <{}>", name.escape_debug()));
+        match name {
+            // Wider letters with no byte-order mark pass for UTF-8 that is full of zeros.
+            _ if self.depth == 1 && name.contains('\0') => return Err(NOT_UTF_8.into()),
+            _ if self.depth == 1 && name != "osm" => {
+                return Err(format!("expected an <osm> document, found <{}>", name.escape_debug()));
+            }
+            "error" => {
+                return Err("the server broke off its answer with an <error>; ask again".into());
+            }
+            _ => {}
         }
         self.is_in_remark = name == "remark";
         let place = || Ok::<_, String>((number(element, "lon")?, number(element, "lat")?));
         match name {
             "node" | "way" | "relation" => {
-                // JOSM keeps what was deleted in the file, and marks it.
-                let is_deleted =
-                    text(element, "action")? == "delete" || text(element, "visible")? == "false";
-                let at = if name == "node" && !is_deleted { place()? } else { (0.0, 0.0) };
-                self.open = Open { id: number(element, "id")?, is_deleted, at, ..Open::default() };
+                let version = version(element)?;
+                let at =
+                    if name == "node" && !version.is_deleted() { place()? } else { (0.0, 0.0) };
+                self.open = Open { id: number(element, "id")?, version, at, ..Open::default() };
             }
             // Overpass's `out geom` puts positions on the references, and gives a member's no IDs.
             "nd" => {
@@ -107,6 +116,14 @@ impl Parser {
             "bounds" if self.depth == 2 => {
                 let sides = ["minlon", "minlat", "maxlon", "maxlat"];
                 self.elements.add_bounds(sides.map(|key| number(element, key).unwrap_or(f64::NAN)));
+            }
+            // As Osmosis writes it.
+            "bound" if self.depth == 2 => {
+                let sides = text(element, "box")?;
+                let sides: Vec<f64> = sides.split(',').flat_map(|it| it.trim().parse()).collect();
+                if let [south, west, north, east] = sides[..] {
+                    self.elements.add_bounds([west, south, east, north]);
+                }
             }
             _ => {}
         }
@@ -126,7 +143,7 @@ impl Parser {
             && !self.open.nodes.is_empty()
         {
             return self.elements.add_way(
-                way,
+                (way, Version::default()),
                 std::mem::take(&mut self.open.nodes),
                 Tags::default(),
             );
@@ -134,15 +151,24 @@ impl Parser {
         if self.depth != 1 {
             return Ok(());
         }
-        let Open { id, is_deleted, at, nodes, members, tags } = std::mem::take(&mut self.open);
+        let Open { id, version, at, nodes, members, tags } = std::mem::take(&mut self.open);
         match name {
-            _ if is_deleted => Ok(()),
-            "node" => self.elements.add_node(id, at, tags),
-            "way" => self.elements.add_way(id, nodes, tags),
-            "relation" => self.elements.add_relation(members, tags),
+            "node" => self.elements.add_node((id, version), at, tags),
+            "way" => self.elements.add_way((id, version), nodes, tags),
+            "relation" => self.elements.add_relation((id, version), members, tags),
             _ => Ok(()),
         }
     }
+}
+
+/// A history marks what was deleted with `visible`. JOSM keeps it too, and marks it with `action`.
+fn version(element: &BytesStart) -> Result<Version, String> {
+    let state = match (&*text(element, "visible")?, &*text(element, "action")?) {
+        ("false", _) | (_, "delete") => State::Deleted,
+        (_, "modify") => State::Modified,
+        _ => State::Published,
+    };
+    Ok(Version { number: text(element, "version")?.trim().parse().unwrap_or(0), state })
 }
 
 /// An attribute's value; empty if it is absent.

@@ -1,11 +1,12 @@
 //! What OpenStreetMap's tags mean for a map.
 
+mod water;
+
 use dragnet_map::{Cover, Direction, RoadClass, Span, Way};
 
 const LANE_M: f32 = 3.1;
 const SINGLE_LANE_M: f32 = 4.5;
 const STOREY_M: f32 = 3.0;
-const USUAL_RIVER_M: f32 = 8.0;
 
 /// A building whose floor is higher than this is passed under.
 const RAISED_M: f32 = 2.5;
@@ -31,26 +32,33 @@ const NOT_ROADS: [&str; 14] = [
 ];
 /// Who may drive, from the most particular key to the most general.
 const ACCESS: [&str; 4] = ["motorcar", "motor_vehicle", "vehicle", "access"];
-const OTHER_KEYS: [&str; 20] = [
+const OTHER_KEYS: [&str; 27] = [
     "area",
+    "basin",
     "bridge",
     "building:levels",
     "building:min_level",
     "covered",
+    "ephemeral",
     "height",
     "highway",
+    "indoor",
+    "intermittent",
     "junction",
     "lanes",
     "layer",
+    "level",
     "location",
     "locked",
     "min_height",
     "name",
     "oneway",
     "place",
+    "seasonal",
     "service",
     "tunnel",
     "type",
+    "water",
     "width",
 ];
 /// Barriers that no truck passes. Any other, such as a gate, is opened unless it is locked.
@@ -139,12 +147,13 @@ impl Tags {
         {
             return None;
         }
-        let is_ring = matches!(self.get("junction"), Some("roundabout" | "circular"));
         let one_way = match self.get("oneway") {
             Some("yes" | "true" | "1") => Some(Direction::Forward),
             Some("-1" | "reverse") => Some(Direction::Backward),
             Some(_) => None,
-            None => (is_ring || class == RoadClass::Motorway).then_some(Direction::Forward),
+            None => {
+                (self.is_roundabout() || class == RoadClass::Motorway).then_some(Direction::Forward)
+            }
         };
         let usual = class.usual_width();
         let by_lanes = match self.number("lanes").filter(|lanes| (1.0..=8.0).contains(lanes)) {
@@ -157,6 +166,15 @@ impl Tags {
         let width = self.road_width().unwrap_or(by_lanes);
         let is_barred = self.access() == Some("no");
         Some(Way { points: Vec::new(), class, width, one_way, span, level, is_barred })
+    }
+
+    pub fn is_roundabout(&self) -> bool {
+        matches!(self.get("junction"), Some("roundabout" | "circular"))
+    }
+
+    /// Whether a closed line has an inside.
+    pub fn may_be_area(&self) -> bool {
+        self.get("area") != Some("no")
     }
 
     pub fn road_width(&self) -> Option<f32> {
@@ -207,22 +225,13 @@ impl Tags {
     }
 
     pub fn cover(&self) -> Option<Cover> {
-        match (self.get("natural"), self.get("landuse"), self.get("waterway")) {
+        match (self.get("natural"), self.get("landuse")) {
             _ if self.is_underground() || self.is_set("covered") => None,
-            (Some("water"), ..) | (_, Some("reservoir" | "basin"), _) | (.., Some("riverbank")) => {
-                Some(Cover::Water)
-            }
-            (Some("wood"), ..) | (_, Some("forest"), _) => Some(Cover::Wood),
-            (_, Some("farmland"), _) => Some(Cover::Field),
+            _ if self.is_water() && self.blocks_the_way() => Some(Cover::Water),
+            (Some("wood"), _) | (_, Some("forest")) => Some(Cover::Wood),
+            (_, Some("farmland")) => Some(Cover::Field),
             _ => None,
         }
-    }
-
-    /// The width, if this is the centre line of an open river or canal.
-    pub fn river_width(&self) -> Option<f32> {
-        let width = self.metres("width").filter(|width| (1.0..=200.0).contains(width));
-        (matches!(self.get("waterway"), Some("river" | "canal")) && !self.is_underground())
-            .then_some(width.unwrap_or(USUAL_RIVER_M))
     }
 
     fn is_set(&self, key: &str) -> bool {
@@ -237,9 +246,14 @@ impl Tags {
     }
 
     fn metres(&self, key: &str) -> Option<f32> {
-        let in_feet =
-            self.get(key).is_some_and(|value| value.contains('\'') || value.contains("ft"));
-        self.number(key).map(|number| if in_feet { number * 0.3048 } else { number })
+        let (value, number) = (self.get(key)?, self.number(key)?);
+        let inches =
+            value.split_once('\'').and_then(|(_, it)| it.trim_end_matches('"').trim().parse().ok());
+        Some(match ["'", "ft", "feet", "foot"].iter().any(|unit| value.contains(unit)) {
+            true => (number + inches.unwrap_or(0.0_f32) / 12.0) * 0.3048,
+            false if value.ends_with("cm") => number / 100.0,
+            false => number,
+        })
     }
 }
 
@@ -258,6 +272,8 @@ mod tests {
         let width = |key, value| road(&[("highway", "tertiary"), (key, value)]).unwrap().width;
         assert_eq!(width("width", "4,5 m"), 4.5);
         assert_eq!(width("width", "20'"), 6.096);
+        assert!((width("width", "12'6\"") - 3.81).abs() < 1e-3);
+        assert_eq!([width("width", "20 feet"), width("width", "450 cm")], [6.096, 4.5]);
         assert_eq!(width("width", "narrow"), 6.0);
         assert_eq!(width("lanes", "4"), 12.4);
     }
