@@ -81,7 +81,7 @@ impl Parser {
         self.depth += 1;
         let name = element.name().0;
         match name {
-            // Wider letters with no byte-order mark pass for UTF-8 that is full of zeros.
+            // UTF-16 with no byte-order mark can pass for UTF-8 that is full of zeros.
             _ if self.depth == 1 && name.contains('\0') => return Err(NOT_UTF_8.into()),
             _ if self.depth == 1 && name != "osm" => {
                 return Err(format!("expected an <osm> document, found <{}>", name.escape_debug()));

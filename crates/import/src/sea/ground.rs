@@ -15,7 +15,7 @@ const OPEN_WATER_M: f32 = 200.0;
 /// The land that is kept round a road or a house at the water's edge.
 const QUAY_M: f32 = 32.0;
 /// A void is all land if more than this share of it is nearer to a road or a house than open water is.
-const SETTLED_SHARE: f32 = 0.25;
+const SETTLED_SHARE: f32 = 0.1;
 /// Ground this far from the coastline, and that far above the water, is land on either side of it.
 const HILL_M: (f32, f32) = (200.0, 10.0);
 

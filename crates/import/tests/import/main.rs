@@ -1,0 +1,13 @@
+//! Imports small files that the tests write, and looks at the map.
+
+#![cfg(test)]
+
+mod coasts;
+mod elevation_files;
+mod geojson;
+mod geotiff;
+mod osm;
+mod support;
+mod tiff;
+mod voids;
+mod water;
