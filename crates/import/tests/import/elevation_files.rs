@@ -53,14 +53,13 @@ fn the_heights_in_a_zip_are_told_by_name_or_else_by_type() {
 
 #[test]
 fn a_zip_that_does_not_say_which_are_its_heights_is_refused() {
-    zipped(&[("abc.tif", level(2)), ("xyz.tif", level(420))])
-        .is_refused_with("abc.tif and xyz.tif");
+    zipped(&[("abc.tif", level(2)), ("xyz.tif", level(420))]).assert_refused("abc.tif and xyz.tif");
 }
 
 #[test]
 fn damaged_heights_are_not_passed_over_for_another_layer() {
     zipped(&[("abc.tif", counts()), ("xyz.tif", level(420)[..900].into())])
-        .is_refused_with("xyz.tif");
+        .assert_refused("xyz.tif");
 }
 
 #[test]

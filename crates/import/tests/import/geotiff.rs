@@ -59,10 +59,10 @@ fn a_vertical_system_with_no_code_is_read_from_its_citation() {
 
 #[test]
 fn values_that_cannot_be_turned_into_metres_are_refused() {
-    job(&Tiff::level(20).gdal(&[("unittype", "degC")])).is_refused_with("\"degC\"");
-    job(&Tiff::level(20).key(VERTICAL_UNIT, 32767)).is_refused_with("unit that is not known");
-    job(&Tiff::level(20).gdal(&[("scale", "half")])).is_refused_with("scale");
-    job(&Tiff::of(|x, _| 8980 + x as i16)).is_refused_with("no height on Earth");
+    job(&Tiff::level(20).gdal(&[("unittype", "degC")])).assert_refused("\"degC\"");
+    job(&Tiff::level(20).key(VERTICAL_UNIT, 32767)).assert_refused("unit that is not known");
+    job(&Tiff::level(20).gdal(&[("scale", "half")])).assert_refused("scale");
+    job(&Tiff::of(|x, _| 8980 + x as i16)).assert_refused("no height on Earth");
 }
 
 #[test]
@@ -73,6 +73,14 @@ fn the_scale_comes_before_the_offset_and_both_before_the_unit() {
         &map(&Tiff::level(12_000).key(VERTICAL_SYSTEM, 6360).vertical_axis(0.25, -1e3)),
         609.6,
     );
+}
+
+#[test]
+fn a_comment_in_another_encoding_does_not_hide_the_scale() {
+    let mut bytes = Tiff::level(750).gdal(&[("description", "H~he"), ("scale", "0.1")]).bytes();
+    let letter = bytes.windows(4).position(|it| it == b"H~he").unwrap() + 1;
+    bytes[letter] = 0xf6;
+    assert_level(&Job::with_road().elevation("t.tif", bytes).map(), 75.0);
 }
 
 #[test]
@@ -145,8 +153,8 @@ fn showing_zero_as_white_does_not_invert_the_heights() {
 #[test]
 fn a_picture_is_refused() {
     let colour = Tiff::of_rows(8, 1, |_| vec![9; 3 * SIDE]).shorts(277, &[3]).shorts(262, &[2]);
-    job(&colour).is_refused_with("picture");
-    job(&Tiff::eight_bit(|_, _| 9).shorts(262, &[3])).is_refused_with("picture");
+    job(&colour).assert_refused("picture");
+    job(&Tiff::eight_bit(|_, _| 9).shorts(262, &[3])).assert_refused("picture");
 }
 
 /// The height in the middle of ground that rises 10 m with each column of 41 m.
@@ -164,6 +172,6 @@ fn a_pixel_is_an_area_unless_the_file_says_a_point() {
 fn an_older_datum_is_shifted_and_another_meridian_is_refused() {
     // Here a place's longitude in ED50 is 0.0012° greater, which is two columns.
     assert_near(middle_of_slope(2048, 4230), 235.0, 2.0);
-    job(&Tiff::level(50).key(2048, 4806)).is_refused_with("EPSG:4806");
-    job(&Tiff::level(50).key(2054, 9105)).is_refused_with("not degrees");
+    job(&Tiff::level(50).key(2048, 4806)).assert_refused("EPSG:4806");
+    job(&Tiff::level(50).key(2054, 9105)).assert_refused("not degrees");
 }

@@ -108,11 +108,11 @@ fn xml_that_is_not_utf_8_is_refused_for_that() {
     let latin_1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
     let wide = |encode: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(encode).collect();
     for bytes in [latin_1, wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
-        Job::new().roads(bytes).is_refused_with("line 1: the text is not UTF-8");
+        Job::new().roads(bytes).assert_refused("line 1: the text is not UTF-8");
     }
 }
 
 #[test]
 fn an_answer_that_the_server_broke_off_is_refused() {
-    Job::of(&Osm::with_road().raw("<error>Lost the database</error>")).is_refused_with("broke off");
+    Job::of(&Osm::with_road().raw("<error>Lost the database</error>")).assert_refused("broke off");
 }

@@ -157,7 +157,7 @@ impl Job {
     }
 
     #[track_caller]
-    pub fn is_refused_with(self, words: &str) {
+    pub fn assert_refused(self, words: &str) {
         let error = import(&self.request).map(|it| it.notes).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }

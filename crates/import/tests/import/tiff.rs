@@ -95,7 +95,8 @@ pub fn file(images: &[Tiff]) -> Vec<u8> {
     let long = |number: usize| (number as u32).to_le_bytes();
     let append = |file: &mut Vec<u8>, bytes: &[u8]| {
         file.extend(bytes);
-        long(file.len() - bytes.len())
+        // A strip that is left out has an offset of zero.
+        long(if bytes.is_empty() { 0 } else { file.len() - bytes.len() })
     };
     for image in images {
         let keys = image.keys.iter().flat_map(|(&key, &value)| [key, 0, 1, value]);

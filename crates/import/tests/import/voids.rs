@@ -74,5 +74,8 @@ fn streets_at_height_zero_are_dry_and_the_open_water_beside_them_is_not() {
 
 #[test]
 fn a_plain_at_height_zero_that_holds_the_roads_is_dry() {
-    assert_eq!(map(&Osm::with_road(), |_, _| 0.0).terrain().water_fraction(), 0.0);
+    assert_eq!(
+        map(&Osm::with_road(), |x, _| if x > 400 { 5.0 } else { 0.0 }).terrain().water_fraction(),
+        0.0
+    );
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use glam::UVec2;
 use tiff::TiffError;
 use tiff::decoder::{ChunkType, Decoder, DecodingResult};
-use tiff::tags::{ByteOrder, Tag};
+use tiff::tags::{ByteOrder, Tag, Type, ValueBuffer};
 
 use crate::elevation::grid::MAX_CELLS;
 
@@ -36,16 +36,19 @@ impl Image {
         self.tiff.get_tag_f64_vec(tag).unwrap_or_default()
     }
 
-    pub fn integers(&mut self, tag: Tag) -> Vec<u16> {
-        self.tiff.find_tag_unsigned_vec(tag).ok().flatten().unwrap_or_default()
+    pub fn integers(&mut self, tag: Tag) -> Result<Vec<u16>, String> {
+        self.tiff.find_tag_unsigned_vec(tag).map(Option::unwrap_or_default).map_err(damaged)
     }
 
-    pub fn text(&mut self, tag: Tag) -> Option<String> {
-        self.tiff.get_tag_ascii_string(tag).ok()
+    /// Empty if the tag is absent. Names and comments in it may be in any encoding.
+    pub fn text(&mut self, tag: Tag) -> Result<String, String> {
+        let mut value = ValueBuffer::empty(Type::ASCII);
+        self.tiff.image_ifd().find_tag_buf(tag, &mut value).map_err(damaged)?;
+        Ok(String::from_utf8_lossy(value.as_bytes()).replace('\0', " ").trim().into())
     }
 
     fn integer(&mut self, tag: Tag, default: u16) -> u16 {
-        self.integers(tag).first().copied().unwrap_or(default)
+        self.integers(tag).ok().and_then(|all| all.first().copied()).unwrap_or(default)
     }
 
     pub fn size(&mut self) -> UVec2 {
@@ -164,7 +167,7 @@ impl Image {
         // An entry is a tag, a type, a count and a value. BigTIFF has wider counts and values.
         let (header, entry, value) =
             if file[2..4].contains(&b'+') { (8, 20, 12) } else { (2, 12, 8) };
-        let start = [Tag::PhotometricInterpretation.to_u16(), tiff::tags::Type::SHORT.to_u16()];
+        let start = [Tag::PhotometricInterpretation.to_u16(), Type::SHORT.to_u16()];
         let entries = file.get_mut(directory + header..).unwrap_or_default();
         let found =
             entries.chunks_exact_mut(entry).find(|it| it[..4] == *start.map(encode).as_flattened());

@@ -31,9 +31,9 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub fn read(image: &mut Image) -> Self {
-        let citations = image.text(Tag::GeoAsciiParamsTag).unwrap_or_default();
-        Self { directory: image.integers(Tag::GeoKeyDirectoryTag), citations }
+    pub fn read(image: &mut Image) -> Result<Self, String> {
+        let citations = image.text(Tag::GeoAsciiParamsTag)?;
+        Ok(Self { directory: image.integers(Tag::GeoKeyDirectoryTag)?, citations })
     }
 
     /// A value of zero means that it is undefined.

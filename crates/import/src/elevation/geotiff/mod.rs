@@ -29,7 +29,7 @@ pub(super) struct NotHeights(&'static str);
 /// `overruling` is what the files beside it say.
 pub(super) fn read(bytes: Input, overruling: Band) -> io::Result<Grid> {
     let mut image = Image::open(input::read_whole(bytes)?).map_err(io::Error::other)?;
-    let keys = Keys::read(&mut image);
+    let keys = Keys::read(&mut image).map_err(io::Error::other)?;
     let (corner, step) = placement(&mut image, &keys).map_err(io::Error::other)?;
     let size = image.size().as_dvec2();
     let inset = if keys.is_pixel_a_point() { 0.0 } else { 0.5 };
@@ -80,9 +80,11 @@ fn placement(image: &mut Image, keys: &Keys) -> Result<(DVec2, DVec2), NotHeight
 }
 
 fn band(image: &mut Image, keys: &Keys, overruling: Band) -> Result<Band, String> {
-    let xml = image.text(GDAL_METADATA).filter(|xml| !xml.trim().is_empty());
-    let gdal = xml.map(|xml| metadata::from_gdal_tag(&xml)).transpose()?.unwrap_or_default();
-    let no_data = image.text(Tag::GdalNodata).and_then(|it| it.trim().parse().ok());
+    let gdal = match image.text(GDAL_METADATA)?.as_str() {
+        "" => Band::default(),
+        xml => metadata::from_gdal_tag(xml)?,
+    };
+    let no_data = image.text(Tag::GdalNodata)?.parse().ok();
     let own = Band { no_data, ..vertical_scale(image) };
     keys.complete(overruling.or(gdal).or(own))
 }
