@@ -118,7 +118,8 @@ fn an_alpha_band_makes_voids() {
 
 #[test]
 fn what_a_sparse_file_leaves_out_is_a_void() {
-    let mut tiff = Tiff::level(75);
+    // The first row is off the map, and is what a reader finds at an offset of zero.
+    let mut tiff = Tiff::of(|_, y| if y == 0 { 300 } else { 75 });
     tiff.rows[20..24].fill(Vec::new());
     assert_level(&map(&tiff), 75.0);
     assert_level(&map(&tiff.text(42113, "-1")), 75.0);
