@@ -51,9 +51,13 @@ mod tls {
             .unwrap()
             .signed_by(&key, &authority)
             .unwrap();
+        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
         let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-        let config =
-            ServerConfig::builder().with_no_client_auth().with_single_cert(vec![own.into()], key);
+        let config = ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(vec![own.into()], key);
         std::thread::spawn(move || {
             let session = ServerConnection::new(Arc::new(config.unwrap())).unwrap();
             let mut stream = StreamOwned::new(session, listener.accept().unwrap().0);
