@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use dragnet::{Action, BodyKind, Overrides, Position, Run, Scenario, UnitOrder};
+use dragnet::{BodyKind, Overrides, Position, Run, Scenario, UnitOrder, actions};
 use dragnet_map::Map;
 use dragnet_tools::output::Trace;
 use glam::Vec2;
@@ -92,7 +92,7 @@ fn run_one(
     let mut journal = create("jsonl").transpose()?;
     let (formation, mut road) =
         (FORMATIONS[rng.random_range(0..5)], road_point(map, links, &mut rng));
-    run.apply(&Action::spawn_unit("unit", Position::Xz(road.x, road.y), formation))?;
+    run.apply(&actions::SpawnUnit::new("unit", Position::Xz(road.x, road.y), formation).build())?;
     let cut_short = rng.random_range(0..2);
     for index in 0..3 {
         let order;
@@ -101,7 +101,7 @@ fn run_one(
         let mut ticks_left =
             if index == cut_short { rng.random_range(60..1_500) } else { u32::MAX };
         outcome.has_arrived = false;
-        let mut is_over = run.apply(&Action::order("unit", order)).is_err();
+        let mut is_over = run.apply(&actions::Order::new("unit", order).build()).is_err();
         while !is_over && !run.has_ended() {
             for event in run.step() {
                 let line = || serde_json::to_string(event).unwrap_or_default();

@@ -1,14 +1,19 @@
 //! What was stored with a release, or written against one, still works.
 
-#[allow(unused, clippy::all, clippy::too_many_lines, reason = "it names all of the released API, and is never edited")]
+#[allow(unused, reason = "it needs a server to be started for it, so it is only compiled")]
 #[rustfmt::skip]
-#[path = "fixtures/v1-host/mod.rs"]
-mod host;
+#[path = "fixtures/v2-examples/client.rs"]
+mod released_client;
+#[allow(unused, reason = "its window is left out")]
+#[rustfmt::skip]
+#[path = "fixtures/v2-examples/coop_game.rs"]
+mod released_coop;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::Path;
 
+use bevy::prelude::{App, MinimalPlugins};
 use dragnet::{LIBRARY, Overrides, Run, Simulation};
 use dragnet_map::Map;
 use dragnet_scenario::Library;
@@ -19,7 +24,8 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::custom_strategy::Eastward;
-use crate::support::{Served, Shell, TOKEN, fixture, fixtures};
+use crate::host_program;
+use crate::support::{Game, Shell, fixture, fixtures, loopback};
 
 /// The first place at which `now` lacks something that `then` had. It may have gained fields.
 fn first_loss(then: &Value, now: &Value) -> Option<String> {
@@ -128,7 +134,7 @@ fn a_recording_is_run_again_only_by_its_own_simulation_version_and_opens_in_any(
     assert!(output.status == 1 && output.stdout.contains("version 999"), "{}", output.stdout);
     assert!(shell.run("replay r --json").stdout.contains(r#""replayed":false"#));
     shell.passes("check r");
-    host::plays_a_recording(&shell.path("r")).unwrap();
+    host_program::plays_a_recording(&shell.path("r")).unwrap();
 }
 
 #[test]
@@ -179,18 +185,15 @@ fn a_default_that_changes_reaches_only_files_and_saves_of_the_new_version() {
 }
 
 #[test]
-fn a_host_written_against_the_first_release_runs() {
-    host::opens_scenarios().unwrap();
-    host::follows_a_convoy_through_a_save().unwrap();
-    host::acts_between_ticks().unwrap();
-    host::draws_a_run_with_its_own_player().unwrap();
-    host::plays_a_recording(&fixture("v1.rec")).unwrap();
-    let shell = Shell::new();
-    shell.write(
-        "s.ron",
-        r#"Scenario(version: 1, name: "t", map: "road.map", time_limit: 9999, player_start: Xz(0, 24),
-            script: [(when: At(0), then: SpawnVehicle(name: "car", at: Xz(0, 20), facing: 90, kind: "uaz_pkm"))])"#,
-    );
-    let server = Served::start(shell.folder(), "s.ron");
-    host::plays_on_a_server(&server.url, TOKEN).unwrap();
+fn the_first_releases_recording_plays_in_a_host() {
+    host_program::plays_a_recording(&fixture("v1.rec")).unwrap();
+}
+
+#[test]
+fn the_second_releases_co_op_game_is_hosted_and_played() {
+    let (server, mut app) = (released_coop::host(loopback()).unwrap(), App::new());
+    released_coop::join(app.add_plugins(MinimalPlugins), &server.join("anna"), "anna").unwrap();
+    let mut anna = Game::of(app);
+    anna.until("she has a body", |it| it.status().is_some()).send(released_coop::Deed::UseDoor);
+    anna.until("the door opens", |it| it.count("obstacle.removed") == 1);
 }

@@ -1,6 +1,6 @@
 //! Formations, and catalogs that extend the built-in one.
 
-use dragnet::{Overrides, Reason, Run, Scenario};
+use dragnet::{Overrides, Reason, Run, Scenario, actions};
 use dragnet_map::Blueprint;
 
 use crate::support::{Rig, flat, road, straight_road};
@@ -148,7 +148,7 @@ fn a_hosts_catalog_is_kept_in_a_save() {
     assert!(with_catalog(&format!("\u{feff}{}", BUS.replace('\n', "\r\n"))).is_ok());
     let (mut run, mut save) = (Run::new(with_catalog(BUS).unwrap()), Vec::new());
     run.save(&mut save).unwrap();
-    let spawn = dragnet::Action::spawn_unit("u", dragnet::Position::Xz(0.0, 0.0), "buses");
+    let spawn = actions::SpawnUnit::new("u", dragnet::Position::Xz(0.0, 0.0), "buses").build();
     assert_eq!(
         (run.apply(&spawn), dragnet::resume(&save[..]).unwrap().apply(&spawn)),
         (Ok(()), Ok(()))

@@ -9,7 +9,7 @@ use dragnet::view::{
     Act, DragnetPlugin, Happened, HostControlled, Landscape, MapBuilder, Mind, Parts, Playback,
     Source,
 };
-use dragnet::{Action, Identity, Join, Overrides, Position, Run};
+use dragnet::{Action, Identity, Join, Overrides, Run};
 use serde_json::Value;
 
 use crate::command_line::scenario;
@@ -225,30 +225,4 @@ fn a_lost_server_leaves_its_last_view_until_another_source_is_inserted() {
     wait(app.insert_resource(source(&second, "ben")), "ben is there", |app| {
         find(app, "ben").is_some() && find(app, "anna").is_none()
     });
-}
-
-#[test]
-fn each_shorthand_for_an_action_is_what_its_words_mean_in_a_script() {
-    let at = || Position::Xz(1.0, 2.0);
-    for (made, words) in [
-        (Action::dispatch("a", at(), None), r#"Dispatch(source: "a", from: Xz(1, 2))"#),
-        (Action::spawn_escapee("a", at()), r#"SpawnEscapee(name: "a", at: Xz(1, 2))"#),
-        (Action::spawn_patrol("a", at()), r#"SpawnPatrol(name: "a", at: Xz(1, 2))"#),
-        (
-            Action::spawn_unit("a", at(), "jeep"),
-            r#"SpawnUnit(name: "a", at: Xz(1, 2), formation: "jeep")"#,
-        ),
-        (
-            Action::order("a", dragnet::UnitOrder::Block(at())),
-            r#"Order(who: "a", order: Block(Xz(1, 2)))"#,
-        ),
-        (Action::place_wreck(at()), "PlaceWreck(at: Xz(1, 2))"),
-        (Action::teleport("a", at()), r#"Teleport(who: "a", to: Xz(1, 2))"#),
-        (Action::walk("a", at()), r#"Walk(who: "a", to: Xz(1, 2))"#),
-        (Action::board("a", "b"), r#"Board(who: "a", vehicle: "b")"#),
-        (Action::attack("a", "b"), r#"Attack(who: "a", target: "b")"#),
-        (Action::regroup("a", "b"), r#"Regroup(who: "a", group: "b")"#),
-    ] {
-        assert_eq!(made, dragnet::parse_action(words).unwrap());
-    }
 }

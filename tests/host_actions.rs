@@ -262,9 +262,9 @@ fn a_built_map_has_woods_and_trees_that_hide_and_is_the_same_from_its_file() {
 #[test]
 fn a_recording_may_begin_between_an_action_and_its_tick_but_may_miss_no_tick() {
     let mut run = Run::new(Play::parse(straight_road(), "", "").unwrap());
-    run.apply(&Action::add_to("once", 1)).unwrap();
+    run.apply(&dragnet::actions::Add::new("once").build()).unwrap();
     let mut writer = dragnet::RecordingWriter::new(Vec::new(), &run).unwrap();
-    run.apply(&Action::add_to("twice", 1)).unwrap();
+    run.apply(&dragnet::actions::Add::new("twice").build()).unwrap();
     run.step();
     writer.observe(&run).unwrap();
     assert!(writer.observe(&run).is_err());

@@ -4,7 +4,9 @@ use bevy::prelude::*;
 use dragnet::actions::{PlaceObstacle, Respawn};
 use dragnet::replicon::prelude::RepliconPlugins;
 use dragnet::view::{Act, BodyVelocity, DragnetPlugin, HostControlled, Source};
-use dragnet::{Action, Body, Control, Looks, PlacedObstacle, PlayerRequest, Pose, Position, Run};
+use dragnet::{
+    Action, Body, Control, Looks, PlacedObstacle, PlayerRequest, Pose, Position, Run, actions,
+};
 
 use crate::support::{Game, Play, at_once, straight_road};
 
@@ -54,7 +56,7 @@ fn he_fires_by_a_steer_or_by_a_click_shorter_than_a_tick_and_is_shown_aiming_and
         game.steer(fire).frames(1).steer(Control::default()).frames(40);
     }
     assert_eq!(game.status().map(|it| (it.loaded, it.rounds)), Some((20, 110)));
-    game.at_rate(60.0).send(Act(Action::steer("me", fire))).frames(60);
+    game.at_rate(60.0).send(Act(actions::Steer::new("me", fire).build())).frames(60);
     assert_eq!(game.get::<Pose>("me").unwrap().aim, Some([0.0, 0.0, 1.0]));
     assert!((0..1200).any(|_| game.frames(1).get::<Looks>("me").unwrap().is_reloading));
     assert!(game.status().unwrap().is_reloading);
@@ -91,7 +93,7 @@ fn his_parents_transform_counts_both_ways() {
         Vec3::from(own.position).xz().abs_diff_eq(Vec2::new(96.0, 50.0), 0.01)
             && own.heading[0] > 0.999
     );
-    game.send(Act(Action::teleport("me", Position::Xz(110.0, 50.0)))).frames(3);
+    game.send(Act(actions::Teleport::new("me", Position::Xz(110.0, 50.0)).build())).frames(3);
     assert!(game.transform(me).translation.xz().abs_diff_eq(Vec2::new(0.0, -10.0), 0.01));
 }
 

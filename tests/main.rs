@@ -35,6 +35,7 @@ mod hold_planning;
 mod host;
 mod host_actions;
 mod host_controller;
+mod host_program;
 mod hosted_server;
 mod import;
 mod import_formats;

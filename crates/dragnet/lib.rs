@@ -42,7 +42,7 @@
 //! # Ok::<(), dragnet::JoinError>(())
 //! ```
 //!
-//! Later versions keep all that these pages show. They may add fields, variants and kinds of event.
+//! Later versions may add fields, variants and kinds of event, so match with `..` and `_`.
 
 mod built_in;
 #[cfg(feature = "server")]

@@ -2,12 +2,13 @@
 //!
 //! ```
 //! use bevy::prelude::*;
+//! use dragnet::Overrides;
+//! use dragnet::actions::Say;
 //! use dragnet::server::{Act, Player};
-//! use dragnet::{Action, Overrides};
 //!
 //! fn greet(newcomers: Query<&Player, Added<Player>>, mut acts: MessageWriter<Act>) {
 //!     for player in &newcomers {
-//!         acts.write(Act(Action::say("Keep low", Some(player.name()))));
+//!         acts.write(Say::new("Keep low").to(player.name()).into());
 //!     }
 //! }
 //!

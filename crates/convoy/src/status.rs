@@ -4,10 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
 use dragnet_forces::{Vehicle, seat_name};
 use dragnet_journey::{Journey, VehicleOrder, describe, orders_of};
-use dragnet_view::{
-    ConvoyStatus, ConvoyStatusFields, CrewStatusFields, OrderState, Phase, VehicleStatus,
-    VehicleStatusFields,
-};
+use dragnet_view::{ConvoyStatus, CrewStatus, OrderState, Phase, VehicleStatus};
 
 use crate::{Cargo, Convoy};
 
@@ -22,7 +19,7 @@ pub fn convoy_status(world: &World) -> Vec<ConvoyStatus> {
                 Some(_) => Phase::Travelling,
                 None => Phase::Ended,
             };
-        ConvoyStatusFields {
+        ConvoyStatus {
             source: convoy.source.clone(),
             phase,
             route: world
@@ -34,7 +31,6 @@ pub fn convoy_status(world: &World) -> Vec<ConvoyStatus> {
             vehicles,
             cargo: world.get::<Cargo>(entity).map(|cargo| cargo.status).unwrap_or_default(),
         }
-        .into()
     };
     world.each::<Convoy>().map(status).collect()
 }
@@ -43,16 +39,13 @@ fn vehicle_status(world: &World, order: &VehicleOrder) -> VehicleStatus {
     let vehicle = order.vehicle_in(world);
     let member = |person: Entity| {
         let seat = seat_name(world, person).map(str::to_owned);
-        Some(
-            CrewStatusFields {
-                name: world.label_of(person).to_owned(),
-                life: *world.get(person)?,
-                seat,
-            }
-            .into(),
-        )
+        Some(CrewStatus {
+            name: world.label_of(person).to_owned(),
+            life: *world.get(person)?,
+            seat,
+        })
     };
-    VehicleStatusFields {
+    VehicleStatus {
         name: order.name.clone(),
         model: vehicle.and_then(|vehicle| Some(world.get::<Vehicle>(vehicle)?.kind.clone())),
         order: order.state,
@@ -60,5 +53,4 @@ fn vehicle_status(world: &World, order: &VehicleOrder) -> VehicleStatus {
         state: vehicle.map_or_else(|| "absent".to_owned(), |vehicle| describe(world, vehicle)),
         crew: order.crew_in(world).filter_map(member).collect(),
     }
-    .into()
 }

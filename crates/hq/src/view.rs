@@ -3,10 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_signals::Duty;
 use dragnet_signals::core::SimWorld;
-use dragnet_view::{
-    BeliefViewFields, HqView, HqViewFields, ObjectiveViewFields, SweptCellFields, TaskViewFields,
-    UnitView, UnitViewFields,
-};
+use dragnet_view::{BeliefView, HqView, ObjectiveView, SweptCell, TaskView, UnitView};
 use glam::Vec2;
 
 use crate::belief::Belief;
@@ -24,39 +21,33 @@ pub(crate) fn view(world: &World) -> HqView {
     let belief = |(entity, belief): (Entity, &Belief)| {
         let id = world.id_of(entity)?;
         let searchers = open_tasks().filter(|(_, task)| task.purpose == Purpose::Belief(id));
-        Some(
-            BeliefViewFields {
-                id: id.0,
-                at: belief.seen.at.into(),
-                age: (now - belief.seen.time).seconds(),
-                confidence: belief.confidence(now, rules),
-                radius: belief.radius(now, rules),
-                velocity: belief.velocity.map(Into::into),
-                report: belief.report,
-                is_actionable: belief.is_actionable(now, rules),
-                searchers: searchers.map(|(unit, _)| world.label_of(unit).to_owned()).collect(),
-            }
-            .into(),
-        )
+        Some(BeliefView {
+            id: id.0,
+            at: belief.seen.at.into(),
+            age: (now - belief.seen.time).seconds(),
+            confidence: belief.confidence(now, rules),
+            radius: belief.radius(now, rules),
+            velocity: belief.velocity.map(Into::into),
+            report: belief.report,
+            is_actionable: belief.is_actionable(now, rules),
+            searchers: searchers.map(|(unit, _)| world.label_of(unit).to_owned()).collect(),
+        })
     };
     let objective = |objective: &Objective| {
         let beliefs = world.each::<Belief>().map(|found| found.1);
         let threat = objective.threat + suggested_threat(objective, beliefs, now, briefing);
-        ObjectiveViewFields { name: objective.name.clone(), at: objective.at.into(), threat }.into()
+        ObjectiveView { name: objective.name.clone(), at: objective.at.into(), threat }
     };
     let swept =
         world.resource::<Coverage>().visits(now, search).filter(|(_, visit)| visit.was_reached);
     let size = search.cell_size;
-    HqViewFields {
+    HqView {
         beliefs: world.each::<Belief>().filter_map(belief).collect(),
-        swept: (swept.map(|(cell, visit)| {
-            SweptCellFields {
-                centre: centre_of(cell, size).into(),
-                size,
-                by: visit.by.clone(),
-                age: (now - visit.time).seconds(),
-            }
-            .into()
+        swept: (swept.map(|(cell, visit)| SweptCell {
+            centre: centre_of(cell, size).into(),
+            size,
+            by: visit.by.clone(),
+            age: (now - visit.time).seconds(),
         }))
         .collect(),
         objectives: world.resource::<Doctrine>().live(briefing).map(|it| objective(it.1)).collect(),
@@ -64,16 +55,15 @@ pub(crate) fn view(world: &World) -> HqView {
         wrecks: world.resource::<Wrecks>().0.iter().map(Vec2::to_array).collect(),
         heat: heat_map(world),
     }
-    .into()
 }
 
 fn unit_view(world: &World, entity: Entity, unit @ Unit(status): &Unit) -> UnitView {
     let task = world.get::<Task>(entity);
     let task_view = |task: &Task| {
         let (order, why) = (task.directive.word().to_owned(), task.why.word().to_owned());
-        Some(TaskViewFields { order, at: task.directive.position()?.into(), why }.into())
+        Some(TaskView { order, at: task.directive.position()?.into(), why })
     };
-    UnitViewFields {
+    UnitView {
         name: world.label_of(entity).to_owned(),
         at: status.at.into(),
         age: (world.now() - status.time).seconds(),
@@ -86,5 +76,4 @@ fn unit_view(world: &World, entity: Entity, unit @ Unit(status): &Unit) -> UnitV
             && matches!(status.duty, Duty::Unit { takes_tasks: true, .. }),
         is_motorised: matches!(status.duty, Duty::Unit { is_motorised: true, .. }),
     }
-    .into()
 }

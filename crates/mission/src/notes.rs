@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Event, Reason, Refusal, RegisterState, SimWorld};
-use dragnet_view::{Said, SaidFields};
+use dragnet_view::Said;
 use serde::{Deserialize, Serialize};
 
 const MAX_COUNTERS: usize = 1024;
@@ -41,6 +41,6 @@ pub fn say(world: &mut World, text: &str, to: Option<&str>) {
     let (tick, text, to) = (world.now().0, text.to_owned(), to.map(str::to_owned));
     world.record(Event::MessageSaid { text: text.clone(), to: to.clone() });
     let kept = &mut world.resource_mut::<MessagesSaid>().into_inner().0;
-    kept.push_back(SaidFields { tick, text, to }.into());
+    kept.push_back(Said { tick, text, to });
     kept.drain(..kept.len().saturating_sub(MESSAGES_KEPT));
 }

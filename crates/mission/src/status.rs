@@ -3,10 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{SimWorld, Ticks};
 use dragnet_forces::{Arms, Person, health_of, locate};
-use dragnet_view::{
-    Life, MissionStatus, MissionStatusFields, ObjectiveState, ObjectiveStatus,
-    ObjectiveStatusFields, Teammate, TeammateFields,
-};
+use dragnet_view::{Life, MissionStatus, ObjectiveState, ObjectiveStatus, Teammate};
 use glam::Vec3Swizzles;
 
 use crate::help::Helped;
@@ -24,7 +21,7 @@ pub fn mission_status(world: &World) -> MissionStatus {
         let captivity = objectives.captivity(mission, world.label_of(person));
         captivity.is_none_or(|it| it.1.state != State::Locked)
     };
-    MissionStatusFields {
+    MissionStatus {
         objectives: placed.map(|it| objective_status(world, it)).collect(),
         messages: world.resource::<MessagesSaid>().0.iter().cloned().collect(),
         team: escapees.filter(is_known).filter_map(|it| teammate(world, it)).collect(),
@@ -34,7 +31,6 @@ pub fn mission_status(world: &World) -> MissionStatus {
             .map(|it| seconds_until(world, it)),
         outcome: round.outcome().map(str::to_owned),
     }
-    .into()
 }
 
 fn seconds_until(world: &World, time: Ticks) -> f64 {
@@ -59,7 +55,7 @@ fn objective_status(
     };
     let opens = progress.opens.filter(|_| progress.state == State::Opening);
     let longest_there = progress.waiting.values().min();
-    ObjectiveStatusFields {
+    ObjectiveStatus {
         name: objective.name.clone(),
         text: objective.text.clone(),
         state: match progress.state {
@@ -75,12 +71,11 @@ fn objective_status(
         progress: longest_there.map(|&since| share_passed(world, since, objective.stay.ticks())),
         carrier: carrier.map(|it| world.label_of(it).to_owned()),
     }
-    .into()
 }
 
 fn teammate(world: &World, person: Entity) -> Option<Teammate> {
     let (life, helped) = (*world.get::<Life>(person)?, world.get::<Helped>(person));
-    let fields = TeammateFields {
+    Some(Teammate {
         name: world.label_of(person).to_owned(),
         life,
         at: locate(world, person)?.0.xz().into(),
@@ -90,6 +85,5 @@ fn teammate(world: &World, person: Entity) -> Option<Teammate> {
         respawns_in: world
             .get::<Respawns>(person)
             .and_then(|it| Some(seconds_until(world, it.due?))),
-    };
-    Some(fields.into())
+    })
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use dragnet_core::Checker;
 use dragnet_net::{Claim, Inbound, OwnState, Role, Verdict};
 use dragnet_scenario::Run;
-use dragnet_sim::{Action, Control, Simulation, builders, probe};
+use dragnet_sim::{Action, Armament, Control, Simulation, builders, probe};
 use subtle::ConstantTimeEq;
 
 use crate::config::MAX_CLIENTS;
@@ -126,7 +126,7 @@ impl Players {
         for name in self.to_halt.extract_if(.., |_| !is_paused) {
             if self.notes.roster.contains_key(&name) && !probe::is_removed(run.simulation(), &name)
             {
-                run.apply(&Action::steer(&name, Control::default())).ok();
+                run.apply(&builders::Steer::new(&name, Control::default()).build()).ok();
             }
         }
         for (id, pilot) in &mut self.pilots {
@@ -205,7 +205,9 @@ impl Players {
     }
 
     fn embody(&mut self, run: &mut Run, name: &str, digest: String) -> Result<(), String> {
-        let spawn = Action::spawn_armed_escapee(name, run.scenario().player_start());
+        let spawn = builders::SpawnEscapee::new(name, run.scenario().player_start())
+            .weapon(Armament::Usual)
+            .build();
         self.check_room(run, name)
             .and_then(|()| run.apply(&spawn).map_err(|refusal| refusal.detail))
             .inspect_err(|cause| tracing::warn!(name, cause, "a player can have no body"))?;

@@ -3,29 +3,26 @@
 use bevy_ecs::prelude::*;
 use dragnet_mission::{HELICOPTER, Helicopter, helicopters};
 use dragnet_physics::heading_rotation;
-use dragnet_view::{Body, BodyFields, BodyKind, Figure, IdentityFields, LooksFields, PoseFields};
+use dragnet_view::{Body, BodyKind, Figure, Identity, Looks, Pose};
 
 /// Far above any that an entity gets, and still exact in JSON.
 const FIRST_ID: u64 = 1 << 48;
 
 pub(crate) fn bodies(world: &World) -> impl Iterator<Item = Body> {
     helicopters(world).into_iter().map(
-        |Helicopter { name, at, heading, speed, odometer, state, .. }| {
-            let fields = BodyFields {
-                name,
-                kind: BodyKind::Aircraft,
-                position: at.into(),
-                heading: heading.into(),
-                speed,
-                upright: 1.0,
-                odometer: odometer.into(),
-                state: state.to_owned(),
-                items: Default::default(),
-                health: 1.0,
-                rounds: None,
-                stance: None,
-            };
-            fields.into()
+        |Helicopter { name, at, heading, speed, odometer, state, .. }| Body {
+            name,
+            kind: BodyKind::Aircraft,
+            position: at.into(),
+            heading: heading.into(),
+            speed,
+            upright: 1.0,
+            odometer: odometer.into(),
+            state: state.to_owned(),
+            items: Default::default(),
+            health: 1.0,
+            rounds: None,
+            stance: None,
         },
     )
 }
@@ -36,9 +33,9 @@ pub(crate) fn figures(world: &World) -> impl Iterator<Item = Figure> {
             (FIRST_ID + objective as u64, BodyKind::Aircraft, HELICOPTER.to_owned());
         let (position, rotation) = (at.into(), heading_rotation(heading).into());
         Figure {
-            identity: IdentityFields { id, name, kind, model }.into(),
-            pose: PoseFields { position, rotation, steer: 0.0, turret: 0.0, aim: None }.into(),
-            looks: LooksFields {
+            identity: Identity { id, name, kind, model },
+            pose: Pose { position, rotation, steer: 0.0, turret: 0.0, aim: None },
+            looks: Looks {
                 is_down: false,
                 life: None,
                 shot: None,
@@ -46,8 +43,7 @@ pub(crate) fn figures(world: &World) -> impl Iterator<Item = Figure> {
                 stance: None,
                 has_light: false,
                 is_reloading: false,
-            }
-            .into(),
+            },
         }
     })
 }

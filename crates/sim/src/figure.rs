@@ -6,7 +6,7 @@ use dragnet_core::SimWorld;
 use dragnet_forces::{OnFoot, Person, SeatedIn, Turret, Vehicle, gaze_of, seat_offset, stance_of};
 use dragnet_perception::{Sight, carries_light};
 use dragnet_physics::{Condition, Motion, Odometer, Wheels, heading_rotation};
-use dragnet_view::{Figure, IdentityFields, Life, LooksFields, Pose, PoseFields};
+use dragnet_view::{Figure, Identity, Life, Looks, Pose};
 use glam::{Quat, Vec3};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -28,7 +28,7 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
         ),
     };
     let life = world.get::<Life>(entity).copied();
-    let looks = LooksFields {
+    let looks = Looks {
         life,
         shot: last_shot(world, entity).map(Into::into),
         is_down: life.is_some_and(|life| !matches!(life, Life::Active | Life::Escaped))
@@ -38,9 +38,8 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
         has_light: Sight::of(world).eyesight.weather.is_dark(world.now().seconds())
             && carries_light(world, entity),
         is_reloading: world.get::<Engaging>(entity).is_some_and(|it| it.is_reloading),
-    }
-    .into();
-    Some(Figure { identity: IdentityFields { id, name, kind, model }.into(), pose, looks })
+    };
+    Some(Figure { identity: Identity { id, name, kind, model }, pose, looks })
 }
 
 fn pose(world: &World, entity: Entity) -> Option<Pose> {
@@ -50,16 +49,13 @@ fn pose(world: &World, entity: Entity) -> Option<Pose> {
             (_, Some(stance)) => (stance.at, heading_rotation(gaze_of(world, entity)?)),
             _ => (seat_offset(world, entity)?, Quat::IDENTITY),
         };
-    Some(
-        PoseFields {
-            position: position.into(),
-            rotation: rotation.into(),
-            steer: world.get::<Wheels>(entity).map_or(0.0, Wheels::steer),
-            turret: world.get::<Turret>(entity).map_or(0.0, |it: &Turret| it.angle),
-            aim: aim_of(world, entity).map(Into::into),
-        }
-        .into(),
-    )
+    Some(Pose {
+        position: position.into(),
+        rotation: rotation.into(),
+        steer: world.get::<Wheels>(entity).map_or(0.0, Wheels::steer),
+        turret: world.get::<Turret>(entity).map_or(0.0, |it: &Turret| it.angle),
+        aim: aim_of(world, entity).map(Into::into),
+    })
 }
 
 pub(crate) fn pulse(world: &World) -> u64 {

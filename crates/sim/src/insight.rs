@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
 use dragnet_driving::{Column, Course};
 use dragnet_radio::{Message, OnAir};
-use dragnet_view::{CourseView, CourseViewFields, MessageView, MessageViewFields};
+use dragnet_view::{CourseView, MessageView};
 
 use crate::Setup;
 
@@ -28,8 +28,7 @@ pub(crate) fn courses(world: &World) -> Vec<CourseView> {
     let view = |(column, course)| {
         let vehicles: Vec<_> =
             world.related::<Column>(column).map(|it| world.label_of(it).to_owned()).collect();
-        (!vehicles.is_empty())
-            .then(|| CourseViewFields { vehicles, points: outline(course) }.into())
+        (!vehicles.is_empty()).then(|| CourseView { vehicles, points: outline(course) })
     };
     world.each::<Course>().filter_map(view).collect()
 }
@@ -38,17 +37,14 @@ pub(crate) fn messages(world: &World) -> Vec<MessageView> {
     let air_time = world.resource::<Setup>().rules.radio.air_time.ticks();
     let view = |(entity, air): (Entity, &OnAir)| {
         let (from, to, message) = world.get::<Message>(entity)?.heading();
-        Some(
-            MessageViewFields {
-                id: air.id,
-                from,
-                to,
-                message: message.to_owned(),
-                first_tick: (air.until - air_time).0,
-                last_tick: air.until.0,
-            }
-            .into(),
-        )
+        Some(MessageView {
+            id: air.id,
+            from,
+            to,
+            message: message.to_owned(),
+            first_tick: (air.until - air_time).0,
+            last_tick: air.until.0,
+        })
     };
     world.each::<OnAir>().filter_map(view).collect()
 }

@@ -5,10 +5,10 @@
 //! - The journal and the *views* are the only ways out, and are copies.
 //!
 //! ```
-//! use dragnet_sim::{Action, Position};
+//! use dragnet_sim::{Position, builders};
 //!
 //! let place = |name: &str| Position::Place(name.to_owned());
-//! let action = Action::dispatch("supply", place("harbour"), Some(place("helipad")));
+//! let action = builders::Dispatch::new("supply", place("harbour")).to(place("helipad")).build();
 //! assert_eq!(action.word(), "Dispatch");
 //! ```
 

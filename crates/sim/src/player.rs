@@ -5,20 +5,19 @@ use dragnet_combat::{Engaging, weapon_holder};
 use dragnet_core::SimWorld;
 use dragnet_forces::{Arms, OnFoot, Posture, SeatedIn, driver_of, health_of, is_active};
 use dragnet_physics::{Chassis, Condition, Motion, Wheels};
-use dragnet_view::{Drive, Life, Mover, PlayerStatus, PlayerStatusFields};
+use dragnet_view::{Drive, Life, Mover, PlayerStatus};
 
 pub(crate) fn status(world: &World, person: Entity) -> Option<PlayerStatus> {
     let life = *world.get::<Life>(person)?;
     let arms = Arms::against(world, weapon_holder(world, person).unwrap_or(person), false);
-    let fields = PlayerStatusFields {
+    Some(PlayerStatus {
         life,
         health: if life == Life::Dead { 0.0 } else { health_of(world, person) },
         weapon: arms.map(|arms| arms.name.to_owned()),
         loaded: arms.map_or(0, |arms| arms.loaded),
         rounds: arms.map_or(0, |arms| arms.rounds()),
         is_reloading: world.get::<Engaging>(person).is_some_and(|it| it.is_reloading),
-    };
-    Some(fields.into())
+    })
 }
 
 /// `None` while he is down, is a passenger, or has a vehicle that will not drive.

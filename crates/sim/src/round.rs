@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
 use dragnet_forces::{Books, Inventory, Person, Removed, Stock};
 use dragnet_mission::{Counters, Objectives, Round, mission_status};
-use dragnet_view::{RoundStatus, RoundStatusFields, Stage};
+use dragnet_view::{RoundStatus, Stage};
 
 pub(crate) fn status(world: &World) -> RoundStatus {
     let (round, mission) = (world.resource::<Round>(), mission_status(world));
@@ -16,7 +16,7 @@ pub(crate) fn status(world: &World) -> RoundStatus {
         .filter(|&(it, person)| person.character.is_none() && world.get::<Removed>(it).is_none());
     let stock =
         |(entity, stock): (Entity, &Stock)| Some((stock.base.clone(), items(world.get(entity)?)));
-    RoundStatusFields {
+    RoundStatus {
         stage: round.stage,
         time_left: mission.time_left,
         helicopter_in: landing
@@ -31,7 +31,6 @@ pub(crate) fn status(world: &World) -> RoundStatus {
         counters: world.resource::<Counters>().0.clone(),
         mission,
     }
-    .into()
 }
 
 pub(crate) fn items(inventory: &Inventory) -> BTreeMap<String, u32> {

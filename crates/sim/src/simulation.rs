@@ -13,12 +13,10 @@ use dragnet_perception::Sight;
 use dragnet_physics::Odometer;
 use dragnet_units::unit_status;
 use dragnet_view::{
-    HqView, InsightFields, MissionStatus, PlacedObstacle, PlayerStatus, Stage, UnitStatus,
+    HqView, Insight, MissionStatus, PlacedObstacle, PlayerStatus, Stage, UnitStatus,
 };
 
-use crate::{
-    Body, ConvoyStatus, Insight, Ledger, RoundStatus, insight, invariants, player, round, view,
-};
+use crate::{Body, ConvoyStatus, Ledger, RoundStatus, insight, invariants, player, round, view};
 
 /// One sealed world, to read. A `Run` steps it and gives it actions.
 ///
@@ -119,7 +117,7 @@ impl Simulation {
 
     /// Orders, states, messages and beliefs together.
     pub fn insight(&self) -> Insight {
-        InsightFields {
+        Insight {
             tick: self.tick(),
             bodies: self.bodies(),
             convoys: self.convoys(),
@@ -130,7 +128,6 @@ impl Simulation {
             units: self.units(),
             obstacles: self.obstacles(),
         }
-        .into()
     }
 
     /// The force ledger.

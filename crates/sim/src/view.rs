@@ -11,7 +11,7 @@ use dragnet_mission::Bot;
 use dragnet_movement::{Walking, speed_of};
 use dragnet_physics::{Condition, Motion, Odometer, Placed};
 use dragnet_units::posture_of;
-use dragnet_view::{Body, BodyFields, BodyKind, Life, PlacedObstacle, PlacedObstacleFields};
+use dragnet_view::{Body, BodyKind, Life, PlacedObstacle};
 use serde::{Deserialize, Serialize};
 
 use crate::round::items;
@@ -65,34 +65,31 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
     let lies = matches!(world.get(entity), Some(Life::Dead | Life::Unconscious));
     let is_lost =
         world.get(entity) == Some(&Life::Dead) || world.get(entity) == Some(&Condition::Destroyed);
-    Some(
-        BodyFields {
-            name: world.label_of(entity).to_owned(),
-            kind,
-            position: at.to_array(),
-            heading: heading.to_array(),
-            speed: motion
-                .map(|motion| motion.velocity.length())
-                .unwrap_or_else(|| speed_of(world, entity)),
-            upright: motion.map_or(if lies { 0.0 } else { 1.0 }, |motion| motion.up().y),
-            odometer: world.get::<Odometer>(entity)?.0,
-            state,
-            items: items(world.get(entity)?),
-            health: if is_lost { 0.0 } else { health_of(world, entity) },
-            rounds: Arms::of(world, entity)
-                .or_else(|| Arms::heavy(world, entity))
-                .map(|it| it.rounds()),
-            stance: stance_of(world, entity),
-        }
-        .into(),
-    )
+    Some(Body {
+        name: world.label_of(entity).to_owned(),
+        kind,
+        position: at.to_array(),
+        heading: heading.to_array(),
+        speed: motion
+            .map(|motion| motion.velocity.length())
+            .unwrap_or_else(|| speed_of(world, entity)),
+        upright: motion.map_or(if lies { 0.0 } else { 1.0 }, |motion| motion.up().y),
+        odometer: world.get::<Odometer>(entity)?.0,
+        state,
+        items: items(world.get(entity)?),
+        health: if is_lost { 0.0 } else { health_of(world, entity) },
+        rounds: Arms::of(world, entity)
+            .or_else(|| Arms::heavy(world, entity))
+            .map(|it| it.rounds()),
+        stance: stance_of(world, entity),
+    })
 }
 
 pub(crate) fn obstacles(world: &World) -> Vec<PlacedObstacle> {
     let view = |(entity, placed): (Entity, &Placed)| {
         let (name, position) = (world.label_of(entity).to_owned(), placed.at.into());
         let (size, heading) = (placed.size.into(), placed.heading.into());
-        PlacedObstacleFields { name, position, size, heading }.into()
+        PlacedObstacle { name, position, size, heading }
     };
     world.each::<Placed>().filter(|found| found.1.is_standing).map(view).collect()
 }

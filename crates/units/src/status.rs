@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
 use dragnet_journey::is_under_way;
 use dragnet_signals::Order;
-use dragnet_view::{OrderViewFields, UnitStatus, UnitStatusFields};
+use dragnet_view::{OrderView, UnitStatus};
 use glam::Vec2;
 
 use crate::manner::{Manner, Work};
@@ -17,11 +17,11 @@ use crate::unit::{Unit, unit_of};
 pub fn unit_status(world: &World) -> Vec<UnitStatus> {
     let view = |order: &Order| {
         let points = order.points().iter().map(Vec2::to_array).collect();
-        OrderViewFields { kind: order.word().to_owned(), points }.into()
+        OrderView { kind: order.word().to_owned(), points }
     };
     let status = |(entity, unit): (Entity, &Unit)| {
         let (party, task) = (Party::of(world, entity)?, world.get::<Task>(entity));
-        let fields = UnitStatusFields {
+        Some(UnitStatus {
             name: unit.name.clone(),
             formation: unit.formation.clone(),
             vehicles: party.vehicles.iter().map(|&it| world.label_of(it).to_owned()).collect(),
@@ -33,8 +33,7 @@ pub fn unit_status(world: &World) -> Vec<UnitStatus> {
             is_tasked: unit.is_tasked,
             standing_order: unit.standing_order.as_ref().map(view),
             stay: unit.stays,
-        };
-        Some(fields.into())
+        })
     };
     world.each::<Unit>().filter_map(status).collect()
 }

@@ -18,36 +18,34 @@ pub enum BodyKind {
     Aircraft,
 }
 
-growing! {
-    /// One vehicle or person, as it truly is.
-    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-    pub struct Body from BodyFields {
-        /// The name that scripts and the journal use.
-        pub name: String,
-        /// Vehicle or person.
-        pub kind: BodyKind,
-        /// The ground under its middle.
-        pub position: [f32; 3],
-        /// The unit vector that it faces along, as x and z.
-        pub heading: [f32; 2],
-        /// The length of its velocity.
-        pub speed: f32,
-        /// The Y part of its up axis.
-        pub upright: f32,
-        /// The metres that it has travelled.
-        pub odometer: f64,
-        /// What it is doing, or why it stands.
-        pub state: String,
-        /// How many it carries of each item, by catalog name.
-        pub items: BTreeMap<String, u32>,
-        /// From 1, unhurt, down to 0.
-        pub health: f32,
-        /// The rounds for its weapon, in that and in magazines; `None` if it has no weapon.
-        pub rounds: Option<u32>,
-        /// That of a person on foot.
-        #[serde(default)]
-        pub stance: Option<Stance>,
-    }
+/// One vehicle or person, as it truly is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    /// The name that scripts and the journal use.
+    pub name: String,
+    /// Vehicle or person.
+    pub kind: BodyKind,
+    /// The ground under its middle.
+    pub position: [f32; 3],
+    /// The unit vector that it faces along, as x and z.
+    pub heading: [f32; 2],
+    /// The length of its velocity.
+    pub speed: f32,
+    /// The Y part of its up axis.
+    pub upright: f32,
+    /// The metres that it has travelled.
+    pub odometer: f64,
+    /// What it is doing, or why it stands.
+    pub state: String,
+    /// How many it carries of each item, by catalog name.
+    pub items: BTreeMap<String, u32>,
+    /// From 1, unhurt, down to 0.
+    pub health: f32,
+    /// The rounds for its weapon, in that and in magazines; `None` if it has no weapon.
+    pub rounds: Option<u32>,
+    /// That of a person on foot.
+    #[serde(default)]
+    pub stance: Option<Stance>,
 }
 
 /// Whether a person lives and is free.

@@ -18,53 +18,47 @@ pub enum Phase {
     Ended,
 }
 
-growing! {
-    /// One dispatched convoy.
-    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-    pub struct ConvoyStatus from ConvoyStatusFields {
-        /// The source ID that it was dispatched under.
-        pub source: String,
-        /// Where its task stands.
-        pub phase: Phase,
-        /// The route's points.
-        pub route: Vec<[f32; 3]>,
-        /// From the lead back.
-        pub vehicles: Vec<VehicleStatus>,
-        /// What came of loading the ammunition truck.
-        pub cargo: CargoStatus,
-    }
+/// One dispatched convoy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConvoyStatus {
+    /// The source ID that it was dispatched under.
+    pub source: String,
+    /// Where its task stands.
+    pub phase: Phase,
+    /// The route's points.
+    pub route: Vec<[f32; 3]>,
+    /// From the lead back.
+    pub vehicles: Vec<VehicleStatus>,
+    /// What came of loading the ammunition truck.
+    pub cargo: CargoStatus,
 }
 
-growing! {
-    /// One vehicle of a convoy.
-    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-    pub struct VehicleStatus from VehicleStatusFields {
-        /// Such as `supply/0`.
-        pub name: String,
-        /// Its name in the catalog; `None` if it was never created.
-        pub model: Option<String>,
-        /// Where its order stands.
-        pub order: OrderState,
-        /// The count of waypoints that it has reached, and so the index of its next.
-        pub route_index: usize,
-        /// What it is doing, or why it stands.
-        pub state: String,
-        /// Its original crew.
-        pub crew: Vec<CrewStatus>,
-    }
+/// One vehicle of a convoy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VehicleStatus {
+    /// Such as `supply/0`.
+    pub name: String,
+    /// Its name in the catalog; `None` if it was never created.
+    pub model: Option<String>,
+    /// Where its order stands.
+    pub order: OrderState,
+    /// The count of waypoints that it has reached, and so the index of its next.
+    pub route_index: usize,
+    /// What it is doing, or why it stands.
+    pub state: String,
+    /// Its original crew.
+    pub crew: Vec<CrewStatus>,
 }
 
-growing! {
-    /// One member of a crew.
-    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-    pub struct CrewStatus from CrewStatusFields {
-        /// Such as `supply/0/gunner`.
-        pub name: String,
-        /// Whether he lives and is free.
-        pub life: Life,
-        /// The seat that he is in now.
-        pub seat: Option<String>,
-    }
+/// One member of a crew.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CrewStatus {
+    /// Such as `supply/0/gunner`.
+    pub name: String,
+    /// Whether he lives and is free.
+    pub life: Life,
+    /// The seat that he is in now.
+    pub seat: Option<String>,
 }
 
 /// Where one vehicle's order stands.

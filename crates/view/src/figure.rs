@@ -5,61 +5,55 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::{BodyKind, Life, Stance};
 
-growing! {
-    /// Who or what something is. It never changes.
-    #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-    pub struct Identity from IdentityFields {
-        /// Unique within a round.
-        pub id: u64,
-        /// The name that scripts and the journal use.
-        pub name: String,
-        /// Vehicle or person.
-        pub kind: BodyKind,
-        /// Its name in the catalog, such as `bmp1` or `rifleman`, or else `escapee`.
-        pub model: String,
-    }
+/// Who or what something is. It never changes.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    /// Unique within a round.
+    pub id: u64,
+    /// The name that scripts and the journal use.
+    pub name: String,
+    /// Vehicle or person.
+    pub kind: BodyKind,
+    /// Its name in the catalog, such as `bmp1` or `rifleman`, or else `escapee`.
+    pub model: String,
 }
 
-growing! {
-    /// Where something is at one tick. For a rider that is within his vehicle.
-    #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-    pub struct Pose from PoseFields {
-        /// The ground under its middle.
-        pub position: [f32; 3],
-        /// A unit quaternion, as x, y, z and w. Forward is −Z.
-        pub rotation: [f32; 4],
-        /// Where the steering stands, from −1 on the left to 1.
-        pub steer: f32,
-        /// The radians that its gun is turned to the right.
-        pub turret: f32,
-        /// The unit vector that a person points his weapon along, in world space, while he has it up.
-        #[serde(default)]
-        pub aim: Option<[f32; 3]>,
-    }
+/// Where something is at one tick. For a rider that is within his vehicle.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    /// The ground under its middle.
+    pub position: [f32; 3],
+    /// A unit quaternion, as x, y, z and w. Forward is −Z.
+    pub rotation: [f32; 4],
+    /// Where the steering stands, from −1 on the left to 1.
+    pub steer: f32,
+    /// The radians that its gun is turned to the right.
+    pub turret: f32,
+    /// The unit vector that a person points his weapon along, in world space, while he has it up.
+    #[serde(default)]
+    pub aim: Option<[f32; 3]>,
 }
 
-growing! {
-    /// What anyone could tell by looking.
-    #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-    pub struct Looks from LooksFields {
-        /// A wreck, or a person who is dead, unconscious or a prisoner.
-        pub is_down: bool,
-        /// A person's.
-        pub life: Option<Life>,
-        /// Where a round that he has only just fired ended.
-        pub shot: Option<[f32; 3]>,
-        /// The [`Identity::id`] of the vehicle that a person is in.
-        pub riding: Option<u64>,
-        /// That of a person on foot.
-        #[serde(default)]
-        pub stance: Option<Stance>,
-        /// Whether a soldier's torch or a vehicle's headlights are on.
-        #[serde(default)]
-        pub has_light: bool,
-        /// Whether a person is putting a magazine in.
-        #[serde(default)]
-        pub is_reloading: bool,
-    }
+/// What anyone could tell by looking.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Looks {
+    /// A wreck, or a person who is dead, unconscious or a prisoner.
+    pub is_down: bool,
+    /// A person's.
+    pub life: Option<Life>,
+    /// Where a round that he has only just fired ended.
+    pub shot: Option<[f32; 3]>,
+    /// The [`Identity::id`] of the vehicle that a person is in.
+    pub riding: Option<u64>,
+    /// That of a person on foot.
+    #[serde(default)]
+    pub stance: Option<Stance>,
+    /// Whether a soldier's torch or a vehicle's headlights are on.
+    #[serde(default)]
+    pub has_light: bool,
+    /// Whether a person is putting a magazine in.
+    #[serde(default)]
+    pub is_reloading: bool,
 }
 
 /// One vehicle or person, to be drawn.

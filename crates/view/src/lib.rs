@@ -7,9 +7,6 @@
 //! assert_eq!(dragnet_view::Stage::Escape.outcome(), Some("escape"));
 //! ```
 
-#[macro_use]
-mod growing;
-
 mod body;
 mod control;
 mod convoy;
@@ -23,27 +20,15 @@ mod player;
 mod round;
 mod unit;
 
-pub use body::{Body, BodyFields, BodyKind, Life, Stance};
+pub use body::{Body, BodyKind, Life, Stance};
 pub use control::{Control, PlayerRequest};
-pub use convoy::{
-    CargoStatus, ConvoyStatus, ConvoyStatusFields, CrewStatus, CrewStatusFields, OrderState, Phase,
-    VehicleStatus, VehicleStatusFields,
-};
-pub use figure::{Figure, Identity, IdentityFields, Looks, LooksFields, Pose, PoseFields};
+pub use convoy::{CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, VehicleStatus};
+pub use figure::{Figure, Identity, Looks, Pose};
 pub use happened::Happened;
-pub use hq::{
-    BeliefView, BeliefViewFields, HeatCell, HeatCellFields, HqView, HqViewFields, ObjectiveView,
-    ObjectiveViewFields, SweptCell, SweptCellFields, TaskView, TaskViewFields, UnitView,
-    UnitViewFields,
-};
-pub use insight::{
-    CourseView, CourseViewFields, Insight, InsightFields, MessageView, MessageViewFields,
-};
-pub use mission::{
-    MissionStatus, MissionStatusFields, ObjectiveState, ObjectiveStatus, ObjectiveStatusFields,
-    Said, SaidFields, Teammate, TeammateFields,
-};
-pub use obstacle::{PlacedObstacle, PlacedObstacleFields};
-pub use player::{Drive, Mover, PlayerStatus, PlayerStatusFields};
-pub use round::{RoundStatus, RoundStatusFields, Stage};
-pub use unit::{OrderView, OrderViewFields, UnitStatus, UnitStatusFields};
+pub use hq::{BeliefView, HeatCell, HqView, ObjectiveView, SweptCell, TaskView, UnitView};
+pub use insight::{CourseView, Insight, MessageView};
+pub use mission::{MissionStatus, ObjectiveState, ObjectiveStatus, Said, Teammate};
+pub use obstacle::PlacedObstacle;
+pub use player::{Drive, Mover, PlayerStatus};
+pub use round::{RoundStatus, Stage};
+pub use unit::{OrderView, UnitStatus};

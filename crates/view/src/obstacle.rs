@@ -3,17 +3,15 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-growing! {
-    /// An upright box that a `PlaceObstacle` has put in the world.
-    #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-    pub struct PlacedObstacle from PlacedObstacleFields {
-        /// The name that it was given.
-        pub name: String,
-        /// The ground under its middle.
-        pub position: [f32; 3],
-        /// Width, height and length.
-        pub size: [f32; 3],
-        /// The unit vector that its length lies along, as x and z.
-        pub heading: [f32; 2],
-    }
+/// An upright box that a `PlaceObstacle` has put in the world.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlacedObstacle {
+    /// The name that it was given.
+    pub name: String,
+    /// The ground under its middle.
+    pub position: [f32; 3],
+    /// Width, height and length.
+    pub size: [f32; 3],
+    /// The unit vector that its length lies along, as x and z.
+    pub heading: [f32; 2],
 }

@@ -6,23 +6,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Life, Stance};
 
-growing! {
-    /// A player's health and ammunition, for his HUD.
-    #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
-    pub struct PlayerStatus from PlayerStatusFields {
-        /// Whether he lives and is free.
-        pub life: Life,
-        /// From 1, unhurt, down to 0.
-        pub health: f32,
-        /// The catalog's name for his seat's gun, or else for the weapon that he carries.
-        pub weapon: Option<String>,
-        /// The rounds that are in it.
-        pub loaded: u32,
-        /// Those, and the ones in his magazines.
-        pub rounds: u32,
-        /// Whether he is putting a magazine in.
-        pub is_reloading: bool,
-    }
+/// A player's health and ammunition, for his HUD.
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayerStatus {
+    /// Whether he lives and is free.
+    pub life: Life,
+    /// From 1, unhurt, down to 0.
+    pub health: f32,
+    /// The catalog's name for his seat's gun, or else for the weapon that he carries.
+    pub weapon: Option<String>,
+    /// The rounds that are in it.
+    pub loaded: u32,
+    /// Those, and the ones in his magazines.
+    pub rounds: u32,
+    /// Whether he is putting a magazine in.
+    pub is_reloading: bool,
 }
 
 /// What a player's input moves, exactly enough for his client to work out the next ticks.

@@ -57,30 +57,28 @@ impl Stage {
     }
 }
 
-growing! {
-    /// The escape, and the ammunition that it has cost.
-    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-    pub struct RoundStatus from RoundStatusFields {
-        /// How far it has got, or how it ended.
-        pub stage: Stage,
-        /// The seconds until time runs out, while it is under way.
-        pub time_left: Option<f64>,
-        /// The seconds until the helicopter lands, while it is on its way.
-        pub helicopter_in: Option<f64>,
-        /// Each escapee by name.
-        pub escapees: BTreeMap<String, Life>,
-        /// By both sides.
-        pub rounds_fired: u64,
-        /// For each base that has been given anything: how many it has of each item.
-        pub stocks: BTreeMap<String, BTreeMap<String, u32>>,
-        /// The `outcome` of `round.ended`, once there is one.
-        #[serde(default)]
-        pub outcome: Option<String>,
-        /// The script's counters that have been added to.
-        #[serde(default)]
-        pub counters: BTreeMap<String, i64>,
-        /// What the escapees know of their mission.
-        #[serde(default)]
-        pub mission: MissionStatus,
-    }
+/// The escape, and the ammunition that it has cost.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RoundStatus {
+    /// How far it has got, or how it ended.
+    pub stage: Stage,
+    /// The seconds until time runs out, while it is under way.
+    pub time_left: Option<f64>,
+    /// The seconds until the helicopter lands, while it is on its way.
+    pub helicopter_in: Option<f64>,
+    /// Each escapee by name.
+    pub escapees: BTreeMap<String, Life>,
+    /// By both sides.
+    pub rounds_fired: u64,
+    /// For each base that has been given anything: how many it has of each item.
+    pub stocks: BTreeMap<String, BTreeMap<String, u32>>,
+    /// The `outcome` of `round.ended`, once there is one.
+    #[serde(default)]
+    pub outcome: Option<String>,
+    /// The script's counters that have been added to.
+    #[serde(default)]
+    pub counters: BTreeMap<String, i64>,
+    /// What the escapees know of their mission.
+    #[serde(default)]
+    pub mission: MissionStatus,
 }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::{ClientId, FromClient};
 use dragnet_net::PlayerControl;
 use dragnet_scenario::Run;
-use dragnet_sim::{Action, Control, Mover, PlayerRequest, PlayerStatus, Position, probe};
+use dragnet_sim::{Action, Control, Mover, PlayerRequest, PlayerStatus, Position, builders, probe};
 
 use super::{move_to, puppets, whereabouts};
 use crate::landscape::in_space;
@@ -75,7 +75,7 @@ impl Puppeteer {
         let is_lapsed = !control.is_idle() && !probe::is_steered(run.simulation(), name);
         let is_due = std::mem::replace(&mut self.sent, control) != control || is_lapsed;
         if is_due && !probe::is_removed(run.simulation(), name) {
-            run.apply(&Action::steer(name, control)).ok();
+            run.apply(&builders::Steer::new(name, control).build()).ok();
         }
     }
 
@@ -88,7 +88,8 @@ impl Puppeteer {
     ) {
         let Some((wanted, facing)) = whereabouts(world, entity) else { return };
         if run.simulation().odometer(name).is_none() {
-            run.apply(&Action::spawn_escapee(name, Position::Xz(wanted.x, wanted.z))).ok();
+            run.apply(&builders::SpawnEscapee::new(name, Position::Xz(wanted.x, wanted.z)).build())
+                .ok();
         }
         let afoot = |run: &Run| match probe::mover(run.simulation(), name)? {
             Mover::OnFoot { at, .. } => Some(in_space(at)),
@@ -106,7 +107,9 @@ impl Puppeteer {
             }
             (Some(_), _) => Some(wanted),
         };
-        next.into_iter().for_each(|at| _ = run.apply(&Action::pose(name, at.into(), facing)));
+        next.into_iter().for_each(|at| {
+            _ = run.apply(&builders::Pose::new(name, at.into()).facing(facing).build())
+        });
         if run.simulation().odometer(name).is_some() {
             self.last_posed.insert(name.to_owned(), afoot(run));
         }

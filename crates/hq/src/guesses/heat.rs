@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use dragnet_signals::core::SimWorld;
-use dragnet_view::{HeatCell, HeatCellFields};
+use dragnet_view::HeatCell;
 
 use super::Guesses;
 use crate::coverage::{Cell, cell_of, centre_of};
@@ -27,13 +27,10 @@ pub(crate) fn heat_map(world: &World) -> Vec<HeatCell> {
     let total: f32 = cells.values().sum();
     let mut cells: Vec<_> = cells.into_iter().filter(|cell| cell.1 > 0.0).collect();
     cells.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let view = |(cell, weight): (Cell, f32)| {
-        HeatCellFields {
-            centre: centre_of(cell, CELL_M).into(),
-            size: CELL_M,
-            share: weight / total,
-        }
-        .into()
+    let view = |(cell, weight): (Cell, f32)| HeatCell {
+        centre: centre_of(cell, CELL_M).into(),
+        size: CELL_M,
+        share: weight / total,
     };
     cells.into_iter().take(MOST_CELLS).map(view).collect()
 }

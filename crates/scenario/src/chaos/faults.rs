@@ -1,7 +1,9 @@
 //! The kinds of fault, and the target of each.
 
 use dragnet_core::Event;
-use dragnet_sim::{Action, Control, Engine, Fault, Names, Position, Simulation, probe};
+use dragnet_sim::{
+    Action, Armament, Control, Engine, Fault, Names, Position, Simulation, builders, probe,
+};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -138,21 +140,27 @@ impl Draw<'_> {
             Kind::Immobilise => vec![Action::Immobilise(who)],
             Kind::Stop => vec![Action::Stop(who)],
             Kind::Jam => vec![Action::Jam(rng.random())],
-            Kind::Regroup => vec![Action::regroup(&who, &name)],
-            Kind::Wreck => vec![Action::place_wreck(Position::RandomOnRoute(who))],
+            Kind::Regroup => vec![builders::Regroup::new(&who, &name).build()],
+            Kind::Wreck => vec![builders::PlaceWreck::new(Position::RandomOnRoute(who)).build()],
             Kind::Escapee => {
                 let [ahead, right] = [(); 2].map(|()| rng.random_range(-AMBUSH_M..AMBUSH_M));
-                let spawn = Action::spawn_armed_escapee(&name, near(ahead, right));
+                let spawn = builders::SpawnEscapee::new(&name, near(ahead, right))
+                    .weapon(Armament::Usual)
+                    .build();
                 match rng.random_range(0..3) {
                     0 => vec![spawn, Action::Protect(name)],
-                    _ => vec![spawn, Action::attack(&name, &who)],
+                    _ => vec![spawn, builders::Attack::new(&name, &who).build()],
                 }
             }
             Kind::Board => {
                 let control =
                     Control::driving(rng.random_range(-1.0..1.0), 0.0, rng.random_range(-0.3..0.3));
-                let spawn = Action::spawn_escapee(&name, near(0.0, -3.0));
-                vec![spawn, Action::Enter(name.clone()), Action::steer(&name, control)]
+                let spawn = builders::SpawnEscapee::new(&name, near(0.0, -3.0)).build();
+                vec![
+                    spawn,
+                    Action::Enter(name.clone()),
+                    builders::Steer::new(&name, control).build(),
+                ]
             }
             Kind::Spawn | Kind::Seat | Kind::Insertion | Kind::Waypoint | Kind::Reload => {
                 Vec::new()

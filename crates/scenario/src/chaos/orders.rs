@@ -1,7 +1,7 @@
 //! Standing orders drawn from the seed, for whichever units there are.
 
 use dragnet_core::Event;
-use dragnet_sim::{Action, Engine, Position, Simulation, UnitOrder, probe};
+use dragnet_sim::{Engine, Position, Simulation, UnitOrder, builders, probe};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -32,5 +32,5 @@ pub(super) fn give_random_order(simulation: &mut Simulation, mut rng: ChaCha8Rng
         simulation,
         Event::ChaosFault { fault: "Order".to_owned(), on: Some(who.clone()) },
     );
-    simulation.apply(&Action::order(&who, order)).ok();
+    simulation.apply(&builders::Order::new(&who, order).build()).ok();
 }

@@ -1,7 +1,6 @@
 //! Everything that can be asked of a simulation.
 
 pub mod builders;
-mod constructors;
 mod order;
 mod parts;
 

@@ -1,8 +1,22 @@
 //! What can be read from any action.
 
+use dragnet_view::PlayerRequest;
+
 use super::Action;
 
 impl Action {
+    /// What a player's request comes to.
+    #[doc(hidden)]
+    pub fn requested(who: &str, request: PlayerRequest) -> Self {
+        let who = who.to_owned();
+        match request {
+            PlayerRequest::Enter => Self::Enter(who),
+            PlayerRequest::Scavenge => Self::Scavenge(who),
+            PlayerRequest::Throw => Self::Throw { who, to: None },
+            _ => Self::Leave(who),
+        }
+    }
+
     /// The word that a script uses for it.
     pub fn word(&self) -> &'static str {
         match self {
