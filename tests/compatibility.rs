@@ -18,6 +18,7 @@ use dragnet::{LIBRARY, Overrides, Run, Simulation};
 use dragnet_map::Map;
 use dragnet_scenario::Library;
 use dragnet_sim::custom::Custom;
+use dragnet_sim::host::HostCode;
 use dragnet_sim::{Engine, SIMULATION_VERSION};
 use dragnet_store::{Part, RECORDING, Recording, Save};
 use rayon::prelude::*;
@@ -49,7 +50,9 @@ fn standing(simulation: &Simulation) -> Value {
 
 /// Only the one save that was made with this strategy takes it up.
 fn resume(save: &Save) -> Run {
-    LIBRARY.resume_with(save, Some(&Custom::new(&Eastward::default()).unwrap())).unwrap()
+    LIBRARY
+        .resume_with(save, &HostCode::of_strategy(Custom::new(&Eastward::default()).unwrap()))
+        .unwrap()
 }
 
 fn read_save(path: &Path) -> Save {

@@ -47,7 +47,8 @@ fn the_example_has_under_400_lines() {
 
 #[test]
 fn two_players_open_the_door_wound_the_guard_and_walk_out() {
-    let server = game::host(loopback()).unwrap();
+    let data = tempfile::tempdir().unwrap();
+    let server = game::host(loopback(), data.path()).unwrap();
     let player = |join: Join, name| {
         let mut app = App::new();
         game::join(app.add_plugins(MinimalPlugins), &join, name).unwrap();
@@ -91,4 +92,11 @@ fn two_players_open_the_door_wound_the_guard_and_walk_out() {
     team.until("she sees him walk through the doorway", |[anna, _]| anna.at("ben").z < -3.0);
     assert_eq!(team.0[1].app.world().resource::<Mission>().0.objectives[0].text, "Reach the wood");
     assert!(server.stop().unwrap());
+
+    let server = game::host(loopback(), data.path()).unwrap();
+    let mut ben = player(server.join("ben"), "ben");
+    ben.until("he is back, outside", |it| {
+        it.get::<Transform>("ben").is_some_and(|it| it.translation.z < -2.0)
+    });
+    assert_eq!(is_door_open(&mut ben), Some(true));
 }

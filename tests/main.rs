@@ -79,6 +79,7 @@ mod support;
 mod sweeps;
 mod tasking;
 mod theft;
+mod tick_plugins;
 mod traffic;
 mod tricks;
 mod tutorial;

@@ -24,6 +24,7 @@
 //! | Change what happens | [`Action`], [`actions`], [`Position`], [`Refusal`] |
 //! | Read what has happened, and how things stand | [`JournalEntry`], [`GameEvent`], [`Simulation`] |
 //! | Give HQ a mind of your own | [`strategy`] |
+//! | Add systems and saved state of your own to the tick | [`tick`] |
 //! | Play on a server, with the `net` feature | [`Join`], [`ClientPlugin`], [`PlayerControl`] |
 //! | Draw any of it with Bevy, with the `client` feature | [`view`] |
 //! | Run a server with your own systems, with the `server` feature | [`server`] |
@@ -48,11 +49,14 @@ mod built_in;
 #[cfg(feature = "server")]
 pub mod server;
 pub mod strategy;
+pub mod tick;
 #[cfg(feature = "client")]
 pub mod view;
 
 use std::io::Read;
 use std::path::Path;
+
+use dragnet_sim::host::HostCode;
 
 /// The replication library that Dragnet uses, for your own components and messages.
 #[cfg(feature = "net")]
@@ -126,7 +130,11 @@ pub fn open_scenario(
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn resume(save: impl Read) -> Result<Run, InputError> {
-    let run = dragnet_store::Save::read(save).and_then(|save| LIBRARY.resume(&save));
+    resume_as(save, &HostCode::default())
+}
+
+fn resume_as(save: impl Read, host: &HostCode) -> Result<Run, InputError> {
+    let run = dragnet_store::Save::read(save).and_then(|save| LIBRARY.resume_with(&save, host));
     run.map_err(|error| InputError::at("save", error))
 }
 
@@ -147,7 +155,11 @@ pub fn resume(save: impl Read) -> Result<Run, InputError> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn replay(recording: impl Read) -> Result<Replay, InputError> {
-    let replay = dragnet_scenario::replay(recording, &LIBRARY, None);
+    replay_as(recording, &HostCode::default())
+}
+
+fn replay_as(recording: impl Read, host: &HostCode) -> Result<Replay, InputError> {
+    let replay = dragnet_scenario::replay(recording, &LIBRARY, host);
     replay.map_err(|error| InputError::at("recording", error))
 }
 

@@ -34,23 +34,20 @@ use std::io::Read;
 
 use dragnet_sim::custom::Custom;
 pub use dragnet_sim::custom::{Decision, Knowledge, Strategy};
-use dragnet_store::Save;
+use dragnet_sim::host::HostCode;
 
-use crate::{InputError, LIBRARY, Replay, Run};
+use crate::{InputError, Replay, Run};
 
 /// Like [`crate::resume`], for a save that was made with a strategy of this type. Its state comes from the save.
 pub fn resume(save: impl Read, strategy: &impl Strategy) -> Result<Run, InputError> {
-    let custom = custom(strategy)?;
-    let run = Save::read(save).and_then(|save| LIBRARY.resume_with(&save, Some(&custom)));
-    run.map_err(|error| InputError::at("save", error))
+    crate::resume_as(save, &code_of(strategy)?)
 }
 
 /// Like [`crate::replay`], for a recording that was made with a strategy of this type.
 pub fn replay(recording: impl Read, strategy: &impl Strategy) -> Result<Replay, InputError> {
-    let replay = dragnet_scenario::replay(recording, &LIBRARY, Some(&custom(strategy)?));
-    replay.map_err(|error| InputError::at("recording", error))
+    crate::replay_as(recording, &code_of(strategy)?)
 }
 
-fn custom(strategy: &impl Strategy) -> Result<Custom, InputError> {
-    Custom::new(strategy).map_err(|fault| InputError::at("strategy", fault))
+fn code_of(strategy: &impl Strategy) -> Result<HostCode, InputError> {
+    Custom::new(strategy).map(HostCode::of_strategy).map_err(|it| InputError::at("strategy", it))
 }

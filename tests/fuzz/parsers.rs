@@ -24,7 +24,7 @@ pub fn open(kind: &str, bytes: &[u8]) -> bool {
     match kind {
         "map" => Map::read(bytes).map(play_on).is_ok(),
         "save" => Save::read(bytes).and_then(|save| LIBRARY.resume(&save)).map(run_on).is_ok(),
-        "recording" => replay(bytes, &LIBRARY, None).is_ok(),
+        "recording" => replay(bytes, &LIBRARY, &Default::default()).is_ok(),
         "elevation" => imports(ROAD.as_bytes(), Some(bytes)),
         "roads" => imports(bytes, None),
         _ => panic!("there is no parser {kind:?}"),

@@ -10,8 +10,8 @@
 //! ```
 
 mod air;
-mod alarm;
 mod coverage;
+mod fixed;
 mod loss;
 mod queue;
 mod rules;
@@ -19,8 +19,8 @@ mod rules;
 use bevy_app::App;
 
 pub use air::{Delivered, Jamming, OnAir};
-pub use alarm::raise_alarm;
 pub use coverage::Coverage;
+pub use fixed::{FixedRadios, raise_alarm};
 pub use loss::{Profile, knife_edge_loss};
 pub use queue::{
     HQ, Message, Messages, Payload, Station, Topic, carrier, send_command, send_report,
@@ -32,7 +32,7 @@ pub fn plugin(coverage: Coverage) -> impl Fn(&mut App) {
         app.insert_resource(coverage.clone()).add_plugins((
             queue::plugin,
             air::plugin,
-            alarm::plugin,
+            fixed::plugin,
         ));
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use dragnet_sim::SIMULATION_VERSION;
-use dragnet_sim::custom::Custom;
+use dragnet_sim::host::HostCode;
 use dragnet_store::{Chunk, Part, Recording, StoredError};
 use serde::Serialize;
 
@@ -38,12 +38,8 @@ pub struct Replay {
     pub first_differing_tick: Option<u64>,
 }
 
-/// `strategy` is the host's own, for a recording that was made with one.
-pub fn replay(
-    input: impl Read,
-    library: &Library,
-    strategy: Option<&Custom>,
-) -> Result<Replay, StoredError> {
+/// Of `host`, each round takes what it was made with.
+pub fn replay(input: impl Read, library: &Library, host: &HostCode) -> Result<Replay, StoredError> {
     let (mut recording, mut replay, mut run) = (Recording::open(input)?, Replay::default(), None);
     while let (None, Some(part)) = (replay.first_differing_tick, recording.next_part()?) {
         match (part, &mut run) {
@@ -55,7 +51,7 @@ pub fn replay(
                 if !replay.replayed {
                     return Ok(replay);
                 }
-                *run = Some(library.resume_with(&save, strategy)?);
+                *run = Some(library.resume_with(&save, host)?);
                 replay.rounds += 1;
             }
             (Part::Chunk(chunk), Some(run)) => {

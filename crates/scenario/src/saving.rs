@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dragnet_core::Sections;
 use dragnet_map::Map;
-use dragnet_sim::custom::Custom;
+use dragnet_sim::host::HostCode;
 use dragnet_sim::{Engine, PhysicsCache, SIMULATION_VERSION, Simulation};
 use dragnet_store::{Origin, Save, SaveHead, StoredError};
 use xxhash_rust::xxh3::Xxh3;
@@ -69,13 +69,13 @@ impl Library {
     }
 
     pub fn resume(&self, save: &Save) -> Result<Run, StoredError> {
-        self.resume_with(save, None)
+        self.resume_with(save, &HostCode::default())
     }
 
-    /// `strategy` is the host's own, for a save that was made with one.
-    pub fn resume_with(&self, save: &Save, strategy: Option<&Custom>) -> Result<Run, StoredError> {
+    /// Of `host`, the run takes what the save was made with.
+    pub fn resume_with(&self, save: &Save, host: &HostCode) -> Result<Run, StoredError> {
         let (mut scenario, progress) = (self.scenario_of(save)?, save.section("run/progress")?);
-        scenario.setup.strategy = strategy.cloned();
+        scenario.setup.host = host.clone();
         // Another simulation may have built other colliders, or tuned Rapier otherwise.
         let physics =
             if save.head.simulation == SIMULATION_VERSION { &save.physics[..] } else { &[] };

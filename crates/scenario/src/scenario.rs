@@ -7,6 +7,7 @@ use std::sync::Arc;
 use dragnet_core::{Checker, Seconds};
 use dragnet_map::Mast;
 use dragnet_sim::custom::{Custom, Strategy};
+use dragnet_sim::host::TickPlugin;
 use dragnet_sim::{Action, FIRING, HELICOPTER, Names, Position, Setup, Vetting, is_among};
 use dragnet_store::Origin;
 use glam::Vec2;
@@ -211,8 +212,18 @@ impl Scenario {
     /// The same scenario, with your own strategy in charge of HQ. It fails if `serde` cannot write
     /// the strategy and read it back.
     pub fn with_strategy(&self, strategy: &impl Strategy) -> Result<Self, InputError> {
-        let strategy = Some(Custom::new(strategy).map_err(|it| InputError::at("strategy", it))?);
-        Ok(Self { setup: Setup { strategy, ..self.setup.clone() }, ..self.clone() })
+        let mut scenario = self.clone();
+        scenario.setup.host.strategy =
+            Some(Custom::new(strategy).map_err(|it| InputError::at("strategy", it))?);
+        Ok(scenario)
+    }
+
+    /// The same scenario, with a plugin of your own in its tick. It fails if the plugin's name is
+    /// not plain, or is taken.
+    pub fn with_plugin<P: TickPlugin>(&self, plugin: P) -> Result<Self, InputError> {
+        let mut scenario = self.clone();
+        let added = scenario.setup.host.add_plugin(plugin);
+        added.map(|()| scenario).map_err(|it| InputError::at(format!("plugin {:?}", P::NAME), it))
     }
 
     /// Where a player begins: where the scenario says, else at the prison, else on any road.

@@ -216,7 +216,8 @@ mod tests {
             assert_eq!(health.is_good(), is_emptied);
         }
         assert!(recording.finish(&run));
-        let replayed = replay(&disk.0.lock().unwrap().0[..], &LIBRARY, None).unwrap();
+        let replayed =
+            replay(&disk.0.lock().unwrap().0[..], &LIBRARY, &Default::default()).unwrap();
         assert_eq!(
             (replayed.rounds, replayed.ticks, replayed.first_differing_tick),
             (2, 120, None)

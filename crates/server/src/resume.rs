@@ -55,7 +55,7 @@ impl Resumer<'_> {
     fn open(&self, path: &Path) -> Result<(Run, Notes)> {
         let save = Save::read(BufReader::new(File::open(path)?))?;
         self.check(&save.head)?;
-        let run = self.library.resume_with(&save, self.scenario.setup().strategy.as_ref())?;
+        let run = self.library.resume_with(&save, &self.scenario.setup().host)?;
         let notes = Notes::read(&save.head)?;
         tracing::info!(save = ?path, tick = save.head.tick, seed = save.head.seed, "resumed");
         let data = self.data.filter(|_| save.was_migrated);

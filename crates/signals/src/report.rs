@@ -11,7 +11,7 @@ pub struct Report {
     /// The ID of the radio message that carries it. It says only who sent it and when, so no gap
     /// between two IDs tells of a report that was lost.
     pub id: u64,
-    /// The unit, the convoy's crew or the alarm that sent it.
+    /// The unit, the convoy's crew, the alarm or the sensor that sent it.
     pub from: String,
     pub news: Option<News>,
     pub status: Option<Status>,

@@ -17,12 +17,12 @@ use dragnet_radio::{Delivered, send_command};
 use dragnet_signals::{Command, Directive};
 use dragnet_units::{answer, take_command};
 
-use crate::{Action, Setup, Simulation, perform, soundness};
+use crate::{Act, Action, Setup, Simulation, host, perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 9;
+pub const SIMULATION_VERSION: u32 = 10;
 /// What the names of the field's sections begin with.
-const SECTIONS: &str = "field";
+pub(crate) const FIELD: &str = "field";
 
 /// What a run does to its simulation. It is a trait so that the `dragnet` library can leave it out.
 pub trait Engine: Sized {
@@ -64,7 +64,8 @@ impl Engine for Simulation {
         ));
         app.add_plugins((dragnet_journey::plugin, dragnet_units::plugin, dragnet_convoy::plugin));
         app.insert_resource(setup.mission()).add_plugins(dragnet_mission::plugin);
-        let hq = match &setup.strategy {
+        setup.host.build(&mut app);
+        let hq = match &setup.host.strategy {
             Some(custom) => Hq::with_custom(setup.seed, setup.briefing(), custom),
             None => Hq::new(setup.seed, setup.briefing()),
         };
@@ -74,19 +75,21 @@ impl Engine for Simulation {
 
     fn save(&self) -> (Sections, PhysicsCache) {
         let mut sections = Sections::default();
-        save_world(self.world(), SECTIONS, &mut sections);
+        save_world(self.world(), FIELD, &mut sections);
         self.hq.save(&mut sections);
         (sections, PhysicsCache::of(self.world()))
     }
 
     fn schema(&self) -> Vec<(String, Shape)> {
-        [world_schema(self.world(), SECTIONS), self.hq.schema()].concat()
+        [world_schema(self.world(), FIELD), self.hq.schema()].concat()
     }
 
     fn restore(mut setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String> {
-        setup.strategy = Hq::custom_for(saved, setup.strategy)?;
+        let (host, saved) = setup.host.for_save(saved)?;
+        let saved = &*saved;
+        setup.host = host;
         let mut simulation = Self::new(setup);
-        restore_world(simulation.field.world_mut(), SECTIONS, saved)?;
+        restore_world(simulation.field.world_mut(), FIELD, saved)?;
         soundness::check(simulation.world())?;
         simulation.hq.restore(saved)?;
         dragnet_movement::note_obstacles(simulation.field.world_mut());
@@ -135,6 +138,10 @@ impl Engine for Simulation {
             }
         }
         world.run_schedule(Tick);
+        for Act(action) in host::take_acts(world) {
+            // A refusal is in the journal.
+            perform::apply(world, &mut self.hq, &action).ok();
+        }
         world.clear_trackers();
     }
 

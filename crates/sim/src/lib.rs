@@ -18,6 +18,7 @@ mod armament;
 mod doctrine;
 mod engine;
 mod figure;
+pub mod host;
 mod insight;
 mod invariants;
 mod names;

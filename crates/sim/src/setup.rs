@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
-use dragnet_hq::custom::Custom;
 use dragnet_hq::{Briefing, Speeds};
 use dragnet_map::{Eyesight, Map, Mast, Weather};
 use dragnet_mission::{Mission, Objective, Respawn};
@@ -14,6 +13,7 @@ use glam::Vec2;
 
 use crate::Rules;
 use crate::doctrine::doctrine;
+use crate::host::HostCode;
 
 /// Its parts must have passed their checks.
 #[derive(Resource, Clone, Debug)]
@@ -33,8 +33,7 @@ pub struct Setup {
     /// `None` for the usual two, which go by the places.
     pub objectives: Option<Vec<Objective>>,
     pub respawn: Option<Respawn>,
-    /// A host's own, in place of the one that the rules name.
-    pub strategy: Option<Custom>,
+    pub host: HostCode,
 }
 
 impl Setup {
@@ -46,7 +45,7 @@ impl Setup {
             visibility: None,
             objectives: None,
             respawn: None,
-            strategy: None,
+            host: HostCode::default(),
             map,
             catalog,
             rules,

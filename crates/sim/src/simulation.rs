@@ -145,6 +145,16 @@ impl Simulation {
         Some(self.world().get::<Odometer>(crate::names::body(self.world(), name).ok()?)?.0)
     }
 
+    /// A copy of each of your plugin's components of one type, in order of creation.
+    pub fn components<C: Component + Clone>(&self) -> Vec<C> {
+        self.world().each::<C>().map(|(_, component)| component.clone()).collect()
+    }
+
+    /// A copy of your plugin's resource.
+    pub fn resource<R: Resource + Clone>(&self) -> Option<R> {
+        self.world().get_resource().cloned()
+    }
+
     pub(crate) fn world(&self) -> &World {
         self.field.world()
     }

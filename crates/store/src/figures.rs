@@ -3,6 +3,7 @@
 use std::fmt;
 
 use dragnet_core::Sections;
+use dragnet_sim::host::PLUGIN_SECTIONS;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 /// Maps reach 8 km from their middle. Height has no such bound, since a vehicle can fall off the edge.
@@ -25,6 +26,8 @@ pub(crate) fn check_state(state: &Sections) -> Result<(), String> {
         }
         // A script may add any number to a counter.
         "field/counters" => Ok(()),
+        // What these may hold is for their host to say.
+        _ if name.starts_with(PLUGIN_SECTIONS) => Ok(()),
         // Its pairs are impulses.
         "field/wheels" => state.get::<Bounded<false, true>>(name).map(drop),
         _ => state.get::<Bounded>(name).map(drop),

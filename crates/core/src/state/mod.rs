@@ -53,7 +53,7 @@ struct Section {
 /// Keyed by stable names, so neither plugin order nor a renamed type changes the hash.
 #[derive(Resource, Default)]
 struct StateRegistry {
-    sections: BTreeMap<&'static str, Section>,
+    sections: BTreeMap<String, Section>,
     components: Vec<TypeId>,
 }
 
@@ -66,39 +66,39 @@ impl StateRegistry {
 }
 
 pub trait RegisterState {
-    fn register_state<C>(&mut self, name: &'static str) -> &mut Self
+    fn register_state<C>(&mut self, name: &str) -> &mut Self
     where
         C: Component + Serialize + DeserializeOwned;
 
     /// Registers a component that only the hash reads, since loading makes it again.
-    fn register_rebuilt<C>(&mut self, name: &'static str) -> &mut Self
+    fn register_rebuilt<C>(&mut self, name: &str) -> &mut Self
     where
         C: Component + Serialize + DeserializeOwned;
 
     /// Registers a relationship, which is stored as each target's list of stable IDs, in order.
-    fn register_link<R: Relationship>(&mut self, name: &'static str) -> &mut Self;
+    fn register_link<R: Relationship>(&mut self, name: &str) -> &mut Self;
 
-    fn insert_state_resource<R>(&mut self, name: &'static str, resource: R) -> &mut Self
+    fn insert_state_resource<R>(&mut self, name: &str, resource: R) -> &mut Self
     where
         R: Resource + Serialize + DeserializeOwned;
 }
 
 impl RegisterState for App {
-    fn register_state<C>(&mut self, name: &'static str) -> &mut Self
+    fn register_state<C>(&mut self, name: &str) -> &mut Self
     where
         C: Component + Serialize + DeserializeOwned,
     {
         register(self, name, &[TypeId::of::<C>()], component_section::<C>(Kind::Component))
     }
 
-    fn register_rebuilt<C>(&mut self, name: &'static str) -> &mut Self
+    fn register_rebuilt<C>(&mut self, name: &str) -> &mut Self
     where
         C: Component + Serialize + DeserializeOwned,
     {
         register(self, name, &[TypeId::of::<C>()], component_section::<C>(Kind::Rebuilt))
     }
 
-    fn register_link<R: Relationship>(&mut self, name: &'static str) -> &mut Self {
+    fn register_link<R: Relationship>(&mut self, name: &str) -> &mut Self {
         let section = Section {
             encode: |world, sink| {
                 let all = world.each::<R::RelationshipTarget>().map(|(target, sources)| {
@@ -124,7 +124,7 @@ impl RegisterState for App {
         register(self, name, &[TypeId::of::<R>(), TypeId::of::<R::RelationshipTarget>()], section)
     }
 
-    fn insert_state_resource<R>(&mut self, name: &'static str, resource: R) -> &mut Self
+    fn insert_state_resource<R>(&mut self, name: &str, resource: R) -> &mut Self
     where
         R: Resource + Serialize + DeserializeOwned,
     {
@@ -158,14 +158,12 @@ fn component_section<C: Component + Serialize + DeserializeOwned>(kind: Kind) ->
     }
 }
 
-fn register<'a>(
-    app: &'a mut App,
-    name: &'static str,
-    types: &[TypeId],
-    section: Section,
-) -> &'a mut App {
+fn register<'a>(app: &'a mut App, name: &str, types: &[TypeId], section: Section) -> &'a mut App {
     let mut registry = app.world_mut().resource_mut::<StateRegistry>();
-    assert!(registry.sections.insert(name, section).is_none(), "`{name}` is registered twice");
+    assert!(
+        registry.sections.insert(name.to_owned(), section).is_none(),
+        "`{name}` is registered twice"
+    );
     registry.components.extend(types);
     app
 }
@@ -203,6 +201,10 @@ pub fn save_world(world: &World, prefix: &str, sections: &mut Sections) {
 
 /// Fills a world that has its plugins and has not run. Every section must be there.
 pub fn restore_world(world: &mut World, prefix: &str, sections: &Sections) -> Result<(), String> {
+    // What a plugin spawned as it was built is in the save, or was gone by then.
+    for entity in world.each::<StableId>().map(|found| found.0).collect::<Vec<_>>() {
+        world.despawn(entity);
+    }
     let mut saved: Vec<_> = world.resource::<StateRegistry>().saved(prefix).collect();
     // Resources go first, since the directory of IDs is one.
     saved.sort_by_key(|(_, section)| section.kind != Kind::Resource);

@@ -31,7 +31,7 @@ fn four() -> usize {
 
 /// Write it as a Bevy message, to have an action carried out before the next tick.
 ///
-/// It works on a run in this process, and in a server's own systems. A refusal comes back as an event.
+/// It works on a run in this process, in a server's own systems, and in a tick plugin's. A refusal comes back as an event.
 #[derive(Message, Clone, Debug)]
 pub struct Act(pub Action);
 

@@ -67,3 +67,18 @@ fn widen_watch(watch: &mut Value) -> Result<(), String> {
 pub(super) fn nothing_known(_: &Sections) -> Result<Value, String> {
     plain(cbor!({ "done" => [], "picked" => {} }))
 }
+
+pub(super) fn wrap_alarms_in_reports(alarms: &mut Value, _: &Sections) -> Result<(), String> {
+    for alarm in alarms.as_array_mut().into_iter().flatten() {
+        let antenna = field(field(alarm, "raised")?, "at")?.clone();
+        let [mut news, mut report] = [alarm.clone(), alarm.clone()];
+        keep_fields(&mut news, &["objective", "raised"]);
+        keep_fields(&mut report, &["id", "from"]);
+        keep_fields(alarm, &["until", "spoilt"]);
+        set_field(&mut report, "news", Value::Map(vec![("Alarm".into(), news)]))?;
+        set_field(&mut report, "status", Value::Null)?;
+        set_field(alarm, "report", report)?;
+        set_field(alarm, "antenna", antenna)?;
+    }
+    Ok(())
+}

@@ -157,6 +157,7 @@ pub(crate) const STATE: History = History {
         Change("run/progress", |progress, _| {
             set_field(progress, "refusals", Value::Map(Vec::new()))
         }),
+        Change("field/alarms_on_air", missions::wrap_alarms_in_reports),
     ],
 };
 

@@ -2,12 +2,13 @@
 
 use std::error::Error;
 use std::net::SocketAddr;
+use std::path::Path;
 use std::time::Duration;
 
 use bevy::prelude::*;
 use dragnet::actions::{Damage, PlaceObstacle};
 use dragnet::replicon::prelude::*;
-use dragnet::server::{Player, RoundStarted, Server, ServerRun};
+use dragnet::server::{Player, Server, ServerRun};
 use dragnet::view::{Act, DragnetPlugin, DragnetSystems, HostControlled, Source};
 use dragnet::{
     Action, Body, Join, JoinError, Life, MapBuilder, PlayerStatus, Position, Simulation,
@@ -29,7 +30,10 @@ const SCENARIO: &str = r#"Scenario(version: 2, name: "cell block", map: "own", t
     player_start: Xz(0, 3), until: After(event: "round.ended", delay: 5),
     rules: (infantry: (look_round_time: 0)),
     objectives: [(name: "wood", text: "Reach the wood", at: [Xz(0, -120)], stay: 1, ends: "escape")],
-    script: [(when: At(0), then: SpawnPatrol(name: "guard", at: Xz(0, -14), facing: 180, size: 1, stay: true))],
+    script: [
+        (when: At(0), then: PlaceObstacle(name: "door", at: Xz(0, 0), size: (0.9, 2.5, 0.1))),
+        (when: At(0), then: SpawnPatrol(name: "guard", at: Xz(0, -14), facing: 180, size: 1, stay: true)),
+    ],
 )"#;
 
 /// A little under Dragnet's `run_speed`, which is all that the server allows.
@@ -40,7 +44,7 @@ const BOLT_DAMAGE: f32 = 0.4;
 const BOLT_RANGE: f32 = 40.0;
 const WINDING_TIME: Duration = Duration::from_millis(300);
 
-#[derive(Component, Serialize, Deserialize)]
+#[derive(Component, PartialEq, Serialize, Deserialize)]
 pub struct Door {
     pub is_open: bool,
 }
@@ -71,7 +75,8 @@ fn protocol(app: &mut App) {
         .add_server_message::<Bolt>(Channel::Ordered);
 }
 
-pub fn host(address: SocketAddr) -> Result<Server, Box<dyn Error>> {
+/// It saves in `data`, and goes on from there when it is started again.
+pub fn host(address: SocketAddr, data: &Path) -> Result<Server, Box<dyn Error>> {
     let mut map = MapBuilder::new([400.0, 400.0], |_, _| GROUND).wood([
         [-60.0, -100.0],
         [60.0, -100.0],
@@ -82,16 +87,22 @@ pub fn host(address: SocketAddr) -> Result<Server, Box<dyn Error>> {
         map = map.obstacle(at.into(), [size.x, WALL_HEIGHT, size.y], 0.0);
     }
     let scenario = dragnet::parse_scenario(SCENARIO, &map.build()?)?;
-    Ok(dragnet::server::builder(scenario).listen(address).plugin(server_plugin).start()?)
+    Ok(dragnet::server::builder(scenario)
+        .listen(address)
+        .data(data)
+        .plugin(server_plugin)
+        .start()?)
 }
 
 fn server_plugin(app: &mut App) {
     app.add_plugins(protocol).world_mut().spawn((Replicated, Door { is_open: false }));
-    app.add_systems(Update, (shut_door_for_each_round, use_door, swing_door, shoot).chain());
+    app.add_systems(Update, (show_door, use_door, shoot).chain());
 }
 
-fn shut_door_for_each_round(mut rounds: MessageReader<RoundStarted>, mut door: Single<&mut Door>) {
-    rounds.read().for_each(|_| door.is_open = false);
+/// A shut door is an obstacle in the run, which the enemy heeds and a save holds.
+fn show_door(run: Res<ServerRun>, mut door: Single<&mut Door>) {
+    let is_shut = run.read().simulation().obstacles().iter().any(|it| it.name == "door");
+    door.set_if_neq(Door { is_open: !is_shut });
 }
 
 /// The body of the player who sent a message, if he is on his feet.
@@ -105,23 +116,19 @@ fn sender(client: ClientId, players: &Query<&Player>, simulation: &Simulation) -
 fn use_door(
     mut deeds: MessageReader<FromClient<Deed>>,
     (players, run): (Query<&Player>, Res<ServerRun>),
-    mut door: Single<&mut Door>,
+    door: Single<&Door>,
+    mut acts: MessageWriter<Act>,
 ) {
     for deed in deeds.read().filter(|deed| matches!(deed.message, Deed::UseDoor)) {
         let body = sender(deed.client_id, &players, run.read().simulation());
         if body.is_some_and(|body| Vec3::from(body.position).xz().length() <= REACH) {
-            door.is_open = !door.is_open;
+            let size = [DOOR_SIZE.x, WALL_HEIGHT, DOOR_SIZE.y];
+            acts.write(match door.is_open {
+                true => PlaceObstacle::new("door", Position::Xz(0.0, 0.0), size).into(),
+                false => Act(Action::Remove("door".to_owned())),
+            });
         }
     }
-}
-
-/// To the enemy, a shut door is an obstacle.
-fn swing_door(door: Single<&Door, Changed<Door>>, mut acts: MessageWriter<Act>) {
-    let size = [DOOR_SIZE.x, WALL_HEIGHT, DOOR_SIZE.y];
-    acts.write(match door.is_open {
-        true => Act(Action::Remove("door".to_owned())),
-        false => PlaceObstacle::new("door", Position::Xz(0.0, 0.0), size).into(),
-    });
 }
 
 /// On a client's entity: when his crossbow is ready again.

@@ -25,7 +25,7 @@ fn main() -> Result<AppExit, Box<dyn Error>> {
     let join = match args.next() {
         Some(url) => Join::player(&url, &name),
         None => {
-            let server = game::host(([127, 0, 0, 1], 7777).into())?;
+            let server = game::host(([127, 0, 0, 1], 7777).into(), "coop-data".as_ref())?;
             let join = server.join(&name);
             app.insert_resource(server);
             join

@@ -1,0 +1,108 @@
+//! Radios on poles, with nobody to carry them: an objective's alarm, and a sensor's.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{SystemParam, SystemState};
+use dragnet_core::{Event, Log, Reason, RegisterState, Sense, TickSystems, Ticks};
+use dragnet_signals::{News, Observation, Report};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::air::carry_messages;
+use crate::queue::IDS_PER_TICK;
+use crate::{Coverage, Delivered, HQ, Jamming};
+
+/// Of a tick's IDs, stations take the lowest and alarms the highest. Sensors take these, by their names.
+const SENSOR_IDS: std::ops::Range<u64> = 500_000..999_000;
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_state_resource("alarms_on_air", Transmissions::default());
+    app.add_systems(Sense, carry_transmissions.before(carry_messages).in_set(TickSystems::Radio));
+}
+
+#[derive(Resource, Default, Serialize, Deserialize)]
+struct Transmissions(Vec<Transmission>);
+
+#[derive(Serialize, Deserialize)]
+struct Transmission {
+    report: Report,
+    antenna: Vec2,
+    until: Ticks,
+    spoilt: Option<Reason>,
+}
+
+/// Lets a system send HQ a report from a fixed radio.
+#[derive(SystemParam)]
+pub struct FixedRadios<'w> {
+    on_air: ResMut<'w, Transmissions>,
+    coverage: Res<'w, Coverage>,
+    pub log: Log<'w>,
+}
+
+impl FixedRadios<'_> {
+    /// A sensor sends one message at a time, and has no queue.
+    pub fn send_sighting(
+        &mut self,
+        (sensor, antenna): (&str, Vec2),
+        at: Vec2,
+        (is_mounted, heads): (bool, usize),
+    ) {
+        let (time, from) = (self.log.now(), format!("sensor/{sensor}"));
+        let number =
+            SENSOR_IDS.start + xxh3_64(sensor.as_bytes()) % (SENSOR_IDS.end - SENSOR_IDS.start);
+        let id = time.0.wrapping_mul(IDS_PER_TICK).wrapping_add(number);
+        let news = Some(News::Sighting { id, seen: Observation { at, time }, is_mounted, heads });
+        let report = Report { id, from, news, status: None };
+        if self.on_air.0.iter().any(|it| it.report.from == report.from) {
+            let (message, from, to) = (report.word(), report.from, HQ.to_owned());
+            return self.log.record(Event::RadioDropped {
+                from,
+                to,
+                message,
+                reason: Reason::QueueFull,
+            });
+        }
+        self.send(report, antenna);
+    }
+
+    fn send(&mut self, report: Report, antenna: Vec2) {
+        let (id, from, message) = (report.id, report.from.clone(), report.word());
+        let until = self.log.now() + self.coverage.rules.air_time.ticks();
+        let spoilt = (!self.coverage.reaches_alarm(antenna, false)).then_some(Reason::NoSignal);
+        self.on_air.0.push(Transmission { report, antenna, until, spoilt });
+        self.log.record(Event::RadioSent { id, from, to: HQ.to_owned(), message });
+    }
+}
+
+/// `objective` is its index in the mission.
+pub fn raise_alarm(world: &mut World, (objective, name): (usize, &str), at: Vec2) {
+    let mut state = SystemState::<FixedRadios>::new(world);
+    let Ok(mut radios) = state.get_mut(world) else { return };
+    let time = radios.log.now();
+    let id = (time.0 + 1).wrapping_mul(IDS_PER_TICK).wrapping_sub(1 + objective as u64);
+    let news = Some(News::Alarm { objective, raised: Observation { at, time } });
+    radios.send(Report { id, from: format!("alarm/{name}"), news, status: None }, at);
+}
+
+fn carry_transmissions(
+    FixedRadios { mut on_air, coverage, mut log }: FixedRadios,
+    jamming: Res<Jamming>,
+    mut delivered: ResMut<Delivered>,
+) {
+    for sent in on_air.0.iter_mut().filter(|it| jamming.0 && it.spoilt.is_none()) {
+        sent.spoilt = (!coverage.reaches_alarm(sent.antenna, true)).then_some(Reason::Jammed);
+    }
+    let now = log.now();
+    for Transmission { report, spoilt, .. } in on_air.0.extract_if(.., |it| it.until <= now) {
+        let (id, from, to, message) =
+            (report.id, report.from.clone(), HQ.to_owned(), report.word());
+        match spoilt {
+            Some(reason) => log.record(Event::RadioLost { id, from, to, message, reason }),
+            None => {
+                log.record(Event::RadioDelivered { id, from, to, message });
+                delivered.reports.push(report);
+            }
+        }
+    }
+}

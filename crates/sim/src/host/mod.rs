@@ -1,0 +1,152 @@
+//! What a host adds to a run: plugins in the field's tick, and a strategy in HQ.
+
+mod app;
+mod saved;
+mod sensors;
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use dragnet_core::{Checker, RegisterState, Sections};
+use dragnet_hq::Hq;
+use dragnet_hq::custom::Custom;
+use serde::{Deserialize, Serialize};
+
+pub use self::app::{Step, TickApp};
+pub use self::saved::SavedState;
+pub use self::sensors::{Seen, Senses, Sighted};
+use crate::Act;
+use crate::engine::FIELD;
+
+/// What the names of plugins' sections begin with, in a save.
+pub const PLUGIN_SECTIONS: &str = "field/plugin/";
+const VERSIONS: &str = "plugins";
+
+/// A feature of your own, which runs inside the tick.
+///
+/// A run must follow from its inputs alone. So keep all state in the components and resources that
+/// [`TickApp`] registers, and none in a `Local`. Read no clock, file or random source of your own.
+pub trait TickPlugin: Send + Sync + 'static {
+    /// What saves and recordings know it by. It has 1 to 64 characters, and no slash.
+    const NAME: &'static str;
+    /// Raise it when what it stores changes, and write that change into [`Self::migrate`].
+    const VERSION: u32 = 1;
+
+    /// Called for each run, and each time that one is resumed.
+    fn build(&self, app: &mut TickApp);
+
+    /// Brings what an earlier version saved up to this one.
+    fn migrate(&self, from_version: u32, _state: &mut SavedState) -> Result<(), String> {
+        Err(format!("it has no migration from version {from_version}"))
+    }
+}
+
+type Migrate = dyn Fn(u32, &mut SavedState) -> Result<(), String> + Send + Sync;
+
+/// Any [`TickPlugin`], with its type forgotten.
+#[derive(Clone)]
+struct AnyPlugin {
+    name: &'static str,
+    version: u32,
+    build: Arc<dyn Fn(&mut TickApp) + Send + Sync>,
+    migrate: Arc<Migrate>,
+}
+
+impl fmt::Debug for AnyPlugin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.name, self.version)
+    }
+}
+
+/// The part of a run that no file can hold.
+#[derive(Clone, Debug, Default)]
+pub struct HostCode {
+    /// In place of the one that the rules name.
+    pub strategy: Option<Custom>,
+    plugins: Vec<AnyPlugin>,
+}
+
+/// Each plugin of this run, in order, with its version.
+#[derive(Resource, Serialize, Deserialize)]
+struct Versions(Vec<(String, u32)>);
+
+impl HostCode {
+    pub fn of_strategy(strategy: Custom) -> Self {
+        Self { strategy: Some(strategy), ..Self::default() }
+    }
+
+    pub fn add_plugin<P: TickPlugin>(&mut self, plugin: P) -> Result<(), String> {
+        if let Some(problem) = Checker::run(|checker| checker.name("NAME", P::NAME)).pop() {
+            return Err(problem.message);
+        }
+        if self.plugins.iter().any(|other| other.name == P::NAME) {
+            return Err("it has been added already".to_owned());
+        }
+        let (builder, name, version) = (Arc::new(plugin), P::NAME, P::VERSION);
+        let migrator = builder.clone();
+        self.plugins.push(AnyPlugin {
+            name,
+            version,
+            build: Arc::new(move |app| builder.build(app)),
+            migrate: Arc::new(move |from, state| migrator.migrate(from, state)),
+        });
+        Ok(())
+    }
+
+    /// A run with no plugin pays for none of this.
+    pub(crate) fn build(&self, app: &mut App) {
+        if self.plugins.is_empty() {
+            return;
+        }
+        let versions = self.plugins.iter().map(|it| (it.name.to_owned(), it.version)).collect();
+        app.insert_state_resource(VERSIONS, Versions(versions)).init_resource::<Messages<Act>>();
+        let mut app = TickApp::new(app.add_plugins(sensors::plugin));
+        self.plugins.iter().for_each(|plugin| (plugin.build)(app.for_plugin(plugin.name)));
+        app.add_systems(Step::Last, sensors::report_sightings);
+    }
+
+    /// The part of this code that a save was made with, and that save's state as the code now stores it.
+    pub(crate) fn for_save<'a>(
+        &self,
+        saved: &'a Sections,
+    ) -> Result<(Self, Cow<'a, Sections>), String> {
+        let mut needed =
+            Self { strategy: Hq::custom_for(saved, self.strategy.clone())?, plugins: Vec::new() };
+        let (mut state, section) = (Cow::Borrowed(saved), format!("{FIELD}/{VERSIONS}"));
+        if !saved.contains(&section) {
+            return Ok((needed, state));
+        }
+        let (mut unused, Versions(mut versions)) = (self.plugins.clone(), saved.get(&section)?);
+        for (name, version) in &mut versions {
+            let plugin = unused.extract_if(.., |it| it.name == name).next().ok_or_else(|| {
+                format!("it has the plugin {name:?}, so only a program with that plugin can run it")
+            })?;
+            match plugin.version.cmp(version) {
+                Ordering::Equal => Ok(()),
+                Ordering::Less => Err(format!(
+                    "version {version} of it made this, and this program has version {}",
+                    plugin.version
+                )),
+                Ordering::Greater => {
+                    (plugin.migrate)(*version, &mut SavedState::new(state.to_mut(), name))
+                }
+            }
+            .map_err(|cause| format!("the plugin {name:?}: {cause}"))?;
+            *version = plugin.version;
+            needed.plugins.push(plugin);
+        }
+        if let Cow::Owned(state) = &mut state {
+            state.put(&section, &Versions(versions));
+        }
+        Ok((needed, state))
+    }
+}
+
+/// What plugins have asked for in this tick. They would ask again in a replay, so it is not recorded.
+pub(crate) fn take_acts(world: &mut World) -> Vec<Act> {
+    world.get_resource_mut::<Messages<Act>>().map_or(Vec::new(), |mut acts| acts.drain().collect())
+}
