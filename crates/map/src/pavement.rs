@@ -70,7 +70,7 @@ impl Pavement {
                 std::array::from_fn(|corner| sections[corner / 4][corner % 4])
             })
             .collect();
-        let bounds: Vec<_> = segments.iter().map(bounds).collect();
+        let bounds: Vec<_> = segments.iter().map(|corners| bounds(corners)).collect();
         let buckets = Buckets::new(BUCKET_M, &bounds);
         let facets = pieces.iter().zip(&segments).zip(&bounds).flat_map(
             |((piece, corners), &(min, max))| {
@@ -108,6 +108,14 @@ impl Pavement {
             foothold.0 = facet;
             Some(surface)
         })
+    }
+
+    /// Whether there is pavement within `reach` above or below a point, even if a skirt covers it.
+    pub fn lies_within(&self, point: Vec3, reach: f32) -> bool {
+        let near = self.buckets.at(point.xz()).iter().map(|&it| &self.segments[it as usize]);
+        near.flat_map(|corners| [0, 1].map(|half| triangle_of(corners, half)))
+            .filter_map(|triangle| height_in(triangle, point.xz()))
+            .any(|height| (height - point.y).abs() <= reach)
     }
 
     /// The highest pavement or skirt that is above `floor` and not above the point.
@@ -174,7 +182,8 @@ fn is_inside(weights: Vec2, total: f32) -> bool {
     (weights.x >= -seam) & (weights.y >= -seam) & (weights.element_sum() <= total + seam)
 }
 
-fn bounds(corners: &[Vec3; 8]) -> (Vec2, Vec2) {
+/// In plan view.
+pub(crate) fn bounds(corners: &[Vec3]) -> (Vec2, Vec2) {
     let widen = |(min, max): (Vec2, Vec2), at: &Vec3| (min.min(at.xz()), max.max(at.xz()));
     corners.iter().fold((Vec2::MAX, Vec2::MIN), widen)
 }

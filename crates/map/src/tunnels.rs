@@ -14,6 +14,10 @@ pub const TUNNEL_HEIGHT_M: f32 = 5.0;
 const FOOTING_M: f32 = 1.0;
 /// Where another road joins, a wall is left out in pieces this long.
 const WALL_PIECE_M: f32 = 0.5;
+/// A road joins if it is no farther than this above or below the foot of the wall.
+const SAME_LEVEL_M: f32 = 2.0;
+/// A wall keeps this far from other pavement, which is a little less than from its own.
+const WALL_ROOM_M: f32 = 0.75;
 /// The wall at a tunnel's dead end stands this far past its pavement.
 const END_GAP_M: f32 = 0.2;
 const BUCKET_M: f32 = 32.0;
@@ -77,28 +81,31 @@ fn edges(station: &Station) -> [Vec3; 2] {
 fn lining([from, to]: &[Station; 2], pavement: &Pavement) -> Vec<[Vec3; 4]> {
     let ([a, b], [d, c]) = (edges(from), edges(to));
     let roof = [a, b, c, d].map(|corner| corner + Vec3::Y * TUNNEL_HEIGHT_M);
-    [vec![roof], wall(a, d, pavement), wall(b, c, pavement)].concat()
+    let across = [-1.0, 1.0].map(|side| (b - a).normalize_or_zero() * side);
+    [vec![roof], wall(a, d, &across, pavement), wall(b, c, &across, pavement)].concat()
 }
 
 fn end_walls(Ribbon { stations }: &Ribbon, pavement: &Pavement) -> Vec<[Vec3; 4]> {
     let last = stations.len() - 1;
     let ends = [(0, 1), (last, last - 1)].map(|(end, inner)| (stations[end], stations[inner]));
     let close = |(end, inner): (Station, Station)| {
-        let beyond = (end.at - inner.at).normalize_or_zero() * END_GAP_M;
-        let [left, right] = edges(&end);
-        wall(left + beyond, right + beyond, pavement)
+        let outward = (end.at - inner.at).normalize_or_zero();
+        let [left, right] = edges(&end).map(|corner| corner + outward * END_GAP_M);
+        wall(left, right, &[outward], pavement)
     };
     ends.into_iter().filter(|(end, inner)| end.tunnel && inner.tunnel).flat_map(close).collect()
 }
 
-/// A wall along a line, but for where it would stand on a road.
-fn wall(from: Vec3, to: Vec3, pavement: &Pavement) -> Vec<[Vec3; 4]> {
+/// A wall along a line, but for where it would stand on a road, or next to one that lies off its
+/// ends or to one of `sides`.
+fn wall(from: Vec3, to: Vec3, sides: &[Vec3], pavement: &Pavement) -> Vec<[Vec3; 4]> {
     let count = (from.distance(to) / WALL_PIECE_M).ceil().max(1.0);
     let point = |piece: f32| from.lerp(to, piece / count);
+    let along = (to - from).normalize_or_zero();
+    let looks = [&[Vec3::ZERO, along, -along], sides].concat();
     let stands = |piece: u32| {
         let foot = point(piece as f32 + 0.5);
-        let below = pavement.below(foot + Vec3::Y * 2.0, foot.y - 2.0);
-        below.is_none_or(|(surface, _)| !surface.paved)
+        !looks.iter().any(|&look| pavement.lies_within(foot + look * WALL_ROOM_M, SAME_LEVEL_M))
     };
     let pieces: Vec<u32> = (0..count as u32).filter(|&piece| stands(piece)).collect();
     let panel = |run: &[u32]| {
