@@ -131,21 +131,38 @@ fn factorise(mut diagonal: Vec<f64>, mut rows: Vec<Vec<(usize, f64)>>) -> Factor
         for &(neighbour, ratio) in &row {
             let scale = ratio * diagonal[index];
             diagonal[neighbour] -= scale * ratio;
-            let mut old = rows[neighbour].iter().copied().filter(|e| e.0 != index).peekable();
-            merged.clear();
-            for &(column, value) in row.iter().filter(|entry| entry.0 != neighbour) {
-                merged.extend(std::iter::from_fn(|| old.next_if(|entry| entry.0 < column)));
-                let before = old.next_if(|entry| entry.0 == column).map_or(0.0, |entry| entry.1);
-                merged.push((column, before - scale * value));
-            }
-            merged.extend(old);
-            rows[neighbour].clone_from(&merged);
-            queue.push(Reverse((merged.len(), neighbour)));
+            subtract_row(&rows[neighbour], (&row, scale), [index, neighbour], &mut merged);
+            std::mem::swap(&mut rows[neighbour], &mut merged);
+            queue.push(Reverse((rows[neighbour].len(), neighbour)));
         }
         factor.pivots.push((index, diagonal[index]));
         factor.rows.push(&row);
     }
     factor
+}
+
+/// Writes `row − scale × pivot` to `out`, less the pivot's own column and the row's.
+fn subtract_row(
+    row: Terms,
+    (pivot, scale): (Terms, f64),
+    [gone, own]: [usize; 2],
+    out: &mut Vec<(usize, f64)>,
+) {
+    out.clear();
+    out.resize(row.len() + pivot.len(), (0, 0.0));
+    let (mut read, mut written) = (0, 0);
+    for &(column, value) in pivot {
+        while let Some(&entry) = row.get(read).filter(|entry| entry.0 < column) {
+            out[written] = entry;
+            (read, written) = (read + 1, written + usize::from(entry.0 != gone));
+        }
+        let before = row.get(read).filter(|entry| entry.0 == column);
+        out[written] = (column, before.map_or(0.0, |entry| entry.1) - scale * value);
+        (read, written) =
+            (read + usize::from(before.is_some()), written + usize::from(column != own));
+    }
+    out.truncate(written);
+    out.extend(row[read..].iter().filter(|entry| entry.0 != gone));
 }
 
 fn substitute(factor: &Factor, mut values: Vec<f64>) -> Vec<f64> {
