@@ -3,10 +3,13 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::iter::successors;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Direction, Link, Map, RoadClass, RoadPoint, RoadSpot, Station, TURN_RADIUS_M, Travel};
+use crate::{
+    Direction, Link, Map, Network, RoadClass, RoadPoint, RoadSpot, Station, TURN_RADIUS_M, Travel,
+};
 
 /// A column is no faster than this on any road, so a bigger road is not worth a long detour.
 const COLUMN_SPEED: f32 = 15.0;
@@ -144,22 +147,10 @@ impl RouteSearch {
         RoutesTo { map, found: Cow::Owned(self) }
     }
 
-    /// Whether a turn and those that follow it come too fast for a truck, as round a traffic island.
-    /// Each turn alone is flared, but no pavement is laid for them together.
-    fn is_cramped(&self, map: &Map, into: Travel, mut out: Travel) -> bool {
-        let network = map.network();
-        let (mut turned, mut length) = (network.turn_between(into, out), 0.0);
-        loop {
-            length += network.line(out.link).length().max(1.0);
-            let Some((_, next)) = self.onward[out.index()].filter(|_| length < CRAMPED_M) else {
-                return false;
-            };
-            turned += network.bend_of(out) + network.turn_between(out, next);
-            if (turned.abs() - FREE_TURN_RAD) * TURN_RADIUS_M > length {
-                return true;
-            }
-            out = next;
-        }
+    /// Whether a turn and those that follow it are [too tight](is_too_tight).
+    fn is_cramped(&self, map: &Map, into: Travel, out: Travel) -> bool {
+        let after = |travel: &Travel| self.onward[travel.index()].map(|(_, next)| next);
+        is_too_tight(map.network(), [into].into_iter().chain(successors(Some(out), after)))
     }
 
     fn cost_of(&self, map: &Map, travel: Travel) -> f32 {
@@ -247,6 +238,22 @@ impl<'a> RoutesTo<'a> {
             .chain(turn)
             .filter(|way| way.0.is_finite())
             .min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+/// Whether a route's first turn and those that follow come too fast for a truck, as round a traffic
+/// island. Each turn alone is flared, but no pavement is laid for them together.
+pub(crate) fn is_too_tight(network: &Network, mut route: impl Iterator<Item = Travel>) -> bool {
+    let (Some(into), Some(mut out)) = (route.next(), route.next()) else { return false };
+    let (mut turned, mut length) = (network.turn_between(into, out), 0.0);
+    loop {
+        length += network.line(out.link).length().max(1.0);
+        let Some(next) = route.next().filter(|_| length < CRAMPED_M) else { return false };
+        turned += network.bend_of(out) + network.turn_between(out, next);
+        if (turned.abs() - FREE_TURN_RAD) * TURN_RADIUS_M > length {
+            return true;
+        }
+        out = next;
     }
 }
 

@@ -68,6 +68,10 @@ impl Tunnels {
     pub fn mouths(&self) -> impl Iterator<Item = IVec2> {
         self.mouths.iter().copied().map(IVec2::from)
     }
+
+    pub(crate) fn is_mouth(&self, cell: IVec2) -> bool {
+        self.mouths.contains(&cell.to_array())
+    }
 }
 
 fn half_width(station: &Station) -> f32 {

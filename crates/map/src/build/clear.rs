@@ -4,10 +4,13 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::BuildReport;
 use crate::ribbon::Segment;
-use crate::{Buckets, Building, Ribbon, Scenery, Terrain};
+use crate::{Buckets, Building, Ribbon, Scenery, TUNNEL_HEIGHT_M, Terrain};
 
 /// The gap between a shoulder and anything solid.
 const MARGIN_M: f32 = 0.5;
+/// The same in a bend tighter than that, where a truck's nose swings over the shoulder.
+const BEND_MARGIN_M: f32 = 1.0;
+const BEND_RADIUS_M: f32 = 40.0;
 /// A building trimmed to less than this on a side is left out.
 const SMALLEST_SIDE_M: f32 = 2.0;
 /// A part of a large building that is smaller than this is left out too.
@@ -17,36 +20,54 @@ const SEAM_M: f32 = 0.002;
 const DISC_SPACING_M: f32 = 1.0;
 const BUCKET_M: f32 = 32.0;
 
+/// A piece of the room that a road needs.
+#[derive(Clone, Copy)]
+struct Disc {
+    at: Vec2,
+    radius: f32,
+    /// A tunnel needs none above its roof.
+    top: f32,
+}
+
 pub(super) fn clear_roads(
     scenery: &mut Scenery,
     (ribbons, terrain): (&[Ribbon], &Terrain),
+    widens_bends: bool,
     report: &mut BuildReport,
 ) {
-    let mut segments = Segment::all(ribbons);
-    segments.retain(|segment| !segment.is_bored(ribbons));
+    let segments = Segment::all(ribbons);
     let bounds: Vec<_> = segments.iter().map(|segment| segment.bounds(ribbons)).collect();
     let buckets = Buckets::new(BUCKET_M, &bounds);
     // The pavement near a point, as overlapping discs.
-    let discs = |point: Vec2, radius: f32| -> Vec<(Vec2, f32)> {
-        let near = buckets.around(point, radius).into_iter();
+    let discs = |point: Vec2, radius: f32| -> Vec<Disc> {
+        let near = buckets.around(point, radius).into_iter().map(|it| segments[it as usize]);
         near.flat_map(|segment| {
-            let [from, to] = segments[segment as usize].ends(ribbons);
-            let radius = from.half_span().max(to.half_span()) + MARGIN_M;
+            let [from, to] = segment.ends(ribbons);
+            let roof = from.at.y.max(to.at.y) + TUNNEL_HEIGHT_M;
+            let top = if segment.is_bored(ribbons) { roof } else { f32::MAX };
+            let is_bend = from.right.distance(to.right) * BEND_RADIUS_M > from.at.distance(to.at);
+            let margin = if is_bend && widens_bends { BEND_MARGIN_M } else { MARGIN_M };
+            let radius = from.half_span().max(to.half_span()) + margin;
             let count = (from.at.distance(to.at) / DISC_SPACING_M).ceil().max(1.0);
-            (0..=count as u32).map(move |i| (from.at.lerp(to.at, i as f32 / count).xz(), radius))
+            (0..=count as u32).map(move |i| Disc {
+                at: from.at.lerp(to.at, i as f32 / count).xz(),
+                radius,
+                top,
+            })
         })
         .collect()
     };
     let is_on_map = |point: Vec2| point.abs().cmple(terrain.size() / 2.0).all();
     let is_clear = |point: Vec2| {
-        is_on_map(point)
-            && discs(point, 1.0).iter().all(|(at, radius)| at.distance(point) > *radius)
+        let misses =
+            |it: &Disc| it.at.distance(point) > it.radius || it.top <= terrain.height(point);
+        is_on_map(point) && discs(point, 1.0).iter().all(misses)
     };
     for building in std::mem::take(&mut scenery.buildings) {
         if !is_on_map(building.centre) {
             continue;
         }
-        let parts = trim(building, &discs(building.centre, building.half_size.length()));
+        let parts = trim(building, &discs(building.centre, building.half_size.length()), terrain);
         match parts[..] {
             [] => report.buildings_left_out.push(building.centre),
             [only] if only.half_size == building.half_size => {}
@@ -61,13 +82,16 @@ pub(super) fn clear_roads(
 }
 
 /// The parts of a building that no disc touches. A road through it leaves a part on each side.
-fn trim(whole: Building, discs: &[(Vec2, f32)]) -> Vec<Building> {
+fn trim(whole: Building, discs: &[Disc], terrain: &Terrain) -> Vec<Building> {
     // A thin wall may stay as thin as it was.
     let least = (whole.half_size - 0.001).min(Vec2::splat(SMALLEST_SIDE_M / 2.0));
     let (mut waiting, mut parts) = (vec![whole], Vec::new());
     while let Some(building) = waiting.pop() {
-        let depth = |&&(at, radius): &&(Vec2, f32)| radius - building.distance(at);
-        let deepest = discs.iter().max_by(|a, b| depth(a).total_cmp(&depth(b)));
+        // It reaches down to its own lowest corner, which on a slope can be in a tunnel.
+        let (floor, _) = building.floor_and_roof(terrain);
+        let depth = |disc: &&Disc| disc.radius - building.distance(disc.at);
+        let in_reach = discs.iter().filter(|disc| disc.top > floor);
+        let deepest = in_reach.max_by(|a, b| depth(a).total_cmp(&depth(b)));
         let Some(&disc) = deepest.filter(|disc| depth(disc) > 0.01) else {
             parts.push(building);
             continue;
@@ -89,7 +113,7 @@ fn trim(whole: Building, discs: &[(Vec2, f32)]) -> Vec<Building> {
 }
 
 /// Moves one wall in until it clears a disc. Gives what is kept, and what is cut off.
-fn cut(building: Building, wall: Vec2, (at, radius): (Vec2, f32)) -> [Building; 2] {
+fn cut(building: Building, wall: Vec2, Disc { at, radius, .. }: Disc) -> [Building; 2] {
     let (local, half) = (building.to_local(at), building.half_size);
     let aside = (local.abs() - half).max(Vec2::ZERO).dot(wall.perp().abs());
     let reach = (radius * radius - aside * aside).max(0.0).sqrt();

@@ -2,81 +2,61 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::overlaps::file_segments;
+use super::turns::{self, Turn};
 use crate::network::Links;
-use crate::{Direction, Line, Network, Ribbon, Station, Travel, curvature, ease};
+use crate::{
+    Line, Network, OTHER_LEVEL_M, Ribbon, SHOULDER_M, Station, curvature, ease, nearest_on_segment,
+};
 
-/// How much road on each side of a junction a turn is eased over.
-const ARM_M: f32 = 50.0;
 const GENTLE_TURN_RAD: f32 = 20_f32.to_radians();
 /// In a bend tighter than this a truck sweeps more than its lane.
 const FLARED_RADIUS_M: f32 = 16.0;
 const FLARED_OFFSET_M: f32 = 0.5;
 /// Enough for a truck's front wheels while its rear ones are on the line or in the right lane.
 const FLARE_WIDTH_M: f32 = 6.0;
+/// How far to each side of its line a vehicle reaches in a tight turn.
+const SWEPT_M: f32 = 3.0;
 /// Eased points of run-in at each end of a flare, over which it narrows to the road's width.
 const RUN_IN_POINTS: usize = 2;
 
-/// The way from one ribbon into another at a junction.
-pub(super) struct Turn {
-    pub travels: [Travel; 2],
-    angle: f32,
-    /// From well before the junction to well after it.
-    pub stations: Vec<Station>,
-    /// The junction's own station.
-    pub node: usize,
-}
-
 pub(super) fn flare_corners(ribbons: &[Ribbon], links: &Links) -> Vec<Ribbon> {
     let network = Network::new(links, ribbons);
+    let of_turn = |turn: Turn| flares_along(&turn.stations, Some(turn.nodes));
+    let is_sharp = |turn: &Turn| turn.angle > GENTLE_TURN_RAD;
     let in_bends = ribbons.iter().flat_map(|ribbon| flares_along(&ribbon.stations, None));
-    let sharp = turns(&network, ribbons).filter(|turn| turn.angle > GENTLE_TURN_RAD);
-    in_bends.chain(sharp.flat_map(|turn| flares_along(&turn.stations, Some(turn.node)))).collect()
-}
-
-/// Each turn between open links, in one of its two directions.
-pub(super) fn turns(network: &Network, ribbons: &[Ribbon]) -> impl Iterator<Item = Turn> {
-    let travels = (network.open_links())
-        .flat_map(|link| Direction::BOTH.map(|direction| Travel { link, direction }));
-    let pairs = travels.flat_map(|into| network.turns_after(into).map(move |out| (into, out)));
-    pairs.filter_map(move |(into, (out, angle))| {
-        let [a, b] = [into, out].map(|travel| &network.links()[travel.link]);
-        let is_one_ribbon = a.ribbon == b.ribbon
-            && into.direction == out.direction
-            && into.link.abs_diff(out.link) == 1;
-        (into.reversed() < out && !is_one_ribbon).then(|| {
-            let mut stations = arm(network, ribbons, into.reversed());
-            stations.reverse();
-            let node = stations.len() - 1;
-            stations.extend(&arm(network, ribbons, out)[1..]);
-            Turn { travels: [into, out], angle, stations, node }
-        })
-    })
-}
-
-/// The stations from the start of a travel for about `ARM_M`, going straight on at junctions.
-fn arm(network: &Network, ribbons: &[Ribbon], first: Travel) -> Vec<Station> {
-    let mut arm: Vec<Station> = Vec::new();
-    let mut length = 0.0;
-    let mut next = Some(first);
-    while let Some(travel) = next {
-        let mut stations = network.links()[travel.link].stations(ribbons).to_vec();
-        if travel.direction == Direction::Backward {
-            stations.reverse();
+    let mut flares: Vec<Ribbon> = in_bends
+        .chain(turns::single(&network, ribbons).filter(is_sharp).flat_map(of_turn))
+        .collect();
+    // There are many double turns, and most need no pavement beyond that of their single ones.
+    let laid = [ribbons, &flares].concat();
+    let (segments, buckets) = file_segments(&laid);
+    let singles = flares.len();
+    for flare in turns::double(&network, ribbons).filter(is_sharp).flat_map(of_turn) {
+        let is_paved = |point: Vec3| {
+            let near = buckets.at(point.xz()).iter().map(|&it| segments[it as usize].ends(&laid));
+            let added = flares[singles..].iter().flat_map(|it| it.stations.windows(2));
+            near.chain(added.map(|it| [it[0], it[1]])).any(|ends| paves(ends, point))
+        };
+        let swept = |station: &Station| {
+            let reach = (station.half_span() - SHOULDER_M / 2.0).min(SWEPT_M);
+            [-1.0, -0.5, 0.0, 0.5, 1.0].map(|side| station.across(side * reach))
+        };
+        if !flare.stations.iter().flat_map(swept).all(is_paved) {
+            flares.push(flare);
         }
-        for station in stations.into_iter().skip(usize::from(!arm.is_empty())) {
-            length += arm.last().map_or(0.0, |last| last.at.xz().distance(station.at.xz()));
-            arm.push(station);
-            if length >= ARM_M {
-                return arm;
-            }
-        }
-        next = network.straight_on(travel).map(|(travel, _)| travel);
     }
-    arm
+    flares
 }
 
-/// The flares that a line of stations needs; with `only_at`, just the one at that station.
-fn flares_along(stations: &[Station], only_at: Option<usize>) -> Vec<Ribbon> {
+fn paves([from, to]: [Station; 2], point: Vec3) -> bool {
+    let spot = nearest_on_segment(point.xz(), from.at.xz(), to.at.xz()).0;
+    spot.distance(point.xz()) <= from.half_span().min(to.half_span())
+        && (from.at.y - point.y).abs() < OTHER_LEVEL_M
+}
+
+/// The flares that a line of stations needs; with `only_at`, just those at or between two stations.
+fn flares_along(stations: &[Station], only_at: Option<[usize; 2]>) -> Vec<Ribbon> {
     let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
     let eased = ease(&line);
     let (points, last) = (&eased.points, eased.points.len() - 1);
@@ -93,8 +73,8 @@ fn flares_along(stations: &[Station], only_at: Option<usize>) -> Vec<Ribbon> {
             }
         }
     }
-    if let Some(node) = only_at.map(|station| line.distances()[station]) {
-        runs.retain(|run| (eased.sources[run.0]..=eased.sources[run.1]).contains(&node));
+    if let Some([from, to]) = only_at.map(|nodes| nodes.map(|station| line.distances()[station])) {
+        runs.retain(|run| eased.sources[run.0] <= to && from <= eased.sources[run.1]);
     }
     let flare = |(first, last): (usize, usize)| {
         let station = |index: usize| {

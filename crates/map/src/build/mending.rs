@@ -1,7 +1,10 @@
 //! Where the next try at the roads' profiles must do better than the last.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3Swizzles};
 
+use super::overlaps::OverlapId;
 use super::profile::run_after;
 use super::solver::{Bound, LeastSquares};
 use super::terraces::Terraces;
@@ -19,6 +22,8 @@ pub(super) struct Mends {
     /// The faults that each try has found.
     faults: Vec<(Vec<Vec2>, Buckets)>,
     pub terraces: Terraces,
+    /// Overlaps that a try has failed to part.
+    pub cramped: BTreeSet<OverlapId>,
 }
 
 impl Mends {
@@ -35,6 +40,13 @@ impl Mends {
             near.map(|away| (2.0 - 2.0 * away / FAULT_REACH_M).min(1.0)).fold(0.0, f32::max)
         };
         self.faults.iter().map(nearness).sum::<f32>().into()
+    }
+
+    /// Whether any try has found a fault so near a point, up to [`FAULT_REACH_M`].
+    pub fn has_fault_within(&self, point: Vec2, reach: f32) -> bool {
+        self.faults.iter().any(|(spots, buckets)| {
+            buckets.at(point).iter().any(|&it| spots[it as usize].distance(point) <= reach)
+        })
     }
 
     /// Holds a ribbon to tighter limits where it has failed a test, and on its terraces.

@@ -7,13 +7,17 @@ mod closing;
 mod flare;
 mod join;
 mod lay;
+mod levels;
 mod mending;
 mod noding;
+mod overlaps;
 mod profile;
 mod report;
+mod solids;
 mod solver;
 mod terraces;
 mod trial;
+mod turns;
 mod way;
 
 use std::collections::BTreeMap;
@@ -84,7 +88,14 @@ impl Blueprint {
 
         let mut report = BuildReport::default();
         let mut data = self.sound_roads(&layout, &mut report).data;
-        clear::clear_roads(&mut self.scenery, (&data.ribbons, &data.terrain), &mut report);
+        // A real town's houses crowd its bends. Those of a made-up one stay nearer where they were put.
+        let widens_bends = self.georef.is_some();
+        clear::clear_roads(
+            &mut self.scenery,
+            (&data.ribbons, &data.terrain),
+            widens_bends,
+            &mut report,
+        );
         data.terrain.forget_needless_dykes();
         let Self { scenery, places, labels, georef, credit, .. } = self;
         (Map::new(MapData { credit, georef, scenery, places, labels, ..data }), report)
@@ -93,7 +104,7 @@ impl Blueprint {
     /// Grades the roads and tests them, mends what fails, and at last closes what still does.
     fn sound_roads(&self, layout: &Layout, report: &mut BuildReport) -> Map {
         let (mut mends, mut first_faults) = (Mends::default(), None);
-        let mut map = self.grade(layout, &mends);
+        let mut map = self.grade(layout, &mut mends);
         let (mut segments, mut turns);
         let mut rounds = 0..MENDING_ROUNDS;
         let faults = loop {
@@ -111,7 +122,7 @@ impl Blueprint {
                 break faults;
             }
             mends.add_faults(faults);
-            map = self.grade(layout, &mends);
+            map = self.grade(layout, &mut mends);
         };
         let mut left = Mends::default();
         left.add_faults(faults);
@@ -128,22 +139,25 @@ impl Blueprint {
             map.network().links().chunk_by(|a, b| (a.ribbon, a.closure) == (b.ribbon, b.closure));
         let closed = closed.map(|run| &run[0]).filter(failed);
         report.roads_closed = closed.map(|link| link.stations(map.ribbons())[0].at.xz()).collect();
+        // A turn can fail both alone and as part of double ones.
+        turns.retain(|turn| map.data.links.banned_turns.insert(turn.0));
         report.turns_banned = turns.iter().map(|turn| turn.1[0]).collect();
-        map.data.links.banned_turns = turns.into_iter().map(|turn| turn.0).collect();
         map
     }
 
     /// The roads at their heights, on ground that is cut and filled to meet them.
-    fn grade(&self, Layout { ribbons, links, levels }: &Layout, mends: &Mends) -> Map {
+    fn grade(&self, Layout { ribbons, links, levels }: &Layout, mends: &mut Mends) -> Map {
         let (mut terrain, mut ribbons) = (self.terrain.clone(), ribbons.clone());
         let survey =
             profile::Survey::new((&terrain, self.survey_spacing_m), &ribbons, levels, mends);
         survey.level_centre_lines(&mut ribbons, links);
         let flares = flare::flare_corners(&ribbons, links);
         ribbons.extend(flares);
-        survey.level_surfaces(&mut ribbons);
+        let cramped = survey.level_surfaces(&mut ribbons);
+        mends.cramped.extend(cramped);
         carve::carve(&mut terrain, &ribbons);
         terrain.quantise();
+        boring::bridge_over_tunnels(&terrain, &mut ribbons);
         Map::new(MapData::bare(terrain, ribbons, links.clone()))
     }
 }

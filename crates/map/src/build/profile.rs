@@ -6,12 +6,14 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::boring;
+use super::levels::{self, Level};
 use super::mending::Mends;
+use super::overlaps::{self, Overlap, OverlapId, file_segments};
 use super::solver::{Bound, LeastSquares};
 use crate::line::crossing;
 use crate::network::Links;
-use crate::ribbon::{SKIRT_M, Segment};
-use crate::{Buckets, Ribbon, Station, Terrain, nearest_on_segment};
+use crate::ribbon::Segment;
+use crate::{Ribbon, Station, Terrain};
 
 /// Roads are cut and filled towards the first grade where that takes little earth, and towards the
 /// second even where it takes much. Each figure after a grade scales the earth that may be moved.
@@ -21,24 +23,34 @@ const MENDED_STIFFNESS: f64 = 3.0;
 const HEADROOM_M: f64 = 5.5;
 const FREEBOARD_M: f64 = 1.0;
 const BRIDGE_FREEBOARD_M: f64 = 2.5;
-/// Surfaces that overlap this near a flyover, and this far apart in height, are on two levels.
-const FLYOVER_REACH_M: f32 = 60.0;
-const TWO_LEVELS_M: f32 = 2.75;
 
 const MEETING_WEIGHT: f64 = 2e5;
+/// Firmer than a flyover's bound, since it pulls against roads that mending has stiffened.
+const PARTING: Bound = Bound { min: HEADROOM_M, max: f64::MAX, stiffness: 300.0, strength: 3e4 };
+/// Parting has failed if it leaves less than this.
+const LEAST_GAP_M: f32 = 4.5;
 /// The weight of a level cross-section, over the smoothing length squared.
 const BANK_WEIGHT: f64 = 4.0;
 const BANK_EASING_M: f64 = 10.0;
 /// Flares follow the roads that they overlap, and a bridge or a tunnel pays no heed to the ground.
 const FLARE_SHARE: f64 = 0.02;
 const BRIDGE_GROUND_SHARE: f64 = 0.002;
-const BUCKET_M: f32 = 16.0;
 
 /// One ribbon passing over another.
 struct Flyover {
     at: Vec2,
     upper: Segment,
     lower: Segment,
+}
+
+impl Flyover {
+    fn is_at(&self, overlap: &Overlap) -> bool {
+        let is_near = |segment: Segment, ribbon: usize, station: usize| {
+            segment.ribbon == ribbon && segment.station.abs_diff(station) <= 2
+        };
+        is_near(self.upper, overlap.ribbon, overlap.station)
+            && is_near(self.lower, overlap.other.ribbon, overlap.other.station)
+    }
 }
 
 /// What the profiles must respect.
@@ -62,6 +74,21 @@ impl Equations {
     /// A station's bank is the unknown after its height.
     fn height(&self, ribbon: usize, station: usize) -> usize {
         (self.firsts[ribbon] + station) * 2
+    }
+
+    /// How far a station's surface is below the other's where they overlap.
+    fn drop_at(&self, overlap: &Overlap) -> [(usize, f64); 6] {
+        let here = self.height(overlap.ribbon, overlap.station);
+        let there = self.height(overlap.other.ribbon, overlap.other.station);
+        let (along, aside) = (f64::from(overlap.along), f64::from(overlap.aside));
+        [
+            (here, -1.0),
+            (here + 1, -f64::from(overlap.offset)),
+            (there, 1.0 - along),
+            (there + 1, (1.0 - along) * aside),
+            (there + 2, along),
+            (there + 3, along * aside),
+        ]
     }
 
     /// Starts from the heights that the stations have.
@@ -109,7 +136,7 @@ impl<'a> Survey<'a> {
 
     /// A first answer, in which roads meet only at their nodes.
     pub fn level_centre_lines(&self, ribbons: &mut [Ribbon], links: &Links) {
-        let mut equations = self.equations(ribbons);
+        let mut equations = self.equations(ribbons, self.flyovers.iter());
         let mut first_at_node = vec![None; links.links.len() * 2];
         for link in &links.links {
             let ends = [link.points[0], link.points[link.points.len() - 1]];
@@ -128,57 +155,57 @@ impl<'a> Survey<'a> {
             .for_each(|ribbon| boring::open_shallow_ends(self.terrain, &mut ribbon.stations));
     }
 
-    /// The final answer, in which ribbons agree wherever they overlap on one level.
-    pub fn level_surfaces(&self, ribbons: &mut [Ribbon]) {
-        let mut equations = self.equations(ribbons);
-        let (segments, buckets) = file_segments(ribbons);
-        let mut spans = Vec::new();
-        for (ribbon, strip) in ribbons.iter().enumerate() {
-            for (index, station) in strip.stations.iter().enumerate() {
-                for offset in [-station.half_span(), 0.0, station.half_span()] {
-                    let point = station.across(offset).xz();
-                    let near = buckets.at(point).iter().map(|&segment| segments[segment as usize]);
-                    let others =
-                        near.filter(|s| s.ribbon != ribbon || s.station.abs_diff(index) > 3);
-                    for (other, along, aside) in overlaps(ribbons, others, point) {
-                        let rise = station.at.y - other.ends(ribbons)[0].at.y;
-                        if rise.abs() > TWO_LEVELS_M && (station.tunnel || other.is_bored(ribbons))
-                        {
-                            continue;
-                        }
-                        if rise.abs() > TWO_LEVELS_M && self.is_near_flyover(point) {
-                            spans.extend((rise > 0.0).then_some((ribbon, index)));
-                            continue;
-                        }
-                        let here = equations.height(ribbon, index);
-                        let there = equations.height(other.ribbon, other.station);
-                        let terms = [
-                            (here, -1.0),
-                            (here + 1, -f64::from(offset)),
-                            (there, 1.0 - along),
-                            (there + 1, (1.0 - along) * aside),
-                            (there + 2, along),
-                            (there + 3, along * aside),
-                        ];
-                        equations.problem.pull(&terms, 0.0, MEETING_WEIGHT);
-                    }
-                }
+    /// The final answer, in which ribbons agree wherever they overlap on one level. Gives the
+    /// overlaps that could not be parted, as when a third road meets both of their surfaces.
+    pub fn level_surfaces(&self, ribbons: &mut [Ribbon]) -> Vec<OverlapId> {
+        let overlaps = overlaps::find(ribbons);
+        let crossings: Vec<Vec2> = self.flyovers.iter().map(|flyover| flyover.at).collect();
+        let levels = levels::decide(&overlaps, ribbons, &crossings, self.mends);
+        self.surface_equations(ribbons, &overlaps, &levels).solve(ribbons);
+        let judged = || overlaps.iter().zip(levels.iter().copied());
+        let merged = judged().filter(|it| it.1 == Level::Merged).map(|it| it.0);
+        boring::open_where_merged(ribbons, merged);
+        // A bridge drawn too short would otherwise drop its embankment onto the road below.
+        for (overlap, level) in judged() {
+            let is_over = matches!(level, Level::Other | Level::Parted) && overlap.rise > 0.0;
+            if is_over && !overlap.is_bored(ribbons) {
+                let near = ribbons[overlap.ribbon].stations.iter_mut().take(overlap.station + 2);
+                near.skip(overlap.station.saturating_sub(1)).for_each(|it| it.bridge = true);
             }
         }
-        equations.solve(ribbons);
-        // A bridge drawn too short would otherwise drop its embankment onto the road below.
-        for (ribbon, index) in spans {
-            let near =
-                ribbons[ribbon].stations.iter_mut().take(index + 2).skip(index.saturating_sub(1));
-            near.for_each(|station| station.bridge = true);
+        let parted = judged().filter(|it| it.1 == Level::Parted).map(|it| it.0);
+        parted.filter(|it| it.gap(ribbons) < LEAST_GAP_M).map(Overlap::id).collect()
+    }
+
+    fn surface_equations(
+        &self,
+        ribbons: &[Ribbon],
+        overlaps: &[Overlap],
+        levels: &[Level],
+    ) -> Equations {
+        let judged = || overlaps.iter().zip(levels.iter().copied());
+        let merged: Vec<_> = judged().filter(|it| it.1 == Level::Merged).map(|it| it.0).collect();
+        let standing = self.flyovers.iter().filter(|it| !merged.iter().any(|at| it.is_at(at)));
+        let mut equations = self.equations(ribbons, standing);
+        for (overlap, level) in judged() {
+            let drop = equations.drop_at(overlap);
+            match level {
+                Level::Same | Level::Merged => equations.problem.pull(&drop, 0.0, MEETING_WEIGHT),
+                Level::Parted => {
+                    let sign = f64::from(-overlap.rise.signum());
+                    equations.problem.bound(&drop.map(|(it, by)| (it, by * sign)), PARTING);
+                }
+                Level::Other => {}
+            }
         }
+        equations
     }
 
-    fn is_near_flyover(&self, point: Vec2) -> bool {
-        self.flyovers.iter().any(|flyover| flyover.at.distance(point) < FLYOVER_REACH_M)
-    }
-
-    fn equations(&self, ribbons: &[Ribbon]) -> Equations {
+    fn equations<'b>(
+        &self,
+        ribbons: &[Ribbon],
+        flyovers: impl Iterator<Item = &'b Flyover>,
+    ) -> Equations {
         let mut firsts = vec![0];
         ribbons.iter().for_each(|r| firsts.push(firsts[firsts.len() - 1] + r.stations.len()));
         let problem = LeastSquares::new(firsts[ribbons.len()] * 2);
@@ -193,7 +220,7 @@ impl<'a> Survey<'a> {
             );
             boring::dive(self.terrain, &mut equations.problem, first, &ribbon.stations);
         }
-        for Flyover { upper, lower, .. } in &self.flyovers {
+        for Flyover { upper, lower, .. } in flyovers {
             let [upper, lower] = [upper, lower].map(|s| equations.height(s.ribbon, s.station));
             let terms = [(upper, 0.5), (upper + 2, 0.5), (lower, -0.5), (lower + 2, -0.5)];
             equations.problem.bound(&terms, at_least(HEADROOM_M));
@@ -260,12 +287,6 @@ fn at_least(min: f64) -> Bound {
     Bound { min, max: f64::MAX, stiffness: 30.0, strength: 3000.0 }
 }
 
-fn file_segments(ribbons: &[Ribbon]) -> (Vec<Segment>, Buckets) {
-    let segments = Segment::all(ribbons);
-    let bounds: Vec<_> = segments.iter().map(|segment| segment.bounds(ribbons)).collect();
-    (segments, Buckets::new(BUCKET_M, &bounds))
-}
-
 /// Whether two segments that cross are close to a node that their ribbons share.
 fn meets_nearby(ribbons: &[Ribbon], one: Segment, other: Segment) -> bool {
     let around = |segment: Segment| {
@@ -273,33 +294,4 @@ fn meets_nearby(ribbons: &[Ribbon], one: Segment, other: Segment) -> bool {
         stations.take(segment.station + 5).skip(segment.station.saturating_sub(3))
     };
     around(one).any(|a| around(other).any(|b| a.at == b.at))
-}
-
-/// For each pass of a ribbon over a point: the segment, the fraction along it, and the offset to its right.
-fn overlaps(
-    ribbons: &[Ribbon],
-    segments: impl Iterator<Item = Segment>,
-    point: Vec2,
-) -> impl Iterator<Item = (Segment, f64, f64)> {
-    let mut found: Vec<(Segment, f32, f32, f32)> = Vec::new();
-    for segment in segments {
-        let [from, to] = segment.ends(ribbons);
-        let (spot, along) = nearest_on_segment(point, from.at.xz(), to.at.xz());
-        let right = from.right.lerp(to.right, along).normalize_or_zero();
-        let (aside, away) = ((point - spot).dot(right), point.distance(spot));
-        if away > from.half_span() + SKIRT_M || right.perp_dot(point - spot).abs() > 0.5 {
-            continue;
-        }
-        match found.last_mut() {
-            Some(last)
-                if last.0.ribbon == segment.ribbon && last.0.station + 2 >= segment.station =>
-            {
-                if away < last.3 {
-                    *last = (segment, along, aside, away);
-                }
-            }
-            _ => found.push((segment, along, aside, away)),
-        }
-    }
-    found.into_iter().map(|(segment, along, aside, _)| (segment, along.into(), aside.into()))
 }

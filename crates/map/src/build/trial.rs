@@ -1,8 +1,9 @@
 //! Tries each road and each turn with the shapes of vehicles, and finds where one could not pass.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use super::flare::{Turn, turns};
+use super::solids::{Hull, Solids};
+use super::turns::{self, Turn};
 use crate::ribbon::Segment;
 use crate::{Eased, Foothold, Line, Map, Station, Travel, curvature, ease};
 
@@ -15,6 +16,10 @@ const MAX_BELLY: f32 = 0.55;
 const MAX_TWIST_M: f32 = 0.4;
 /// A deck that is lower than this over the road is in the way.
 const HEADROOM_M: f32 = 3.9;
+/// Nothing solid may be lower than this over the road, such as a deck's edge or a tunnel's roof.
+const HULL_TOP_M: f32 = 3.3;
+/// Nor this near a hull's side, since nobody steers exactly and a nose swings wide in a bend.
+const WANDER_M: f32 = 1.0;
 /// How far on each side of a junction a turn is tried.
 const TURN_M: f32 = 16.0;
 /// No route runs into the very end of a ribbon: it turns off there, or stops short.
@@ -41,8 +46,9 @@ impl TestVehicle {
         Self { length: 6.74, width: 2.94, wheelbase: 3.6, gauge: 2.55, ground_clearance: 0.42 },
     ];
 
-    /// How badly the ground suits it, standing at a point with some heading. Over 1 it cannot pass.
-    fn strain(&self, map: &Map, (at, heading): (Vec3, Vec2), foothold: &mut Foothold) -> f32 {
+    /// Whether it can stand at a point with some heading.
+    fn fits(&self, solids: &Solids, (at, heading): (Vec3, Vec2), foothold: &mut Foothold) -> bool {
+        let map = solids.map;
         let mut ground = |local: Vec2| {
             let offset = heading.rotate(local);
             map.surface_from(at + Vec3::new(offset.x, HEADROOM_M, offset.y), foothold).height
@@ -64,13 +70,27 @@ impl TestVehicle {
             // The road itself lies under another, or has fallen away.
             (height - at.y).abs(),
         ];
-        strains.into_iter().fold(0.0, f32::max)
+        strains.into_iter().all(|strain| strain <= 1.0)
+            && !solids.touch(&self.hull(at.with_y(height), heading, slope))
+    }
+
+    /// The room that it needs, on ground that rises by `slope` ahead and to the right.
+    fn hull(&self, at: Vec3, heading: Vec2, slope: Vec2) -> Hull {
+        let ahead = Vec3::new(heading.x, slope.x, heading.y).normalize();
+        let up = Vec3::new(-heading.y, slope.y, heading.x).cross(ahead).normalize();
+        let bottom = self.ground_clearance;
+        Hull {
+            centre: at + up * bottom.midpoint(HULL_TOP_M),
+            axes: Mat3::from_cols(ahead, up, ahead.cross(up)),
+            half_size: Vec3::new(self.length, HULL_TOP_M - bottom, self.width + 2.0 * WANDER_M)
+                / 2.0,
+        }
     }
 }
 
 /// Each segment of an open road that some vehicle cannot pass.
 pub(super) fn failed_segments(map: &Map, vehicles: &[TestVehicle]) -> Vec<Segment> {
-    let mut failed = Vec::new();
+    let (solids, mut failed) = (Solids::new(map), Vec::new());
     for run in map.network().links().chunk_by(|a, b| a.ribbon == b.ribbon) {
         let (ribbon, stations) = (run[0].ribbon, &map.ribbons()[run[0].ribbon].stations);
         let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
@@ -78,7 +98,7 @@ pub(super) fn failed_segments(map: &Map, vehicles: &[TestVehicle]) -> Vec<Segmen
             let link = run.partition_point(|link| link.points[0] <= station).max(1) - 1;
             run[link].is_open()
         };
-        let faults = faults_along(map, stations, &line, END_M..line.length() - END_M, vehicles);
+        let faults = faults_along(&solids, stations, &line, END_M..line.length() - END_M, vehicles);
         // The eased line's points are closer together than a hull is long.
         let spans = faults.into_iter().flat_map(|along| {
             line.segment_at(along - END_M / 2.0)..=line.segment_at(along + END_M / 2.0)
@@ -90,22 +110,28 @@ pub(super) fn failed_segments(map: &Map, vehicles: &[TestVehicle]) -> Vec<Segmen
     failed
 }
 
-/// Each turn from one open road to another that some vehicle cannot make, and where it fails.
+/// Each turn from one open road to another that some vehicle cannot make, and where it fails. Of a
+/// double turn, it is the sharper one.
 pub(super) fn failed_turns(map: &Map, vehicles: &[TestVehicle]) -> Vec<([Travel; 2], Vec<Vec2>)> {
-    let try_out = |Turn { travels, stations, node, .. }: Turn| {
+    let solids = Solids::new(map);
+    let try_out = |Turn { travels, stations, nodes, .. }: Turn| {
         let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
-        let middle = line.distances()[node];
-        let stretch = (middle - TURN_M).max(END_M)..(middle + TURN_M).min(line.length() - END_M);
-        let faults = faults_along(map, &stations, &line, stretch, vehicles);
+        let [first, last] = nodes.map(|node| line.distances()[node]);
+        let stretch = (first - TURN_M).max(END_M)..(last + TURN_M).min(line.length() - END_M);
+        let faults = faults_along(&solids, &stations, &line, stretch, vehicles);
         let spots: Vec<Vec2> = faults.into_iter().map(|along| line.point_at(along)).collect();
         (!spots.is_empty()).then_some((travels, spots))
     };
-    turns(map.network(), map.ribbons()).filter_map(try_out).collect()
+    let (network, ribbons) = (map.network(), map.ribbons());
+    turns::single(network, ribbons)
+        .chain(turns::double(network, ribbons))
+        .filter_map(try_out)
+        .collect()
 }
 
 /// The distances along a line of stations at which a vehicle fails, in either lane.
 fn faults_along(
-    map: &Map,
+    solids: &Solids,
     stations: &[Station],
     line: &Line,
     stretch: std::ops::Range<f32>,
@@ -123,9 +149,36 @@ fn faults_along(
         lanes[..if lane > 0.0 { 2 } else { 1 }].iter().any(|&lane| {
             let at = at + heading.perp() * lane;
             let stance = (Vec3::new(at.x, height, at.y), heading);
-            vehicles.iter().any(|vehicle| vehicle.strain(map, stance, &mut foothold) > 1.0)
+            vehicles.iter().any(|vehicle| !vehicle.fits(solids, stance, &mut foothold))
         })
     };
     let within = (1..points.len() - 1).filter(|&index| stretch.contains(&sources[index]));
     within.filter(|&index| fails(index)).map(|index| sources[index]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::map::MapData;
+    use crate::{Blueprint, RoadClass, Terrain, Way};
+
+    /// A level road, and a tunnel across it whose floor is at some depth.
+    fn road_over_tunnel(depth: f32) -> Map {
+        let way = |half: Vec2| Way::new(RoadClass::Residential, vec![-half, half]);
+        let ground = Blueprint::new(Terrain::from_fn(Vec2::splat(200.0), |_| 20.0));
+        let road = Blueprint { ways: vec![way(Vec2::X * 80.0)], ..ground.clone() }.build().data;
+        let mut tunnel =
+            Blueprint { ways: vec![way(Vec2::Y * 80.0)], ..ground }.build().data.ribbons;
+        for station in &mut tunnel[0].stations {
+            (station.at.y, station.tunnel) = (20.0 - depth, true);
+        }
+        Map::new(MapData { ribbons: [road.ribbons, tunnel].concat(), ..road })
+    }
+
+    #[test]
+    fn a_road_fails_where_a_tunnels_roof_comes_up_through_it() {
+        let fails =
+            |depth| !failed_segments(&road_over_tunnel(depth), &TestVehicle::USUAL).is_empty();
+        assert_eq!([3.0, 4.5, 5.5].map(fails), [true, true, false]);
+    }
 }
