@@ -6,8 +6,9 @@ use dragnet_map::{
 };
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
-/// The corners of a truck's front: to the right of its middle, and up from the road.
-const TRUCK: [(f32, f32); 4] = [(-1.25, 0.55), (1.25, 0.55), (-1.25, 2.9), (1.25, 2.9)];
+/// From a truck's middle to its side, and from the road to its belly and its roof.
+const TRUCK_SIDE_M: f32 = 1.25;
+const TRUCK_HEIGHTS_M: [f32; 2] = [0.55, 2.9];
 
 fn points(line: &[(f32, f32)]) -> Vec<Vec2> {
     line.iter().copied().map(Vec2::from).collect()
@@ -36,10 +37,15 @@ fn strikes(map: &Map) -> Vec<Vec3> {
     let mut found = Vec::new();
     for ends in segments.filter(|ends| is_open(ends[0].at.midpoint(ends[1].at))) {
         let near = || solids.iter().filter(|it| it[0].xz().distance(ends[0].at.xz()) < 20.0);
-        for (side, (aside, up)) in [-1.0, 1.0].into_iter().flat_map(|it| TRUCK.map(|at| (it, at))) {
-            let path = [ends[0], ends[1]]
-                .map(|end| end.across(side * lane_offset(end.width) + aside) + Vec3::Y * up);
-            found.extend(near().any(|&solid| pierces(path, solid)).then_some(path[0]));
+        for (side, up) in [-1.0, 1.0].into_iter().flat_map(|it| TRUCK_HEIGHTS_M.map(|up| (it, up)))
+        {
+            let [left, right] = [-TRUCK_SIDE_M, TRUCK_SIDE_M].map(|aside| {
+                [ends[0], ends[1]]
+                    .map(|end| end.across(side * lane_offset(end.width) + aside) + Vec3::Y * up)
+            });
+            let mut edges = [left, right, [left[0], right[0]]].into_iter();
+            let is_struck = edges.any(|edge| near().any(|&solid| pierces(edge, solid)));
+            found.extend(is_struck.then_some(left[0]));
         }
     }
     found
@@ -96,10 +102,18 @@ fn tunnels_side_by_side_keep_their_walls_and_roofs_out_of_each_other() {
 
 #[test]
 fn a_road_on_a_ledge_hangs_no_skirt_into_a_tunnel_below() {
-    let ledge = road(&[(-400.0, 0.0), (400.0, 0.0)]);
-    let below = road(&[(-400.0, 11.0), (400.0, 11.0)]);
-    let tunnel = road(&[(-400.0, 30.0), (-200.0, 30.0), (0.0, 4.0), (400.0, -150.0)]).tunnel();
-    let ground = |at: Vec2| if at.y > 5.0 || at.x > 380.0 && at.y < -100.0 { 20.0 } else { 40.0 };
+    let ledge = road(&[(-150.0, 0.0), (150.0, 0.0)]);
+    let below = road(&[(-150.0, 13.0), (150.0, 13.0)]);
+    let tunnel = road(&[(-420.0, 3.0), (420.0, 3.0)]).tunnel();
+    let ground = |at: Vec2| {
+        if at.x.abs() > 400.0 {
+            21.0
+        } else if at.y > 8.0 {
+            22.0
+        } else {
+            45.0
+        }
+    };
     assert_open_and_clear(town(ground, vec![ledge, below, tunnel]));
 }
 
@@ -124,10 +138,11 @@ fn a_house_stays_over_a_tunnel_unless_its_footing_reaches_into_it() {
 
 #[test]
 fn the_line_through_two_sharp_turns_in_a_row_is_paved() {
-    let zigzag =
-        [(-300.0, -60.0), (-20.0, -18.0), (14.0, 0.0), (-14.0, 0.0), (20.0, 18.0), (300.0, 60.0)];
-    let through = road(&[(-400.0, 0.0), (-14.0, 0.0), (14.0, 0.0), (400.0, 0.0)]);
-    let map = town(|_| 10.0, vec![through, road(&zigzag[..3]), road(&zigzag[3..])]).build();
+    let half = [(-200.0, -10.0), (-4.0, -10.0), (3.0, -8.0), (10.0, 0.0)];
+    let zigzag: Vec<_> =
+        half.into_iter().chain(half.iter().rev().map(|&(x, z)| (-x, -z))).collect();
+    let through = road(&[(-400.0, 0.0), (-10.0, 0.0), (10.0, 0.0), (400.0, 0.0)]);
+    let map = town(|_| 10.0, vec![through, road(&zigzag[..4]), road(&zigzag[4..])]).build();
     let line = ease(&Line::new(points(&zigzag))).points;
     for pair in line.windows(2).filter(|pair| pair[0].length() < 40.0) {
         let aside = (pair[1] - pair[0]).normalize().perp() * 1.5;
