@@ -9,33 +9,33 @@ pub use dragnet_core::{JournalEntry, Reason, Refusal};
 pub use dragnet_sim::*;
 use ron::error::SpannedResult;
 
-#[path = "../allocation.rs"]
+#[path = "../convoys/allocation.rs"]
 mod allocation;
-#[path = "../beliefs.rs"]
+#[path = "../hq/beliefs.rs"]
 mod beliefs;
-#[path = "../cargo.rs"]
+#[path = "../convoys/cargo.rs"]
 mod cargo;
-#[path = "../coping.rs"]
+#[path = "../driving/coping.rs"]
 mod coping;
-#[path = "../dismount.rs"]
+#[path = "../convoys/dismount.rs"]
 mod dismount;
-#[path = "../hold_execution.rs"]
+#[path = "../convoys/hold_execution.rs"]
 mod hold_execution;
-#[path = "../hold_planning.rs"]
+#[path = "../hq/hold_planning.rs"]
 mod hold_planning;
-#[path = "../readiness.rs"]
+#[path = "../convoys/readiness.rs"]
 mod readiness;
-#[path = "../release.rs"]
+#[path = "../convoys/release.rs"]
 mod release;
-#[path = "../road_plan.rs"]
+#[path = "../convoys/road_plan.rs"]
 mod road_plan;
-#[path = "../starts.rs"]
+#[path = "../convoys/starts.rs"]
 mod starts;
-#[path = "../supply_planning.rs"]
+#[path = "../hq/supply_planning.rs"]
 mod supply_planning;
-#[path = "../tasking.rs"]
+#[path = "../hq/tasking.rs"]
 mod tasking;
-#[path = "../waypoints.rs"]
+#[path = "../convoys/waypoints.rs"]
 mod waypoints;
 
 #[path = "../support"]

@@ -9,6 +9,7 @@ mod seeded;
 mod served;
 mod shell;
 mod snapshot;
+mod texts;
 
 pub use desk::Desk;
 pub use game::{Game, loopback};
@@ -21,3 +22,4 @@ pub use served::send_signal;
 pub use served::{Client, Served, TOKEN, eventually};
 pub use shell::Shell;
 pub use snapshot::{check_snapshot, fixture, fixtures};
+pub use texts::scenario;

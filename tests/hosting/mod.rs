@@ -1,0 +1,9 @@
+//! A host's own program, on the library.
+
+mod coop;
+pub mod custom_strategy;
+mod host;
+mod host_actions;
+mod host_controller;
+pub mod host_program;
+mod tick_plugins;

@@ -1,0 +1,10 @@
+//! Scripts, objectives, rounds and bots.
+
+mod bots;
+mod chaos;
+mod invariants;
+mod objectives;
+mod refusals;
+mod round;
+mod script;
+mod script_logic;
