@@ -175,8 +175,8 @@ fn wrong_data_is_refused_by_its_cause() {
 #[test]
 fn pbf_gives_the_map_that_the_same_data_gives_as_xml() {
     let shell = Shell::new();
-    shell.write("town.osm", include_bytes!("fixtures/town.osm"));
-    shell.write("town.osm.pbf", include_bytes!("fixtures/town.osm.pbf"));
+    shell.write("town.osm", include_bytes!("../fixtures/town.osm"));
+    shell.write("town.osm.pbf", include_bytes!("../fixtures/town.osm.pbf"));
     let [xml, pbf] = ["town.osm", "town.osm.pbf"].map(|name| {
         shell.passes(&format!("map import --roads {name} {BOX} --out {name}.map"));
         std::fs::read(shell.path(&format!("{name}.map"))).unwrap()

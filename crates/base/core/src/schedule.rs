@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 
 pub(super) fn plugin(app: &mut App) {
-    use TickSystems::{Callbacks, Clock, Field, Orders, People, Physics, Radio};
+    use TickSystems::{Callbacks, Clock, Field, Orders, People, Physics, Radio, Remember};
     for mut schedule in [Schedule::new(Sense), Schedule::new(Tick), Schedule::new(Think)] {
         // A host's features can change the default executor, so it is named here.
         schedule.set_executor(SingleThreadedExecutor::new());
@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
         app.add_schedule(schedule);
     }
     app.configure_sets(Sense, (Clock, People, Field, Radio).chain());
-    app.configure_sets(Tick, (Orders, Physics, Callbacks).chain());
+    app.configure_sets(Tick, (Orders, Physics, Callbacks, Remember).chain());
     {
         use FieldSystems::*;
         let moving = (Board, Drive, Walk, Steer, Cross, Enlist, Units, Dismount).chain();
@@ -52,6 +52,8 @@ pub enum TickSystems {
     Orders,
     Physics,
     Callbacks,
+    /// Keeps how things stand at the end of the tick, for later ticks to look back on.
+    Remember,
 }
 
 /// What people do within [`TickSystems::Field`], in order.

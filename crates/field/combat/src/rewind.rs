@@ -19,7 +19,7 @@ const SAMPLE_TICKS: u64 = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<ViewDelay>("view_delay").insert_state_resource("past", Past::default());
-    app.add_systems(Tick, remember_places.after(TickSystems::Callbacks));
+    app.add_systems(Tick, remember_places.in_set(TickSystems::Remember));
 }
 
 /// On a player: how many seconds old the view is that he aims by.

@@ -17,7 +17,7 @@ const TOKEN: &str = "the-admin-token";
 fn scenario(seat_time: f32) -> (TempDir, PathBuf) {
     let (folder, map) = (
         tempfile::tempdir().unwrap(),
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/v1.map"),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/fixtures/v1.map"),
     );
     let text = format!(
         r#"Scenario(version: 1, name: "t", map: {map:?}, time_limit: 9999, rules: (convoy: (seat_time: {seat_time}, ready_deadline: 9999)),
@@ -158,6 +158,12 @@ fn no_display_no_gpu_and_a_bad_file_each_get_a_plain_message() {
         .env("VK_ICD_FILENAMES", "none")
         .output();
     assert_plain(&no_driver.unwrap(), "no GPU");
+    let photo = folder.path().join("photo.png");
+    fs::write(&photo, "not ours").unwrap();
+    assert_plain(
+        &Command::new(VIEWER).arg("--screenshot").arg(&photo).output().unwrap(),
+        "not replaced",
+    );
     fs::write(&path, "Scenario(version: 1, colour: 3)").unwrap();
     assert_plain(&Command::new(VIEWER).arg(&path).output().unwrap(), "s.ron:1:");
 }

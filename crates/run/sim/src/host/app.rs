@@ -57,7 +57,7 @@ impl<'a> TickApp<'a> {
             Step::Sense => {
                 (Sense.intern(), own.clone().after(FieldSystems::Look).before(FieldSystems::Tell))
             }
-            Step::Last => (Tick.intern(), own.clone().after(TickSystems::Callbacks)),
+            Step::Last => (Tick.intern(), own.clone().after(TickSystems::Remember)),
         };
         if let Some(earlier) = self.added.iter().rposition(|&it| it == step) {
             place = place.after(Added(step, earlier));
