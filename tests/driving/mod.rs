@@ -2,6 +2,6 @@
 
 mod coping;
 mod crowd;
-mod driving;
+mod drivers;
 mod traffic;
 mod vehicles;
