@@ -209,6 +209,10 @@ fn players_are_shown_only_what_their_side_could_see() {
     let post = |x, z| format!(r#"SpawnPatrol(name: "p", at: Xz({x}, {z}), size: 1, stay: true)"#);
     assert!(!shown(NOON, &[&post(0, -100)]), "behind the wall");
     assert!(shown(NOON, &[&post(0, -100), r#"SpawnEscapee(name: "mate", at: Xz(250, -100))"#]));
+    for (x, z) in [(0, -199), (0, -197), (6, -198)] {
+        let beside = r#"Teleport(who: "e", to: Xz(0, -202))"#;
+        assert!(!shown(NOON, &[beside, &post(x, z)]), "just across the wall, at {x}");
+    }
     assert!(shown(NOON, &[&post(197, -100)]), "about to come round its end");
     assert!(shown(NIGHT, &[&post(0, -550)]), "by his torch");
     assert!(!shown(NIGHT, &[&post(0, -550), r#"Kill("p")"#]));

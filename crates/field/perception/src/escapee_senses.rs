@@ -17,8 +17,6 @@ use crate::sounds::sounds_of;
 const AHEAD_S: f32 = 1.0;
 /// An escapee may get this far in that time. Those who are nearer each other share one pair of eyes.
 const SIDESTEP_M: f32 = 5.0;
-/// Within this, an enemy is shown whatever stands between.
-const BESIDE_M: f32 = 8.0;
 
 /// The eyes and ears of all escapees at large.
 pub struct EscapeeSenses<'a> {
@@ -71,14 +69,14 @@ impl<'a> EscapeeSenses<'a> {
             let eyes = foot + Vec3::Y * STANDING_EYES_M;
             let aside = (top - eyes).xz().perp().normalize_or_zero() * SIDESTEP_M;
             let aside = Vec3::new(aside.x, 0.5, aside.y);
-            let lines = [
-                (eyes, top),
-                (eyes, top + along * lead),
-                (eyes, top - along * half),
-                (eyes + aside, top),
-                (eyes + aside * Vec3::new(-1.0, 1.0, -1.0), top),
-            ];
-            foot.distance(at) <= BESIDE_M + half || lines.iter().any(|it| sight.is_open(it.0, it.1))
+            // Neither he nor they get anywhere through a wall.
+            let is_seen_at = |to: Vec3| sight.is_open(eyes, to) && sight.is_open(top, to);
+            let is_seen_from = |from: Vec3| sight.is_open(from, top) && sight.is_open(eyes, from);
+            sight.is_open(eyes, top)
+                || [top + along * lead, top - along * half].into_iter().any(is_seen_at)
+                || [aside, aside * Vec3::new(-1.0, 1.0, -1.0)]
+                    .iter()
+                    .any(|&it| is_seen_from(eyes + it))
         })
     }
 }
