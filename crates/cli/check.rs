@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use dragnet::{LIBRARY, Overrides};
 use dragnet_scenario::{Checked, RonFile, begins_with};
-use dragnet_store::{RECORDING, Recording, SAVE, Save, StoredError};
+use dragnet_store::{Part, RECORDING, Recording, SAVE, Save, StoredError};
 
 use crate::run::expand_folders;
 use crate::serve::read_config;
@@ -41,8 +41,13 @@ fn check_one(path: &Path) -> Result<&'static str> {
     if begins_with(path, RECORDING.magic) {
         return stored::open(path, |file| {
             let mut recording = Recording::open(file)?;
-            let is_empty = recording.next_part()?.is_none();
-            while recording.next_part()?.is_some() {}
+            let mut is_empty = true;
+            while let Some(part) = recording.next_part()? {
+                if let Part::Start(save) = part {
+                    LIBRARY.resume(&save)?;
+                    is_empty = false;
+                }
+            }
             if is_empty || recording.was_cut_off {
                 Err(StoredError::Truncated)
             } else {

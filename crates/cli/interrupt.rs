@@ -4,21 +4,18 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
 /// The signal that has come, or 0.
 #[derive(Default)]
 pub struct Interrupt(Arc<AtomicUsize>);
 
 impl Interrupt {
-    /// From now on Ctrl-C, SIGTERM and a hang-up are only noted.
+    /// From now on Ctrl-C and its kin are only noted.
     pub fn catch(&self) -> io::Result<()> {
-        let mut signals = vec![SIGINT, SIGTERM];
         #[cfg(unix)]
-        signals.extend(
-            Some(signal_hook::consts::SIGHUP).filter(|&it| !dragnet_server::is_ignored(it)),
-        );
-        signals.into_iter().try_for_each(|signal| {
+        let mut signals = dragnet_server::stop_signals();
+        #[cfg(not(unix))]
+        let mut signals = signal_hook::consts::TERM_SIGNALS.iter().copied();
+        signals.try_for_each(|signal| {
             signal_hook::flag::register_usize(signal, self.0.clone(), signal as usize).map(drop)
         })
     }

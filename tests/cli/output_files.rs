@@ -102,7 +102,7 @@ fn an_output_replaces_only_an_earlier_one_of_its_kind() {
 #[cfg(unix)]
 fn an_interrupted_run_keeps_what_it_ran_and_says_that_it_is_cut_short() {
     use std::os::unix::process::ExitStatusExt;
-    for (signal, number) in [("INT", 2), ("TERM", 15)] {
+    for (signal, number) in [("INT", 2), ("TERM", 15), ("ALRM", 14)] {
         let shell = Shell::new();
         shell.write("s.ron", scenario("").replace("time_limit: 12", "time_limit: 999999"));
         let arguments = "run s.ron --journal j --record r --plot p --junit u --trace /dev/stdout";

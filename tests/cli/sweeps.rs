@@ -91,6 +91,7 @@ fn bad_sweeps_are_refused_before_any_run() {
     shell.passes("sweep t.ron --seeds 0..1 --out o");
     shell.write("t.ron", scenario(""));
     shell.refuses("sweep t.ron --seeds 0..1 --out o", &["another scenario"]);
+    shell.refuses("sweep t.ron --seeds 0..1 --set time_limit=7 --out o", &["another scenario"]);
 }
 
 #[test]

@@ -232,3 +232,39 @@ fn a_sighting_off_the_map_is_refused() {
     assert!(play.seconds(5.0).texts("action.refused", "detail")[0].contains("off the map"));
     assert!(play.run.simulation().hq().beliefs.is_empty());
 }
+
+/// Without `IS_WHOLE` it forgets to register one component, and no longer has its resource.
+struct Odd<const IS_WHOLE: bool>;
+
+#[derive(Resource, Serialize, Deserialize)]
+struct Flat {
+    #[serde(flatten)]
+    counts: std::collections::HashMap<String, u32>,
+}
+
+impl<const IS_WHOLE: bool> TickPlugin for Odd<IS_WHOLE> {
+    const NAME: &'static str = "odd";
+    const NAMES: &'static [&'static str] = &["turret"];
+
+    fn build(&self, app: &mut TickApp) {
+        if IS_WHOLE {
+            let counts = (0..20).map(|count| (count.to_string(), count)).collect();
+            app.register_component::<Bug>("bug").insert_resource("flat", Flat { counts });
+        }
+        app.spawn(Bug);
+    }
+}
+
+#[test]
+fn a_hash_map_hashes_alike_and_state_that_would_be_lost_is_an_error() {
+    let plain = scenario("until: At(2),", &[]);
+    let [whole, careless] =
+        [plain.with_plugin(Odd::<true>), plain.with_plugin(Odd::<false>)].map(Result::unwrap);
+    let [mut first, mut second] = [(); 2].map(|()| Run::new(whole.clone()));
+    assert!(first.finish().passed && first.report().state_hash == second.finish().state_hash);
+    assert!(
+        Run::new(careless.clone()).finish().failures[0].contains("Bug, and has not registered it")
+    );
+    let refusal = dragnet::tick::resume(&saved(&first)[..], &careless).unwrap_err().to_string();
+    assert!(refusal.contains("field/plugin/odd/bug") && whole.uses_name("turret"), "{refusal}");
+}

@@ -52,3 +52,19 @@ fn it_fails_a_sweep_and_a_run_that_is_resumed_after_it() {
         assert!(output.status == 1 && output.stdout.contains("out_of_reach"), "{}", output.stdout);
     }
 }
+
+#[test]
+fn one_that_comes_late_fails_the_line_that_asked_and_no_other() {
+    let lines = format!(
+        r#"{SPAWN} (when: At(0), then: SpawnVehicle(name: "car", at: Xz(20, 0))),
+        (when: At(0), then: Board(who: "e", vehicle: "car")),
+        (when: At(0.5), then: Destroy("car")),"#
+    );
+    let start = |lines: &str| Play::new("until: At(20),", lines);
+    let [failure] = &start(&lines).run.finish().failures[..] else { panic!() };
+    assert!(failure.starts_with("line 3: ") && failure.contains("Board was refused"), "{failure}");
+    assert!(
+        start(&lines.replace(r#""car")),"#, r#""car"), optional: true),"#)).run.finish().passed
+    );
+    assert!(start(&lines).act(r#"Board(who: "e", vehicle: "car")"#).run.finish().passed);
+}

@@ -82,9 +82,14 @@ fn a_save_of_another_scenario_or_a_newer_version_is_refused_by_name_and_kept() {
         &format!("{SERVE} other.ron"),
         &["00000001-auto.save", "save of \"t\", not of \"other\"", "--fresh"],
     );
-    // A comment makes no other scenario.
+    // Neither a comment nor a seed makes another scenario.
     Served::start(
-        shell.write("s.ron", format!("// note\n{}", shell.read("s.ron"))).folder(),
+        shell
+            .write(
+                "s.ron",
+                format!("// note\n{}", shell.read("s.ron").replace("script:", "seed: 4, script:")),
+            )
+            .folder(),
         "s.ron",
     )
     .stop("TERM");
@@ -189,7 +194,11 @@ fn a_save_copied_over_an_autosave_is_not_the_servers_any_more() {
     let middle = save(&server, &shell).0;
     eventually("play goes on", || server.tick() > middle + 5);
     server.stop("TERM");
-    let newest = saves(&shell).pop().unwrap();
+    let (newest, renamed) =
+        (saves(&shell).pop().unwrap(), shell.path("dragnet-data/saves/keep.save"));
+    fs::rename(&newest, &renamed).unwrap();
+    assert!(starts_at(&shell, "") > middle);
+    fs::remove_file(renamed).unwrap();
     fs::copy(&old, &newest).unwrap();
     assert_eq!(starts_at(&shell, ""), middle);
     let server = Served::start(shell.folder(), "--config c.ron");
@@ -212,6 +221,10 @@ fn going_back_to_a_chosen_save_lasts_and_keeps_the_newer_ones() {
     let before = saves(&shell);
     shell.refuses(&format!("{SERVE} s.ron --resume c.ron"), &["c.ron", "not a Dragnet save"]);
     assert_eq!([starts_at(&shell, "--resume chosen"), starts_at(&shell, "")], [early; 2]);
+    let [list, away] = ["dragnet-data/saves.json", "away"].map(|name| shell.path(name));
+    fs::rename(&list, &away).unwrap();
+    assert_eq!(starts_at(&shell, ""), early);
+    fs::rename(&away, &list).unwrap();
     let server = Served::start(shell.folder(), "--config c.ron");
     eventually("it rotates", || server.metric("saves_total") > 8.0);
     assert!(before.iter().all(|save| save.exists()));

@@ -8,7 +8,7 @@ use dragnet::{Join, JournalEntry, ServerClock};
 use dragnet_store::SaveHead;
 use serde_json::Value;
 
-use super::hosted_server::builder;
+use super::hosted_server::{Please, builder, obliging, protocol};
 use crate::support::{Client, Game, Play, Served, Shell, at_once, eventually, loopback, walled};
 
 fn brief_rounds() -> Shell {
@@ -158,4 +158,22 @@ fn the_http_routes_leave_loopback_only_when_that_is_asked_for_by_name() {
     assert!(Game::join(&server.join("anna"), |_: &mut App| {}).status().is_some());
     let asked = builder("", &[]).http(everywhere).listen(loopback()).start().unwrap();
     assert!(asked.http_address().ip().is_unspecified());
+}
+
+#[test]
+fn a_prisoner_whose_place_is_still_secret_is_not_sent() {
+    let fields = r#"player_start: Xz(0, -100), objectives: [
+        (name: "codes", at: [Xz(-60, -100)]),
+        (name: "pilot", at: [Xz(0, 0), Xz(50, 0)], pick: true, after: ["codes"], free: ["pilot"])],"#;
+    let script = at_once(&[r#"SpawnEscapee(name: "pilot", at: Objective("pilot"))"#]);
+    let scenario = Play::parse(walled(&[((0.0, -50.0), 900.0, 6.0)]), fields, &script).unwrap();
+    let server =
+        dragnet::server::builder(scenario).listen(loopback()).plugin(obliging).start().unwrap();
+    let mut anna = Game::join(&server.join("anna"), protocol);
+    let seconds = |game: &Game| game.app.world().resource::<dragnet::view::Playback>().seconds();
+    let joined = seconds(&anna);
+    anna.until("time passes", |it| seconds(it) > joined + 1.5);
+    assert!(anna.get::<Transform>("pilot").is_none());
+    anna.send(Please(r#"Teleport(who: "anna", to: Xz(-60, -100))"#.into()));
+    anna.until("she is told where he is", |it| it.get::<Transform>("pilot").is_some());
 }

@@ -125,3 +125,24 @@ fn a_file_with_any_one_value_changed_is_refused_or_runs_and_plays() {
     }
     assert!((60..220).contains(&opened), "{opened}");
 }
+
+#[test]
+fn a_vehicle_that_was_driven_far_off_the_map_is_no_forgery() {
+    let far = Value::Array([2e6, 10.0, 0.0].map(Value::Float).into());
+    let mut run = forged("v1.save", "field/motion", &["position"], &far).unwrap();
+    let mut writer = RecordingWriter::new(Vec::new(), &run).unwrap();
+    run.step();
+    writer.observe(&run).unwrap();
+    assert!(dragnet::replay(&writer.finish(&run).unwrap()[..]).is_ok());
+}
+
+#[test]
+fn a_save_cannot_pass_by_leaving_its_expectations_out() {
+    let mut save = Save::read(fs::File::open(fixture("v1.save")).unwrap()).unwrap();
+    let mut progress: Value = save.state.get("run/progress").unwrap();
+    *field(&mut progress, "tallies").unwrap() = Value::Array(Vec::new());
+    save.state.put("run/progress", &progress);
+    assert!(
+        dragnet::LIBRARY.resume(&save).unwrap_err().to_string().contains("not that of its script")
+    );
+}

@@ -40,9 +40,9 @@ pub use random::RandomStreams;
 pub use reason::{Reason, Refusal};
 pub use schedule::{FieldSystems, OrderSystems, Sense, Think, Tick, TickSystems};
 pub use state::{
-    History, Migration, RegisterState, Sections, Shape, Versioned, components, each_field, field,
-    keep_fields, restore_world, save_world, set_field, state_hash, unregistered_components,
-    world_schema,
+    HOSTS_STATE, History, Migration, RegisterState, Sections, Shape, Versioned, components,
+    each_field, field, is_registered, keep_fields, restore_world, save_world, set_field,
+    state_hash, unregistered_components, world_schema,
 };
 pub use workers::Workers;
 pub use world::SimWorld;

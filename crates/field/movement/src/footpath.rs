@@ -209,6 +209,8 @@ pub(crate) fn ground_at(map: &Map, from: Vec3, to: Vec2) -> Vec3 {
 
 /// Evenly spaced points after `from`, up to and including `to`.
 pub fn samples(from: Vec2, to: Vec2, spacing: f32) -> impl Iterator<Item = Vec2> {
-    let count = (from.distance(to) / spacing).ceil().max(1.0);
+    /// More than any walk on a map takes. Someone who has been driven off it may be any distance away.
+    const MOST: f32 = 200_000.0;
+    let count = (from.distance(to) / spacing).ceil().clamp(1.0, MOST);
     (1..count as u32).map(move |index| from.lerp(to, index as f32 / count)).chain([to])
 }

@@ -8,6 +8,7 @@ use dragnet_forces::{Occupants, Person, is_at_large, is_escapee, is_stopped, loc
 use dragnet_map::STANDING_EYES_M;
 use dragnet_movement::speed_of;
 use dragnet_physics::{Chassis, Motion};
+use dragnet_view::Life;
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::Sight;
@@ -41,10 +42,11 @@ impl<'a> EscapeeSenses<'a> {
         Self { world, spots: vec![(spot, false)] }
     }
 
-    /// Whether a person on foot or a vehicle is in their sight, or is one of their own.
+    /// Whether a person on foot or a vehicle is in their sight, or is one of their own who is no prisoner.
     pub fn notice(&self, entity: Entity) -> bool {
         let mut aboard = self.world.related::<Occupants>(entity).chain([entity]);
-        aboard.any(|it| is_escapee(self.world, it)) || self.sees(entity)
+        aboard.any(|it| is_escapee(self.world, it) && self.world.get(it) != Some(&Life::Captured))
+            || self.sees(entity)
     }
 
     pub fn hears(&self, entity: Entity) -> bool {

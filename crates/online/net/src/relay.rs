@@ -43,7 +43,7 @@ pub type Extension = Box<dyn FnOnce(&mut App) + Send>;
 pub struct Frame {
     pub clock: ServerClock,
     pub figures: Vec<Figure>,
-    /// The only people on foot and vehicles that players are shown, beside escapees.
+    /// The only people on foot and vehicles that players are shown, beside escapees who are no prisoners.
     pub perceived: BTreeSet<u64>,
     /// What players hear of the others, each with the connection that it is for.
     pub heard: Vec<(u64, JournalEntry)>,

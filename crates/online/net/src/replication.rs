@@ -60,7 +60,8 @@ impl Replicator {
     }
 
     fn is_perceived(&self, Figure { identity, looks, .. }: &Figure) -> bool {
-        identity.model == "escapee"
+        // Where a prisoner is held may be a secret, so the game decides on him.
+        (identity.model == "escapee" && looks.life != Some(Life::Captured))
             || identity.kind == BodyKind::Aircraft
             || self.perceived.contains(&looks.riding.unwrap_or(identity.id))
     }

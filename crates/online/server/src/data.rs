@@ -44,7 +44,11 @@ impl DataFolder {
     pub fn open(path: &Path) -> Result<Self> {
         let unusable = || format!("cannot use the data folder {}", path.display());
         create_private_folder(&path.join(SAVES)).with_context(unusable)?;
-        let lock = File::create(path.join("lock")).with_context(unusable)?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .open(path.join("lock"))
+            .with_context(unusable)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => bail!(
                 "another server is using the data folder {}; give this one its own --data",
@@ -109,7 +113,14 @@ impl DataFolder {
                 (self.save_path(&name), self.list.saves.iter().position(|it| it.name == name));
             let head = read_head(&path);
             let is_same = |&at: &usize| head.iter().all(|it| self.list.saves[at].describes(it));
-            Found { listed: place.filter(is_same), path, head }
+            // One that has been renamed keeps its place, and is no longer the server's to remove.
+            let is_renamed = |it: &Listed| {
+                head.as_ref().is_ok_and(|head| it.describes(head))
+                    && !self.save_path(&it.name).exists()
+            };
+            let listed =
+                place.filter(is_same).or_else(|| self.list.saves.iter().rposition(is_renamed));
+            Found { listed, path, head }
         };
         let names =
             self.names()?.into_iter().filter(|it| it.ends_with(".save") && !it.starts_with('.'));

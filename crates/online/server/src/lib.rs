@@ -42,4 +42,4 @@ pub use config::{Config, LogFormat, OnEnd};
 pub use handle::{Server, ServerError};
 pub use hosting::ServerRun;
 #[cfg(unix)]
-pub use signals::is_ignored;
+pub use signals::stop_signals;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dragnet_core::{JournalEntry, Ticks};
 use dragnet_net::Role;
-use dragnet_sim::{Figure, Simulation, probe};
+use dragnet_sim::{Figure, Life, Simulation, probe};
 
 use crate::players::Players;
 
@@ -36,7 +36,7 @@ impl Perceived {
         let found = probe::seen_by_escapees(simulation, free.filter(is_due));
         self.until.extend(found.into_iter().map(|id| (id, self.frame + LINGERING)));
         self.until.retain(|_, until| *until >= self.frame);
-        self.until.keys().copied().collect()
+        self.until.keys().copied().chain(known_prisoners(figures, simulation)).collect()
     }
 
     /// What players hear of those whom they are not shown, each with the connection that it is for.
@@ -59,4 +59,13 @@ impl Perceived {
         };
         players.connected.iter().filter(is_due).flat_map(listen).collect()
     }
+}
+
+/// The prisoners whose places the players are told of anyway, or the vehicles that they are in.
+fn known_prisoners(figures: &[Figure], simulation: &Simulation) -> Vec<u64> {
+    let prisoners =
+        Vec::from_iter(figures.iter().filter(|it| it.looks.life == Some(Life::Captured)));
+    let team = if prisoners.is_empty() { Vec::new() } else { simulation.mission().team };
+    let known = prisoners.iter().filter(|it| team.iter().any(|mate| mate.name == it.identity.name));
+    known.map(|it| it.looks.riding.unwrap_or(it.identity.id)).collect()
 }

@@ -58,7 +58,9 @@ impl Resumer<'_> {
         let run = self.library.resume_with(&save, &self.scenario.setup().host)?;
         let notes = Notes::read(&save.head)?;
         tracing::info!(save = ?path, tick = save.head.tick, seed = save.head.seed, "resumed");
-        let data = self.data.filter(|_| save.was_migrated);
+        let data = self
+            .data
+            .filter(|_| save.was_migrated || self.scenario.setup().host.migrates(&save.state));
         if let Some(Err(error)) = data.map(|data| data.keep_for_going_back(path)) {
             tracing::warn!(%error, "could not keep a copy of the older build's save");
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 use dragnet_store::SaveHead;
 use serde::{Deserialize, Serialize};
 
-use crate::files::create_private;
+use crate::files::{create_private, unused};
 use crate::notes::Notes;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -20,6 +20,7 @@ pub(crate) struct SaveList {
 pub(crate) struct Listed {
     pub name: String,
     round: Option<u64>,
+    seed: u64,
     tick: u64,
     /// Whether newer saves may take its place.
     pub rotates: bool,
@@ -27,12 +28,12 @@ pub(crate) struct Listed {
 
 impl Listed {
     pub fn new(name: String, head: &SaveHead, rotates: bool) -> Self {
-        Self { name, round: Notes::round_of(head), tick: head.tick, rotates }
+        Self { name, round: Notes::round_of(head), seed: head.seed, tick: head.tick, rotates }
     }
 
     /// False if another save has been put under its name.
     pub fn describes(&self, head: &SaveHead) -> bool {
-        (self.round, self.tick) == (Notes::round_of(head), head.tick)
+        (self.round, self.seed, self.tick) == (Notes::round_of(head), head.seed, head.tick)
     }
 }
 
@@ -40,10 +41,11 @@ impl SaveList {
     /// With no list, no save counts as this server's, and so none is ever removed.
     pub fn read(path: &Path) -> io::Result<Self> {
         match fs::read(path) {
-            Ok(bytes) => Ok(serde_json::from_slice(&bytes).unwrap_or_else(|error| {
-                tracing::warn!(list = ?path, %error, "the list of saves is damaged, and is begun anew");
-                Self::default()
-            })),
+            Ok(bytes) => serde_json::from_slice(&bytes).or_else(|error| {
+                tracing::warn!(list = ?path, %error, "the list of saves is damaged, and is kept as .damaged");
+                fs::rename(path, unused(&path.with_added_extension("damaged")))?;
+                Ok(Self::default())
+            }),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(error),
         }

@@ -8,16 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 #[cfg(unix)]
 pub(crate) fn listen(stop: &Arc<AtomicBool>) -> io::Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
-    let others = [
-        SignalKind::hangup(),
-        SignalKind::quit(),
-        SignalKind::user_defined1(),
-        SignalKind::user_defined2(),
-        SignalKind::alarm(),
-        SignalKind::from_raw(libc::SIGXCPU),
-    ];
-    let others = others.into_iter().filter(|kind| !is_ignored(kind.as_raw_value()));
-    for kind in [SignalKind::terminate(), SignalKind::interrupt()].into_iter().chain(others) {
+    for kind in stop_signals().map(SignalKind::from_raw) {
         let (mut signal, stop) = (signal(kind)?, stop.clone());
         tokio::spawn(async move {
             signal.recv().await;
@@ -28,10 +19,14 @@ pub(crate) fn listen(stop: &Arc<AtomicBool>) -> io::Result<()> {
     signal(SignalKind::from_raw(libc::SIGXFSZ)).map(drop)
 }
 
-/// `nohup` asks that a hang-up be ignored, and listening for it would undo that.
+/// Those that would end the process, and that leave it time to save first.
 #[cfg(unix)]
-pub fn is_ignored(signal: i32) -> bool {
-    ignored_signals().is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+pub fn stop_signals() -> impl Iterator<Item = i32> {
+    use libc::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+    // `nohup` asks that a hang-up be ignored, and listening for it would undo that.
+    let ignored = ignored_signals().unwrap_or(0);
+    let others = [SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU].into_iter();
+    others.filter(move |signal| ignored >> (signal - 1) & 1 == 0).chain([SIGTERM, SIGINT])
 }
 
 /// A bit for each, where the system tells.

@@ -52,11 +52,11 @@ pub(crate) fn start(builder: ServerBuilder) -> Result<Server> {
         None => resumer.newest()?,
     };
     let recording = config.record.as_deref().map(Recording::create).transpose()?;
-    let (run, notes) = first_round(&scenario, saved, config.on_end)?;
+    let (run, mut notes) = first_round(&scenario, saved, config.on_end)?;
     // Last of all, so that a start that fails moves nothing.
     match &mut data {
         Some(data) if is_fresh => data.set_saves_aside()?,
-        Some(data) if builder.chosen_save.is_some() => go_back(data, &run, &notes)?,
+        Some(data) if builder.chosen_save.is_some() => go_back(data, &run, &mut notes)?,
         _ => {}
     }
 
@@ -136,7 +136,10 @@ fn first_round(
 }
 
 /// Makes a run that has gone back the newest save at once, so that no crash can undo that.
-fn go_back(data: &mut DataFolder, run: &Run, notes: &Notes) -> Result<()> {
+fn go_back(data: &mut DataFolder, run: &Run, notes: &mut Notes) -> Result<()> {
+    // With a number of its own, it is the newest even where the list of saves is lost.
+    let rounds = data.saves()?.into_iter().filter_map(|it| Notes::round_of(&it.head.ok()?));
+    notes.round = rounds.fold(notes.round, u64::max).wrapping_add(1);
     let mut snapshot = run.snapshot();
     snapshot.head.notes = notes.to_map();
     data.keep_all();

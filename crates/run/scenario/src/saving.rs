@@ -107,5 +107,7 @@ impl Scenario {
 }
 
 fn meaning(origin: &Origin) -> String {
-    format!("{:?}", RonFile::new("", &origin.text).parse::<Written>())
+    let mut written = RonFile::new("", &origin.text).parse::<Written>();
+    written.iter_mut().for_each(|it| it.seed = None);
+    format!("{written:?}")
 }

@@ -245,11 +245,11 @@ impl Scenario {
         fault.map_or(Ok(()), |(field, why)| Err(InputError::at(format!("action: {field}"), why)))
     }
 
-    /// Whether its script, its chaos or its mission can give that name to something.
+    /// Whether its script, its chaos, its mission or a plugin can give that name to something.
     #[doc(hidden)]
     pub fn uses_name(&self, name: &str) -> bool {
         let Names { mut subjects, sources, .. } = self.written.names(&self.setup);
-        subjects.extend(sources);
+        subjects.extend(sources.into_iter().chain(self.setup.host.names()));
         subjects.extend([HELICOPTER.to_owned(), format!("{HELICOPTER}{FIRING}")]);
         subjects.extend(self.written.chaos.as_ref().map(|_| format!("{CHAOS}{FIRING}")));
         is_among(&subjects, name)

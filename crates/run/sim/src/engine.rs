@@ -1,5 +1,6 @@
 //! Builds, steps and saves a simulation.
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
 use bevy_app::App;
@@ -86,9 +87,12 @@ impl Engine for Simulation {
 
     fn restore(mut setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String> {
         let (host, saved) = setup.host.for_save(saved)?;
-        let saved = &*saved;
+        let (was_migrated, saved) = (matches!(saved, Cow::Owned(_)), &*saved);
         setup.host = host;
         let mut simulation = Self::new(setup);
+        if !was_migrated {
+            host::check_all_is_registered(simulation.world(), saved)?;
+        }
         restore_world(simulation.field.world_mut(), FIELD, saved)?;
         soundness::check(simulation.world())?;
         simulation.hq.restore(saved)?;

@@ -17,7 +17,7 @@ use crate::Setup;
 
 type Check = fn(&World, &Hq) -> Option<String>;
 
-const CHECKS: [Check; 9] = [
+const CHECKS: [Check; 10] = [
     |world, _| budget(world),
     |world, _| bodies(world),
     |world, _| crews(world),
@@ -27,6 +27,7 @@ const CHECKS: [Check; 9] = [
     |world, _| poses(world),
     |world, _| jumps(world),
     beliefs,
+    |world, _| crate::host::unsaved_component(world),
 ];
 
 /// The first that does not hold.

@@ -6,15 +6,35 @@ use dragnet_core::Sections;
 use dragnet_sim::host::PLUGIN_SECTIONS;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-/// Maps reach 8 km from their middle. Height has no such bound, since a vehicle can fall off the edge.
-const MAX_POINT_M: f64 = 1e5;
+/// In kilometres. Maps reach 8 from their centre.
+const ON_THE_MAP: u32 = 100;
+/// A player can drive on past the edge. This is as far as the longest run takes him.
+pub(crate) const DRIVEN_OFF: u32 = 100_000;
+/// The sections that say where such a vehicle and those in it are, and the wheels' impulses.
+const FAR_SECTIONS: [&str; 15] = [
+    "field/motion",
+    "field/on_foot",
+    "field/past",
+    "field/wheels",
+    "field/sounds",
+    "field/hearing",
+    "field/last_shot",
+    "field/shot_at",
+    "field/looks",
+    "field/lookout",
+    "field/reporter",
+    "field/message",
+    "field/objectives",
+    "field/driver",
+    "field/squad",
+];
 /// Sums of such counts and ticks cannot overflow.
 const MAX_WHOLE: u128 = 1 << 58;
 
 /// Any value, which reads only if its figures are within bounds. It holds the value itself, if that is a float.
 ///
-/// With `POINTS`, two or three floats in a row are a point. With `COUNTS`, whole numbers are counts or ticks.
-pub(crate) struct Bounded<const POINTS: bool = true, const COUNTS: bool = true>(Option<f64>);
+/// Two or three floats in a row are a point, within `REACH_KM` of the centre. With `COUNTS`, whole numbers are counts or ticks.
+pub(crate) struct Bounded<const REACH_KM: u32 = ON_THE_MAP, const COUNTS: bool = true>(Option<f64>);
 
 pub(crate) fn check_state(state: &Sections) -> Result<(), String> {
     state.names().try_for_each(|name| match name {
@@ -22,25 +42,24 @@ pub(crate) fn check_state(state: &Sections) -> Result<(), String> {
         "run/rules" | "run/catalog" => Ok(()),
         // Random numbers, and a time that never comes.
         "field/random" | "hq/random" | "field/pool" | "field/open_receipts" | "field/task" => {
-            state.get::<Bounded<true, false>>(name).map(drop)
+            state.get::<Bounded<ON_THE_MAP, false>>(name).map(drop)
         }
         // A script may add any number to a counter.
         "field/counters" => Ok(()),
         // What these may hold is for their host to say.
         _ if name.starts_with(PLUGIN_SECTIONS) => Ok(()),
-        // Its pairs are impulses.
-        "field/wheels" => state.get::<Bounded<false, true>>(name).map(drop),
+        _ if FAR_SECTIONS.contains(&name) => state.get::<Bounded<DRIVEN_OFF>>(name).map(drop),
         _ => state.get::<Bounded>(name).map(drop),
     })
 }
 
-impl<'de, const POINTS: bool, const COUNTS: bool> Deserialize<'de> for Bounded<POINTS, COUNTS> {
+impl<'de, const REACH_KM: u32, const COUNTS: bool> Deserialize<'de> for Bounded<REACH_KM, COUNTS> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self(None))
     }
 }
 
-impl<'de, const POINTS: bool, const COUNTS: bool> Visitor<'de> for Bounded<POINTS, COUNTS> {
+impl<'de, const REACH_KM: u32, const COUNTS: bool> Visitor<'de> for Bounded<REACH_KM, COUNTS> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -68,7 +87,7 @@ impl<'de, const POINTS: bool, const COUNTS: bool> Visitor<'de> for Bounded<POINT
         }
         match (count, first) {
             (2, [Some(x), Some(z), _]) | (3, [Some(x), Some(_), Some(z)])
-                if POINTS && x.abs().max(z.abs()) > MAX_POINT_M =>
+                if x.abs().max(z.abs()) > 1000.0 * f64::from(REACH_KM) =>
             {
                 Err(impossible(format!("({x:e}, {z:e})")))
             }

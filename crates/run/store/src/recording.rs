@@ -10,7 +10,7 @@ use super::history::CHUNK;
 use super::save::StoredBody;
 use super::{Save, StoredError, v1};
 use crate::block::{Format, read_block, write_block};
-use crate::figures::Bounded;
+use crate::figures::{Bounded, DRIVEN_OFF};
 
 pub const RECORDING: Format =
     Format { kind: "recording", magic: b"dragnet-recording\n", version: 2 };
@@ -48,9 +48,9 @@ pub struct Chunk {
 #[derive(Deserialize)]
 struct Drawn {
     #[serde(rename = "frames")]
-    _frames: Bounded,
+    _frames: Bounded<DRIVEN_OFF>,
     #[serde(rename = "insight")]
-    _insight: Bounded<true, false>,
+    _insight: Bounded<DRIVEN_OFF, false>,
 }
 
 impl Chunk {

@@ -13,9 +13,10 @@ use std::io::BufWriter;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::Relationship;
+use ciborium::Value;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 pub use self::edit::{components, each_field, field, keep_fields, set_field};
 pub use self::history::{History, Migration, Versioned};
@@ -23,6 +24,10 @@ pub use self::sections::Sections;
 use self::sections::decode;
 pub use self::shape::Shape;
 use crate::{SimWorld, StableId};
+
+/// What the names of a host's state begin with. It is hashed as it is saved, since it may hold hash
+/// maps, and types that only a format which names its fields can write.
+pub const HOSTS_STATE: &str = "plugin/";
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<StateRegistry>();
@@ -185,9 +190,36 @@ pub fn state_hash(world: &World) -> u64 {
     let mut hasher = Xxh3Default::new();
     for (name, section) in &world.resource::<StateRegistry>().sections {
         hasher.update(name.as_bytes());
-        (section.encode)(world, Sink::Hash(&mut hasher));
+        if name.starts_with(HOSTS_STATE) {
+            let mut bytes = Vec::new();
+            (section.encode)(world, Sink::Save(&mut bytes));
+            hasher.update(&decode(&bytes).map_or(0, |value| digest_of(&value)).to_le_bytes());
+        } else {
+            (section.encode)(world, Sink::Hash(&mut hasher));
+        }
     }
     hasher.digest()
+}
+
+/// The same for a map in any order.
+fn digest_of(value: &Value) -> u64 {
+    let join = |first: u64, second: u64| xxh3_64_with_seed(&second.to_le_bytes(), first);
+    match value {
+        Value::Array(items) => items.iter().map(digest_of).fold(1, join),
+        Value::Map(pairs) => pairs
+            .iter()
+            .map(|it| join(digest_of(&it.0), digest_of(&it.1)))
+            .fold(2, u64::wrapping_add),
+        plain => {
+            let mut bytes = Vec::new();
+            encode(plain, Sink::Save(&mut bytes));
+            xxh3_64_with_seed(&bytes, 0)
+        }
+    }
+}
+
+pub fn is_registered(world: &World, name: &str) -> bool {
+    world.resource::<StateRegistry>().sections.contains_key(name)
 }
 
 /// Adds a section `PREFIX/NAME` for each piece of registered state.

@@ -1,10 +1,8 @@
 //! Fires the lines that are due, and stops a script that runs away.
 
-use dragnet_core::JournalEntry;
 use dragnet_sim::Engine;
 
 use super::Run;
-use crate::report::REFUSALS;
 use crate::script::{Line, MAX_SPAWNED, is_outside_the_budget, loop_in};
 
 impl Run {
@@ -47,31 +45,18 @@ impl Run {
                 break;
             }
             let is_done = self.simulation.apply(part).is_ok();
+            if is_done {
+                self.note_under_way(part, (!line.optional).then_some(index));
+            }
             self.progress.spawned += usize::from(is_counted && is_done);
         }
         let earlier_events = self.since_step.events.len();
         self.take_in_events();
         if !line.optional {
-            self.note_refusal(index, earlier_events);
+            self.note_refusals(Some(index), earlier_events);
         }
         if let Some(cause) = loop_in(&self.progress.waiting[place].1) {
             self.progress.runaway.get_or_insert((index, cause));
-        }
-    }
-
-    /// Looks through the events that a line has just caused, which follow so many others.
-    fn note_refusal(&mut self, line: usize, earlier_events: usize) {
-        let is_expected = |entry: &JournalEntry| {
-            self.scenario.written.expect.iter().any(|claim| claim.counts(entry, &self.simulation))
-        };
-        let mut caused = self.since_step.events[earlier_events..].iter();
-        if let Some(refusal) = caused.find(|it| REFUSALS.contains(&it.kind()) && !is_expected(it)) {
-            self.progress.refusals.entry(line).or_insert_with(|| {
-                let text = |field| refusal.text(field).unwrap_or_default();
-                let action = refusal.text("action").or(refusal.text("source")).unwrap_or_default();
-                let (reason, detail) = (text("reason"), text("detail"));
-                format!("at {:.1} s, {action} was refused ({reason}): {detail}", refusal.seconds())
-            });
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Steps a simulation by a scenario's script. It keeps no history, so it can run for ever.
 
 mod firing;
+mod refusals;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -50,6 +51,8 @@ pub(crate) struct Progress {
     pub runaway: Option<(usize, String)>,
     /// By line, the first refusal that nothing in the scenario allows for.
     pub refusals: BTreeMap<usize, String>,
+    /// By action and subject, the lines whose work goes on, and so may yet be refused.
+    under_way: BTreeMap<(String, String), usize>,
 }
 
 impl Progress {
@@ -82,6 +85,7 @@ impl Run {
             spawned: 0,
             runaway: None,
             refusals: BTreeMap::new(),
+            under_way: BTreeMap::new(),
         };
         let mut run = Self::assembled(Simulation::new(scenario.setup.clone()), scenario, progress);
         run.follow_script();
@@ -93,7 +97,8 @@ impl Run {
         simulation: Simulation,
         progress: Progress,
     ) -> Result<Self, String> {
-        let fits = progress.waiting.iter().all(|line| line.0 < scenario.written.script.len());
+        let fits = progress.waiting.iter().all(|line| line.0 < scenario.written.script.len())
+            && progress.tallies.len() == scenario.written.expect.len();
         fits.then(|| Self::assembled(simulation, scenario, progress))
             .ok_or_else(|| "its progress is not that of its script".to_owned())
     }
@@ -152,6 +157,7 @@ impl Run {
     pub fn apply(&mut self, action: &Action) -> Result<(), Refusal> {
         self.since_step.inputs.push(action.clone());
         let outcome = self.simulation.apply(action);
+        action.parts().into_iter().for_each(|part| self.note_under_way(part, None));
         self.take_in_events();
         outcome
     }
@@ -200,7 +206,9 @@ impl Run {
     }
 
     fn follow_script(&mut self) {
+        let earlier_events = self.since_step.events.len();
         self.take_in_events();
+        self.note_refusals(None, earlier_events);
         let has_fired = self.fire_due_lines();
         self.follow_chaos();
         let Self { scenario, simulation, progress, .. } = self;

@@ -5,7 +5,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::ScheduleSystem;
 use dragnet_core::{
-    Directory, FieldSystems, RegisterState, Sense, SimWorld, StableId, Tick, TickSystems,
+    Directory, FieldSystems, HOSTS_STATE, RegisterState, Sense, SimWorld, StableId, Tick,
+    TickSystems,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -96,7 +97,7 @@ impl<'a> TickApp<'a> {
     }
 
     fn section(&self, name: &str) -> String {
-        format!("plugin/{}/{name}", self.plugin)
+        format!("{HOSTS_STATE}{}/{name}", self.plugin)
     }
 }
 

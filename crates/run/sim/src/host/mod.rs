@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Checker, RegisterState, Sections};
+use dragnet_core::{Checker, RegisterState, Sections, is_registered, unregistered_components};
 use dragnet_hq::Hq;
 use dragnet_hq::custom::Custom;
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,8 @@ pub trait TickPlugin: Send + Sync + 'static {
     const NAME: &'static str;
     /// Raise it when what it stores changes, and write that change into [`Self::migrate`].
     const VERSION: u32 = 1;
+    /// The names that its actions may give to things. No player can join under one.
+    const NAMES: &'static [&'static str] = &[];
 
     /// Called for each run, and each time that one is resumed.
     fn build(&self, app: &mut TickApp);
@@ -52,6 +54,7 @@ type Migrate = dyn Fn(u32, &mut SavedState) -> Result<(), String> + Send + Sync;
 struct AnyPlugin {
     name: &'static str,
     version: u32,
+    names: &'static [&'static str],
     build: Arc<dyn Fn(&mut TickApp) + Send + Sync>,
     migrate: Arc<Migrate>,
 }
@@ -91,10 +94,20 @@ impl HostCode {
         self.plugins.push(AnyPlugin {
             name,
             version,
+            names: P::NAMES,
             build: Arc::new(move |app| builder.build(app)),
             migrate: Arc::new(move |from, state| migrator.migrate(from, state)),
         });
         Ok(())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.plugins.iter().flat_map(|it| it.names).map(|&name| name.to_owned())
+    }
+
+    /// Whether resuming that state changes how a plugin stores it.
+    pub fn migrates(&self, saved: &Sections) -> bool {
+        matches!(self.for_save(saved), Ok((_, Cow::Owned(_))))
     }
 
     /// A run with no plugin pays for none of this.
@@ -144,6 +157,23 @@ impl HostCode {
         }
         Ok((needed, state))
     }
+}
+
+/// Refuses state that a plugin no longer registers, unless its migration has had a say.
+pub(crate) fn check_all_is_registered(world: &World, saved: &Sections) -> Result<(), String> {
+    let mut of_plugins = saved.names().filter(|it| it.starts_with(PLUGIN_SECTIONS));
+    of_plugins.find(|name| !is_registered(world, &name[FIELD.len() + 1..])).map_or(Ok(()), |name| {
+        Err(format!(
+            "it holds {name:?}, which that plugin does not register; raise its VERSION to drop it"
+        ))
+    })
+}
+
+/// An invariant: a component that is not registered would be missing from a save.
+pub(crate) fn unsaved_component(world: &World) -> Option<String> {
+    let name =
+        world.get_resource::<Versions>().and_then(|_| unregistered_components(world).pop())?;
+    Some(format!("a plugin uses the component {name}, and has not registered it"))
 }
 
 /// What plugins have asked for in this tick. They would ask again in a replay, so it is not recorded.

@@ -158,6 +158,9 @@ pub(crate) const STATE: History = History {
             set_field(progress, "refusals", Value::Map(Vec::new()))
         }),
         Change("field/alarms_on_air", missions::wrap_alarms_in_reports),
+        Change("run/progress", |progress, _| {
+            set_field(progress, "under_way", Value::Map(Vec::new()))
+        }),
     ],
 };
 

@@ -48,7 +48,9 @@ pub(super) fn lines(setup: &Setup, sites: &Sites) -> Vec<String> {
         let fitting: Vec<String> = actions
             .iter()
             .take_while(fits)
-            .map(|it| format!("(when: At(0), then: {it}),"))
+            // A wreck may later leave a unit no way, and that is no fault of the mission's.
+            .map(|it| (it, if it.starts_with("Order") { ", optional: true" } else { "" }))
+            .map(|(it, optional)| format!("(when: At(0), then: {it}{optional}),"))
             .collect();
         lines.extend((!fitting.is_empty() && !comment.is_empty()).then(|| format!("// {comment}")));
         lines.extend(fitting);

@@ -129,6 +129,8 @@ pub struct Sweep {
     pub plan: Plan,
     /// Each with a digest of its scenario, rules, catalog and map.
     pub(super) variants: BTreeMap<Vec<String>, (Scenario, String)>,
+    /// The same of the scenario with no setting, which all that are added up must share.
+    pub(super) base: Option<u64>,
 }
 
 impl Sweep {
@@ -151,7 +153,11 @@ impl Sweep {
             let digest = format!("{digest:016x}");
             variants.insert(settings, (scenario, digest));
         }
-        Ok(Self { plan, variants })
+        let overrides = plan.map.iter().fold(Overrides::default(), Overrides::map);
+        let overrides = maps.remove(&None).into_iter().fold(overrides, Overrides::built_map);
+        // It may be whole only with its settings.
+        let base = library.scenario(Path::new(&plan.scenario), &overrides).ok();
+        Ok(Self { base: base.and_then(|it| it.fingerprint().ok()), plan, variants })
     }
 }
 

@@ -22,7 +22,9 @@ pub struct RunResult {
     digest: String,
     /// The versions of the program that ran it. Empty in the results of the first two releases.
     #[serde(default)]
-    pub(super) build: String,
+    build: String,
+    #[serde(default)]
+    base: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -44,6 +46,11 @@ pub struct Verdict {
 
 impl RunResult {
     pub const VERSION: u32 = 1;
+
+    /// Whether the two differ only by their seeds and settings.
+    pub(super) fn compares_with(&self, other: &Self) -> bool {
+        (&self.build, self.base) == (&other.build, other.base)
+    }
 }
 
 impl Sweep {
@@ -58,6 +65,7 @@ impl Sweep {
             plan: self.plan.clone(),
             digest: digest.clone(),
             build: this_build(),
+            base: self.base,
         }
     }
 
@@ -67,7 +75,7 @@ impl Sweep {
             Some((_, digest)) => *digest == result.digest,
             None => self.plan.scenario == result.plan.scenario,
         };
-        is_same_scenario && result.build == this_build()
+        is_same_scenario && result.build == this_build() && result.base == self.base
     }
 }
 

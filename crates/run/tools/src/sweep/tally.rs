@@ -108,9 +108,9 @@ impl Rates {
 impl SweepReport {
     /// What is missing is told by the results' own plans, within one shard of each.
     pub fn of(mut results: Vec<RunResult>, shard: Shard) -> Result<Self, InputError> {
-        if let Some(other) = results.iter().find(|it| it.build != results[0].build) {
+        if let Some(other) = results.iter().find(|it| !it.compares_with(&results[0])) {
             let cause = format!(
-                "it is from another version of Dragnet than {}, so the two cannot be added up",
+                "it is from another version of Dragnet, scenario or map than {}, so the two cannot be added up",
                 results[0].key.file_name()
             );
             return Err(InputError::at(other.key.file_name(), cause));
