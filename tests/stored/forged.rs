@@ -146,3 +146,12 @@ fn a_save_cannot_pass_by_leaving_its_expectations_out() {
         dragnet::LIBRARY.resume(&save).unwrap_err().to_string().contains("not that of its script")
     );
 }
+
+#[test]
+fn people_who_are_put_far_above_the_map_do_not_hang_the_run() {
+    let high = Value::Array([0.0, 9e7, 0.0].map(Value::Float).into());
+    let mut run = forged("v1-states/dismounted.save", "field/on_foot", &["at"], &high).unwrap();
+    let start = run.simulation().tick();
+    (0..200).for_each(|_| _ = run.step());
+    assert_eq!(run.simulation().tick(), start + 200);
+}

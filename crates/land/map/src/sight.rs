@@ -16,11 +16,15 @@ pub struct Woods {
 /// The height of a standing man's eyes.
 pub const STANDING_EYES_M: f32 = 1.6;
 
+/// More than any line across a map takes. A point may be any distance off it, or above it.
+const MAX_STEPS: f32 = 20_000.0;
+
 impl Map {
     /// Whether a line stays above the terrain or in a tunnel, and passes through no more wood than can be seen through.
     pub fn is_open_between(&self, from: Vec3, to: Vec3, woods: Woods) -> bool {
         let length = from.xz().distance(to.xz());
-        let steps = (length.max((from.y - to.y).abs()) / (CELL_M / 2.0)).ceil().max(1.0);
+        let steps =
+            (length.max((from.y - to.y).abs()) / (CELL_M / 2.0)).ceil().clamp(1.0, MAX_STEPS);
         let (count, mut wood) = (steps as u32, 0.0);
         let middles = f32x8::from_array([0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]);
         for first in (0..count).step_by(8) {

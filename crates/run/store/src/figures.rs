@@ -85,11 +85,15 @@ impl<'de, const REACH_KM: u32, const COUNTS: bool> Visitor<'de> for Bounded<REAC
             first.iter_mut().skip(count).take(1).for_each(|it| *it = figure);
             count += 1;
         }
+        let is_beyond = |metres: f64, km: u32| metres.abs() > 1000.0 * f64::from(km);
         match (count, first) {
             (2, [Some(x), Some(z), _]) | (3, [Some(x), Some(_), Some(z)])
-                if x.abs().max(z.abs()) > 1000.0 * f64::from(REACH_KM) =>
+                if is_beyond(x, REACH_KM) || is_beyond(z, REACH_KM) =>
             {
                 Err(impossible(format!("({x:e}, {z:e})")))
+            }
+            (3, [Some(_), Some(y), Some(_)]) if is_beyond(y, DRIVEN_OFF) => {
+                Err(impossible(format!("{y:e}")))
             }
             _ => Ok(self),
         }
