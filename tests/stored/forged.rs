@@ -62,7 +62,7 @@ fn a_save_with_a_figure_that_no_run_can_reach_is_refused() {
 
 #[test]
 fn counts_that_disagree_with_the_world_fail_the_run_and_not_the_program() {
-    for (count, value) in [("pending", 0), ("magazines", u32::MAX)] {
+    for (count, value) in [("pending", 0), ("pending", u32::MAX), ("magazines", u32::MAX)] {
         let forged =
             forged("v1-states/faults.save", "field/cargo", &["status", count], &value.into());
         let mut run = forged.unwrap();

@@ -77,9 +77,9 @@ fn waypoints(world: &World) -> Option<String> {
 }
 
 fn cargo(world: &World) -> Option<String> {
-    let counted: u32 = world.each::<Cargo>().map(|(_, cargo)| cargo.status.pending).sum();
+    let counted = world.sum_over::<&Cargo>(|cargo| cargo.status.pending as usize);
     let found = world.sum_over::<&Insertion>(|insertion| insertion.from.is_none().into());
-    (counted as usize != found)
+    (counted != found)
         .then(|| format!("{counted} items of cargo are counted as pending, and {found} are"))
 }
 
