@@ -133,10 +133,14 @@ fn remember_events(
     // After a seek backwards the future is forgotten, and after a new round the past.
     history
         .retain(|entry| link.is_some() || entry.tick() as f64 <= playback.seconds() * 60.0 + 1.0);
-    for Happened(entry) in events
-        .read()
-        .filter(|event| event.0.text("message") != Some("status") || event.0.kind() == "radio.lost")
-    {
+    let is_player = link.as_ref().is_some_and(|link| link.player().is_some());
+    // A player's sounds are drawn where he heard them, and would crowd all else out.
+    let is_routine = |entry: &JournalEntry| match entry.kind() {
+        "sound.heard" => is_player,
+        "radio.lost" => false,
+        _ => entry.text("message") == Some("status"),
+    };
+    for Happened(entry) in events.read().filter(|event| !is_routine(&event.0)) {
         if history.back().is_some_and(|last| last.tick() > entry.tick()) {
             history.clear();
         }

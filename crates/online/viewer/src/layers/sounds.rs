@@ -23,7 +23,9 @@ pub(super) fn draw_sounds(
     let (player, now) = (link.as_ref().and_then(|it| it.player()), time.elapsed_secs_f64());
     for event in events.read().filter(|_| player.is_some()).filter_map(|it| it.0.event()) {
         if let GameEvent::SoundHeard { sound, x, z, .. } = event {
-            marks.push((Vec2::new(x, z), sound, now));
+            let at = Vec2::new(x, z);
+            marks.retain(|mark| mark.1 != sound || mark.0.distance(at) > RADIUS_M);
+            marks.push((at, sound, now));
         }
     }
     marks.retain(|mark| now - mark.2 < SHOWN_S);
