@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
-use dragnet::TICKS_PER_SECOND;
+use dragnet::{LIBRARY, TICKS_PER_SECOND};
 use dragnet_tools::bench::{Bench, Load, MAX_TIMED_SECONDS, MAX_VEHICLES, Measurement};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{LIBRARY, RUN_FAILED, complain, say};
+use crate::console::{RUN_FAILED, complain, say};
 
 const TICK_BUDGET_MS: f64 = 1000.0 / TICKS_PER_SECOND as f64;
 

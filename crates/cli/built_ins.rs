@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use dragnet::LIBRARY;
 use dragnet_core::listed;
 
-use crate::say;
+use crate::console::say;
 
 const CONFIG: &str = include_str!("../../assets/config.ron");
 

@@ -8,9 +8,10 @@ use dragnet::{LIBRARY, Overrides};
 use dragnet_scenario::{Checked, RonFile, begins_with};
 use dragnet_store::{Part, RECORDING, Recording, SAVE, Save, StoredError};
 
+use crate::console::{BAD_INPUT, complain, say};
 use crate::run::expand_folders;
 use crate::serve::read_config;
-use crate::{BAD_INPUT, complain, say, stored};
+use crate::stored;
 
 #[derive(clap::Args)]
 pub struct CheckArgs {

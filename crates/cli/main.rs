@@ -3,6 +3,7 @@
 mod bench;
 mod built_ins;
 mod check;
+mod console;
 mod interrupt;
 mod logging;
 mod map;
@@ -15,16 +16,14 @@ mod serve;
 mod stored;
 mod sweep;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use dragnet::LIBRARY;
 use dragnet_server::{LogFormat, ServerError};
 use tracing::Level;
 
-const RUN_FAILED: u8 = 1;
-const BAD_INPUT: u8 = 2;
+use crate::console::{BAD_INPUT, RUN_FAILED, complain};
 
 /// A simulation of an enemy that hunts escaped prisoners, and does not cheat.
 #[derive(Parser)]
@@ -95,18 +94,4 @@ fn main() -> ExitCode {
         let may_pass = error.downcast_ref().is_some_and(ServerError::may_pass);
         ExitCode::from(if may_pass { RUN_FAILED } else { BAD_INPUT })
     })
-}
-
-/// Prints a result. A reader that has gone, as `head` does, is no fault.
-fn say(text: &str) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
-}
-
-fn complain(faults: &str) {
-    for fault in faults.lines() {
-        writeln!(io::stderr(), "error: {fault}").ok();
-    }
 }

@@ -9,9 +9,9 @@ use dragnet_map::{Label, Map, generate_island};
 use dragnet_tools::output::{Zoom, write_map_plot};
 use serde_json::json;
 
+use crate::console::say;
 use crate::out_file::{OutFile, keep_apart};
 use crate::out_kind::OutKind;
-use crate::say;
 
 #[derive(clap::Subcommand)]
 pub enum MapCommand {

@@ -11,7 +11,7 @@ use dragnet_sim::Setup;
 use dragnet_tools::new_mission::write_mission;
 use filepath::FilePath;
 
-use crate::say;
+use crate::console::say;
 
 #[derive(clap::Args)]
 pub struct NewArgs {

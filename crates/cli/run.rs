@@ -11,11 +11,12 @@ use dragnet_store::Save;
 use dragnet_tools::output::{Summary, write_junit};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::console::{RUN_FAILED, complain, say};
 use crate::interrupt::Interrupt;
 use crate::out_file::{OutFile, keep_apart};
 use crate::out_kind::OutKind;
 use crate::outputs::{OutputArgs, Outputs};
-use crate::{RUN_FAILED, complain, say, stored};
+use crate::stored;
 
 #[derive(clap::Args)]
 pub struct RunArgs {

@@ -9,7 +9,8 @@ use dragnet::{LIBRARY, Overrides};
 use dragnet_server::{Config, LogFormat, ServerBuilder};
 use tracing::Level;
 
-use crate::{RUN_FAILED, logging, say};
+use crate::console::{RUN_FAILED, say};
+use crate::logging;
 
 #[derive(clap::Args)]
 #[command(

@@ -10,7 +10,7 @@ use dragnet::LIBRARY;
 use dragnet_sim::SIMULATION_VERSION;
 use dragnet_store::StoredError;
 
-use crate::{RUN_FAILED, say};
+use crate::console::{RUN_FAILED, say};
 
 #[derive(clap::Args)]
 pub struct ReplayArgs {

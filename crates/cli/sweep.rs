@@ -12,9 +12,9 @@ use dragnet_tools::sweep::{Plan, RunKey, RunResult, Shard, Sweep, SweepReport};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
+use crate::console::{RUN_FAILED, say};
 use crate::out_file::OutFile;
 use crate::out_kind::OutKind;
-use crate::{RUN_FAILED, say};
 
 const WHOLE: Shard = Shard { index: 0, of: 1 };
 /// With no terminal to draw a bar on, progress is this many lines.

@@ -4,7 +4,7 @@ use dragnet_core::Ticks;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{CommandId, CrewAddress, Look};
+use crate::{CommandId, CrewAddress, Evidence, Look};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -72,13 +72,6 @@ pub enum News {
 pub struct Observation {
     pub at: Vec2,
     pub time: Ticks,
-}
-
-/// Which sighting, and when it was made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Evidence {
-    pub time: Ticks,
-    pub sighting: u64,
 }
 
 /// The end of a search, or of any task that found no way.

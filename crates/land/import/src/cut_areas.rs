@@ -7,7 +7,7 @@ use geo::coordinate_position::{CoordPos, coord_pos_relative_to_ring};
 use geo::{BooleanOps, Contains, Coord, Intersects, LineString, Polygon, Rect};
 use glam::{DVec2, Vec2};
 
-use crate::placing::coord;
+use crate::coords::coord;
 
 /// A chain that ends this near the edge is taken to go on to it.
 const EDGE_SLACK_M: f64 = 100.0;

@@ -5,7 +5,7 @@ use geo::orient::Direction;
 use geo::{Area, BooleanOps, LineString, Orient, Polygon};
 use glam::Vec2;
 
-use crate::placing::{coord, point};
+use crate::coords::{coord, point};
 
 /// A box is split, if it is long enough, when its outline leaves more than this share of it empty, or that area.
 const SNUG: (f32, f32) = (0.25, 120.0);

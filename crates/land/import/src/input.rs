@@ -70,3 +70,10 @@ impl<R: Read> Read for Limited<R> {
         Ok(count)
     }
 }
+
+pub(crate) fn json_fault(format: &str, error: &serde_json::Error) -> String {
+    match error.is_eof() {
+        true => format!("the file is truncated: {error}"),
+        false => format!("cannot read it as {format}: {error}"),
+    }
+}

@@ -1,7 +1,7 @@
 //! Turns real map data into a Dragnet map.
 //!
 //! *Roads files* (OpenStreetMap's formats, or GeoJSON) are read into *features*: tagged shapes in
-//! degrees. *Elevation files* are merged into one grid. Both are projected into a [`Blueprint`],
+//! degrees. *Elevation files* are merged into one grid. Both are projected into a `Blueprint`,
 //! which the map crate builds. *Notes* say what was left out, guessed or trimmed on the way.
 //!
 //! ```no_run
@@ -12,87 +12,23 @@
 //! ```
 
 mod bbox;
+mod coords;
 mod cut_areas;
 mod datum;
 mod elevation;
+mod error;
 mod features;
 mod footprint;
 mod framing;
 mod input;
 mod notes;
+mod pipeline;
 mod placing;
 mod rings;
 mod roads;
 mod sea;
 mod tags;
 
-use std::path::PathBuf;
-
-use dragnet_map::{Blueprint, Georef, Map, Terrain};
-
-pub use crate::bbox::Bbox;
-use crate::elevation::Mosaic;
-use crate::framing::Frame;
-
-/// The ground's height when no elevation is given.
-const FLAT_GROUND_M: f32 = 10.0;
-
-/// What to import.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub roads: Vec<PathBuf>,
-    pub elevation: Vec<PathBuf>,
-    /// The part to take; all the roads' extent by default.
-    pub bbox: Option<Bbox>,
-}
-
-/// A map, and what had to be done to the data.
-#[derive(Debug)]
-pub struct Imported {
-    pub map: Map,
-    /// One line for each kind of thing that was left out, guessed or trimmed.
-    pub notes: Vec<String>,
-}
-
-/// What is wrong with the input, and where.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ImportError(String);
-
-impl ImportError {
-    fn in_files(paths: &[PathBuf], cause: impl std::fmt::Display) -> Self {
-        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-        Self(format!("{}: {cause}", names.join(", ")))
-    }
-}
-
-pub fn import(request: &Request) -> Result<Imported, ImportError> {
-    let in_roads = |cause: String| ImportError::in_files(&request.roads, cause);
-    request.bbox.map(Bbox::check_size).transpose().map_err(ImportError)?;
-    let mut features = roads::read(&request.roads)?;
-    let mut notes = std::mem::take(&mut features.notes);
-    let frame = Frame::choose(&features, request.bbox, &mut notes).map_err(in_roads)?;
-    let georef = Georef::new(frame.bbox.centre());
-    let has_elevation = !request.elevation.is_empty();
-    let elevation = has_elevation.then(|| Mosaic::read(&request.elevation, &frame)).transpose()?;
-    let mut blueprint = if let Some(mosaic) = &elevation {
-        if mosaic.voids() > 0 {
-            notes.say(format!("elevation voids filled: {}", mosaic.voids()));
-        }
-        let terrain = Terrain::from_fn(frame.size, |at| mosaic.height(georef.to_lon_lat(at)));
-        Blueprint { survey_spacing_m: mosaic.spacing_m(), ..Blueprint::new(terrain) }
-    } else {
-        notes.say("the ground is flat, as no --elevation was given");
-        Blueprint::new(Terrain::from_fn(frame.size, |_| FLAT_GROUND_M))
-    };
-    blueprint.cuts_terraces = true;
-    placing::place(&features, georef, &mut blueprint, &mut notes);
-    sea::let_in(&mut blueprint, georef, &features.coastlines(), elevation, &mut notes);
-
-    let (map, report) = blueprint.build_with_report();
-    if map.network().links().is_empty() {
-        return Err(in_roads(frame.lacks_roads()));
-    }
-    let notes = [notes.lines(&map, georef), report.notes("buildings")].concat();
-    Ok(Imported { map, notes })
-}
+pub use bbox::Bbox;
+pub use error::ImportError;
+pub use pipeline::{Imported, Request, import};

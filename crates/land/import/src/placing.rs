@@ -6,6 +6,7 @@ use dragnet_map::{Blueprint, Cover, Georef, Label, Line, LonLat, RoadClass, Span
 use geo::{Contains, Coord, Intersects, LineString, Polygon, Rect};
 use glam::Vec2;
 
+use crate::coords::{coord, point};
 use crate::cut_areas::{CutArea, Ring};
 use crate::features::{Features, Outline};
 use crate::notes::{Notes, Remark};
@@ -16,14 +17,6 @@ const ROAD_STEP_M: f32 = 40.0;
 
 pub(crate) fn project(georef: Georef, line: &[LonLat]) -> Vec<Vec2> {
     line.iter().map(|&at| georef.to_xz(at)).collect()
-}
-
-pub(crate) fn coord(at: Vec2) -> Coord {
-    at.as_dvec2().to_array().into()
-}
-
-pub(crate) fn point(at: Coord) -> Vec2 {
-    Vec2::new(at.x as f32, at.y as f32)
 }
 
 pub(crate) fn place(

@@ -7,7 +7,7 @@ use bevy_app::Plugin;
 use dragnet_net::Extension;
 use dragnet_scenario::{Library, Scenario};
 
-use crate::{Config, OnEnd, Server, ServerError, startup};
+use crate::{Config, OnEnd};
 
 /// A server that is yet to start. By default it listens on `127.0.0.1:7777`, takes 32 clients with
 /// no password, and writes no file.
@@ -151,10 +151,5 @@ impl ServerBuilder {
     /// whole process, so it is for a dedicated server.
     pub fn stop_on_signals(self) -> Self {
         Self { stops_on_signals: true, ..self }
-    }
-
-    /// Opens its ports and files, and starts it on threads of its own.
-    pub fn start(self) -> Result<Server, ServerError> {
-        startup::start(self).map_err(ServerError)
     }
 }

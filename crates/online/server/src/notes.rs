@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use dragnet_store::SaveHead;
 
+use crate::config::MAX_CLIENTS;
 use crate::keys::Salt;
-use crate::players::MAX_ROSTER;
 
 // No player's name has a slash.
 const ROUND: &str = "server/round";
 const SALT: &str = "server/salt";
+/// A player's body stays when he leaves, so a round holds only so many for each place.
+pub(crate) const BODIES_PER_PLACE: usize = 4;
+const MAX_ROSTER: usize = MAX_CLIENTS * BODIES_PER_PLACE;
 
 pub(crate) struct Notes {
     /// The round's number. Clients are told it, and never the seed.

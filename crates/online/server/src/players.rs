@@ -10,13 +10,10 @@ use dragnet_sim::{Action, Armament, Control, Simulation, builders, probe};
 use subtle::ConstantTimeEq;
 
 use crate::config::MAX_CLIENTS;
-use crate::notes::Notes;
+use crate::notes::{BODIES_PER_PLACE, Notes};
 use crate::pilot::Pilot;
 
 const MAX_NAME_CHARS: usize = 32;
-/// A player's body stays when he leaves, so a round holds only so many for each place.
-const BODIES_PER_PLACE: usize = 4;
-pub(crate) const MAX_ROSTER: usize = MAX_CLIENTS * BODIES_PER_PLACE;
 
 pub(crate) struct Players {
     max_clients: usize,

@@ -25,14 +25,21 @@ use crate::saver::{LastSave, start_saver};
 use crate::seeds::seeded;
 use crate::sockets::Sockets;
 use crate::staged::Staged;
-use crate::{OnEnd, Server, ServerBuilder, ServerRun, hosting};
+use crate::{OnEnd, Server, ServerBuilder, ServerError, ServerRun, hosting};
 
 const JOBS_WAITING: usize = 256;
 /// As much as a program's main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 
+impl ServerBuilder {
+    /// Opens its ports and files, and starts it on threads of its own.
+    pub fn start(self) -> Result<Server, ServerError> {
+        start(self).map_err(ServerError)
+    }
+}
+
 /// An error that is an [`Outage`] may pass. Any other is a fault in what the server was given.
-pub(crate) fn start(builder: ServerBuilder) -> Result<Server> {
+fn start(builder: ServerBuilder) -> Result<Server> {
     check(&builder)?;
     let ServerBuilder { scenario, library, config, is_fresh, password, mut extensions, .. } =
         builder;

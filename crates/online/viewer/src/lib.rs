@@ -13,6 +13,7 @@ mod player;
 mod scenery;
 mod sculpt;
 mod selection;
+mod stages;
 
 use bevy::prelude::*;
 use dragnet::view::{DragnetPlugin, DragnetSystems, Landscape};
@@ -21,6 +22,7 @@ pub use camera::{CameraMode, Viewpoint};
 pub use hud::Panels;
 pub use layers::{Layer, Layers};
 pub use selection::Selection;
+pub use stages::ViewerSystems;
 
 pub fn plugin(app: &mut App) {
     use ViewerSystems::{Camera, Draw, Input};
@@ -37,12 +39,4 @@ pub fn plugin(app: &mut App) {
         sculpt::plugin,
     ));
     app.add_plugins((scenery::plugin, models::plugin, layers::plugin, hud::plugin));
-}
-
-/// The viewer's stages within a frame, in order.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub enum ViewerSystems {
-    Input,
-    Camera,
-    Draw,
 }

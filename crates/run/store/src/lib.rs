@@ -13,6 +13,7 @@ mod figures;
 mod history;
 mod recording;
 mod save;
+mod stored;
 mod v1;
 
 pub use block::StoredError;

@@ -7,10 +7,10 @@ use dragnet_sim::{Action, Figure, Insight};
 use serde::{Deserialize, Serialize};
 
 use super::history::CHUNK;
-use super::save::StoredBody;
 use super::{Save, StoredError, v1};
 use crate::block::{Format, read_block, write_block};
 use crate::figures::{Bounded, DRIVEN_OFF};
+use crate::stored::StoredPart;
 
 pub const RECORDING: Format =
     Format { kind: "recording", magic: b"dragnet-recording\n", version: 2 };
@@ -20,12 +20,6 @@ pub enum Part {
     /// A round, as it stood when recording began.
     Start(Box<Save>),
     Chunk(Box<Chunk>),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) enum StoredPart {
-    Start { head: Versioned, body: StoredBody },
-    Chunk(Versioned),
 }
 
 /// About a second of a round.

@@ -13,6 +13,7 @@ use super::history::{HEAD, STATE};
 use super::{StoredError, v1};
 use crate::block::{Format, read_needed_block, write_block};
 use crate::figures::check_state;
+use crate::stored::StoredBody;
 
 pub const SAVE: Format = Format { kind: "save", magic: b"dragnet-save\n", version: 2 };
 
@@ -38,14 +39,6 @@ pub struct SaveHead {
     pub origin: Origin,
     /// Whatever the program that made it keeps beside the run.
     pub notes: BTreeMap<String, String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredBody {
-    pub state: Versioned,
-    /// A map file, which has a version of its own.
-    pub map: ByteBuf,
-    pub physics: ByteBuf,
 }
 
 /// A save, in this build's terms whichever build wrote it.

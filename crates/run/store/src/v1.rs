@@ -5,8 +5,7 @@ use dragnet_core::{Sections, Versioned};
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
-use super::recording::StoredPart;
-use super::save::StoredBody;
+use crate::stored::{StoredBody, StoredPart};
 
 #[derive(Deserialize)]
 pub(crate) struct Head(Value);

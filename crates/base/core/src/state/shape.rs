@@ -2,10 +2,6 @@
 
 use std::fmt;
 
-use serde::de::DeserializeOwned;
-
-use super::tracer::Tracer;
-
 const WIDTH: usize = 100;
 const INDENT: &str = "  ";
 
@@ -26,22 +22,6 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// Deserialises made-up values of a type until every field and variant has been asked for.
-    pub fn of<T: DeserializeOwned>() -> Self {
-        Self::traced(|tracer| _ = T::deserialize(tracer))
-    }
-
-    fn traced(pass: fn(Tracer)) -> Self {
-        let mut shape = Self::Unknown;
-        loop {
-            let before = shape.clone();
-            pass(Tracer { shape: &mut shape, within: &mut Vec::new() });
-            if shape == before {
-                return shape;
-            }
-        }
-    }
-
     /// Whether the tracer got everywhere. It cannot get past a value that refuses what it makes up.
     pub fn is_complete(&self) -> bool {
         match self {
@@ -93,35 +73,5 @@ impl Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.text())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeMap;
-
-    use serde::{Deserialize, Serialize};
-
-    use super::*;
-
-    #[derive(Serialize, Deserialize)]
-    enum Plan {
-        Wait,
-        Then(Box<Plan>),
-        Go { to: Option<(f32, Gait)>, by: BTreeMap<String, Vec<Gait>> },
-    }
-
-    #[derive(Serialize, Deserialize)]
-    enum Gait {
-        Walk,
-        Run(u8),
-    }
-
-    #[test]
-    fn every_variant_is_found_at_any_depth_and_a_type_may_hold_itself() {
-        let (shape, gait) = (Shape::of::<Plan>(), "enum {Walk, Run: u8}");
-        let go = format!("{{to: (f32, {gait})?, by: [text => [{gait}]]}}");
-        assert_eq!(shape.to_string(), format!("enum {{\n  Wait\n  Then: itself\n  Go: {go}\n}}"));
-        assert!(shape.is_complete());
     }
 }

@@ -1,21 +1,40 @@
 //! A deserializer that makes values up, and notes what it was asked for.
 //!
 //! Each pass takes the parts that are not yet known first, so an error only ends that pass.
+//! `serde-reflection` cannot do this job: it refuses free-form values, and tells types apart by name.
 
 use serde::de::value::Error;
 use serde::de::{
-    DeserializeSeed, Deserializer, EnumAccess, Error as _, IntoDeserializer, MapAccess, SeqAccess,
-    VariantAccess, Visitor,
+    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Error as _, IntoDeserializer,
+    MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
 use super::shape::{Named, Shape};
 
 type Names = &'static [&'static str];
 
-pub(super) struct Tracer<'a> {
-    pub shape: &'a mut Shape,
+impl Shape {
+    /// Deserialises made-up values of a type until every field and variant has been asked for.
+    pub fn of<T: DeserializeOwned>() -> Self {
+        Self::traced(|tracer| _ = T::deserialize(tracer))
+    }
+
+    fn traced(pass: fn(Tracer)) -> Self {
+        let mut shape = Self::Unknown;
+        loop {
+            let before = shape.clone();
+            pass(Tracer { shape: &mut shape, within: &mut Vec::new() });
+            if shape == before {
+                return shape;
+            }
+        }
+    }
+}
+
+struct Tracer<'a> {
+    shape: &'a mut Shape,
     /// The structs and enums that this value is inside.
-    pub within: &'a mut Vec<(&'static str, Names)>,
+    within: &'a mut Vec<(&'static str, Names)>,
 }
 
 /// The parts of a list, a map, a tuple or a struct.
@@ -245,5 +264,35 @@ impl<'de> VariantAccess<'de> for Variant<'_> {
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, Error> {
         self.1.deserialize_struct(self.0, fields, visitor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Serialize};
+
+    use super::*;
+
+    #[derive(Serialize, Deserialize)]
+    enum Plan {
+        Wait,
+        Then(Box<Plan>),
+        Go { to: Option<(f32, Gait)>, by: BTreeMap<String, Vec<Gait>> },
+    }
+
+    #[derive(Serialize, Deserialize)]
+    enum Gait {
+        Walk,
+        Run(u8),
+    }
+
+    #[test]
+    fn every_variant_is_found_at_any_depth_and_a_type_may_hold_itself() {
+        let (shape, gait) = (Shape::of::<Plan>(), "enum {Walk, Run: u8}");
+        let go = format!("{{to: (f32, {gait})?, by: [text => [{gait}]]}}");
+        assert_eq!(shape.to_string(), format!("enum {{\n  Wait\n  Then: itself\n  Go: {go}\n}}"));
+        assert!(shape.is_complete());
     }
 }

@@ -5,8 +5,8 @@ use std::io::{self, BufRead};
 
 use glam::DVec2;
 
-use super::Grid;
 use super::band::{Band, EARTHLY_HEIGHTS_M};
+use super::grid::Grid;
 use crate::input::Input;
 
 const KEYS: [&str; 10] = [

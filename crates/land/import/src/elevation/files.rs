@@ -8,9 +8,10 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::geotiff::{self, NotHeights};
+use super::grid::Grid;
 use super::layers::{self, Kind, Layer};
 use super::sidecars::{Folder, Sidecars};
-use super::{Grid, ascii, hgt};
+use super::{ascii, hgt};
 use crate::ImportError;
 use crate::input::{self, Input};
 

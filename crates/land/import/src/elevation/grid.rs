@@ -5,6 +5,7 @@ use glam::{DVec2, IVec2};
 use crate::Bbox;
 use crate::datum::WGS_84;
 
+pub(super) const METRES_PER_DEGREE: f64 = 111_200.0;
 pub(super) const MAX_CELLS: f64 = 40e6;
 pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
 

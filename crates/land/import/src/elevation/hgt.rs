@@ -4,8 +4,8 @@ use std::io::{self, Read};
 
 use glam::{DVec2, IVec2};
 
-use super::Grid;
 use super::band::EARTHLY_HEIGHTS_M;
+use super::grid::Grid;
 use crate::input::{self, Input};
 
 /// Samples a side at three arc-seconds and at one.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 
-use super::Grid;
+use super::grid::Grid;
 
 /// As AW3D30, ASTER, Copernicus, NASADEM, TanDEM-X and ArcticDEM end their files' names.
 const COMPANIONS: [&str; 30] = [

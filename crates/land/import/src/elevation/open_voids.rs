@@ -6,8 +6,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec2, IVec2};
 
-use super::grid::SIDES;
-use super::{Grid, METRES_PER_DEGREE};
+use super::grid::{Grid, METRES_PER_DEGREE, SIDES};
 
 /// A quarter of the ground round a sea is this near zero.
 const SHORE_M: f32 = 12.0;

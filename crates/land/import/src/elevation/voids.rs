@@ -1,7 +1,6 @@
 //! Gives heights to the cells that have none.
 
-use super::Grid;
-use super::grid::SIDES;
+use super::grid::{Grid, SIDES};
 
 const VOID_SMOOTHING_PASSES: usize = 40;
 

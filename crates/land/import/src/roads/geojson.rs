@@ -5,10 +5,10 @@ use geojson::{Feature, GeoJson, GeometryValue, JsonObject, Position};
 use glam::DVec2;
 use serde_json::Value;
 
-use super::{json_fault, properties};
+use super::properties;
 use crate::datum::{self, Datum, WGS_84};
 use crate::features::{Features, Outline, degrees};
-use crate::input::{self, Input};
+use crate::input::{self, Input, json_fault};
 use crate::notes::Remark;
 use crate::tags::Tags;
 

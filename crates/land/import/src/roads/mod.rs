@@ -64,10 +64,3 @@ fn read_file(path: &Path, features: &mut Features) -> Result<Option<Elements>, S
     };
     Ok(Some(elements))
 }
-
-fn json_fault(format: &str, error: &serde_json::Error) -> String {
-    match error.is_eof() {
-        true => format!("the file is truncated: {error}"),
-        false => format!("cannot read it as {format}: {error}"),
-    }
-}

@@ -6,9 +6,8 @@ use std::marker::PhantomData;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::json_fault;
 use super::osm::{Elements, MAX_PARTS, Version, check_remark};
-use crate::input::{self, Input};
+use crate::input::{self, Input, json_fault};
 use crate::tags::Tags;
 
 const MAX_MIB: u64 = 128;

@@ -18,8 +18,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
+use super::connections::Ends;
+use super::fault::{Fault, bad};
 use super::guard::bearer;
-use super::{App, Ends, Fault, Shared};
+use super::shared::{App, Shared};
 use crate::broadcast::JOURNAL_TAIL;
 use crate::data::SaveKind;
 use crate::game::{Game, Round};
@@ -167,8 +169,4 @@ async fn kick(State(shared): App, body: Bytes) -> Answer {
     );
     let kick = move |game: &mut Game, _: &mut Run| game.players.dismiss(|role| role.name() == name);
     shared.ask(kick).await?.then_some(kicked).ok_or(absent)
-}
-
-pub(super) fn bad(cause: impl std::fmt::Display) -> Fault {
-    Fault(StatusCode::BAD_REQUEST, cause.to_string())
 }

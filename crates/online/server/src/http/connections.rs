@@ -20,7 +20,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
 
-use super::Fault;
+use super::fault::Fault;
 
 const MAX_CONNECTIONS: usize = 512;
 /// How long a peer may take over a whole request, and how long while others wait for its place.

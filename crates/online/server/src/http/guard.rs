@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use axum::http::{HeaderMap, StatusCode, header};
 use subtle::ConstantTimeEq;
 
-use super::Fault;
+use super::fault::Fault;
 
 /// An address may be wrong this many times at once, and then once for each `GUESS_TIME`.
 const FREE_GUESSES: u32 = 10;

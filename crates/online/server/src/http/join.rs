@@ -12,9 +12,10 @@ use axum::{Extension, Json, Router};
 use dragnet_net::{Claim, JoinReply, JoinRequest, PROTOCOL, Role, VERSION, random_secret};
 use tokio::task::spawn_blocking;
 
-use super::admin::bad;
+use super::connections::Ends;
+use super::fault::{Fault, bad};
 use super::guard::bearer;
-use super::{App, Ends, Fault, Shared};
+use super::shared::{App, Shared};
 use crate::players::Players;
 
 pub(super) fn routes() -> Router<Arc<Shared>> {

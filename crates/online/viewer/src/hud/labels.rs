@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{FONT_PX, Panel, text_box};
+use super::panel::{FONT_PX, Panel, text_box};
 use crate::Viewpoint;
 
 const MAX_LABELS: usize = 40;

@@ -6,7 +6,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use dragnet::view::{Ground, Landscape};
 use dragnet::{Life, Link, Mission, ObjectiveState};
 
-use super::{MARGIN_PX, Panels};
+use super::panel::{MARGIN_PX, Panels};
 use crate::ViewerSystems;
 
 const TEXELS: f32 = 640.0;

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use dragnet::{Body, JournalEntry, Life, OrderState, Stage, Stance};
 
-use super::Facts;
+use super::facts::Facts;
 use crate::Layer;
 
 const JOURNAL_LINES: usize = 7;

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::prelude::*;
 use dragnet::{BodyKind, Identity, Looks, Phase};
 
-use super::{Layer, Pen, Subject};
+use super::choice::{Layer, Subject};
+use super::pen::Pen;
 use crate::Selection;
 use crate::hud::doing;
 

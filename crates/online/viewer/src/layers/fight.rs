@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use dragnet::{Identity, Looks, Mission, ObjectiveState, ObjectiveStatus};
 
-use super::{Layer, Pen, Subject};
+use super::choice::{Layer, Subject};
+use super::pen::Pen;
 use crate::player::eye_height;
 
 const SOLDIERS_FIRE: Color = Color::srgb(0.6, 1.0, 0.3);

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Layer, Pen, Subject};
+use super::choice::{Layer, Subject};
+use super::pen::Pen;
 
 const BELIEF: Color = Color::srgb(1.0, 0.25, 0.22);
 const SWEPT: Color = Color::srgb(0.3, 0.8, 1.0);

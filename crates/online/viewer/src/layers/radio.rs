@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use dragnet::view::{Happened, Playback};
 use dragnet::{Identity, JournalEntry, Looks, TICKS_PER_SECOND};
 
-use super::{Layer, Pen, Subject};
+use super::choice::{Layer, Subject};
+use super::pen::Pen;
 
 const ON_AIR: Color = Color::srgb(0.55, 0.85, 1.0);
 const DELIVERED: Color = Color::srgb(0.4, 1.0, 0.5);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use dragnet::view::Happened;
 use dragnet::{GameEvent, Link};
 
-use super::Pen;
+use super::pen::Pen;
 
 const COLOUR: Color = Color::srgb(1.0, 0.55, 0.2);
 /// A little longer than until he is told again.

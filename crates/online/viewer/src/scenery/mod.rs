@@ -4,20 +4,17 @@ mod daylight;
 mod props;
 mod roads;
 mod terrain;
-
-use std::collections::BTreeMap;
+mod tiles;
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use dragnet::view::Landscape;
 
+use self::tiles::{DETAIL, TILE_M, Tile, Tiled};
 use crate::ViewerSystems;
 use crate::sculpt::{Paints, Sculpt};
 
 const SEA_M: f32 = 100_000.0;
-const TILE_M: f32 = 256.0;
-/// Up to each distance, the metres between the terrain's vertices.
-const DETAIL: [(f32, f32); 3] = [(450.0, 4.0), (1700.0, 16.0), (f32::INFINITY, 32.0)];
 /// Height counts for less in that distance, since ground seen from above shows all its detail.
 const FORESHORTENING: Vec3 = Vec3::new(1.0, 0.25, 1.0);
 /// A camera that has moved this far in a frame has jumped, and waits for all its tiles.
@@ -29,32 +26,6 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(daylight::plugin);
     let build = (fill_sea, lay_tiles).run_if(resource_added::<Landscape>);
     app.add_systems(Update, (build, refine_tiles).chain().in_set(ViewerSystems::Draw));
-}
-
-#[derive(Component)]
-struct Tile {
-    corner: Vec2,
-    middle: Vec3,
-    /// Zero until it has a mesh.
-    spacing: f32,
-    /// Points of pavement on or beside it, which coarse terrain must stay under.
-    pavement: Vec<Vec3>,
-}
-
-/// Things sorted by the tile that they are on.
-struct Tiled<T> {
-    origin: Vec2,
-    tiles: BTreeMap<[i32; 2], T>,
-}
-
-impl<T: Default> Tiled<T> {
-    fn new(landscape: &Landscape) -> Self {
-        Self { origin: -landscape.size() / 2.0, tiles: BTreeMap::new() }
-    }
-
-    fn at(&mut self, at: Vec2) -> &mut T {
-        self.tiles.entry(((at - self.origin) / TILE_M).floor().as_ivec2().to_array()).or_default()
-    }
 }
 
 fn fill_sea(

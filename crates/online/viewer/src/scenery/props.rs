@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use dragnet::view::{Block, Ground, Landscape, Mast, Tree};
 
-use super::{DETAIL, TILE_M, Tile, Tiled};
+use super::tiles::{DETAIL, TILE_M, Tile, Tiled};
 use crate::sculpt::{Sculpt, rgb, speckle};
 
 const WALLS: [u32; 4] = [0xE4DCC8, 0xD9C9A8, 0xC9C5BA, 0xE0CDB8];

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use dragnet::view::Landscape;
 
-use super::Tiled;
+use super::tiles::Tiled;
 use crate::sculpt::{Sculpt, rgb};
 
 const SHOULDER_M: f32 = 1.25;

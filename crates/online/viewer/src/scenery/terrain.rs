@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use dragnet::view::{Ground, Landscape};
 
-use super::{DETAIL, TILE_M, Tile};
+use super::tiles::{DETAIL, TILE_M, Tile};
 use crate::sculpt::{Sculpt, rgb, speckle};
 
 pub(super) const DEEP_WATER: Color = Color::srgb(0.16, 0.39, 0.56);

@@ -3,7 +3,7 @@
 use dragnet_map::{Blueprint, Building, Cover, Highways, Map, Mast, RoadClass, Terrain, Way};
 use glam::{IVec2, Vec2};
 
-use super::load::{Layout, xz};
+use super::layout::{Layout, xz};
 
 /// The most vehicles, or people, whose grid fits on a map.
 pub(super) const MAX_COUNT: usize = 6_000;

@@ -3,7 +3,7 @@
 use dragnet_map::Highways;
 use glam::Vec2;
 
-use super::load::{Layout, xz};
+use super::layout::{Layout, xz};
 
 /// Half of them drive east, and half west.
 const CONVOYS_PER_ROAD: usize = 24;

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use dragnet_map::Map;
 use dragnet_scenario::{InputError, Library, Overrides, Scenario};
-use glam::Vec2;
 
+use super::layout::Layout;
 use super::{blocks, highways};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,14 +13,6 @@ pub enum Load {
     Crossing,
     Hunt,
     Parked,
-}
-
-/// A map, and what is done on it at the start.
-pub(super) struct Layout {
-    pub map: Map,
-    /// Of the scenario format, which decides the default rules.
-    pub version: u32,
-    pub actions: Vec<String>,
 }
 
 impl Load {
@@ -61,8 +52,4 @@ impl Load {
         );
         library.scenario_from_text("bench", &text, &Overrides::default().built_map(Arc::new(map)))
     }
-}
-
-pub(super) fn xz(at: Vec2) -> String {
-    format!("Xz({:.1}, {:.1})", at.x, at.y)
 }

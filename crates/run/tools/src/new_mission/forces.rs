@@ -4,8 +4,7 @@ use dragnet_scenario::parse_action;
 use dragnet_sim::{Engine, Setup, Simulation};
 use glam::Vec2;
 
-use super::sites::{Sites, Spot};
-use super::xz;
+use super::sites::{Sites, Spot, xz};
 
 /// With objectives nearer each other than this, any vehicle would be on the escapees at once.
 const ROOMY_M: f32 = 600.0;

@@ -5,9 +5,8 @@ mod masts;
 mod sites;
 
 use dragnet_sim::Setup;
-use glam::Vec2;
 
-use self::sites::Sites;
+use self::sites::{Sites, xz};
 
 /// The text of a scenario. `map` is what it calls the setup's map by. The error says why the map will not do.
 pub fn write_mission(mut setup: Setup, (name, map): (&str, &str)) -> Result<String, String> {
@@ -31,10 +30,6 @@ pub fn write_mission(mut setup: Setup, (name, map): (&str, &str)) -> Result<Stri
         _ => part.to_owned(),
     };
     Ok(include_str!("mission.template").trim_end().split('$').enumerate().map(fill).collect())
-}
-
-fn xz(at: Vec2) -> String {
-    format!("Xz({:.0}, {:.0})", at.x.round() + 0.0, at.y.round() + 0.0)
 }
 
 /// As the inside of a list.

@@ -171,3 +171,8 @@ fn is_open_and_level(map: &Map, at: Vec2) -> bool {
         && map.terrain().normal(at).y >= LANDING_SLOPE_COSINE
         && map.network().links_near(at, LANDING_ROOM_M).is_empty()
 }
+
+/// A site as a scenario writes it.
+pub(super) fn xz(at: Vec2) -> String {
+    format!("Xz({:.0}, {:.0})", at.x.round() + 0.0, at.y.round() + 0.0)
+}

@@ -12,7 +12,8 @@ use tiff::tags::Tag;
 use self::image::Image;
 use self::keys::Keys;
 use super::band::{Band, EARTHLY_HEIGHTS_M};
-use super::{Grid, metadata};
+use super::grid::Grid;
+use super::metadata;
 use crate::input::{self, Input};
 
 /// Little-endian and big-endian, each as TIFF and as BigTIFF.

@@ -4,7 +4,8 @@ use dragnet_core::JournalEntry;
 use dragnet_sim::{Simulation, probe};
 use glam::Vec2;
 
-use super::canvas::{CROSS, Canvas, DIAMOND, DOT, SQUARE, Style, TRIANGLE};
+use super::canvas::Canvas;
+use super::style::{CROSS, DIAMOND, DOT, SQUARE, Style, TRIANGLE};
 
 /// Events of one kind that are drawn within this of each other share a mark.
 const MERGED_PX: f32 = 16.0;

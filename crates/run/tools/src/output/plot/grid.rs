@@ -2,7 +2,8 @@
 
 use glam::{BVec2, Vec2};
 
-use super::canvas::{Canvas, Style};
+use super::canvas::Canvas;
+use super::style::Style;
 
 const STEPS_M: [f32; 8] = [10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 2000.0];
 const LEAST_GAP_PX: f32 = 80.0;

@@ -3,7 +3,8 @@
 use dragnet_sim::{HqView, Setup};
 use glam::Vec2;
 
-use super::canvas::{CROSS, Canvas, DOT, Style};
+use super::canvas::Canvas;
+use super::style::{CROSS, DOT, Style};
 
 const REACH_CELL_PX: f32 = 8.0;
 const CIRCLE_POINTS: u16 = 72;

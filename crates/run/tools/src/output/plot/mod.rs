@@ -4,38 +4,14 @@ mod canvas;
 mod events;
 mod focus;
 mod grid;
+mod map_plot;
 mod mind;
 mod relief;
 mod scenery;
 mod sketch;
+mod style;
 
-use std::io::{self, Write};
-
-use dragnet_map::Map;
-
-use self::canvas::Canvas;
-pub use self::focus::Zoom;
-pub use self::sketch::Sketch;
-
-/// What every plot begins with, and no drawing program's file does.
-pub const PLOT_START: &str = r#"<svg font-family="DejaVu Sans, Verdana, sans-serif" height="#;
-
-pub fn write_map_plot(
-    out: impl Write,
-    map: &Map,
-    title: &str,
-    zoom: Option<Zoom>,
-) -> io::Result<()> {
-    let whole = || Canvas::new(-map.size() / 2.0, map.size() / 2.0);
-    let mut canvas = zoom.map_or_else(whole, |zoom| zoom.canvas(map.size()));
-    scenery::draw_map(&mut canvas, map)?;
-    scenery::draw_landmarks(&mut canvas, map.places(), &map.scenery().masts);
-    let size = map.size() / 1000.0;
-    let subtitle = format!(
-        "{:.1} × {:.1} km, {:.1} km of road",
-        size.x,
-        size.y,
-        map.network().length() / 1000.0
-    );
-    canvas.write(out, [title, &subtitle, map.credit()])
-}
+pub use focus::Zoom;
+pub use map_plot::write_map_plot;
+pub use sketch::Sketch;
+pub use style::PLOT_START;

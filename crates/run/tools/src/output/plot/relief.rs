@@ -7,7 +7,8 @@ use dragnet_map::{Cover, Terrain};
 use glam::{Vec2, Vec3};
 use svg::node::element::Image;
 
-use super::canvas::{Canvas, Style};
+use super::canvas::Canvas;
+use super::style::Style;
 
 const LOWLAND: Vec3 = Vec3::new(196.0, 214.0, 168.0);
 const HIGHLAND: Vec3 = Vec3::new(222.0, 204.0, 176.0);

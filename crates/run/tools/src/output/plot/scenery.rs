@@ -7,9 +7,10 @@ use dragnet_map::{Link, Map, Mast, RoadClass};
 use dragnet_sim::{Objective, Setup};
 use glam::Vec2;
 
-use super::canvas::{Canvas, DOT, INK, Style, TRIANGLE};
+use super::canvas::Canvas;
 use super::grid::draw_grid;
 use super::relief::draw_relief;
+use super::style::{DOT, INK, Style, TRIANGLE};
 
 type RoadKind = (&'static str, &'static str, f32, fn(&Link) -> bool);
 

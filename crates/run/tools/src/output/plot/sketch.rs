@@ -9,11 +9,12 @@ use dragnet_scenario::{Report, Run};
 use dragnet_sim::{Body, BodyKind, HqView};
 use glam::Vec2;
 
-use super::canvas::{CROSS, Canvas, DIAMOND, DOT, SQUARE, Style};
+use super::canvas::Canvas;
 use super::events::Events;
 use super::focus::{Zoom, frame};
 use super::mind::{circle, draw_beliefs, draw_heat, draw_reach, draw_swept, draw_tasks};
 use super::scenery::{draw_landmarks, draw_map, draw_objectives};
+use super::style::{CROSS, DIAMOND, DOT, SQUARE, Style};
 
 const TICKS_PER_SAMPLE: u64 = TICKS_PER_SECOND / 2;
 const TICKS_PER_HQ_SAMPLE: u64 = 5 * TICKS_PER_SECOND;

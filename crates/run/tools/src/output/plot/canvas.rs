@@ -1,16 +1,14 @@
 //! A picture of part of a map, with its title, legend and scale.
 
-mod pins;
-
+use std::f32::consts::TAU;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use crate::output::xml::xml_text;
 use glam::Vec2;
-use svg::node::element::{Group, Path, Rectangle, SVG, Text};
+use svg::node::element::{Group, Rectangle, SVG, Text};
 use svg::{Document, Node};
 
-use self::pins::numbered;
+use super::style::{INK, Style, mark, numbered, shape, text};
 
 const LONG_SIDE_PX: f32 = 1000.0;
 const MARGIN_PX: f32 = 16.0;
@@ -19,24 +17,10 @@ const FOOTER_PX: f32 = 44.0;
 const LEGEND_PX: f32 = 250.0;
 const LEGEND_ROW_PX: f32 = 21.0;
 const LABEL_SIZE_PX: Vec2 = Vec2::new(7.6, 15.0);
-pub(super) const INK: &str = "#1d232a";
-
-/// How something is drawn, on the map and in the legend alike.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Style {
-    Area(&'static str),
-    /// An area that can be seen through, with its opacity.
-    Wash(&'static str, f32),
-    Line(&'static str, f32),
-    /// A colour, and path data around the origin.
-    Mark(&'static str, &'static str),
-}
-
-pub(super) const DOT: &str = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
-pub(super) const SQUARE: &str = "M-4-4h8v8h-8z";
-pub(super) const DIAMOND: &str = "M0-6l6 6-6 6-6-6z";
-pub(super) const TRIANGLE: &str = "M0-7l5 11h-10z";
-pub(super) const CROSS: &str = "M-6-4l2-2 4 4 4-4 2 2-4 4 4 4-2 2-4-4-4 4-2-2 4-4z";
+/// The room that a pin takes.
+const PIN_PX: f32 = 15.0;
+/// So many pins within so many pixels leave no room for a remark.
+const CROWD: (usize, f32) = (4, 70.0);
 
 pub(super) struct Canvas {
     /// The corners of what is shown, in metres.
@@ -157,6 +141,59 @@ impl Canvas {
         }
     }
 
+    /// A mark for so many events at a point. It moves aside, on a thread, from any that is there already.
+    pub fn pin(&mut self, name: &str, style: Style, at: Vec2, count: usize) {
+        let spot = self.free_spot(at, 0);
+        self.explain(name, style);
+        self.add(mark(style, spot));
+        if count > 1 {
+            self.add_haloed(text(spot + Vec2::new(5.0, -3.0), 9.0, &count.to_string()));
+        }
+    }
+
+    /// Puts the next number beside a point, and its words under the legend.
+    pub fn call_out(&mut self, at: Vec2, words: String) {
+        let spot = self.free_spot(at, 2);
+        self.story.push(words);
+        self.labels.append(numbered(spot, self.story.len()));
+    }
+
+    fn free_spot(&mut self, at: Vec2, least_ring: u8) -> Vec2 {
+        let (anchor, corner) = (self.px(at), self.px(self.max));
+        let ring = |ring: u8| {
+            let spokes = (6 * ring).max(1);
+            let turn =
+                move |spoke: u8| Vec2::from_angle(TAU * f32::from(spoke) / f32::from(spokes));
+            (0..spokes).map(move |spoke| anchor + turn(spoke) * PIN_PX * 1.1 * f32::from(ring))
+        };
+        let is_free = |spot: &Vec2| {
+            let is_inside = spot.min_element().min((corner - *spot).min_element()) >= PIN_PX / 2.0;
+            let is_on_label =
+                |&(low, high): &(Vec2, Vec2)| spot.clamp(low, high).distance(*spot) < PIN_PX / 2.0;
+            // One that marks its own point may touch that point's label.
+            (*spot == anchor || !self.label_boxes.iter().any(is_on_label))
+                && is_inside
+                && self.pins.iter().all(|pin| pin.distance(*spot) >= PIN_PX)
+        };
+        let spot = (least_ring..6).flat_map(ring).find(is_free).unwrap_or(anchor);
+        if spot != anchor {
+            let thread = format!("M{:.1} {:.1}L{:.1} {:.1}", anchor.x, anchor.y, spot.x, spot.y);
+            self.add(shape(Style::Line(INK, 0.5), thread));
+        }
+        self.pins.push(spot);
+        self.label_boxes.push((spot - PIN_PX / 2.5, spot + PIN_PX / 2.5));
+        spot
+    }
+
+    fn write_remarks(&mut self) {
+        for (at, words) in std::mem::take(&mut self.remarks) {
+            let near = self.pins.iter().filter(|pin| pin.distance(self.px(at)) < CROWD.1);
+            if near.count() < CROWD.0 {
+                self.label(at, &words);
+            }
+        }
+    }
+
     pub fn write(
         mut self,
         out: impl Write,
@@ -236,30 +273,4 @@ impl Canvas {
             .add(shape(Style::Line(INK, 2.0), format!("M{} {}v6h{width}v-6", at.x, at.y - 8.0)))
             .add(text(at + Vec2::X * (width + 8.0), 13.0, &format!("{words}; north is up")))
     }
-}
-
-fn shape(style: Style, data: String) -> Path {
-    let path = Path::new().set("d", data);
-    match style {
-        Style::Area(colour) => path.set("fill", colour),
-        Style::Wash(colour, opacity) => path.set("fill", colour).set("fill-opacity", opacity),
-        Style::Line(colour, width) => {
-            let line = path.set("fill", "none").set("stroke", colour).set("stroke-width", width);
-            line.set("stroke-linecap", "round").set("stroke-linejoin", "round")
-        }
-        Style::Mark(colour, _) => path.set("fill", colour).set("stroke", "white"),
-    }
-}
-
-fn mark(style: Style, at: Vec2) -> Path {
-    let outline = if let Style::Mark(_, outline) = style { outline } else { DOT };
-    shape(style, outline.to_owned()).set("transform", format!("translate({:.1} {:.1})", at.x, at.y))
-}
-
-fn text(at: Vec2, size: f32, words: &str) -> Text {
-    Text::new(xml_text(words))
-        .set("x", at.x.round())
-        .set("y", at.y.round())
-        .set("font-size", size)
-        .set("fill", INK)
 }
