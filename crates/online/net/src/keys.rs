@@ -19,6 +19,18 @@ pub fn random_secret() -> io::Result<String> {
     Ok(hex(&bytes))
 }
 
+/// Options for a file that only this user can read, where the system has such a thing.
+#[cfg(unix)]
+pub fn owner_only<O: std::os::unix::fs::OpenOptionsExt>(mut options: O) -> O {
+    options.mode(0o600);
+    options
+}
+
+#[cfg(not(unix))]
+pub fn owner_only<O>(options: O) -> O {
+    options
+}
+
 /// Where no file can be kept, it lasts as long as the process.
 pub(crate) fn key_for(host: &str) -> io::Result<String> {
     static KNOWN: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
@@ -37,9 +49,7 @@ pub(crate) fn key_for(host: &str) -> io::Result<String> {
 
 fn kept_in(folder: &Path, host: &str) -> io::Result<String> {
     fs::create_dir_all(folder)?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut options = owner_only(File::options());
     let name = host.replace(|it: char| !it.is_ascii_alphanumeric() && !".-".contains(it), "_");
     let mut file = options.read(true).append(true).create(true).open(folder.join(name + ".key"))?;
     // Two clients that start together must end up with the same key.

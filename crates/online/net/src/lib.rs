@@ -34,7 +34,7 @@ mod steps;
 pub use client::{ClientPlugin, Link, PlayerControl, disconnect};
 pub use gate::{Claim, Gate, Role};
 pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
-pub use keys::{hex, random_secret};
+pub use keys::{hex, owner_only, random_secret};
 pub use mission::Mission;
 pub use own::{LatestOwnState, OwnState};
 pub use protocol::{Bulletin, PROTOCOL, ServerClock, VERSION};

@@ -4,13 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use dragnet_net::owner_only;
 
 /// It appears whole or not at all, and only this user can read it.
 pub(crate) fn create_private(path: &Path) -> io::Result<AtomicWriteFile> {
-    let mut options = AtomicWriteFile::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.open(path)
+    owner_only(AtomicWriteFile::options()).open(path)
 }
 
 /// Makes a folder if need be, and shuts out all but its owner and its group.

@@ -1,5 +1,6 @@
 //! Keeps track of which of the enemy the players may be shown, and what they hear of the rest.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use dragnet_core::{JournalEntry, Ticks};
@@ -32,8 +33,7 @@ impl Perceived {
             id % TURNS == self.frame % TURNS
                 && self.until.get(id).is_none_or(|&until| until <= self.frame + TURNS)
         };
-        let free = figures.iter().filter(|it| it.looks.riding.is_none()).map(|it| it.identity.id);
-        let found = probe::seen_by_escapees(simulation, free.filter(is_due));
+        let found = probe::seen_by_escapees(simulation, not_riding(figures).filter(is_due));
         self.until.extend(found.into_iter().map(|id| (id, self.frame + LINGERING)));
         self.until.retain(|_, until| *until >= self.frame);
         self.until.keys().copied().chain(known_prisoners(figures, simulation)).collect()
@@ -46,8 +46,7 @@ impl Perceived {
         simulation: &Simulation,
         players: &Players,
     ) -> Vec<(u64, JournalEntry)> {
-        let free = figures.iter().filter(|it| it.looks.riding.is_none()).map(|it| it.identity.id);
-        let unseen = free.filter(|id| !self.until.contains_key(id));
+        let unseen = not_riding(figures).filter(|id| !self.until.contains_key(id));
         let is_due = |&(id, role): &(&u64, &Role)| {
             matches!(role, Role::Player(_)) && id % LISTENING_TURNS == self.frame % LISTENING_TURNS
         };
@@ -62,10 +61,17 @@ impl Perceived {
 }
 
 /// The prisoners whose places the players are told of anyway, or the vehicles that they are in.
-fn known_prisoners(figures: &[Figure], simulation: &Simulation) -> Vec<u64> {
-    let prisoners =
-        Vec::from_iter(figures.iter().filter(|it| it.looks.life == Some(Life::Captured)));
-    let team = if prisoners.is_empty() { Vec::new() } else { simulation.mission().team };
-    let known = prisoners.iter().filter(|it| team.iter().any(|mate| mate.name == it.identity.name));
-    known.map(|it| it.looks.riding.unwrap_or(it.identity.id)).collect()
+fn known_prisoners(figures: &[Figure], simulation: &Simulation) -> impl Iterator<Item = u64> {
+    // Most frames have no prisoner, and need no copy of the mission.
+    let team = LazyCell::new(|| simulation.mission().team);
+    let is_known = move |name: &str| team.iter().any(|mate| mate.name == name);
+    figures
+        .iter()
+        .filter(move |it| it.looks.life == Some(Life::Captured) && is_known(&it.identity.name))
+        .map(|it| it.looks.riding.unwrap_or(it.identity.id))
+}
+
+/// A rider is perceived with his vehicle.
+fn not_riding(figures: &[Figure]) -> impl Iterator<Item = u64> + Clone {
+    figures.iter().filter(|it| it.looks.riding.is_none()).map(|it| it.identity.id)
 }

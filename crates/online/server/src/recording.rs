@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use dragnet_core::TICKS_PER_SECOND;
+use dragnet_net::owner_only;
 use dragnet_scenario::{Recorder, Run, Snapshot};
 use dragnet_store::{Part, RECORDING};
 
@@ -56,11 +57,9 @@ pub(crate) struct Recording {
 impl Recording {
     /// An earlier recording is never replaced: the name gets a number instead.
     pub fn create(wanted: &Path) -> Result<Self> {
-        let (path, mut options) = (unused(wanted), File::options());
+        let path = unused(wanted);
         // It holds the seed of a round that is still being played.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.write(true).create_new(true).open(&path);
+        let file = owner_only(File::options()).write(true).create_new(true).open(&path);
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
         tracing::info!(recording = ?path, "recording");
         Ok(Self::to(file, BYTES_WAITING)?)

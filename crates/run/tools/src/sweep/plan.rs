@@ -140,8 +140,7 @@ impl Sweep {
             return Err(InputError::at("--set map", "give either this or --map"));
         }
         let mut maps: BTreeMap<Option<String>, Arc<Map>> = BTreeMap::new();
-        let mut variants = BTreeMap::new();
-        for settings in plan.variants()? {
+        let mut open = |settings: &[String]| {
             let map = settings.iter().rfind(is_map).cloned();
             let overrides = settings.iter().fold(Overrides::default(), Overrides::set);
             let overrides = plan.map.iter().fold(overrides, Overrides::map);
@@ -150,14 +149,17 @@ impl Sweep {
             let scenario = library.scenario(Path::new(&plan.scenario), &overrides)?;
             maps.insert(map, scenario.setup().map.clone());
             let digest = scenario.fingerprint().map_err(|it| InputError::at(&plan.scenario, it))?;
-            let digest = format!("{digest:016x}");
-            variants.insert(settings, (scenario, digest));
+            Ok::<_, InputError>((scenario, digest))
+        };
+        let (mut variants, mut base) = (BTreeMap::new(), None);
+        for settings in plan.variants()? {
+            let (scenario, digest) = open(&settings)?;
+            base = settings.is_empty().then_some(digest);
+            variants.insert(settings, (scenario, format!("{digest:016x}")));
         }
-        let overrides = plan.map.iter().fold(Overrides::default(), Overrides::map);
-        let overrides = maps.remove(&None).into_iter().fold(overrides, Overrides::built_map);
         // It may be whole only with its settings.
-        let base = library.scenario(Path::new(&plan.scenario), &overrides).ok();
-        Ok(Self { base: base.and_then(|it| it.fingerprint().ok()), plan, variants })
+        let base = base.or_else(|| Some(open(&[]).ok()?.1));
+        Ok(Self { plan, variants, base })
     }
 }
 
