@@ -7,7 +7,7 @@ use dragnet_scenario::{RecordingWriter, Run};
 use dragnet_sim::{Act, Happened, probe};
 
 use crate::obstacles::show_obstacles;
-use crate::puppet::local::Puppeteer;
+use crate::puppet::local::{Puppeteer, pull_strings, show_status, take_input};
 use crate::trail::show_frame;
 use crate::{Mind, Playback};
 
@@ -38,20 +38,21 @@ impl Local {
             // A refusal comes back as an event.
             self.run.apply(&action).ok();
         }
-        self.puppeteer.take_input(world, &mut self.run);
+        world.run_system_cached_with(take_input, (&mut self.puppeteer, &mut self.run)).ok();
         while (self.tick() as f64) < wanted && !self.run.has_ended() {
             let left = (wanted.ceil() as u64).saturating_sub(self.tick());
             if self.tick() > before && left == 1 || is_new && self.tick() == before {
                 show_frame(world, self.tick(), &probe::figures(self.run.simulation()));
             }
-            self.puppeteer.pull_strings(world, &mut self.run, left);
+            let strings = (&mut self.puppeteer, &mut self.run, left);
+            world.run_system_cached_with(pull_strings, strings).ok();
             world.write_message_batch(self.run.step().iter().cloned().map(Happened));
             self.record();
         }
         if is_new || self.tick() > before {
             show_frame(world, self.tick(), &probe::figures(self.run.simulation()));
             show_obstacles(world, &self.run.simulation().obstacles());
-            Puppeteer::show_status(world, &self.run);
+            world.run_system_cached_with(show_status, &self.run).ok();
         }
         let is_paused = world.resource::<Playback>().paused || self.run.has_ended();
         let interval = if is_paused { 1 } else { TICKS_PER_INSIGHT };

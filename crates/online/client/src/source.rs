@@ -6,13 +6,14 @@ use std::sync::{Mutex, MutexGuard};
 
 use bevy::prelude::*;
 use dragnet_core::{Event, Journal, Reason, Ticks};
-use dragnet_net::{Join, JoinError, Mission};
+use dragnet_net::{Join, JoinError, Link, Mission, Ticket};
 use dragnet_scenario::{InputError, Library, RecordingWriter, Run};
 use dragnet_sim::{Act, Happened, PlayerStatus};
 
 use crate::local::{Local, Recording};
 use crate::obstacles::show_obstacles;
 use crate::prediction::Predictor;
+use crate::puppet::online::Tether;
 use crate::recorded::Recorded;
 use crate::remote::Remote;
 use crate::trail::{Cast, Trail};
@@ -31,7 +32,8 @@ enum Kind {
     /// A run cannot be shared between threads, and a resource must be.
     Local(Box<Mutex<Local>>),
     Recorded(Recorded),
-    Remote(Remote),
+    /// The ticket is spent on the first frame.
+    Remote(Option<Ticket>),
 }
 
 impl Source {
@@ -70,7 +72,7 @@ impl Source {
         let (landscape, scene) =
             Landscape::from_scene(&join.post("/v1/scene")?).map_err(JoinError::new)?;
         let predictor = Some(Predictor::new(&landscape, &scene));
-        let kind = Kind::Remote(Remote::new(join.request()?));
+        let kind = Kind::Remote(Some(join.request()?));
         Ok(Self { landscape: Some(landscape), predictor, kind })
     }
 
@@ -95,6 +97,7 @@ impl Deref for RunGuard<'_> {
     }
 }
 
+/// It takes the whole world, since a frame may hold many ticks, and each must see the entities of the last.
 pub(crate) fn follow_source(world: &mut World, shown: &mut QueryState<Entity, With<Trail>>) {
     let Some(mut source) = world.remove_resource::<Source>() else { return };
     let is_new = source.landscape.is_some();
@@ -108,6 +111,8 @@ pub(crate) fn follow_source(world: &mut World, shown: &mut QueryState<Entity, Wi
         show_obstacles(world, &[]);
         world.remove_resource::<PlayerStatus>();
         world.remove_resource::<Predictor>();
+        world.remove_resource::<Remote>();
+        world.insert_resource(Tether::default());
         source.predictor.take().into_iter().for_each(|it| world.insert_resource(it));
         world.insert_resource(Mission::default());
         world.insert_resource(landscape);
@@ -120,24 +125,33 @@ pub(crate) fn follow_source(world: &mut World, shown: &mut QueryState<Entity, Wi
     world.resource_mut::<Playback>().ticks = match &mut source.kind {
         Kind::Local(local) => local.get_mut().map_or(wanted, |it| it.show(world, wanted, is_new)),
         Kind::Recorded(recorded) => {
-            refuse_acts(world, "a recording cannot be changed");
+            world.run_system_cached_with(refuse_acts, "a recording cannot be changed").ok();
             recorded.show(world, wanted)
         }
-        Kind::Remote(remote) => {
-            refuse_acts(world, "a client cannot act; send a message to a system on the server");
-            remote.show(world)
+        Kind::Remote(ticket) => {
+            let cause = "a client cannot act; send a message to a system on the server";
+            world.run_system_cached_with(refuse_acts, cause).ok();
+            if let Some(Err(error)) = ticket.take().map(|ticket| ticket.connect(world)) {
+                world.insert_resource(Link::failed(&error));
+            }
+            world.get_resource_or_init::<Remote>().shown
         }
     };
     world.insert_resource(source);
 }
 
-fn refuse_acts(world: &mut World, cause: &str) {
-    let (mut journal, now) = (Journal::default(), Ticks(world.resource::<Playback>().ticks as u64));
-    for Act(act) in world.resource_mut::<Messages<Act>>().drain() {
+fn refuse_acts(
+    InRef(cause): InRef<str>,
+    playback: Res<Playback>,
+    mut acts: ResMut<Messages<Act>>,
+    mut events: MessageWriter<Happened>,
+) {
+    let (mut journal, now) = (Journal::default(), Ticks(playback.ticks as u64));
+    for Act(act) in acts.drain() {
         let (action, who) = (act.word(), act.subject().map(str::to_owned));
         tracing::warn!(action, cause, "refused");
         let (reason, detail) = (Reason::Unable, cause.to_owned());
         journal.record(now, Event::ActionRefused { action, who, reason, detail });
     }
-    world.write_message_batch(journal.take().into_iter().map(Happened));
+    events.write_batch(journal.take().into_iter().map(Happened));
 }

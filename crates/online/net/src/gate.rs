@@ -9,25 +9,11 @@ use bevy_replicon_renet::netcode::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::PROTOCOL;
+use crate::{PROTOCOL, Role};
 
 const TOKEN_LIFE_S: u64 = 60;
 /// A connection that is silent for this long is dropped.
 pub(crate) const TIMEOUT_S: i32 = 10;
-
-/// What a connection may see and do.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
-    Player(String),
-    Spectator(String),
-}
-
-impl Role {
-    pub fn name(&self) -> &str {
-        let (Self::Player(name) | Self::Spectator(name)) = self;
-        name
-    }
-}
 
 /// What a token holds: who its bearer asked to be. Whether he gets a place is decided as he connects.
 #[derive(Clone, Debug, Serialize, Deserialize)]

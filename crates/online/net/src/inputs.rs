@@ -7,7 +7,8 @@ use bevy_replicon::prelude::*;
 use bevy_replicon::shared::backend::connected_client::NetworkId;
 use dragnet_view::PlayerRequest;
 
-use crate::relay::{Arrived, Line};
+use crate::line::Line;
+use crate::peer::Arrived;
 use crate::{Inbound, Input, Role};
 
 /// A client sends at most 60, but they may arrive in a bunch.

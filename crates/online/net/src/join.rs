@@ -195,7 +195,7 @@ impl Ticket {
             (Ipv4Addr::UNSPECIFIED, 0).into()
         };
         let socket = UdpSocket::bind(any).map_err(JoinError::new)?;
-        world.insert_resource(Dialling { socket, token: self.token, has_waited: false });
+        world.insert_resource(Dialling { parts: Some((socket, self.token)), has_waited: false });
         world.insert_resource(Link::connecting(self.player));
         Ok(())
     }

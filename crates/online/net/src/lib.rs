@@ -17,29 +17,35 @@
 //! ```
 
 mod address;
+mod audience;
 mod client;
+mod control;
 mod gate;
 mod inputs;
 mod join;
 mod keys;
+mod line;
+mod link;
 mod mission;
 mod nearby;
 mod own;
 mod pacing;
+mod peer;
 mod protocol;
 mod relay;
 mod replication;
 mod steps;
 
-pub use client::{ClientPlugin, Link, PlayerControl, disconnect};
-pub use gate::{Claim, Gate, Role};
+pub use client::{ClientPlugin, disconnect};
+pub use control::{PlayerControl, StepSystems};
+pub use gate::{Claim, Gate};
 pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
 pub use keys::{hex, owner_only, random_secret};
+pub use line::{Frame, Inbound, News, Outbound, RelayStats, RoundStarted, Verdict};
+pub use link::Link;
 pub use mission::Mission;
 pub use own::{LatestOwnState, OwnState};
+pub use peer::{Player, Role};
 pub use protocol::{Bulletin, PROTOCOL, ServerClock, VERSION};
-pub use relay::{
-    Extension, Frame, Inbound, News, Outbound, Player, Relay, RelayOptions, RelayStats,
-    RoundStarted, Verdict,
-};
-pub use steps::{Input, MOST_STEPS, Step, StepSystems, Steps};
+pub use relay::{Extension, Relay, RelayOptions};
+pub use steps::{Input, MOST_STEPS, Step, Steps};

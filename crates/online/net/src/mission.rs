@@ -6,7 +6,7 @@ use dragnet_view::{MissionStatus, Teammate};
 use serde::{Deserialize, Serialize};
 
 use crate::Role;
-use crate::relay::{Admitted, Arrived};
+use crate::peer::{Admitted, Arrived};
 
 /// A player is told of the nearest so many of the team, or a crowd's news would grow with its square.
 const TEAMMATES_TOLD: usize = 12;
@@ -19,15 +19,16 @@ pub struct Mission(pub MissionStatus);
 #[derive(Message, Clone, Serialize, Deserialize)]
 pub(crate) struct MissionNews(MissionStatus);
 
-pub(crate) fn brief_players(world: &mut World, mission: &MissionStatus) {
-    let mut clients = world.query_filtered::<(Entity, &Arrived), With<Admitted>>();
-    let news = clients.iter(world).filter_map(|(client, Arrived(role))| {
-        let Role::Player(name) = role else { return None };
-        let message = MissionNews(for_player(mission, name));
-        Some(ToClients { targets: SendTargets::Single(client.into()), message })
-    });
-    let news: Vec<_> = news.collect();
-    world.write_message_batch(news);
+pub(crate) fn brief_players(
+    In(mission): In<MissionStatus>,
+    clients: Query<(Entity, &Arrived), With<Admitted>>,
+    mut news: MessageWriter<ToClients<MissionNews>>,
+) {
+    for (client, Arrived(role)) in &clients {
+        let Role::Player(name) = role else { continue };
+        let message = MissionNews(for_player(&mission, name));
+        news.write(ToClients { targets: SendTargets::Single(client.into()), message });
+    }
 }
 
 fn for_player(mission: &MissionStatus, name: &str) -> MissionStatus {

@@ -1,8 +1,6 @@
 //! Tells each player exactly how his own body stands.
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
-use bevy_replicon::shared::backend::connected_client::{NetworkId, NetworkIdMap};
 use dragnet_view::{Mover, PlayerStatus};
 use serde::{Deserialize, Serialize};
 
@@ -21,15 +19,6 @@ pub struct OwnState {
 
 #[derive(Resource, Default)]
 pub struct LatestOwnState(pub Option<OwnState>);
-
-/// Each goes with the connection that it is for.
-pub(crate) fn tell_players(world: &mut World, states: Vec<(u64, OwnState)>) {
-    for (id, message) in states {
-        if let Some(&client) = world.resource::<NetworkIdMap>().get(&NetworkId::new(id)) {
-            world.write_message(ToClients { targets: SendTargets::Single(client.into()), message });
-        }
-    }
-}
 
 pub(crate) fn take_own_state(
     mut states: MessageReader<OwnState>,

@@ -12,8 +12,8 @@ use bevy_replicon::shared::backend::channels::ServerChannel;
 use bevy_replicon::shared::backend::connected_client::NetworkId;
 use bevy_replicon_renet::RenetServer;
 
+use crate::peer::{Admitted, Arrived};
 use crate::protocol::{BYTES_PER_UPDATE, CHANNEL_BYTES, ReliableChannels};
-use crate::relay::{Admitted, Arrived};
 use crate::{Bulletin, Role};
 
 /// The rest of an update is kept for bulletins.
@@ -70,12 +70,8 @@ fn pace_frames(
     }
 }
 
-pub(crate) fn brief_spectators(world: &mut World, bulletin: &Bulletin) {
-    world.run_system_cached_with(send_bulletin, bulletin).ok();
-}
-
-fn send_bulletin(
-    InRef(bulletin): InRef<Bulletin>,
+pub(crate) fn brief_spectators(
+    In(bulletin): In<Bulletin>,
     mut clients: Query<(Entity, &NetworkId, &Arrived, &mut Backlog), With<Admitted>>,
     (server, channels): (Res<RenetServer>, Res<ReliableChannels>),
     mut bulletins: MessageWriter<ToClients<Bulletin>>,

@@ -16,7 +16,7 @@ use crate::mission::MissionNews;
 use crate::nearby::NearbyEvents;
 use crate::{Input, OwnState};
 
-/// It rises with any change to what this file registers.
+/// It rises with any change to what this file registers. Replicon compares the types' paths too.
 pub const PROTOCOL: u32 = 6;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
@@ -64,8 +64,7 @@ pub(crate) fn plugin(app: &mut App) {
         .insert_resource(ReliableChannels { bulletins: next, events: next + 1 });
 }
 
-pub(crate) fn connection_config(world: &World) -> ConnectionConfig {
-    let channels = world.resource::<RepliconChannels>();
+pub(crate) fn connection_config(channels: &RepliconChannels) -> ConnectionConfig {
     let tuned = |mut channel: ChannelConfig| {
         if let SendType::ReliableOrdered { resend_time } = &mut channel.send_type {
             *resend_time = RESEND_TIME;

@@ -1,10 +1,9 @@
 //! The server's half. It has a thread of its own, so no client and no flood can hold the tick up.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::net::UdpSocket;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -16,14 +15,14 @@ use bevy_replicon::prelude::*;
 use bevy_replicon::shared::backend::connected_client::{NetworkId, NetworkIdMap};
 use bevy_replicon_renet::RenetServer;
 use bevy_replicon_renet::netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
-use dragnet_core::JournalEntry;
-use dragnet_view::{Figure, Happened, MissionStatus, PlacedObstacle, PlayerRequest};
+use dragnet_view::Happened;
 
-use crate::nearby::{self, Untold};
+use crate::line::{Line, Untold};
+use crate::peer::{Admitted, Arrived};
 use crate::protocol::{self, connection_config};
 use crate::{
-    Bulletin, Claim, Gate, OwnState, PROTOCOL, Role, ServerClock, Step, inputs, mission, pacing,
-    replication,
+    Claim, Gate, Inbound, News, Outbound, PROTOCOL, Player, RelayStats, Role, RoundStarted,
+    Verdict, audience, inputs, mission, pacing, replication,
 };
 
 const POLL: Duration = Duration::from_millis(16);
@@ -38,90 +37,6 @@ pub struct RelayOptions {
 
 /// Adds a host's own systems to the relay's app.
 pub type Extension = Box<dyn FnOnce(&mut App) + Send>;
-
-#[derive(Default)]
-pub struct Frame {
-    pub clock: ServerClock,
-    pub figures: Vec<Figure>,
-    /// The only people on foot and vehicles that players are shown, beside escapees who are no prisoners.
-    pub perceived: BTreeSet<u64>,
-    /// What players hear of the others, each with the connection that it is for.
-    pub heard: Vec<(u64, JournalEntry)>,
-    pub obstacles: Vec<PlacedObstacle>,
-    /// Each with the connection that it is for.
-    pub own_states: Vec<(u64, OwnState)>,
-}
-
-pub enum Outbound {
-    Frame(Frame),
-    Bulletin(Box<Bulletin>),
-    Mission(MissionStatus),
-}
-
-/// What the relay's systems must not miss.
-pub enum News {
-    RoundStarted(u64),
-    Events(Vec<JournalEntry>),
-}
-
-/// A Bevy message for a server's own systems: a round has begun, or has been resumed from a save.
-#[derive(Message, Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct RoundStarted {
-    /// The round's seed.
-    pub seed: u64,
-}
-
-/// On the server, on the entity of each client who plays, from when he has a body until he leaves.
-#[derive(Component, Clone, Debug)]
-pub struct Player(String);
-
-impl Player {
-    /// The name of his escapee.
-    pub fn name(&self) -> &str {
-        &self.0
-    }
-}
-
-/// What the game has decided about a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Admit(u64),
-    Dismiss(u64),
-}
-
-/// Each names its connection.
-#[derive(Debug)]
-pub enum Inbound {
-    /// It waits for a [`Verdict`].
-    Arrived(u64, Claim),
-    Disconnected(u64),
-    /// Each with its number. Some may have come before.
-    Steps(u64, Vec<(u32, Step)>),
-    Request(u64, PlayerRequest),
-}
-
-#[derive(Default)]
-pub struct RelayStats {
-    /// Renet's packets, without the headers that go round them.
-    pub bytes_sent: AtomicU64,
-    pub bytes_received: AtomicU64,
-    pub inputs_refused: AtomicU64,
-    pub busy_microseconds: AtomicU64,
-}
-
-/// What the relay's systems hold of the outside.
-#[derive(Resource)]
-pub(crate) struct Line {
-    pub inbound: Sender<Inbound>,
-    pub stats: Arc<RelayStats>,
-}
-
-#[derive(Component)]
-pub(crate) struct Arrived(pub Role);
-
-#[derive(Component)]
-pub(crate) struct Admitted;
 
 pub struct Relay {
     pub gate: Gate,
@@ -178,13 +93,13 @@ fn build_app(transport: NetcodeServerTransport, line: Line, options: RelayOption
     let replicon = RepliconPlugins.set(ServerPlugin { tick_schedule: None, ..default() });
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin, StatesPlugin, replicon));
-    app.add_plugins((protocol::plugin, inputs::plugin, pacing::plugin, nearby::plugin));
+    app.add_plugins((protocol::plugin, inputs::plugin, pacing::plugin, audience::plugin));
     app.add_plugins(replication::plugin(options.view_distance));
     app.add_message::<RoundStarted>().add_systems(Update, count_bytes);
     app.add_observer(announce_arrival).add_observer(see_off);
     options.extensions.into_iter().for_each(|extend| extend(&mut app));
     // Last, since a host's messages add channels.
-    app.insert_resource(RenetServer::new(connection_config(app.world())));
+    app.insert_resource(RenetServer::new(connection_config(app.world().resource())));
     app.insert_resource(transport).insert_resource(line).finish();
     app.cleanup();
     app
@@ -200,12 +115,16 @@ fn run(
     loop {
         let order = orders.recv_timeout(POLL);
         let (started, world) = (Instant::now(), app.world_mut());
-        verdicts.try_iter().for_each(|verdict| carry_out(world, verdict));
-        news.try_iter().for_each(|news| announce(world, news));
+        verdicts.try_iter().for_each(|it| _ = world.run_system_cached_with(carry_out, it));
+        news.try_iter().for_each(|it| _ = world.run_system_cached_with(announce, it));
         match order {
-            Ok(Outbound::Frame(frame)) => replication::show(world, frame),
-            Ok(Outbound::Bulletin(bulletin)) => pacing::brief_spectators(world, &bulletin),
-            Ok(Outbound::Mission(status)) => mission::brief_players(world, &status),
+            Ok(Outbound::Frame(it)) => _ = world.run_system_cached_with(replication::show, it),
+            Ok(Outbound::Bulletin(it)) => {
+                _ = world.run_system_cached_with(pacing::brief_spectators, *it)
+            }
+            Ok(Outbound::Mission(it)) => {
+                _ = world.run_system_cached_with(mission::brief_players, it)
+            }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }
@@ -216,12 +135,17 @@ fn run(
     app.update();
 }
 
-fn announce(world: &mut World, news: News) {
+fn announce(
+    In(news): In<News>,
+    mut untold: ResMut<Untold>,
+    mut rounds: MessageWriter<RoundStarted>,
+    mut events: MessageWriter<Happened>,
+) {
     match news {
-        News::RoundStarted(seed) => _ = world.write_message(RoundStarted { seed }),
+        News::RoundStarted(seed) => _ = rounds.write(RoundStarted { seed }),
         News::Events(entries) => {
-            world.resource_mut::<Untold>().events.extend_from_slice(&entries);
-            world.write_message_batch(entries.into_iter().map(Happened));
+            untold.events.extend_from_slice(&entries);
+            events.write_batch(entries.into_iter().map(Happened));
         }
     }
 }
@@ -247,19 +171,23 @@ fn see_off(removed: On<Remove, Arrived>, ids: Query<&NetworkId>, line: Res<Line>
     line.inbound.send(Inbound::Disconnected(ids.get(removed.entity).map_or(0, |id| id.get()))).ok();
 }
 
-fn carry_out(world: &mut World, verdict: Verdict) {
+fn carry_out(
+    In(verdict): In<Verdict>,
+    clients: Res<NetworkIdMap>,
+    arrivals: Query<&Arrived>,
+    mut disconnects: MessageWriter<DisconnectRequest>,
+    mut commands: Commands,
+) {
     let (Verdict::Admit(id) | Verdict::Dismiss(id)) = verdict;
-    let Some(&client) = world.resource::<NetworkIdMap>().get(&NetworkId::new(id)) else { return };
+    let Some(&client) = clients.get(&NetworkId::new(id)) else { return };
     match verdict {
         Verdict::Admit(_) => {
-            let mut client = world.entity_mut(client);
-            if let Some(Arrived(Role::Player(name))) = client.get() {
-                let player = Player(name.clone());
-                client.insert(player);
+            if let Ok(Arrived(Role::Player(name))) = arrivals.get(client) {
+                commands.entity(client).insert(Player(name.clone()));
             }
-            client.insert(Admitted);
+            commands.entity(client).insert(Admitted);
         }
-        Verdict::Dismiss(_) => _ = world.write_message(DisconnectRequest { client }),
+        Verdict::Dismiss(_) => _ = disconnects.write(DisconnectRequest { client }),
     }
 }
 

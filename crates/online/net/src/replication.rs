@@ -8,12 +8,13 @@ use bevy_replicon::server::server_tick::ServerTick;
 use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::filters_mask::FilterBit;
 use bevy_replicon::server::visibility::registry::FilterRegistry;
+use bevy_replicon::shared::backend::connected_client::{NetworkId, NetworkIdMap};
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
 use dragnet_view::{BodyKind, Figure, Life, PlacedObstacle};
 
-use crate::nearby::Untold;
-use crate::relay::{Admitted, Arrived};
-use crate::{Frame, Role, ServerClock, own};
+use crate::line::Untold;
+use crate::peer::{Admitted, Arrived};
+use crate::{Frame, OwnState, Role, ServerClock};
 
 pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
     move |app| {
@@ -41,13 +42,16 @@ pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
     }
 }
 
+/// Each figure as it was last shown, by its ID.
+type Cast = BTreeMap<u64, (Entity, Figure)>;
+
 #[derive(Resource)]
 pub(crate) struct Replicator {
     view_distance: f32,
     in_sight: FilterBit,
     clock: Entity,
     seed: Option<u64>,
-    cast: BTreeMap<u64, (Entity, Figure)>,
+    cast: Cast,
     perceived: BTreeSet<u64>,
     obstacles: Vec<(Entity, PlacedObstacle)>,
 }
@@ -67,53 +71,53 @@ impl Replicator {
     }
 }
 
-pub(crate) fn show(world: &mut World, frame: Frame) {
-    let Frame { clock, figures, perceived, heard, obstacles, own_states } = frame;
-    world.resource_mut::<Untold>().heard = heard;
-    own::tell_players(world, own_states);
-    world.resource_scope(|world, mut replicator: Mut<Replicator>| {
-        if replicator.seed.replace(clock.seed) != Some(clock.seed) {
-            std::mem::take(&mut replicator.cast)
-                .into_values()
-                .for_each(|(entity, _)| _ = world.despawn(entity));
+pub(crate) fn show(
+    In(Frame { clock, figures, perceived, heard, obstacles, own_states }): In<Frame>,
+    mut replicator: ResMut<Replicator>,
+    mut untold: ResMut<Untold>,
+    mut tick: ResMut<ServerTick>,
+    clients: Res<NetworkIdMap>,
+    mut states: MessageWriter<ToClients<OwnState>>,
+    mut commands: Commands,
+) {
+    for (id, message) in own_states {
+        if let Some(&client) = clients.get(&NetworkId::new(id)) {
+            states.write(ToClients { targets: SendTargets::Single(client.into()), message });
         }
-        world.entity_mut(replicator.clock).insert(clock);
-        replicator.perceived = perceived;
-        show_obstacles(world, &mut replicator.obstacles, obstacles);
-        // A helicopter leaves the map.
-        let present: BTreeSet<u64> = figures.iter().map(|figure| figure.identity.id).collect();
-        for (_, (entity, _)) in replicator.cast.extract_if(.., |id, _| !present.contains(id)) {
-            world.despawn(entity);
-        }
-        for figure in figures {
-            // A host's system may have despawned it.
-            let known = replicator
-                .cast
-                .get_mut(&figure.identity.id)
-                .filter(|it| world.get_entity(it.0).is_ok());
-            let Some((entity, shown)) = known else {
-                let entity = world
-                    .spawn((Replicated, figure.identity.clone(), figure.pose, figure.looks.clone()))
-                    .id();
-                replicator.cast.insert(figure.identity.id, (entity, figure));
-                continue;
-            };
-            // Only what is written is sent again.
-            if figure.pose != shown.pose {
-                world.entity_mut(*entity).insert(figure.pose);
-            }
-            if figure.looks != shown.looks {
-                world.entity_mut(*entity).insert(figure.looks.clone());
-            }
-            *shown = figure;
-        }
-    });
-    world.resource_mut::<ServerTick>().increment();
+    }
+    (untold.heard, replicator.perceived) = (heard, perceived);
+    // A helicopter leaves the map, and a new round has the same IDs for other figures.
+    let is_new_round = replicator.seed.replace(clock.seed) != Some(clock.seed);
+    let present: BTreeSet<u64> = figures.iter().map(|figure| figure.identity.id).collect();
+    let gone = replicator.cast.extract_if(.., |id, _| is_new_round || !present.contains(id));
+    gone.for_each(|(_, (entity, _))| commands.entity(entity).try_despawn());
+    commands.entity(replicator.clock).insert(clock);
+    show_obstacles(&mut commands, &mut replicator.obstacles, obstacles);
+    figures.into_iter().for_each(|it| show_figure(&mut commands, &mut replicator.cast, it));
+    tick.increment();
+}
+
+fn show_figure(commands: &mut Commands, cast: &mut Cast, figure: Figure) {
+    // A host's system may have despawned it.
+    let known = cast.get_mut(&figure.identity.id);
+    let Some((entity, shown)) = known.filter(|it| commands.get_spawned_entity(it.0).is_ok()) else {
+        let parts = (Replicated, figure.identity.clone(), figure.pose, figure.looks.clone());
+        cast.insert(figure.identity.id, (commands.spawn(parts).id(), figure));
+        return;
+    };
+    // Only what is written is sent again.
+    if figure.pose != shown.pose {
+        commands.entity(*entity).try_insert(figure.pose);
+    }
+    if figure.looks != shown.looks {
+        commands.entity(*entity).try_insert(figure.looks.clone());
+    }
+    *shown = figure;
 }
 
 /// One that has moved is a new one.
 fn show_obstacles(
-    world: &mut World,
+    commands: &mut Commands,
     shown: &mut Vec<(Entity, PlacedObstacle)>,
     standing: Vec<PlacedObstacle>,
 ) {
@@ -122,12 +126,12 @@ fn show_obstacles(
         let stays = new.get(obstacle.name.as_str()) == Some(&obstacle);
         match stays {
             true => _ = new.remove(obstacle.name.as_str()),
-            false => _ = world.try_despawn(*entity),
+            false => commands.entity(*entity).try_despawn(),
         }
         stays
     });
     shown.extend(
-        new.into_values().map(|it| (world.spawn((Replicated, it.clone())).id(), it.clone())),
+        new.into_values().map(|it| (commands.spawn((Replicated, it.clone())).id(), it.clone())),
     );
 }
 

@@ -1,30 +1,15 @@
-//! Cuts a player's input into steps of one tick, and sends them.
+//! Cuts a player's input into steps of one tick.
 
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
-use dragnet_core::TICKS_PER_SECOND;
 use dragnet_view::Control;
 use serde::{Deserialize, Serialize};
-
-use crate::{Link, PlayerControl, ServerClock};
 
 /// The most steps in one message, and the most that either end keeps.
 pub const MOST_STEPS: usize = 64;
 /// Each message repeats so many earlier steps, which makes good the loss of as many messages.
-const REPEATED: usize = 4;
-
-pub(crate) fn plugin(app: &mut App) {
-    let is_playing = |link: Option<Res<Link>>| link.is_some_and(|it| it.player().is_some());
-    app.init_resource::<Steps>().add_systems(
-        Update,
-        take_steps.in_set(StepSystems).run_if(in_state(ClientState::Connected)).run_if(is_playing),
-    );
-}
-
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct StepSystems;
+pub(crate) const REPEATED: usize = 4;
 
 /// What a player asks for on one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -103,7 +88,7 @@ impl Steps {
     }
 
     /// For a frame of so many ticks. Returns how many steps it completed.
-    fn advance(&mut self, now: Step, ticks: f32) -> usize {
+    pub(crate) fn advance(&mut self, now: Step, ticks: f32) -> usize {
         let (before, passed) = (self.pending.0, self.pending.1 + ticks);
         let count = (passed as usize).min(MOST_STEPS - REPEATED);
         for later in (0..count).rev() {
@@ -130,32 +115,11 @@ impl Steps {
         step
     }
 
-    fn input(&self, count: usize) -> Input {
+    pub(crate) fn input(&self, count: usize) -> Input {
         let latest: Vec<Step> =
             self.after(self.newest.saturating_sub(count as u32)).copied().collect();
         let runs = latest.chunk_by(|a, b| a == b).map(|run| (run.len() as u8, run[0])).collect();
         Input { newest: self.newest, runs }
-    }
-}
-
-fn take_steps(
-    (control, time): (Res<PlayerControl>, Res<Time<Real>>),
-    clock: Query<&ServerClock>,
-    mut steps: ResMut<Steps>,
-    mut inputs: MessageWriter<Input>,
-) {
-    let seen = steps.shown.or_else(|| Some(clock.single().ok()?.tick as f64));
-    let step = Step {
-        control: match (steps.pose, control.0.facing) {
-            (Some((_, degrees)), None) => control.0.facing(degrees),
-            _ => control.0,
-        },
-        pose: steps.pose.map(|(at, _)| at.into()),
-        seen: seen.filter(|_| control.0.fire.is_some()),
-    };
-    let count = steps.advance(step, time.delta_secs() * TICKS_PER_SECOND as f32);
-    if count > 0 {
-        inputs.write(steps.input(count + REPEATED));
     }
 }
 

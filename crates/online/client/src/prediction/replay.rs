@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use dragnet_core::TICK_S;
 use dragnet_map::Map;
@@ -18,6 +19,12 @@ use crate::trail::Moment;
 
 /// No vehicle that is further from a walker can be in his way.
 const NEAR_M: f32 = 20.0;
+
+#[derive(SystemParam)]
+pub(crate) struct Surroundings<'w, 's> {
+    obstacles: Query<'w, 's, &'static PlacedObstacle>,
+    figures: Query<'w, 's, (&'static Identity, &'static Transform)>,
+}
 
 pub(super) struct Replayer {
     footpaths: Footpaths,
@@ -53,17 +60,15 @@ impl Replayer {
     }
 
     /// Takes in the obstacles and the vehicles, as they are shown.
-    pub fn survey(&mut self, world: &mut World, state: &OwnState) {
-        let mut standing = world.query::<&PlacedObstacle>();
-        if !standing.iter(world).eq(&self.obstacles) {
-            self.obstacles = standing.iter(world).cloned().collect();
+    pub fn survey(&mut self, around: &Surroundings, state: &OwnState) {
+        if !around.obstacles.iter().eq(&self.obstacles) {
+            self.obstacles = around.obstacles.iter().cloned().collect();
             let boxes = self.obstacles.iter();
             self.footpaths.set_obstacles(
                 boxes.map(|it| (it.position.into(), it.heading.into(), it.size.into())),
             );
         }
-        let mut figures = world.query::<(&Identity, &Transform)>();
-        let mut vehicles = figures.iter(world).filter(|it| it.0.kind == BodyKind::Vehicle);
+        let mut vehicles = around.figures.iter().filter(|it| it.0.kind == BodyKind::Vehicle);
         match &state.mover {
             Some(Mover::OnFoot { at, .. }) => {
                 let hull = |(identity, transform): (&Identity, &Transform)| {

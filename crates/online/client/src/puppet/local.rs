@@ -9,7 +9,7 @@ use dragnet_net::PlayerControl;
 use dragnet_scenario::Run;
 use dragnet_sim::{Action, Control, Mover, PlayerRequest, PlayerStatus, Position, builders, probe};
 
-use super::{move_to, puppets, whereabouts};
+use super::body::Puppets;
 use crate::landscape::in_space;
 
 /// A frame's move is spread over its ticks, unless they are more than this, as after a seek.
@@ -25,51 +25,59 @@ pub(crate) struct Puppeteer {
     requests: MessageCursor<FromClient<PlayerRequest>>,
 }
 
+/// Run it once a frame. The control and the requests are for the puppet, if there is just one.
+pub(crate) fn take_input(
+    (InMut(puppeteer), InMut(run)): (InMut<Puppeteer>, InMut<Run>),
+    puppets: Puppets,
+    control: Res<PlayerControl>,
+    requests: Res<Messages<FromClient<PlayerRequest>>>,
+) {
+    let mut control = control.0;
+    // A frame can be shorter than a tick, and a click must still count.
+    if let Some(unsent) = puppeteer.unsent {
+        (control.fire, control.stance) =
+            (control.fire.or(unsent.fire), control.stance.or(unsent.stance));
+    }
+    puppeteer.unsent = Some(control);
+    // With no connection, replicon hands a client's messages back as if to a server.
+    for own in puppeteer.requests.read(&requests).filter(|it| it.client_id == ClientId::Server) {
+        if let Some(name) = puppets.only() {
+            run.apply(&Action::requested(name, own.message)).ok();
+        }
+    }
+}
+
+/// Run it before each tick, with the count of the frame's ticks that are left.
+pub(crate) fn pull_strings(
+    (InMut(puppeteer), InMut(run), In(ticks_left)): (InMut<Puppeteer>, InMut<Run>, In<u64>),
+    mut puppets: Puppets,
+    control: Res<PlayerControl>,
+) {
+    puppeteer.last_posed.retain(|known, _| puppets.named(known).is_some());
+    for (entity, name) in puppets.all() {
+        puppeteer.pose(&mut puppets, run, (entity, &name), ticks_left);
+    }
+    let control = puppeteer.unsent.take().unwrap_or(control.0);
+    if let Some(name) = puppets.only() {
+        puppeteer.steer(run, name, control);
+    }
+}
+
+/// Run it at the end of a frame.
+pub(crate) fn show_status(
+    InRef(run): InRef<Run>,
+    puppets: Puppets,
+    shown: Option<Res<PlayerStatus>>,
+    mut commands: Commands,
+) {
+    match puppets.only().and_then(|name| run.simulation().player_status(name)) {
+        status if status.as_ref() == shown.as_deref() => {}
+        Some(status) => commands.insert_resource(status),
+        None => commands.remove_resource::<PlayerStatus>(),
+    }
+}
+
 impl Puppeteer {
-    /// Call it once a frame. The control and the requests are for the puppet, if there is just one.
-    pub fn take_input(&mut self, world: &mut World, run: &mut Run) {
-        let mut control = world.resource::<PlayerControl>().0;
-        // A frame can be shorter than a tick, and a click must still count.
-        if let Some(unsent) = self.unsent {
-            (control.fire, control.stance) =
-                (control.fire.or(unsent.fire), control.stance.or(unsent.stance));
-        }
-        self.unsent = Some(control);
-        // With no connection, replicon hands a client's messages back as if to a server.
-        let requests = self.requests.read(world.resource::<Messages<FromClient<PlayerRequest>>>());
-        let own = requests.filter(|it| it.client_id == ClientId::Server).map(|it| it.message);
-        let own: Vec<PlayerRequest> = own.collect();
-        if let [(_, name)] = &puppets(world)[..] {
-            own.into_iter().for_each(|request| _ = run.apply(&Action::requested(name, request)));
-        }
-    }
-
-    /// Call it before each tick, with the count of the frame's ticks that are left.
-    pub fn pull_strings(&mut self, world: &mut World, run: &mut Run, ticks_left: u64) {
-        let puppets = puppets(world);
-        self.last_posed.retain(|known, _| puppets.iter().any(|puppet| puppet.1 == *known));
-        for (entity, name) in &puppets {
-            self.pose(world, run, (*entity, name), ticks_left);
-        }
-        let control = self.unsent.take().unwrap_or(world.resource::<PlayerControl>().0);
-        if let [(_, name)] = &puppets[..] {
-            self.steer(run, name, control);
-        }
-    }
-
-    /// Call it at the end of a frame.
-    pub fn show_status(world: &mut World, run: &Run) {
-        let status = match &puppets(world)[..] {
-            [(_, name)] => run.simulation().player_status(name),
-            _ => None,
-        };
-        match status {
-            status if status.as_ref() == world.get_resource() => {}
-            Some(status) => world.insert_resource(status),
-            None => _ = world.remove_resource::<PlayerStatus>(),
-        }
-    }
-
     fn steer(&mut self, run: &mut Run, name: &str, mut control: Control) {
         control.walk = (0.0, 0.0);
         let is_lapsed = !control.is_idle() && !probe::is_steered(run.simulation(), name);
@@ -81,12 +89,12 @@ impl Puppeteer {
 
     fn pose(
         &mut self,
-        world: &mut World,
+        puppets: &mut Puppets,
         run: &mut Run,
         (entity, name): (Entity, &str),
         ticks_left: u64,
     ) {
-        let Some((wanted, facing)) = whereabouts(world, entity) else { return };
+        let Some((wanted, facing)) = puppets.whereabouts(entity) else { return };
         if run.simulation().odometer(name).is_none() {
             run.apply(&builders::SpawnEscapee::new(name, Position::Xz(wanted.x, wanted.z)).build())
                 .ok();
@@ -99,7 +107,7 @@ impl Puppeteer {
             (None, _) => None,
             // The game has moved him, or he is on his feet again.
             (Some(at), Some(&last)) if last != Some(at) => {
-                move_to(world, entity, at);
+                puppets.move_to(entity, at);
                 Some(at)
             }
             (Some(at), Some(_)) if (2..=MOST_TICKS_SPREAD).contains(&ticks_left) => {
