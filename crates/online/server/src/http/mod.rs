@@ -6,9 +6,11 @@ mod fault;
 mod guard;
 mod health;
 mod join;
+mod router;
 mod shared;
 mod thread;
 
 pub(crate) use guard::Guard;
+pub(crate) use router::start;
 pub(crate) use shared::Shared;
-pub(crate) use thread::{Http, start};
+pub(crate) use thread::Http;
