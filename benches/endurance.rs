@@ -6,7 +6,7 @@ use std::io::sink;
 
 use anyhow::Result;
 use dragnet::{Overrides, Run, TICKS_PER_SECOND};
-use dragnet_scenario::Recorder;
+use dragnet_runner::Recorder;
 
 const HOUR: u64 = 3600 * TICKS_PER_SECOND;
 const SCENARIO: &str = r#"Scenario(version: 1, name: "day", map: "island", time_limit: 86400, script: [

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use dragnet::{LIBRARY, Overrides};
+use dragnet::{LIBRARY, Overrides, Run};
 use dragnet_scenario::{Checked, RonFile, begins_with};
 use dragnet_store::{Part, RECORDING, Recording, SAVE, Save, StoredError};
 
@@ -36,8 +36,9 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
 
 /// Says what kind of file it is.
 fn check_one(path: &Path) -> Result<&'static str> {
+    let resume = |save: &Save| Run::resume(save, &LIBRARY, &Default::default());
     if begins_with(path, SAVE.magic) {
-        return stored::open(path, |file| LIBRARY.resume(&Save::read(file)?)).map(|_| "save");
+        return stored::open(path, |file| resume(&Save::read(file)?)).map(|_| "save");
     }
     if begins_with(path, RECORDING.magic) {
         return stored::open(path, |file| {
@@ -45,7 +46,7 @@ fn check_one(path: &Path) -> Result<&'static str> {
             let mut is_empty = true;
             while let Some(part) = recording.next_part()? {
                 if let Part::Start(save) = part {
-                    LIBRARY.resume(&save)?;
+                    resume(&save)?;
                     is_empty = false;
                 }
             }

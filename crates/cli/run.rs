@@ -86,7 +86,8 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
     let (mut reports, interrupt) = (Vec::new(), Interrupt::default());
     let ran = match save {
         Some((path, save)) => {
-            let run = LIBRARY.resume(&save).with_context(|| path.display().to_string())?;
+            let run = Run::resume(&save, &LIBRARY, &Default::default())
+                .with_context(|| path.display().to_string())?;
             run_one(run, args, &interrupt, &mut reports)
         }
         None => names.iter().take_while(|_| !interrupt.has_come()).try_for_each(|name| {

@@ -32,9 +32,8 @@ pub fn open<T>(
 }
 
 pub fn replay(args: &ReplayArgs) -> Result<ExitCode> {
-    let replay = open(&args.recording, |file| {
-        dragnet_scenario::replay(file, &LIBRARY, &Default::default())
-    })?;
+    let replay =
+        open(&args.recording, |file| dragnet_runner::replay(file, &LIBRARY, &Default::default()))?;
     if replay.was_cut_off {
         eprintln!(
             "warning: {} is truncated; it was replayed up to its last whole second",

@@ -68,9 +68,8 @@ pub use dragnet_core::{GameEvent, JournalEntry, Reason, Refusal, TICKS_PER_SECON
 pub use dragnet_net::{
     ClientPlugin, Join, JoinError, Link, Mission, PlayerControl, ServerClock, Ticket,
 };
-pub use dragnet_scenario::{
-    InputError, MapBuilder, Outcome, Overrides, RecordingWriter, Replay, Report, Run, Scenario,
-};
+pub use dragnet_runner::{Outcome, RecordingWriter, Replay, Report, Run};
+pub use dragnet_scenario::{InputError, MapBuilder, Overrides, Scenario};
 pub use dragnet_sim::{
     Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
     CourseView, CrewStatus, HeatCell, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,
@@ -134,7 +133,7 @@ pub fn resume(save: impl Read) -> Result<Run, InputError> {
 }
 
 fn resume_as(save: impl Read, host: &HostCode) -> Result<Run, InputError> {
-    let run = dragnet_store::Save::read(save).and_then(|save| LIBRARY.resume_with(&save, host));
+    let run = dragnet_store::Save::read(save).and_then(|save| Run::resume(&save, &LIBRARY, host));
     run.map_err(|error| InputError::at("save", error))
 }
 
@@ -159,7 +158,7 @@ pub fn replay(recording: impl Read) -> Result<Replay, InputError> {
 }
 
 fn replay_as(recording: impl Read, host: &HostCode) -> Result<Replay, InputError> {
-    let replay = dragnet_scenario::replay(recording, &LIBRARY, host);
+    let replay = dragnet_runner::replay(recording, &LIBRARY, host);
     replay.map_err(|error| InputError::at("recording", error))
 }
 

@@ -2,7 +2,8 @@
 
 use dragnet_import::{Request, import};
 use dragnet_map::Map;
-use dragnet_scenario::{Library, Overrides, Run, replay};
+use dragnet_runner::{Run, replay};
+use dragnet_scenario::{Library, Overrides};
 use dragnet_store::Save;
 
 const LIBRARY: Library = Library {
@@ -23,7 +24,10 @@ const ROAD: &str = r#"{"type": "Feature", "properties": {"highway": "primary"},
 pub fn open(kind: &str, bytes: &[u8]) -> bool {
     match kind {
         "map" => Map::read(bytes).map(play_on).is_ok(),
-        "save" => Save::read(bytes).and_then(|save| LIBRARY.resume(&save)).map(run_on).is_ok(),
+        "save" => Save::read(bytes)
+            .and_then(|save| Run::resume(&save, &LIBRARY, &Default::default()))
+            .map(run_on)
+            .is_ok(),
         "recording" => replay(bytes, &LIBRARY, &Default::default()).is_ok(),
         "elevation" => imports(ROAD.as_bytes(), Some(bytes)),
         "roads" => imports(bytes, None),

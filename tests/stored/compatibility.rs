@@ -50,9 +50,8 @@ fn standing(simulation: &Simulation) -> Value {
 
 /// Only the one save that was made with this strategy takes it up.
 fn resume(save: &Save) -> Run {
-    LIBRARY
-        .resume_with(save, &HostCode::of_strategy(Custom::new(&Eastward::default()).unwrap()))
-        .unwrap()
+    let host = HostCode::of_strategy(Custom::new(&Eastward::default()).unwrap());
+    Run::resume(save, &LIBRARY, &host).unwrap()
 }
 
 fn read_save(path: &Path) -> Save {

@@ -142,9 +142,8 @@ fn a_save_cannot_pass_by_leaving_its_expectations_out() {
     let mut progress: Value = save.state.get("run/progress").unwrap();
     *field(&mut progress, "tallies").unwrap() = Value::Array(Vec::new());
     save.state.put("run/progress", &progress);
-    assert!(
-        dragnet::LIBRARY.resume(&save).unwrap_err().to_string().contains("not that of its script")
-    );
+    let error = Run::resume(&save, &dragnet::LIBRARY, &Default::default()).unwrap_err();
+    assert!(error.to_string().contains("not that of its script"));
 }
 
 #[test]

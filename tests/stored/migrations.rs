@@ -11,7 +11,7 @@ use dragnet_core::{
     History, Migration, RegisterState, Sections, Shape, SimWorld, Versioned, components,
     restore_world, save_world, set_field,
 };
-use dragnet_scenario::{SectionSchema, schema};
+use dragnet_runner::{SectionSchema, schema};
 use serde::{Deserialize, Serialize};
 
 use crate::support::{check_snapshot, fixture};

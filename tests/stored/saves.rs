@@ -134,7 +134,7 @@ fn every_released_format_still_opens_whole() {
     for save in [|save| save, Save::without_physics_cache].map(|open: fn(Save) -> Save| {
         open(Save::read(File::open(fixture("v1.save")).unwrap()).unwrap())
     }) {
-        let run = LIBRARY.resume(&save).unwrap();
+        let run = Run::resume(&save, &LIBRARY, &Default::default()).unwrap();
         let (simulation, lead) =
             (run.simulation(), run.simulation().convoys().remove(0).vehicles.remove(0));
         assert_eq!(
@@ -217,7 +217,8 @@ fn rapiers_state_is_used_only_by_the_simulation_version_that_wrote_it() {
     let crash = UNBROKEN.0.iter().find(|entry| entry.kind() == "vehicle.collided").unwrap().tick();
     (0..crash + 2).for_each(|_| _ = run.step());
     let hash_after = |change: fn(Save) -> Save| {
-        let mut resumed = LIBRARY.resume(&change(run.snapshot().into_save().unwrap())).unwrap();
+        let save = change(run.snapshot().into_save().unwrap());
+        let mut resumed = Run::resume(&save, &LIBRARY, &Default::default()).unwrap();
         (0..60).for_each(|_| _ = resumed.step());
         resumed.simulation().state_hash()
     };

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use bevy::prelude::*;
-use dragnet_scenario::{RecordingWriter, Run};
+use dragnet_runner::{RecordingWriter, Run};
 use dragnet_sim::{Act, Happened, probe};
 
 use crate::obstacles::show_obstacles;

@@ -7,7 +7,8 @@ use std::sync::{Mutex, MutexGuard};
 use bevy::prelude::*;
 use dragnet_core::{Event, Journal, Reason, Ticks};
 use dragnet_net::{Join, JoinError, Link, Mission, Ticket};
-use dragnet_scenario::{InputError, Library, RecordingWriter, Run};
+use dragnet_runner::{RecordingWriter, Run};
+use dragnet_scenario::{InputError, Library};
 use dragnet_sim::{Act, Happened, PlayerStatus};
 
 use crate::local::{Local, Recording};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use dragnet_core::JournalEntry;
 use dragnet_net::{Bulletin, Frame, News, Outbound, Relay, ServerClock};
-use dragnet_scenario::Run;
+use dragnet_runner::Run;
 use dragnet_sim::probe;
 
 use crate::perceived::{BEATS_PER_FRAME, Perceived};

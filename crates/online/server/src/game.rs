@@ -9,7 +9,8 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use dragnet_core::Seconds;
 use dragnet_net::Relay;
-use dragnet_scenario::{Run, Scenario};
+use dragnet_runner::Run;
+use dragnet_scenario::Scenario;
 use dragnet_sim::{Action, probe};
 use tokio::sync::{oneshot, watch};
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bevy_app::{AppExit, Last};
 use bevy_ecs::prelude::*;
 use dragnet_net::Extension;
-use dragnet_scenario::Run;
+use dragnet_runner::Run;
 use dragnet_sim::{Act, Action};
 
 /// A resource for a server's own systems: the round that is being played. Write `Act` to change it.

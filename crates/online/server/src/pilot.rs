@@ -2,7 +2,7 @@
 
 use dragnet_core::{TICK_S, TICKS_PER_SECOND};
 use dragnet_net::{OwnState, Step};
-use dragnet_scenario::Run;
+use dragnet_runner::Run;
 use dragnet_sim::{Control, MAX_VIEW_DELAY, Mover, Simulation, builders, probe};
 
 use crate::step_queue::StepQueue;

@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 
 use dragnet_core::Checker;
 use dragnet_net::{Claim, Inbound, OwnState, Role, Verdict};
-use dragnet_scenario::Run;
+use dragnet_runner::Run;
 use dragnet_sim::{Action, Armament, Control, Simulation, builders, probe};
 use subtle::ConstantTimeEq;
 

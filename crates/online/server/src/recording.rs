@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use dragnet_core::TICKS_PER_SECOND;
 use dragnet_net::owner_only;
-use dragnet_scenario::{Recorder, Run, Snapshot};
+use dragnet_runner::{Recorder, Run, Snapshot};
 use dragnet_store::{Part, RECORDING};
 
 use crate::files::unused;
@@ -158,7 +158,8 @@ fn drain(unwritten: &mut VecDeque<u8>, out: &mut impl Write) -> io::Result<()> {
 mod tests {
     use std::sync::Mutex;
 
-    use dragnet_scenario::{Library, Overrides, replay};
+    use dragnet_runner::replay;
+    use dragnet_scenario::{Library, Overrides};
 
     use super::*;
 

@@ -5,7 +5,8 @@ use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dragnet_scenario::{Library, Run, Scenario};
+use dragnet_runner::Run;
+use dragnet_scenario::{Library, Scenario};
 use dragnet_store::{Save, SaveHead, StoredError};
 
 use crate::data::{DataFolder, Found};
@@ -55,7 +56,7 @@ impl Resumer<'_> {
     fn open(&self, path: &Path) -> Result<(Run, Notes)> {
         let save = Save::read(BufReader::new(File::open(path)?))?;
         self.check(&save.head)?;
-        let run = self.library.resume_with(&save, &self.scenario.setup().host)?;
+        let run = Run::resume(&save, self.library, &self.scenario.setup().host)?;
         let notes = Notes::read(&save.head)?;
         tracing::info!(save = ?path, tick = save.head.tick, seed = save.head.seed, "resumed");
         let data = self

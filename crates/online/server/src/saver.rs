@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use dragnet_scenario::Snapshot;
+use dragnet_runner::Snapshot;
 use tokio::sync::oneshot;
 
 use crate::data::{DataFolder, SaveKind};

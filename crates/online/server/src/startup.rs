@@ -8,7 +8,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 use dragnet_core::Checker;
 use dragnet_net::{Relay, RelayOptions, random_secret};
-use dragnet_scenario::{Run, Scenario};
+use dragnet_runner::Run;
+use dragnet_scenario::Scenario;
 use tokio::sync::watch;
 
 use crate::broadcast::Broadcast;

@@ -1,18 +1,16 @@
-//! Finds scenarios, maps, catalogs and rules, by built-in name or by path.
+//! Finds the parts of a scenario, by built-in name or by path.
 
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use dragnet_core::listed;
-use dragnet_map::{ISLAND_SEED, MAP_MAGIC, Map, generate_island, proving_ground};
+use dragnet_map::{ISLAND_SEED, Map, generate_island, proving_ground};
 use dragnet_sim::{Catalog, Extension, Rules};
-use dragnet_store::{RECORDING, SAVE};
 use serde_json::Value;
 
 use crate::ron_file::RonFile;
-use crate::{Hides, InputError, Overrides, Scenario, built_in_name, rules_patch};
+use crate::{Hides, InputError, built_in_name, rules_patch};
 
 const ISLAND: &str = "island";
 const PROVING_GROUND: &str = "proving-ground";
@@ -27,52 +25,7 @@ pub struct Library {
     pub scenarios: &'static [(&'static str, &'static str)],
 }
 
-/// What a file turned out to be, once it passed its checks.
-pub enum Checked {
-    Scenario(Box<Scenario>),
-    Map,
-    Catalog,
-    Rules,
-}
-
 impl Library {
-    /// By a built-in name or a path.
-    pub fn scenario(&self, name: &Path, overrides: &Overrides) -> Result<Scenario, InputError> {
-        if let Some((name, text)) = self.built_in(name, Hides::FileIn(Path::new("")))? {
-            let mut scenario = self.assemble(RonFile::new(name, text), None, overrides)?;
-            scenario.origin.built_in = (!overrides.changes_the_script()).then(|| name.to_owned());
-            return Ok(scenario);
-        }
-        if !name.exists() {
-            let known = listed(self.scenarios.iter().map(|built_in| built_in.0));
-            return Err(InputError::at(
-                name.display(),
-                format!("no such file or built-in scenario; built in: {known}"),
-            ));
-        }
-        let others = [
-            (&MAP_MAGIC[..], "a map; give it with --map"),
-            (SAVE.magic, "a save; give it with --resume"),
-            (RECORDING.magic, "a recording; use `dragnet replay`"),
-        ];
-        if let Some((_, what)) = others.into_iter().find(|(magic, _)| begins_with(name, magic)) {
-            return Err(InputError::at(name.display(), format!("this is no scenario but {what}")));
-        }
-        let mut scenario = self.assemble(RonFile::read(name)?, name.parent(), overrides)?;
-        scenario.files.push(name.to_owned());
-        Ok(scenario)
-    }
-
-    /// Paths in the text start from the working directory.
-    pub fn scenario_from_text(
-        &self,
-        name: &str,
-        text: &str,
-        overrides: &Overrides,
-    ) -> Result<Scenario, InputError> {
-        self.assemble(RonFile::new(name, text), Some(Path::new("")), overrides)
-    }
-
     /// The name and the text of the built-in scenario that is meant, if one is.
     pub fn built_in(
         &self,
@@ -90,25 +43,6 @@ impl Library {
     /// Whether a file calls itself a catalog, rules or a config, which scenarios keep beside them.
     pub fn is_accessory(&self, path: &Path) -> bool {
         RonFile::read(path).is_ok_and(|file| matches!(file.title(), "Catalog" | "Rules" | "Config"))
-    }
-
-    /// Validates a file of any of our kinds.
-    pub fn check(&self, path: &Path) -> Result<Checked, InputError> {
-        let is_named_map =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
-        let is_built_in = built_in_name(path, Hides::Nothing, is_built_in_map)?.is_some();
-        if is_built_in || is_named_map || is_map(path) {
-            return self.map(path).map(|_| Checked::Map);
-        }
-        match RonFile::read(path) {
-            Ok(file) if file.title() == "Catalog" => {
-                self.read_catalog(&file).map(|_| Checked::Catalog)
-            }
-            Ok(file) if file.title() == "Rules" => self.read_rules(&file).map(|_| Checked::Rules),
-            _ => self
-                .scenario(path, &Overrides::default())
-                .map(|scenario| Checked::Scenario(scenario.into())),
-        }
     }
 
     /// With no folder, as in a built-in scenario, no file can hide a built-in map.
@@ -198,10 +132,6 @@ fn built_in_map(name: &str) -> Arc<Map> {
         None if name == ISLAND => FIRST_ISLAND.clone(),
         None => GROUND.clone(),
     }
-}
-
-fn is_map(path: &Path) -> bool {
-    begins_with(path, MAP_MAGIC)
 }
 
 /// Whether a file starts with these bytes.

@@ -1,66 +1,92 @@
 //! Puts a scenario together from its file, the files that it names, and overrides.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use dragnet_map::Map;
+use dragnet_core::listed;
+use dragnet_map::{MAP_MAGIC, Map};
 use dragnet_sim::{Catalog, Setup};
-use dragnet_store::Origin;
+use dragnet_store::{Origin, RECORDING, SAVE, Save, StoredError};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::ron_file::RonFile;
-use crate::scenario::{VERSION, Written};
-use crate::{InputError, Library, Scenario, rules_patch};
+use crate::written::{VERSION, Written};
+use crate::{
+    Hides, InputError, Library, Overrides, Scenario, begins_with, built_in_name, is_built_in_map,
+    rules_patch,
+};
 
 const DEFAULT_SEED: u64 = 1;
 
-/// Changes to a scenario, made as it is opened.
-#[derive(Clone, Debug, Default)]
-pub struct Overrides {
-    seed: Option<u64>,
-    map: Option<PathBuf>,
-    built_map: Option<Arc<Map>>,
-    catalog: Option<String>,
-    settings: Vec<String>,
-}
-
-impl Overrides {
-    /// Uses this seed.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
-    }
-
-    /// Uses this map: a built-in name, or a path from the working directory.
-    pub fn map(self, map: impl Into<PathBuf>) -> Self {
-        Self { map: Some(map.into()), ..self }
-    }
-
-    /// Uses the catalog that this text holds. With `extends: BuiltIn`, it lists only what is new.
-    pub fn catalog(self, text: impl Into<String>) -> Self {
-        Self { catalog: Some(text.into()), ..self }
-    }
-
-    /// Sets one value, given as `PATH=VALUE`. The path is dotted from the scenario's root.
-    pub fn set(mut self, setting: impl Into<String>) -> Self {
-        self.settings.push(setting.into());
-        self
-    }
-
-    pub(crate) fn changes_the_script(&self) -> bool {
-        !self.settings.is_empty()
-    }
-
-    #[doc(hidden)]
-    pub fn built_map(self, map: Arc<Map>) -> Self {
-        Self { built_map: Some(map), ..self }
-    }
+/// What a file turned out to be, once it passed its checks.
+pub enum Checked {
+    Scenario(Box<Scenario>),
+    Map,
+    Catalog,
+    Rules,
 }
 
 impl Library {
+    /// By a built-in name or a path.
+    pub fn scenario(&self, name: &Path, overrides: &Overrides) -> Result<Scenario, InputError> {
+        if let Some((name, text)) = self.built_in(name, Hides::FileIn(Path::new("")))? {
+            let mut scenario = self.assemble(RonFile::new(name, text), None, overrides)?;
+            scenario.origin.built_in = (!overrides.changes_the_script()).then(|| name.to_owned());
+            return Ok(scenario);
+        }
+        if !name.exists() {
+            let known = listed(self.scenarios.iter().map(|built_in| built_in.0));
+            return Err(InputError::at(
+                name.display(),
+                format!("no such file or built-in scenario; built in: {known}"),
+            ));
+        }
+        let others = [
+            (&MAP_MAGIC[..], "a map; give it with --map"),
+            (SAVE.magic, "a save; give it with --resume"),
+            (RECORDING.magic, "a recording; use `dragnet replay`"),
+        ];
+        if let Some((_, what)) = others.into_iter().find(|(magic, _)| begins_with(name, magic)) {
+            return Err(InputError::at(name.display(), format!("this is no scenario but {what}")));
+        }
+        let mut scenario = self.assemble(RonFile::read(name)?, name.parent(), overrides)?;
+        scenario.files.push(name.to_owned());
+        Ok(scenario)
+    }
+
+    /// Paths in the text start from the working directory.
+    pub fn scenario_from_text(
+        &self,
+        name: &str,
+        text: &str,
+        overrides: &Overrides,
+    ) -> Result<Scenario, InputError> {
+        self.assemble(RonFile::new(name, text), Some(Path::new("")), overrides)
+    }
+
+    /// Validates a file of any of our kinds.
+    pub fn check(&self, path: &Path) -> Result<Checked, InputError> {
+        let is_named_map =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
+        let is_built_in = built_in_name(path, Hides::Nothing, is_built_in_map)?.is_some();
+        if is_built_in || is_named_map || begins_with(path, MAP_MAGIC) {
+            return self.map(path).map(|_| Checked::Map);
+        }
+        match RonFile::read(path) {
+            Ok(file) if file.title() == "Catalog" => {
+                self.read_catalog(&file).map(|_| Checked::Catalog)
+            }
+            Ok(file) if file.title() == "Rules" => self.read_rules(&file).map(|_| Checked::Rules),
+            _ => self
+                .scenario(path, &Overrides::default())
+                .map(|scenario| Checked::Scenario(scenario.into())),
+        }
+    }
+
     /// `folder` is what the file's own paths start from. A built-in scenario has none.
-    pub(crate) fn assemble(
+    fn assemble(
         &self,
         mut file: RonFile,
         folder: Option<&Path>,
@@ -133,7 +159,14 @@ impl Library {
     }
 
     /// Puts a saved scenario together again, from what the save holds and no file.
-    pub(crate) fn reassemble(
+    pub fn scenario_of(&self, save: &Save) -> Result<Scenario, StoredError> {
+        let unusable = |cause: &dyn std::fmt::Display| StoredError::Unusable(cause.to_string());
+        let map = Map::read(&save.map[..]).map_err(|error| unusable(&error))?;
+        let parts = (Arc::new(map), save.section("run/catalog")?, &save.section("run/rules")?);
+        self.reassemble(&save.head.origin, parts, save.head.seed).map_err(|error| unusable(&error))
+    }
+
+    fn reassemble(
         &self,
         origin: &Origin,
         (map, catalog, figures): (Arc<Map>, Arc<Catalog>, &Value),

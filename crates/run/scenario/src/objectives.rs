@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use dragnet_core::{Checker, Seconds};
+use dragnet_script::MAX_SECONDS;
 use dragnet_sim::{Deed, Mission, Names, Objective, Position, Respawn, Setup, Site, is_among};
+use glam::Vec2;
 use serde::Deserialize;
-
-use crate::scenario::{MAX_SECONDS, fixed};
 
 const MAX_OBJECTIVES: usize = 32;
 /// Over the whole mission. HQ works out the ways to each before the run.
@@ -216,4 +216,17 @@ impl WrittenRespawn {
         });
         Respawn { after: self.after, times: self.times.unwrap_or(u32::MAX), at }
     }
+}
+
+/// A position that must be known before the run.
+pub(crate) fn fixed(
+    checker: &mut Checker,
+    field: &str,
+    position: &Position,
+    setup: &Setup,
+) -> Vec2 {
+    let at = position
+        .fixed(setup)
+        .and_then(|at| at.ok_or_else(|| "allowed here: Xz, LonLat or Place".to_owned()));
+    at.map_err(|fault| checker.require(field, false, || fault)).unwrap_or_default()
 }

@@ -1,10 +1,10 @@
 //! What is allowed in a scenario, but will likely spoil its round.
 
+use dragnet_script::names_of;
 use dragnet_sim::{Action, Footpaths, Objective, Position, Site, Stage, is_among};
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::Scenario;
-use crate::script::names_of;
 
 /// The places that mean something by their name alone.
 const USUAL_PLACES: [&str; 2] = ["radio_station", "helipad"];

@@ -6,7 +6,7 @@ use bevy::ecs::message::MessageCursor;
 use bevy::prelude::*;
 use bevy_replicon::prelude::{ClientId, FromClient};
 use dragnet_net::PlayerControl;
-use dragnet_scenario::Run;
+use dragnet_runner::Run;
 use dragnet_sim::{Action, Control, Mover, PlayerRequest, PlayerStatus, Position, builders, probe};
 
 use super::body::Puppets;

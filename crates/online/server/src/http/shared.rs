@@ -8,7 +8,7 @@ use std::time::Duration;
 use axum::extract::State;
 use axum::http::StatusCode;
 use dragnet_net::Gate;
-use dragnet_scenario::Run;
+use dragnet_runner::Run;
 use tokio::sync::{oneshot, watch};
 use tokio::time::timeout;
 

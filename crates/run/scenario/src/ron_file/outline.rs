@@ -1,4 +1,5 @@
-//! Where each value of a RON text is. RON's parser forgets that, and messages and overrides need it.
+//! Where each value of a RON text is. The `ron` crate reads the values, but keeps no places
+//! and gives up on a faulty text. Messages and overrides need both.
 
 use std::ops::Range;
 

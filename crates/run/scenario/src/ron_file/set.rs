@@ -2,8 +2,8 @@
 
 use serde::de::DeserializeOwned;
 
+use super::file::{InputError, RonFile, deserialize, lookalike_behind};
 use super::outline::Node;
-use super::{InputError, RonFile, deserialize, lookalike_behind};
 
 /// The fields that hold maps, whose keys are quoted, rather than structs.
 const MAPS: [&str; 2] = ["places", "with"];

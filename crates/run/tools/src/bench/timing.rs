@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use cpu_time::ProcessTime;
 use dragnet_core::{Seconds, TICKS_PER_SECOND};
-use dragnet_scenario::{InputError, Library, Run};
+use dragnet_runner::Run;
+use dragnet_scenario::{InputError, Library};
 use dragnet_sim::{Body, BodyKind};
 use serde::Serialize;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::xml::xml_text;
-use dragnet_scenario::Report;
+use dragnet_runner::Report;
 
 /// What every report begins with.
 pub const JUNIT_START: &str =

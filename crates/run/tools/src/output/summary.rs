@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dragnet_core::JournalEntry;
-use dragnet_scenario::{REFUSALS, Report, Run};
+use dragnet_runner::{REFUSALS, Report, Run};
 use dragnet_sim::{ConvoyStatus, Life, OrderState, RoundStatus, Simulation, UnitStatus};
 
 /// More convoys than this get a line each, without their vehicles.

@@ -6,7 +6,7 @@ use dragnet_core::TICKS_PER_SECOND;
 use dragnet_sim::BodyKind;
 use glam::Vec2;
 
-use dragnet_scenario::Run;
+use dragnet_runner::Run;
 
 const TICKS_PER_ROW: u64 = TICKS_PER_SECOND / 10;
 /// The header, which every trace begins with.

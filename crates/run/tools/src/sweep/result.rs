@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dragnet_core::JournalEntry;
-use dragnet_scenario::{BROKEN_INVARIANT, Report, Run};
+use dragnet_runner::{BROKEN_INVARIANT, Report, Run};
 use dragnet_sim::SIMULATION_VERSION;
 use serde::{Deserialize, Serialize};
 

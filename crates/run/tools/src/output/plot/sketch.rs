@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use dragnet_core::TICKS_PER_SECOND;
-use dragnet_scenario::{Report, Run};
+use dragnet_runner::{Report, Run};
 use dragnet_sim::{Body, BodyKind, HqView};
 use glam::Vec2;
 

@@ -7,14 +7,14 @@ use dragnet_sim::{Simulation, Vetting};
 use serde::{Deserialize, Serialize};
 
 use crate::pattern::{Fields, Pattern};
-use crate::scenario::MAX_SECONDS;
+use crate::syntax::MAX_SECONDS;
 
 const TIMES_SHOWN: usize = 5;
 
 /// Its gaps are from the step before, or from the start of the run.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Step {
+pub struct Step {
     event: String,
     #[serde(default)]
     with: Fields,

@@ -1,13 +1,12 @@
 //! The verdict on a run.
 
+use dragnet_script::Outcome;
 use dragnet_sim::{ConvoyStatus, HqView, Ledger, RoundStatus, UnitStatus};
 use serde::Serialize;
 
 use crate::Run;
 
 pub const BROKEN_INVARIANT: &str = "an invariant is broken";
-/// The kinds of event that say that an action was refused.
-pub const REFUSALS: [&str; 2] = ["action.refused", "convoy.refused"];
 
 /// How a run went. It serialises as a line of `dragnet run --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -41,30 +40,19 @@ pub struct Report {
     pub round: RoundStatus,
 }
 
-/// The verdict on one expectation.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// What was expected.
-    pub what: String,
-    /// Whether it held.
-    pub passed: bool,
-    /// A count's number, or in words how far a sequence got.
-    pub actual: serde_json::Value,
-}
-
-impl Outcome {
-    #[doc(hidden)]
-    pub fn actual_text(&self) -> String {
-        self.actual.as_str().map_or_else(|| self.actual.to_string(), str::to_owned)
-    }
-}
-
 impl Run {
+    /// Steps to the end.
+    pub fn finish(&mut self) -> Report {
+        while !self.has_ended() {
+            self.step();
+        }
+        self.report()
+    }
+
     /// Judges the run as it stands.
     pub fn report(&self) -> Report {
         let (written, simulation, progress) =
-            (&self.scenario().written, self.simulation(), &self.progress);
+            (self.scenario().written(), self.simulation(), &self.progress);
         let hq = simulation.hq();
         let expectations: Vec<_> = written
             .expect
@@ -75,7 +63,7 @@ impl Run {
         let broken = progress.broken_invariant.clone().or_else(|| simulation.broken_invariant());
         let mut failures: Vec<String> =
             broken.map(|fault| format!("{BROKEN_INVARIANT}: {fault}")).into_iter().collect();
-        let number = |index: usize| self.scenario().line_numbers.get(index).unwrap_or(&0);
+        let number = |index| self.scenario().line_number(index);
         let runaway = progress.runaway.as_ref();
         failures.extend(runaway.map(|(index, cause)| {
             format!("the script was stopped at line {}: {cause}", number(*index))

@@ -1,8 +1,5 @@
 //! When a script line fires, or a run ends.
 
-mod explain;
-mod watch;
-
 use std::fmt;
 
 use dragnet_core::{Checker, Seconds};
@@ -10,16 +7,15 @@ use dragnet_sim::{ANY_ESCAPEE, Position, Vetting};
 use ron::value::RawValue;
 use serde::{Deserialize, Deserializer};
 
-pub(crate) use self::watch::{Reading, Watch};
 use crate::pattern::{Fields, Pattern, check_subject};
-use crate::scenario::MAX_SECONDS;
+use crate::syntax::{MAX_SECONDS, ron_options};
 
 const LEAST_PERIOD_S: f64 = 0.1;
 const MAX_LEAVES: usize = 64;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum Trigger {
+pub enum Trigger {
     At(Seconds),
     Travelled {
         who: String,
@@ -52,13 +48,13 @@ fn name_or_position<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Positi
     let position = raw
         .into_rust()
         .map(|who: String| near(&who))
-        .or_else(|_| crate::ron_file::options().from_str(raw.get_ron()));
+        .or_else(|_| ron_options().from_str(raw.get_ron()));
     position.map_err(|error| {
         serde::de::Error::custom(format!("expected a name in quotes or a position: {}", error.code))
     })
 }
 
-fn near(who: &str) -> Position {
+pub(crate) fn near(who: &str) -> Position {
     Position::near(who, 0.0, 0.0)
 }
 
@@ -112,14 +108,14 @@ impl Trigger {
     }
 
     /// Itself, or all that an `All` or an `Any` holds.
-    fn leaves(&self) -> Vec<&Self> {
+    pub(crate) fn leaves(&self) -> Vec<&Self> {
         match self {
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::leaves).collect(),
             _ => vec![self],
         }
     }
 
-    fn leaf_count(&self) -> usize {
+    pub(crate) fn leaf_count(&self) -> usize {
         match self {
             Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::leaf_count).sum(),
             _ => 1,

@@ -2,13 +2,14 @@
 
 use std::io::Read;
 
+use dragnet_scenario::Library;
 use dragnet_sim::SIMULATION_VERSION;
 use dragnet_sim::host::HostCode;
 use dragnet_store::{Chunk, Part, Recording, StoredError};
 use serde::Serialize;
 
+use crate::Run;
 use crate::recorder::pulse;
-use crate::{Library, Run};
 
 /// What came of a replay. It serialises as `dragnet replay --json`.
 #[derive(Debug, Default, Serialize)]
@@ -51,7 +52,7 @@ pub fn replay(input: impl Read, library: &Library, host: &HostCode) -> Result<Re
                 if !replay.replayed {
                     return Ok(replay);
                 }
-                *run = Some(library.resume_with(&save, host)?);
+                *run = Some(Run::resume(&save, library, host)?);
                 replay.rounds += 1;
             }
             (Part::Chunk(chunk), Some(run)) => {

@@ -3,8 +3,8 @@
 use dragnet_core::Ticks;
 use dragnet_sim::{ANY_ESCAPEE, Simulation};
 
-use super::Trigger;
-use super::watch::{Leaf, Watch, travelled};
+use crate::trigger::Trigger;
+use crate::watch::{Leaf, Watch, travelled};
 
 /// The fields of an event that name whom it is about.
 const ABOUT: [&str; 3] = ["who", "by", "from"];

@@ -1,14 +1,14 @@
 //! Fires the lines that are due, and stops a script that runs away.
 
+use dragnet_script::{Line, MAX_SPAWNED, is_outside_the_budget, loop_in};
 use dragnet_sim::Engine;
 
-use super::Run;
-use crate::script::{Line, MAX_SPAWNED, is_outside_the_budget, loop_in};
+use crate::Run;
 
 impl Run {
     /// Says whether any was.
-    pub(super) fn fire_due_lines(&mut self) -> bool {
-        let (written, mut has_fired) = (self.scenario.written.clone(), false);
+    pub(crate) fn fire_due_lines(&mut self) -> bool {
+        let (written, mut has_fired) = (self.scenario.written().clone(), false);
         for place in 0..self.progress.waiting.len() {
             let (index, watch) = &mut self.progress.waiting[place];
             let line = &written.script[*index];

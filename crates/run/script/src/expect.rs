@@ -4,13 +4,12 @@ use dragnet_core::{Checker, JournalEntry};
 use dragnet_sim::{BeliefView, HqView, Simulation, Vetting};
 use serde::{Deserialize, Serialize};
 
-use crate::Outcome;
 use crate::pattern::{Fields, Pattern};
 use crate::sequence::{self, Step, Trail};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum Expectation {
+pub enum Expectation {
     Count {
         event: String,
         #[serde(default)]
@@ -31,9 +30,28 @@ pub(crate) enum Expectation {
 
 /// What one expectation has seen so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Tally {
+pub struct Tally {
     count: usize,
     trails: Vec<Trail>,
+}
+
+/// The verdict on one expectation.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What was expected.
+    pub what: String,
+    /// Whether it held.
+    pub passed: bool,
+    /// A count's number, or in words how far a sequence got.
+    pub actual: serde_json::Value,
+}
+
+impl Outcome {
+    #[doc(hidden)]
+    pub fn actual_text(&self) -> String {
+        self.actual.as_str().map_or_else(|| self.actual.to_string(), str::to_owned)
+    }
 }
 
 impl Expectation {

@@ -2,15 +2,17 @@
 
 use dragnet_core::Event;
 use dragnet_sim::{
-    Action, Armament, Control, Engine, Fault, Names, Position, Simulation, builders, probe,
+    Action, Armament, Control, Engine, Fault, Names, Position, Setup, Simulation, builders, probe,
 };
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
-use super::CHAOS;
-use crate::Scenario;
+use crate::Line;
+
+/// What it creates is named with this and the tick.
+pub const CHAOS: &str = "chaos";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename = "Fault")]
@@ -64,7 +66,8 @@ impl Kind {
 }
 
 pub(super) struct Draw<'a> {
-    pub scenario: &'a Scenario,
+    pub script: &'a [Line],
+    pub setup: &'a Setup,
     pub simulation: &'a mut Simulation,
     pub rng: ChaCha8Rng,
 }
@@ -102,9 +105,9 @@ impl Draw<'_> {
     }
 
     fn candidates(&self, kind: Kind) -> Vec<String> {
-        let script = self.scenario.written.script.iter().map(|line| &line.then);
+        let script = self.script.iter().map(|line| &line.then);
         let Names { sources, subjects, vehicles, cargo_trucks, .. } =
-            Names::made_by(script, &self.scenario.setup.catalog);
+            Names::made_by(script, &self.setup.catalog);
         let of_convoys = |name: &String| {
             name.split_once('/').is_some_and(|(source, _)| sources.contains(source))
         };

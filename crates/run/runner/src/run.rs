@@ -1,37 +1,32 @@
 //! Steps a simulation by a scenario's script. It keeps no history, so it can run for ever.
 
-mod firing;
-mod refusals;
-
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use dragnet_core::{JournalEntry, Refusal};
+use dragnet_scenario::Scenario;
+use dragnet_script::{Tally, Trigger, Watch};
 use dragnet_sim::{Action, Engine, Simulation, probe};
 use serde::{Deserialize, Serialize};
 
-use crate::expect::Tally;
-use crate::trigger::{Trigger, Watch};
-use crate::{Report, Scenario};
-
 /// One run of a scenario.
 pub struct Run {
-    scenario: Scenario,
-    simulation: Simulation,
+    pub(crate) scenario: Scenario,
+    pub(crate) simulation: Simulation,
     pub(crate) progress: Progress,
     last_step: Happenings,
-    since_step: Happenings,
+    pub(crate) since_step: Happenings,
     pub(crate) started: Instant,
     /// Whether a dispatch has been refused. A run that ends for that is not saved, so this is not.
     was_refused: bool,
 }
 
 #[derive(Default)]
-struct Happenings {
+pub(crate) struct Happenings {
     inputs: Vec<Action>,
-    events: Vec<JournalEntry>,
+    pub events: Vec<JournalEntry>,
 }
 
 /// How far the script and the expectations have got.
@@ -46,13 +41,13 @@ pub(crate) struct Progress {
     pub tallies: Vec<Tally>,
     pub broken_invariant: Option<String>,
     /// What repeating lines have created outside the budget.
-    spawned: usize,
+    pub spawned: usize,
     /// The line that the script was stopped at, and why.
     pub runaway: Option<(usize, String)>,
     /// By line, the first refusal that nothing in the scenario allows for.
     pub refusals: BTreeMap<usize, String>,
     /// By action and subject, the lines whose work goes on, and so may yet be refused.
-    under_way: BTreeMap<(String, String), usize>,
+    pub under_way: BTreeMap<(String, String), usize>,
 }
 
 impl Progress {
@@ -74,20 +69,21 @@ impl Run {
     /// Builds the world, and fires the lines that are due at once. [`Self::events`] has what they did.
     pub fn new(scenario: Scenario) -> Self {
         let progress = Progress {
-            waiting: (0..scenario.written.script.len())
+            waiting: (0..scenario.written().script.len())
                 .map(|line| (line, Watch::default()))
                 .collect(),
             until: Watch::default(),
             has_until_come: false,
             has_settled: false,
-            tallies: vec![Tally::default(); scenario.written.expect.len()],
+            tallies: vec![Tally::default(); scenario.written().expect.len()],
             broken_invariant: None,
             spawned: 0,
             runaway: None,
             refusals: BTreeMap::new(),
             under_way: BTreeMap::new(),
         };
-        let mut run = Self::assembled(Simulation::new(scenario.setup.clone()), scenario, progress);
+        let mut run =
+            Self::assembled(Simulation::new(scenario.setup().clone()), scenario, progress);
         run.follow_script();
         run
     }
@@ -97,8 +93,8 @@ impl Run {
         simulation: Simulation,
         progress: Progress,
     ) -> Result<Self, String> {
-        let fits = progress.waiting.iter().all(|line| line.0 < scenario.written.script.len())
-            && progress.tallies.len() == scenario.written.expect.len();
+        let fits = progress.waiting.iter().all(|line| line.0 < scenario.written().script.len())
+            && progress.tallies.len() == scenario.written().expect.len();
         fits.then(|| Self::assembled(simulation, scenario, progress))
             .ok_or_else(|| "its progress is not that of its script".to_owned())
     }
@@ -124,7 +120,7 @@ impl Run {
     /// script has run away.
     /// So has one that waits for a convoy to end, if all were refused. It can still be stepped.
     pub fn has_ended(&self) -> bool {
-        let (written, progress) = (&self.scenario.written, &self.progress);
+        let (written, progress) = (self.scenario.written(), &self.progress);
         let is_over = match (&written.until, &written.chaos) {
             (None, None) => false,
             (Some(until), None) => progress.has_until_come || self.all_dispatches_refused(until),
@@ -138,7 +134,7 @@ impl Run {
     /// Whether the run waits for a convoy to end, when each that its script asks for has been refused.
     fn all_dispatches_refused(&self, until: &Trigger) -> bool {
         let dispatches = |&(line, _): &(usize, Watch)| {
-            self.scenario.written.script[line].then.parts().into_iter().any(|action| {
+            self.scenario.written().script[line].then.parts().into_iter().any(|action| {
                 matches!(
                     action,
                     Action::Dispatch { .. }
@@ -168,14 +164,6 @@ impl Run {
         self.simulation.step();
         self.follow_script();
         self.events()
-    }
-
-    /// Steps to the end.
-    pub fn finish(&mut self) -> Report {
-        while !self.has_ended() {
-            self.step();
-        }
-        self.report()
     }
 
     /// What the last step returned. Before the first, what the lines due at once did.
@@ -213,12 +201,12 @@ impl Run {
         self.follow_chaos();
         let Self { scenario, simulation, progress, .. } = self;
         progress.has_until_come |= scenario
-            .written
+            .written()
             .until
             .as_ref()
             .is_some_and(|until| progress.until.read(until, simulation).holds);
         if progress.broken_invariant.is_none() {
-            progress.broken_invariant = match has_fired || scenario.written.chaos.is_some() {
+            progress.broken_invariant = match has_fired || scenario.written().chaos.is_some() {
                 true => simulation.broken_invariant(),
                 false => probe::broken_in_turn(simulation),
             };
@@ -228,19 +216,19 @@ impl Run {
 
     fn follow_chaos(&mut self) {
         let Self { scenario, simulation, progress, .. } = self;
-        let Some(chaos) = &scenario.written.chaos else { return };
-        if let Err(fault) = chaos.strike(scenario, simulation) {
+        let Some(chaos) = &scenario.written().chaos else { return };
+        if let Err(fault) = chaos.strike(&scenario.written().script, scenario.setup(), simulation) {
             progress.broken_invariant.get_or_insert(fault);
         }
         let is_script_done =
-            progress.unfired().all(|line| scenario.written.script[line.0].optional);
+            progress.unfired().all(|line| scenario.written().script[line.0].optional);
         progress.has_settled =
-            progress.has_settled || (is_script_done && chaos.settle(scenario, simulation));
+            progress.has_settled || (is_script_done && chaos.settle(scenario.setup(), simulation));
         self.take_in_events();
     }
 
-    fn take_in_events(&mut self) {
-        let (written, progress) = (&self.scenario.written, &mut self.progress);
+    pub(crate) fn take_in_events(&mut self) {
+        let (written, progress) = (self.scenario.written(), &mut self.progress);
         for entry in self.simulation.take_journal() {
             let simulation = &self.simulation;
             for (index, watch) in &mut progress.waiting {

@@ -1,25 +1,18 @@
 //! Faults drawn from the seed, and the wait for every convoy to end or be rightly held once they stop.
 
-mod faults;
-mod orders;
-
 use dragnet_core::{Checker, Event, Seconds, Ticks};
-use dragnet_sim::{Action, Engine, Simulation, longest_hold, probe};
+use dragnet_sim::{Action, Engine, Setup, Simulation, longest_hold, probe};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
-use self::faults::{Draw, Kind};
-use self::orders::give_random_order;
-use crate::Scenario;
-use crate::scenario::MAX_SECONDS;
-
-/// What it creates is named with this and the tick.
-pub(crate) const CHAOS: &str = "chaos";
+use super::faults::{Draw, Kind};
+use super::orders::give_random_order;
+use crate::{Line, MAX_SECONDS};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub(crate) struct Chaos {
+pub struct Chaos {
     /// When the faults stop.
     until: Seconds,
     /// The mean time from one to the next.
@@ -44,7 +37,12 @@ impl Chaos {
     }
 
     /// Brings this tick's fault about, if it has one. The error is a save that did not load.
-    pub fn strike(&self, scenario: &Scenario, simulation: &mut Simulation) -> Result<(), String> {
+    pub fn strike(
+        &self,
+        script: &[Line],
+        setup: &Setup,
+        simulation: &mut Simulation,
+    ) -> Result<(), String> {
         let now = Ticks(simulation.tick());
         if now == self.until.ticks() {
             probe::faults(simulation).clear();
@@ -55,7 +53,7 @@ impl Chaos {
         }
         // Each tick has streams of its own, so there is nothing to save.
         let [mut rng, mut for_orders] = [now.0, !now.0].map(|stream| {
-            let mut rng = ChaCha8Rng::seed_from_u64(!scenario.seed());
+            let mut rng = ChaCha8Rng::seed_from_u64(!setup.seed);
             rng.set_stream(stream);
             rng
         });
@@ -67,15 +65,15 @@ impl Chaos {
         }
         match Kind::draw(&mut rng) {
             kind if self.without.contains(&kind) => Ok(()),
-            kind => Draw { scenario, simulation, rng }.inflict(kind),
+            kind => Draw { script, setup, simulation, rng }.inflict(kind),
         }
     }
 
     /// Whether the faults are over, and nothing more is due to come of them. It is written to the journal.
-    pub fn settle(&self, scenario: &Scenario, simulation: &mut Simulation) -> bool {
+    pub fn settle(&self, setup: &Setup, simulation: &mut Simulation) -> bool {
         let (now, calm) = (Ticks(simulation.tick()), self.until.ticks());
         // A hold from before the calm shows only after this long whether it would have ended.
-        let has_waited = now >= calm + longest_hold(&scenario.setup.rules);
+        let has_waited = now >= calm + longest_hold(&setup.rules);
         let held = (now >= calm).then(|| probe::rightly_held(simulation).ok()).flatten();
         let held = held.filter(|&held| held == 0 || has_waited);
         held.map(|held| probe::record(simulation, Event::ChaosSettled { held })).is_some()

@@ -7,17 +7,18 @@ use dragnet_sim::{Action, Catalog, FIRING, Names, Vetting};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::trigger::{Reading, Trigger, Watch};
+use crate::trigger::Trigger;
+use crate::watch::{Reading, Watch};
 
 /// The escapees, empty vehicles and wrecks that repeating lines may create. No budget holds those.
-pub(crate) const MAX_SPAWNED: usize = 256;
+pub const MAX_SPAWNED: usize = 256;
 /// A line that fires on so many ticks in a row, or has so many events to catch up on, sets itself off.
 const MAX_STREAK: u64 = 300;
 const MAX_BACKLOG: usize = 1000;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Line {
+pub struct Line {
     pub when: Trigger,
     pub then: Action,
     #[serde(default)]
@@ -73,7 +74,7 @@ fn number(value: &mut Value, firing: &str) {
 }
 
 /// The names that a script can bring into being.
-pub(crate) fn names_of(script: &[Line], catalog: &Catalog) -> Names {
+pub fn names_of(script: &[Line], catalog: &Catalog) -> Names {
     let mut names = Names::made_by(script.iter().map(|line| &line.then), catalog);
     let mut repeated =
         script.iter().filter(|line| line.repeats()).flat_map(|line| line.then.parts());
@@ -83,7 +84,7 @@ pub(crate) fn names_of(script: &[Line], catalog: &Catalog) -> Names {
     names
 }
 
-pub(crate) fn is_outside_the_budget(action: &Action) -> bool {
+pub fn is_outside_the_budget(action: &Action) -> bool {
     matches!(
         action,
         Action::SpawnEscapee { .. } | Action::SpawnVehicle { .. } | Action::PlaceWreck { .. }
@@ -91,7 +92,7 @@ pub(crate) fn is_outside_the_budget(action: &Action) -> bool {
 }
 
 /// Why a line that has just fired must be in a loop, if it must.
-pub(crate) fn loop_in(watch: &Watch) -> Option<String> {
+pub fn loop_in(watch: &Watch) -> Option<String> {
     let cause = if watch.streak.1 >= MAX_STREAK {
         format!("it fired on {MAX_STREAK} ticks in a row")
     } else if watch.backlog() > MAX_BACKLOG {

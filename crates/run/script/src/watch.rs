@@ -7,22 +7,22 @@ use dragnet_sim::{ANY_ESCAPEE, Position, Simulation, probe};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{Trigger, near};
 use crate::pattern::Pattern;
+use crate::trigger::{Trigger, near};
 
 /// What one trigger has seen so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Watch {
+pub struct Watch {
     /// How often its line has fired.
     pub firings: u64,
     /// The last tick on which its line fired, and on how many in a row it had then.
     pub streak: (u64, u64),
     /// One for each of [`Trigger::leaves`].
-    pub(super) leaves: Vec<Leaf>,
+    pub(crate) leaves: Vec<Leaf>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Leaf {
+pub(crate) struct Leaf {
     /// The ticks of the events whose delay has yet to run out.
     pub matches: VecDeque<u64>,
     /// Events of the right kind with the wrong fields.
@@ -35,7 +35,7 @@ pub(super) struct Leaf {
 
 /// How a trigger stands at one tick.
 #[derive(Clone, Copy)]
-pub(crate) struct Reading {
+pub struct Reading {
     pub holds: bool,
     /// How many times it has come anew, which is how often a repeating line fires.
     pub comings: usize,
@@ -122,7 +122,7 @@ impl Leaf {
     }
 }
 
-pub(super) fn travelled(simulation: &Simulation, who: &str) -> Option<f64> {
+pub(crate) fn travelled(simulation: &Simulation, who: &str) -> Option<f64> {
     match who {
         ANY_ESCAPEE => probe::escapees_at_large(simulation).iter().map(|it| it.2).reduce(f64::max),
         _ => simulation.odometer(who),

@@ -1,0 +1,30 @@
+//! Runs a scenario.
+//!
+//! - A *run* steps one simulation by one scenario's script, and ends in a *report*.
+//! - Its *progress* is how far the script and the expectations have got.
+//! - A *snapshot* is a run between two ticks, on its way to a save.
+//! - A *recorder* gathers what a *replay* needs to do a run again.
+//!
+//! ```
+//! fn passes(scenario: dragnet_scenario::Scenario) -> bool {
+//!     dragnet_runner::Run::new(scenario).finish().passed
+//! }
+//! ```
+
+mod firing;
+mod recorder;
+mod refusals;
+mod replay;
+mod report;
+mod run;
+mod saving;
+mod schema;
+
+pub use dragnet_script::Outcome;
+pub use recorder::{Recorder, RecordingWriter};
+pub use refusals::REFUSALS;
+pub use replay::{Replay, replay};
+pub use report::{BROKEN_INVARIANT, Report};
+pub use run::Run;
+pub use saving::Snapshot;
+pub use schema::{SectionSchema, schema};

@@ -1,0 +1,8 @@
+//! Random faults, and random orders.
+
+mod faults;
+mod orders;
+mod plan;
+
+pub use faults::CHAOS;
+pub use plan::Chaos;
