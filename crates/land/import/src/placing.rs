@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dragnet_map::{Blueprint, Cover, Georef, Label, Line, LonLat, RoadClass, Span, Way};
-use geo::{Contains, Coord, Intersects, LineString, Polygon, Rect};
+use geo::{Contains, Intersects, LineString, Polygon, Rect};
 use glam::Vec2;
 
 use crate::coords::{coord, point};

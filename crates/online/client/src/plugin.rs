@@ -38,6 +38,6 @@ impl Plugin for DragnetPlugin {
     }
 }
 
-/// In `Update`. Move a [`HostControlled`] body before it, and read the view after it.
+/// In `Update`. Move a [`HostControlled`](crate::HostControlled) body before it, and read the view after it.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DragnetSystems;

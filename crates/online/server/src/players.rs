@@ -9,7 +9,6 @@ use dragnet_runner::Run;
 use dragnet_sim::{Action, Armament, Control, Simulation, builders, probe};
 use subtle::ConstantTimeEq;
 
-use crate::config::MAX_CLIENTS;
 use crate::notes::{BODIES_PER_PLACE, Notes};
 use crate::pilot::Pilot;
 

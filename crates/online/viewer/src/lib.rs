@@ -14,15 +14,16 @@ mod scenery;
 mod sculpt;
 mod selection;
 mod stages;
+mod viewpoint;
 
 use bevy::prelude::*;
 use dragnet::view::{DragnetPlugin, DragnetSystems, Landscape};
 
-pub use camera::{CameraMode, Viewpoint};
 pub use hud::Panels;
 pub use layers::{Layer, Layers};
 pub use selection::Selection;
 pub use stages::ViewerSystems;
+pub use viewpoint::{CameraMode, Viewpoint};
 
 pub fn plugin(app: &mut App) {
     use ViewerSystems::{Camera, Draw, Input};

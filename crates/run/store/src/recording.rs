@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use dragnet_core::{JournalEntry, Sections, TICKS_PER_SECOND, Versioned};
+use dragnet_core::{JournalEntry, Sections, TICKS_PER_SECOND};
 use dragnet_sim::{Action, Figure, Insight};
 use serde::{Deserialize, Serialize};
 

@@ -6,13 +6,14 @@ mod minimap;
 mod mission;
 mod panel;
 mod texts;
+mod writing;
 
 use bevy::prelude::*;
 
-use self::facts::{Facts, History, remember_events};
+use self::facts::{History, remember_events};
 pub(crate) use self::labels::{Labels, place_labels};
 pub use self::panel::Panels;
-use self::panel::{Panel, spawn_panels};
+use self::panel::spawn_panels;
 pub(crate) use self::texts::doing;
 use crate::ViewerSystems;
 
@@ -22,42 +23,6 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_panels, labels::spawn_labels));
     app.add_systems(
         Update,
-        (remember_events, write_panels, place_labels).chain().in_set(ViewerSystems::Draw),
+        (remember_events, writing::write_panels, place_labels).chain().in_set(ViewerSystems::Draw),
     );
-}
-
-fn write_panels(
-    mut boxes: Query<(&Panel, &mut Text, &mut Visibility)>,
-    panels: Res<Panels>,
-    facts: Facts,
-    mut joined: Local<Option<f64>>,
-) {
-    let (now, mission) = (facts.playback.seconds(), &facts.mission.0);
-    let player = facts.link.as_ref().and_then(|link| link.player());
-    // The clock goes back when a new round begins.
-    let has_joined = player.is_some() && now > 0.0 && !mission.team.is_empty();
-    *joined = has_joined.then(|| joined.unwrap_or(now).min(now));
-    for (panel, mut text, mut visibility) in &mut boxes {
-        let lines = match panel {
-            Panel::Status if panels.status => {
-                [texts::status(&facts), mission::lines(mission, player)].concat()
-            }
-            Panel::Messages if panels.status => {
-                mission::messages(mission, (now, joined.unwrap_or(0.0)))
-            }
-            Panel::Selection if panels.status => texts::selection(&facts).unwrap_or_default(),
-            Panel::Journal if panels.journal => texts::journal(&facts),
-            Panel::Help if panels.help => texts::help(&facts),
-            _ => Vec::new(),
-        };
-        visibility.set_if_neq(if lines.is_empty() {
-            Visibility::Hidden
-        } else {
-            Visibility::Inherited
-        });
-        let words = lines.join("\n");
-        if text.0 != words {
-            text.0 = words;
-        }
-    }
 }

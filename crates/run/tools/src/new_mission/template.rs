@@ -1,0 +1,36 @@
+//! Fills in the scenario's text.
+
+use dragnet_sim::Setup;
+
+use super::sites::{Sites, xz};
+use super::{forces, masts};
+
+/// The text of a scenario. `map` is what it calls the setup's map by. The error says why the map will not do.
+pub fn write_mission(mut setup: Setup, (name, map): (&str, &str)) -> Result<String, String> {
+    let sites = Sites::choose(&setup)?;
+    let places = sites.named();
+    setup.places.extend(places.iter().map(|&(name, at)| (name.to_owned(), at)));
+    let masts = masts::cover(&mut setup);
+    let masts = masts.iter().map(|it| format!("(at: {}, height: {}),", xz(it.at), it.height));
+    let places = places.iter().map(|&(name, at)| format!("{name:?}: {},", xz(at)));
+    let fields = [
+        ("NAME", format!("{name:?}")),
+        ("MAP", format!("{map:?}")),
+        ("SEED", setup.seed.to_string()),
+        ("PLACES", lines(places)),
+        ("MASTS", lines(masts)),
+        ("FORCES", lines(forces::lines(&setup, &sites).into_iter())),
+    ];
+    // Each is filled in once, so that a name which looks like a blank stays a name.
+    let fill = |(index, part): (usize, &str)| match fields.iter().find(|field| field.0 == part) {
+        Some((_, text)) if index % 2 == 1 => text.clone(),
+        _ => part.to_owned(),
+    };
+    Ok(include_str!("mission.template").trim_end().split('$').enumerate().map(fill).collect())
+}
+
+/// As the inside of a list.
+fn lines(lines: impl Iterator<Item = String>) -> String {
+    let text: String = lines.map(|line| format!("\n        {line}")).collect();
+    if text.is_empty() { text } else { text + "\n    " }
+}
