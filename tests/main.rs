@@ -7,6 +7,7 @@ mod driving;
 mod field;
 mod hosting;
 mod hq;
+mod layout;
 mod maps;
 mod missions;
 mod online;

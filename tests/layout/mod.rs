@@ -1,0 +1,3 @@
+//! How the source is laid out.
+
+mod circles;
