@@ -8,10 +8,8 @@ use serde::Serialize;
 
 use crate::network::Links;
 use crate::pavement::Pavement;
-use crate::{Foothold, Georef, LonLat, Network, Ribbon, Scenery, Terrain, Tunnels};
+use crate::{Foothold, Georef, LonLat, Network, Ribbon, Scenery, Surface, Terrain, Tunnels};
 
-/// The longest side that a map may have.
-pub const MAX_SIDE_M: f32 = 16_000.0;
 /// How far the edge of a tunnel's floor may lie below its middle.
 const TUNNEL_BANK_M: f32 = 1.5;
 
@@ -52,14 +50,6 @@ pub struct Map {
     tunnels: Tunnels,
     network: Network,
     pub(crate) bytes: OnceLock<Vec<u8>>,
-}
-
-/// Something to stand on.
-#[derive(Clone, Copy, Debug)]
-pub struct Surface {
-    pub height: f32,
-    pub normal: Vec3,
-    pub paved: bool,
 }
 
 impl Map {

@@ -6,118 +6,14 @@ use std::ops::Range;
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::{Buckets, Line, Ribbon, Station};
+use crate::link::link_cost;
+use crate::{Buckets, Direction, Line, Link, Ribbon, RoadSpot, Station, Travel};
 
 /// The sharpest change of heading that is flared and so can be driven.
 pub(crate) const SHARPEST_TURN_RAD: f32 = 165_f32.to_radians();
 /// A link's heading at a node is taken over this distance, which irons out kinks.
 const HEADING_REACH_M: f32 = 8.0;
 const BUCKET_M: f32 = 128.0;
-
-/// A road's importance. The order of the variants is part of the map file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum RoadClass {
-    Motorway,
-    Primary,
-    Secondary,
-    Tertiary,
-    Minor,
-    Residential,
-    Service,
-    Track,
-}
-
-impl RoadClass {
-    /// The width of a two-way road of this class, where its data gives none.
-    pub fn usual_width(self) -> f32 {
-        match self {
-            Self::Motorway => 7.5,
-            Self::Primary => 7.0,
-            Self::Secondary => 6.5,
-            Self::Tertiary => 6.0,
-            Self::Minor | Self::Residential => 5.5,
-            Self::Service => 3.5,
-            Self::Track => 3.0,
-        }
-    }
-
-    /// The fastest that a road of this class is driven, in metres a second.
-    pub fn speed_limit(self) -> f32 {
-        let kmh = match self {
-            Self::Motorway | Self::Primary => 80.0,
-            Self::Secondary => 70.0,
-            Self::Tertiary => 60.0,
-            Self::Minor => 50.0,
-            Self::Residential => 40.0,
-            Self::Service | Self::Track => 25.0,
-        };
-        kmh / 3.6
-    }
-
-    /// Whether it is a road for all traffic, unlike a track or a service road.
-    pub fn is_public(self) -> bool {
-        self < Self::Service
-    }
-}
-
-/// A way along a link or road, by the order of its stations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Direction {
-    Forward,
-    Backward,
-}
-
-impl Direction {
-    pub const BOTH: [Self; 2] = [Self::Forward, Self::Backward];
-
-    pub fn reversed(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
-
-    /// Converts between distance from a line's start and distance travelled along it this way.
-    pub fn measure(self, along: f32, line: &Line) -> f32 {
-        match self {
-            Self::Forward => along,
-            Self::Backward => line.length() - along,
-        }
-    }
-}
-
-/// The stretch of a ribbon between two nodes.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Link {
-    pub(crate) ribbon: usize,
-    /// The stations at the points that the link was drawn with, both ends included.
-    pub(crate) points: Vec<usize>,
-    pub(crate) nodes: [usize; 2],
-    pub class: RoadClass,
-    pub width: f32,
-    pub one_way: Option<Direction>,
-    pub bridge: bool,
-    #[serde(skip)]
-    pub tunnel: bool,
-    #[serde(skip)]
-    pub closure: Option<Closure>,
-}
-
-/// Why no route takes a link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Closure {
-    /// By a sign or a barrier.
-    Barred,
-    /// It failed its test.
-    Undrivable,
-}
-
-impl Link {
-    pub fn is_open(&self) -> bool {
-        self.closure.is_none()
-    }
-
-    pub(crate) fn stations<'a>(&self, ribbons: &'a [Ribbon]) -> &'a [Station] {
-        &ribbons[self.ribbon].stations[self.points[0]..=self.points[self.points.len() - 1]]
-    }
-}
 
 /// The stored part of a network.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -128,31 +24,6 @@ pub(crate) struct Links {
     /// Each is banned in the other direction too.
     #[serde(skip)]
     pub banned_turns: BTreeSet<[Travel; 2]>,
-}
-
-/// A link taken in one direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Travel {
-    pub link: usize,
-    pub direction: Direction,
-}
-
-impl Travel {
-    pub fn reversed(self) -> Self {
-        Self { direction: self.direction.reversed(), ..self }
-    }
-
-    pub(crate) fn index(self) -> usize {
-        self.link * 2 + self.direction as usize
-    }
-}
-
-/// A place on a link, facing one way.
-#[derive(Clone, Copy, Debug)]
-pub struct RoadSpot {
-    pub travel: Travel,
-    /// The distance from where that travel enters the link.
-    pub along: f32,
 }
 
 /// Links that follow one another, joined into a long road.
@@ -213,7 +84,7 @@ impl Network {
                 let [from, to] = [0.0, HEADING_REACH_M.min(line.length())]
                     .map(|along| line.point_at(direction.measure(along, line)));
                 departures.push((to - from).normalize_or(Vec2::X));
-                costs.push(crate::routing::link_cost(link, link.stations(ribbons), direction));
+                costs.push(link_cost(link, link.stations(ribbons), direction));
             }
         }
         let widen = |(min, max): (Vec2, Vec2), &at: &Vec2| (min.min(at), max.max(at));
@@ -255,6 +126,12 @@ impl Network {
     /// The count of bridges, however many links each is made of.
     pub fn bridges(&self) -> usize {
         self.count_runs(|link| link.bridge)
+    }
+
+    /// Points along every bridge, at most `spacing` apart.
+    pub fn bridge_points(&self, spacing: f32) -> impl Iterator<Item = Vec2> {
+        let decks = self.links.iter().zip(&self.lines).filter(|(link, _)| link.bridge);
+        decks.flat_map(move |(_, line)| line.steps(spacing).map(|along| line.point_at(along)))
     }
 
     pub fn tunnels(&self) -> usize {

@@ -1,11 +1,10 @@
 //! Finds the pavement under a point.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-
 use serde::{Deserialize, Serialize};
 
 use crate::ribbon::Segment;
-use crate::{Buckets, Ribbon, Surface, Terrain};
+use crate::{Buckets, Ribbon, Terrain};
 
 const BUCKET_M: f32 = 8.0;
 /// Lets a point on the seam between two triangles count as inside them.
@@ -20,6 +19,14 @@ pub(crate) struct Pavement {
     /// Two for each segment, in the order that a wheel rolls over them. `None` where other
     /// pavement, or the ground under a bridge or over a tunnel, might be what lies below a point.
     facets: Vec<Option<Facet>>,
+}
+
+/// Something to stand on.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub height: f32,
+    pub normal: Vec3,
+    pub paved: bool,
 }
 
 /// Where a wheel last found pavement, and so where it looks first. Any value is harmless.

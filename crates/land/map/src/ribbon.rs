@@ -111,7 +111,7 @@ impl Segment {
         [stations[self.station], stations[self.station + 1]]
     }
 
-    pub fn is_bored(self, ribbons: &[Ribbon]) -> bool {
+    pub fn is_tunnel(self, ribbons: &[Ribbon]) -> bool {
         self.ends(ribbons).iter().all(|station| station.tunnel)
     }
 

@@ -1,26 +1,16 @@
 //! The quickest ways through the road network to one destination.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::iter::successors;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3};
 
-use crate::{
-    Direction, Link, Map, Network, RoadClass, RoadPoint, RoadSpot, Station, TURN_RADIUS_M, Travel,
-};
+use crate::link::PRIVATE_ROAD_FACTOR;
+use crate::{Frontier, Map, Network, RoadPoint, RoadSpot, TURN_RADIUS_M, Travel};
 
-/// A column is no faster than this on any road, so a bigger road is not worth a long detour.
-const COLUMN_SPEED: f32 = 15.0;
-const WRONG_WAY_FACTOR: f32 = 4.0;
-const WRONG_WAY_MOTORWAY_FACTOR: f32 = 20.0;
-const PRIVATE_ROAD_FACTOR: f32 = 4.0;
-/// The same, for routes that take tracks.
+/// In place of `PRIVATE_ROAD_FACTOR`, for routes that take tracks.
 const TRACK_FACTOR: f32 = 1.4;
-/// Each of these slopes beyond `EASY_GRADE` adds the link's own cost again.
-const GRADE_STEP: f32 = 0.02;
-const EASY_GRADE: f32 = 0.14;
 const RIGHT_ANGLE_TURN_S: f32 = 8.0;
 /// Turns within this distance are cramped if, beyond that angle, they are tighter than a truck's circle.
 const CRAMPED_M: f32 = 45.0;
@@ -62,8 +52,7 @@ pub struct RouteSearch {
     /// For each travel that has any: how far along it each toll is, and its cost. A closure's is infinite.
     tolls: BTreeMap<Travel, Vec<(f32, f32)>>,
     takes_tracks: bool,
-    /// By the bits of a cost, which for a positive float sort as the float does.
-    queue: BinaryHeap<Reverse<(u32, Travel)>>,
+    frontier: Frontier,
     settled: Vec<bool>,
     steps: u32,
 }
@@ -92,25 +81,25 @@ impl RouteSearch {
             ends: map.spots_near(destination, reach).map(end).collect(),
             tolls: tolls(map, hindrances),
             takes_tracks: hindrances.takes_tracks,
-            queue: BinaryHeap::new(),
+            frontier: Frontier::default(),
             settled: vec![false; travels],
             steps: 0,
         };
-        search.queue = (search.ends.iter())
-            .map(|&(end, short)| {
-                (search.cost_along(map, end.travel, 0.0, end.along) + short, end.travel)
-            })
-            .filter(|(cost, _)| cost.is_finite())
-            .map(|(cost, travel)| Reverse((cost.to_bits(), travel)))
-            .collect();
+        for &(end, short) in &search.ends {
+            let cost = search.cost_along(map, end.travel, 0.0, end.along) + short;
+            if cost.is_finite() {
+                search.frontier.push(cost, end.travel.index() as u32, ());
+            }
+        }
         search
     }
 
     /// Goes on until it is done, or has taken `steps` in all. A step is one link in one direction.
     pub fn advance(&mut self, map: &Map, steps: u32) {
         while self.steps < steps
-            && let Some(Reverse((bits, travel))) = self.queue.pop()
+            && let Some((so_far, index, ())) = self.frontier.pop()
         {
+            let travel = Travel::from_index(index as usize);
             if std::mem::replace(&mut self.settled[travel.index()], true) {
                 continue;
             }
@@ -119,14 +108,14 @@ impl RouteSearch {
                 let before = back.reversed();
                 let cramped =
                     if self.is_cramped(map, before, travel) { CRAMPED_TURN_S } else { 0.0 };
-                let cost = f32::from_bits(bits) + turn_cost(angle) + cramped;
+                let cost = so_far + turn_cost(angle) + cramped;
                 if self.onward[before.index()].is_none_or(|(known, _)| cost < known) {
                     self.onward[before.index()] = Some((cost, travel));
                     let through =
                         cost + self.cost_of(map, before) + self.toll(before, 0.0, f32::MAX);
-                    self.queue.extend(
-                        through.is_finite().then_some(Reverse((through.to_bits(), before))),
-                    );
+                    if through.is_finite() {
+                        self.frontier.push(through, before.index() as u32, ());
+                    }
                 }
             }
         }
@@ -138,7 +127,7 @@ impl RouteSearch {
 
     /// `None` until it is done.
     pub fn routes<'a>(&'a self, map: &'a Map) -> Option<RoutesTo<'a>> {
-        self.queue.is_empty().then_some(RoutesTo { map, found: Cow::Borrowed(self) })
+        self.frontier.is_empty().then_some(RoutesTo { map, found: Cow::Borrowed(self) })
     }
 
     /// Takes all the steps that are left.
@@ -282,23 +271,6 @@ fn tolls(
 enum Move {
     Stop(RoadSpot),
     Turn(Travel),
-}
-
-/// Roughly the seconds that a link takes, raised for what a column would rather avoid.
-pub(crate) fn link_cost(link: &Link, stations: &[Station], direction: Direction) -> f32 {
-    let effort: f32 = (stations.windows(2))
-        .map(|pair| {
-            let run = pair[0].at.xz().distance(pair[1].at.xz());
-            run + ((pair[1].at.y - pair[0].at.y).abs() - EASY_GRADE * run).max(0.0) / GRADE_STEP
-        })
-        .sum();
-    let wrong_way = match (link.one_way == Some(direction.reversed()), link.class) {
-        (false, _) => 1.0,
-        (true, RoadClass::Motorway) => WRONG_WAY_MOTORWAY_FACTOR,
-        (true, _) => WRONG_WAY_FACTOR,
-    };
-    let private = if link.class.is_public() { 1.0 } else { PRIVATE_ROAD_FACTOR };
-    effort.max(0.1) / link.class.speed_limit().min(COLUMN_SPEED) * wrong_way * private
 }
 
 fn turn_cost(angle: f32) -> f32 {

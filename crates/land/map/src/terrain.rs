@@ -4,8 +4,8 @@ use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use wide::f32x8;
 
-use crate::MAX_SIDE_M;
-
+/// The longest side that a map may have.
+pub const MAX_SIDE_M: f32 = 16_000.0;
 /// The spacing of the height field's vertices.
 pub const CELL_M: f32 = 4.0;
 /// How far a lake's or river's surface is above its bed.
@@ -158,7 +158,7 @@ impl Terrain {
     }
 
     /// Where all land is well above the sea, height alone tells them apart.
-    pub(crate) fn forget_needless_dykes(&mut self) {
+    pub(crate) fn drop_land_mask_if_unneeded(&mut self) {
         if self.land.iter().zip(&self.heights).all(|(&land, &height)| !land || height > DRY_M) {
             self.land = Vec::new();
         }

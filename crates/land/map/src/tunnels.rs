@@ -34,7 +34,7 @@ pub struct Tunnels {
 impl Tunnels {
     pub(crate) fn new(ribbons: &[Ribbon], terrain: &Terrain, pavement: &Pavement) -> Self {
         let mut bored = Segment::all(ribbons);
-        bored.retain(|segment| segment.is_bored(ribbons));
+        bored.retain(|segment| segment.is_tunnel(ribbons));
         let bounds: Vec<_> = bored.iter().map(|segment| segment.bounds(ribbons)).collect();
         let segments: Vec<_> = bored.iter().map(|segment| segment.ends(ribbons)).collect();
         let mut panels: Vec<_> = segments.iter().flat_map(|it| lining(it, pavement)).collect();

@@ -92,7 +92,7 @@ pub(super) fn bridge_over_tunnels(terrain: &Terrain, ribbons: &mut [Ribbon]) {
         let [left_foot, left, right, right_foot] = station.section(terrain);
         [(left_foot, left), (right_foot, right)].into_iter().any(|(foot, edge)| {
             let near = buckets.at(foot.xz()).iter().map(|&index| segments[index as usize]);
-            near.filter(|it| it.is_bored(ribbons)).any(|tunnel| hangs_into(tunnel, foot, edge))
+            near.filter(|it| it.is_tunnel(ribbons)).any(|tunnel| hangs_into(tunnel, foot, edge))
         })
     };
     let spans: Vec<Segment> =

@@ -18,7 +18,7 @@ const GRADE_REACH_M: f32 = 9.0;
 const PROBE_SPACING_M: f32 = 0.7;
 
 pub(super) fn carve(terrain: &mut Terrain, ribbons: &[Ribbon]) {
-    let open = Segment::all(ribbons).into_iter().filter(|segment| !segment.is_bored(ribbons));
+    let open = Segment::all(ribbons).into_iter().filter(|segment| !segment.is_tunnel(ribbons));
     let segments: Vec<[Station; 2]> = open.map(|segment| segment.ends(ribbons)).collect();
     // Cuts come last, so that no embankment buries a lower road.
     for ends in segments.iter().filter(|ends| !ends[0].bridge && !ends[1].bridge) {

@@ -44,7 +44,7 @@ pub(super) fn clear_roads(
         near.flat_map(|segment| {
             let [from, to] = segment.ends(ribbons);
             let roof = from.at.y.max(to.at.y) + TUNNEL_HEIGHT_M;
-            let top = if segment.is_bored(ribbons) { roof } else { f32::MAX };
+            let top = if segment.is_tunnel(ribbons) { roof } else { f32::MAX };
             let is_bend = from.right.distance(to.right) * BEND_RADIUS_M > from.at.distance(to.at);
             let margin = if is_bend && widens_bends { BEND_MARGIN_M } else { MARGIN_M };
             let radius = from.half_span().max(to.half_span()) + margin;

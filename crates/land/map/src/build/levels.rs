@@ -44,7 +44,7 @@ pub(super) fn decide(
 ) -> Vec<Level> {
     let alone = |it: &Overlap| {
         let is_flyover = || flyovers.iter().any(|at| at.distance(it.at.xz()) < FLYOVER_REACH_M);
-        let is_other = it.rise.abs() > TWO_LEVELS_M && (it.is_bored(ribbons) || is_flyover());
+        let is_other = it.rise.abs() > TWO_LEVELS_M && (it.is_tunnel(ribbons) || is_flyover());
         if is_other { Level::Other } else { Level::Same }
     };
     let mut levels: Vec<Level> = overlaps.iter().map(alone).collect();

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::overlaps::OverlapId;
-use super::profile::run_after;
 use super::solver::{Bound, LeastSquares};
 use super::terraces::Terraces;
 use crate::{Buckets, Station};
@@ -76,4 +75,10 @@ impl Mends {
             }
         }
     }
+}
+
+/// The distance to the next station, or from the last but one.
+pub(super) fn run_after(stations: &[Station], index: usize) -> f64 {
+    let index = index.min(stations.len() - 2);
+    f64::from(stations[index].at.xz().distance(stations[index + 1].at.xz())).max(0.25)
 }

@@ -31,8 +31,8 @@ impl Overlap {
     }
 
     /// Whether either is in a tunnel.
-    pub fn is_bored(&self, ribbons: &[Ribbon]) -> bool {
-        ribbons[self.ribbon].stations[self.station].tunnel || self.other.is_bored(ribbons)
+    pub fn is_tunnel(&self, ribbons: &[Ribbon]) -> bool {
+        ribbons[self.ribbon].stations[self.station].tunnel || self.other.is_tunnel(ribbons)
     }
 
     /// How far the one that was higher is above the other now.

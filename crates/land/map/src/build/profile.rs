@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::boring;
 use super::levels::{self, Level};
-use super::mending::Mends;
+use super::mending::{Mends, run_after};
 use super::overlaps::{self, Overlap, OverlapId, file_segments};
 use super::solver::{Bound, LeastSquares};
 use crate::line::crossing;
@@ -168,7 +168,7 @@ impl<'a> Survey<'a> {
         // A bridge drawn too short would otherwise drop its embankment onto the road below.
         for (overlap, level) in judged() {
             let is_over = matches!(level, Level::Other | Level::Parted) && overlap.rise > 0.0;
-            if is_over && !overlap.is_bored(ribbons) {
+            if is_over && !overlap.is_tunnel(ribbons) {
                 let near = ribbons[overlap.ribbon].stations.iter_mut().take(overlap.station + 2);
                 near.skip(overlap.station.saturating_sub(1)).for_each(|it| it.bridge = true);
             }
@@ -275,12 +275,6 @@ impl<'a> Survey<'a> {
             }
         }
     }
-}
-
-/// The distance to the next station, or from the last but one.
-pub(super) fn run_after(stations: &[Station], index: usize) -> f64 {
-    let index = index.min(stations.len() - 2);
-    f64::from(stations[index].at.xz().distance(stations[index + 1].at.xz())).max(0.25)
 }
 
 fn at_least(min: f64) -> Bound {

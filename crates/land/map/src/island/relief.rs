@@ -4,10 +4,10 @@ use glam::{IVec2, Vec2};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::SIDE_M;
 use super::noise::{Noise, ramp};
 use crate::{Line, compass_heading, cubic_weights};
 
+pub(super) const SIDE_M: f32 = 8_800.0;
 const SPACING_M: f32 = 20.0;
 const VERTICES: i32 = (SIDE_M / SPACING_M) as i32 + 1;
 const MEAN_RADIUS_M: f32 = 3_750.0;

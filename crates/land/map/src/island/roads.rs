@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use glam::{IVec2, Vec2};
 use pathfinding::prelude::astar;
 
-use super::SIDE_M;
-use super::relief::{DRY_M, Relief};
+use super::relief::{DRY_M, Relief, SIDE_M};
 use super::sites::Sites;
 use crate::{Line, RoadClass, Span, Way};
 

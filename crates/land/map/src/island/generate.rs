@@ -1,0 +1,31 @@
+//! The steps from a seed to a map.
+
+use glam::Vec2;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::relief::{Relief, SIDE_M};
+use super::sites::Sites;
+use super::{roads, settle};
+use crate::{Blueprint, Map, Terrain};
+
+/// The seed of the built-in map, `island`.
+pub const ISLAND_SEED: u64 = 1;
+
+/// An island about 8 km across, with a coast road, six named villages and the five named places.
+pub fn generate_island(seed: u64) -> Map {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut relief = Relief::new(&mut rng);
+    let sites = Sites::choose(&relief, &mut rng);
+    for site in sites.all() {
+        relief.level(site);
+    }
+    let roads = roads::connect(&relief, &sites);
+    let mut blueprint =
+        Blueprint::new(Terrain::from_fn(Vec2::splat(SIDE_M), |at| relief.height(at)));
+    blueprint.survey_spacing_m = 70.0;
+    blueprint.ways = roads.iter().flat_map(|road| roads::with_bridges(road, &relief)).collect();
+    settle::settle(&mut blueprint, &sites, &roads, &mut rng);
+    blueprint.labels = sites.villages().collect();
+    blueprint.build()
+}
