@@ -2,48 +2,43 @@
 
 use std::ops::Range;
 
-use dragnet_map::Building;
+use dragnet_map::{Buckets, Building, Buildings};
 use glam::{IVec2, Vec2};
 
-use crate::footpath::FINE_M;
-use crate::walls::{SQUEEZE_M, Walls, nearest_point};
+use crate::walls::{BUCKET_M, SQUEEZE_M, nearest_point};
 
+/// The spacing of that grid.
+pub(crate) const FINE_M: f32 = 2.0;
 /// From the narrowest that lets a man through to one that always has a point of the grid in it.
 const WIDTHS_M: Range<f32> = 2.0 * SQUEEZE_M + 0.1..3.0;
 /// How far before a gap he lines up with it.
 const APPROACH_M: f32 = 0.8;
 const SAME_POINT_M: f32 = 0.2;
 
-#[derive(Default)]
 pub(crate) struct Doorways {
-    /// Each with all the points of its gap, which may be the two ends of an alley.
-    points: Vec<(Vec2, Range<u32>)>,
-    /// Each point's row and column of the grid, and its index, in order.
-    filed: Vec<(i32, i32, u32)>,
+    /// Each with its cell of the grid, and all the points of its gap, which may be the two ends of an alley.
+    points: Vec<(Vec2, IVec2, Range<u32>)>,
+    buckets: Buckets,
 }
 
 impl Doorways {
-    pub fn find(walls: &Walls, others: Option<&Walls>) -> Self {
-        let mut doorways = Self::default();
+    /// The gaps that one of `walls` is a side of. The other side may be one of `others`.
+    pub fn find(walls: &Buildings, others: Option<&Buildings>) -> Self {
+        let (mut points, mut bounds) = (Vec::new(), Vec::new());
         for (index, wall) in walls.all.iter().enumerate() {
             let reach = wall.half_size.length() + WIDTHS_M.end;
             let later = walls.around(wall.centre, reach).filter(|found| found.0 > index);
             let foreign = others.into_iter().flat_map(|it| it.around(wall.centre, reach));
-            for (_, other) in later.chain(foreign) {
-                doorways.add(&points_between(wall, other));
+            for gap in later.chain(foreign).map(|(_, other)| points_between(wall, other)) {
+                let indices = points.len() as u32..(points.len() + gap.len()) as u32;
+                for at in gap {
+                    let cell = (at / FINE_M).round();
+                    points.push((at, cell.as_ivec2(), indices.clone()));
+                    bounds.push(((cell - 1.0) * FINE_M, (cell + 1.0) * FINE_M));
+                }
             }
         }
-        doorways.filed.sort_unstable();
-        doorways
-    }
-
-    fn add(&mut self, points: &[Vec2]) {
-        let first = self.points.len() as u32;
-        for (index, &at) in (first..).zip(points) {
-            let cell = (at / FINE_M).round().as_ivec2();
-            self.filed.push((cell.y, cell.x, index));
-            self.points.push((at, first..first + points.len() as u32));
-        }
+        Self { points, buckets: Buckets::new(BUCKET_M, &bounds) }
     }
 
     pub fn point(&self, index: u32) -> Vec2 {
@@ -51,16 +46,13 @@ impl Doorways {
     }
 
     pub fn of_same_gap(&self, index: u32) -> Range<u32> {
-        self.points[index as usize].1.clone()
+        self.points[index as usize].2.clone()
     }
 
     /// Those in a cell of the grid, and in the eight round it.
     pub fn beside(&self, cell: IVec2) -> impl Iterator<Item = u32> {
-        (cell.y - 1..=cell.y + 1).flat_map(move |row| {
-            let first = self.filed.partition_point(|it| (it.0, it.1) < (row, cell.x - 1));
-            let rest = self.filed[first..].iter();
-            rest.take_while(move |it| (it.0, it.1) <= (row, cell.x + 1)).map(|it| it.2)
-        })
+        let near = self.buckets.at(cell.as_vec2() * FINE_M).iter().copied();
+        near.filter(move |&index| self.points[index as usize].1.chebyshev_distance(cell) <= 1)
     }
 }
 

@@ -6,23 +6,21 @@ use std::sync::Arc;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
-use dragnet_map::{Building, Map};
+use dragnet_map::{Building, Buildings, Map};
 use dragnet_physics::{Ground, Placed};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::doorways::Doorways;
-use crate::grid_search::{Grid, Search, cells_around};
-use crate::walls::{CLEARANCE_M, Walls, is_in_the_way, leave_room};
+use crate::doorways::{Doorways, FINE_M};
+use crate::grid_search::{Grid, MAX_DROP_M, Search, cells_around};
+use crate::walls::{CLEARANCE_M, file_walls, is_in_the_way, leave_room};
 
 const COARSE_M: f32 = 40.0;
-pub(crate) const FINE_M: f32 = 2.0;
 /// The longest leg, which bounds the work of a fine search.
 const LEG_M: f32 = 120.0;
 const WATER_STEP_M: f32 = 3.0;
 const WALL_STEP_M: f32 = 0.7;
 /// The highest that someone steps up onto pavement. A bridge above that is walked under.
 const STEP_UP_M: f32 = 1.0;
-pub(crate) const MAX_DROP_M: f32 = 1.2;
 /// The most points that one search opens, before it settles for the nearest that it got.
 const COARSE_BUDGET: usize = 40_000;
 const FINE_BUDGET: usize = 8_000;
@@ -48,24 +46,23 @@ pub fn note_obstacles(world: &mut World) {
 #[derive(Resource)]
 pub struct Footpaths {
     map: Arc<Map>,
-    buildings: Walls,
-    obstacles: Walls,
+    buildings: Buildings,
+    obstacles: Buildings,
+    /// For each of `DOORWAY_COLUMNS`.
+    doorways: [Doorways; 2],
     /// Coarse points are moved onto any bridge in their cell, or they would all miss it.
     bridges: BTreeMap<[i32; 2], Vec2>,
 }
 
 impl Footpaths {
     pub fn new(map: Arc<Map>) -> Self {
-        let buildings = Walls::new(map.scenery().buildings.clone(), None);
-        let network = map.network();
-        let decks = (0..network.links().len())
-            .filter(|&link| network.links()[link].bridge)
-            .map(|link| network.line(link));
-        let points =
-            decks.flat_map(|line| line.steps(WATER_STEP_M).map(|along| line.point_at(along)));
+        let buildings = file_walls(map.scenery().buildings.clone());
+        let obstacles = file_walls(Vec::new());
+        let doorways = [&buildings, &obstacles].map(|walls| Doorways::find(walls, None));
+        let points = map.network().bridge_points(WATER_STEP_M);
         let bridges =
             points.map(|at| ((at / COARSE_M).round().as_ivec2().to_array(), at)).collect();
-        Self { map, buildings, obstacles: Walls::new(Vec::new(), None), bridges }
+        Self { map, buildings, obstacles, doorways, bridges }
     }
 
     /// Each is a position, a heading and a size.
@@ -76,7 +73,8 @@ impl Footpaths {
             half_size: size.zx() / 2.0,
             height: size.y,
         };
-        self.obstacles = Walls::new(boxes.into_iter().map(wall).collect(), Some(&self.buildings));
+        self.obstacles = file_walls(boxes.into_iter().map(wall).collect());
+        self.doorways[1] = Doorways::find(&self.obstacles, Some(&self.buildings));
     }
 
     pub fn map(&self) -> &Map {
@@ -124,7 +122,7 @@ impl Footpaths {
     }
 
     fn doorways(&self) -> impl Iterator<Item = (i32, &Doorways)> {
-        DOORWAY_COLUMNS.into_iter().zip([&self.buildings.doorways, &self.obstacles.doorways])
+        DOORWAY_COLUMNS.into_iter().zip(&self.doorways)
     }
 
     /// Where a short step leads, unless into water or a wall, or off the side of a bridge.

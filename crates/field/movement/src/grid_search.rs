@@ -3,14 +3,12 @@
 //! A *step* is the test of one cell's length of ground. A way to a cell is tested only when its
 //! turn comes, since most never get one.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use bevy_platform::collections::HashMap;
+use dragnet_map::Frontier;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::footpath::MAX_DROP_M;
-
+/// The furthest that someone steps down.
+pub(crate) const MAX_DROP_M: f32 = 1.2;
 /// Heights that differ by more than this are those of a bridge and of the ground under it.
 const SAME_LEVEL_M: f32 = 0.3;
 /// Trusting the straight line a little too much makes searches far shorter, and ways little longer.
@@ -43,14 +41,6 @@ struct Node {
     stacked_on: Option<u32>,
 }
 
-/// A way to a cell that is still to be tested. The lowest `rank` goes first.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
-    rank: u32,
-    parent: Reverse<u32>,
-    cell: [i32; 2],
-}
-
 #[derive(Debug)]
 enum Phase {
     Starting,
@@ -74,7 +64,8 @@ pub(crate) struct Search {
     max_nodes: usize,
     nodes: Vec<Node>,
     by_cell: HashMap<IVec2, u32>,
-    candidates: BinaryHeap<Reverse<Candidate>>,
+    /// The ways to cells that are still to be tested. Each is numbered `!parent`, so the newest wins a tie.
+    candidates: Frontier<[i32; 2]>,
     nearest: u32,
     steps: u32,
     phase: Phase,
@@ -89,7 +80,7 @@ impl Search {
             max_nodes,
             nodes: vec![Node { at: from, metres: 0.0, parent: 0, stacked_on: None }],
             by_cell: HashMap::new(),
-            candidates: BinaryHeap::new(),
+            candidates: Frontier::default(),
             nearest: 0,
             steps: 0,
             phase: Phase::Starting,
@@ -127,7 +118,7 @@ impl Search {
 
     fn explore<G: Grid>(&mut self, grid: &G) {
         let next = self.candidates.pop().filter(|_| self.nodes.len() <= self.max_nodes);
-        let Some(Reverse(Candidate { parent: Reverse(parent), cell, .. })) = next else {
+        let Some((parent, cell)) = next.map(|(_, number, cell)| (!number, cell)) else {
             return self.trace_back(self.nearest, false);
         };
         let (from, cell) = (self.nodes[parent as usize], IVec2::from(cell));
@@ -156,9 +147,7 @@ impl Search {
             if !self.has_reached(cell, from.at.y) {
                 let at = grid.point(cell);
                 let total = from.metres + from.at.xz().distance(at) + GREED * at.distance(self.to);
-                // The bits of a positive float sort as the float does.
-                let (rank, parent) = (total.to_bits(), Reverse(parent));
-                self.candidates.push(Reverse(Candidate { rank, parent, cell: cell.to_array() }));
+                self.candidates.push(total, !parent, cell.to_array());
             }
         }
     }

@@ -1,9 +1,7 @@
 //! What a walker must keep clear of: the map's buildings, or the obstacles that have been placed.
 
-use dragnet_map::{Buckets, Building, nearest_on_segment};
+use dragnet_map::{Building, Buildings, nearest_on_segment};
 use glam::Vec2;
-
-use crate::doorways::Doorways;
 
 /// The room that he keeps from a wall, and the least that will do between two.
 pub(crate) const CLEARANCE_M: f32 = 0.5;
@@ -13,37 +11,10 @@ const BRUSH_M: f32 = 0.9 * SQUEEZE_M;
 /// He is between two walls when both are this near, on opposite sides of him.
 const BETWEEN_M: f32 = 1.0;
 const OPPOSITE_COSINE: f32 = -0.05;
-const BUCKET_M: f32 = 32.0;
+pub(crate) const BUCKET_M: f32 = 32.0;
 
-pub(crate) struct Walls {
-    pub all: Vec<Building>,
-    buckets: Buckets,
-    /// The gaps that one of these is a side of.
-    pub doorways: Doorways,
-}
-
-impl Walls {
-    /// They may form doorways with `others` too.
-    pub fn new(all: Vec<Building>, others: Option<&Self>) -> Self {
-        let bounds = |wall: &Building| {
-            let reach = wall.half_size.length() + BETWEEN_M;
-            (wall.centre - reach, wall.centre + reach)
-        };
-        let buckets = Buckets::new(BUCKET_M, &all.iter().map(bounds).collect::<Vec<_>>());
-        let walls = Self { all, buckets, doorways: Doorways::default() };
-        Self { doorways: Doorways::find(&walls, others), ..walls }
-    }
-
-    /// Those that may matter to someone at a point.
-    pub fn at(&self, point: Vec2) -> impl Iterator<Item = &Building> + Clone {
-        self.buckets.at(point).iter().map(|&index| &self.all[index as usize])
-    }
-
-    /// Those that may come within a distance of a point, each with its index.
-    pub fn around(&self, point: Vec2, radius: f32) -> impl Iterator<Item = (usize, &Building)> {
-        let found = self.buckets.around(point, radius).into_iter();
-        found.map(|index| (index as usize, &self.all[index as usize]))
-    }
+pub(crate) fn file_walls(all: Vec<Building>) -> Buildings {
+    Buildings::new(all, BUCKET_M, BETWEEN_M)
 }
 
 /// Whether someone who comes `from` a point may stand `at` another. Someone who was put inside a
