@@ -12,12 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::cab::{Cab, THOUGHT_TICKS};
 use crate::following::follow_course;
-use crate::narrows::SingleFile;
 use crate::noticing::Noticed;
 use crate::outlook::{OPEN_ROAD_M, Outlook};
 use crate::pedals::CREEP_SPEED;
 use crate::recovery::{Recovery, Scene};
-use crate::traffic::{Place, Seen, Traffic};
+use crate::traffic::{Place, Seen, SingleFile, Traffic};
 use crate::{Activity, Course, DeadEnd, Intent};
 
 /// How far progress is looked for either side of where it was, so another leg is never mistaken for this one.

@@ -14,6 +14,8 @@ pub(crate) const PASSING_GAP_M: f32 = 0.6;
 pub(crate) const SQUEEZE_GAP_M: f32 = 0.2;
 /// The distance that it takes to pull out around something.
 pub(crate) const PULL_OUT_M: f32 = 9.0;
+/// The gap left to what may have to be gone round, or may need to back up.
+pub(crate) const ROOMY_GAP_M: f32 = PULL_OUT_M + 1.0;
 /// Stretches of one course that are this far apart along it are different passes.
 pub(crate) const OTHER_PASS_M: f32 = 25.0;
 

@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use crate::Intent;
 use crate::cab::Cab;
 use crate::course::WAITING_ROOM_M;
-use crate::hazard::{Hazard, PASSING_GAP_M, PULL_OUT_M};
-use crate::outlook::ROOMY_GAP_M;
+use crate::hazard::{Hazard, PASSING_GAP_M, PULL_OUT_M, ROOMY_GAP_M};
 use crate::right_of_way::HARD_BRAKING;
+use crate::traffic::SingleFile;
 
 /// The room across the road that a second vehicle takes, with its gap.
 const SECOND_LANE_M: f32 = 3.6;
@@ -21,13 +19,6 @@ const KERB_M: f32 = 0.4;
 const PULL_IN_M: f32 = 36.0;
 /// He parks in his lane if that leaves this much pavement to the left of his middle.
 const ROOM_TO_PASS_M: f32 = 5.5;
-
-/// The progress between which standing vehicles leave one lane, with the room to pull out and in.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct SingleFile {
-    pub from: f32,
-    pub to: f32,
-}
 
 impl SingleFile {
     /// The nearest such stretch.
@@ -47,10 +38,6 @@ impl SingleFile {
             true => Self { to: first.to.max(next.to), ..first },
             false => first,
         })
-    }
-
-    pub fn contains(&self, progress: f32) -> bool {
-        (self.from..self.to).contains(&progress)
     }
 }
 

@@ -59,8 +59,7 @@ impl Noticed {
         let is_in_sight = |other: &Seen| {
             let target = other.at + Vec3::Y * TARGET_M;
             eyes.distance(target) < CLOSE_M
-                || (cab.map.is_open_between(eyes, target, woods)
-                    && !cab.scenery.blocks_sight(eyes, target))
+                || cab.scenery.is_open_between(cab.map, eyes, target, woods)
         };
         near.retain(|other| {
             other.place.is_some()

@@ -1,21 +1,22 @@
 //! What the traffic means for one driver: his line, his speed, and whom he must wait for.
 
 use dragnet_core::StableId;
+use ordered_float::OrderedFloat;
 
 use crate::cab::Cab;
-use crate::hazard::{Hazard, OTHER_PASS_M, PASSING_GAP_M, PULL_OUT_M, SQUEEZE_GAP_M, way_round};
-use crate::narrows::{SingleFile, free_kerb, gap_to_trap, should_pull_in};
+use crate::hazard::{
+    Hazard, OTHER_PASS_M, PASSING_GAP_M, PULL_OUT_M, ROOMY_GAP_M, SQUEEZE_GAP_M, way_round,
+};
+use crate::narrows::{free_kerb, gap_to_trap, should_pull_in};
 use crate::right_of_way::{Turn, is_senior, turn};
 use crate::spacing::Ahead;
 use crate::squeeze::{is_squeezed_past, on_pavement, squeeze};
-use crate::traffic::{STANDING_SPEED, Seen, Traffic};
+use crate::traffic::{STANDING_SPEED, Seen, SingleFile, Traffic};
 use crate::{Activity, Barrier};
 
 const PASSING_SPEED: f32 = 4.0;
 /// A driver slows for a person who is this near his line.
 const WARY_M: f32 = 1.5;
-/// The gap left to what may have to be gone round, or may need to back up.
-pub(crate) const ROOMY_GAP_M: f32 = PULL_OUT_M + 1.0;
 const YIELDING_GAP_M: f32 = 12.0;
 /// A driver backs away from one who reverses to within this gap, by that much at a time.
 const CROWDED_M: f32 = 8.0;
@@ -101,8 +102,7 @@ impl<'a> Outlook<'a> {
 
     fn keep_place(&mut self, cab: &Cab, me: &Seen, traffic: &Traffic<'a>) {
         let Some(column) = me.column() else { return };
-        // The bits of a positive float sort as the float does.
-        let rank = |seen: &Seen| (seen.progress().to_bits(), seen.id);
+        let rank = |seen: &Seen| (OrderedFloat(seen.progress()), seen.id);
         let (mut leader, mut follower) = (None::<&Seen>, None::<&Seen>);
         for mate in traffic.column(column) {
             if rank(mate) > rank(me) && leader.is_none_or(|it| rank(mate) < rank(it)) {

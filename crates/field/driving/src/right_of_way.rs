@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use dragnet_map::OTHER_LEVEL_M;
 use glam::Vec2;
+use ordered_float::OrderedFloat;
 
 use crate::course::{Glance, WAITING_ROOM_M};
 use crate::hazard::OTHER_PASS_M;
@@ -58,7 +59,7 @@ pub(crate) fn turn(me: &Seen, other: &Seen, traffic: &Traffic) -> Option<Turn> {
     let rank = |seen: &Seen, place: &Place, entry: f32| {
         let mates = traffic.column(place.column).filter(|_| !is_mate);
         let claim = claim(seen, place, entry, mates.map(Seen::progress).fold(0.0, f32::max));
-        (claim, Reverse(place.column), place.progress.to_bits())
+        (claim, Reverse(place.column), OrderedFloat(place.progress))
     };
     let waits_for_me =
         matches!(theirs.activity, Activity::BlockedBy(_)) && theirs.activity.cause() == Some(me.id);
@@ -81,7 +82,8 @@ pub(crate) fn turn(me: &Seen, other: &Seen, traffic: &Traffic) -> Option<Turn> {
 
 /// For two who block each other where their courses do not, as beside a wreck.
 pub(crate) fn is_senior(one: &Place, other: &Place) -> bool {
-    let rank = |place: &Place| (place.is_cornered, Reverse(place.column), place.progress.to_bits());
+    let rank =
+        |place: &Place| (place.is_cornered, Reverse(place.column), OrderedFloat(place.progress));
     rank(one) > rank(other)
 }
 

@@ -6,7 +6,6 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::footprint::Footprint;
-use crate::narrows::SingleFile;
 use crate::{Activity, Course, Intent};
 
 /// How far a driver attends to what is around him.
@@ -48,6 +47,19 @@ pub(crate) struct Place<'a> {
     pub is_thwarted: bool,
     /// Whether it has tried to back away, and could not.
     pub is_cornered: bool,
+}
+
+/// The progress between which standing vehicles leave one lane, with the room to pull out and in.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct SingleFile {
+    pub from: f32,
+    pub to: f32,
+}
+
+impl SingleFile {
+    pub fn contains(&self, progress: f32) -> bool {
+        (self.from..self.to).contains(&progress)
+    }
 }
 
 impl Place<'_> {
@@ -155,5 +167,22 @@ impl<'a> Traffic<'a> {
         near.reverse();
         near.sort_unstable_by_key(|other| other.id);
         near
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_driver_attends_to_all_that_is_near_in_order_of_id_and_across_cells() {
+        let gate = |(id, x): (u64, f32)| {
+            let (at, size) = (Vec3::X * x, Vec3::ONE);
+            Seen::obstacle(StableId(id), &Placed { at, heading: Vec2::X, size, is_standing: true })
+        };
+        let same_chain = CELL_M * CELLS_ACROSS as f32;
+        let all = [(1, 0.0), (5, 119.0), (3, -119.0), (4, 121.0), (2, same_chain)].map(gate);
+        let near = Traffic::new(&all).around(&all[0]);
+        assert_eq!(Vec::from_iter(near.iter().map(|it| it.id.0)), [3, 5]);
     }
 }

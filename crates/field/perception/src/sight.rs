@@ -86,8 +86,7 @@ impl<'a> Sight<'a> {
 
     /// The same, but for vehicles.
     pub(crate) fn is_open(self, from: Vec3, to: Vec3) -> bool {
-        self.map.is_open_between(from, to, self.rules.woods())
-            && !self.scenery.blocks_sight(from, to)
+        self.scenery.is_open_between(self.map, from, to, self.rules.woods())
             && !self.space.is_obstacle_between(from, to)
     }
 }

@@ -5,7 +5,8 @@ use dragnet_core::{SimWorld, StableId};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::body::{Body, insert_body};
+use crate::body::insert_body;
+use crate::space::Body;
 use crate::{Chassis, Motion, Placed, Space, remove_chassis, set_obstacle, trial};
 
 /// All but the colliders that never move, which come from the map and would be most of its size.

@@ -7,13 +7,16 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::GRAVITY;
-use crate::suspension::UNPAVED_GRIP;
-use crate::traction::{BRAKING_GRIP_SHARE, TRACK_SIDE_GRIP};
 
 /// The speed that a catalog's braking distance is measured from: 50 km/h.
 pub const BRAKING_TEST_SPEED: f32 = 50.0 / 3.6;
 pub(crate) const MAX_WHEELS: usize = 16;
 pub(crate) const MAX_CENTRE_OF_MASS_M: f32 = 2.5;
+pub(crate) const UNPAVED_GRIP: f32 = 0.75;
+/// Brakes and engine use at most this much of a tyre's grip, which leaves some to steer with.
+pub(crate) const BRAKING_GRIP_SHARE: f32 = 0.92;
+/// A track slides sideways more easily than it slips lengthways, or it could not turn.
+pub(crate) const TRACK_SIDE_GRIP: f32 = 0.65;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RunningGear {

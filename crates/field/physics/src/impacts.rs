@@ -6,7 +6,7 @@ use dragnet_core::{Directory, Event, Label, Log, RegisterState, Rounded, Ticks};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::body::Body;
+use crate::space::Body;
 use crate::{Motion, Obstacle, Space};
 
 /// Touching the same thing again within this time is the same impact.

@@ -16,6 +16,7 @@
 //! app.world_mut().run_schedule(dragnet_core::Tick);
 //! ```
 
+mod batch;
 mod body;
 mod cache;
 mod chassis;
@@ -23,15 +24,19 @@ mod clearance;
 mod drivetrain;
 mod impacts;
 mod lanes;
+mod motion;
 mod obstacles;
 mod rehearsal;
 mod scenery;
 mod settings;
 mod sleep;
+mod solids;
 mod space;
 mod statics;
 mod step;
 mod suspension;
+#[cfg(test)]
+mod tests;
 mod traction;
 mod trial;
 mod wheels;
@@ -39,28 +44,21 @@ mod wheels;
 use std::sync::Arc;
 
 use bevy_app::App;
-use bevy_ecs::prelude::*;
 use dragnet_map::Map;
 
-pub use body::{
-    Motion, Odometer, REST_SPEED, heading_rotation, remove_chassis, set_payload, spawn_chassis,
-};
+pub use body::{remove_chassis, set_payload, spawn_chassis};
 pub use cache::{PhysicsCache, restore_bodies};
 pub use chassis::{Axle, BRAKING_TEST_SPEED, Chassis, ChassisSpec, RunningGear};
 pub use drivetrain::{Condition, Controls};
+pub use motion::{Motion, Odometer, REST_SPEED, heading_rotation};
 pub use obstacles::{Placed, set_obstacle};
 pub use rehearsal::Rehearsal;
-pub use scenery::SceneryShapes;
-pub use settings::tune_rapier;
-pub use space::{Obstacle, Space, UprightBox};
+pub use scenery::{Ground, SceneryShapes};
+pub use settings::{GRAVITY, tune_rapier};
+pub use solids::{Obstacle, UprightBox};
+pub use space::Space;
 pub use step::Jumped;
 pub use wheels::{STEERING_TIME_S, Wheels};
-
-pub const GRAVITY: f32 = 9.81;
-
-/// The map that the simulation plays on.
-#[derive(Resource, Clone)]
-pub struct Ground(pub Arc<Map>);
 
 pub fn plugin(map: Arc<Map>) -> impl Fn(&mut App) {
     move |app| {

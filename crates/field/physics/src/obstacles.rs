@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::body::Body;
+use crate::space::Body;
 use crate::{Obstacle, Space, UprightBox};
 
 /// It reaches this far into the ground, so that a slope leaves no gap under it.

@@ -4,7 +4,8 @@ use dragnet_core::TICK_S;
 use dragnet_map::Map;
 use glam::{Mat3, Quat, Vec2, Vec3};
 
-use crate::wheels::{Input, push};
+use crate::batch::Input;
+use crate::wheels::push;
 use crate::{Chassis, Controls, GRAVITY, Motion, Wheels};
 
 /// Rapier's two substeps move a body by this share of what a tick adds to its velocity.

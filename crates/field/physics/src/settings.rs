@@ -4,8 +4,7 @@ use dragnet_core::TICK_S;
 use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
-use crate::GRAVITY;
-
+pub const GRAVITY: f32 = 9.81;
 /// Positions are f32, so far from the origin more substeps would round slow motion away.
 const SUBSTEPS: usize = 2;
 /// Rapier leaves a box in its broad phase alone until its collider has moved 4% of this. At the

@@ -10,12 +10,13 @@ use glam::{Mat3, Vec3};
 use rapier3d::prelude::{InteractionGroups, PhysicsWorld, RigidBody};
 use serde::{Deserialize, Serialize};
 
-use crate::body::Body;
+use crate::batch::Input;
 use crate::chassis::{MAX_CENTRE_OF_MASS_M, MAX_WHEELS};
 use crate::impacts::report_impacts;
 use crate::lanes::LANES;
 use crate::sleep::{allow_sleep, is_parked};
-use crate::wheels::{Input, Wrench, push};
+use crate::space::Body;
+use crate::wheels::{Wrench, push};
 use crate::{Chassis, Condition, Controls, Ground, Motion, Odometer, Space, Wheels};
 
 /// What Rapier may add to a tick's travel, in pushing two bodies apart.

@@ -4,9 +4,9 @@ use dragnet_map::Surface;
 use glam::Mat3;
 
 use crate::GRAVITY;
-use crate::chassis::Mount;
+use crate::batch::Batch;
+use crate::chassis::{Mount, UNPAVED_GRIP};
 use crate::lanes::{Floats, LANES, Mask, Matrices, Vectors, floats, mask, splat, within};
-use crate::wheels::Batch;
 
 /// The share of its travel that a spring gives under the vehicle's own weight.
 const SAG_SHARE: f32 = 0.55;
@@ -19,7 +19,6 @@ const MAX_LOAD: f32 = 5.0;
 const MIN_UPRIGHTNESS: f32 = 0.35;
 /// A wheel looks for ground up to this far above its hub.
 const REACH_ABOVE_HUB_M: f32 = 0.4;
-pub(crate) const UNPAVED_GRIP: f32 = 0.75;
 const UNPAVED_ROLLING_RESISTANCE: f32 = 0.04;
 
 /// One wheel of each vehicle of a batch. Where it is off the ground, it has no load.

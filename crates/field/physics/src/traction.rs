@@ -7,18 +7,14 @@ use arrayvec::ArrayVec;
 use dragnet_core::TICK_S;
 use glam::Vec3;
 
-use crate::chassis::MAX_WHEELS;
+use crate::batch::Batch;
+use crate::chassis::{BRAKING_GRIP_SHARE, MAX_WHEELS, TRACK_SIDE_GRIP};
 use crate::lanes::{Floats, Mask, Matrices, Vectors, floats, mask, splat, within};
 use crate::suspension::{Contact, Suspension};
-use crate::wheels::Batch;
 use crate::{GRAVITY, RunningGear};
 
-/// Brakes and engine use at most this much of a tyre's grip, which leaves some to steer with.
-pub(crate) const BRAKING_GRIP_SHARE: f32 = 0.92;
 /// Sideways force, in times the load, for each radian of slip.
 const CORNERING_STIFFNESS: f32 = 9.0;
-/// A track slides sideways more easily than it slips lengthways, or it could not turn.
-pub(crate) const TRACK_SIDE_GRIP: f32 = 0.65;
 /// With the throttle open, tracks turn a vehicle as if it had at least this speed.
 const PIVOT_SPEED: f32 = 1.0;
 const PASSES: usize = 4;

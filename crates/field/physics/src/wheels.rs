@@ -4,15 +4,16 @@ use arrayvec::ArrayVec;
 use bevy_ecs::prelude::*;
 use dragnet_core::TICK_S;
 use dragnet_map::{Foothold, Map, Surface};
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::batch::{Batch, Input};
 use crate::chassis::MAX_WHEELS;
 use crate::clearance::Clearance;
 use crate::lanes::{Floats, LANES, floats, is_set, mask};
 use crate::suspension::{Contact, Suspension};
 use crate::traction::solve;
-use crate::{Chassis, Controls, Motion};
+use crate::{Chassis, Controls};
 
 /// The time that the steering takes from straight ahead to full lock.
 pub const STEERING_TIME_S: f32 = 1.0;
@@ -69,18 +70,6 @@ pub(crate) struct Wrench {
     pub force: Vec3,
     pub torque: Vec3,
 }
-
-/// What the wheels of one vehicle go by in one tick.
-#[derive(Clone, Copy)]
-pub(crate) struct Input<'a> {
-    pub chassis: &'a Chassis,
-    pub motion: &'a Motion,
-    pub inverse_inertia: Mat3,
-    pub controls: Controls,
-}
-
-/// A vehicle for each lane. In these, `controls.steer` is where the steering stands.
-pub(crate) type Batch<'a> = [Input<'a>; LANES];
 
 /// Gives the wrench of each of 1 to [`LANES`] vehicles, which have the same number of wheels.
 pub(crate) fn push(vehicles: &mut [(Input, &mut Wheels)], map: &Map) -> ArrayVec<Wrench, LANES> {

@@ -1,12 +1,13 @@
 //! Hybrid A*: a search over short arcs, forwards and in reverse, that keeps one stance to a cell.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::task::Poll;
 
+use dragnet_map::Frontier;
+
+use super::arc::{ARC_M, Arc};
 use super::bearing::Bearing;
 use super::surroundings::Surroundings;
-use super::{ARC_M, Arc};
 use crate::cab::Cab;
 use crate::footing::footing;
 use crate::footprint::Stance;
@@ -60,7 +61,7 @@ pub(super) struct Search {
     goal: Box<dyn Aim>,
     /// The first is the start.
     nodes: Vec<Node>,
-    open: BinaryHeap<Reverse<(u32, usize)>>,
+    open: Frontier,
     closed: BTreeSet<[i32; 3]>,
     stances_left: usize,
 }
@@ -83,7 +84,8 @@ impl Search {
     /// Judges the most promising stance. It is ready with `None` if there is no way.
     pub fn try_next(&mut self, surroundings: &Surroundings) -> Poll<Option<VecDeque<Arc>>> {
         let (cab, start) = (surroundings.cab, self.nodes[0]);
-        let mut unjudged = std::iter::from_fn(|| self.open.pop()).map(|Reverse((_, index))| index);
+        let mut unjudged =
+            std::iter::from_fn(|| self.open.pop()).map(|(_, index, ())| index as usize);
         let next =
             unjudged.find(|&it| !self.closed.contains(&cell(self.nodes[it].stance, start.stance)));
         let Some(index) = next.filter(|_| self.stances_left > 0) else { return Poll::Ready(None) };
@@ -119,9 +121,8 @@ impl Search {
                 && next.bearing.offset.abs() <= leeway
                 && next.bearing.progress > start.progress - MAX_BACKING_M
             {
-                // The bits of a positive float sort as the float does.
                 let total = next.cost + GREED * goal.estimate(next.bearing, cab);
-                self.open.push(Reverse((total.to_bits(), self.nodes.len())));
+                self.open.push(total, self.nodes.len() as u32, ());
                 self.nodes.push(next);
             }
         }

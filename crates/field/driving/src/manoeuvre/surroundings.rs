@@ -5,7 +5,7 @@ use std::cell::Cell;
 use dragnet_map::OTHER_LEVEL_M;
 use glam::Vec2;
 
-use super::{ARC_M, Arc};
+use super::arc::{ARC_M, Arc};
 use crate::cab::Cab;
 use crate::course::Waymark;
 use crate::footing::{Footing, footing, scenery_at};

@@ -1,7 +1,6 @@
 //! Turns a vehicle across the road, settling for a smaller angle at each try.
 
-use super::planning::Purpose;
-use super::{Recovery, Scene};
+use super::state::{Purpose, Recovery, Scene};
 use crate::Activity;
 use crate::cab::{Decision, THOUGHT_S};
 use crate::manoeuvre::Planner;

@@ -2,9 +2,9 @@
 
 use std::task::Poll;
 
-use serde::{Deserialize, Serialize};
-
-use super::{BACKING_M, DeadEnd, LEADER_CLEAR_M, Mode, Recovery, SETTLING_M, Scene};
+use super::state::{
+    BACKING_M, DeadEnd, LEADER_CLEAR_M, Mode, Planning, Purpose, Recovery, SETTLING_M, Scene,
+};
 use crate::cab::Cab;
 use crate::manoeuvre::{Impasse, Planner};
 use crate::traffic::Seen;
@@ -17,23 +17,6 @@ const DEAD_END_RETRY_S: f32 = 30.0;
 const SEEKING_ROOM_M: f32 = 12.0;
 /// Near its place, a vehicle waits this long for what may move before it parks.
 const SETTLING_S: f32 = 30.0;
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Planning {
-    planner: Planner,
-    purpose: Purpose,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum Purpose {
-    /// `activity` is what he does once he has a way.
-    Rejoin {
-        activity: Activity,
-        barrier: Barrier,
-        will_move: bool,
-    },
-    Block,
-}
 
 impl Recovery {
     /// Returns what the driver is then doing.
