@@ -14,3 +14,6 @@ mod online;
 mod stored;
 mod support;
 mod units;
+
+// The built-in strategies' sources name it as `crate::strategy`.
+use dragnet::strategy;

@@ -2,9 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use dragnet_hq::{Assignment, Decision, Draws, Knowledge, Purpose, Strategy, Why};
-use dragnet_signals::Order;
+use dragnet::strategy::{
+    Assignment, Decision, Knowledge, KnownUnit, Order, Purpose, Strategy, Why,
+};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::layout::{is_dry, within};
 
@@ -12,23 +14,27 @@ use crate::layout::{is_dry, within};
 const RING_M: f32 = 550.0;
 
 /// Each unit searches one random point after another, within the newest belief's circle or near it.
+#[derive(Serialize, Deserialize)]
 pub struct Random;
 
 impl Strategy for Random {
-    fn plan(&mut self, knowledge: &Knowledge, draws: &mut Draws) -> Vec<Decision> {
-        let Some(known) = knowledge.beliefs.iter().max_by_key(|it| it.belief.seen.time) else {
+    const NAME: &'static str = "random";
+
+    fn plan(&mut self, knowledge: &Knowledge) -> Vec<Decision> {
+        let Some(known) = knowledge.known_beliefs.iter().max_by_key(|it| it.belief.seen.time)
+        else {
             return Vec::new();
         };
         let briefing = knowledge.briefing;
         let radius =
             known.belief.radius(knowledge.now, &briefing.belief) + briefing.search.cell_size;
-        let idle = knowledge.available().filter(|unit| unit.open_task().is_none());
-        let assign = |unit: &dragnet_hq::KnownUnit| {
-            let at = Some(within(known.belief.seen.at, 0.0..radius, draws))
+        let idle = knowledge.available_units().filter(|unit| unit.open_task().is_none());
+        let assign = |unit: &KnownUnit| {
+            let at = Some(within(known.belief.seen.at, 0.0..radius, &mut knowledge.draws()))
                 .filter(|&at| is_dry(&briefing.map, at))?;
             let (order, purpose) = (Order::Search { at }, Purpose::Belief(known.id));
-            Some(Decision::Assign(
-                unit.id,
+            Some(Decision::assign(
+                unit.name,
                 Assignment { order, purpose, why: Why::Sweep, report: None },
             ))
         };
@@ -37,11 +43,14 @@ impl Strategy for Random {
 }
 
 /// Once so many units have reported, they go to even posts round the objectives, the nearest to each, and watch.
+#[derive(Serialize, Deserialize)]
 pub struct Ring(pub usize);
 
 impl Strategy for Ring {
-    fn plan(&mut self, knowledge: &Knowledge, _: &mut Draws) -> Vec<Decision> {
-        let mut units: Vec<_> = knowledge.available().collect();
+    const NAME: &'static str = "ring";
+
+    fn plan(&mut self, knowledge: &Knowledge) -> Vec<Decision> {
+        let mut units: Vec<_> = knowledge.available_units().collect();
         if units.len() < self.0 || units.iter().any(|unit| unit.task.is_some()) {
             return Vec::new();
         }
@@ -67,8 +76,8 @@ impl Strategy for Ring {
             let (unit, (objective, at)) = (units.remove(unit), posts.remove(post));
             let (order, purpose) =
                 (Order::Watch { from: Some(at), over: at }, Purpose::Objective(objective));
-            decisions.push(Decision::Assign(
-                unit.id,
+            decisions.push(Decision::assign(
+                unit.name,
                 Assignment { order, purpose, why: Why::Guard, report: None },
             ));
         }

@@ -180,7 +180,8 @@ impl Case {
             places: [].into(),
             ..setup.briefing()
         };
-        briefing.search.strategy = if self.mind == Mind::Outward {
+        briefing.search.strategy = if matches!(self.mind, Mind::Outward | Mind::Random | Mind::Ring)
+        {
             StrategyName::Outward
         } else {
             StrategyName::Intercept

@@ -2,6 +2,7 @@
 //!
 //! HQ still keeps its beliefs, holds its convoys and repeats lost orders. A [`Strategy`] decides
 //! where units go. It is given HQ's [`Knowledge`] and nothing else, so it cannot cheat by accident.
+//! The built-in [`Intercept`] and [`Outward`] are written with this module alone, and yours can wrap them.
 //!
 //! ```
 //! use dragnet::strategy::{Decision, Knowledge, Strategy};
@@ -33,8 +34,8 @@
 use std::io::Read;
 
 use dragnet_sim::custom::Custom;
-pub use dragnet_sim::custom::{Decision, Knowledge, Strategy};
 use dragnet_sim::host::HostCode;
+pub use dragnet_sim::strategy::*;
 
 use crate::{InputError, Replay, Run};
 

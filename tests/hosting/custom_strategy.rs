@@ -3,6 +3,11 @@
 #[path = "../../examples/strategy.rs"]
 #[allow(dead_code, reason = "the example has a main")]
 mod example;
+// These compile here only so long as they use nothing that a host lacks.
+#[path = "../../crates/hq/src/intercept/mod.rs"]
+mod intercept;
+#[path = "../../crates/hq/src/outward/mod.rs"]
+mod outward;
 
 use dragnet::strategy::{self, Decision, Knowledge, Strategy};
 use dragnet::{GameEvent, Reason, RecordingWriter, Run, Scenario};
@@ -53,6 +58,22 @@ fn the_examples_orders_wait_for_a_report_go_by_radio_and_are_carried_out() {
         |name: &str| play.events("hq.order").find(|it| it.text("to") == Some(name))?.text("order");
     assert_eq!(["near", "far", "sentry"].map(order_of), [Some("pursue"), Some("watch"), None]);
     assert!(play.body("near").position[0] < 470.0);
+}
+
+#[test]
+fn the_built_in_strategies_work_as_a_hosts_own() {
+    let reasons = |scenario| {
+        let mut play = Play::of(scenario);
+        play.seconds(20.0).teleport("anna", (-1400, -550)).seconds(60.0);
+        assert!(play.times("action.refused").is_empty());
+        Vec::from_iter(play.events("hq.order").filter_map(|it| it.text("why")).map(str::to_owned))
+    };
+    assert!(reasons(hunt(&outward::Outward)).contains(&"check".to_owned()));
+    let given = reasons(hunt(&intercept::Intercept::default()));
+    assert!(
+        ["in_sight", "cut_off"].iter().all(|why| given.iter().any(|it| it == why)),
+        "{given:?}"
+    );
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Where the `Intercept` strategy sends units.
 
 use dragnet::Overrides;
-use dragnet_hq::{Assignment, Decision, Draws, Hq, Knowledge, Purpose, Strategy, Why};
+use dragnet_hq::Hq;
+use dragnet_hq::strategy::{Assignment, Decision, Knowledge, Purpose, Strategy, Why};
 use dragnet_signals::{CrewOrder, Directive, Duty, News, Order, Status};
 use dragnet_sim::{Engine, Setup, StrategyName};
 use glam::Vec2;
@@ -313,15 +314,18 @@ fn a_plan_in_the_making_goes_on_the_same_after_a_save() {
 
 #[test]
 fn a_strategy_from_outside_is_given_hqs_knowledge_and_its_orders_go_out() {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Mirror;
     impl Strategy for Mirror {
-        fn plan(&mut self, knowledge: &Knowledge, _: &mut Draws) -> Vec<Decision> {
-            let pairs = knowledge.available().zip(&knowledge.beliefs);
+        const NAME: &'static str = "mirror";
+
+        fn plan(&mut self, knowledge: &Knowledge) -> Vec<Decision> {
+            let pairs = knowledge.available_units().zip(&knowledge.known_beliefs);
             let assign = pairs.map(|(unit, known)| {
                 let (order, purpose) =
                     (Order::MoveTo { at: -known.belief.seen.at }, Purpose::Belief(known.id));
-                Decision::Assign(
-                    unit.id,
+                Decision::assign(
+                    unit.name,
                     Assignment { order, purpose, why: Why::CutOff, report: None },
                 )
             });

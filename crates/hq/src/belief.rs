@@ -11,7 +11,7 @@ use crate::BeliefRules;
 /// A sound within this long and this far of a sighting tells nothing new.
 const SAME_FIGHT: (Seconds, f32) = (Seconds(60.0), 400.0);
 
-/// Only `intake` makes or changes one.
+/// Where an escapee is thought to be. Only a delivered report makes or changes one.
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 #[component(immutable)]
 pub struct Belief {
@@ -29,6 +29,10 @@ pub struct Belief {
     /// How far out the position of a sound may be. It is 0 for anything that was seen.
     pub spread: f32,
 }
+
+/// On a belief: where its own position was searched.
+#[derive(Component, Serialize, Deserialize)]
+pub(crate) struct Checked(pub Vec2);
 
 pub fn confidence(sureness: f32, age: Ticks, half_life: Seconds) -> f32 {
     (f64::from(sureness) * libm::exp2(-age.seconds() / half_life.0)) as f32

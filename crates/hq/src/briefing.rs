@@ -10,6 +10,7 @@ use glam::Vec2;
 
 use crate::{BeliefRules, HoldRules, SearchRules, SupplyRules};
 
+/// All that HQ knows before any report.
 #[derive(Resource, Clone)]
 pub struct Briefing {
     pub map: Arc<Map>,

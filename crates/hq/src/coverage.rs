@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_map::Map;
-use dragnet_signals::core::{Event, RegisterState, Rounded, SimWorld, Ticks};
-use dragnet_signals::{CommandId, Report, Sweep};
+use dragnet_signals::core::{Directory, Event, Log, RegisterState, Rounded, Ticks};
+use dragnet_signals::{CommandId, Duty, News, Report, Sweep};
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Briefing, SearchRules, tasking};
+use crate::belief::Checked;
+use crate::schedule::{Incoming, Intake, IntakeSystems};
+use crate::task::Barred;
+use crate::{Briefing, Purpose, SearchRules, Task, Why};
 
 /// A cell is looked over for land at this many points each way.
 const LAND_SAMPLES: i32 = 9;
@@ -19,10 +22,11 @@ pub(super) fn plugin(app: &mut App) {
     let briefing = app.world().resource::<Briefing>();
     app.insert_resource(Land::of(&briefing.map, briefing.search.cell_size));
     app.insert_state_resource("coverage", Coverage::default());
+    app.add_systems(Intake, note_sweeps.in_set(IntakeSystems::Progress));
 }
 
-/// Column and row, counted from the map's centre.
-pub(crate) type Cell = [i32; 2];
+/// A cell of the coverage grid: its column and row, counted from the map's centre.
+pub type Cell = [i32; 2];
 
 pub(crate) fn cell_of(at: Vec2, size: f32) -> Cell {
     (at / size).floor().as_ivec2().to_array()
@@ -116,25 +120,54 @@ fn is_current(visit: &Visit, now: Ticks, rules: &SearchRules) -> bool {
     now - visit.time < rules.swept_time.ticks()
 }
 
-pub(crate) fn note_sweep(world: &mut World, report: &Report, sweep: Sweep) {
-    let cell = cell_of(sweep.at, world.resource::<Briefing>().search.cell_size);
-    let coverage = world.resource_mut::<Coverage>().into_inner();
-    if coverage.heard.get(&report.from) >= Some(&sweep.command) {
-        return;
-    }
-    coverage.heard.insert(report.from.clone(), sweep.command);
-    if !tasking::note_errand_ended(world, &report.from, sweep) {
-        return;
-    }
-    let coverage = world.resource_mut::<Coverage>().into_inner();
-    if coverage.cells.get(&cell).is_none_or(|known| known.time <= sweep.time) {
-        coverage.cells.insert(
-            cell,
-            Visit { by: report.from.clone(), time: sweep.time, was_reached: sweep.was_reached },
-        );
-    }
-    if sweep.was_reached {
-        let (x, z) = (Rounded(sweep.at.x), Rounded(sweep.at.y));
-        world.record(Event::AreaSwept { x, z, report: report.id, by: report.from.clone() });
+fn sweeps_in(report: &Report) -> impl Iterator<Item = Sweep> {
+    let repeated = report.status.as_ref().and_then(|status| match status.duty {
+        Duty::Unit { swept, .. } => swept,
+        Duty::Crew { .. } => None,
+    });
+    let new = if let Some(News::Swept(sweep)) = report.news { Some(sweep) } else { None };
+    repeated.into_iter().chain(new)
+}
+
+fn note_sweeps(
+    (incoming, briefing, directory): (Res<Incoming>, Res<Briefing>, Res<Directory>),
+    mut tasks: Query<(Entity, &mut Task)>,
+    mut coverage: ResMut<Coverage>,
+    mut log: Log,
+    mut commands: Commands,
+) {
+    let Report { id, from, .. } = &incoming.0;
+    for sweep in sweeps_in(&incoming.0) {
+        if coverage.heard.get(from) >= Some(&sweep.command) {
+            continue;
+        }
+        coverage.heard.insert(from.clone(), sweep.command);
+        let task = directory.labelled(from).and_then(|unit| tasks.get_mut(unit).ok());
+        if let Some((unit, mut task)) = task.filter(|it| it.1.command <= sweep.command) {
+            task.is_done = true;
+            match (task.purpose, task.why) {
+                // What ended was the walk to a garrison, which sweeps nothing.
+                (purpose @ Purpose::Objective(_), _) => {
+                    let bar = move |mut barred: Mut<Barred>| barred.0.push(purpose);
+                    commands.entity(unit).entry().or_default().and_modify(bar);
+                    continue;
+                }
+                (Purpose::Belief(belief), Why::Check) => {
+                    if let Some(belief) = directory.entity(belief) {
+                        commands.entity(belief).insert(Checked(sweep.at));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let (cell, Sweep { time, was_reached, .. }) =
+            (cell_of(sweep.at, briefing.search.cell_size), sweep);
+        if coverage.cells.get(&cell).is_none_or(|known| known.time <= time) {
+            coverage.cells.insert(cell, Visit { by: from.clone(), time, was_reached });
+        }
+        if was_reached {
+            let (x, z) = (Rounded(sweep.at.x), Rounded(sweep.at.y));
+            log.record(Event::AreaSwept { x, z, report: *id, by: from.clone() });
+        }
     }
 }

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use dragnet_signals::News;
 use dragnet_signals::core::RegisterState;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::schedule::{Incoming, Intake, IntakeSystems};
 use crate::{Briefing, Objective};
 
 /// A helicopter that is heard within this of a landing site, beside the sound's own spread, is taken to be for it.
@@ -15,8 +17,10 @@ const APPROACH_M: f32 = 200.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("doctrine", Doctrine::default());
+    app.add_systems(Intake, strike_off_objectives.in_set(IntakeSystems::News));
 }
 
+/// Which objectives HQ still takes to be open.
 #[derive(Resource, Default, Serialize, Deserialize)]
 pub struct Doctrine {
     /// The goals that an alarm has shown to be done.
@@ -40,24 +44,36 @@ impl Doctrine {
     pub fn first_stage(&self, briefing: &Briefing) -> u8 {
         self.live(briefing).map(|it| it.1.stage).min().unwrap_or(0)
     }
+}
 
-    pub(crate) fn note_alarm(&mut self, briefing: &Briefing, goal: usize) {
-        let own = briefing.objectives.iter().filter(|objective| objective.goal == goal);
-        self.done.extend(own.flat_map(|objective| &objective.follows).chain([&goal]));
+fn strike_off_objectives(
+    (incoming, briefing): (Res<Incoming>, Res<Briefing>),
+    mut doctrine: ResMut<Doctrine>,
+) {
+    match incoming.0.news {
+        Some(News::Alarm { objective: goal, .. }) => {
+            let own = briefing.objectives.iter().filter(|objective| objective.goal == goal);
+            doctrine.done.extend(own.flat_map(|objective| &objective.follows).chain([&goal]));
+        }
+        // One that only passes over a landing site misleads HQ until the next report.
+        Some(News::Helicopter { heard, spread }) => {
+            if let Some((index, site)) = landing_site_near(&briefing, heard.at, spread) {
+                doctrine.picked.insert(site.goal, index);
+                doctrine.done.extend(&site.follows);
+            }
+        }
+        _ => {}
     }
+}
 
-    /// Says whether it was heard at a landing site. One that only passes over misleads HQ until the next report.
-    pub(crate) fn note_helicopter(&mut self, briefing: &Briefing, at: Vec2, spread: f32) -> bool {
-        let sites = briefing.objectives.iter().enumerate().filter(|(_, objective)| {
-            objective.is_landing_site && objective.at.distance(at) <= spread + APPROACH_M
-        });
-        let Some((index, site)) =
-            sites.min_by(|a, b| a.1.at.distance(at).total_cmp(&b.1.at.distance(at)))
-        else {
-            return false;
-        };
-        self.picked.insert(site.goal, index);
-        self.done.extend(&site.follows);
-        true
-    }
+/// The one that a helicopter was heard at, with its index in the briefing.
+pub(crate) fn landing_site_near(
+    briefing: &Briefing,
+    at: Vec2,
+    spread: f32,
+) -> Option<(usize, &Objective)> {
+    let sites = briefing.objectives.iter().enumerate().filter(|(_, objective)| {
+        objective.is_landing_site && objective.at.distance(at) <= spread + APPROACH_M
+    });
+    sites.min_by(|a, b| a.1.at.distance(at).total_cmp(&b.1.at.distance(at)))
 }

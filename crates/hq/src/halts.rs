@@ -4,15 +4,18 @@ use std::collections::VecDeque;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{InOrder, RegisterState, SimWorld, StableId, Tick, Ticks};
+use bevy_ecs::system::SystemParam;
+use dragnet_signals::core::{
+    Clock, Directory, InOrder, Label, RegisterState, StableId, Tick, Ticks,
+};
 use dragnet_signals::{
-    Command, CommandId, CrewAddress, CrewOrder, Directive, Duty, Evidence, Observation, Status,
+    Command, CommandId, CrewAddress, CrewOrder, Directive, Duty, Evidence, News, Status,
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::outbox::issue;
-use crate::tasking::HqSystems;
+use crate::outbox::Transmitter;
+use crate::schedule::{HqSystems, Incoming, Intake, IntakeSystems};
 use crate::units::{Attended, Unit};
 use crate::{Briefing, HoldRules, Why};
 
@@ -22,7 +25,7 @@ const MAX_SIGHTINGS: usize = 4096;
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("sightings", Sightings::default())
         .register_state::<LastHalt>("last_halt");
-
+    app.add_systems(Intake, note_sighting.in_set(IntakeSystems::News));
     app.add_systems(Tick, plan_halts.in_set(HqSystems::Halt));
 }
 
@@ -47,24 +50,23 @@ pub(crate) struct LastHalt {
     pub report: Option<u64>,
 }
 
-pub(crate) fn note_sighting(
-    world: &mut World,
-    (sighting, report): (u64, u64),
-    Observation { at, time }: Observation,
+fn note_sighting(
+    (incoming, briefing): (Res<Incoming>, Res<Briefing>),
+    units: Query<(Entity, &Unit), Without<Attended>>,
+    mut sightings: ResMut<Sightings>,
+    mut commands: Commands,
 ) {
-    let (evidence, sightings) =
-        (Evidence { time, sighting }, &mut world.resource_mut::<Sightings>().into_inner().0);
-    sightings.insert(
-        sightings.partition_point(|known| known.evidence < evidence),
-        Sighting { evidence, at, report },
-    );
-    if sightings.len() > MAX_SIGHTINGS {
-        sightings.pop_front();
+    let Some(News::Sighting { id, seen, .. }) = incoming.0.news else { return };
+    let evidence = Evidence { time: seen.time, sighting: id };
+    let place = sightings.0.partition_point(|known| known.evidence < evidence);
+    sightings.0.insert(place, Sighting { evidence, at: seen.at, report: incoming.0.id });
+    if sightings.0.len() > MAX_SIGHTINGS {
+        sightings.0.pop_front();
     }
-    let range = world.resource::<Briefing>().hold.contact_range;
-    let near = world.each_that::<Unit>(|unit| unit.0.at.distance(at) <= range);
-    for unit in near.map(|found| found.0).collect::<Vec<_>>() {
-        world.entity_mut(unit).insert(Attended);
+    for (unit, Unit(status)) in &units {
+        if status.at.distance(seen.at) <= briefing.hold.contact_range {
+            commands.entity(unit).insert(Attended);
+        }
     }
 }
 
@@ -108,80 +110,130 @@ fn assess<'a>(
     })
 }
 
-fn standing_of(world: &World, unit: Entity) -> Option<Standing<'_>> {
-    assess(
-        &world.get::<Unit>(unit)?.0,
-        world.resource(),
-        world.now(),
-        &world.resource::<Briefing>().hold,
-    )
-}
-
-fn plan_halts(world: &mut World, units: &mut QueryState<(&StableId, Entity), With<Attended>>) {
-    let (now, rules) = (world.now(), world.resource::<Briefing>().hold);
-    let sightings = &mut world.resource_mut::<Sightings>().into_inner().0;
-    sightings.drain(
-        ..sightings
-            .partition_point(|sighting| now - sighting.evidence.time >= rules.contact_time.ticks()),
-    );
-    for unit in units.iter(world).in_order_of(|it| it.0).map(|found| found.1).collect::<Vec<_>>() {
-        let standing =
-            standing_of(world, unit).filter(|it| it.contact.is_some() || it.held_on.is_some());
-        let Some(standing) = standing else {
-            world.entity_mut(unit).remove::<Attended>();
-            continue;
-        };
-        let last = world.get::<LastHalt>(unit).copied();
-        let (crew, has_contact) = (|| standing.crew.clone(), standing.contact.is_some());
-        let wanted = match (standing.contact, standing.held_on) {
+impl Standing<'_> {
+    /// The hold or resume to give now, with the report behind it. `is_overdue` is said of the `last` one.
+    fn next_order(
+        &self,
+        last: Option<&LastHalt>,
+        is_overdue: bool,
+    ) -> Option<(Directive, Option<u64>)> {
+        // The same order is repeated, at intervals, until a status shows its effect.
+        if last.is_some_and(|last| last.is_hold == self.contact.is_some()) && !is_overdue {
+            return None;
+        }
+        let crew = || self.crew.clone();
+        match (self.contact, self.held_on) {
             // A resume may be on air, and a hold for this contact must overtake it.
-            (Some(contact), held_on)
-                if held_on < Some(contact.evidence) || last.is_some_and(|last| !last.is_hold) =>
+            (Some(Sighting { evidence: on, at, report }), held_on)
+                if held_on < Some(on) || last.is_some_and(|last| !last.is_hold) =>
             {
-                let near = standing.dismounts.then_some(contact.at);
-                Some((
-                    Directive::Hold { crew: crew(), on: contact.evidence, near },
-                    Some(contact.report),
-                ))
+                let near = self.dismounts.then_some(at);
+                Some((Directive::Hold { crew: crew(), on, near }, Some(report)))
             }
-            (None, Some(on)) if standing.has_waited => {
+            (None, Some(on)) if self.has_waited => {
                 Some((Directive::Resume { crew: crew(), on }, last.and_then(|last| last.report)))
             }
             _ => None,
-        };
-        // The same order is repeated, at intervals, until a status shows its effect.
-        let is_due = last.is_none_or(|last| {
-            last.is_hold != has_contact
-                || world.resource::<Briefing>().is_overdue(now - last.issued)
-        });
-        if let Some((directive, report)) = wanted.filter(|_| is_due) {
-            let why = if has_contact { Why::Contact } else { Why::ContactOver };
-            let id = issue(world, unit, directive, (why, report));
-            world.entity_mut(unit).insert(LastHalt {
-                id,
-                issued: now,
-                is_hold: has_contact,
-                report,
-            });
         }
     }
 }
 
-/// Whether HQ would still give a hold or a resume, as things now stand.
-pub(crate) fn still_stands(world: &World, command: &Command) -> bool {
-    let unit = world.labelled(&command.to);
-    let (standing, last) = (
-        unit.and_then(|unit| standing_of(world, unit)),
-        unit.and_then(|unit| world.get::<LastHalt>(unit)),
-    );
-    match command.directive {
-        // Any contact will do, or a stream of sightings would cancel every hold on air.
-        Directive::Hold { .. } => standing.is_some_and(|standing| standing.contact.is_some()),
-        // A contact always brings a later hold, so being the latest also means that none has come in.
-        Directive::Resume { .. } => {
-            standing.is_some_and(|standing| standing.has_waited && standing.contact.is_none())
-                && last.is_some_and(|last| last.id == command.id)
+type Crew<'a> = (&'a StableId, Entity, &'a Label, &'a Unit, Option<&'a LastHalt>);
+
+fn plan_halts(
+    crews: Query<Crew, With<Attended>>,
+    (clock, briefing): (Res<Clock>, Res<Briefing>),
+    mut sightings: ResMut<Sightings>,
+    mut transmitter: Transmitter,
+    mut commands: Commands,
+) {
+    let (now, rules) = (clock.now(), &briefing.hold);
+    let old =
+        sightings.0.partition_point(|it| now - it.evidence.time >= rules.contact_time.ticks());
+    sightings.0.drain(..old);
+    for (_, unit, Label(name), Unit(status), last) in crews.iter().in_order_of(|it| it.0) {
+        let standing = assess(status, &sightings, now, rules);
+        let Some(standing) = standing.filter(|it| it.contact.is_some() || it.held_on.is_some())
+        else {
+            commands.entity(unit).remove::<Attended>();
+            continue;
+        };
+        let is_overdue = last.is_some_and(|last| briefing.is_overdue(now - last.issued));
+        if let Some((directive, report)) = standing.next_order(last, is_overdue) {
+            let is_hold = standing.contact.is_some();
+            let why = if is_hold { Why::Contact } else { Why::ContactOver };
+            let id = transmitter.issue(name, directive, (why, report));
+            commands.entity(unit).insert(LastHalt { id, issued: now, is_hold, report });
         }
-        Directive::Order(_) | Directive::Return | Directive::Split { .. } => true,
+    }
+}
+
+/// What holds and resumes go by.
+#[derive(SystemParam)]
+pub(crate) struct Halts<'w, 's> {
+    crews: Query<'w, 's, (&'static Unit, Option<&'static LastHalt>)>,
+    sightings: Res<'w, Sightings>,
+    directory: Res<'w, Directory>,
+    briefing: Res<'w, Briefing>,
+    clock: Res<'w, Clock>,
+}
+
+impl Halts<'_, '_> {
+    /// Whether HQ would still give a hold or a resume, as things now stand.
+    pub fn still_stands(&self, command: &Command) -> bool {
+        let crew = self.directory.labelled(&command.to).and_then(|it| self.crews.get(it).ok());
+        let standing = crew.and_then(|(Unit(status), _)| {
+            assess(status, &self.sightings, self.clock.now(), &self.briefing.hold)
+        });
+        match command.directive {
+            // Any contact will do, or a stream of sightings would cancel every hold on air.
+            Directive::Hold { .. } => standing.is_some_and(|standing| standing.contact.is_some()),
+            // A contact always brings a later hold, so being the latest also means that none has come in.
+            Directive::Resume { .. } => {
+                standing.is_some_and(|standing| standing.has_waited && standing.contact.is_none())
+                    && crew.and_then(|it| it.1).is_some_and(|last| last.id == command.id)
+            }
+            Directive::Order(_) | Directive::Return | Directive::Split { .. } => true,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{briefing, patrol_status, seconds};
+
+    const SEEN: Evidence = Evidence { time: Ticks(0), sighting: 1 };
+
+    /// What a crew is told, so many seconds after a sighting that was so many metres from it.
+    fn told(order: CrewOrder, (age, away): (f64, f32), last: Option<&LastHalt>) -> Option<&str> {
+        let address = CrewAddress { source: "c".into(), index: 0 };
+        let duty = Duty::Crew { address, is_original: true, dismounts: false, order };
+        let status = Status { duty, ..patrol_status() };
+        let sightings =
+            Sightings([Sighting { evidence: SEEN, at: Vec2::X * away, report: 7 }].into());
+        let standing = assess(&status, &sightings, seconds(age), &briefing().hold)?;
+        Some(standing.next_order(last, false)?.0.word())
+    }
+
+    #[test]
+    fn a_crew_holds_for_a_recent_sighting_nearby() {
+        assert_eq!(told(CrewOrder::Moving, (59.0, 400.0), None), Some("hold"));
+        assert_eq!(told(CrewOrder::Moving, (59.0, 401.0), None), None);
+        assert_eq!(told(CrewOrder::Moving, (60.0, 400.0), None), None);
+        assert_eq!(told(CrewOrder::Seating, (1.0, 1.0), None), None);
+    }
+
+    #[test]
+    fn a_held_crew_resumes_once_the_sighting_is_old_unless_its_status_is_stale() {
+        let after = |age| told(CrewOrder::Held(SEEN), (age, 100.0), None);
+        assert_eq!([59.0, 60.0, 181.0].map(after), [None, Some("resume"), None]);
+    }
+
+    #[test]
+    fn a_hold_is_not_repeated_early_but_overtakes_a_resume() {
+        let last = |is_hold| LastHalt { id: CommandId(1), issued: Ticks(0), is_hold, report: None };
+        assert_eq!(told(CrewOrder::Moving, (1.0, 1.0), Some(&last(true))), None);
+        assert_eq!(told(CrewOrder::Held(SEEN), (1.0, 1.0), Some(&last(false))), Some("hold"));
     }
 }

@@ -1,29 +1,40 @@
 //! HQ's world, and the few doors into it.
 
+use std::sync::{Mutex, PoisonError};
+
 use bevy_app::{App, SubApp};
+use bevy_ecs::system::SystemState;
 use dragnet_map::Danger;
 use dragnet_signals::core::{
-    self, Journal, JournalEntry, Refusal, Sections, Sense, Shape, SimWorld, Tick,
+    self, Clock, Journal, JournalEntry, Refusal, RegisterState, Sections, Sense, Shape, Tick,
 };
 use dragnet_signals::{Command, Report};
 use dragnet_view::HqView;
 use glam::Vec2;
 
-use crate::belief::Belief;
 use crate::custom::{self, Custom};
-use crate::intercept::Intercept;
-use crate::outbox::Outbox;
-use crate::outward::Outward;
+use crate::halts::{self, Halts};
+use crate::outbox::{self, Outbox};
+use crate::records::Records;
+use crate::schedule::{self, Incoming, Intake};
+use crate::strategy::{Intercept, Outward, Strategy};
+use crate::supply::{self, Supplies, SuppliesAsked};
+use crate::tasking::{self, Chosen};
 use crate::{
-    Briefing, Need, Strategy, StrategyName, coverage, doctrine, guesses, halts, intake, intercept,
-    outbox, returns, supply, tasking, units, view,
+    Briefing, Need, StrategyName, believing, coverage, doctrine, guesses, returns, units, view,
 };
 
 /// What the names of HQ's sections begin with.
 const SECTIONS: &str = "hq";
 
 /// Its commands follow from its briefing and its reports, and from nothing else.
-pub struct Hq(SubApp);
+pub struct Hq {
+    app: SubApp,
+    readers: Mutex<SystemState<Readers<'static, 'static>>>,
+}
+
+/// What answers the questions that are put between ticks.
+type Readers<'w, 's> = (Records<'w, 's>, Halts<'w, 's>, Supplies<'w, 's>);
 
 impl Hq {
     /// With the strategy that the briefing's rules name.
@@ -35,18 +46,17 @@ impl Hq {
     }
 
     /// A save holds nothing of it, unless it is one of this crate's.
-    pub fn with_strategy<S: Strategy>(seed: u64, briefing: Briefing, strategy: S) -> Self {
-        let mut app = Self::unplanned(seed, briefing, S::NEEDS_GUESSES);
-        tasking::add_strategy(&mut app, strategy);
-        Self(std::mem::take(app.main_mut()))
+    pub fn with_strategy(
+        seed: u64,
+        briefing: Briefing,
+        strategy: impl Strategy + Send + Sync + 'static,
+    ) -> Self {
+        Self::build(seed, briefing, |app| Chosen(strategy).add_to(app))
     }
 
-    /// With a host's strategy, whose state is saved. It gets guesses if the rules' own would.
+    /// With a strategy of any type, whose state is saved.
     pub fn with_custom(seed: u64, briefing: Briefing, strategy: &Custom) -> Self {
-        let needs_guesses = briefing.search.strategy == StrategyName::Intercept;
-        let mut app = Self::unplanned(seed, briefing, needs_guesses);
-        strategy.add_to(&mut app);
-        Self(std::mem::take(app.main_mut()))
+        Self::build(seed, briefing, |app| strategy.add_to(app))
     }
 
     /// The host's strategy that a save needs, if it was made with one.
@@ -57,30 +67,42 @@ impl Hq {
         sections.get::<custom::Memory>(&format!("{SECTIONS}/{}", custom::SECTION))?.needs(given)
     }
 
-    fn unplanned(seed: u64, briefing: Briefing, needs_guesses: bool) -> App {
+    fn build(seed: u64, briefing: Briefing, add_strategy: impl FnOnce(&mut App)) -> Self {
         let mut app = App::empty();
         app.add_plugins(core::plugin(seed)).insert_resource(briefing);
         app.add_plugins((
-            doctrine::plugin,
-            intake::plugin,
+            schedule::plugin,
             units::plugin,
+            doctrine::plugin,
+            believing::plugin,
             coverage::plugin,
+            supply::plugin,
             outbox::plugin,
             halts::plugin,
-            guesses::plugin(needs_guesses),
+            guesses::plugin,
+            tasking::plugin,
             custom::plugin,
-            intercept::plugin,
             returns::plugin,
-            supply::plugin,
         ));
-        app
+        app.insert_state_resource(Intercept::NAME, Chosen::<Intercept>::default());
+        add_strategy(&mut app);
+        let readers = SystemState::new(app.world_mut()).into();
+        Self { app: std::mem::take(app.main_mut()), readers }
+    }
+
+    fn read<T>(&self, answer: impl FnOnce(Readers) -> T) -> T {
+        let mut readers = self.readers.lock().unwrap_or_else(PoisonError::into_inner);
+        answer(readers.get(self.app.world()).expect("the plugins insert every resource"))
     }
 
     /// Advances one tick, on which these reports were delivered.
     pub fn step(&mut self, reports: &[Report]) -> Vec<Command> {
-        let world = self.0.world_mut();
+        let world = self.app.world_mut();
         world.run_schedule(Sense);
-        reports.iter().for_each(|report| intake::receive(world, report));
+        for report in reports {
+            world.insert_resource(Incoming(report.clone()));
+            world.run_schedule(Intake);
+        }
         world.run_schedule(Tick);
         world.clear_trackers();
         std::mem::take(&mut world.resource_mut::<Outbox>().commands)
@@ -88,12 +110,12 @@ impl Hq {
 
     /// Whether a command that is being delivered is still wanted. Asking teaches HQ nothing.
     pub fn still_wants(&self, command: &Command) -> bool {
-        halts::still_stands(self.0.world(), command)
+        self.read(|(_, halts, _)| halts.still_stands(command))
     }
 
     /// The bases that lack ammunition, the most pressing first, and what a convoy should keep away from.
     pub fn plan_supply(&self) -> (Vec<Need>, Vec<Danger>) {
-        (supply::needs(self.0.world()), supply::dangers(self.0.world()))
+        self.read(|(.., supplies)| (supplies.needs(), supplies.dangers()))
     }
 
     /// The most pressing base that `has_way` allows, which must go by the map alone. HQ counts on
@@ -103,34 +125,131 @@ impl Hq {
         source: &str,
         has_way: impl Fn(Vec2, &[Danger]) -> Result<(), Refusal>,
     ) -> Result<(Need, Vec<Danger>), Refusal> {
-        supply::choose(self.0.world_mut(), source, has_way)
+        let world = self.app.world_mut();
+        let now = world.resource::<Clock>().now();
+        let lasts = world.resource::<Briefing>().supply.promise_time.ticks();
+        world.resource_mut::<SuppliesAsked>().forget(source, now, lasts);
+        let (needs, dangers) = self.plan_supply();
+        let need = supply::choose(needs, |to| has_way(to, &dangers))?;
+        // A source that has left already will not leave again.
+        if !self.read(|(.., supplies)| supplies.has_left(source)) {
+            self.app.world_mut().resource_mut::<SuppliesAsked>().note(source, &need.base, now);
+        }
+        Ok((need, dangers))
     }
 
     pub fn belief_count(&self) -> usize {
-        self.0.world().each::<Belief>().count()
+        self.read(|(records, ..)| records.beliefs.iter().len())
     }
 
     pub fn take_journal(&mut self) -> Vec<JournalEntry> {
-        self.0.world_mut().resource_mut::<Journal>().take()
+        self.app.world_mut().resource_mut::<Journal>().take()
     }
 
     pub fn state_hash(&self) -> u64 {
-        core::state_hash(self.0.world())
+        core::state_hash(self.app.world())
     }
 
     pub fn save(&self, sections: &mut Sections) {
-        core::save_world(self.0.world(), SECTIONS, sections);
+        core::save_world(self.app.world(), SECTIONS, sections);
     }
 
     pub fn restore(&mut self, sections: &Sections) -> Result<(), String> {
-        core::restore_world(self.0.world_mut(), SECTIONS, sections)
+        core::restore_world(self.app.world_mut(), SECTIONS, sections)
     }
 
     pub fn schema(&self) -> Vec<(String, Shape)> {
-        core::world_schema(self.0.world(), SECTIONS)
+        core::world_schema(self.app.world(), SECTIONS)
     }
 
     pub fn view(&self) -> HqView {
-        view::view(self.0.world())
+        self.read(|(records, ..)| view::view(&records))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dragnet_signals::Order;
+    use dragnet_signals::core::Ticks;
+    use serde::{Deserialize, Serialize};
+
+    use super::*;
+    use crate::strategy::{Decision, Knowledge};
+    use crate::testing::{briefing, sighting};
+    use crate::{Assignment, Purpose, Why};
+
+    /// Plans at tick 7, at every tick up to 9, and then at every hundredth.
+    #[derive(Default, Serialize, Deserialize)]
+    struct Restless(u8);
+
+    impl Strategy for Restless {
+        const NAME: &'static str = "restless";
+
+        fn interval(&self) -> u64 {
+            [7, 1, 1, 100][usize::from(self.0.min(3))]
+        }
+
+        fn plan(&mut self, _: &Knowledge) -> Vec<Decision> {
+            self.0 += 1;
+            vec![Decision::split("p", 2)]
+        }
+    }
+
+    /// Gives the orders that its test names, once.
+    #[derive(Serialize, Deserialize)]
+    struct Scripted(Vec<Option<Order>>);
+
+    impl Strategy for Scripted {
+        const NAME: &'static str = "scripted";
+
+        fn plan(&mut self, _: &Knowledge) -> Vec<Decision> {
+            let (purpose, why) = (Purpose::Objective(0), Why::Guard);
+            let assign =
+                |order| Decision::assign("p", Assignment { order, purpose, why, report: None });
+            self.0.drain(..).map(|order| order.map_or(Decision::release("p"), assign)).collect()
+        }
+    }
+
+    fn hosting(strategy: &impl Strategy) -> Hq {
+        Hq::with_custom(1, briefing(), &Custom::new(strategy).unwrap())
+    }
+
+    /// Those of the two seconds after one sighting.
+    fn commands(mut hq: Hq, seen_at: Vec2) -> Vec<Command> {
+        let first = hq.step(&[sighting(seen_at, Ticks(0))]);
+        first.into_iter().chain((1..120).flat_map(|_| hq.step(&[]))).collect()
+    }
+
+    #[test]
+    fn a_strategy_sets_its_own_interval_however_it_is_held() {
+        let built_in = Hq::with_strategy(1, briefing(), Restless::default());
+        for hq in [built_in, hosting(&Restless::default())] {
+            let ticks = commands(hq, Vec2::ZERO).into_iter().map(|it| it.issued.0);
+            assert_eq!(Vec::from_iter(ticks), [7, 8, 9, 100]);
+        }
+    }
+
+    #[test]
+    fn outward_gives_the_same_orders_as_a_hosts_strategy_also_for_a_report_from_off_the_map() {
+        for at in [Vec2::splat(300.0), Vec2::X * 1010.0] {
+            let own = commands(Hq::new(1, briefing()), at);
+            assert_eq!(own[0].directive.position(), Some(at));
+            assert_eq!(commands(hosting(&Outward), at), own);
+        }
+    }
+
+    #[test]
+    fn an_order_that_a_plan_gives_twice_goes_out_again_only_after_a_release() {
+        let order = || Some(Order::Garrison { at: Vec2::ONE });
+        let count = |script| commands(hosting(&Scripted(script)), Vec2::ZERO).len();
+        assert_eq!(count(vec![order(), order()]), 1);
+        assert_eq!(count(vec![order(), None, order()]), 2);
+    }
+
+    #[test]
+    fn no_order_goes_out_with_a_point_that_is_nowhere() {
+        let watch = |from, over| Some(Order::Watch { from: Some(from), over });
+        let script = vec![watch(Vec2::ONE, Vec2::NAN), watch(Vec2::X * 1010.0, Vec2::ONE)];
+        assert_eq!(commands(hosting(&Scripted(script)), Vec2::ZERO), []);
     }
 }

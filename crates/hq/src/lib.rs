@@ -19,6 +19,7 @@
 //! ```
 
 mod belief;
+mod believing;
 mod briefing;
 mod country;
 mod coverage;
@@ -27,17 +28,19 @@ mod doctrine;
 mod guesses;
 mod halts;
 mod headquarters;
-mod intake;
 mod intercept;
-mod knowledge;
 mod outbox;
 mod outward;
+mod records;
 mod returns;
 mod rules;
-mod strategy;
+mod schedule;
+pub mod strategy;
 mod supply;
 mod task;
 mod tasking;
+#[cfg(test)]
+mod testing;
 mod threat;
 mod track;
 mod units;
@@ -47,8 +50,8 @@ pub use belief::{Belief, confidence, radius};
 pub use briefing::{Briefing, Objective, Speeds};
 pub use doctrine::Doctrine;
 pub use headquarters::Hq;
-pub use knowledge::{Knowledge, KnownBelief, KnownUnit};
+/// The random numbers that HQ draws.
+pub use rand_chacha::ChaCha8Rng as Draws;
 pub use rules::{BeliefRules, HoldRules, SearchRules, StrategyName, SupplyRules};
-pub use strategy::{Decision, Draws, Strategy};
 pub use supply::Need;
 pub use task::{Assignment, Purpose, Task, Why};

@@ -2,7 +2,8 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{Event, RegisterState, Rounded, SimWorld, Ticks};
+use bevy_ecs::system::SystemParam;
+use dragnet_signals::core::{Event, Log, RegisterState, Rounded, Ticks};
 use dragnet_signals::{Command, CommandId, Directive};
 use serde::{Deserialize, Serialize};
 
@@ -20,23 +21,32 @@ pub(crate) struct Outbox {
     pub commands: Vec<Command>,
 }
 
-/// `report` is the radio message that gave cause for it.
-pub(crate) fn issue(
-    world: &mut World,
-    unit: Entity,
-    directive: Directive,
-    (why, report): (Why, Option<u64>),
-) -> CommandId {
-    let (to, issued) = (world.label_of(unit).to_owned(), world.now());
-    let (id, at) = (CommandId(world.resource::<Outbox>().last_id.0 + 1), directive.position());
-    let (x, z) = (at.map(|at| Rounded(at.x)), at.map(|at| Rounded(at.y)));
-    let (order, why) = (directive.word(), why.word());
-    world.record(Event::HqOrder { command: id.0, to: to.clone(), order, x, z, report, why });
-    let expires = issued + world.resource::<Briefing>().hold.command_life.ticks();
-    let mut outbox = world.resource_mut::<Outbox>();
-    outbox.last_id = id;
-    outbox.commands.push(Command { id, to, issued, expires, directive });
-    id
+/// Lets a system give commands.
+#[derive(SystemParam)]
+pub(crate) struct Transmitter<'w> {
+    outbox: ResMut<'w, Outbox>,
+    briefing: Res<'w, Briefing>,
+    pub log: Log<'w>,
+}
+
+impl Transmitter<'_> {
+    /// `report` is the radio message that gave cause for it.
+    pub fn issue(
+        &mut self,
+        to: &str,
+        directive: Directive,
+        (why, report): (Why, Option<u64>),
+    ) -> CommandId {
+        let (to, issued) = (to.to_owned(), self.log.now());
+        let (id, at) = (CommandId(self.outbox.last_id.0 + 1), directive.position());
+        let (x, z) = (at.map(|at| Rounded(at.x)), at.map(|at| Rounded(at.y)));
+        let (order, why) = (directive.word(), why.word());
+        self.log.record(Event::HqOrder { command: id.0, to: to.clone(), order, x, z, report, why });
+        let expires = issued + self.briefing.hold.command_life.ticks();
+        self.outbox.last_id = id;
+        self.outbox.commands.push(Command { id, to, issued, expires, directive });
+        id
+    }
 }
 
 impl Briefing {

@@ -5,15 +5,19 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
 use dragnet_map::Danger;
-use dragnet_signals::core::{Reason, Refusal, RegisterState, SimWorld, Ticks};
-use dragnet_signals::{Duty, Status};
+use dragnet_signals::News;
+use dragnet_signals::core::{
+    Clock, InOrder, Label, Reason, Refusal, RegisterState, StableId, Ticks,
+};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::Briefing;
 use crate::belief::Belief;
-use crate::units::Unit;
+use crate::schedule::{Incoming, Intake, IntakeSystems};
+use crate::units::{Unit, convoy_of};
 
 const MAX_WRECKS: usize = 256;
 /// Reports this near one another are of one wreck, and it matters to a road this near it.
@@ -23,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("wrecks", Wrecks::default());
     app.insert_state_resource("supplies_sent", SuppliesSent::default());
     app.insert_state_resource("supplies_asked", SuppliesAsked::default());
+    app.add_systems(Intake, (note_wreck, note_departure).in_set(IntakeSystems::News));
 }
 
 /// Those that have been reported, oldest first.
@@ -35,7 +40,18 @@ struct SuppliesSent(BTreeMap<String, Ticks>);
 
 /// The base chosen for each source that has yet to report, and when.
 #[derive(Resource, Default, Serialize, Deserialize)]
-struct SuppliesAsked(BTreeMap<String, (String, Ticks)>);
+pub(crate) struct SuppliesAsked(BTreeMap<String, (String, Ticks)>);
+
+impl SuppliesAsked {
+    /// Forgets what one source was asked before, and all that has lapsed.
+    pub fn forget(&mut self, source: &str, now: Ticks, lasts: Ticks) {
+        self.0.retain(|other, (_, time)| other != source && now - *time < lasts);
+    }
+
+    pub fn note(&mut self, source: &str, base: &str, now: Ticks) {
+        self.0.insert(source.to_owned(), (base.to_owned(), now));
+    }
+}
 
 /// A base whose groups have said that they lack ammunition.
 pub struct Need {
@@ -44,83 +60,86 @@ pub struct Need {
     pub rounds: u32,
 }
 
-pub(crate) fn note_wreck(world: &mut World, at: Vec2) {
-    let wrecks = &mut world.resource_mut::<Wrecks>().into_inner().0;
-    if wrecks.iter().all(|known| known.distance(at) > WRECK_M) {
-        wrecks.push_back(at);
+fn note_wreck(incoming: Res<Incoming>, wrecks: ResMut<Wrecks>) {
+    let Some(News::Wreck(seen)) = incoming.0.news else { return };
+    let wrecks = &mut wrecks.into_inner().0;
+    if wrecks.iter().all(|known| known.distance(seen.at) > WRECK_M) {
+        wrecks.push_back(seen.at);
         wrecks.drain(..wrecks.len().saturating_sub(MAX_WRECKS));
     }
 }
 
+/// A crew's status is how HQ learns that a convoy has left.
+fn note_departure(
+    incoming: Res<Incoming>,
+    (mut asked, mut sent): (ResMut<SuppliesAsked>, ResMut<SuppliesSent>),
+) {
+    let source = incoming.0.status.as_ref().and_then(convoy_of);
+    sent.0.extend(source.and_then(|source| asked.0.remove(source)));
+}
+
+/// The first of the `needs` that there is a way to.
 pub(crate) fn choose(
-    world: &mut World,
-    source: &str,
-    has_way: impl Fn(Vec2, &[Danger]) -> Result<(), Refusal>,
-) -> Result<(Need, Vec<Danger>), Refusal> {
-    let (now, lasts) = (world.now(), world.resource::<Briefing>().supply.promise_time.ticks());
-    let asked = &mut world.resource_mut::<SuppliesAsked>().into_inner().0;
-    asked.retain(|other, (_, time)| other != source && now - *time < lasts);
-    let (dangers, mut first_refusal) = (dangers(world), None);
-    let is_reached = |need: &Need| {
-        has_way(need.at, &dangers).map_err(|it| _ = first_refusal.get_or_insert(it)).is_ok()
-    };
-    let need = needs(world).into_iter().find(is_reached);
+    needs: Vec<Need>,
+    has_way: impl Fn(Vec2) -> Result<(), Refusal>,
+) -> Result<Need, Refusal> {
+    let mut first_refusal = None;
+    let is_reached =
+        |need: &Need| has_way(need.at).map_err(|it| _ = first_refusal.get_or_insert(it)).is_ok();
+    let need = needs.into_iter().find(is_reached);
     let no_need =
         || Reason::NoNeed.because("no group at a base has reported that it lacks ammunition");
-    let need = need.ok_or_else(|| first_refusal.unwrap_or_else(no_need))?;
-    // A source that has left already will not leave again.
-    if !world
-        .each::<Unit>()
-        .any(|(it, unit)| source_of(&unit.0).unwrap_or(world.label_of(it)) == source)
-    {
-        world.resource_mut::<SuppliesAsked>().0.insert(source.to_owned(), (need.base.clone(), now));
+    need.ok_or_else(|| first_refusal.unwrap_or_else(no_need))
+}
+
+/// What the choice of a base goes by.
+#[derive(SystemParam)]
+pub(crate) struct Supplies<'w, 's> {
+    units: Query<'w, 's, (&'static Label, &'static Unit)>,
+    beliefs: Query<'w, 's, (&'static StableId, &'static Belief)>,
+    wrecks: Res<'w, Wrecks>,
+    sent: Res<'w, SuppliesSent>,
+    asked: Res<'w, SuppliesAsked>,
+    briefing: Res<'w, Briefing>,
+    clock: Res<'w, Clock>,
+}
+
+impl Supplies<'_, '_> {
+    pub fn has_left(&self, source: &str) -> bool {
+        self.units.iter().any(|(label, unit)| convoy_of(&unit.0).unwrap_or(&label.0) == source)
     }
-    Ok((need, dangers))
-}
 
-/// A crew's status is how HQ learns that a convoy has left.
-pub(crate) fn note_status(world: &mut World, status: &Status) {
-    let asked = source_of(status).and_then(|it| world.resource_mut::<SuppliesAsked>().0.remove(it));
-    world.resource_mut::<SuppliesSent>().0.extend(asked);
-}
-
-fn source_of(status: &Status) -> Option<&str> {
-    match &status.duty {
-        Duty::Crew { address, .. } => Some(&address.source),
-        Duty::Unit { .. } => None,
+    /// The most pressing first. One that a convoy is on its way to comes after all others.
+    pub fn needs(&self) -> Vec<Need> {
+        let Briefing { places, base_radius, supply, search, .. } = &*self.briefing;
+        let need = |(base, &at): (&String, &Vec2)| {
+            let there = self.units.iter().filter(|it| it.1.0.at.distance(at) <= *base_radius);
+            let rounds = there.map(|it| it.1.0.ammunition.lacking).fold(0, u32::saturating_add);
+            (rounds > 0).then(|| Need { base: base.clone(), at, rounds })
+        };
+        let (now, lasts) = (self.clock.now(), supply.promise_time.ticks());
+        let patience = lasts.min(search.silence.ticks());
+        let is_promised = |base: &String| {
+            self.sent.0.get(base).is_some_and(|&sent| now - sent < lasts)
+                || self.asked.0.values().any(|it| it.0 == *base && now - it.1 < patience)
+        };
+        let mut needs: Vec<Need> = places.iter().filter_map(need).collect();
+        needs.sort_by_key(|need| (is_promised(&need.base), Reverse(need.rounds)));
+        needs
     }
-}
 
-/// The most pressing first. One that a convoy is on its way to comes after all others.
-pub(crate) fn needs(world: &World) -> Vec<Need> {
-    let Briefing { places, base_radius, supply, search, .. } = world.resource();
-    let need = |(base, &at): (&String, &Vec2)| {
-        let there = world.each_that::<Unit>(|unit| unit.0.at.distance(at) <= *base_radius);
-        let rounds = there.map(|(_, unit)| unit.0.ammunition.lacking).fold(0, u32::saturating_add);
-        (rounds > 0).then(|| Need { base: base.clone(), at, rounds })
-    };
-    let is_promised = |need: &Need| {
-        let sent = world.resource::<SuppliesSent>().0.get(&need.base);
-        let (lasts, patience) = (supply.promise_time.ticks(), search.silence.ticks());
-        let mut asked = world.resource::<SuppliesAsked>().0.values();
-        sent.is_some_and(|&sent| world.now() - sent < lasts)
-            || asked
-                .any(|(base, time)| *base == need.base && world.now() - *time < lasts.min(patience))
-    };
-    let mut needs: Vec<Need> = places.iter().filter_map(need).collect();
-    needs.sort_by_key(|need| (is_promised(need), Reverse(need.rounds)));
-    needs
-}
-
-/// Where a convoy could come into contact with someone believed in, and the reported wrecks.
-pub(crate) fn dangers(world: &World) -> Vec<Danger> {
-    let (now, Briefing { belief: rules, hold, supply, .. }) = (world.now(), world.resource());
-    let beliefs = world.each::<Belief>().filter(|(_, belief)| belief.is_actionable(now, rules));
-    let beliefs = beliefs.map(|(_, belief)| Danger {
-        at: belief.seen.at,
-        radius: belief.radius(now, rules) + hold.contact_range,
-        seconds: supply.belief_cost.0 as f32 * belief.confidence(now, rules),
-    });
-    let wreck = |&at: &Vec2| Danger { at, radius: WRECK_M, seconds: supply.wreck_cost.0 as f32 };
-    beliefs.chain(world.resource::<Wrecks>().0.iter().map(wreck)).collect()
+    /// Where a convoy could come into contact with someone believed in, and the reported wrecks.
+    pub fn dangers(&self) -> Vec<Danger> {
+        let (now, Briefing { belief: rules, hold, supply, .. }) =
+            (self.clock.now(), &*self.briefing);
+        let beliefs = self.beliefs.iter().filter(|it| it.1.is_actionable(now, rules));
+        let beliefs = beliefs.in_order_of(|it| it.0).map(|(_, belief)| Danger {
+            at: belief.seen.at,
+            radius: belief.radius(now, rules) + hold.contact_range,
+            seconds: supply.belief_cost.0 as f32 * belief.confidence(now, rules),
+        });
+        let wreck =
+            |&at: &Vec2| Danger { at, radius: WRECK_M, seconds: supply.wreck_cost.0 as f32 };
+        beliefs.chain(self.wrecks.0.iter().map(wreck)).collect()
+    }
 }

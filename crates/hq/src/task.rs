@@ -5,6 +5,7 @@ use dragnet_signals::core::{StableId, Ticks};
 use dragnet_signals::{CommandId, Directive, Duty, Order, Status};
 use serde::{Deserialize, Serialize};
 
+/// What a task is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Purpose {
     Belief(StableId),
@@ -29,7 +30,7 @@ pub enum Why {
     NotNeeded,
     Contact,
     ContactOver,
-    /// A host's own strategy chose it.
+    /// The strategy gave no other reason.
     Strategy,
 }
 
@@ -57,7 +58,7 @@ impl Why {
 }
 
 /// A task as a strategy gives it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Assignment {
     pub order: Order,
     pub purpose: Purpose,
@@ -66,7 +67,7 @@ pub struct Assignment {
     pub report: Option<u64>,
 }
 
-/// On a unit.
+/// What HQ means a unit to be doing.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
 pub struct Task {
     pub purpose: Purpose,
@@ -79,6 +80,10 @@ pub struct Task {
     pub(crate) command: CommandId,
     pub(crate) last_issued: Ticks,
 }
+
+/// On a unit: the objectives that it has found no way to.
+#[derive(Component, Default, Serialize, Deserialize)]
+pub(crate) struct Barred(pub Vec<Purpose>);
 
 impl Task {
     pub(crate) fn is_answered_by(&self, status: &Status) -> bool {

@@ -1,89 +1,58 @@
 //! Asks the strategy what to do, and turns its decisions into commands.
 
+use std::collections::BTreeMap;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::ScheduleSystem;
+use dragnet_map::MAX_SIDE_M;
 use dragnet_signals::core::{
-    Clock, InOrder, RandomStreams, RegisterState, SimWorld, StableId, TICKS_PER_SECOND, Tick,
-    TickSystems,
+    Clock, Directory, Event, InOrder, Label, Log, RandomStreams, Reason, Refusal, RegisterState,
+    StableId, Tick,
 };
-use dragnet_signals::{Directive, Duty, Order, Sweep, Tasking};
+use dragnet_signals::{Directive, Duty, Order, Status, Tasking};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::intake::retire_wide_beliefs;
-use crate::knowledge::Files;
-use crate::outbox::issue;
+use crate::outbox::Transmitter;
+use crate::records::Records;
+use crate::schedule::{HqSystems, is_whole_second};
+use crate::strategy::{Change, Decision, Knowledge, Strategy};
+use crate::task::Barred;
 use crate::units::Unit;
-use crate::{Assignment, Briefing, Decision, Purpose, Strategy, Task, Why};
+use crate::{Belief, Briefing, Purpose, Task, Why};
 
-pub(super) fn add_strategy<S: Strategy>(app: &mut App, strategy: S) {
-    add_planner(app.insert_resource(Chosen(strategy)), decide::<S>);
+const MAX_LOOP_POINTS: usize = 64;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Task>("task").register_state::<Barred>("barred");
+    app.add_systems(Tick, drop_lapsed_tasks.run_if(is_whole_second).in_set(HqSystems::Review));
+    app.add_systems(Tick, repeat_orders.run_if(is_whole_second).in_set(HqSystems::Repeat));
 }
 
-/// `planner` is the system that decides each unit's task.
-pub(super) fn add_planner<M>(app: &mut App, planner: impl IntoScheduleConfigs<ScheduleSystem, M>) {
-    use HqSystems::*;
-    app.register_state::<Task>("task").register_state::<Checked>("checked");
-    app.register_state::<Barred>("barred");
-    let stages = (Halt, Review, Guess, Decide, SendBack);
-    app.configure_sets(Tick, stages.chain().in_set(TickSystems::Orders));
-    app.add_systems(
-        Tick,
-        (
-            (retire_wide_beliefs, drop_lapsed_tasks).chain().run_if(is_whole_second).in_set(Review),
-            (planner, repeat_orders.run_if(is_whole_second)).chain().in_set(Decide),
-        ),
-    );
-}
-
-/// HQ's turn, in order.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum HqSystems {
-    Halt,
-    Review,
-    Guess,
-    Decide,
-    SendBack,
-}
-
-/// The strategy, with whatever it remembers.
+/// A strategy that is held as it is between plans, with whatever it remembers.
 #[derive(Resource, Default, Serialize, Deserialize)]
-pub(crate) struct Chosen<S>(S);
+pub(crate) struct Chosen<S>(pub S);
 
-/// On a belief: where its own position was searched.
-#[derive(Component, Serialize, Deserialize)]
-pub(crate) struct Checked(pub Vec2);
-
-/// On a unit: the objectives that it has found no way to.
-#[derive(Component, Default, Serialize, Deserialize)]
-pub(crate) struct Barred(pub Vec<Purpose>);
-
-pub(crate) fn is_whole_second(clock: Res<Clock>) -> bool {
-    clock.now().0.is_multiple_of(TICKS_PER_SECOND)
-}
-
-/// Says whether what ended was a search, and not the walk to a garrison.
-pub(crate) fn note_errand_ended(world: &mut World, name: &str, sweep: Sweep) -> bool {
-    let Some(unit) = world.labelled(name) else { return true };
-    let Some(mut task) = world.get_mut::<Task>(unit).filter(|task| task.command <= sweep.command)
-    else {
-        return true;
-    };
-    task.is_done = true;
-    match (task.purpose, task.why) {
-        (purpose @ Purpose::Objective(_), _) => {
-            world.entity_mut(unit).entry::<Barred>().or_default().get_mut().0.push(purpose);
-            return false;
-        }
-        (Purpose::Belief(id), Why::Check) => {
-            if let Some(belief) = world.entity_of(id) {
-                world.entity_mut(belief).insert(Checked(sweep.at));
-            }
-        }
-        _ => {}
+impl<S: Strategy + Send + Sync + 'static> Chosen<S> {
+    pub fn add_to(self, app: &mut App) {
+        let is_due = |strategy: Res<Self>, clock: Res<Clock>| {
+            clock.now().0.is_multiple_of(strategy.0.interval())
+        };
+        app.insert_resource(self);
+        app.add_systems(Tick, Self::plan.pipe(carry_out).run_if(is_due).in_set(HqSystems::Decide));
     }
-    true
+
+    fn plan(
+        mut strategy: ResMut<Self>,
+        records: Records,
+        mut streams: ResMut<RandomStreams>,
+    ) -> Vec<Decision> {
+        let stream = streams.stream("strategy");
+        let knowledge = Knowledge::new(&records, stream.clone());
+        let decisions = strategy.0.plan(&knowledge);
+        stream.clone_from(&knowledge.draws());
+        decisions
+    }
 }
 
 /// A unit that has fallen silent loses its task, and so does one that has gone back to its own order.
@@ -100,48 +69,98 @@ fn drop_lapsed_tasks(
     }
 }
 
-fn decide<S: Strategy>(
-    mut strategy: ResMut<Chosen<S>>,
-    files: Files,
-    mut streams: ResMut<RandomStreams>,
+pub(crate) fn carry_out(
+    In(decisions): In<Vec<Decision>>,
+    units: Query<(Entity, &StableId, &Unit, Option<&Task>)>,
+    beliefs: Query<&Belief>,
+    (directory, briefing): (Res<Directory>, Res<Briefing>),
+    mut transmitter: Transmitter,
     mut commands: Commands,
 ) {
-    if strategy.0.is_due(files.now()) {
-        for decision in strategy.0.plan(&files.knowledge(), streams.stream("strategy")) {
-            commands.queue(move |world: &mut World| carry_out(world, decision));
+    // A plan may decide twice for one unit, and the second decision must find the first.
+    let mut changed = BTreeMap::<StableId, (Entity, Option<Task>)>::new();
+    for Decision { unit: name, change } in decisions {
+        let known = directory.labelled(&name).and_then(|unit| units.get(unit).ok());
+        let Some((unit, &id, Unit(status), task)) = known else {
+            let fault = format!("HQ has heard from no unit named {name:?}");
+            refuse(&mut transmitter.log, Some(name), Reason::UnknownName.because(fault));
+            continue;
+        };
+        // A report may put a sound or a unit beyond the edge, and HQ may send someone after it.
+        let is_allowed = |at: Vec2| {
+            briefing.map.contains(at)
+                || beliefs.iter().any(|belief| belief.seen.at == at)
+                || units.iter().any(|it| it.2.0.at == at)
+                || task.is_some_and(|task| task.directive.position() == Some(at))
+        };
+        if let Err(refusal) = check(&change, (&name, status), is_allowed) {
+            refuse(&mut transmitter.log, Some(name), refusal);
+            continue;
+        }
+        match change {
+            Change::Assign { order, purpose, why, report } => {
+                let directive = Directive::Order(order);
+                let present = changed.get(&id).map_or(task, |it| it.1.as_ref());
+                let same = present.filter(|it| !it.is_done && it.directive == directive);
+                let (command, last_issued) = match same {
+                    Some(task) => (task.command, task.last_issued),
+                    None => (
+                        transmitter.issue(&name, directive.clone(), (why, report)),
+                        transmitter.log.now(),
+                    ),
+                };
+                let purpose = purpose.unwrap_or(Purpose::Unit(id));
+                let task =
+                    Task { purpose, directive, report, why, is_done: false, command, last_issued };
+                changed.insert(id, (unit, Some(task)));
+            }
+            Change::Release => _ = changed.insert(id, (unit, None)),
+            Change::Split { keeps } => {
+                transmitter.issue(&name, Directive::Split { keeps }, (Why::SpareMen, None));
+            }
+        }
+    }
+    for (unit, task) in changed.into_values() {
+        match task {
+            Some(task) => _ = commands.entity(unit).insert(task),
+            None => _ = commands.entity(unit).remove::<Task>(),
         }
     }
 }
 
-pub(crate) fn carry_out(world: &mut World, decision: Decision) {
-    let (Decision::Assign(id, _) | Decision::Release(id) | Decision::Split(id, _)) = decision;
-    let Some(unit) = world.entity_of(id) else { return };
-    match decision {
-        Decision::Assign(_, Assignment { order, purpose, why, report }) => {
-            let directive = Directive::Order(order);
-            let same =
-                world.get::<Task>(unit).filter(|it| !it.is_done && it.directive == directive);
-            let (command, last_issued) = match same {
-                Some(task) => (task.command, task.last_issued),
-                None => (issue(world, unit, directive.clone(), (why, report)), world.now()),
-            };
-            let task =
-                Task { purpose, directive, report, why, is_done: false, command, last_issued };
-            world.entity_mut(unit).insert(task);
-        }
-        Decision::Release(_) => _ = world.entity_mut(unit).remove::<Task>(),
-        Decision::Split(_, keeps) => {
-            _ = issue(world, unit, Directive::Split { keeps }, (Why::SpareMen, None))
-        }
+fn check(
+    change: &Change,
+    (name, status): (&str, &Status),
+    is_allowed: impl Fn(Vec2) -> bool,
+) -> Result<(), Refusal> {
+    if *change != Change::Release && !matches!(status.duty, Duty::Unit { takes_tasks: true, .. }) {
+        return Err(Reason::Unable.because(format!("{name} takes no tasks")));
     }
+    let Change::Assign { order, .. } = change else { return Ok(()) };
+    let points = order.points();
+    if matches!(order, Order::Patrol { .. }) && !(2..=MAX_LOOP_POINTS).contains(&points.len()) {
+        let fault = format!("a loop has 2 to {MAX_LOOP_POINTS} points, not {}", points.len());
+        return Err(Reason::Invalid.because(fault));
+    }
+    // A watcher may look beyond the edge.
+    let faced = if let Order::Watch { over, .. } = order { Some(over) } else { None };
+    let absurd = faced.filter(|at| !at.abs().cmple(Vec2::splat(MAX_SIDE_M)).all());
+    match points.iter().find(|&&at| !is_allowed(at)).or(absurd) {
+        Some(at) => Err(Reason::Invalid.because(format!("({}, {}) is off the map", at.x, at.y))),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn refuse(log: &mut Log, who: Option<String>, Refusal { reason, detail, .. }: Refusal) {
+    log.record(Event::ActionRefused { action: "Strategy", who, reason, detail });
 }
 
 fn repeat_orders(
-    mut units: Query<(&StableId, Entity, &Unit, &mut Task)>,
+    mut units: Query<(&StableId, &Label, &Unit, &mut Task)>,
     (clock, briefing): (Res<Clock>, Res<Briefing>),
-    mut commands: Commands,
+    mut transmitter: Transmitter,
 ) {
-    for (_, unit, Unit(status), mut task) in units.iter_mut().in_order_of(|it| it.0) {
+    for (_, Label(name), Unit(status), mut task) in units.iter_mut().in_order_of(|it| it.0) {
         let age = clock.now() - task.last_issued;
         // Three tries fit in the time, so two may be lost.
         let is_lapsing = !task.is_done
@@ -149,8 +168,7 @@ fn repeat_orders(
             && age.seconds() >= 0.3 * briefing.return_time.0;
         if is_lapsing || (!task.is_answered_by(status) && briefing.is_overdue(age)) {
             task.last_issued = clock.now();
-            let (directive, cause) = (task.directive.clone(), (task.why, task.report));
-            commands.queue(move |world: &mut World| _ = issue(world, unit, directive, cause));
+            transmitter.issue(name, task.directive.clone(), (task.why, task.report));
         }
     }
 }

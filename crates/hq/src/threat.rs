@@ -5,7 +5,7 @@ use dragnet_signals::core::Ticks;
 use crate::{Belief, Briefing, Objective};
 
 /// What actionable beliefs add to an objective's own threat.
-pub(crate) fn suggested_threat<'a>(
+pub fn suggested_threat<'a>(
     objective: &Objective,
     beliefs: impl Iterator<Item = &'a Belief>,
     now: Ticks,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Points with the seconds at which each is reached, in order. It stays at the last.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Track {
+pub struct Track {
     start: Vec2,
     onward: Vec<(f32, Vec2)>,
 }
@@ -32,6 +32,7 @@ impl Track {
         self.push(self.end(), seconds);
     }
 
+    /// Where it is, so many seconds from its start.
     pub fn at(&self, seconds: f32) -> Vec2 {
         let next = self.onward.partition_point(|point| point.0 <= seconds);
         let (left, from) = next

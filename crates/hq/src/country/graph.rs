@@ -1,14 +1,13 @@
 //! Points joined by edges, and the cheapest ways through them.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use dragnet_map::Frontier;
 use glam::Vec2;
 
-pub(crate) type Node = u32;
+/// The index of a point in a [`Graph`].
+pub type Node = u32;
 
-/// Every edge runs both ways.
-pub(crate) struct Graph {
+/// Points joined by edges. Every edge runs both ways.
+pub struct Graph {
     points: Vec<Vec2>,
     /// Where each node's edges begin, and one more for the end.
     starts: Vec<u32>,
@@ -16,14 +15,14 @@ pub(crate) struct Graph {
 }
 
 /// For each node, its cost from the nearest source and the node before it on that way.
-pub(crate) struct Flood {
+pub struct Flood {
     found: Vec<(f32, Node)>,
     /// How many nodes it took.
     pub settled: usize,
 }
 
 impl Graph {
-    pub fn new(points: Vec<Vec2>, joins: &[(Node, Node, f32)]) -> Self {
+    pub(super) fn new(points: Vec<Vec2>, joins: &[(Node, Node, f32)]) -> Self {
         let both_ways = || joins.iter().flat_map(|&(a, b, cost)| [(a, b, cost), (b, a, cost)]);
         let mut starts = vec![0; points.len() + 1];
         both_ways().for_each(|(from, ..)| starts[from as usize + 1] += 1);
@@ -36,7 +35,7 @@ impl Graph {
         Self { points, starts, edges }
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.points.len()
     }
 
@@ -56,16 +55,12 @@ impl Graph {
         toll: impl Fn(Node) -> f32,
     ) -> Flood {
         let mut flood = Flood { found: vec![(f32::INFINITY, 0); self.len()], settled: 0 };
-        // The bits of a positive float sort as the float does.
-        let entry =
-            |cost: f32, node: Node| Reverse(u64::from(cost.to_bits()) << 32 | u64::from(node));
-        let mut queue = BinaryHeap::new();
+        let mut frontier = Frontier::default();
         for source in sources {
             flood.found[source as usize] = (0.0, source);
-            queue.push(entry(0.0, source));
+            frontier.push(0.0, source, ());
         }
-        while let Some(Reverse(bits)) = queue.pop().filter(|_| flood.settled < most) {
-            let (cost, node) = (f32::from_bits((bits >> 32) as u32), bits as Node);
+        while let Some((cost, node, ())) = frontier.pop().filter(|_| flood.settled < most) {
             if cost > flood.found[node as usize].0 {
                 continue;
             }
@@ -74,7 +69,7 @@ impl Graph {
                 let through = cost + step * toll(next);
                 if through < flood.found[next as usize].0 {
                     flood.found[next as usize] = (through, node);
-                    queue.push(entry(through, next));
+                    frontier.push(through, next, ());
                 }
             }
         }
@@ -92,5 +87,22 @@ impl Flood {
     pub fn way_back(&self, from: Node) -> impl Iterator<Item = Node> {
         let before = |&node: &Node| Some(self.found[node as usize].1).filter(|&it| it != node);
         std::iter::successors(self.cost(from).map(|_| from), before)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_finds_the_cheapest_way_by_its_tolls_and_stops_at_its_limit() {
+        let joins = [(0, 1, 1.0), (1, 2, 1.0), (0, 2, 3.0), (2, 3, 1.0)];
+        let graph = Graph::new(vec![Vec2::ZERO; 5], &joins);
+        let plain = graph.flood([0], usize::MAX, |_| 1.0);
+        assert!(plain.way_back(3).eq([3, 2, 1, 0]));
+        assert_eq!((plain.cost(3), plain.cost(4)), (Some(3.0), None));
+        let tolled = graph.flood([0], usize::MAX, |node| if node == 1 { 9.0 } else { 1.0 });
+        assert!(tolled.way_back(3).eq([3, 2, 0]));
+        assert_eq!(graph.flood([0], 2, |_| 1.0).cost(3), None);
     }
 }

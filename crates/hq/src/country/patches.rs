@@ -4,8 +4,9 @@ use dragnet_map::{Cover, Map, STANDING_EYES_M, Woods};
 use glam::{IVec2, Vec2};
 
 pub(super) const PATCH_M: f32 = 20.0;
+pub(super) const BRIDGE_STEP_M: f32 = 4.0;
 /// The work of finding the effort of a metre of ground.
-pub(crate) const EFFORT_STEPS_PER_M: f32 = 1.2;
+pub const EFFORT_STEPS_PER_M: f32 = 1.2;
 /// Cover is sampled at this many points each way in a patch.
 const SAMPLES: i32 = 3;
 /// A metre of building hides as much as this many of wood.
@@ -23,7 +24,8 @@ struct Patch {
     is_wet: bool,
 }
 
-pub(crate) struct Patches {
+/// The ground in squares of 20 m.
+pub struct Patches {
     /// The middle of the first.
     origin: Vec2,
     count: IVec2,
@@ -50,7 +52,7 @@ impl Patches {
                 patches.all[index].screen += WALL_THICKNESS * share;
             }
         }
-        for at in super::walks::bridge_points(map) {
+        for at in map.network().bridge_points(BRIDGE_STEP_M) {
             let index = patches.index(at);
             patches.all[index] = Patch { height: map.on_top(at).y, screen: 0.0, is_wet: false };
         }

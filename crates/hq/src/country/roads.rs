@@ -11,7 +11,8 @@ const SPACING_M: f32 = 80.0;
 /// Bends and junctions make a drive this many times as long as the speed limits would.
 const SLOWNESS: f32 = 1.25;
 
-pub(crate) struct Roads {
+/// The open roads, as points up to 80 m apart.
+pub struct Roads {
     /// An edge costs the seconds that a unit takes to drive it.
     pub graph: Graph,
     /// For each node of the walks, the road that is the shortest walk away.

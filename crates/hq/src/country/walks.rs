@@ -3,14 +3,14 @@
 use dragnet_map::Map;
 use glam::{IVec2, Vec2};
 
-use super::patches::PATCH_M;
+use super::patches::{BRIDGE_STEP_M, PATCH_M};
 use super::{Flood, Graph, Node, Patches};
 
 const SPACING_M: f32 = 3.0 * PATCH_M;
 const ONWARD: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(-1, 1)];
-const BRIDGE_STEP_M: f32 = 4.0;
 
-pub(crate) struct Walks {
+/// Points on dry ground, 60 m apart, joined where a man can walk between them.
+pub struct Walks {
     /// An edge costs the metres on the level that it is worth.
     pub graph: Graph,
     grid: Grid,
@@ -53,7 +53,7 @@ impl Walks {
         let mut points: Vec<Vec2> = cells().map(dry_point).collect();
         let mut is_bridge = vec![false; points.len()];
         // A point is moved onto any bridge in its cell, or they would all miss it.
-        for at in bridge_points(map) {
+        for at in map.network().bridge_points(BRIDGE_STEP_M) {
             let node = grid.node_at(at) as usize;
             (points[node], is_bridge[node]) = (at, true);
         }
@@ -86,12 +86,4 @@ impl Walks {
         let node = self.node_at(at);
         self.is_bridge[node as usize].then(|| self.graph.point(node))
     }
-}
-
-pub(super) fn bridge_points(map: &Map) -> impl Iterator<Item = Vec2> {
-    let network = map.network();
-    let decks = (0..network.links().len())
-        .filter(|&link| network.links()[link].bridge)
-        .map(|link| network.line(link));
-    decks.flat_map(|line| line.steps(BRIDGE_STEP_M).map(|along| line.point_at(along)))
 }

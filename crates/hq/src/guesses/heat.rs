@@ -2,25 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use bevy_ecs::prelude::*;
-use dragnet_signals::core::SimWorld;
+use dragnet_signals::core::Ticks;
 use dragnet_view::HeatCell;
 
-use super::Guesses;
+use super::Batch;
 use crate::coverage::{Cell, cell_of, centre_of};
-use crate::{Belief, Briefing};
 
 const CELL_M: f32 = 100.0;
 const MOST_CELLS: usize = 500;
 
-/// A belief's guesses share its confidence between them.
-pub(crate) fn heat_map(world: &World) -> Vec<HeatCell> {
-    let (now, rules) = (world.now(), &world.resource::<Briefing>().belief);
+/// Each belief's guesses share its confidence between them.
+pub(crate) fn heat_map<'a>(
+    beliefs: impl Iterator<Item = (&'a Batch, f32)>,
+    now: Ticks,
+) -> Vec<HeatCell> {
     let mut cells = BTreeMap::<Cell, f32>::new();
-    for (entity, belief) in world.each::<Belief>() {
-        let held = world.get::<Guesses>(entity).and_then(|guesses| guesses.held.as_ref());
-        let confidence = belief.confidence(now, rules);
-        for (at, share) in held.into_iter().flat_map(|held| held.spread(now)) {
+    for (batch, confidence) in beliefs {
+        for (at, share) in batch.spread(now) {
             *cells.entry(cell_of(at, CELL_M)).or_default() += share * confidence;
         }
     }

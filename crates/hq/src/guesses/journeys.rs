@@ -7,8 +7,8 @@ use glam::Vec2;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::batch::{Guess, Sources};
 use super::traveller::{LONGEST_S, Traveller};
-use super::{Guess, Sources};
 use crate::country::{Country, Node};
 use crate::{Belief, Briefing, Doctrine, Draws};
 

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{Clock, Seconds, SimWorld, Ticks};
-use dragnet_signals::{Look, Status};
+use dragnet_signals::Look;
+use dragnet_signals::core::{Clock, Directory, Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::country::Country;
+use crate::schedule::Incoming;
 use crate::units::Unit;
 use crate::{Belief, Briefing};
 
@@ -47,15 +47,19 @@ impl Trails {
     }
 }
 
-/// Call it before the status itself is noted, since looks that the last one had count only once.
-pub(crate) fn note_looks(world: &mut World, from: &str, status: &Status) {
-    let known =
-        world.labelled(from).and_then(|unit| world.get::<Unit>(unit)).map(|unit| unit.0.time);
+/// Looks that the sender's last status had count only once.
+pub(super) fn note_looks(
+    (incoming, directory, clock): (Res<Incoming>, Res<Directory>, Res<Clock>),
+    units: Query<&Unit>,
+    mut trails: ResMut<Trails>,
+) {
+    let Some(status) = &incoming.0.status else { return };
+    let sender = directory.labelled(&incoming.0.from).and_then(|unit| units.get(unit).ok());
+    let known = sender.map(|unit| unit.0.time);
     let looks: Vec<Look> =
         status.looks.iter().copied().filter(|look| Some(look.time) > known).collect();
-    if !looks.is_empty() && world.contains_resource::<Country>() {
-        let now = world.now();
-        world.resource_mut::<Trails>().kept.push_back((now, looks));
+    if !looks.is_empty() {
+        trails.kept.push_back((clock.now(), looks));
     }
 }
 

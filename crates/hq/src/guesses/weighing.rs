@@ -4,7 +4,7 @@ use dragnet_signals::Look;
 use dragnet_signals::core::Ticks;
 use rand::RngExt;
 
-use super::{Batch, Guess, Sources};
+use super::batch::{Batch, Guess, Sources};
 use crate::Draws;
 
 /// What is left of a guess's weight after one look that had it in plain view.

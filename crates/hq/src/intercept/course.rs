@@ -2,13 +2,11 @@
 
 use std::cell::OnceCell;
 
-use dragnet_signals::core::Ticks;
-use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::country::{Country, EFFORT_STEPS_PER_M, Flood, Graph, Node};
-use crate::track::Track;
-use crate::{KnownUnit, Speeds};
+use crate::strategy::{
+    Country, EFFORT_STEPS_PER_M, Flood, Graph, KnownUnit, Node, Speeds, Ticks, Track, Vec2,
+};
 
 /// A search for a way gives up after so many nodes, which bounds its work.
 const MOST_NODES: usize = 5000;

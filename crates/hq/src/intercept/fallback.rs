@@ -1,9 +1,8 @@
 //! What a unit does when no guess is within its reach.
 
-use dragnet_signals::Order;
-
-use super::look_round;
-use crate::{Assignment, Knowledge, KnownBelief, KnownUnit, Purpose, Why};
+use crate::strategy::{
+    Assignment, Knowledge, KnownBelief, KnownUnit, Order, Purpose, Ticks, Vec2, Why,
+};
 
 /// It sweeps outward, or else closes in. `None` if it is too far off, or enough are on the hunt without it.
 pub(super) fn fall_back(knowledge: &Knowledge, unit: &KnownUnit) -> Option<Assignment> {
@@ -11,10 +10,13 @@ pub(super) fn fall_back(knowledge: &Knowledge, unit: &KnownUnit) -> Option<Assig
     let away = |known: &&KnownBelief| {
         known.belief.seen.at.distance(from) - known.belief.radius(knowledge.now, &briefing.belief)
     };
-    let known = knowledge.beliefs.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
+    let known = knowledge.known_beliefs.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
     let (belief, purpose) = (known.belief, Purpose::Belief(known.id));
     let others = || {
-        knowledge.available().filter(|other| other.id != unit.id).filter_map(KnownUnit::open_task)
+        knowledge
+            .available_units()
+            .filter(|other| other.id != unit.id)
+            .filter_map(KnownUnit::open_task)
     };
     let is_hunting = unit.task.is_some_and(|task| matches!(task.purpose, Purpose::Belief(_)));
     let is_wanted = others().filter(|task| task.purpose == purpose).count()
@@ -56,5 +58,13 @@ pub(super) fn fall_back(knowledge: &Knowledge, unit: &KnownUnit) -> Option<Assig
                 matches!(order, Order::Search { .. }) || (briefing.radio_reaches)(belief.seen.at);
             assign(order, Why::CloseIn).filter(|_| can_be_recalled)
         }
+    }
+}
+
+/// An order to look round a point. A swept cell is searched again only for a report that is newer than its sweep.
+pub(super) fn look_round(knowledge: &Knowledge, at: Vec2, reported: Ticks) -> Order {
+    match knowledge.is_swept_since(at, reported) {
+        true => Order::Watch { from: Some(at), over: at },
+        false => Order::Search { at },
     }
 }

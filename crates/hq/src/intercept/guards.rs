@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dragnet_signals::Order;
-use dragnet_signals::core::{StableId, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::{Assignment, Decision, Knowledge, KnownUnit, Objective, Purpose, Why};
+use crate::strategy::{
+    Assignment, Decision, Knowledge, KnownUnit, Objective, Order, Purpose, StableId, Ticks, Why,
+};
 
 /// A unit that is this near an objective is at its post.
 const POST_M: f32 = 100.0;
@@ -47,7 +47,7 @@ impl Guards {
             let is_free = |unit: &&KnownUnit| chosen.iter().all(|it| it.1.id != unit.id);
             let costed = |unit| Some((self.cost(knowledge, unit, index)?, unit));
             let mut fit: Vec<_> =
-                knowledge.units.iter().filter(is_free).filter_map(costed).collect();
+                knowledge.known_units.iter().filter(is_free).filter_map(costed).collect();
             // It is reinforced only when it has under half of its men, or every small patrol would be doubled.
             let mut lacking = least.div_ceil(2);
             while let Some(best) = (0..fit.len())
@@ -62,7 +62,7 @@ impl Guards {
         // An objective that cannot be open yet gives its guard up rather than leave nobody to hunt.
         let taken: BTreeSet<StableId> = chosen.iter().map(|it| it.1.id).collect();
         let has_hunter = knowledge
-            .available()
+            .available_units()
             .any(|unit| !taken.contains(&unit.id) || self.can_split(knowledge, unit));
         let can_lend = |&(index, unit): &Posting| {
             objectives[index].stage > self.open_stage && unit.is_available()
@@ -70,7 +70,7 @@ impl Guards {
         if let Some(lent) = chosen
             .iter()
             .rposition(can_lend)
-            .filter(|_| !has_hunter && !knowledge.beliefs.is_empty())
+            .filter(|_| !has_hunter && !knowledge.known_beliefs.is_empty())
         {
             chosen.remove(lent);
         }
@@ -81,7 +81,7 @@ impl Guards {
     pub fn post(&mut self, knowledge: &Knowledge, chosen: &[Posting]) -> Vec<Decision> {
         let (briefing, mut decisions) = (knowledge.briefing, Vec::new());
         for objective in &briefing.objectives {
-            let mut reported = knowledge.beliefs.iter().map(|known| known.belief.seen.at);
+            let mut reported = knowledge.known_beliefs.iter().map(|known| known.belief.seen.at);
             if reported.any(|at| at.distance(objective.at) <= briefing.eyesight.range.max(POST_M)) {
                 self.open_stage = self.open_stage.max(objective.stage + 1);
             }
@@ -97,17 +97,17 @@ impl Guards {
                 .is_none_or(|(last, _)| knowledge.now - last >= briefing.search.silence.ticks());
             if unit.task.is_none_or(|task| task.purpose != purpose) {
                 let order = Order::Garrison { at };
-                decisions.push(Decision::Assign(
-                    unit.id,
+                decisions.push(Decision::assign(
+                    unit.name,
                     Assignment { order, purpose, why: Why::Guard, report: None },
                 ));
-            } else if !knowledge.beliefs.is_empty()
+            } else if !knowledge.known_beliefs.is_empty()
                 && is_due
                 && unit.has_answered()
                 && self.can_split(knowledge, unit)
             {
                 self.splits.insert(unit.id, (knowledge.now, told.map_or(0, |it| it.1) + 1));
-                decisions.push(Decision::Split(unit.id, briefing.search.least_guard));
+                decisions.push(Decision::split(unit.name, briefing.search.least_guard));
             }
         }
         decisions

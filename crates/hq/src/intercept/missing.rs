@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use dragnet_signals::core::{StableId, Ticks};
-use dragnet_signals::{CrewOrder, Duty};
-use glam::Vec2;
-
-use super::look_round;
-use crate::{Assignment, Decision, Knowledge, KnownUnit, Purpose, Why};
+use super::fallback::look_round;
+use crate::strategy::{
+    Assignment, CrewOrder, Decision, Duty, Knowledge, KnownUnit, Purpose, StableId, Ticks, Vec2,
+    Why,
+};
 
 /// A unit that is this near the spot can see what there is to see.
 const THERE_M: f32 = 60.0;
@@ -38,14 +37,16 @@ pub(super) fn look_for(
         is_over
     });
     let mut decisions = Vec::new();
-    let silent =
-        knowledge.units.iter().filter(|unit| !unit.is_heard && !looked_for.contains_key(&unit.id));
+    let silent = knowledge
+        .known_units
+        .iter()
+        .filter(|unit| !unit.is_heard && !looked_for.contains_key(&unit.id));
     let unsought =
         silent.filter(|lost| sought.iter().all(|at| at.distance(lost.status.at) > THERE_M));
     for lost in unsought.take(MOST_AT_ONCE).collect::<Vec<_>>() {
         let at = lost.status.at;
         let is_seen_to = knowledge
-            .units
+            .known_units
             .iter()
             .any(|unit| unit.is_heard && unit.status.at.distance(at) <= THERE_M);
         let away = |index: &usize| spare[*index].status.at.distance(at);
@@ -53,7 +54,7 @@ pub(super) fn look_for(
             break;
         };
         // Its dead may have been found, and then the hunt goes there anyway.
-        let is_explained = knowledge.beliefs.iter().any(|known| {
+        let is_explained = knowledge.known_beliefs.iter().any(|known| {
             known.belief.seen.time > lost.status.time
                 && known.belief.seen.at.distance(at) <= THERE_M
         });
@@ -63,7 +64,7 @@ pub(super) fn look_for(
             let (order, purpose) =
                 (look_round(knowledge, at, lost.status.time), Purpose::Unit(lost.id));
             let assignment = Assignment { order, purpose, why: Why::SilentUnit, report: None };
-            decisions.push(Decision::Assign(spare.remove(nearest).id, assignment));
+            decisions.push(Decision::assign(spare.remove(nearest).name, assignment));
             sought.push(at);
         }
     }

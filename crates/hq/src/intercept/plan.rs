@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use dragnet_signals::core::StableId;
 use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Navigator, position_of};
 use super::fallback::fall_back;
 use super::proposals::{Proposal, Proposer};
 use super::quarry::{Catch, Find, Quarry};
-use crate::country::Country;
-use crate::{Assignment, Decision, Draws, Knowledge, KnownUnit, Purpose};
+use crate::strategy::{
+    Assignment, Country, Decision, Draws, Knowledge, KnownUnit, Purpose, StableId,
+};
 
 /// A step is about the work of measuring one distance.
 const STEPS_PER_TICK: usize = 200_000;
@@ -48,7 +48,7 @@ impl Plan {
         courses: &BTreeMap<StableId, Course>,
     ) -> Self {
         let away = |unit: &KnownUnit| {
-            let beliefs = knowledge.beliefs.iter();
+            let beliefs = knowledge.known_beliefs.iter();
             beliefs
                 .map(|it| it.belief.seen.at.distance_squared(unit.status.at))
                 .fold(f32::MAX, f32::min)
@@ -143,14 +143,14 @@ impl Plan {
             self.catches.remove(&unit.id);
             courses.remove(&unit.id);
             let Some(assignment) = fall_back(knowledge, unit) else {
-                return unit.task.map(|_| Decision::Release(unit.id));
+                return unit.task.map(|_| Decision::release(unit.name));
             };
             let ends = (unit.status.at, *assignment.order.points().first()?);
             courses.insert(
                 unit.id,
                 Course::straight(unit.status.time, ends, knowledge.briefing.speeds.hunting),
             );
-            return Some(Decision::Assign(unit.id, assignment));
+            return Some(Decision::assign(unit.name, assignment));
         };
         let gain = |found: &(u16, Find)| gain_of(&self.quarry, &others, *found);
         let &(likeliest, _) = catch.iter().max_by(|a, b| gain(a).total_cmp(&gain(b)))?;
@@ -159,7 +159,7 @@ impl Plan {
         self.catches.insert(unit.id, catch);
         courses.insert(unit.id, course);
         let (purpose, report) = (Purpose::Belief(known.id), Some(known.belief.report));
-        Some(Decision::Assign(unit.id, Assignment { order, purpose, why, report }))
+        Some(Decision::assign(unit.name, Assignment { order, purpose, why, report }))
     }
 }
 

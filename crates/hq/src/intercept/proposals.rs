@@ -1,17 +1,13 @@
 //! Thinks of places to send one unit: where it could meet the guesses that nobody else will find.
 
-use dragnet_signals::core::Ticks;
-use dragnet_signals::{Duty, Order};
-use glam::Vec2;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Navigator};
-use super::look_round;
+use super::fallback::look_round;
 use super::quarry::{MOMENTS, Quarry};
-use crate::country::Country;
-use crate::{Draws, Knowledge, KnownUnit, Why};
+use crate::strategy::{Country, Draws, Duty, Knowledge, KnownUnit, Order, Ticks, Vec2, Why};
 
 /// Another task must add this many times as much as the present one: on foot, and with a vehicle, which is slow to turn.
 const LOYALTY: (f32, f32) = (1.25, 1.5);
@@ -178,7 +174,7 @@ impl Proposer<'_> {
             Duty::Unit { swept: Some(sweep), .. } if !sweep.was_reached => Some(sweep.at),
             _ => None,
         };
-        self.knowledge.units.iter().filter_map(failure).collect()
+        self.knowledge.known_units.iter().filter_map(failure).collect()
     }
 }
 

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use dragnet_signals::Order;
-use dragnet_signals::core::StableId;
-use glam::Vec2;
-
 use super::course::{Course, position_of};
-use crate::{Assignment, Belief, Decision, Knowledge, KnownUnit, Purpose, Why};
+use crate::strategy::{
+    Assignment, Belief, Decision, Knowledge, KnownUnit, Order, Purpose, StableId, Vec2, Why,
+};
 
 /// The first pursuer must be no more than so many seconds away, and the second no more than so many.
 const REACHES_S: [f32; 2] = [240.0, 90.0];
@@ -39,7 +37,7 @@ pub(super) fn pursue(
 ) -> Vec<Decision> {
     let (speeds, mut decisions) = (knowledge.briefing.speeds, Vec::new());
     let in_sight: Vec<_> =
-        knowledge.beliefs.iter().filter(|it| is_in_sight(knowledge, it.belief)).collect();
+        knowledge.known_beliefs.iter().filter(|it| is_in_sight(knowledge, it.belief)).collect();
     for (reach, known) in
         REACHES_S.into_iter().flat_map(|reach| in_sight.iter().map(move |it| (reach, it)))
     {
@@ -93,7 +91,7 @@ pub(super) fn pursue(
                 why: Why::InSight,
                 report: Some(belief.report),
             };
-            decisions.push(Decision::Assign(unit.id, assignment));
+            decisions.push(Decision::assign(unit.name, assignment));
         }
     }
     decisions

@@ -1,13 +1,9 @@
 //! The guesses that one plan goes by, and how many of them a course would bring into sight.
 
-use dragnet_map::Eyesight;
-use dragnet_signals::core::{StableId, TICKS_PER_SECOND, Ticks};
-use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
-use crate::Knowledge;
-use crate::country::Country;
+use crate::strategy::{Country, Eyesight, Knowledge, StableId, TICKS_PER_SECOND, Ticks, Vec2};
 
 /// A plan looks ahead by so many moments, so many seconds apart.
 pub(super) const MOMENTS: usize = 32;
@@ -72,13 +68,10 @@ impl Quarry {
     pub fn of(knowledge: &Knowledge) -> Self {
         let (now, rules) = (knowledge.now, &knowledge.briefing.belief);
         let batches: Vec<_> = knowledge
-            .beliefs
+            .known_beliefs
             .iter()
             .filter_map(|known| {
-                Some((
-                    (known.id, known.belief.confidence(now, rules)),
-                    known.guesses?.held.as_ref()?,
-                ))
+                Some(((known.id, known.belief.confidence(now, rules)), known.guesses?))
             })
             .collect();
         let count: usize = batches.iter().map(|it| it.1.guesses.len()).sum();

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::Vec2;
+use ordered_float::OrderedFloat;
 
-use crate::Purpose;
+use crate::strategy::{Purpose, Vec2};
 
 /// A post counts this many times over for a patrol that already has its purpose, so orders do not flap.
 const LOYALTY: f32 = 2.5;
@@ -48,8 +48,8 @@ pub(crate) struct Candidate<'a> {
 /// One purpose's posts that are still open, and the patrols that could fill them.
 struct Queue<'a> {
     posts: &'a [Post],
-    /// Each with the bits of how well it suits, which sort as that does.
-    patrols: BinaryHeap<(u32, Reverse<usize>)>,
+    /// Each with how well it suits.
+    patrols: BinaryHeap<(OrderedFloat<f32>, Reverse<usize>)>,
 }
 
 /// Patrols' indices with their purposes, the best match first. The posts of one purpose come together, the best first.
@@ -76,7 +76,7 @@ impl<'a> Queue<'a> {
         };
         let rank = |(index, patrol): (usize, &Candidate)| {
             let loyalty = if patrol.purpose == Some(purpose) { LOYALTY } else { 1.0 };
-            ((loyalty / (1.0 + patrol.at.distance(at) / HALVING_M)).to_bits(), Reverse(index))
+            (OrderedFloat(loyalty / (1.0 + patrol.at.distance(at) / HALVING_M)), Reverse(index))
         };
         Self {
             posts,
@@ -92,7 +92,7 @@ impl<'a> Queue<'a> {
             if !is_busy[patrol]
                 && (!post.is_standby || patrols[patrol].purpose == Some(post.purpose))
             {
-                return Some((post.urgency, post.worth * f32::from_bits(suits), patrol));
+                return Some((post.urgency, post.worth * suits.0, patrol));
             }
             self.patrols.pop();
         }

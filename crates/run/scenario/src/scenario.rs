@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use dragnet_script::CHAOS;
-use dragnet_sim::custom::{Custom, Strategy};
+use dragnet_sim::custom::Custom;
 use dragnet_sim::host::{HostCode, TickPlugin};
+use dragnet_sim::strategy::Strategy;
 use dragnet_sim::{Action, FIRING, HELICOPTER, Names, Position, Setup, Vetting, is_among};
 use dragnet_store::{Origin, SaveHead};
 use xxhash_rust::xxh3::Xxh3;

@@ -41,7 +41,7 @@ pub use armament::Armament;
 
 pub use dragnet_combat::MAX_VIEW_DELAY;
 pub use dragnet_forces::{Catalog, Extension, Fault, FieldRules, OnFoot, VehicleKind};
-pub use dragnet_hq::{StrategyName, Why, custom};
+pub use dragnet_hq::{StrategyName, Why, custom, strategy};
 pub use dragnet_journey::Tactics;
 pub use dragnet_mission::{Deed, HELICOPTER, Mission, Objective, Respawn, Site};
 pub use dragnet_movement::{Footpaths, Steering};

@@ -1,32 +1,20 @@
 //! A host's own strategy. It is held as bytes between plans, so all that it remembers is saved.
 
-mod decision;
-mod knowledge;
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{Event, RandomStreams, Refusal, RegisterState, SimWorld};
-use rand::RngExt;
-use serde::de::DeserializeOwned;
+use dragnet_signals::core::{
+    Clock, Log, RandomStreams, Reason, RegisterState, TICKS_PER_SECOND, Tick,
+};
+use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-pub use self::decision::Decision;
-pub use self::knowledge::Knowledge;
-use crate::tasking::{add_planner, carry_out, is_whole_second};
+use crate::Draws;
+use crate::records::Records;
+use crate::schedule::HqSystems;
+use crate::strategy::{Decision, Knowledge, Strategy};
+use crate::tasking::{carry_out, refuse};
 
 pub(crate) const SECTION: &str = "custom";
-
-/// A way of hunting. It sees what HQ knows, and returns orders, which go out by radio.
-///
-/// Its fields are its memory. They go through `serde` between two plans, and are part of every
-/// save and of the state hash. So keep to types with a fixed order: a `BTreeMap`, not a `HashMap`.
-pub trait Strategy: Serialize + DeserializeOwned {
-    /// What saves and recordings know it by.
-    const NAME: &'static str;
-
-    /// Called once a simulated second. A unit that it leaves out keeps its task.
-    fn plan(&mut self, knowledge: &Knowledge) -> Vec<Decision>;
-}
 
 type Planned = Result<(Vec<u8>, Vec<Decision>), String>;
 
@@ -35,7 +23,7 @@ type Planned = Result<(Vec<u8>, Vec<Decision>), String>;
 pub struct Custom {
     name: &'static str,
     first_state: Vec<u8>,
-    can_read: fn(&[u8]) -> Result<(), String>,
+    interval: fn(&[u8]) -> Result<u64, String>,
     plan: fn(&[u8], &Knowledge) -> Planned,
 }
 
@@ -54,7 +42,7 @@ impl Custom {
         Ok(Self {
             name: S::NAME,
             first_state,
-            can_read: |state| decode::<S>(state).map(drop),
+            interval: |state| Ok(decode::<S>(state)?.interval()),
             plan: |state, knowledge| {
                 let mut strategy = decode::<S>(state)?;
                 let decisions = strategy.plan(knowledge);
@@ -65,7 +53,8 @@ impl Custom {
 
     pub(crate) fn add_to(&self, app: &mut App) {
         app.insert_resource(Memory(Some((self.name.to_owned(), self.first_state.clone()))));
-        add_planner(app.insert_resource(self.clone()), decide.run_if(is_whole_second));
+        app.insert_resource(self.clone());
+        app.add_systems(Tick, plan.pipe(carry_out).run_if(is_due).in_set(HqSystems::Decide));
     }
 }
 
@@ -78,7 +67,7 @@ impl Memory {
             )
         };
         let given = given.filter(|given| given.name == name).ok_or_else(lacks)?;
-        (given.can_read)(&state).map(|()| Some(given))
+        (given.interval)(&state).map(|_| Some(given))
     }
 }
 
@@ -96,23 +85,34 @@ fn decode<S: Strategy>(bytes: &[u8]) -> Result<S, String> {
         .map_err(|error| format!("the state of the strategy {name:?} cannot be read: {error}"))
 }
 
-fn decide(world: &mut World) {
-    let seed = world.resource_mut::<RandomStreams>().stream("strategy").random();
-    let Memory(Some((name, state))) = world.resource() else { return };
-    match (world.resource::<Custom>().plan)(state, &Knowledge::of(world, seed)) {
-        Ok((state, decisions)) => {
-            world.insert_resource(Memory(Some((name.clone(), state))));
-            for decision in decisions {
-                match decision.checked(world) {
-                    Ok(checked) => carry_out(world, checked),
-                    Err(refusal) => refuse(world, Some(decision.unit), refusal),
-                }
-            }
-        }
-        Err(fault) => refuse(world, None, dragnet_signals::core::Reason::Invalid.because(fault)),
+/// `interval` is a cache, so that the strategy is not decoded at every tick.
+fn is_due(
+    (custom, memory, clock): (Res<Custom>, Res<Memory>, Res<Clock>),
+    mut interval: Local<u64>,
+) -> bool {
+    if memory.is_changed() {
+        let own = memory.0.as_ref().and_then(|(_, state)| (custom.interval)(state).ok());
+        *interval = own.unwrap_or(TICKS_PER_SECOND);
     }
+    clock.now().0.is_multiple_of(*interval)
 }
 
-fn refuse(world: &mut World, who: Option<String>, Refusal { reason, detail, .. }: Refusal) {
-    world.record(Event::ActionRefused { action: "Strategy", who, reason, detail });
+fn plan(
+    (custom, mut memory): (Res<Custom>, ResMut<Memory>),
+    records: Records,
+    mut streams: ResMut<RandomStreams>,
+    mut log: Log,
+) -> Vec<Decision> {
+    let draws = Draws::seed_from_u64(streams.stream("strategy").random());
+    let Some((_, state)) = &mut memory.0 else { return Vec::new() };
+    match (custom.plan)(state, &Knowledge::new(&records, draws)) {
+        Ok((next, decisions)) => {
+            *state = next;
+            decisions
+        }
+        Err(fault) => {
+            refuse(&mut log, None, Reason::Invalid.because(fault));
+            Vec::new()
+        }
+    }
 }

@@ -1,0 +1,114 @@
+//! Each tick's work: guards first, then what cannot wait, and then the plan.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::course::Course;
+use super::guards::Guards;
+use super::plan::Plan;
+use super::{missing, pursuit};
+use crate::strategy::{
+    Decision, Knowledge, KnownUnit, Purpose, Seconds, StableId, Strategy, TICKS_PER_SECOND, Ticks,
+    Why,
+};
+
+/// The time from the start of one plan to the next: at the least, and with no newer observation.
+const SOONEST: Seconds = Seconds(3.0);
+const LATEST: Seconds = Seconds(20.0);
+/// With no plan in the making, it asks this often whether one is due.
+const IDLE_TICKS: u64 = TICKS_PER_SECOND / 4;
+
+/// Guesses each escapee's route, and sends each unit where it adds most to the chance of finding him.
+///
+/// It needs the guesses and the country, so `rules.search.strategy` must be `Intercept`.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Intercept {
+    plan: Option<Plan>,
+    last_begun: Ticks,
+    /// The time of the newest observation that the last plan went by.
+    newest_report: Ticks,
+    /// Where each hunter is expected to go.
+    courses: BTreeMap<StableId, Course>,
+    /// For each silent unit that somebody has looked for, the time of its last status.
+    looked_for: BTreeMap<StableId, Ticks>,
+    guards: Guards,
+}
+
+impl Strategy for Intercept {
+    const NAME: &'static str = "intercept";
+
+    fn interval(&self) -> u64 {
+        if self.plan.is_some() { 1 } else { IDLE_TICKS }
+    }
+
+    fn plan(&mut self, knowledge: &Knowledge) -> Vec<Decision> {
+        let guards = self.guards.choose(knowledge);
+        let posted: BTreeSet<StableId> = guards.iter().map(|it| it.1.id).collect();
+        let spare: Vec<&KnownUnit> =
+            knowledge.available_units().filter(|unit| !posted.contains(&unit.id)).collect();
+        if knowledge.now.0.is_multiple_of(TICKS_PER_SECOND) {
+            let mut decisions = self.guards.post(knowledge, &guards);
+            decisions.extend(self.meet_needs(knowledge, spare));
+            return decisions;
+        }
+        let is_free = |unit: &&KnownUnit| !is_engaged(knowledge, unit);
+        let hunters: Vec<&KnownUnit> = spare.into_iter().filter(is_free).collect();
+        let Some(plan) = &mut self.plan else {
+            self.begin_if_due(knowledge, &hunters);
+            return Vec::new();
+        };
+        let decisions =
+            plan.advance(knowledge, &hunters, &mut self.courses, &mut knowledge.draws());
+        self.plan.take_if(|plan| plan.is_finished());
+        decisions
+    }
+}
+
+impl Intercept {
+    /// Sees to what cannot wait for a plan, and lets go of the units that have nothing left to do.
+    fn meet_needs(&mut self, knowledge: &Knowledge, mut spare: Vec<&KnownUnit>) -> Vec<Decision> {
+        let mut decisions = pursuit::pursue(knowledge, &mut spare, &mut self.courses);
+        decisions.extend(missing::look_for(knowledge, &mut spare, &mut self.looked_for));
+        // During a hunt the next plan finds it other work, or lets it go.
+        let is_over = |unit: &&&KnownUnit| {
+            unit.task.is_some_and(|it| {
+                knowledge.known_beliefs.is_empty() || (it.why == Why::SilentUnit && !it.is_done)
+            })
+        };
+        decisions.extend(spare.iter().filter(is_over).map(|unit| Decision::release(unit.name)));
+        let is_hunting = |unit: &KnownUnit| {
+            unit.task.is_some_and(|task| matches!(task.purpose, Purpose::Belief(_)))
+                || decisions.iter().any(|it| it.assigns(unit.name))
+        };
+        self.courses.retain(|&id, _| knowledge.unit(id).is_some_and(is_hunting));
+        decisions
+    }
+
+    fn begin_if_due(&mut self, knowledge: &Knowledge, hunters: &[&KnownUnit]) {
+        let batches = || knowledge.known_beliefs.iter().map(|known| Some(known.guesses?.since));
+        let (Some(newest), waited) = (batches().flatten().max(), knowledge.now - self.last_begun)
+        else {
+            return;
+        };
+        let is_ready = batches().all(|since| since.is_some());
+        let is_due = match is_ready {
+            true => waited >= if newest > self.newest_report { SOONEST } else { LATEST }.ticks(),
+            false => waited >= LATEST.ticks() + SOONEST.ticks(),
+        };
+        if is_due && !hunters.is_empty() {
+            (self.last_begun, self.newest_report) = (knowledge.now, newest);
+            self.plan = Some(Plan::begin(knowledge, hunters, &self.courses));
+        }
+    }
+}
+
+/// Whether a unit is on something that comes before any plan.
+fn is_engaged(knowledge: &Knowledge, unit: &KnownUnit) -> bool {
+    unit.task.is_some_and(|task| match (task.why, task.purpose) {
+        (Why::InSight, Purpose::Belief(id)) => {
+            knowledge.belief(id).is_some_and(|it| pursuit::is_in_sight(knowledge, it.belief))
+        }
+        (why, _) => why == Why::SilentUnit && !task.is_done,
+    })
+}
