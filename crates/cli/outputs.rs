@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use dragnet::{RecordingWriter, Report, Run};
-use dragnet_core::{Event, JournalEntry, Seconds, Ticks};
+use dragnet_core::{GameEvent, JournalEntry, Seconds, Ticks};
 use dragnet_tools::output::{Sketch, Trace, Zoom};
 
 use crate::out_file::OutFile;
@@ -106,7 +106,7 @@ impl Outputs {
     /// A file that cannot be written does not cost the others.
     pub fn finish(self, run: &Run, report: &Report) -> Result<()> {
         let end_journal = |file: OutFile| {
-            let last = JournalEntry::new(Ticks(run.simulation().tick()), Event::RunCutShort {});
+            let last = JournalEntry::new(Ticks(run.simulation().tick()), GameEvent::RunCutShort {});
             file.fill(|out| match run.has_ended() {
                 true => Ok(()),
                 false => writeln!(out, "{}", serde_json::json!(last)),

@@ -37,6 +37,8 @@
 //! | A plugin's system has | To |
 //! |---|---|
 //! | [`Senses`] | Read the time, and see escapees as a soldier would |
+//! | [`Events`] | Read what has happened in this tick |
+//! | [`Units`] | Lead the work of units that are on its own order |
 //! | The [`Sighted`] message | Tell HQ, by radio |
 //! | The [`Act`] message | Change the game at the end of this tick |
 //! | [`StableId`] | Go through a query in the same order in every run: `query.iter().sort::<&StableId>()` |
@@ -45,7 +47,9 @@ use std::io::Read;
 
 pub use dragnet_core::StableId;
 pub use dragnet_sim::Act;
-pub use dragnet_sim::host::{SavedState, Seen, Senses, Sighted, Step, TickApp, TickPlugin};
+pub use dragnet_sim::host::{
+    AtWork, Events, SavedState, Seen, Senses, Sighted, Soldier, Step, TickApp, TickPlugin, Units,
+};
 
 use crate::{InputError, Replay, Run, Scenario};
 

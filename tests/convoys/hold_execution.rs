@@ -1,12 +1,13 @@
 //! What a vehicle does with a delivered hold or resume.
 
 use dragnet::{OrderState, Reason};
+use dragnet_convoy::ConvoyCrews;
 use dragnet_convoy::Pool;
+use dragnet_core::WithParams;
 use dragnet_core::{SimWorld, Ticks};
 use dragnet_forces::{Fault, find_group};
 use dragnet_signals::{Command, CommandId, CrewAddress, CrewOrder, Directive, Duty, Evidence};
 use dragnet_sim::obey;
-use dragnet_units::status_of;
 use proptest::prelude::*;
 
 use crate::support::{DISPATCH, Desk, Rig, seeded, straight_road};
@@ -159,7 +160,7 @@ fn a_later_hold_only_changes_the_sighting_and_a_resume_must_name_it() {
     give(&mut rig, 6, "hold", second).unwrap();
     let group = find_group(rig.world(), "c/1").unwrap();
     assert!(
-        matches!(status_of(rig.world(), group).unwrap().duty, Duty::Crew { order: CrewOrder::Held(on), .. } if on == second)
+        matches!(rig.world().view::<ConvoyCrews, _>(|crews| crews.status_of(group)).unwrap().duty, Duty::Crew { order: CrewOrder::Held(on), .. } if on == second)
     );
     for (id, on) in [
         (7, first),
@@ -199,10 +200,9 @@ impl Exchange {
         let groups: Vec<_> = (0..6)
             .map(|index| find_group(self.rig.world(), &format!("c/{index}")).unwrap())
             .collect();
-        let statuses = groups
-            .iter()
-            .enumerate()
-            .filter_map(|(index, &group)| Some((index, status_of(self.rig.world(), group)?)));
+        let statuses = groups.iter().enumerate().filter_map(|(index, &group)| {
+            Some((index, self.rig.world().view::<ConvoyCrews, _>(|crews| crews.status_of(group))?))
+        });
         let mut reports: Vec<_> = statuses
             .collect::<Vec<_>>()
             .into_iter()
@@ -235,7 +235,12 @@ impl Exchange {
 
     fn deliver(&mut self, command: &Command, now: Ticks) {
         let group = find_group(self.rig.world(), &command.to).unwrap();
-        let held_on = |rig: &mut Rig| match status_of(rig.world(), group).unwrap().duty {
+        let held_on = |rig: &mut Rig| match rig
+            .world()
+            .view::<ConvoyCrews, _>(|crews| crews.status_of(group))
+            .unwrap()
+            .duty
+        {
             Duty::Crew { order: CrewOrder::Held(on), .. } => Some(on),
             _ => None,
         };

@@ -1,17 +1,18 @@
 //! Seating and admission.
 
 use dragnet::{OrderState, Phase, Reason};
+use dragnet_convoy::Admitted;
 use dragnet_core::SimWorld;
 use dragnet_forces::ManningGun;
-use dragnet_forces::{Fault, Seat, seat};
-use dragnet_journey::{Armed, Waypoint};
+use dragnet_forces::{Fault, Seat, TakeSeat};
+use dragnet_journey::Waypoint;
 
 use crate::support::{DISPATCH, Rig};
 
 fn armed(rig: &mut Rig) -> [usize; 3] {
     let world = rig.world();
     [
-        world.each::<Armed>().count(),
+        world.each::<Admitted>().count(),
         world.each::<ManningGun>().count(),
         world.each::<Waypoint>().count(),
     ]
@@ -36,7 +37,7 @@ fn a_crew_seated_at_30_s_is_admitted_and_one_tick_later_is_not() {
         rig.ticks(7).inject(Fault::Seat, "c/3/gunner").act(DISPATCH).ticks(tick - 1);
         assert_eq!(rig.orders(), [OrderState::Seating; 6]);
         let (gunner, vehicle) = (rig.entity("c/3/gunner"), rig.entity("c/3"));
-        seat(rig.world(), gunner, vehicle, Seat(1));
+        rig.world().act(TakeSeat { person: gunner, vehicle, seat: Seat(1) });
         assert_eq!(rig.ticks(1).orders(), [outcome; 6]);
     }
 }

@@ -1,6 +1,7 @@
 //! A soldier who goes to a downed man acts only on what he sees.
 
-use dragnet_forces::wound;
+use dragnet_core::SimWorld;
+use dragnet_forces::Wound;
 use dragnet_map::Building;
 use glam::Vec2;
 
@@ -19,7 +20,7 @@ fn rig() -> Rig {
     let mut rig = Rig::on(blueprint.build());
     rig.act(r#"SpawnEscapee(name: "r", at: Xz(0, 0))"#);
     let man = rig.entity("r");
-    wound(rig.world(), man, 0.8, man);
+    rig.world().act(Wound { person: man, damage: 0.8, by: Some(man) });
     rig.act(r#"SpawnPatrol(name: "p", at: Xz(0, 200), size: 1, stay: true)"#);
     rig
 }

@@ -1,5 +1,6 @@
 //! Walking, seeing, hearing and fighting.
 
+mod abilities;
 mod doorways;
 mod eyes;
 mod fetching;

@@ -1,6 +1,7 @@
 //! What soldiers do of their own accord.
 
 use dragnet::Stance;
+use dragnet_core::SimWorld;
 
 use crate::support::{DISPATCH, Rig, straight_road, walled};
 
@@ -92,7 +93,7 @@ fn a_convoys_infantry_fetch_the_man_whom_they_have_downed() {
     rig.world().entity_mut(man).insert(dragnet_forces::Protected);
     rig.until_next("team.dismounted").seconds(2.0);
     rig.world().entity_mut(man).remove::<dragnet_forces::Protected>();
-    dragnet_forces::wound(rig.world(), man, 0.8, man);
+    rig.world().act(dragnet_forces::Wound { person: man, damage: 0.8, by: Some(man) });
     rig.until_next("convoy.ended");
     assert_eq!((&*rig.body("e").state, rig.count("vehicle.arrived")), ("captured", 6));
 }

@@ -1,6 +1,7 @@
 //! A host's own program, on the library.
 
 mod coop;
+mod custom_orders;
 pub mod custom_strategy;
 mod host;
 mod host_actions;

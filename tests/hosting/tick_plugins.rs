@@ -5,9 +5,9 @@
 mod camera;
 
 use bevy::prelude::*;
-use dragnet::actions::Add;
+use dragnet::actions::{Add, Resupply};
 use dragnet::tick::{Act, SavedState, Senses, Sighted, StableId, Step, TickApp, TickPlugin};
-use dragnet::{RecordingWriter, Run, Scenario};
+use dragnet::{Position, RecordingWriter, Run, Scenario};
 use dragnet_sim::probe::hq_state_hash;
 use serde::{Deserialize, Serialize};
 
@@ -78,10 +78,12 @@ impl TickPlugin for Spy {
     const NAME: &'static str = "spy";
 
     fn build(&self, app: &mut TickApp) {
+        use Step::*;
         app.register_component::<Bug>("bug");
-        for step in [Step::First, Step::Sense, Step::Last] {
+        for step in [First, Move, Decide, Sense, Fight, Report, Drive, Last] {
             app.add_systems(step, |world: &mut World| {
                 world.spawn(Bug);
+                world.write_message(Act::from(Resupply::new("s", Position::Xz(0.0, 0.0))));
                 world.write_message(Sighted::new("bug", [0.0, 100.0], [60.0, 100.0]));
             });
         }

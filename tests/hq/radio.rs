@@ -3,7 +3,7 @@
 use dragnet::{JournalEntry, Overrides};
 use dragnet_core::{SimWorld, Ticks};
 use dragnet_map::{Blueprint, Mast, Terrain};
-use dragnet_radio::{Message, OnAir, Payload, send_command};
+use dragnet_radio::{Message, OnAir, Payload, SendCommand};
 use dragnet_signals::{Command, CommandId, Directive, Order};
 use glam::Vec2;
 
@@ -22,16 +22,13 @@ fn ticks_of(rig: &Rig, kind: &str, message: &str) -> Vec<u64> {
 fn order(rig: &mut Rig, id: u64) {
     let directive = Directive::Order(Order::Garrison { at: Vec2::new(500.0, 200.0) });
     let issued = rig.world().now();
-    send_command(
-        rig.world(),
-        Command {
-            id: CommandId(id),
-            to: "p".into(),
-            issued,
-            expires: issued + Ticks(1800),
-            directive,
-        },
-    );
+    rig.world().act(SendCommand(Command {
+        id: CommandId(id),
+        to: "p".into(),
+        issued,
+        expires: issued + Ticks(1800),
+        directive,
+    }));
 }
 
 #[test]

@@ -73,13 +73,13 @@ fn a_pose_that_is_not_finite_and_a_belief_too_many_are_found() {
 #[test]
 fn a_hold_is_right_on_a_recent_sighting_or_with_no_radio_and_not_otherwise() {
     let mut rig = Rig::under_way();
-    assert_eq!(probe::rightly_held(&rig.sim), Err("c/0 is driving".to_owned()));
+    assert_eq!(probe::count_justified_holds(&rig.sim), Err("c/0 is driving".to_owned()));
     rig.act(r#"SpawnEscapee(name: "e", at: Near(who: "c/0", ahead: 60, right: 20))"#)
         .act(r#"Protect("e")"#);
     rig.until(|rig| rig.count("vehicle.held") == 6);
-    assert_eq!(probe::rightly_held(&rig.sim), Ok(6));
+    assert_eq!(probe::count_justified_holds(&rig.sim), Ok(6));
     rig.act("Jam(true)").seconds(125.0);
-    assert_eq!(probe::rightly_held(&rig.sim), Ok(6));
+    assert_eq!(probe::count_justified_holds(&rig.sim), Ok(6));
     rig.act("Jam(false)");
-    assert_eq!(probe::rightly_held(&rig.sim), Err("c/0 is held".to_owned()));
+    assert_eq!(probe::count_justified_holds(&rig.sim), Err("c/0 is held".to_owned()));
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use dragnet::view::{Act, BodyVelocity, HostControlled};
 use dragnet::{Action, Control, Looks, PlacedObstacle, PlayerRequest, Pose, ServerClock};
 use dragnet_net::{Input, Step};
-use dragnet_physics::{Chassis, Controls, Motion, Rehearsal, Wheels};
+use dragnet_physics::{Chassis, Controls, Motion, VehiclePredictor, Wheels};
 
 use super::hosted_server::{Please, builder, obliging, protocol};
 use crate::support::{Client, Game, Rig, eventually, straight_road};
@@ -67,7 +67,7 @@ fn a_rehearsal_of_a_third_of_a_second_is_within_2_cm_of_the_physics() {
                 Chassis::new(car.get::<Chassis>().unwrap().spec.clone()),
                 car.get::<Wheels>().unwrap(),
             );
-            let mut rehearsal = Rehearsal::new(
+            let mut rehearsal = VehiclePredictor::new(
                 &chassis,
                 *car.get::<Motion>().unwrap(),
                 wheels.steer(),

@@ -1,5 +1,6 @@
 //! Standing orders, HQ's tasks, and units that have neither.
 
+use dragnet_core::SimWorld;
 use dragnet_sim::StrategyName;
 
 use crate::support::{DISPATCH, Rig, straight_road};
@@ -182,10 +183,13 @@ fn any_order_of_hqs_acts_only_once_it_is_delivered_and_is_checked_then() {
         let (issued, directive) = (dragnet_core::Ticks(rig.sim.tick()), Directive::Order(order));
         let expires = issued + dragnet_core::Ticks(life);
         let before = rig.act(&format!("Jam({is_jammed})")).unit("u").order;
-        dragnet_radio::send_command(
-            rig.world(),
-            Command { id: CommandId(id), to: "u".into(), issued, expires, directive },
-        );
+        rig.world().act(dragnet_radio::SendCommand(Command {
+            id: CommandId(id),
+            to: "u".into(),
+            issued,
+            expires,
+            directive,
+        }));
         assert_eq!(rig.seconds(2.9).unit("u").order, before);
         rig.seconds(0.2).unit("u").order.map(|order| order.kind).unwrap_or_default()
     };

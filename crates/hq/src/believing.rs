@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_signals::core::{
-    Directory, Event, InOrder, Log, RegisterState, Rounded, StableId, Tick, Ticks,
+    Directory, GameEvent, InOrder, Log, RegisterState, StableId, Tick, Ticks,
 };
 use dragnet_signals::{News, Report};
 use glam::Vec2;
@@ -72,12 +72,12 @@ fn revise_beliefs(
         Some(Revision::Update(index, belief)) => _ = commands.entity(found[index].1).insert(belief),
         Some(Revision::Add { replaces, new }) => {
             if let Some((id, entity, old)) = replaces.map(|index| found[index]) {
-                let [x, z] = rounded(old);
-                log.record(Event::BeliefSuperseded { belief: id.0, x, z, report: new.report });
+                let [x, z] = old.seen.at.to_array();
+                log.record(GameEvent::BeliefSuperseded { belief: id.0, x, z, report: new.report });
                 commands.entity(entity).despawn();
             }
-            let (id, [x, z]) = (directory.issue(), rounded(&new));
-            log.record(Event::BeliefNew { belief: id.0, x, z, report: new.report });
+            let (id, [x, z]) = (directory.issue(), new.seen.at.to_array());
+            log.record(GameEvent::BeliefNew { belief: id.0, x, z, report: new.report });
             commands.spawn((id, new));
         }
         None => {}
@@ -93,14 +93,10 @@ fn retire_wide_beliefs(
     let (now, rules) = (log.now(), &briefing.belief);
     let wide = beliefs.iter().filter(|it| it.2.radius(now, rules) > rules.max_radius);
     for (id, entity, held) in wide.in_order_of(|it| it.0) {
-        let [x, z] = rounded(held);
-        log.record(Event::BeliefRetired { belief: id.0, x, z, report: held.report });
+        let [x, z] = held.seen.at.to_array();
+        log.record(GameEvent::BeliefRetired { belief: id.0, x, z, report: held.report });
         commands.entity(entity).despawn();
     }
-}
-
-fn rounded(belief: &Belief) -> [Rounded; 2] {
-    belief.seen.at.to_array().map(Rounded)
 }
 
 /// The belief that a report alone would give.

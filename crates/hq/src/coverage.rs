@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_map::Map;
-use dragnet_signals::core::{Directory, Event, Log, RegisterState, Rounded, Ticks};
+use dragnet_signals::core::{Directory, GameEvent, Log, RegisterState, Ticks};
 use dragnet_signals::{CommandId, Duty, News, Report, Sweep};
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
@@ -166,8 +166,8 @@ fn note_sweeps(
             coverage.cells.insert(cell, Visit { by: from.clone(), time, was_reached });
         }
         if was_reached {
-            let (x, z) = (Rounded(sweep.at.x), Rounded(sweep.at.y));
-            log.record(Event::AreaSwept { x, z, report: *id, by: from.clone() });
+            let (x, z) = (sweep.at.x, sweep.at.y);
+            log.record(GameEvent::AreaSwept { x, z, report: *id, by: from.clone() });
         }
     }
 }

@@ -49,9 +49,8 @@ mod view;
 pub use belief::{Belief, confidence, radius};
 pub use briefing::{Briefing, Objective, Speeds};
 pub use doctrine::Doctrine;
+pub use dragnet_signals::core::Draws;
 pub use headquarters::Hq;
-/// The random numbers that HQ draws.
-pub use rand_chacha::ChaCha8Rng as Draws;
 pub use rules::{BeliefRules, HoldRules, SearchRules, StrategyName, SupplyRules};
 pub use supply::Need;
 pub use task::{Assignment, Purpose, Task, Why};

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_signals::core::{Event, Log, RegisterState, Rounded, Ticks};
+use dragnet_signals::core::{GameEvent, Log, RegisterState, Ticks};
 use dragnet_signals::{Command, CommandId, Directive};
 use serde::{Deserialize, Serialize};
 
@@ -39,9 +39,17 @@ impl Transmitter<'_> {
     ) -> CommandId {
         let (to, issued) = (to.to_owned(), self.log.now());
         let (id, at) = (CommandId(self.outbox.last_id.0 + 1), directive.position());
-        let (x, z) = (at.map(|at| Rounded(at.x)), at.map(|at| Rounded(at.y)));
-        let (order, why) = (directive.word(), why.word());
-        self.log.record(Event::HqOrder { command: id.0, to: to.clone(), order, x, z, report, why });
+        let (x, z) = (at.map(|at| at.x), at.map(|at| at.y));
+        let (order, why) = (directive.word().into(), why.word().into());
+        self.log.record(GameEvent::HqOrder {
+            command: id.0,
+            to: to.clone(),
+            order,
+            x,
+            z,
+            report,
+            why,
+        });
         let expires = issued + self.briefing.hold.command_life.ticks();
         self.outbox.last_id = id;
         self.outbox.commands.push(Command { id, to, issued, expires, directive });

@@ -6,8 +6,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_map::MAX_SIDE_M;
 use dragnet_signals::core::{
-    Clock, Directory, Event, InOrder, Label, Log, RandomStreams, Reason, Refusal, RegisterState,
-    StableId, Tick,
+    Clock, Directory, GameEvent, InOrder, Label, Log, RandomStreams, Reason, Refusal,
+    RegisterState, StableId, Tick,
 };
 use dragnet_signals::{Directive, Duty, Order, Status, Tasking};
 use glam::Vec2;
@@ -152,7 +152,7 @@ fn check(
 }
 
 pub(crate) fn refuse(log: &mut Log, who: Option<String>, Refusal { reason, detail, .. }: Refusal) {
-    log.record(Event::ActionRefused { action: "Strategy", who, reason, detail });
+    log.record(GameEvent::ActionRefused { action: "Strategy".into(), who, reason, detail });
 }
 
 fn repeat_orders(

@@ -2,20 +2,12 @@
 
 use std::ops::{Add, Sub};
 
-use bevy_app::App;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-
-use crate::{RegisterState, Sense, TickSystems};
 
 /// The fixed rate of the simulation.
 pub const TICKS_PER_SECOND: u64 = 60;
 pub const TICK_S: f32 = 1.0 / TICKS_PER_SECOND as f32;
-
-pub(super) fn plugin(app: &mut App) {
-    app.insert_state_resource("clock", Clock::default());
-    app.add_systems(Sense, advance_clock.in_set(TickSystems::Clock));
-}
 
 /// A moment or a span of simulated time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -71,6 +63,11 @@ impl Clock {
     }
 }
 
-fn advance_clock(mut clock: ResMut<Clock>) {
+pub(crate) fn advance_clock(mut clock: ResMut<Clock>) {
     clock.0 = clock.0 + Ticks(1);
+}
+
+/// A run condition, for work that is done once in so many ticks.
+pub fn every(ticks: u64) -> impl Fn(Res<Clock>) -> bool + Clone {
+    move |clock| clock.now().0.is_multiple_of(ticks)
 }

@@ -1,18 +1,10 @@
 //! Identities that mean the same in every run, unlike an `Entity`.
 
-use bevy_app::App;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_platform::collections::HashMap;
 use serde::{Deserialize, Serialize};
-
-use crate::RegisterState;
-
-pub(super) fn plugin(app: &mut App) {
-    app.insert_state_resource("ids", Directory::default());
-    app.register_state::<StableId>("id").register_state::<Label>("label");
-}
 
 /// An entity's number, in order of creation. Whatever depends on order is sorted by it.
 #[derive(

@@ -1,30 +1,37 @@
 //! The account of what happened, in order.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
+use serde::de::{Deserialize, Deserializer, Error};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value;
 
-use crate::{Clock, Event, GameEvent, Ticks};
+use crate::{Clock, GameEvent, Ticks};
 
-/// One event. It serialises as a line of the journal file.
-#[derive(Clone, Debug, PartialEq)]
+/// One event, and when it happened. It serialises as a line of the journal file.
+#[derive(Clone, Debug)]
 pub struct JournalEntry {
     tick: Ticks,
     kind: Cow<'static, str>,
-    fields: Vec<(Cow<'static, str>, Value)>,
+    event: Option<GameEvent>,
+    /// Made when first asked for, unless the entry was read from a line.
+    fields: OnceLock<Vec<(Cow<'static, str>, Value)>>,
+}
+
+impl PartialEq for JournalEntry {
+    fn eq(&self, other: &Self) -> bool {
+        (self.tick, &self.kind) == (other.tick, &other.kind) && self.fields().eq(other.fields())
+    }
 }
 
 impl JournalEntry {
     #[doc(hidden)]
-    pub fn new(tick: Ticks, event: Event) -> Self {
-        let (kind, fields) = event.into_parts();
-        let given = fields.into_iter().filter(|(_, value)| !value.is_null());
-        let fields = given.map(|(name, value)| (name.into(), value)).collect();
-        Self { tick, kind: kind.into(), fields }
+    pub fn new(tick: Ticks, mut event: GameEvent) -> Self {
+        event.round();
+        Self { tick, kind: event.kind().into(), event: Some(event), fields: OnceLock::new() }
     }
 
     /// The tick that it happened on.
@@ -44,7 +51,11 @@ impl JournalEntry {
 
     /// The fields that its kind has.
     pub fn fields(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.fields.iter().map(|(name, value)| (&**name, value))
+        let fields = self.fields.get_or_init(|| {
+            let all = self.event.iter().flat_map(GameEvent::fields);
+            all.filter(|it| !it.1.is_null()).map(|(name, value)| (name.into(), value)).collect()
+        });
+        fields.iter().map(|(name, value)| (&**name, value))
     }
 
     /// One field, such as `index`.
@@ -59,21 +70,13 @@ impl JournalEntry {
 
     /// The same event, to `match` on. `None` for a kind that only a newer version knows.
     pub fn event(&self) -> Option<GameEvent> {
-        GameEvent::of(self)
-    }
-
-    /// An older recording may lack a field of text, which then reads as empty.
-    pub(crate) fn read<T: DeserializeOwned>(&self, field: &str) -> Option<T> {
-        match self.get(field) {
-            Some(value) => T::deserialize(value).ok(),
-            None => [Value::Null, "".into()].iter().find_map(|it| T::deserialize(it).ok()),
-        }
+        self.event.clone()
     }
 }
 
 impl Serialize for JournalEntry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(3 + self.fields.len()))?;
+        let mut map = serializer.serialize_map(Some(3 + self.fields().count()))?;
         map.serialize_entry("tick", &self.tick)?;
         map.serialize_entry("t", &self.seconds())?;
         map.serialize_entry("kind", &self.kind)?;
@@ -90,20 +93,18 @@ impl<'de> Deserialize<'de> for JournalEntry {
         else {
             return Err(Error::custom("an event has a tick and a kind"));
         };
-        Ok(Self {
-            tick: Ticks(tick),
-            kind: kind.into(),
-            fields: line.into_iter().map(|(name, value)| (name.into(), value)).collect(),
-        })
+        let event = GameEvent::read(&kind, |field| line.get(field));
+        let fields = Vec::from_iter(line.into_iter().map(|(name, value)| (name.into(), value)));
+        Ok(Self { tick: Ticks(tick), kind: kind.into(), event, fields: fields.into() })
     }
 }
 
-/// Entries not yet taken. It is output, not state: nothing in the simulation reads it.
+/// Entries not yet taken. It is output, not state: no tick reads those of an earlier one.
 #[derive(Resource, Default)]
 pub struct Journal(Vec<JournalEntry>);
 
 impl Journal {
-    pub fn record(&mut self, tick: Ticks, event: Event) {
+    pub fn record(&mut self, tick: Ticks, event: GameEvent) {
         self.0.push(JournalEntry::new(tick, event));
     }
 
@@ -112,12 +113,18 @@ impl Journal {
         self.0.extend(entries);
     }
 
+    /// What has happened on one tick so far.
+    pub fn on(&self, tick: Ticks) -> impl Iterator<Item = &GameEvent> {
+        let first = self.0.partition_point(|entry| entry.tick < tick);
+        self.0[first..].iter().filter_map(|entry| entry.event.as_ref())
+    }
+
     pub fn take(&mut self) -> Vec<JournalEntry> {
         std::mem::take(&mut self.0)
     }
 }
 
-/// Lets a system write to the journal.
+/// Lets a system write to the journal at once. An event that is triggered gets there in its turn among the intents.
 #[derive(SystemParam)]
 pub struct Log<'w> {
     clock: Res<'w, Clock>,
@@ -129,7 +136,11 @@ impl Log<'_> {
         self.clock.now()
     }
 
-    pub fn record(&mut self, event: Event) {
+    pub fn record(&mut self, event: GameEvent) {
         self.journal.record(self.clock.now(), event);
     }
+}
+
+pub(crate) fn write_down(event: On<GameEvent>, mut log: Log) {
+    log.record(event.event().clone());
 }

@@ -1,5 +1,5 @@
-//! What every part of the simulation shares: the tick, stable IDs, random streams, the journal and
-//! the registry of state.
+//! What every part of the simulation shares: the tick, stable IDs, random streams, intents, the
+//! journal and the registry of state.
 //!
 //! ```
 //! use dragnet_core::{Clock, Sense, Ticks};
@@ -16,7 +16,9 @@ mod check;
 mod clock;
 mod events;
 mod ids;
+mod intents;
 mod journal;
+mod kept_params;
 mod kept_queries;
 mod ordering;
 mod random;
@@ -27,22 +29,25 @@ mod workers;
 mod world;
 
 use bevy_app::App;
+use bevy_ecs::prelude::*;
 
 pub use budget::Budget;
 pub use chains::Chains;
 pub use check::{Checker, Problem, listed};
-pub use clock::{Clock, Seconds, TICK_S, TICKS_PER_SECOND, Ticks};
-pub use events::{EVENT_KINDS, Event, EventField, GameEvent, Rounded};
+pub use clock::{Clock, Seconds, TICK_S, TICKS_PER_SECOND, Ticks, every};
+pub use events::{EVENT_KINDS, EventField, GameEvent};
 pub use ids::{Directory, Label, StableId};
+pub use intents::{Intent, Intents, SimCommands};
 pub use journal::{Journal, JournalEntry, Log};
+pub use kept_params::{AddView, WithParams};
 pub use ordering::InOrder;
-pub use random::RandomStreams;
+pub use random::{Draws, RandomStreams};
 pub use reason::{Reason, Refusal};
 pub use schedule::{FieldSystems, OrderSystems, Sense, Think, Tick, TickSystems};
 pub use state::{
-    HOSTS_STATE, History, Migration, RegisterState, Sections, Shape, Versioned, components,
-    each_field, field, is_registered, keep_fields, restore_world, save_world, set_field,
-    state_hash, unregistered_components, world_schema,
+    HOSTS_STATE, History, Migration, RegisterState, Restored, Sections, Shape, Versioned,
+    components, each_field, field, is_registered, keep_fields, remove_field, restore_world,
+    save_world, set_field, state_hash, unregistered_components, world_schema,
 };
 pub use workers::Workers;
 pub use world::SimWorld;
@@ -50,7 +55,12 @@ pub use world::SimWorld;
 /// Sets up a world whose random streams come from `seed`.
 pub fn plugin(seed: u64) -> impl Fn(&mut App) {
     move |app| {
-        app.add_plugins((state::plugin, schedule::plugin, clock::plugin, ids::plugin));
+        app.add_plugins((state::plugin, schedule::plugin));
+        app.insert_state_resource("clock", Clock::default());
+        app.add_systems(Sense, clock::advance_clock.in_set(TickSystems::Clock));
+        app.insert_state_resource("ids", Directory::default());
+        app.register_state::<StableId>("id").register_state::<Label>("label");
+        app.add_observer(journal::write_down);
         app.init_resource::<Journal>().init_resource::<Workers>();
         app.init_resource::<kept_queries::KeptQueries>();
         app.insert_state_resource("random", RandomStreams::new(seed));

@@ -10,10 +10,13 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Ticks;
 
+/// A stream of random numbers.
+pub type Draws = ChaCha8Rng;
+
 #[derive(Resource, Serialize, Deserialize)]
 pub struct RandomStreams {
     seed: u64,
-    streams: BTreeMap<String, ChaCha8Rng>,
+    streams: BTreeMap<String, Draws>,
 }
 
 impl RandomStreams {
@@ -21,7 +24,7 @@ impl RandomStreams {
         Self { seed, streams: BTreeMap::new() }
     }
 
-    pub fn stream(&mut self, name: &str) -> &mut ChaCha8Rng {
+    pub fn stream(&mut self, name: &str) -> &mut Draws {
         self.streams.entry(name.to_owned()).or_insert_with(|| {
             let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
             rng.set_stream(xxh3_64(name.as_bytes()));
@@ -31,7 +34,7 @@ impl RandomStreams {
 
     /// Up to 16 numbers that follow from the name and the time alone, so that none tells how many
     /// were drawn before it.
-    pub fn at(&self, name: &str, time: Ticks) -> ChaCha8Rng {
+    pub fn at(&self, name: &str, time: Ticks) -> Draws {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(xxh3_64(name.as_bytes()));
         rng.set_word_pos(16 * u128::from(time.0));

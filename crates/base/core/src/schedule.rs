@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
     {
         use FieldSystems::*;
         let moving = (Board, Drive, Walk, Steer, Cross, Enlist, Units, Dismount).chain();
-        let seeing = (Turns, Look, Tell, Bots).chain();
+        let seeing = (Turns, Look, Tell, Note, Bots).chain();
         let fighting = (Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
         app.configure_sets(Sense, (moving, seeing, fighting).chain().in_set(Field));
     }
@@ -45,12 +45,19 @@ pub struct Think;
 /// The stages of a tick, in order. The first four are in [`Sense`].
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TickSystems {
+    /// Time advances.
     Clock,
+    /// People come round, get down and take their seats.
     People,
+    /// See [`FieldSystems`].
     Field,
+    /// Messages go on air, and arrive or are lost.
     Radio,
+    /// See [`OrderSystems`].
     Orders,
+    /// Wheels push, and Rapier steps.
     Physics,
+    /// Items that were on their way into an inventory get there.
     Callbacks,
     /// Keeps how things stand at the end of the tick, for later ticks to look back on.
     Remember,
@@ -59,36 +66,65 @@ pub enum TickSystems {
 /// What people do within [`TickSystems::Field`], in order.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum FieldSystems {
+    /// Those who have walked up to a vehicle get in.
     Board,
+    /// A vehicle that has lost its escapee driver stops.
     Drive,
+    /// Those who have been sent somewhere take a step.
     Walk,
+    /// Players' input moves them, or their vehicles.
     Steer,
+    /// People on foot meet vehicles.
     Cross,
+    /// A convoy that has ended becomes a unit like any other.
     Enlist,
+    /// Units react, and take their tasks a step further.
     Units,
+    /// A held convoy's infantry get out, deploy and get back in.
     Dismount,
+    /// The groups whose glance it is are listed.
     Turns,
+    /// Lights shine, and eyes and ears notice.
     Look,
+    /// What was noticed is queued for the radio.
     Tell,
+    /// Groups note where they have looked, and heads turn.
+    Note,
+    /// Bots sense and decide.
     Bots,
+    /// Each shooter picks his target.
     Target,
+    /// Guns turn.
     Aim,
+    /// Rounds fly and hit.
     Fire,
+    /// Soldiers take prisoners.
     Capture,
+    /// Those at a base draw ammunition.
     Rearm,
+    /// Objectives are done, the round is judged, and aircraft fly.
     Round,
+    /// Statuses and calls of distress are queued for the radio.
     Report,
 }
 
 /// What is done for vehicles' orders within [`TickSystems::Orders`], in order.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum OrderSystems {
+    /// A convoy whose crews are seated sets off.
     Admit,
+    /// Orders that can no longer be carried out are released.
     Review,
+    /// Searches for routes get their share of steps.
     Search,
+    /// Vehicles at a dead end are led round it.
     Divert,
+    /// A column turns where its route does.
     TurnBack,
+    /// Waypoints are reached, or their deadlines pass.
     Advance,
+    /// Cargo is carried into a base.
     Unload,
+    /// Each driver is told what his order now is.
     Brief,
 }

@@ -1,14 +1,21 @@
-//! Shorthand for code that holds the whole world.
+//! Shorthand for actions, views and saving, which hold the whole world.
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{ROQueryItem, ReadOnlyQueryData};
 
+use crate::clock::{Clock, Ticks};
+use crate::events::GameEvent;
+use crate::ids::{Directory, Label, StableId};
+use crate::intents::Intent;
+use crate::journal::Journal;
 use crate::kept_queries::KeptQueries;
-use crate::{Clock, Directory, Event, InOrder, Journal, Label, StableId, Ticks};
+use crate::ordering::InOrder;
 
 pub trait SimWorld {
     fn now(&self) -> Ticks;
-    fn record(&mut self, event: Event);
+    fn record(&mut self, event: GameEvent);
+    /// Has an intent carried out now.
+    fn act(&mut self, intent: impl Intent);
     /// Spawns an entity with the next stable ID.
     fn spawn_with_id(&mut self, bundle: impl Bundle) -> Entity;
     fn id_of(&self, entity: Entity) -> Option<StableId>;
@@ -41,9 +48,14 @@ impl SimWorld for World {
         self.resource::<Clock>().now()
     }
 
-    fn record(&mut self, event: Event) {
+    fn record(&mut self, event: GameEvent) {
         let now = self.now();
         self.resource_mut::<Journal>().record(now, event);
+    }
+
+    fn act(&mut self, intent: impl Intent) {
+        self.trigger(intent);
+        self.flush();
     }
 
     fn spawn_with_id(&mut self, bundle: impl Bundle) -> Entity {

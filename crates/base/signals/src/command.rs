@@ -24,7 +24,7 @@ pub struct Command {
 
 impl Command {
     /// Refuses a command that is no later than the `last` one heard, or has expired.
-    pub fn check_currency(&self, last: CommandId, now: Ticks) -> Result<(), Reason> {
+    pub fn check_not_stale(&self, last: CommandId, now: Ticks) -> Result<(), Reason> {
         match (self.id <= last, now > self.expires) {
             (true, _) => Err(Reason::Repeated),
             (_, true) => Err(Reason::Expired),

@@ -29,6 +29,11 @@ pub enum Order {
     Pursue {
         at: Vec2,
     },
+    /// A plugin's own. The unit goes there, and the plugin has it work.
+    Custom {
+        name: String,
+        at: Vec2,
+    },
 }
 
 impl Order {
@@ -41,7 +46,13 @@ impl Order {
             Self::Garrison { .. } => "garrison",
             Self::Patrol { .. } => "patrol",
             Self::Pursue { .. } => "pursue",
+            Self::Custom { .. } => "custom",
         }
+    }
+
+    /// Its word, or the name that a plugin gave it.
+    pub fn name(&self) -> &str {
+        if let Self::Custom { name, .. } = self { name } else { self.word() }
     }
 
     /// Whether a unit gives it up if HQ does not repeat it. Otherwise one that lost its radio would stand there for ever.
@@ -59,7 +70,8 @@ impl Order {
             | Self::Watch { over: at, .. }
             | Self::Block { at }
             | Self::Garrison { at }
-            | Self::Pursue { at } => std::slice::from_ref(at),
+            | Self::Pursue { at }
+            | Self::Custom { at, .. } => std::slice::from_ref(at),
         }
     }
 }

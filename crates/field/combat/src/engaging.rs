@@ -13,7 +13,14 @@ use serde::{Deserialize, Serialize};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Engaging>("engaging");
+    app.add_observer(|it: On<Engage>, mut commands: Commands| {
+        _ = commands.entity(it.0).insert(it.1)
+    });
 }
+
+/// Has someone take up the target that [`pick_target`] gave.
+#[derive(Event)]
+pub struct Engage(pub Entity, pub Engaging);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Aim {
@@ -42,14 +49,6 @@ pub(crate) enum Pull {
     Fresh,
     /// A friend is in the way, and he has been told.
     Blocked,
-}
-
-/// The direction in which a person points his weapon, while he has it up.
-pub fn aim_of(world: &World, person: Entity) -> Option<Vec3> {
-    match world.get::<Engaging>(person)?.aim {
-        Aim::Along(direction) => Some(direction),
-        Aim::At(id) => (top_of(world, world.find(id)?)? - top_of(world, person)?).try_normalize(),
-    }
 }
 
 /// Who or what holds the weapon that a person can fire now: himself on foot, or his seat's vehicle.
@@ -90,7 +89,7 @@ pub fn pick_target(
         let own = carrier_of(forces, eyes.person);
         let target = forces.find(id).filter(|&it| carrier_of(forces, it) != own)?;
         let reach = range_against(forces, eyes.person, is_armoured(forces, target))?;
-        let range = sight.range_for(forces, target, true).min(reach);
+        let range = sight.range_for(forces, target, true).min(reach / eyes.keenness);
         let at = top_of(forces, target).filter(|&at| eyes.see(sight, at, range))?;
         Some((aim != Some(Aim::At(id)), at.distance(eyes.at), id))
     });
@@ -106,6 +105,16 @@ pub fn pick_target(
 }
 
 impl Engaging {
+    /// The direction in which he points his weapon.
+    pub fn direction(&self, forces: &impl Forces, person: Entity) -> Option<Vec3> {
+        match self.aim {
+            Aim::Along(direction) => Some(direction),
+            Aim::At(id) => {
+                (top_of(forces, forces.find(id)?)? - top_of(forces, person)?).try_normalize()
+            }
+        }
+    }
+
     /// Whom he aims at, unless he is a player who points his own weapon.
     pub fn target(&self) -> Option<StableId> {
         if let Aim::At(id) = self.aim { Some(id) } else { None }

@@ -4,10 +4,10 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, RegisterState, Seconds, Sense, Ticks};
 use dragnet_forces::{
-    CrewOf, Forces, ManningGun, Occupants, Roster, Seat, has_gun, is_active, is_serving, seat,
+    CrewOf, Forces, ManningGun, Occupants, Roster, Seat, TakeSeat, has_gun, is_active, is_serving,
     seat_spec,
 };
-use dragnet_perception::Glancing;
+use dragnet_perception::{Glancing, is_anyones_turn};
 use serde::{Deserialize, Serialize};
 
 use crate::turret::aim_turrets;
@@ -16,7 +16,10 @@ const CHANGING_PLACES: Seconds = Seconds(5.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<GunRelief>("gun_relief");
-    app.add_systems(Sense, relieve_gunners.before(aim_turrets).in_set(FieldSystems::Aim));
+    app.add_systems(
+        Sense,
+        relieve_gunners.run_if(is_anyones_turn).before(aim_turrets).in_set(FieldSystems::Aim),
+    );
 }
 
 /// On a vehicle whose gunner is being replaced: when the new one is at the gun.
@@ -38,7 +41,7 @@ fn relieve_gunners(
             (Some([(fallen, gun), (relief, own)]), Some(due)) if due.0 <= clock.now() => {
                 commands.entity(vehicle).remove::<GunRelief>();
                 commands.entity(fallen).insert(own).remove::<ManningGun>();
-                commands.queue(move |world: &mut World| seat(world, relief, vehicle, gun));
+                commands.trigger(TakeSeat { person: relief, vehicle, seat: gun });
                 commands.entity(relief).insert(ManningGun);
             }
             _ => {}

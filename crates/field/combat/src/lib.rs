@@ -3,8 +3,11 @@
 //! - Someone is *engaging* while he has his weapon up.
 //! - A weapon's *holder* is the person who carries it, or the vehicle that it is mounted on.
 
+mod aiming;
 mod engaging;
+mod fighters;
 mod gun_relief;
+mod line;
 mod rewind;
 mod safety;
 mod shot;
@@ -16,12 +19,13 @@ mod turret;
 
 use bevy_app::App;
 
-pub use engaging::{Engaging, aim_of, can_harm, pick_target, weapon_holder, weapon_range};
-pub use rewind::{MAX_VIEW_DELAY, set_view_delay};
+pub use engaging::{Engage, Engaging, can_harm, pick_target, weapon_holder, weapon_range};
+pub use fighters::Fighters;
+pub use rewind::{MAX_VIEW_DELAY, SetViewDelay};
 pub use safety::FireMasked;
-pub use shot::{has_fired_within, last_shot};
-pub use startle::{ShotAt, startle};
-pub use targeting::attack;
+pub use shot::LastShot;
+pub use startle::{ShotAt, Startle};
+pub use targeting::Attacking;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((engaging::plugin, targeting::plugin, turret::plugin));

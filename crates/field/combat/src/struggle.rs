@@ -2,13 +2,16 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{FieldSystems, InOrder, Sense, SimWorld, StableId, TICKS_PER_SECOND};
+use dragnet_core::{
+    Clock, FieldSystems, InOrder, Sense, SimCommands, StableId, TICKS_PER_SECOND, every,
+};
 use dragnet_forces::{
-    Arms, Occupants, PlayerControlled, SeatedIn, capture, is_active, is_at_large, is_escapee,
-    is_serving, spend_round, wound,
+    Arms, Capture, PlayerControlled, Roster, SeatedIn, Side, Wound, is_active, is_serving,
+    occupants_of,
 };
 use dragnet_movement::Boarded;
-use dragnet_perception::make_shot_sound;
+use dragnet_perception::{MakeSound, Sound};
+use dragnet_view::Life;
 
 use crate::trigger::work_triggers;
 
@@ -16,52 +19,81 @@ use crate::trigger::work_triggers;
 const BLOW: f32 = 0.15;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Sense, struggle.after(work_triggers).in_set(FieldSystems::Fire));
-    app.add_observer(strike_at_once);
+    let system = find_intruders.run_if(every(TICKS_PER_SECOND)).after(work_triggers);
+    app.add_systems(Sense, system.in_set(FieldSystems::Fire));
+    app.add_observer(struggle)
+        .add_observer(strike_at_once)
+        .add_observer(strike)
+        .add_observer(land_blow);
 }
 
-type Intruders<'a> = QueryState<(&'a StableId, Entity, &'a SeatedIn), With<PlayerControlled>>;
+#[derive(Event)]
+struct Struggle {
+    intruder: Entity,
+    vehicle: Entity,
+}
+
+/// Each of the crew who is still up strikes him once.
+#[derive(Event)]
+struct Strike {
+    intruder: Entity,
+    vehicle: Entity,
+}
+
+#[derive(Event)]
+struct Blow {
+    intruder: Entity,
+    by: Entity,
+}
+
+fn find_intruders(
+    riders: Query<(&StableId, Entity, &SeatedIn, &Side), With<PlayerControlled>>,
+    mut commands: Commands,
+) {
+    let escapees = riders.iter().filter(|it| *it.3 == Side::Escapees);
+    for (_, intruder, &SeatedIn(vehicle), _) in escapees.in_order_of(|it| it.0) {
+        commands.trigger(Struggle { intruder, vehicle });
+    }
+}
 
 /// Each second an armed man shoots one of them, and the rest strike him. Once he is down they take him.
-fn struggle(world: &mut World, riders: &mut Intruders) {
-    if !world.now().0.is_multiple_of(TICKS_PER_SECOND) {
-        return;
+fn struggle(turn: On<Struggle>, roster: Roster, clock: Res<Clock>, mut commands: Commands) {
+    let Struggle { intruder, vehicle } = *turn;
+    let Some(&nearest) = crew_in(&roster, vehicle).first() else { return };
+    if !is_active(&roster, intruder) {
+        return commands.trigger(Capture(intruder));
     }
-    let all = riders.iter(world).in_order_of(|it| it.0).map(|(_, man, seated)| (man, seated.0));
-    let intruders = all.filter(|it| is_escapee(world, it.0) && is_at_large(world, it.0));
-    for (intruder, vehicle) in intruders.collect::<Vec<_>>() {
-        let crew = crew_in(world, vehicle);
-        let Some(&nearest) = crew.first() else { continue };
-        if !is_active(world, intruder) {
-            capture(world, intruder);
-            continue;
+    commands.decide(|intents| {
+        if let Some(arms) = Arms::of(&roster, intruder)
+            && let Some(round) = arms.spend_round()
+        {
+            intents.push(round);
+            intents.extend(
+                Sound::of_shot(&roster, intruder, arms.weapon.loudness, clock.now()).map(MakeSound),
+            );
+            intents.push(Wound { person: nearest, damage: arms.weapon.damage, by: Some(intruder) });
         }
-        let weapon = Arms::of(world, intruder).map(|it| (it.weapon.damage, it.weapon.loudness));
-        if let Some((damage, loudness)) = weapon.filter(|_| spend_round(world, intruder, false)) {
-            make_shot_sound(world, intruder, loudness);
-            wound(world, nearest, damage, intruder);
-        }
-        strike(world, intruder, vehicle);
-    }
+        intents.push(Strike { intruder, vehicle });
+    });
 }
 
 /// Otherwise he could hop out and in between the blows, and never be touched.
 fn strike_at_once(boarded: On<Boarded>, mut commands: Commands) {
-    let Boarded { person, vehicle } = *boarded;
-    commands.queue(move |world: &mut World| strike(world, person, vehicle));
+    commands.trigger(Strike { intruder: boarded.person, vehicle: boarded.vehicle });
 }
 
-fn strike(world: &mut World, intruder: Entity, vehicle: Entity) {
-    for man in crew_in(world, vehicle) {
-        if is_active(world, intruder) {
-            wound(world, intruder, BLOW, man);
-        }
+fn strike(intent: On<Strike>, roster: Roster, mut commands: Commands) {
+    for by in crew_in(&roster, intent.vehicle) {
+        commands.trigger(Blow { intruder: intent.intruder, by });
     }
 }
 
-fn crew_in(world: &World, vehicle: Entity) -> Vec<Entity> {
-    let mut crew: Vec<_> =
-        world.related::<Occupants>(vehicle).filter(|&it| is_serving(world, it)).collect();
-    crew.sort_by_key(|&it| world.id_of(it));
-    crew
+fn land_blow(blow: On<Blow>, lives: Query<&Life>, mut commands: Commands) {
+    if lives.get(blow.intruder) == Ok(&Life::Active) {
+        commands.trigger(Wound { person: blow.intruder, damage: BLOW, by: Some(blow.by) });
+    }
+}
+
+fn crew_in(roster: &Roster, vehicle: Entity) -> Vec<Entity> {
+    roster.sorted(occupants_of(roster, vehicle).filter(|&it| is_serving(roster, it)))
 }

@@ -3,18 +3,17 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{
-    Clock, FieldSystems, Reason, Refusal, RegisterState, Seconds, Sense, SimWorld, StableId,
-};
+use dragnet_core::{Clock, FieldSystems, Reason, Refusal, RegisterState, Seconds, Sense, StableId};
 use dragnet_forces::{Arms, Forces, InfantryRules, Members, Roster, is_active, is_serving};
 use dragnet_movement::Steering;
-use dragnet_perception::{Eyes, GLANCE, Glancing, Lookout, Vision, is_glance_tick};
+use dragnet_perception::{
+    Eyes, GLANCE, Glancing, Lookout, Vision, is_anyones_turn, is_glance_tick,
+};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
-use crate::engaging::{Aim, range_against, weapon_holder};
-use crate::{Engaging, pick_target};
+use crate::engaging::{Aim, Engaging, pick_target, range_against, weapon_holder};
 
 /// He keeps his aim this long on a man who ducks, and so is ready when he shows again.
 const COVERING: Seconds = Seconds(5.0);
@@ -22,27 +21,30 @@ const COVERING: Seconds = Seconds(5.0);
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Attacking>("attacking");
     let scripted = aim_scripted_attacks.run_if(is_glance_tick);
-    let systems = (pick_targets, scripted, hold_triggers, lower_weapons);
+    let systems = (pick_targets.run_if(is_anyones_turn), scripted, hold_triggers, lower_weapons);
     app.add_systems(Sense, systems.chain().in_set(FieldSystems::Target));
 }
 
 /// On an escapee whom a script has told what to shoot at, once he sees it.
 #[derive(Component, Serialize, Deserialize)]
-struct Attacking(Vec<StableId>);
+pub struct Attacking(Vec<StableId>);
 
-pub fn attack(world: &mut World, person: Entity, targets: &[Entity]) -> Result<(), Refusal> {
-    let unable = || {
-        let own = Arms::of(world, person).or_else(|| Arms::heavy(world, person));
-        let why = match weapon_holder(world, person) {
-            None if own.is_some() => "cannot fire from his seat, which has no gun; have him Leave",
-            _ => "has nothing to fire",
+impl Attacking {
+    /// Refuses a man who could not fire.
+    pub fn new(forces: &impl Forces, person: Entity, targets: &[Entity]) -> Result<Self, Refusal> {
+        let unable = || {
+            let own = Arms::of(forces, person).or_else(|| Arms::heavy(forces, person));
+            let why = match weapon_holder(forces, person) {
+                None if own.is_some() => {
+                    "cannot fire from his seat, which has no gun; have him Leave"
+                }
+                _ => "has nothing to fire",
+            };
+            Reason::Unable.because(format!("{} {why}", forces.name(person)))
         };
-        Reason::Unable.because(format!("{} {why}", world.label_of(person)))
-    };
-    range_against(world, person, true).ok_or_else(unable)?;
-    let targets = targets.iter().filter_map(|&target| world.id_of(target)).collect();
-    world.entity_mut(person).insert(Attacking(targets));
-    Ok(())
+        range_against(forces, person, true).ok_or_else(unable)?;
+        Ok(Self(targets.iter().filter_map(|&target| forces.id(target)).collect()))
+    }
 }
 
 #[derive(SystemParam)]

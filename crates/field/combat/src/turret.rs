@@ -9,12 +9,11 @@ use dragnet_forces::{
     Forces, ManningGun, Members, Roster, SeatedIn, Turret, aim_error, is_active, kind_of, locate,
     profile_of,
 };
-use dragnet_perception::{GLANCE, Glancing, Lookout};
+use dragnet_perception::{GLANCE, Glancing, Lookout, is_anyones_turn};
 use dragnet_physics::Motion;
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::Engaging;
-use crate::engaging::{Aim, weapon_holder};
+use crate::engaging::{Aim, Engaging, weapon_holder};
 
 /// A gun may fire when it points this near its aim.
 const ON_TARGET_RAD: f32 = 0.03;
@@ -22,11 +21,15 @@ const ON_TARGET_RAD: f32 = 0.03;
 const SWEEP_S: u64 = 16;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Sense, (aim_turrets, turn_turrets).chain().in_set(FieldSystems::Aim));
+    let is_due = is_anyones_turn.or_else(any_with_component::<Engaging>);
+    app.add_systems(
+        Sense,
+        (aim_turrets.run_if(is_due), turn_turrets).chain().in_set(FieldSystems::Aim),
+    );
 }
 
-pub(crate) fn bears_on(world: &World, vehicle: Entity, direction: Vec2) -> bool {
-    aim_error(world, vehicle, direction).is_some_and(|error| error <= ON_TARGET_RAD)
+pub(crate) fn bears_on(roster: &Roster, vehicle: Entity, direction: Vec2) -> bool {
+    aim_error(roster, vehicle, direction).is_some_and(|error| error <= ON_TARGET_RAD)
 }
 
 /// A gunner who has a target aims at every tick. Any other does at his crew's glance, for the time until the next.

@@ -2,12 +2,12 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, Event, Log, RegisterState, SimWorld, StableId, Ticks};
-use dragnet_forces::{CargoRules, Faction, InsertionSettled, request_insertion};
+use dragnet_core::{Directory, GameEvent, Log, RegisterState, SimWorld, StableId, Ticks};
+use dragnet_forces::{BeginInsertion, CargoRules, Faction, Insertion, InsertionSettled};
 use dragnet_view::CargoStatus;
 use serde::{Deserialize, Serialize};
 
-use crate::Convoy;
+use crate::convoy::Convoy;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Cargo>("cargo").add_observer(count_insertion);
@@ -20,9 +20,9 @@ pub struct Cargo {
 }
 
 impl Cargo {
-    fn loaded(&self, convoy: &Convoy) -> Option<Event> {
+    fn loaded(&self, convoy: &Convoy) -> Option<GameEvent> {
         let CargoStatus { rifles, magazines, failed, pending, .. } = self.status;
-        (pending == 0).then(|| Event::CargoLoaded {
+        (pending == 0).then(|| GameEvent::CargoLoaded {
             source: convoy.source.clone(),
             rifles,
             magazines,
@@ -39,12 +39,14 @@ pub(crate) fn load(world: &mut World, convoy: Entity, truck: StableId, faction: 
     let items =
         items.into_iter().flat_map(|(item, count)| std::iter::repeat_n(item, count as usize));
     for (place, item) in (1..).zip(items) {
-        request_insertion(
-            world,
-            (truck, owner),
-            item,
-            Ticks(rules.insertion_time.ticks().0 * place),
-        );
+        let due = world.now() + Ticks(rules.insertion_time.ticks().0 * place);
+        world.act(BeginInsertion(Insertion {
+            into: truck,
+            item: item.clone(),
+            from: None,
+            owner,
+            due,
+        }));
     }
     let mut status = CargoStatus::default();
     status.pending = rules.rifles + rules.magazines;

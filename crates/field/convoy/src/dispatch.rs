@@ -1,22 +1,22 @@
 //! Checks everything, then spends the receipt, and only then creates the convoy.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, Refusal, Rounded, SimWorld, Ticks};
+use dragnet_core::{GameEvent, Reason, Refusal, SimWorld, Ticks};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
     Boarding, CrewOf, Fault, Faults, Forces, Formation, Kinds, OnFoot, Promises, Record, Seat,
-    Slot, crew_name, form_group, issue_launcher, spawn_person, spawn_vehicle,
+    Slot, crew_name, form_group, issue_launcher, spawn_soldier, spawn_vehicle,
 };
 use dragnet_journey::{
-    ConvoyRules, Journey, OrderFor, OrderOf, Plan, Start, Survey, Tactics, VehicleOrder,
-    release_all,
+    ConvoyRules, Journey, OrderFor, OrderOf, Plan, Start, Strict, Survey, VehicleOrder,
 };
 use dragnet_physics::Ground;
-use dragnet_units::enlist_convoy;
+use dragnet_units::enlist_assigned;
 use glam::Vec3;
 
 use crate::cargo::load;
-use crate::{Convoy, Pool, Receipt};
+use crate::convoy::{Convoy, Tactics, release_all};
+use crate::pool::{Pool, Receipt};
 
 /// A crew forms up in a file on the vehicle's right.
 const FILE_CLEARANCE_M: f32 = 0.6;
@@ -35,8 +35,8 @@ pub fn dispatch(
     let source = world.resource_mut::<Pool>().spend(receipt, formation);
 
     let Plan { starts, course, route, parking, destination, .. } = plan;
-    let metres = Rounded(parking[0] - starts[0].progress);
-    world.record(Event::ConvoyDispatched {
+    let metres = parking[0] - starts[0].progress;
+    world.record(GameEvent::ConvoyDispatched {
         source: source.clone(),
         waypoints: route.len(),
         metres,
@@ -46,9 +46,10 @@ pub fn dispatch(
         faction: formation.faction.clone(),
         dispatched: world.now(),
         cargo_truck: formation.cargo_truck(),
+        tactics,
     };
-    let journey = Journey { convoy: Some(source.clone()), tactics, route, destination };
-    let convoy = world.spawn_with_id((task, journey, course));
+    let journey = Journey { route, destination };
+    let convoy = world.spawn_with_id((task, journey, Strict, course));
     let (mut failure, mut groups) = (None, Vec::new());
     for (index, slot) in formation.slots.iter().enumerate() {
         let mut order = VehicleOrder::new(crew_name(&source, index), parking[index]);
@@ -66,7 +67,7 @@ pub fn dispatch(
             world.entity_mut(order).insert(OrderFor(vehicle));
         }
     }
-    enlist_convoy(world, convoy, (&source, &formation.name), &groups);
+    enlist_assigned(world, convoy, (&source, &formation.name), &groups);
     if let Some(failure) = failure {
         release_all(world, convoy, &failure);
     }
@@ -116,12 +117,8 @@ fn create(
             + start.heading.perp() * (kind.chassis.width / 2.0 + FILE_CLEARANCE_M);
         let above = start.at + Vec3::new(offset.x, 1.0, offset.y);
         let at = world.resource::<Ground>().0.ground_below(above);
-        let person = spawn_person(
-            world,
-            name,
-            Some(post.character.clone()),
-            OnFoot { at, heading: start.heading },
-        );
+        let person =
+            spawn_soldier(world, name, &post.character, OnFoot { at, heading: start.heading });
         if let (Some(id), Some(vehicle), Some(seat)) =
             (world.id_of(person), order.vehicle, kind.seat_index(&post.seat))
         {
@@ -140,7 +137,7 @@ fn create(
 }
 
 fn attempt_spawn(world: &mut World, name: &str) -> Result<(), Refusal> {
-    match Faults::strikes(world, Fault::Spawn(name.to_owned())) {
+    match world.resource_mut::<Faults>().strikes(&Fault::Spawn(name.to_owned())) {
         true => Err(Reason::SpawnFailed.because(format!("{name} could not be created"))),
         false => Ok(()),
     }

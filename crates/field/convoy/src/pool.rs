@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, RandomStreams, Reason, Refusal, RegisterState, SimWorld};
+use dragnet_core::{GameEvent, RandomStreams, Reason, Refusal, RegisterState, SimWorld};
 use dragnet_forces::{Formation, Promises, crew_name, find_group};
 use dragnet_journey::ConvoyRules;
 use rand::Rng;
@@ -108,7 +108,7 @@ pub fn reserve(world: &mut World, source: &str, formation: &Formation) -> Result
         source.to_owned(),
         Reservation { token, is_spent: false, bodies: formation.bodies() },
     );
-    world.record(Event::ConvoyReserved { source: source.to_owned() });
+    world.record(GameEvent::ConvoyReserved { source: source.to_owned() });
     Ok(Receipt { source: source.to_owned(), token })
 }
 

@@ -2,22 +2,25 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, Event, OrderSystems, RegisterState, SimWorld, StableId, Tick};
-use dragnet_forces::{
-    CargoRules, InsertionSettled, Kinds, Stock, base_at, count_in, is_serving, locate,
-    request_transfer, stock_of,
+use dragnet_core::{
+    Clock, Directory, GameEvent, InOrder, OrderSystems, RegisterState, StableId, Tick,
 };
-use dragnet_journey::{Arrived, OrderOf, VehicleOrder, orders_of};
+use dragnet_forces::{
+    Bases, BeginInsertion, CargoRules, Forces, Insertion, InsertionSettled, Places, Roster, Stock,
+    count_in, is_serving, locate,
+};
+use dragnet_journey::{Arrived, Journeys, VehicleOrder};
 use dragnet_physics::Condition;
+use dragnet_view::CargoStatus;
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cargo, Convoy};
+use crate::cargo::Cargo;
+use crate::convoy::Convoy;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Unloading>("unloading")
-        .add_observer(count_item)
-        .add_observer(note_arrival);
+    app.register_state::<Unloading>("unloading").add_observer(count_item);
+    app.add_observer(note_arrival).add_observer(begin);
     app.add_systems(Tick, unload.in_set(OrderSystems::Unload));
 }
 
@@ -28,67 +31,91 @@ pub(crate) struct Unloading {
     is_carrying: bool,
 }
 
-fn note_arrival(arrived: On<Arrived>, mut commands: Commands) {
-    let order = arrived.0;
-    commands.queue(move |world: &mut World| _ = begin(world, order));
+#[derive(Event)]
+struct BeginUnloading {
+    convoy: Entity,
+    stock: Entity,
 }
 
-fn cargo_truck(world: &World, convoy: Entity) -> Option<(Entity, &VehicleOrder)> {
-    orders_of(world, convoy).nth(world.get::<Convoy>(convoy)?.cargo_truck?)
+fn cargo_truck<'a>(
+    journeys: &'a Journeys,
+    (entity, convoy): (Entity, &Convoy),
+) -> Option<(Entity, &'a VehicleOrder)> {
+    journeys.orders_of(entity).nth(convoy.cargo_truck?)
 }
 
-fn begin(world: &mut World, order: Entity) -> Option<()> {
-    let convoy = world.get::<OrderOf>(order)?.0;
-    let (_, truck) = cargo_truck(world, convoy).filter(|its| its.0 == order)?;
-    let base = base_at(world, locate(world, truck.vehicle_in(world)?)?.0.xz())?.to_owned();
-    let stock = stock_of(world, &base).and_then(|stock| world.id_of(stock))?;
-    world.entity_mut(convoy).insert(Unloading { stock, is_carrying: false });
-    Some(())
+fn note_arrival(
+    arrived: On<Arrived>,
+    (journeys, convoys): (Journeys, Query<(Entity, &Convoy)>),
+    (bases, rules): (Bases, Res<CargoRules>),
+    mut commands: Commands,
+) {
+    if let Some(Ok(convoy)) = journeys.journey_of(arrived.0).map(|it| convoys.get(it.0))
+        && let Some((_, order)) = cargo_truck(&journeys, convoy).filter(|its| its.0 == arrived.0)
+        && let Some((at, _)) =
+            order.vehicle_in(&journeys.roster).and_then(|it| locate(&journeys.roster, it))
+        && let Some(stock) =
+            bases.places.base_at(at.xz(), &rules).and_then(|it| bases.stock_of(it, &mut commands))
+    {
+        commands.trigger(BeginUnloading { convoy: convoy.0, stock });
+    }
 }
 
-fn unload(world: &mut World, convoys: &mut QueryState<(&StableId, Entity, &Unloading, &Cargo)>) {
+fn begin(intent: On<BeginUnloading>, ids: Query<&StableId>, mut commands: Commands) {
+    if let Ok(&stock) = ids.get(intent.stock) {
+        commands.entity(intent.convoy).insert(Unloading { stock, is_carrying: false });
+    }
+}
+
+fn unload(
+    mut convoys: Populated<(&StableId, Entity, &Convoy, &mut Unloading, &Cargo)>,
+    (journeys, stocks): (Journeys, Query<&Stock>),
+    (places, rules, clock): (Res<Places>, Res<CargoRules>, Res<Clock>),
+    mut commands: Commands,
+) {
     let idle =
-        convoys.iter(world).filter(|(.., it, cargo)| !it.is_carrying && cargo.status.pending == 0);
-    let mut idle: Vec<_> = idle.map(|(&id, convoy, it, _)| (id, convoy, it.stock)).collect();
-    idle.sort();
-    for (id, convoy, stock) in idle {
-        match next_item(world, convoy) {
-            Some((truck, item)) => {
-                let delay = world.resource::<CargoRules>().insertion_time.ticks();
-                request_transfer(world, (truck, stock), id, &item, delay);
-                world.entity_mut(convoy).insert(Unloading { stock, is_carrying: true });
-            }
-            None => {
-                world.entity_mut(convoy).remove::<Unloading>();
-                unloaded(world, convoy, stock).into_iter().for_each(|event| world.record(event));
-            }
+        convoys.iter_mut().filter(|(.., it, cargo)| !it.is_carrying && cargo.status.pending == 0);
+    for (&owner, entity, convoy, mut unloading, cargo) in idle.in_order_of(|it| it.0) {
+        let truck = cargo_truck(&journeys, (entity, convoy));
+        if let Some((from, item)) =
+            truck.and_then(|it| next_item(&journeys.roster, (convoy, it.1), (&places, &rules)))
+        {
+            let (into, due) = (unloading.stock, clock.now() + rules.insertion_time.ticks());
+            commands.trigger(BeginInsertion(Insertion { into, item, from, owner, due }));
+            unloading.is_carrying = true;
+            continue;
+        }
+        commands.entity(entity).remove::<Unloading>();
+        if let Some(Ok(Stock { base, .. })) =
+            journeys.roster.find(unloading.stock).map(|it| stocks.get(it))
+        {
+            let CargoStatus { rifles_unloaded: rifles, magazines_unloaded: magazines, .. } =
+                cargo.status;
+            commands.trigger(GameEvent::CargoUnloaded {
+                source: convoy.source.clone(),
+                base: base.clone(),
+                rifles,
+                magazines,
+            });
         }
     }
 }
 
 /// While the truck is whole and at the base, and one of its crew is fit to carry.
-fn next_item(world: &World, convoy: Entity) -> Option<(Entity, String)> {
-    let (_, order) = cargo_truck(world, convoy)?;
+fn next_item(
+    roster: &Roster,
+    (convoy, order): (&Convoy, &VehicleOrder),
+    (places, rules): (&Places, &CargoRules),
+) -> Option<(Option<StableId>, String)> {
     let truck =
-        order.vehicle_in(world).filter(|&it| world.get(it) != Some(&Condition::Destroyed))?;
-    base_at(world, locate(world, truck)?.0.xz())?;
-    order.crew_in(world).find(|&person| is_serving(world, person))?;
-    let faction =
-        world.resource::<Kinds>().0.factions.get(&world.get::<Convoy>(convoy)?.faction)?;
+        order.vehicle_in(roster).filter(|&it| roster.read(it) != Some(&Condition::Destroyed))?;
+    places.base_at(locate(roster, truck)?.0.xz(), rules)?;
+    order.crew_in(roster).find(|&person| is_serving(roster, person))?;
+    let faction = roster.catalog().factions.get(&convoy.faction)?;
     let item = [&faction.magazine, &faction.rifle]
         .into_iter()
-        .find(|item| count_in(world, truck, item) > 0)?;
-    Some((truck, item.clone()))
-}
-
-fn unloaded(world: &World, convoy: Entity, stock: StableId) -> Option<Event> {
-    let status = world.get::<Cargo>(convoy)?.status;
-    Some(Event::CargoUnloaded {
-        source: world.get::<Convoy>(convoy)?.source.clone(),
-        base: world.get::<Stock>(world.entity_of(stock)?)?.base.clone(),
-        rifles: status.rifles_unloaded,
-        magazines: status.magazines_unloaded,
-    })
+        .find(|item| count_in(roster, truck, item) > 0)?;
+    Some((order.vehicle, item.clone()))
 }
 
 fn count_item(

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{Clock, Directory, Event, Label, Log, StableId, Think, Workers};
+use dragnet_core::{Clock, Directory, GameEvent, Label, Log, StableId, Think, Workers};
 use dragnet_physics::{
     Chassis, Condition, Controls, Ground, Motion, Placed, SceneryShapes, Wheels,
 };
@@ -110,8 +110,10 @@ fn drive(
     let name = |id| label(id).map(|label| label.0.clone()).unwrap_or_default();
     for (id, news) in news {
         log.record(match news {
-            News::Manoeuvred(manoeuvre) => Event::VehicleManoeuvred { who: name(id), manoeuvre },
-            News::Yielded(other) => Event::VehicleYielded { who: name(id), to: name(other) },
+            News::Manoeuvred(manoeuvre) => {
+                GameEvent::VehicleManoeuvred { who: name(id), manoeuvre: manoeuvre.into() }
+            }
+            News::Yielded(other) => GameEvent::VehicleYielded { who: name(id), to: name(other) },
         });
     }
 }

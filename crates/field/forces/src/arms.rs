@@ -2,26 +2,37 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{RegisterState, SimWorld};
-use serde::{Deserialize, Serialize};
 
-use crate::inventory::consume;
-use crate::{Books, Forces, InfantryRules, Inventory, Person, Profile, Weapon, issue, kind_of};
-
-/// The fewest riflemen who have a launcher among them.
-const SQUAD: usize = 4;
+use crate::armament::{Profile, Weapon};
+use crate::components::{Loaded, Person};
+use crate::inventory::{Inventory, Stores};
+use crate::roster::Forces;
+use crate::vehicles::kind_of;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Loaded>("loaded");
+    app.add_observer(reload).add_observer(spend_round);
 }
 
-/// On a person or a vehicle: the rounds that are in its weapon.
-#[derive(Component, Clone, Copy, Serialize, Deserialize)]
-pub struct Loaded(u32);
+/// Empties a magazine into a weapon.
+#[derive(Event)]
+pub struct Reload {
+    holder: Entity,
+    magazine: String,
+    loaded: u32,
+}
+
+/// Takes one round out of a weapon.
+#[derive(Event)]
+pub struct SpendRound {
+    holder: Entity,
+    /// The item that it is, for a heavy weapon.
+    shell: Option<String>,
+}
 
 /// A person's weapon or a vehicle's, and what there is for it.
 #[derive(Clone, Copy)]
 pub struct Arms<'a> {
+    holder: Entity,
     pub name: &'a str,
     pub weapon: &'a Weapon,
     pub loaded: u32,
@@ -50,6 +61,7 @@ impl<'a> Arms<'a> {
         };
         let weapon = &catalog.weapons[name];
         Some(Self {
+            holder,
             name,
             weapon,
             loaded: forces.read::<Loaded>(holder).map_or(0, |loaded| loaded.0),
@@ -71,6 +83,7 @@ impl<'a> Arms<'a> {
         let rounds = inventory.count(&weapon.magazine);
         let (loaded, magazines) = (rounds.min(1), rounds.saturating_sub(1));
         Some(Self {
+            holder,
             name,
             weapon,
             loaded,
@@ -90,6 +103,22 @@ impl<'a> Arms<'a> {
         }
     }
 
+    /// `None` with no magazine left.
+    pub fn reload(&self) -> Option<Reload> {
+        let (holder, magazine) = (self.holder, self.weapon.magazine.clone());
+        (self.magazines > 0).then(|| Reload {
+            holder,
+            magazine,
+            loaded: self.loaded + self.magazine_size,
+        })
+    }
+
+    /// `None` for a weapon that is empty.
+    pub fn spend_round(&self) -> Option<SpendRound> {
+        let shell = self.is_heavy.then(|| self.weapon.magazine.clone());
+        (self.loaded > 0).then_some(SpendRound { holder: self.holder, shell })
+    }
+
     pub fn rounds(&self) -> u32 {
         self.loaded.saturating_add(self.magazines.saturating_mul(self.magazine_size))
     }
@@ -107,76 +136,21 @@ pub fn profile_of(forces: &impl Forces, person: Entity) -> Option<Profile> {
     Some(catalog.profiles[name])
 }
 
-/// Gives a new person a weapon, loaded, and spare magazines.
-pub fn arm(world: &mut World, person: Entity, weapon: &str, magazines: u32) {
-    issue(world, person, weapon, 1);
-    match world.catalog().weapons[weapon].piercing {
-        true => stock_heavy(world, person, magazines),
-        false => stock_up(world, person, magazines),
+pub fn count_in(forces: &impl Forces, holder: Entity, item: &str) -> u32 {
+    forces.read::<Inventory>(holder).map_or(0, |inventory| inventory.count(item))
+}
+
+fn reload(intent: On<Reload>, mut stores: Stores, mut commands: Commands) {
+    stores.consume(intent.holder, &intent.magazine);
+    commands.entity(intent.holder).insert(Loaded(intent.loaded));
+}
+
+fn spend_round(intent: On<SpendRound>, mut loads: Query<&mut Loaded>, mut stores: Stores) {
+    if let Some(shell) = &intent.shell {
+        stores.consume(intent.holder, shell);
+        stores.books.fired += u64::from(stores.kinds.0.items[shell].rounds);
+    } else if let Ok(mut loaded) = loads.get_mut(intent.holder) {
+        loaded.0 -= 1;
+        stores.books.fired += 1;
     }
-}
-
-/// Gives a new group's first rifleman his faction's launcher, if the group has enough for a squad.
-pub fn issue_launcher(world: &mut World, people: &[Entity]) {
-    let riflemen: Vec<_> =
-        people.iter().copied().filter(|&it| Arms::of(world, it).is_some()).collect();
-    let rockets = world.resource::<InfantryRules>().rockets;
-    let Some(&man) = riflemen.first().filter(|_| riflemen.len() >= SQUAD && rockets > 0) else {
-        return;
-    };
-    let character = world.get::<Person>(man).and_then(|person| person.character.as_ref());
-    let mut factions =
-        world.catalog().factions.values().filter(|it| Some(&it.soldier) == character);
-    if let Some(launcher) = factions.find_map(|faction| faction.launcher.clone()) {
-        arm(world, man, &launcher, rockets);
-    }
-}
-
-pub(crate) fn stock_heavy(world: &mut World, holder: Entity, rounds: u32) {
-    if let Some(round) = Arms::heavy(world, holder).map(|arms| arms.weapon.magazine.clone()) {
-        issue(world, holder, &round, rounds);
-    }
-}
-
-/// Gives a new person or vehicle spare magazines, and one in the weapon.
-pub(crate) fn stock_up(world: &mut World, holder: Entity, magazines: u32) {
-    if let Some(magazine) = Arms::of(world, holder).map(|arms| arms.weapon.magazine.clone()) {
-        issue(world, holder, &magazine, 1);
-        reload(world, holder);
-        issue(world, holder, &magazine, magazines);
-    }
-}
-
-/// Empties a magazine into a weapon, and says whether there was one.
-pub fn reload(world: &mut World, holder: Entity) -> bool {
-    let Some(arms) = Arms::of(world, holder).filter(|arms| arms.magazines > 0) else {
-        return false;
-    };
-    let (magazine, loaded) = (arms.weapon.magazine.clone(), arms.loaded + arms.magazine_size);
-    consume(world, holder, &magazine);
-    world.entity_mut(holder).insert(Loaded(loaded));
-    true
-}
-
-/// Takes one round out of a weapon, and says whether there was one.
-pub fn spend_round(world: &mut World, holder: Entity, is_heavy: bool) -> bool {
-    if is_heavy {
-        let arms = Arms::heavy(world, holder).filter(|arms| arms.loaded > 0);
-        let Some(round) = arms.map(|arms| arms.weapon.magazine.clone()) else { return false };
-        consume(world, holder, &round);
-        let rounds = world.catalog().items[&round].rounds;
-        world.resource_mut::<Books>().fired += u64::from(rounds);
-        return true;
-    }
-    let Some(mut loaded) = world.get_mut::<Loaded>(holder).filter(|loaded| loaded.0 > 0) else {
-        return false;
-    };
-    loaded.0 -= 1;
-    world.resource_mut::<Books>().fired += 1;
-    true
-}
-
-/// The rounds that are in all weapons together.
-pub fn rounds_loaded(world: &World) -> u64 {
-    world.sum_over::<&Loaded>(|loaded| loaded.0 as usize) as u64
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{RegisterState, SimWorld};
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{RegisterState, SimCommands};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{CargoRules, Inventory};
+use crate::inventory::Inventory;
+use crate::rules::CargoRules;
 
 const STORE_KG: f32 = 1_000_000.0;
 
@@ -27,17 +29,28 @@ pub struct Stock {
     pub at: Vec2,
 }
 
-/// The nearest base that a point is at.
-pub fn base_at(world: &World, point: Vec2) -> Option<&str> {
-    let places = world.resource::<Places>().0.iter().map(|(name, at)| (name, at.distance(point)));
-    let near = places.filter(|place| place.1 <= world.resource::<CargoRules>().base_radius);
-    near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|place| place.0.as_str())
+impl Places {
+    /// The nearest base that a point is at.
+    pub fn base_at(&self, point: Vec2, rules: &CargoRules) -> Option<&str> {
+        let places = self.0.iter().map(|(name, at)| (name, at.distance(point)));
+        let near = places.filter(|place| place.1 <= rules.base_radius);
+        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|place| place.0.as_str())
+    }
 }
 
-/// The entity that holds a base's stock. `None` if there is no such place.
-pub fn stock_of(world: &mut World, base: &str) -> Option<Entity> {
-    let at = *world.resource::<Places>().0.get(base)?;
-    let known = world.each::<Stock>().find(|(_, stock)| stock.base == base).map(|found| found.0);
-    let stock = || (Stock { base: base.to_owned(), at }, Inventory::new(STORE_KG));
-    Some(known.unwrap_or_else(|| world.spawn_with_id(stock())))
+/// Lets a system find a base's stock.
+#[derive(SystemParam)]
+pub struct Bases<'w, 's> {
+    pub places: Res<'w, Places>,
+    stocks: Query<'w, 's, (Entity, &'static Stock)>,
+}
+
+impl Bases<'_, '_> {
+    /// The entity that holds it, which is made if need be. `None` if there is no such place.
+    pub fn stock_of(&self, base: &str, commands: &mut Commands) -> Option<Entity> {
+        let at = *self.places.0.get(base)?;
+        let known = self.stocks.iter().find(|(_, stock)| stock.base == base).map(|found| found.0);
+        let stock = || (Stock { base: base.to_owned(), at }, Inventory::new(STORE_KG));
+        Some(known.unwrap_or_else(|| commands.spawn_with_id(stock())))
+    }
 }

@@ -8,7 +8,7 @@ use dragnet_core::{Reason, Refusal, listed};
 use dragnet_physics::ChassisSpec;
 use serde::{Deserialize, Serialize};
 
-use crate::{Mount, Profile, Weapon};
+use crate::armament::{Mount, Profile, Weapon, usual};
 
 /// In one formation.
 pub const MAX_VEHICLES: usize = 12;
@@ -85,6 +85,13 @@ pub struct Character {
     pub weapon: Option<String>,
     #[serde(default)]
     pub magazines: u32,
+    /// How many times as fast he goes on foot, and as far he sees and hears, as the rules say.
+    #[serde(default = "usual")]
+    pub speed: f32,
+    #[serde(default = "usual")]
+    pub sight: f32,
+    #[serde(default = "usual")]
+    pub hearing: f32,
 }
 
 /// What all escapees have in common.

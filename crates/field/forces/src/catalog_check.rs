@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use dragnet_core::Checker;
 
-use crate::{Catalog, Escapee, Profile, VehicleKind};
+use crate::armament::{Mount, Profile, Weapon};
+use crate::catalog::{Catalog, Escapee, VehicleKind};
 
 impl Catalog {
     pub fn check(&self, checker: &mut Checker) {
@@ -23,6 +24,9 @@ impl Catalog {
                 character.weapon.as_ref(),
                 character.magazines,
             );
+            checker.range("speed", character.speed, 0.1..=5.0);
+            checker.range("sight", character.sight, 0.0..=5.0);
+            checker.range("hearing", character.hearing, 0.0..=10.0);
         });
         checker.within("escapee", |checker| {
             let Escapee { profile, weapon, magazines } = &self.escapee;
@@ -116,4 +120,42 @@ fn check_entries<T>(
             checker.within(name, |checker| check(checker, entry));
         }
     });
+}
+
+impl Weapon {
+    fn check(&self, checker: &mut Checker, catalog: &Catalog) {
+        let magazines = catalog.items.iter().filter(|item| item.1.rounds > 0).map(|item| item.0);
+        checker.one_of("magazine", ("item with rounds", &self.magazine), magazines);
+        checker.range("range", self.range, 1.0..=3000.0);
+        checker.range("rounds_per_minute", self.rounds_per_minute, 1.0..=3600.0);
+        checker.range("burst", self.burst, 1..=100);
+        checker.range("reload_time", self.reload_time.0, 0.0..=600.0);
+        checker.range("dispersion", self.dispersion, 0.0..=200.0);
+        checker.range("damage", self.damage, 0.0..=100.0);
+        checker.range("loudness", self.loudness, 0.0..=10_000.0);
+    }
+}
+
+impl Mount {
+    fn check(&self, checker: &mut Checker, catalog: &Catalog) {
+        checker.one_of("weapon", ("weapon", &self.weapon), catalog.weapons.keys());
+        checker.range("magazines", self.magazines, 0..=1000);
+        let piercing = catalog.weapons.iter().filter(|it| it.1.piercing).map(|it| it.0);
+        if let Some(cannon) = &self.cannon {
+            checker.one_of("cannon", ("piercing weapon", cannon), piercing);
+        }
+        checker.range("shells", self.shells, 0..=1000);
+        checker.range("slew", self.slew, 1.0..=720.0);
+        checker.range("arc", self.arc, 1.0..=360.0);
+    }
+}
+
+impl Profile {
+    fn check(checker: &mut Checker, profile: &Self) {
+        checker.range("reaction_time", profile.reaction_time.0, 0.0..=60.0);
+        checker.range("burst_pause", profile.burst_pause.0, 0.0..=60.0);
+        checker.range("dispersion", profile.dispersion, 0.0..=4.0);
+        checker.range("sweep", profile.sweep, 0.0..=360.0);
+        checker.range("alertness", profile.alertness, 0.1..=10.0);
+    }
 }

@@ -9,7 +9,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("faults", Faults::default());
 }
 
-/// Each names the vehicle or person that it befalls.
+/// Each names the vehicle or person that is its target.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fault {
     Spawn(String),
@@ -24,12 +24,7 @@ pub struct Faults(pub Vec<Fault>);
 
 impl Faults {
     /// Whether this attempt fails.
-    pub fn strikes(world: &mut World, attempt: Fault) -> bool {
-        let waiting = &mut world.resource_mut::<Self>().into_inner().0;
-        waiting
-            .iter()
-            .position(|fault| *fault == attempt)
-            .map(|index| waiting.remove(index))
-            .is_some()
+    pub fn strikes(&mut self, attempt: &Fault) -> bool {
+        self.0.extract_if(.., |fault| fault == attempt).next().is_some()
     }
 }

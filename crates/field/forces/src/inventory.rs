@@ -1,19 +1,18 @@
-//! What vehicles and people carry, and items on their way in.
+//! What vehicles and people carry.
 
 use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{InOrder, RegisterState, SimWorld, StableId, Tick, TickSystems, Ticks};
-use dragnet_physics::{Condition, set_payload};
+use bevy_ecs::system::SystemParam;
+use dragnet_core::RegisterState;
+use dragnet_physics::Payloads;
 use serde::{Deserialize, Serialize};
 
-use crate::{Catalog, Fault, Faults, Kinds};
+use crate::catalog::{Catalog, Kinds};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Inventory>("inventory").register_state::<Insertion>("insertion");
-    app.insert_state_resource("books", Books::default());
-    app.add_systems(Tick, settle_insertions.in_set(TickSystems::Callbacks));
+    app.register_state::<Inventory>("inventory").insert_state_resource("books", Books::default());
 }
 
 #[derive(Component, Debug, Serialize, Deserialize)]
@@ -69,116 +68,54 @@ fn grams(kilograms: f32) -> u64 {
     (f64::from(kilograms) * 1000.0).round() as u64
 }
 
-/// One item on its way into an inventory. Nothing cancels or repeats it.
-#[derive(Component, Clone, Debug, Serialize, Deserialize)]
-pub struct Insertion {
-    pub into: StableId,
-    pub item: String,
-    /// Where it was taken from, and goes back to if it fails. Otherwise it is new.
-    pub from: Option<StableId>,
-    /// Who is called back.
-    pub owner: StableId,
-    due: Ticks,
+/// Lets a system move items.
+#[derive(SystemParam)]
+pub struct Stores<'w, 's> {
+    inventories: Query<'w, 's, &'static mut Inventory>,
+    pub(crate) books: ResMut<'w, Books>,
+    pub(crate) kinds: Res<'w, Kinds>,
+    payloads: Payloads<'w, 's>,
 }
 
-/// The callback for an insertion.
-#[derive(Event)]
-pub struct InsertionSettled {
-    pub insertion: Insertion,
-    pub completed: bool,
-}
-
-/// The insertion settles after `delay`, and never on the tick that it was asked for.
-pub fn request_insertion(
-    world: &mut World,
-    (into, owner): (StableId, StableId),
-    item: &str,
-    delay: Ticks,
-) {
-    let due = world.now() + delay.max(Ticks(1));
-    world.spawn_with_id(Insertion { into, item: item.to_owned(), from: None, owner, due });
-}
-
-/// Like an insertion, of an item that is taken out of another inventory now. It must hold one.
-pub fn request_transfer(
-    world: &mut World,
-    (from, into): (Entity, StableId),
-    owner: StableId,
-    item: &str,
-    delay: Ticks,
-) {
-    set_count(world, from, item, count_in(world, from, item) - 1);
-    let (from, due) = (world.id_of(from), world.now() + delay.max(Ticks(1)));
-    world.spawn_with_id(Insertion { into, item: item.to_owned(), from, owner, due });
-}
-
-fn settle_insertions(
-    world: &mut World,
-    insertions: &mut QueryState<(&StableId, Entity, &Insertion)>,
-) {
-    let now = world.now();
-    let due = insertions.iter(world).filter(|pending| pending.2.due <= now).in_order_of(|it| it.0);
-    for (entity, insertion) in due.map(|(_, entity, i)| (entity, i.clone())).collect::<Vec<_>>() {
-        world.despawn(entity);
-        let completed = world.entity_of(insertion.into).is_some_and(|holder| {
-            let attempt = Fault::Insertion(world.label_of(holder).to_owned());
-            !Faults::strikes(world, attempt)
-                && world.get(holder) != Some(&Condition::Destroyed)
-                && 1 == match insertion.from {
-                    Some(_) => add(world, holder, &insertion.item, 1),
-                    None => issue(world, holder, &insertion.item, 1),
-                }
-        });
-        if let Some(from) =
-            insertion.from.and_then(|from| world.entity_of(from)).filter(|_| !completed)
-        {
-            set_count(world, from, &insertion.item, count_in(world, from, &insertion.item) + 1);
-        }
-        world.trigger(InsertionSettled { insertion, completed });
+impl Stores<'_, '_> {
+    /// Moves up to `most` of an item, as many as there are and as fit. Returns how many moved.
+    pub fn transfer(&mut self, (from, to): (Entity, Entity), item: &str, most: u32) -> u32 {
+        let held = self.count(from, item);
+        let moved = self.add(to, item, most.min(held));
+        self.set_count(from, item, held - moved);
+        moved
     }
-}
 
-/// Moves up to `most` of an item, as many as there are and as fit. Returns how many moved.
-pub fn transfer(world: &mut World, (from, to): (Entity, Entity), item: &str, most: u32) -> u32 {
-    let held = count_in(world, from, item);
-    let moved = add(world, to, item, most.min(held));
-    set_count(world, from, item, held - moved);
-    moved
-}
+    /// Brings new items into the world, as many as fit. Returns how many did.
+    pub fn issue(&mut self, holder: Entity, item: &str, count: u32) -> u32 {
+        let added = self.add(holder, item, count);
+        *self.books.in_being.entry(item.to_owned()).or_default() += u64::from(added);
+        self.books.rounds_issued += u64::from(added) * u64::from(self.kinds.0.items[item].rounds);
+        added
+    }
 
-pub fn count_in(world: &World, holder: Entity, item: &str) -> u32 {
-    world.get::<Inventory>(holder).map_or(0, |inventory| inventory.count(item))
-}
+    /// Uses one item up. The holder must have one.
+    pub(crate) fn consume(&mut self, holder: Entity, item: &str) {
+        self.set_count(holder, item, self.count(holder, item) - 1);
+        self.books.in_being.entry(item.to_owned()).and_modify(|count| *count -= 1);
+    }
 
-/// Brings new items into the world, as many as fit. Returns how many did.
-pub fn issue(world: &mut World, holder: Entity, item: &str, count: u32) -> u32 {
-    let (added, rounds) =
-        (add(world, holder, item, count), world.resource::<Kinds>().0.items[item].rounds);
-    let books = world.resource_mut::<Books>().into_inner();
-    *books.in_being.entry(item.to_owned()).or_default() += u64::from(added);
-    books.rounds_issued += u64::from(added) * u64::from(rounds);
-    added
-}
+    /// Adds as many as fit, and returns how many did.
+    pub(crate) fn add(&mut self, holder: Entity, item: &str, count: u32) -> u32 {
+        let Ok(inventory) = self.inventories.get(holder) else { return 0 };
+        let added = count.min(inventory.room_for(item, &self.kinds.0));
+        self.set_count(holder, item, inventory.count(item) + added);
+        added
+    }
 
-/// Uses one item up. The holder must have one.
-pub(crate) fn consume(world: &mut World, holder: Entity, item: &str) {
-    set_count(world, holder, item, count_in(world, holder, item) - 1);
-    world.resource_mut::<Books>().in_being.entry(item.to_owned()).and_modify(|count| *count -= 1);
-}
+    pub(crate) fn count(&self, holder: Entity, item: &str) -> u32 {
+        self.inventories.get(holder).map_or(0, |inventory| inventory.count(item))
+    }
 
-/// Adds as many as fit, and returns how many did.
-fn add(world: &mut World, holder: Entity, item: &str, count: u32) -> u32 {
-    let Some(inventory) = world.get::<Inventory>(holder) else { return 0 };
-    let added = count.min(inventory.room_for(item, &world.resource::<Kinds>().0));
-    set_count(world, holder, item, inventory.count(item) + added);
-    added
-}
-
-fn set_count(world: &mut World, holder: Entity, item: &str, count: u32) {
-    let Kinds(catalog) = world.resource::<Kinds>().clone();
-    if let Some(mut inventory) = world.get_mut::<Inventory>(holder) {
-        inventory.items.insert(item.to_owned(), count);
-        let kilograms = inventory.grams(&catalog) as f32 / 1000.0;
-        set_payload(world, holder, kilograms);
+    pub(crate) fn set_count(&mut self, holder: Entity, item: &str, count: u32) {
+        if let Ok(mut inventory) = self.inventories.get_mut(holder) {
+            inventory.items.insert(item.to_owned(), count);
+            self.payloads.set(holder, inventory.grams(&self.kinds.0) as f32 / 1000.0);
+        }
     }
 }

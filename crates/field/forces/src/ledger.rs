@@ -5,64 +5,16 @@ use std::ops::Add;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Checker, Event, Reason, Refusal, RegisterState, SimWorld};
+use dragnet_core::{Checker, GameEvent, Reason, Refusal, RegisterState, SimWorld};
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
-use crate::Forces;
 use crate::catalog::MAX_VEHICLES;
+use crate::components::{Group, MemberOf, Record};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Group>("group").register_link::<MemberOf>("member_of");
-    app.register_link::<CrewOf>("crew_of");
     app.insert_state_resource("promises", Promises::default());
 }
-
-/// A ledger record. It stays when the group's last member dies.
-#[derive(Component, Debug, Serialize, Deserialize)]
-pub struct Group {
-    pub name: String,
-    pub record: Record,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Record {
-    Convoy {
-        source: String,
-    },
-    Patrol,
-    Background,
-    /// One vehicle's people, in a unit that is no convoy.
-    Unit,
-}
-
-impl Record {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Convoy { .. } => "convoy",
-            Self::Patrol => "patrol",
-            Self::Background => "background",
-            Self::Unit => "unit",
-        }
-    }
-}
-
-#[derive(Component)]
-#[relationship(relationship_target = Members)]
-pub struct MemberOf(pub Entity);
-
-#[derive(Component)]
-#[relationship_target(relationship = MemberOf)]
-pub struct Members(Vec<Entity>);
-
-/// Links a group to the vehicle that it was formed for.
-#[derive(Component)]
-#[relationship(relationship_target = Crews)]
-pub struct CrewOf(pub Entity);
-
-#[derive(Component)]
-#[relationship_target(relationship = CrewOf)]
-pub struct Crews(Vec<Entity>);
 
 /// An amount of force.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,19 +101,14 @@ pub fn charged(world: &World) -> Strength {
 pub fn form_group(world: &mut World, name: &str, record: Record, members: &[Entity]) -> Entity {
     let promised = world.resource_mut::<Promises>().0.remove(name);
     debug_assert_eq!(promised, Some(members.len()), "{name} is not the group that was promised");
-    world.record(Event::LedgerRecorded {
+    world.record(GameEvent::LedgerRecorded {
         who: name.to_owned(),
-        record: record.name(),
+        record: record.name().into(),
         bodies: members.len(),
     });
     let group = world.spawn_with_id(Group { name: name.to_owned(), record });
     world.entity_mut(group).add_related::<MemberOf>(members);
     group
-}
-
-/// In the order in which they joined.
-pub fn members_of(forces: &impl Forces, group: Entity) -> impl Iterator<Item = Entity> {
-    forces.read::<Members>(group).into_iter().flat_map(Members::iter)
 }
 
 pub fn find_group(world: &World, name: &str) -> Option<Entity> {
@@ -179,7 +126,7 @@ pub fn regroup(world: &mut World, people: &[Entity], name: &str) -> Result<(), R
     };
     for &person in people {
         world.entity_mut(person).insert(MemberOf(group));
-        world.record(Event::PersonRegrouped {
+        world.record(GameEvent::PersonRegrouped {
             who: world.label_of(person).to_owned(),
             group: name.to_owned(),
         });

@@ -15,15 +15,17 @@
 //! assert!(rules.admit(Strength { bodies: 42, formations: 1 }, convoy).is_err());
 //! ```
 
+mod aircraft;
 mod armament;
 mod arms;
 mod base;
 mod catalog;
 mod catalog_check;
+mod components;
 mod extension;
 mod faults;
 mod formation;
-mod guns;
+mod insertions;
 mod inventory;
 mod ledger;
 mod people;
@@ -31,6 +33,7 @@ mod posture;
 mod roster;
 mod rules;
 mod seats;
+mod spawn;
 mod vehicles;
 mod wounds;
 
@@ -38,48 +41,48 @@ use std::sync::Arc;
 
 use bevy_app::App;
 
+pub use aircraft::Aircraft;
 pub use armament::{Mount, Profile, Weapon};
-pub use arms::{Arms, Loaded, arm, issue_launcher, profile_of, reload, rounds_loaded, spend_round};
-pub use base::{Places, Stock, base_at, stock_of};
+pub use arms::{Arms, Reload, SpendRound, count_in, profile_of};
+pub use base::{Bases, Places, Stock};
 pub use catalog::{
     Catalog, Character, CrewPost, DRIVER_SEAT, Escapee, Faction, GroupTemplate, Item, Kinds,
     MAX_VEHICLES, SeatSpec, Slot, VehicleKind,
 };
+pub use components::{
+    Abilities, Boarding, Conspicuity, CrewOf, Crews, Dismounted, Fetching, Gaze, Group, Health,
+    Loaded, ManningGun, MemberOf, Members, Occupants, OnFoot, Person, PlayerControlled, Posture,
+    Protected, Record, Removed, Seat, SeatedIn, Side, Turret, Vehicle,
+};
 pub use extension::Extension;
 pub use faults::{Fault, Faults};
 pub use formation::{Formation, SUPPLY, USUAL_FACTION};
-pub use guns::{ManningGun, Turret, aim_error, man_guns};
-pub use inventory::{
-    Books, Insertion, InsertionSettled, Inventory, count_in, issue, request_insertion,
-    request_transfer, transfer,
-};
+pub use insertions::{BeginInsertion, Insertion, InsertionSettled};
+pub use inventory::{Books, Inventory, Stores};
 pub use ledger::{
-    BudgetRules, CrewOf, Crews, Group, MemberOf, Members, Promises, Record, Strength, charged,
-    crew_name, find_group, form_group, members_of, regroup,
+    BudgetRules, Promises, Strength, charged, crew_name, find_group, form_group, regroup,
 };
 pub use people::{
-    Fetching, OnFoot, Person, PlayerControlled, Protected, Removed, can_drive, capture, is_active,
-    is_at_large, is_escapee, is_serving, kill, locate, spawn_person,
+    abilities_of, can_drive, gaze_of, health_of, is_active, is_at_large, is_escapee, is_serving,
+    locate, members_of, stance_of,
 };
-pub use posture::{Conspicuity, Gaze, Posture, gaze_of, stance_of, take_stance};
-pub use roster::{Forces, Reads, Roster};
+pub use posture::TakeStance;
+pub use roster::{Forces, Lists, Reads, Roster};
 pub use rules::{CargoRules, FieldRules, InfantryRules};
-pub use seats::{
-    Boarding, Dismounted, Occupants, Seat, SeatedIn, driver_of, driver_seat, free_seat, has_gun,
-    occupant, seat, seat_name, seat_offset, seat_spec, unseat,
-};
+pub use seats::{ManGuns, TakeSeat, Unseat};
+pub use spawn::{arm, issue_launcher, spawn_person, spawn_soldier, spawn_vehicle};
 pub use vehicles::{
-    Vehicle, carrier_of, destroy, hull_distance, immobilise, is_armoured, is_stopped, kind_of,
-    spawn_vehicle,
+    aim_error, carrier_of, driver_of, driver_seat, free_seat, has_gun, hull_distance, is_armoured,
+    is_stopped, kind_of, occupant, occupants_of, seat_name, seat_offset, seat_spec,
 };
-pub use wounds::{WoundRules, damage_vehicle, heal, health_of, repair, revive, wear_down, wound};
+pub use wounds::{Capture, Destroy, Immobilise, Kill, Mend, Revive, WearDown, Wound, WoundRules};
 
 /// The app needs the rules of budget, wounds, cargo, field and infantry as resources.
 pub fn plugin(catalog: Arc<Catalog>) -> impl Fn(&mut App) {
     move |app| {
         app.insert_resource(Kinds(catalog.clone()));
-        app.add_plugins((arms::plugin, base::plugin, guns::plugin, wounds::plugin));
-        app.add_plugins((faults::plugin, inventory::plugin, ledger::plugin));
-        app.add_plugins((people::plugin, posture::plugin, seats::plugin, vehicles::plugin));
+        app.add_plugins((components::plugin, faults::plugin, ledger::plugin, base::plugin));
+        app.add_plugins((inventory::plugin, insertions::plugin, arms::plugin));
+        app.add_plugins((posture::plugin, seats::plugin, wounds::plugin));
     }
 }

@@ -1,44 +1,15 @@
-//! Vehicles from the catalog, and damage to them. A wreck stays in the world.
+//! Questions about a vehicle, and about who sits where in it.
 
-use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Label, RegisterState, SimWorld};
-use dragnet_physics::{Chassis, Condition, Motion, spawn_chassis};
+use dragnet_physics::{Chassis, Motion};
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
-use crate::arms::{stock_heavy, stock_up};
-use crate::{Forces, Inventory, Kinds, Occupants, SeatedIn, VehicleKind, kill};
+use crate::catalog::{DRIVER_SEAT, SeatSpec, VehicleKind};
+use crate::components::{Boarding, Occupants, Seat, SeatedIn, Turret, Vehicle};
+use crate::roster::{Forces, Roster};
 
 /// Nothing is handed into or out of a vehicle that goes faster than this.
 const STOPPED_SPEED: f32 = 0.5;
-
-pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Vehicle>("vehicle");
-}
-
-#[derive(Component, Debug, Serialize, Deserialize)]
-pub struct Vehicle {
-    /// Its name in the catalog.
-    pub kind: String,
-}
-
-/// `kind` must be in the catalog.
-pub fn spawn_vehicle(
-    world: &mut World,
-    name: String,
-    kind: &str,
-    (at, heading): (Vec3, Vec2),
-) -> Entity {
-    let spec = &world.resource::<Kinds>().0.vehicles[kind];
-    let (chassis, hold) = (Chassis::new(spec.chassis.clone()), Inventory::new(spec.capacity));
-    let (magazines, shells) = spec.mount.as_ref().map_or((0, 0), |it| (it.magazines, it.shells));
-    let vehicle = spawn_chassis(world, chassis, at, heading);
-    world.entity_mut(vehicle).insert((Label(name), Vehicle { kind: kind.to_owned() }, hold));
-    stock_up(world, vehicle, magazines);
-    stock_heavy(world, vehicle, shells);
-    vehicle
-}
 
 pub fn kind_of(forces: &impl Forces, vehicle: Entity) -> Option<&VehicleKind> {
     forces.catalog().vehicles.get(&forces.read::<Vehicle>(vehicle)?.kind)
@@ -62,34 +33,62 @@ pub fn hull_distance(forces: &impl Forces, vehicle: Entity, point: Vec3) -> Opti
     Some((local.abs() - half).max(Vec3::ZERO).length())
 }
 
-/// Kills those inside. Says whether the vehicle was not a wreck already.
-pub fn destroy(world: &mut World, vehicle: Entity) -> bool {
-    let is_news =
-        worsen(world, vehicle, Condition::Destroyed, |who| Event::VehicleDestroyed { who });
-    let mut inside: Vec<Entity> = world.related::<Occupants>(vehicle).collect();
-    inside.sort_by_key(|&person| world.id_of(person));
-    for person in inside {
-        kill(world, person);
-    }
-    is_news
-}
-
-/// Says whether the vehicle could drive until now.
-pub fn immobilise(world: &mut World, vehicle: Entity) -> bool {
-    worsen(world, vehicle, Condition::Immobilised, |who| Event::VehicleImmobilised { who })
-}
-
-fn worsen(world: &mut World, vehicle: Entity, to: Condition, event: fn(String) -> Event) -> bool {
-    let is_worse = world.get::<Condition>(vehicle).is_some_and(|&now| now < to);
-    if is_worse {
-        world.entity_mut(vehicle).insert(to);
-        world.record(event(world.label_of(vehicle).to_owned()));
-    }
-    is_worse
-}
-
 /// Whether a vehicle, or the one that a person is in, stands. Someone on foot always does.
 pub fn is_stopped(forces: &impl Forces, entity: Entity) -> bool {
     let vehicle = carrier_of(forces, entity);
     forces.read::<Motion>(vehicle).is_none_or(|motion| motion.velocity.length() < STOPPED_SPEED)
+}
+
+/// The angle from a vehicle's gun to a direction.
+pub fn aim_error(forces: &impl Forces, vehicle: Entity, direction: Vec2) -> Option<f32> {
+    let turned = forces.read(vehicle).map_or(0.0, |it: &Turret| it.angle);
+    let gun = Vec2::from_angle(turned).rotate(forces.read::<Motion>(vehicle)?.heading());
+    Some(gun.angle_to(direction.try_normalize()?).abs())
+}
+
+/// Whoever is in a seat, living or not.
+pub fn occupant(forces: &impl Forces, vehicle: Entity, seat: Seat) -> Option<Entity> {
+    forces.read::<Occupants>(vehicle)?.iter().find(|&person| forces.read(person) == Some(&seat))
+}
+
+pub fn driver_seat(forces: &impl Forces, vehicle: Entity) -> Option<Seat> {
+    kind_of(forces, vehicle)?.seat_index(DRIVER_SEAT).map(Seat)
+}
+
+/// Whoever is in the driver's seat, living or not.
+pub fn driver_of(forces: &impl Forces, vehicle: Entity) -> Option<Entity> {
+    occupant(forces, vehicle, driver_seat(forces, vehicle)?)
+}
+
+/// Whether a person's seat has a mounted gun.
+pub fn has_gun(forces: &impl Forces, person: Entity) -> bool {
+    seat_spec(forces, person).is_some_and(|seat| seat.gun)
+}
+
+pub fn seat_name(forces: &impl Forces, person: Entity) -> Option<&str> {
+    seat_spec(forces, person).map(|seat| seat.name.as_str())
+}
+
+/// Where a person sits, in his vehicle's own axes.
+pub fn seat_offset(forces: &impl Forces, person: Entity) -> Option<Vec3> {
+    seat_spec(forces, person).map(|seat| Vec3::from(seat.at) * Vec3::new(1.0, 1.0, -1.0))
+}
+
+pub fn seat_spec(forces: &impl Forces, person: Entity) -> Option<&SeatSpec> {
+    kind_of(forces, forces.read::<SeatedIn>(person)?.0)?.seats.get(forces.read::<Seat>(person)?.0)
+}
+
+/// Living or not, in the order in which they got in.
+pub fn occupants_of(forces: &impl Forces, vehicle: Entity) -> impl Iterator<Item = Entity> {
+    forces.read::<Occupants>(vehicle).into_iter().flat_map(Occupants::iter)
+}
+
+/// The first seat that nobody is in or on the way to.
+pub fn free_seat(roster: &Roster, vehicle: Entity) -> Option<Seat> {
+    let is_claimed = |seat: Seat| {
+        let mut boarders = roster.all::<Boarding>();
+        boarders.any(|(_, it)| Some(it.vehicle) == roster.id(vehicle) && it.seat == seat)
+    };
+    let mut seats = (0..kind_of(roster, vehicle)?.seats.len()).map(Seat);
+    seats.find(|&seat| occupant(roster, vehicle, seat).is_none() && !is_claimed(seat))
 }

@@ -1,24 +1,29 @@
-//! What hits do to people and to vehicles.
+//! What harms people and vehicles, and what mends them. A wreck stays in the world.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
-    Checker, Event, Label, Log, RegisterState, Rounded, Seconds, Sense, SimWorld, StableId,
-    TickSystems, Ticks,
+    Checker, Clock, GameEvent, Label, Log, RegisterState, Seconds, Sense, StableId, TickSystems,
+    Ticks,
 };
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
-use crate::people::change_life;
-use crate::{Protected, destroy, immobilise, kill, kind_of};
+use crate::components::{Boarding, Health, Protected};
+use crate::people::{health_of, is_active, is_at_large};
+use crate::posture::get_down;
+use crate::roster::{Forces, Roster};
+use crate::vehicles::occupants_of;
 
 /// The health at which a vehicle can no longer drive.
 const IMMOBILE_AT: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Health>("health").register_state::<Fainted>("fainted");
-    app.add_systems(Sense, wake.in_set(TickSystems::People).before(crate::seats::take_seats));
+    app.register_state::<Fainted>("fainted");
+    app.add_observer(wound).add_observer(kill).add_observer(capture).add_observer(revive);
+    app.add_observer(wear_down).add_observer(immobilise).add_observer(destroy).add_observer(mend);
+    app.add_systems(Sense, wake.in_set(TickSystems::People).before(get_down));
 }
 
 #[derive(Resource, Clone, Copy, Debug, Serialize, Deserialize)]
@@ -35,87 +40,137 @@ impl WoundRules {
     }
 }
 
-/// On a person or a vehicle that has been hit: from 1 down to 0.
-#[derive(Component, Clone, Copy, Serialize, Deserialize)]
-struct Health(f32);
-
 /// When he comes round.
 #[derive(Component, Serialize, Deserialize)]
 struct Fainted(Ticks);
 
-pub fn health_of(world: &World, entity: Entity) -> f32 {
-    world.get::<Health>(entity).map_or(1.0, |health| health.0)
+/// Takes a share of a person's health.
+#[derive(Event)]
+pub struct Wound {
+    pub person: Entity,
+    pub damage: f32,
+    pub by: Option<Entity>,
 }
 
+#[derive(Event)]
+pub struct Kill(pub Entity);
+
+#[derive(Event)]
+pub struct Capture(pub Entity);
+
+/// Puts someone back on his feet and at large, with at least so much health.
+#[derive(Event)]
+pub struct Revive(pub Entity, pub f32);
+
+/// Takes a share of a vehicle's health.
+#[derive(Event)]
+pub struct WearDown(pub Entity, pub f32);
+
+#[derive(Event)]
+pub struct Immobilise(pub Entity);
+
+/// It kills those inside.
+#[derive(Event)]
+pub struct Destroy(pub Entity);
+
+/// Gives a person or a vehicle a share of health. With enough, he comes round, or it drives again.
+#[derive(Event)]
+pub struct Mend(pub Entity, pub f32);
+
 /// `None` for what is protected.
-fn weaken(world: &mut World, entity: Entity, share: f32) -> Option<f32> {
-    world.get::<Protected>(entity).is_none().then(|| {
-        let health = (health_of(world, entity) - share).max(0.0);
-        world.entity_mut(entity).insert(Health(health));
+fn weaken(roster: &Roster, entity: Entity, share: f32, commands: &mut Commands) -> Option<f32> {
+    (!roster.has::<Protected>(entity)).then(|| {
+        let health = (health_of(roster, entity) - share).max(0.0);
+        commands.entity(entity).insert(Health(health));
         health
     })
 }
 
-pub fn wound(world: &mut World, person: Entity, damage: f32, by: impl Into<Option<Entity>>) {
-    let Some(health) = weaken(world, person, damage) else { return };
-    let name = |entity| world.label_of(entity).to_owned();
-    let (who, by) = (name(person), by.into().map(name));
-    world.record(Event::PersonWounded { who, by, health: Rounded(health) });
-    let rules = *world.resource::<WoundRules>();
+fn wound(
+    intent: On<Wound>,
+    (roster, rules, clock): (Roster, Res<WoundRules>, Res<Clock>),
+    mut commands: Commands,
+) {
+    let Wound { person, damage, by } = *intent;
+    let Some(health) = weaken(&roster, person, damage, &mut commands) else { return };
+    let name = |entity| roster.name(entity).to_owned();
+    commands.trigger(GameEvent::PersonWounded { who: name(person), by: by.map(name), health });
     if health <= 0.0 {
-        kill(world, person);
-    } else if health < rules.faint_below && world.get(person) == Some(&Life::Active) {
-        change_life(world, person, Life::Unconscious, |who| Event::PersonFainted { who });
-        let wakes = world.now() + rules.faint_time.ticks();
-        world.entity_mut(person).insert(Fainted(wakes));
+        commands.trigger(Kill(person));
+    } else if health < rules.faint_below && is_active(&roster, person) {
+        let fainted = Fainted(clock.now() + rules.faint_time.ticks());
+        commands.entity(person).insert((Life::Unconscious, fainted)).remove::<Boarding>();
+        commands.trigger(GameEvent::PersonFainted { who: name(person) });
     }
 }
 
-/// Puts someone back on his feet and at large, with at least so much health.
-pub fn revive(world: &mut World, person: Entity, least_health: f32) {
-    let health = Health(health_of(world, person).max(least_health));
-    world.entity_mut(person).remove::<Fainted>().insert((health, Life::Active));
-}
-
-fn strengthen(world: &mut World, entity: Entity, share: f32) -> (String, f32) {
-    let health = (health_of(world, entity) + share).min(1.0);
-    world.entity_mut(entity).insert(Health(health));
-    (world.label_of(entity).to_owned(), health)
-}
-
-/// Someone who is unconscious comes round once he has the health for it.
-pub fn heal(world: &mut World, person: Entity, share: f32) {
-    let (who, health) = strengthen(world, person, share);
-    world.record(Event::PersonHealed { who: who.clone(), health: Rounded(health) });
-    let is_well = health >= world.resource::<WoundRules>().faint_below;
-    if is_well && world.get(person) == Some(&Life::Unconscious) {
-        revive(world, person, health);
-        world.record(Event::PersonWoke { who });
+fn kill(intent: On<Kill>, roster: Roster, mut commands: Commands) {
+    let Kill(person) = *intent;
+    let can_die = roster.read(person).is_some_and(|it| !matches!(it, Life::Dead | Life::Escaped));
+    if can_die && !roster.has::<Protected>(person) {
+        commands.entity(person).insert(Life::Dead).remove::<Boarding>();
+        commands.trigger(GameEvent::PersonKilled { who: roster.name(person).to_owned() });
     }
 }
 
-/// One that is immobilised can drive again once it has the health for it.
-pub fn repair(world: &mut World, vehicle: Entity, share: f32) {
-    let (who, health) = strengthen(world, vehicle, share);
-    world.record(Event::VehicleRepaired { who, health: Rounded(health) });
-    if health > IMMOBILE_AT && world.get(vehicle) == Some(&Condition::Immobilised) {
-        world.entity_mut(vehicle).insert(Condition::Sound);
+fn capture(intent: On<Capture>, roster: Roster, mut commands: Commands) {
+    let Capture(person) = *intent;
+    if is_at_large(&roster, person) && !roster.has::<Protected>(person) {
+        commands.entity(person).insert(Life::Captured).remove::<Boarding>();
+        commands.trigger(GameEvent::PersonCaptured { who: roster.name(person).to_owned() });
     }
 }
 
-/// By a round that its hull does not stop.
-pub fn damage_vehicle(world: &mut World, vehicle: Entity, damage: f32) {
-    if let Some(toughness) = kind_of(world, vehicle).map(|kind| kind.toughness) {
-        wear_down(world, vehicle, damage / toughness);
-    }
+fn revive(intent: On<Revive>, roster: Roster, mut commands: Commands) {
+    let Revive(person, least_health) = *intent;
+    let health = Health(health_of(&roster, person).max(least_health));
+    commands.entity(person).remove::<Fainted>().insert((health, Life::Active));
 }
 
-/// Takes a share of a vehicle's health.
-pub fn wear_down(world: &mut World, vehicle: Entity, share: f32) {
-    match weaken(world, vehicle, share) {
-        Some(..=0.0) => _ = destroy(world, vehicle),
-        Some(..=IMMOBILE_AT) => _ = immobilise(world, vehicle),
+fn wear_down(intent: On<WearDown>, roster: Roster, mut commands: Commands) {
+    let WearDown(vehicle, share) = *intent;
+    match weaken(&roster, vehicle, share, &mut commands) {
+        Some(..=0.0) => commands.trigger(Destroy(vehicle)),
+        Some(..=IMMOBILE_AT) => commands.trigger(Immobilise(vehicle)),
         _ => {}
+    }
+}
+
+fn immobilise(intent: On<Immobilise>, roster: Roster, mut commands: Commands) {
+    let Immobilise(vehicle) = *intent;
+    if roster.read(vehicle) == Some(&Condition::Sound) {
+        commands.entity(vehicle).insert(Condition::Immobilised);
+        commands.trigger(GameEvent::VehicleImmobilised { who: roster.name(vehicle).to_owned() });
+    }
+}
+
+fn destroy(intent: On<Destroy>, roster: Roster, mut commands: Commands) {
+    let Destroy(vehicle) = *intent;
+    if roster.read::<Condition>(vehicle).is_some_and(|&it| it != Condition::Destroyed) {
+        commands.entity(vehicle).insert(Condition::Destroyed);
+        commands.trigger(GameEvent::VehicleDestroyed { who: roster.name(vehicle).to_owned() });
+    }
+    for person in roster.sorted(occupants_of(&roster, vehicle)) {
+        commands.trigger(Kill(person));
+    }
+}
+
+fn mend(intent: On<Mend>, roster: Roster, rules: Res<WoundRules>, mut commands: Commands) {
+    let Mend(entity, share) = *intent;
+    let (who, health) =
+        (roster.name(entity).to_owned(), (health_of(&roster, entity) + share).min(1.0));
+    commands.entity(entity).insert(Health(health));
+    if let Some(&life) = roster.read::<Life>(entity) {
+        commands.trigger(GameEvent::PersonHealed { who: who.clone(), health });
+        if health >= rules.faint_below && life == Life::Unconscious {
+            commands.trigger(Revive(entity, health));
+            commands.trigger(GameEvent::PersonWoke { who });
+        }
+    } else {
+        commands.trigger(GameEvent::VehicleRepaired { who, health });
+        if health > IMMOBILE_AT && roster.read(entity) == Some(&Condition::Immobilised) {
+            commands.entity(entity).insert(Condition::Sound);
+        }
     }
 }
 
@@ -130,7 +185,7 @@ fn wake(
         commands.entity(person).remove::<Fainted>();
         if life == Life::Unconscious {
             commands.entity(person).insert(Life::Active);
-            log.record(Event::PersonWoke { who: name.clone() });
+            log.record(GameEvent::PersonWoke { who: name.clone() });
         }
     }
 }

@@ -2,28 +2,29 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Chains, Event, OrderSystems, Reason, SimWorld, StableId, Tick, Ticks};
+use dragnet_core::{Chains, InOrder, OrderSystems, Reason, StableId, Tick, Ticks};
 use dragnet_driving::{Activity, Driver, Intent};
-use dragnet_forces::{driver_of, locate};
+use dragnet_forces::{Forces, driver_of, locate};
 use dragnet_physics::{Chassis, Motion};
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::order::{Carries, is_convoys, orders_of};
-use crate::plan::parking_radius;
-use crate::waypoint::relocate;
-use crate::{
-    ConvoyRules, Journey, OrderOf, RoutePoint, VehicleOrder, Waypoint, WaypointOf, Waypoints,
-    describe, end_order, send_on,
-};
+use crate::describe::describe;
+use crate::journeys::Journeys;
+use crate::land::{Atlas, Land};
+use crate::layout::{RoutePoint, parking_radius};
+use crate::order::{Carries, VehicleOrder, Waypoint, WaypointOf};
+use crate::release::EndOrder;
+use crate::rules::ConvoyRules;
+use crate::waypoint::{Relocate, SendOn};
 
 /// The way to a waypoint may be this many times the reach radius, which allows for a bend and
 /// rules out the far leg of a hairpin.
 const WINDING: f32 = 1.25;
-const LONGEST_QUEUE: usize = 24;
 /// A vehicle that has parked further than this from its place has taken another.
 const OFF_PLACE_M: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_observer(settle).add_observer(judge_leg);
     app.add_systems(Tick, (time_legs, follow_legs).chain().in_set(OrderSystems::Advance));
 }
 
@@ -37,14 +38,23 @@ fn is_near_by_road(point: RoutePoint, progress: f32, radius: f32) -> bool {
 }
 
 /// The order whose vehicle has just come to rest in its parking place.
-#[derive(bevy_ecs::event::Event)]
+#[derive(Event)]
 pub struct Arrived(pub Entity);
 
-enum Leg {
-    Open,
-    Reached,
-    Overdue(String),
+/// An order's vehicle has just reached the waypoint of that index.
+#[derive(Event)]
+pub struct WaypointReached(pub Entity, pub usize);
+
+#[derive(Event, Clone, Copy)]
+struct JudgeLeg {
+    order: Entity,
+    vehicle: Entity,
+    waypoint: Entity,
 }
+
+/// A driver who cannot get to his parking place takes the nearest that he can, and it becomes his.
+#[derive(Event)]
+struct Settle(JudgeLeg);
 
 /// A leg's clock stands while its vehicle waits on a held one.
 fn time_legs(
@@ -76,122 +86,121 @@ fn time_legs(
 }
 
 fn follow_legs(
-    world: &mut World,
-    legs: &mut QueryState<(&Waypoint, &WaypointOf)>,
-    drivers: &mut QueryState<(&Driver, &Carries)>,
+    legs: Query<(Entity, &Waypoint, &WaypointOf)>,
+    (drivers, ids): (Query<(&Driver, &Carries)>, Query<&StableId>),
+    rules: Res<ConvoyRules>,
+    mut commands: Commands,
 ) {
-    let (rules, drivers) = (*world.resource::<ConvoyRules>(), drivers.query(world));
     let deadline = rules.leg_deadline.ticks();
-    let may_end = |(waypoint, vehicle): (&Waypoint, &WaypointOf)| {
-        let (driver, carries) = drivers.get(vehicle.0).ok()?;
-        (driver.activity() == Activity::Parked
-            || waypoint.leg_time >= deadline
-            || is_near_by_road(waypoint.point, driver.progress(), rules.reach_radius))
+    let may_end = |(waypoint, leg, &WaypointOf(vehicle)): (Entity, &Waypoint, &WaypointOf)| {
+        let (driver, carries) = drivers.get(vehicle).ok()?;
+        let is_parked = driver.activity() == Activity::Parked;
+        (is_parked
+            || leg.leg_time >= deadline
+            || is_near_by_road(leg.point, driver.progress(), rules.reach_radius))
         .then_some(())?;
-        carries.iter().next().map(|order| (world.id_of(order), order, vehicle.0))
+        let order = carries.iter().next()?;
+        Some((ids.get(order).ok()?, JudgeLeg { order, vehicle, waypoint }, is_parked))
     };
-    let mut due: Vec<_> = legs.iter(world).filter_map(may_end).collect();
-    due.sort();
-    for (_, order, vehicle) in due {
-        settle(world, order, vehicle);
-        let waypoint = world.related::<Waypoints>(vehicle).find_map(|it| world.get::<Waypoint>(it));
-        let Some(&waypoint) = waypoint else { continue };
-        match judge(world, (order, vehicle), &waypoint) {
-            Some(Leg::Reached) => advance(world, order, waypoint.is_last),
-            Some(Leg::Overdue(detail)) => {
-                end_order(world, order, Err(Reason::LegTimeout.because(detail)))
-            }
-            Some(Leg::Open) | None => {}
+    for (_, leg, is_parked) in legs.iter().filter_map(may_end).in_order_of(|it| it.0) {
+        if is_parked {
+            commands.trigger(Settle(leg));
         }
+        commands.trigger(leg);
     }
 }
 
-/// A driver who cannot get to his parking place takes the nearest that he can, and it becomes his.
-fn settle(world: &mut World, entity: Entity, vehicle: Entity) -> Option<()> {
-    let driver = world.get::<Driver>(vehicle)?;
-    let (progress, planned) = (driver.progress(), world.get::<VehicleOrder>(entity)?.park_at);
-    if driver.activity() == Activity::Parked
-        && (progress - planned).abs() > OFF_PLACE_M
-        && is_parked(world, entity, vehicle)?
+fn settle(intent: On<Settle>, journeys: Journeys, atlas: Atlas, mut commands: Commands) {
+    let JudgeLeg { order, vehicle, .. } = intent.0;
+    if let Some((driver, planned)) = journeys.driver(vehicle).zip(journeys.order(order))
+        && let progress = driver.progress()
+        && (progress - planned.park_at).abs() > OFF_PLACE_M
+        && is_in_its_place((&journeys, atlas.land()), order, vehicle) == Some(true)
     {
-        world.get_mut::<VehicleOrder>(entity)?.park_at = progress;
-        relocate(world, entity);
+        commands
+            .entity(order)
+            .entry::<VehicleOrder>()
+            .and_modify(move |mut it| it.park_at = progress);
+        commands.trigger(Relocate(order));
     }
-    Some(())
 }
 
-/// What a vehicle waits on, what that waits on, and so on.
-pub fn queue_before(world: &World, vehicle: Entity) -> impl Iterator<Item = Entity> {
-    let cause =
-        |&waiting: &Entity| world.entity_of(world.get::<Driver>(waiting)?.activity().cause()?);
-    std::iter::successors(Some(vehicle), cause).skip(1).take(LONGEST_QUEUE)
+fn judge_leg(
+    leg: On<JudgeLeg>,
+    (journeys, atlas): (Journeys, Atlas),
+    waypoints: Query<&Waypoint>,
+    mut commands: Commands,
+) {
+    let (&JudgeLeg { order, vehicle, waypoint }, roster, land) =
+        (&*leg, &journeys.roster, atlas.land());
+    let (Ok(&Waypoint { point, is_last, leg_time }), Some(driver), Some(index)) = (
+        waypoints.get(waypoint),
+        journeys.driver(vehicle),
+        journeys.order(order).map(|it| it.route_index),
+    ) else {
+        return;
+    };
+    let (rules, driver_at) =
+        (land.convoy, driver_of(roster, vehicle).and_then(|it| locate(roster, it)));
+    let is_there = driver_at
+        .is_some_and(|(at, _)| is_reached(point, (at, driver.progress()), rules.reach_radius));
+    if is_there && (!is_last || is_in_its_place((&journeys, land), order, vehicle) == Some(true)) {
+        commands.entity(order).entry::<VehicleOrder>().and_modify(|mut it| it.route_index += 1);
+        commands.trigger(WaypointReached(order, index));
+        if is_last {
+            commands.trigger(EndOrder(order, Ok(())));
+            commands.trigger(Arrived(order));
+        } else {
+            commands.trigger(SendOn(order));
+        }
+    } else if leg_time >= rules.leg_deadline.ticks()
+        && let Some((at, _)) = locate(roster, vehicle)
+    {
+        let left = if point.is_later() {
+            at.distance(point.at)
+        } else {
+            (point.progress - driver.progress()).max(0.0)
+        };
+        let detail = format!(
+            "after {} s it is at ({:.0}, {:.0}), {left:.0} m short of its waypoint: {}",
+            rules.leg_deadline.0,
+            at.x,
+            at.z,
+            explain(&journeys, vehicle)
+        );
+        commands.trigger(EndOrder(order, Err(Reason::LegTimeout.because(detail))));
+    }
 }
 
 /// Why a vehicle stands, traced to the head of its queue.
-fn explain(world: &World, vehicle: Entity) -> String {
-    let is_under_way = |other: &Entity| {
-        world
-            .get::<Driver>(*other)
-            .is_some_and(|driver| matches!(driver.intent(), Intent::Drive { .. }))
+fn explain(journeys: &Journeys, vehicle: Entity) -> String {
+    let is_under_way = |&it: &Entity| {
+        journeys.driver(it).is_some_and(|it| matches!(it.intent(), Intent::Drive { .. }))
     };
-    let own = describe(world, vehicle);
-    match queue_before(world, vehicle).filter(is_under_way).last().filter(|&head| head != vehicle) {
-        Some(head) => format!("{own}; {} is {}", world.label_of(head), describe(world, head)),
+    let own = describe(journeys, vehicle);
+    match journeys.queue_before(vehicle).filter(is_under_way).last().filter(|&head| head != vehicle)
+    {
+        Some(head) => {
+            format!("{own}; {} is {}", journeys.roster.name(head), describe(journeys, head))
+        }
         None => own,
     }
 }
 
-fn judge(world: &World, (order, vehicle): (Entity, Entity), waypoint: &Waypoint) -> Option<Leg> {
-    let (rules, driver) = (world.resource::<ConvoyRules>(), world.get::<Driver>(vehicle)?);
-    let driver_at = driver_of(world, vehicle).and_then(|person| locate(world, person));
-    let is_there = driver_at.is_some_and(|(at, _)| {
-        is_reached(waypoint.point, (at, driver.progress()), rules.reach_radius)
-    });
-    if is_there && (!waypoint.is_last || is_parked(world, order, vehicle)?) {
-        return Some(Leg::Reached);
-    }
-    if waypoint.leg_time < rules.leg_deadline.ticks() {
-        return Some(Leg::Open);
-    }
-    let (at, left) =
-        (world.get::<Motion>(vehicle)?.position, waypoint.point.progress - driver.progress());
-    Some(Leg::Overdue(format!(
-        "after {} s it is at ({:.0}, {:.0}), {:.0} m short of its waypoint: {}",
-        rules.leg_deadline.0,
-        at.x,
-        at.z,
-        if waypoint.point.is_later() { at.distance(waypoint.point.at) } else { left.max(0.0) },
-        explain(world, vehicle)
-    )))
-}
-
 /// Whether it rests in its parking place, or as near to it as what stands there allows.
-fn is_parked(world: &World, order: Entity, vehicle: Entity) -> Option<bool> {
-    let (motion, activity) =
-        (world.get::<Motion>(vehicle)?, world.get::<Driver>(vehicle)?.activity());
-    let journey = world.get::<OrderOf>(order)?.0;
-    let chassis =
-        orders_of(world, journey).filter_map(|it| world.get::<Chassis>(it.1.vehicle_in(world)?));
-    let radius = parking_radius(world, &chassis.map(|it| it.spec.length).collect::<Vec<_>>());
-    let away = motion.position.xz().distance(world.get::<Journey>(journey)?.destination);
+fn is_in_its_place(
+    (journeys, land): (&Journeys, Land),
+    order: Entity,
+    vehicle: Entity,
+) -> Option<bool> {
+    let (roster, (entity, journey)) = (&journeys.roster, journeys.journey_of(order)?);
+    let motion = roster.read::<Motion>(vehicle)?;
+    let chassis = journeys
+        .orders_of(entity)
+        .filter_map(|it| roster.read::<Chassis>(it.1.vehicle_in(roster)?));
+    let radius = parking_radius(land, &chassis.map(|it| it.spec.length).collect::<Vec<_>>());
     // A unit parks wherever it can, and its riders walk the rest.
-    let is_near = away <= radius || !is_convoys(world, order);
-    Some(activity == Activity::Parked && is_near && motion.is_at_rest())
-}
-
-fn advance(world: &mut World, entity: Entity, is_last: bool) {
-    let Some(mut order) = world.get_mut::<VehicleOrder>(entity) else { return };
-    let event = Event::WaypointReached { who: order.name.clone(), index: order.route_index };
-    order.route_index += 1;
-    if is_convoys(world, entity) {
-        world.record(event);
-    }
-    match is_last {
-        true => {
-            end_order(world, entity, Ok(()));
-            world.trigger(Arrived(entity));
-            world.flush();
-        }
-        false => _ = send_on(world, entity),
-    }
+    let is_near =
+        motion.position.xz().distance(journey.destination) <= radius || !journeys.is_strict(order);
+    Some(journeys.is_parked(vehicle) && is_near && motion.is_at_rest())
 }

@@ -10,8 +10,7 @@ use dragnet_forces::{Dismounted, MemberOf, PlayerControlled, Seat};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 
-use crate::Armed;
-use crate::stand::Stand;
+use crate::order::Stand;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Changes::ALL);
@@ -20,9 +19,9 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What has yet to be done about the last change.
 #[derive(Resource)]
-pub(crate) struct Changes {
-    pub to_review: bool,
-    pub to_brief: bool,
+pub struct Changes {
+    pub(crate) to_review: bool,
+    pub(crate) to_brief: bool,
 }
 
 impl Changes {
@@ -31,7 +30,12 @@ impl Changes {
 
 /// All that a release or a briefing depends on, beside the order itself and a driverless vehicle's speed.
 type Watched =
-    (Life, Condition, MemberOf, Seat, PlayerControlled, Dismounted, Armed, InColumn, Driver, Stand);
+    (Life, Condition, MemberOf, Seat, PlayerControlled, Dismounted, InColumn, Driver, Stand);
+
+/// A run condition, which holds until [`OrderSystems::Review`](dragnet_core::OrderSystems::Review) is over.
+pub fn is_review_due(changes: Res<Changes>) -> bool {
+    changes.to_review
+}
 
 fn note<E: Event>(_: On<E, Watched>, mut changes: ResMut<Changes>) {
     *changes = Changes::ALL;

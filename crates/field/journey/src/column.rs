@@ -2,10 +2,12 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_driving::{Driver, InColumn};
+use dragnet_forces::Forces;
 use dragnet_physics::{Chassis, Condition};
 
-use crate::waypoint::relocate;
-use crate::{VehicleOrder, orders_of};
+use crate::journeys::Journeys;
+use crate::order::VehicleOrder;
+use crate::waypoint::Relocate;
 
 /// A vehicle that goes along, and its order.
 pub(crate) struct Member {
@@ -16,42 +18,36 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    pub fn join(
-        &self,
-        world: &mut World,
-        column: Entity,
-        progress: f32,
-        park_at: f32,
-    ) -> Option<()> {
-        world.entity_mut(self.vehicle).insert(InColumn(column));
-        world.get_mut::<Driver>(self.vehicle)?.change_course(progress);
-        world.get_mut::<VehicleOrder>(self.order)?.park_at = park_at;
-        relocate(world, self.order);
-        Some(())
+    pub fn join(&self, column: Entity, (progress, park_at): (f32, f32), commands: &mut Commands) {
+        let mut vehicle = commands.entity(self.vehicle);
+        vehicle
+            .insert(InColumn(column))
+            .entry::<Driver>()
+            .and_modify(move |mut it| it.change_course(progress));
+        commands
+            .entity(self.order)
+            .entry::<VehicleOrder>()
+            .and_modify(move |mut it| it.park_at = park_at);
+        commands.trigger(Relocate(self.order));
     }
 }
 
 /// Those on one vehicle's course, up to some progress, who can come and have open orders. From the front back.
-pub(crate) fn members(
-    world: &World,
-    convoy: Entity,
-    first: Entity,
-    front: f32,
-) -> Option<Vec<Member>> {
-    let column = world.get::<InColumn>(first)?.0;
-    let open = orders_of(world, convoy).filter(|(_, order)| !order.state.has_ended());
+pub(crate) fn members(journeys: &Journeys, first: Entity, front: f32) -> Option<Vec<Member>> {
+    let (roster, column) = (&journeys.roster, journeys.column_of(first)?);
+    let open = journeys.open_orders_of(journeys.journey_of(journeys.order_for(first)?.0)?.0);
     let mut members: Vec<Member> = open
         .filter_map(|(entity, order)| {
-            let vehicle = order.vehicle_in(world)?;
-            let driver = world.get::<Driver>(vehicle)?;
+            let vehicle = order.vehicle_in(roster)?;
+            let driver = journeys.driver(vehicle)?;
             let can_come = vehicle == first
-                || (!driver.is_stranded() && world.get(vehicle) == Some(&Condition::Sound));
-            (can_come && driver.progress() <= front && world.get::<InColumn>(vehicle)?.0 == column)
+                || (!driver.is_stranded() && roster.read(vehicle) == Some(&Condition::Sound));
+            (can_come && driver.progress() <= front && journeys.column_of(vehicle)? == column)
                 .then_some(Member {
                     order: entity,
                     vehicle,
                     progress: driver.progress(),
-                    length: world.get::<Chassis>(vehicle)?.spec.length,
+                    length: roster.read::<Chassis>(vehicle)?.spec.length,
                 })
         })
         .collect();

@@ -1,38 +1,34 @@
 //! Says in a few words what a vehicle is doing.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::SimWorld;
 use dragnet_driving::{Activity, Barrier, Driver, Intent};
-use dragnet_forces::{driver_of, is_active};
+use dragnet_forces::{Forces, Roster, driver_of, is_active};
 use dragnet_physics::{Condition, Motion};
 use dragnet_view::OrderState;
 
-use crate::order::{is_convoys, order_for};
-use crate::stand::Stand;
-use crate::wheel::waits_for_crew;
+use crate::journeys::Journeys;
+use crate::order::Stand;
 
 /// What a vehicle is doing, or why it stands.
-pub fn describe(world: &World, vehicle: Entity) -> String {
-    let has_driver = driver_of(world, vehicle).is_some_and(|person| is_active(world, person));
-    let order = order_for(world, vehicle);
-    let is_waiting = order.is_some_and(|(entity, order)| waits_for_crew(world, entity, order));
-    let is_across = order.is_some_and(|(entity, _)| world.get(entity) == Some(&Stand::Across));
-    // Only a convoy's order is told of once it has ended.
+pub fn describe(journeys: &Journeys, vehicle: Entity) -> String {
+    let (roster, order) = (&journeys.roster, journeys.order_for(vehicle));
+    let has_driver = driver_of(roster, vehicle).is_some_and(|person| is_active(roster, person));
+    let is_waiting = order.is_some_and(|(entity, order)| journeys.waits_for_crew(entity, order));
+    let is_across = journeys.stand_of(vehicle) == Some(Stand::Across);
+    // Only an order that is kept is told of once it has ended.
     let order =
-        order.filter(|it| is_convoys(world, it.0) || !it.1.state.has_ended()).map(|it| it.1.state);
-    let driving = world
-        .get::<Driver>(vehicle)
-        .filter(|driver| matches!(driver.intent(), Intent::Drive { .. }));
-    let words = match (world.get::<Condition>(vehicle), driving.map(Driver::activity), order) {
+        order.filter(|it| journeys.is_strict(it.0) || !it.1.state.has_ended()).map(|it| it.1.state);
+    let driving = journeys.driver(vehicle).filter(|it| matches!(it.intent(), Intent::Drive { .. }));
+    let words = match (roster.read::<Condition>(vehicle), driving.map(Driver::activity), order) {
         (Some(Condition::Destroyed), ..) => "destroyed",
         (Some(Condition::Immobilised), ..) => "immobilised",
-        _ if world.get::<Motion>(vehicle).is_some_and(Motion::is_overturned) => "overturned",
+        _ if roster.read::<Motion>(vehicle).is_some_and(Motion::is_overturned) => "overturned",
         _ if is_across => "blocking",
         (_, Some(Activity::BlockedBy(barrier)), _) => {
-            return format!("blocked by {}", name_barrier(world, barrier));
+            return format!("blocked by {}", name_barrier(roster, barrier));
         }
         (_, Some(Activity::YieldingTo(other)), _) => {
-            return format!("yielding to {}", name_barrier(world, Barrier::Body(other)));
+            return format!("yielding to {}", name_barrier(roster, Barrier::Body(other)));
         }
         (_, Some(Activity::TurningRound), _) => "turning round",
         (_, Some(Activity::Driving), _) => "driving",
@@ -52,11 +48,9 @@ pub fn describe(world: &World, vehicle: Entity) -> String {
     words.to_owned()
 }
 
-pub(crate) fn name_barrier(world: &World, barrier: Barrier) -> String {
+pub(crate) fn name_barrier(roster: &Roster, barrier: Barrier) -> String {
     match barrier {
-        Barrier::Body(id) => {
-            world.entity_of(id).map_or("", |other| world.label_of(other)).to_owned()
-        }
+        Barrier::Body(id) => roster.find(id).map_or("", |other| roster.name(other)).to_owned(),
         Barrier::Scenery(scenery) => scenery.phrase(),
         Barrier::Water => "water".to_owned(),
         Barrier::SteepGround => "steep ground".to_owned(),

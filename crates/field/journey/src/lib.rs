@@ -1,4 +1,4 @@
-//! Plans and drives a route, for a convoy or for any other unit's vehicles.
+//! Plans and drives a route, for any number of vehicles.
 //!
 //! - A *start* is where one vehicle is created, and a *line-up* is a column's starts on a road.
 //! - A *plan* is starts, a course and a *route*. It is authored or comes from the *road plan*.
@@ -12,10 +12,12 @@ mod arrival;
 mod changes;
 mod closures;
 mod column;
-mod crew;
 mod describe;
 mod detour;
 mod drive;
+mod journeys;
+mod land;
+mod layout;
 mod order;
 mod plan;
 mod release;
@@ -23,36 +25,37 @@ mod rules;
 mod searches;
 mod stand;
 mod turning_back;
-mod way;
 mod waypoint;
 mod wheel;
 
 use bevy_app::App;
 
-pub use arrival::{Arrived, is_reached, queue_before};
-pub use closures::{Closures, give_up_stalled};
-pub use crew::{address, convoy_order_of, crew_duty, infantry_of, order_of};
+pub use arrival::{Arrived, WaypointReached, is_reached};
+pub use changes::is_review_due;
+pub use closures::{ForgetClosures, GiveUpStalled};
 pub use describe::describe;
-pub use drive::{Drive, begin_journey, pull_up};
+pub use drive::Drive;
+pub use journeys::Journeys;
+pub use land::{Atlas, Land};
+pub use layout::{Plan, RoutePoint, Start};
 pub use order::{
-    Journey, OrderFor, OrderOf, Orders, Tactics, VehicleOrder, crew_counts, end_order, is_convoys,
-    metres_left, order_for, orders_of,
+    Carries, Closures, Journey, OrderFor, OrderOf, Orders, Stand, Strict, VehicleOrder, Waypoint,
+    WaypointOf, Waypoints,
 };
 pub use plan::{
-    Goal, Plan, RoutePoint, Start, StartFault, StartPose, Survey, check_on_map, is_passable,
-    path_through, place_on_road, plan_around, plan_authored, plan_by_road, plan_trip,
+    Goal, StartFault, StartPose, Survey, check_on_map, is_passable, path_through, place_on_road,
+    plan_around, plan_authored, plan_by_road, plan_trip,
 };
-pub use release::{
-    Armed, change_of_crew, is_drivable, is_under_way, player_aboard, release_all, unfitness_of,
-};
+pub use release::{EndOrder, OrderEnded, PullUp, is_drivable};
 pub use rules::{ConvoyRules, PlanRules, StartRules};
 pub use searches::{RouteSearches, Searching, with_searches};
-pub use stand::{OPENING_M, Stand, drop_stand, stand_of, take_stand};
-pub use waypoint::{Waypoint, WaypointOf, Waypoints, send_on, take_away};
+pub use stand::{OPENING_M, TakeStand};
+pub use waypoint::{Hold, SendOn};
 
 /// The app needs the rules of convoy, plan and start as resources.
 pub fn plugin(app: &mut App) {
     app.add_plugins((order::plugin, release::plugin, waypoint::plugin, arrival::plugin));
-    app.add_plugins((wheel::plugin, way::plugin, detour::plugin, turning_back::plugin));
+    app.add_plugins((wheel::plugin, journeys::plugin, detour::plugin, turning_back::plugin));
     app.add_plugins((changes::plugin, closures::plugin, searches::plugin, stand::plugin));
+    app.add_plugins(drive::plugin);
 }

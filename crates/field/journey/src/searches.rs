@@ -5,13 +5,13 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Budget, OrderSystems, RegisterState, Tick};
+use dragnet_core::{Budget, Intents, OrderSystems, RegisterState, Tick};
 use dragnet_map::{Hindrances, Map, RouteSearch, RoutesTo, Travel};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::plan::can_park;
+use crate::layout::can_park;
 
 /// A step is one link of the road network in one direction.
 const BUDGET: Budget = Budget { first: 400, most: 2_000, growth: 8 };
@@ -74,20 +74,17 @@ fn search_routes(mut planners: Query<&mut RouteSearches>, ground: Res<Ground>) {
 
 /// Runs a planner with the searches that an entity has begun. They are kept only if it must be run again.
 pub fn with_searches<T>(
-    world: &mut World,
-    entity: Entity,
-    plan: impl FnOnce(&mut World, &mut RouteSearches) -> Result<T, Searching>,
+    (entity, begun): (Entity, Option<&mut RouteSearches>),
+    (map, intents): (&Map, &mut Intents),
+    plan: impl FnOnce(&mut RouteSearches) -> Result<T, Searching>,
 ) -> Result<T, Searching> {
-    let mut searches = world.entity_mut(entity).take::<RouteSearches>().unwrap_or_default();
+    let mut searches = begun.map(std::mem::take).unwrap_or_default();
     searches.allowance = BUDGET.first;
-    let is_ready = |it: &mut Search| {
-        let Ground(map) = world.resource();
-        it.advance(map).routes(map).is_some()
-    };
-    let is_ready = searches.all.iter_mut().all(is_ready);
-    let planned = if is_ready { plan(world, &mut searches) } else { Err(Searching) };
-    if planned.is_err() {
-        world.entity_mut(entity).insert(searches);
+    let is_ready = searches.all.iter_mut().all(|it| it.advance(map).routes(map).is_some());
+    let planned = if is_ready { plan(&mut searches) } else { Err(Searching) };
+    match planned {
+        Ok(_) => intents.remove::<RouteSearches>(entity),
+        Err(Searching) => intents.insert(entity, searches),
     }
     planned
 }

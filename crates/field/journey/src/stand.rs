@@ -2,26 +2,15 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::RegisterState;
 use dragnet_driving::{Course, Driver, Intent};
-use serde::{Deserialize, Serialize};
 
-use crate::order::{VehicleOrder, order_for};
+use crate::order::{Carries, Stand, VehicleOrder};
 
 /// It draws this far ahead to get back into its lane.
 pub const OPENING_M: f32 = 18.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Stand>("stand");
-}
-
-/// On an order that has ended.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[component(immutable)]
-pub enum Stand {
-    Across,
-    /// Back in its lane, so that traffic can pass.
-    Open,
+    app.add_observer(take_stand);
 }
 
 impl Stand {
@@ -35,26 +24,29 @@ impl Stand {
     }
 }
 
-/// Its driver is [`Parked`](dragnet_driving::Activity::Parked) again once he has done it.
-pub fn take_stand(world: &mut World, vehicle: Entity, stand: Stand) -> Option<()> {
-    let (order, _) = order_for(world, vehicle)?;
-    let mut driver = world.get_mut::<Driver>(vehicle)?;
-    let progress = driver.progress();
-    driver.change_course(progress);
-    if world.get::<Stand>(order).is_none() {
-        world.get_mut::<VehicleOrder>(order)?.park_at = progress;
-    }
-    world.entity_mut(order).insert(stand);
-    Some(())
-}
+/// Its driver is [`Parked`](dragnet_driving::Activity::Parked) again once he has done it. `None`
+/// leaves it standing as it is now.
+#[derive(Event)]
+pub struct TakeStand(pub Entity, pub Option<Stand>);
 
-pub fn stand_of(world: &World, vehicle: Entity) -> Option<Stand> {
-    world.get(order_for(world, vehicle)?.0).copied()
-}
-
-/// Leaves it standing as it is now.
-pub fn drop_stand(world: &mut World, vehicle: Entity) {
-    if let Some((order, _)) = order_for(world, vehicle) {
-        world.entity_mut(order).remove::<Stand>();
+fn take_stand(
+    intent: On<TakeStand>,
+    mut vehicles: Query<(&Carries, Option<&mut Driver>)>,
+    mut orders: Query<(Entity, &mut VehicleOrder, Has<Stand>)>,
+    mut commands: Commands,
+) {
+    let Ok((carries, driver)) = vehicles.get_mut(intent.0) else { return };
+    let Some(Ok((entity, mut order, has_one))) = carries.iter().next().map(|it| orders.get_mut(it))
+    else {
+        return;
+    };
+    match (intent.1, driver) {
+        (Some(stand), Some(mut driver)) => {
+            let progress = driver.progress();
+            driver.change_course(progress);
+            order.park_at = if has_one { order.park_at } else { progress };
+            commands.entity(entity).insert(stand);
+        }
+        _ => _ = commands.entity(entity).remove::<Stand>(),
     }
 }

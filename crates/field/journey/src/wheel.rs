@@ -2,25 +2,24 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{OrderSystems, RegisterState, SimWorld, Tick, Ticks};
+use dragnet_core::{Clock, OrderSystems, RegisterState, StableId, Tick, Ticks};
 use dragnet_driving::{Driver, Intent};
 use dragnet_forces::{
-    Dismounted, ManningGun, Seat, SeatedIn, can_drive, driver_of, driver_seat, is_at_large,
-    occupant, seat,
+    Forces, ManningGun, Roster, Seat, TakeSeat, can_drive, carrier_of, driver_of, driver_seat,
+    occupant,
 };
 use dragnet_physics::Motion;
 use dragnet_view::OrderState;
 use serde::{Deserialize, Serialize};
 
 use crate::changes::Changes;
-use crate::order::{OrderFor, is_convoys};
+use crate::journeys::Journeys;
+use crate::order::{OrderFor, VehicleOrder};
 use crate::release::is_drivable;
-use crate::stand::Stand;
-use crate::way::way_of;
-use crate::{ConvoyRules, VehicleOrder};
+use crate::rules::ConvoyRules;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Takeover>("takeover");
+    app.register_state::<Takeover>("takeover").add_observer(take_over);
     app.init_resource::<Driverless>().add_systems(Tick, brief_drivers.in_set(OrderSystems::Brief));
 }
 
@@ -32,80 +31,135 @@ struct Takeover(Ticks);
 #[derive(Resource, Default)]
 struct Driverless(Vec<Entity>);
 
-/// A convoy's vehicle leaves nobody behind. A unit's may drive to fetch him.
-pub(crate) fn waits_for_crew(world: &World, entity: Entity, order: &VehicleOrder) -> bool {
-    is_convoys(world, entity)
-        && order
-            .crew_in(world)
-            .any(|person| world.get::<Dismounted>(person).is_some() && is_at_large(world, person))
+/// The relief and the dead driver change places, so that nobody leaves the vehicle.
+#[derive(Event)]
+struct TakeOver {
+    vehicle: Entity,
+    relief: Entity,
+}
+
+/// What a driver's briefing depends on.
+#[derive(Clone, Copy)]
+struct Situation {
+    has_driver: bool,
+    is_rolling: bool,
+    waits_for_crew: bool,
+}
+
+fn intent_of(
+    order: &VehicleOrder,
+    Situation { has_driver, is_rolling, waits_for_crew }: Situation,
+) -> Intent {
+    match order.state {
+        OrderState::Seating | OrderState::Arrived => Intent::Wait,
+        OrderState::Held => Intent::Halt,
+        _ if !has_driver && is_rolling => Intent::Coast,
+        OrderState::Released(_) => Intent::Leave,
+        OrderState::Moving if waits_for_crew => Intent::Halt,
+        OrderState::Moving if has_driver => Intent::Drive { park_at: order.park_at },
+        _ => Intent::Wait,
+    }
 }
 
 fn brief_drivers(
-    world: &mut World,
-    orders: &mut QueryState<(Entity, Ref<VehicleOrder>), With<OrderFor>>,
+    orders: Query<(&StableId, Entity, Ref<VehicleOrder>, &OrderFor)>,
+    mut sides: ParamSet<(Journeys, Query<&mut Driver>)>,
+    (mut changes, mut driverless): (ResMut<Changes>, ResMut<Driverless>),
+    mut commands: Commands,
 ) {
-    let is_all_due = std::mem::take(&mut world.resource_mut::<Changes>().to_brief);
-    let mut due = std::mem::take(&mut world.resource_mut::<Driverless>().0);
-    due.extend(
-        orders.iter(world).filter(|found| is_all_due || found.1.is_changed()).map(|found| found.0),
-    );
-    due.sort_by_cached_key(|&order| world.id_of(order));
-    due.dedup();
-    let (mut briefs, mut driverless) = (Vec::new(), Vec::new());
-    for (entity, order) in
-        due.into_iter().filter_map(|it| Some((it, world.get::<VehicleOrder>(it)?)))
-    {
-        // An escapee may have driven a released vehicle out of its column.
-        let way = |of: &OrderFor| Some((of.0, way_of(world, of.0)?.0));
-        let Some((vehicle, course)) = world.get(entity).and_then(way) else { continue };
-        let has_driver = driver_of(world, vehicle).is_some_and(|person| can_drive(world, person));
-        let is_rolling = world.get::<Motion>(vehicle).is_some_and(|motion| !motion.is_at_rest());
-        let stand = world.get::<Stand>(entity).filter(|_| has_driver && is_drivable(world, order));
-        let intent = match order.state {
-            _ if let Some(stand) = stand => stand.intent(course, order.park_at),
-            OrderState::Seating | OrderState::Arrived => Intent::Wait,
-            OrderState::Held => Intent::Halt,
-            _ if !has_driver && is_rolling => Intent::Coast,
-            OrderState::Released(_) => Intent::Leave,
-            OrderState::Moving if waits_for_crew(world, entity, order) => Intent::Halt,
-            OrderState::Moving if has_driver => Intent::Drive { park_at: order.park_at },
-            _ => Intent::Wait,
-        };
-        let needs_relief = !has_driver
-            && !is_rolling
-            && order.state != OrderState::Seating
-            && !order.state.has_ended();
-        let is_aboard = |person: Entity| {
-            world.get::<SeatedIn>(person).is_some_and(|seated| seated.0 == vehicle)
-        };
-        let relief = needs_relief
-            .then(|| order.crew_in(world).find(|&p| can_drive(world, p) && is_aboard(p)));
-        briefs.push((vehicle, intent, relief.flatten()));
-        driverless.extend((!has_driver).then_some(entity));
+    let is_all_due = std::mem::take(&mut changes.to_brief);
+    let changed = orders.iter().filter(|found| is_all_due || found.2.is_changed());
+    let mut due: Vec<_> = changed.chain(orders.iter_many(driverless.0.drain(..))).collect();
+    if due.is_empty() {
+        return;
     }
-    world.resource_mut::<Driverless>().0 = driverless;
-    for (vehicle, intent, relief) in briefs {
-        if let Some(mut driver) = world.get_mut::<Driver>(vehicle) {
-            driver.tell(intent);
+    due.sort_by_key(|found| *found.0);
+    due.dedup_by_key(|found| found.1);
+    let (journeys, mut briefs) = (sides.p0(), Vec::new());
+    let roster = &journeys.roster;
+    for (_, entity, order, &OrderFor(vehicle)) in due {
+        // An escapee may have driven a released vehicle out of its column.
+        let Some((course, _)) = journeys.way_of(vehicle) else { continue };
+        let has_driver = driver_of(roster, vehicle).is_some_and(|person| can_drive(roster, person));
+        let is_rolling = roster.read::<Motion>(vehicle).is_some_and(|motion| !motion.is_at_rest());
+        let waits_for_crew = journeys.waits_for_crew(entity, &order);
+        briefs.push((
+            vehicle,
+            match journeys.stand_of(vehicle) {
+                Some(stand) if has_driver && is_drivable(roster, &order) => {
+                    stand.intent(course, order.park_at)
+                }
+                _ => intent_of(&order, Situation { has_driver, is_rolling, waits_for_crew }),
+            },
+        ));
+        driverless.0.extend((!has_driver).then_some(entity));
+        let can_relieve = |&it: &Entity| can_drive(roster, it) && carrier_of(roster, it) == vehicle;
+        if !has_driver
+            && !is_rolling
+            && matches!(order.state, OrderState::Moving | OrderState::Held)
+            && let Some(relief) = order.crew_in(roster).find(can_relieve)
+        {
+            commands.trigger(TakeOver { vehicle, relief });
         }
-        if let Some(relief) = relief {
-            take_over(world, vehicle, relief);
-        }
+    }
+    let mut drivers = sides.p1();
+    for (vehicle, intent) in briefs {
+        drivers.get_mut(vehicle).into_iter().for_each(|mut driver| driver.tell(intent));
     }
 }
 
-/// The relief and the dead driver change places, so that nobody leaves the vehicle.
-fn take_over(world: &mut World, vehicle: Entity, relief: Entity) {
-    let due = world.now() + world.resource::<ConvoyRules>().takeover_time.ticks();
-    let due = world.entity_mut(vehicle).entry().or_insert(Takeover(due)).get().0;
-    if let (true, Some(wheel), Some(&own)) =
-        (due <= world.now(), driver_seat(world, vehicle), world.get::<Seat>(relief))
+fn take_over(
+    intent: On<TakeOver>,
+    (roster, begun): (Roster, Query<&Takeover>),
+    (rules, clock): (Res<ConvoyRules>, Res<Clock>),
+    mut commands: Commands,
+) {
+    let TakeOver { vehicle, relief } = *intent;
+    let due = begun.get(vehicle).map_or(clock.now() + rules.takeover_time.ticks(), |it| it.0);
+    if due <= clock.now()
+        && let Some((seat, &own)) = driver_seat(&roster, vehicle).zip(roster.read::<Seat>(relief))
     {
-        if let Some(body) = occupant(world, vehicle, wheel) {
-            world.entity_mut(body).insert(own);
+        if let Some(body) = occupant(&roster, vehicle, seat) {
+            commands.entity(body).insert(own);
         }
-        seat(world, relief, vehicle, wheel);
-        world.entity_mut(relief).remove::<ManningGun>();
-        world.entity_mut(vehicle).remove::<Takeover>();
+        commands.trigger(TakeSeat { person: relief, vehicle, seat });
+        commands.entity(relief).remove::<ManningGun>();
+        commands.entity(vehicle).remove::<Takeover>();
+    } else {
+        commands.entity(vehicle).insert(Takeover(due));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dragnet_core::Reason;
+
+    use super::*;
+
+    const FIT: Situation = Situation { has_driver: true, is_rolling: true, waits_for_crew: false };
+
+    fn told(state: OrderState, situation: Situation) -> Intent {
+        intent_of(&VehicleOrder { state, ..VehicleOrder::new("truck".into(), 90.0) }, situation)
+    }
+
+    #[test]
+    fn a_vehicle_drives_only_on_a_moving_order_with_its_crew_aboard() {
+        assert_eq!(told(OrderState::Moving, FIT), Intent::Drive { park_at: 90.0 });
+        assert_eq!(
+            told(OrderState::Moving, Situation { waits_for_crew: true, ..FIT }),
+            Intent::Halt
+        );
+        assert_eq!(told(OrderState::Held, FIT), Intent::Halt);
+        assert_eq!(told(OrderState::Released(Reason::Stopped), FIT), Intent::Leave);
+    }
+
+    #[test]
+    fn with_no_driver_it_coasts_to_a_stand_and_then_waits() {
+        let unmanned = Situation { has_driver: false, ..FIT };
+        assert_eq!(told(OrderState::Moving, unmanned), Intent::Coast);
+        assert_eq!(
+            told(OrderState::Moving, Situation { is_rolling: false, ..unmanned }),
+            Intent::Wait
+        );
     }
 }

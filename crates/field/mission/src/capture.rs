@@ -5,18 +5,18 @@ use bevy_ecs::prelude::*;
 use dragnet_combat::weapon_range;
 use dragnet_core::{FieldSystems, InOrder, Sense, StableId};
 use dragnet_forces::{
-    Dismounted, Fetching, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Person, Protected,
-    Roster, capture, is_at_large, is_serving, locate,
+    Capture, Dismounted, Fetching, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Protected,
+    Roster, Side, is_active, is_serving, locate,
 };
 use dragnet_map::STANDING_EYES_M;
-use dragnet_movement::{Walking, walk_to, walk_up_to};
-use dragnet_perception::{Eyes, LYING_M, Lookout, Sight, Vision, is_glance_tick, top_of};
+use dragnet_movement::{Gaits, Walk, Walking};
+use dragnet_perception::{Eyes, LYING_M, Lookout, Vision, is_glance_tick, top_of};
 use dragnet_physics::Space;
-use dragnet_units::unit_of;
+use dragnet_units::Units;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::RoundRules;
+use crate::rules::RoundRules;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -26,90 +26,89 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn take_prisoners(
-    world: &mut World,
-    people: &mut QueryState<(&StableId, Entity, &Person, &OnFoot)>,
+    (roster, vision, gaits): (Roster, Vision, Gaits),
+    (units, lookouts, errands): (Units, Query<&Lookout>, Query<&Fetching>),
+    (rules, infantry, space): (Res<RoundRules>, Res<InfantryRules>, Res<Space>),
+    mut commands: Commands,
 ) {
-    people.update_archetypes(world);
-    let on_foot = |is_escapee: bool| {
-        let side = people
-            .iter_manual(world)
-            .filter(move |found| found.2.character.is_none() == is_escapee);
-        let mut side: Vec<_> =
-            side.map(|(&id, person, _, stance)| (id, person, stance.at)).collect();
-        side.sort_by_key(|found| found.0);
-        side
+    let roster = &roster;
+    let afoot = |side| {
+        roster.side(side).into_iter().filter_map(|it| Some((it, roster.read::<OnFoot>(it)?.at)))
     };
-    let (mut escapees, mut soldiers) = (on_foot(true), on_foot(false));
-    escapees.retain(|&(_, escapee, _)| {
-        is_at_large(world, escapee) && world.get::<Protected>(escapee).is_none()
+    let is_down = |it| roster.read(it) == Some(&Life::Unconscious);
+    let is_helpless =
+        |it| is_down(it) || (is_active(roster, it) && weapon_range(roster, it).is_none());
+    let escapees: Vec<_> = afoot(Side::Escapees)
+        .filter(|it| is_helpless(it.0) && !roster.has::<Protected>(it.0))
+        .collect();
+    if escapees.is_empty() {
+        return;
+    }
+    let soldiers = afoot(Side::Hq).filter_map(|(entity, at)| {
+        let group = roster.read::<MemberOf>(entity)?.0;
+        let is_free = roster.has::<Dismounted>(entity)
+            || (units.of(group).is_some() && !units.reports_for_itself(group));
+        let errand = errands.get(entity).ok().map(|it| it.whom);
+        (is_free && is_serving(roster, entity)).then_some(Soldier { entity, group, at, errand })
     });
-    soldiers.retain(|&(_, soldier, _)| {
-        is_serving(world, soldier)
-            && (is_on_patrol(world, soldier) || world.get::<Dismounted>(soldier).is_some())
-    });
-    let reach = world.resource::<RoundRules>().capture_reach;
-    for (id, escapee, at) in escapees {
-        let is_down = world.get(escapee) == Some(&Life::Unconscious);
-        let is_cornered = soldiers.iter().any(|&(.., from)| {
-            from.distance(at) <= reach && !world.resource::<Space>().is_wall_between(from, at)
-        });
-        if is_cornered && (is_down || weapon_range(world, escapee).is_none()) {
-            capture(world, escapee);
-        } else if is_down {
-            send_for(world, (id, escapee, at), &soldiers);
+    let (mut soldiers, sight): (Vec<_>, _) = (soldiers.collect(), vision.sight());
+    for (man, at) in escapees {
+        if soldiers.iter().any(|it| {
+            it.at.distance(at) <= rules.capture_reach && !space.is_wall_between(it.at, at)
+        }) {
+            commands.trigger(Capture(man));
+        } else if let Some(whom) = roster.id(man).filter(|_| is_down(man)) {
+            let sees = |soldier: &Soldier| {
+                let saw_him_fall = lookouts.get(soldier.group).is_ok_and(|it| it.has_noticed(whom));
+                // He may have fallen behind a rise, where he stood in plain view.
+                let top = at + Vec3::Y * if saw_him_fall { STANDING_EYES_M } else { LYING_M };
+                let range = sight.range_for(roster, man, saw_him_fall);
+                Eyes::of(roster, soldier.entity).is_some_and(|eyes| eyes.see(sight, top, range))
+            };
+            for Soldier { entity, at: from, .. } in send_for(whom, &mut soldiers, sees) {
+                let back_to = gaits.goal_of(entity).unwrap_or(from.xz());
+                commands.trigger(Walk::up_to(entity, at, infantry.speed));
+                commands.entity(entity).insert(Fetching { whom, at, back_to });
+            }
         }
     }
 }
 
-fn is_on_patrol(world: &World, soldier: Entity) -> bool {
-    let unit = world.get::<MemberOf>(soldier).and_then(|member| unit_of(world, member.0));
-    unit.is_some_and(|(_, unit)| !unit.is_convoy)
+/// One who is on foot, and free to take a prisoner.
+#[derive(Clone, Copy)]
+struct Soldier {
+    entity: Entity,
+    group: Entity,
+    at: Vec3,
+    /// Whom he is fetching.
+    errand: Option<StableId>,
 }
 
 /// From each group that sees him, the first who does goes, unless one of its own is on his way.
 fn send_for(
-    world: &mut World,
-    (whom, man, at): (StableId, Entity, Vec3),
-    soldiers: &[(StableId, Entity, Vec3)],
-) {
-    let errand = |soldier: Entity| world.get::<Fetching>(soldier).map(|fetching| fetching.whom);
-    let group = |soldier: Entity| world.get::<MemberOf>(soldier).map(|member| member.0);
-    let on_their_way = soldiers.iter().filter(|soldier| errand(soldier.1) == Some(whom));
-    let mut busy: Vec<_> = on_their_way.map(|soldier| group(soldier.1)).collect();
-    let sees = |soldier| {
-        let lookout = group(soldier).and_then(|group| world.get::<Lookout>(group));
-        let (sight, saw_him_fall) =
-            (Sight::of(world), lookout.is_some_and(|it| it.has_noticed(whom)));
-        let range = sight.range_for(world, man, saw_him_fall);
-        // He may have fallen behind a rise, where he stood in plain view.
-        let height = if saw_him_fall { STANDING_EYES_M } else { LYING_M };
-        Eyes::of(world, soldier).is_some_and(|eyes| eyes.see(sight, at + Vec3::Y * height, range))
-    };
+    whom: StableId,
+    soldiers: &mut [Soldier],
+    sees: impl Fn(&Soldier) -> bool,
+) -> Vec<Soldier> {
+    let mut busy: Vec<_> =
+        soldiers.iter().filter(|it| it.errand == Some(whom)).map(|it| it.group).collect();
     let mut going = Vec::new();
-    for &(_, soldier, from) in soldiers {
-        if errand(soldier).is_none() && !busy.contains(&group(soldier)) && sees(soldier) {
-            busy.push(group(soldier));
-            going.push((soldier, from));
+    for soldier in soldiers {
+        if soldier.errand.is_none() && !busy.contains(&soldier.group) && sees(soldier) {
+            soldier.errand = Some(whom);
+            busy.push(soldier.group);
+            going.push(*soldier);
         }
     }
-    for (soldier, from) in going {
-        let back_to = world.get::<Walking>(soldier).map_or(from.xz(), |walking| walking.goal);
-        set_off(world, soldier, Fetching { whom, at: Some(at), back_to });
-    }
-}
-
-fn set_off(world: &mut World, soldier: Entity, errand: Fetching) {
-    if let Some(at) = errand.at {
-        walk_up_to(world, soldier, at, world.resource::<InfantryRules>().speed);
-        world.entity_mut(soldier).insert(errand);
-    }
+    going
 }
 
 /// He turns back when he sees that the man is up, dead or taken, or gets there and sees nobody. Any
 /// other walk that he is given meanwhile waits until then.
 fn come_back(
-    soldiers: Query<(&StableId, Entity, &Fetching, Option<&Walking>)>,
-    (roster, vision, rules): (Roster, Vision, Res<FieldRules>),
+    soldiers: Populated<(&StableId, Entity, &Fetching, Option<&Walking>)>,
+    (roster, vision): (Roster, Vision),
+    (rules, infantry): (Res<FieldRules>, Res<InfantryRules>),
     mut commands: Commands,
 ) {
     let sight = vision.sight();
@@ -124,16 +123,41 @@ fn come_back(
         Eyes::of(&roster, soldier)?.see(sight, at, range).then_some(life)
     };
     for (_, soldier, &errand, walking) in soldiers.iter().in_order_of(|it| it.0) {
-        let is_other = |goal: &Vec2| errand.at.is_some_and(|at| at.xz() != *goal);
+        let is_other = |goal: &Vec2| errand.at.xz() != *goal;
         let other_goal = walking.map(|walk| walk.goal).filter(is_other);
         let (back_to, pace) = (other_goal.unwrap_or(errand.back_to), rules.patrol_speed);
         let is_up = life_as_seen(soldier, errand.whom).is_some_and(|it| it != Life::Unconscious);
         if is_up || walking.is_none() {
             commands.entity(soldier).remove::<Fetching>();
-            commands.queue(move |world: &mut World| walk_to(world, soldier, back_to, pace));
+            commands.trigger(Walk::to(soldier, back_to, pace));
         } else if other_goal.is_some() {
-            let errand = Fetching { back_to, ..errand };
-            commands.queue(move |world: &mut World| set_off(world, soldier, errand));
+            commands.trigger(Walk::up_to(soldier, errand.at, infantry.speed));
+            commands.entity(soldier).insert(Fetching { back_to, ..errand });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_man_of_each_group_goes_and_nobody_has_two_errands() {
+        let entity = |number| Entity::from_raw_u32(number).unwrap();
+        let soldier = |(number, group)| Soldier {
+            entity: entity(number),
+            group: entity(group),
+            at: Vec3::ZERO,
+            errand: None,
+        };
+        let mut soldiers = [(1, 10), (2, 10), (3, 20)].map(soldier);
+        let mut send = |whom| {
+            Vec::from_iter(
+                send_for(StableId(whom), &mut soldiers, |_| true).iter().map(|it| it.entity),
+            )
+        };
+        assert_eq!(send(7), [entity(1), entity(3)]);
+        assert_eq!(send(7), []);
+        assert_eq!(send(8), [entity(2)]);
     }
 }

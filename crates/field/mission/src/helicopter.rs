@@ -1,17 +1,19 @@
 //! The helicopter: it flies in, lands as its objective opens, and leaves the way that it came.
-//! Where it is follows from the time alone, so it has no state of its own.
+//! Where it is follows from the time alone, so its entity is no state.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Clock, Sense, SimWorld, Ticks};
+use dragnet_core::{Clock, FieldSystems, Restored, Sense, Ticks};
+use dragnet_forces::Aircraft;
 use dragnet_map::{Line, Map};
-use dragnet_perception::{HearingRules, Sound, SoundKind, Sounds};
+use dragnet_perception::{HearingRules, Sound, SoundKind, Sounds, is_glance_tick};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3};
 
-use crate::progress::Progress;
-use crate::round::RoundSystems;
-use crate::{Mission, Objective, Objectives, Round, RoundRules};
+use crate::mission::{Mission, Objective};
+use crate::progress::{Objectives, Progress};
+use crate::round::{Round, RoundSystems};
+use crate::rules::RoundRules;
 
 /// The name of the first, and the model of all.
 pub const HELICOPTER: &str = "helicopter";
@@ -28,31 +30,37 @@ const SMOOTHING_M: f32 = 200.0;
 const DOORS: Ticks = Ticks(120);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Sense, make_rotor_sounds.in_set(RoundSystems::Helicopters));
+    let is_due = is_glance_tick.or_else(any_with_component::<Extraction>);
+    let systems = (fly.run_if(is_due), make_rotor_sounds.run_if(is_glance_tick)).chain();
+    app.add_systems(Sense, systems.after(RoundSystems::Judge).in_set(FieldSystems::Round));
+    app.add_observer(|_: On<Restored>, mut commands: Commands| commands.run_system_cached(fly));
 }
 
-pub struct Helicopter {
-    /// The index of its objective.
-    pub objective: usize,
-    pub name: String,
-    pub at: Vec3,
-    pub heading: Vec2,
-    pub speed: f32,
-    pub odometer: f32,
-    pub state: &'static str,
-}
+/// On the aircraft of an objective.
+#[derive(Component)]
+struct Extraction;
 
-/// Those that are over the map.
-pub fn helicopters(world: &World) -> Vec<Helicopter> {
-    let state = (world.resource(), world.resource(), world.resource());
-    over_the_map(state, (&world.resource::<Ground>().0, world.resource()), world.now())
+fn fly(
+    mut flying: Query<(Entity, &mut Aircraft), With<Extraction>>,
+    (mission, objectives, round): (Res<Mission>, Res<Objectives>, Res<Round>),
+    (ground, rules, clock): (Res<Ground>, Res<RoundRules>, Res<Clock>),
+    mut commands: Commands,
+) {
+    let mut due = over_the_map((&mission, &objectives, &round), (&ground.0, &rules), clock.now());
+    for (entity, mut aircraft) in &mut flying {
+        match due.iter().position(|it| it.number == aircraft.number) {
+            Some(index) => *aircraft = due.swap_remove(index),
+            None => commands.entity(entity).despawn(),
+        }
+    }
+    due.into_iter().for_each(|aircraft| _ = commands.spawn((aircraft, Extraction)));
 }
 
 fn over_the_map(
     (mission, objectives, round): (&Mission, &Objectives, &Round),
     (map, rules): (&Map, &RoundRules),
     now: Ticks,
-) -> Vec<Helicopter> {
+) -> Vec<Aircraft> {
     let flights = objectives.of(mission).enumerate().filter(|(_, it)| it.0.helicopter.is_some());
     let fly =
         |(number, (index, (objective, progress))): (usize, (usize, (&Objective, &Progress)))| {
@@ -66,8 +74,9 @@ fn over_the_map(
             let way =
                 way_out(map, progress.sites(objective).first()?.at, objective.helicopter.as_ref()?);
             let (along, speed) = flown(seconds as f32, rules.helicopter_speed);
-            (along <= way.length()).then(|| Helicopter {
-                objective: index,
+            (along <= way.length()).then(|| Aircraft {
+                number: index,
+                model: HELICOPTER,
                 name: if number == 0 {
                     HELICOPTER.to_owned()
                 } else {
@@ -125,15 +134,14 @@ fn heading(way: &Line, along: f32, leaving_for: Option<f32>) -> Vec2 {
 }
 
 fn make_rotor_sounds(
-    (mission, objectives, round): (Res<Mission>, Res<Objectives>, Res<Round>),
-    (ground, rules, hearing): (Res<Ground>, Res<RoundRules>, Res<HearingRules>),
-    clock: Res<Clock>,
+    aircraft: Query<&Aircraft>,
+    (rules, clock): (Res<HearingRules>, Res<Clock>),
     mut sounds: ResMut<Sounds>,
 ) {
-    let (kind, metres, time) = (SoundKind::Helicopter, hearing.helicopter, clock.now());
-    for Helicopter { at, .. } in
-        over_the_map((&mission, &objectives, &round), (&ground.0, &rules), time)
-    {
-        sounds.add(Sound { kind, at, metres, time, maker: None, is_soldiers: false });
-    }
+    let (kind, metres, time) = (SoundKind::Helicopter, rules.helicopter, clock.now());
+    let mut all = Vec::from_iter(&aircraft);
+    all.sort_by_key(|it| it.number);
+    all.iter().for_each(|it| {
+        sounds.add(Sound { kind, at: it.at, metres, time, maker: None, is_soldiers: false })
+    });
 }

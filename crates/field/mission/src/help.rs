@@ -2,16 +2,19 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_combat::Engaging;
-use dragnet_core::{Event, Label, Log, RegisterState, Sense, StableId, Ticks};
-use dragnet_forces::{Forces, OnFoot, Person, Roster, WoundRules, is_serving, locate, revive};
+use dragnet_combat::Fighters;
+use dragnet_core::{GameEvent, Log, RegisterState, Sense, Ticks};
+use dragnet_forces::{
+    Forces, OnFoot, Revive, Roster, Side, WoundRules, is_active, is_serving, locate,
+};
 use dragnet_view::Life;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::progress::State;
+use crate::mission::Mission;
+use crate::progress::{Objectives, State};
 use crate::round::{RoundSystems, is_under_way};
-use crate::{Mission, Objectives, RoundRules};
+use crate::rules::RoundRules;
 
 const REACH_M: f32 = 3.0;
 /// Nobody is freed from under a soldier's hand.
@@ -31,21 +34,20 @@ pub(crate) struct Helped {
     pub until: Ticks,
 }
 
-type Patient<'a> = (&'a StableId, Entity, &'a Person, &'a Life, &'a Label, Option<&'a Helped>);
-
 fn help_comrades(
-    people: Query<Patient>,
-    (roster, aiming): (Roster, Query<(), With<Engaging>>),
+    (roster, fighters, tended): (Roster, Fighters, Query<&Helped>),
     (mission, objectives): (Res<Mission>, Res<Objectives>),
     (rules, wounds): (Res<RoundRules>, Res<WoundRules>),
     (mut log, mut commands): (Log, Commands),
 ) {
     let is_down = |life: Life| matches!(life, Life::Unconscious | Life::Captured);
-    let patients =
-        people.iter().filter(|it| it.2.character.is_none() && (is_down(*it.3) || it.5.is_some()));
-    let mut patients: Vec<_> = patients.collect();
-    patients.sort_by_key(|found| found.0);
-    for (_, patient, _, &life, Label(who), helped) in patients {
+    let team = roster.side(Side::Escapees);
+    for &patient in &team {
+        let (who, helped) = (roster.name(patient), tended.get(patient).ok());
+        let Some(&life) = roster.read(patient).filter(|&&it| is_down(it) || helped.is_some())
+        else {
+            continue;
+        };
         let time = match objectives.captivity(&mission, who).filter(|_| life == Life::Captured) {
             Some((objective, progress)) => {
                 (progress.state == State::Open).then_some(objective.stay)
@@ -54,7 +56,7 @@ fn help_comrades(
         };
         let at = locate(&roster, patient).unwrap_or_default().0;
         let Some((time, by)) =
-            time.and_then(|time| Some((time, helper(&people, (&roster, &aiming), at)?)))
+            time.and_then(|time| Some((time, helper((&roster, &fighters), &team, at)?)))
         else {
             commands.entity(patient).remove::<Helped>();
             continue;
@@ -65,31 +67,26 @@ fn help_comrades(
             commands.entity(patient).insert(helped);
             continue;
         }
-        let (who, by, health) =
-            (who.clone(), by.to_owned(), (wounds.faint_below + SPARE_HEALTH).min(1.0));
+        let (who, by, health) = (
+            who.to_owned(),
+            roster.name(by).to_owned(),
+            (wounds.faint_below + SPARE_HEALTH).min(1.0),
+        );
         commands.entity(patient).remove::<Helped>();
-        commands.queue(move |world: &mut World| revive(world, patient, health));
+        commands.trigger(Revive(patient, health));
         log.record(match life {
-            Life::Captured => Event::PersonFreed { who, by },
-            _ => Event::PersonRevived { who, by },
+            Life::Captured => GameEvent::PersonFreed { who, by },
+            _ => GameEvent::PersonRevived { who, by },
         });
     }
 }
 
-/// The name of the first escapee who is up, beside a point and not firing, unless a soldier is there too.
-fn helper<'a>(
-    people: &'a Query<Patient>,
-    (roster, aiming): (&Roster, &Query<(), With<Engaging>>),
-    at: Vec3,
-) -> Option<&'a str> {
+/// The first escapee who is up, beside a point and not firing, unless a soldier is there too.
+fn helper((roster, fighters): (&Roster, &Fighters), team: &[Entity], at: Vec3) -> Option<Entity> {
     let is_within =
         |person, reach| roster.read::<OnFoot>(person).is_some_and(|it| it.at.distance(at) <= reach);
-    let comrades = people
-        .iter()
-        .filter(|it| it.2.character.is_none() && *it.3 == Life::Active && !aiming.contains(it.1));
-    let (.., Label(name), _) =
-        comrades.filter(|it| is_within(it.1, REACH_M)).min_by_key(|it| it.0)?;
-    let mut soldiers =
-        people.iter().filter(|it| it.2.character.is_some() && is_serving(roster, it.1));
-    (!soldiers.any(|it| is_within(it.1, GUARDED_M))).then_some(name)
+    let is_free = |&it: &Entity| is_active(roster, it) && fighters.engaging(it).is_none();
+    let comrade = team.iter().copied().filter(is_free).find(|&it| is_within(it, REACH_M))?;
+    let mut soldiers = roster.all::<Side>().filter(|it| is_serving(roster, it.0));
+    (!soldiers.any(|it| is_within(it.0, GUARDED_M))).then_some(comrade)
 }

@@ -23,22 +23,23 @@ mod trip;
 
 use bevy_app::App;
 
-pub use bot::{Bot, make_bot};
-pub use deeds::drop_loads;
-pub use helicopter::{HELICOPTER, Helicopter, helicopters};
+pub use bot::{Bot, MakeBot};
+pub use deeds::DropLoads;
+pub use helicopter::HELICOPTER;
 pub use mission::{Deed, Mission, Objective, Respawn, Site};
-pub use notes::{Counters, say};
-pub use progress::Objectives;
-pub use respawn::respawn;
-pub use round::{Round, end_round};
+pub use notes::{Counters, Say};
+pub use progress::{Objectives, Progress};
+pub use respawn::BringBack;
+pub use round::{EndRound, Round};
 pub use rules::RoundRules;
-pub use scavenging::scavenge;
+pub use scavenging::{Loot, LootSources};
 pub use status::mission_status;
-pub use trip::drive_to;
+pub use trip::DriveTo;
 
 /// The app needs [`Mission`] and [`RoundRules`] as resources.
 pub fn plugin(app: &mut App) {
     app.add_plugins((progress::plugin, notes::plugin, round::plugin, objectives::plugin));
     app.add_plugins((help::plugin, respawn::plugin, helicopter::plugin));
     app.add_plugins((bot::plugin, capture::plugin, trip::plugin));
+    app.add_plugins((deeds::plugin, scavenging::plugin));
 }

@@ -7,7 +7,7 @@ use dragnet_core::Seconds;
 use dragnet_view::Stage;
 use glam::Vec2;
 
-use crate::RoundRules;
+use crate::rules::RoundRules;
 
 #[derive(Resource, Clone, Debug, Default)]
 pub struct Mission {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, Refusal, RegisterState, SimWorld};
+use dragnet_core::{GameEvent, Log, Reason, Refusal, RegisterState};
 use dragnet_view::Said;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ const MESSAGES_KEPT: usize = 16;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("counters", Counters::default());
-    app.insert_state_resource("messages_said", MessagesSaid::default());
+    app.insert_state_resource("messages_said", MessagesSaid::default()).add_observer(say);
 }
 
 /// One that has never been added to is 0.
@@ -37,10 +37,15 @@ impl Counters {
 }
 
 /// To one escapee, or to all.
-pub fn say(world: &mut World, text: &str, to: Option<&str>) {
-    let (tick, text, to) = (world.now().0, text.to_owned(), to.map(str::to_owned));
-    world.record(Event::MessageSaid { text: text.clone(), to: to.clone() });
-    let kept = &mut world.resource_mut::<MessagesSaid>().into_inner().0;
-    kept.push_back(Said { tick, text, to });
+#[derive(Event)]
+pub struct Say {
+    pub text: String,
+    pub to: Option<String>,
+}
+
+fn say(intent: On<Say>, mut said: ResMut<MessagesSaid>, mut log: Log) {
+    let (text, to, kept) = (intent.text.clone(), intent.to.clone(), &mut said.0);
+    log.record(GameEvent::MessageSaid { text: text.clone(), to: to.clone() });
+    kept.push_back(Said { tick: log.now().0, text, to });
     kept.drain(..kept.len().saturating_sub(MESSAGES_KEPT));
 }

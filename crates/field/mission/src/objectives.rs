@@ -2,14 +2,14 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Log, Rounded, Sense};
-use dragnet_radio::raise_alarm;
+use dragnet_core::{GameEvent, Log, Sense};
+use dragnet_radio::RaiseAlarm;
 use dragnet_view::Stage;
 
 use crate::deeds::{Deeds, Done};
-use crate::progress::State;
-use crate::round::{RoundSystems, is_under_way};
-use crate::{Mission, Objective, Objectives, end_round};
+use crate::mission::{Mission, Objective};
+use crate::progress::{Objectives, State};
+use crate::round::{EndRound, RoundSystems, is_under_way};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Sense, follow_objectives.run_if(is_under_way).in_set(RoundSystems::Objectives));
@@ -32,13 +32,13 @@ fn follow_objectives(
                 .filter(|&it| Mission::all_before(&mission.objectives, it).contains(&index));
             let lost: Vec<usize> = later.chain([index]).collect();
             lost.into_iter().for_each(|it| objectives.0[it].state = State::Failed(log.now()));
-            log.record(Event::ObjectiveFailed { objective: name(), who: who.to_owned() });
+            log.record(GameEvent::ObjectiveFailed { objective: name(), who: who.to_owned() });
         } else if progress.state == State::Open
             && let Some(done) = deeds.work(&team, (objective, progress), &mut log, &mut commands)
         {
             progress.state = State::Done(log.now());
             progress.waiting.clear();
-            log.record(Event::ObjectiveDone { objective: name(), who: done.who.clone() });
+            log.record(GameEvent::ObjectiveDone { objective: name(), who: done.who.clone() });
             doer = Some(done.who.clone());
             conclude((index, objective), done, &mut commands);
         }
@@ -61,15 +61,15 @@ fn open(
         progress.state = State::Opening;
         progress.opens = Some(log.now() + objective.opens_in.ticks());
         if let Some(who) = doer.filter(|_| is_flown) {
-            log.record(Event::RoundCalled { who: who.to_owned() });
+            log.record(GameEvent::RoundCalled { who: who.to_owned() });
         }
     }
     let is_due = progress.state == State::Opening && progress.opens <= Some(log.now());
     if let Some(site) = progress.sites(objective).first().filter(|_| is_due) {
         progress.state = State::Open;
-        log.record(Event::ObjectiveOpened { objective: objective.name.clone() });
+        log.record(GameEvent::ObjectiveOpened { objective: objective.name.clone() });
         if is_flown {
-            log.record(Event::RoundHelicopter { x: Rounded(site.at.x), z: Rounded(site.at.y) });
+            log.record(GameEvent::RoundHelicopter { x: site.at.x, z: site.at.y });
         }
     }
 }
@@ -78,11 +78,11 @@ fn conclude((index, objective): (usize, &Objective), done: Done, commands: &mut 
     let Done { at, present, .. } = done;
     if objective.has_alarm {
         let name = objective.name.clone();
-        commands.queue(move |world: &mut World| raise_alarm(world, (index, &name), at));
+        commands.trigger(RaiseAlarm { objective: index, name, at });
     }
     if let Some(outcome) = objective.ends.clone() {
         let escaped =
             if Stage::of_outcome(&outcome) == Stage::Escape { present } else { Vec::new() };
-        commands.queue(move |world: &mut World| _ = end_round(world, &outcome, &escaped));
+        commands.trigger(EndRound { outcome, escaped });
     }
 }

@@ -9,7 +9,7 @@ use glam::Vec2;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use crate::{Mission, Objective, Site};
+use crate::mission::{Mission, Objective, Site};
 
 pub(super) fn plugin(app: &mut App) {
     let (mission, streams) =

@@ -2,39 +2,35 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Clock, Event, Label, RegisterState, Sense, SimWorld, StableId, Ticks};
-use dragnet_forces::{Arms, Person, Removed, issue, locate, revive, take_stance, unseat};
-use dragnet_movement::halt;
+use dragnet_core::{Clock, GameEvent, Label, RegisterState, Sense, StableId};
+use dragnet_forces::{
+    Arms, Forces, Removed, Revive, Roster, Side, Stores, TakeStance, Unseat, locate,
+};
+use dragnet_movement::Halt;
 use dragnet_physics::Ground;
 use dragnet_view::{Life, Stance};
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
-use crate::round::{RoundSystems, is_under_way};
-use crate::{Bot, Mission, Objectives};
+use crate::bot::Bot;
+use crate::mission::Mission;
+use crate::progress::Objectives;
+use crate::round::{Respawns, RoundSystems, is_under_way};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Respawns>("respawns");
+    app.register_state::<Respawns>("respawns").add_observer(respawn);
     app.add_systems(Sense, respawn_players.run_if(is_under_way).in_set(RoundSystems::Respawn));
 }
 
-/// On an escapee who has been out of the round.
-#[derive(Component, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Respawns {
-    used: u32,
-    /// When he comes back, while he is out.
-    pub due: Option<Ticks>,
-}
-
-type Player<'a> = (&'a StableId, Entity, &'a Person, &'a Life, &'a Label, Option<&'a Respawns>);
+type Player<'a> = (&'a StableId, Entity, &'a Side, &'a Life, &'a Label, Option<&'a Respawns>);
 
 fn respawn_players(
     people: Query<Player, (Without<Bot>, Without<Removed>)>,
     (mission, objectives, clock): (Res<Mission>, Res<Objectives>, Res<Clock>),
+    ground: Res<Ground>,
     mut commands: Commands,
 ) {
     let Some(rules) = mission.respawn else { return };
-    let mut players: Vec<_> = people.iter().filter(|it| it.2.character.is_none()).collect();
+    let mut players: Vec<_> = people.iter().filter(|it| *it.2 == Side::Escapees).collect();
     players.sort_by_key(|found| found.0);
     for (_, player, _, life, Label(name), before) in players {
         let Respawns { used, due } = before.copied().unwrap_or_default();
@@ -46,27 +42,29 @@ fn respawn_players(
         let due = is_out.then(|| due.unwrap_or(clock.now() + rules.after.ticks()));
         if due.is_some_and(|due| due <= clock.now()) {
             commands.entity(player).insert(Respawns { used: used + 1, due: None });
-            commands.queue(move |world: &mut World| {
-                respawn(world, player, world.resource::<Ground>().0.on_top(rules.at));
-            });
+            commands.trigger(BringBack(player, ground.0.on_top(rules.at)));
         } else if before.map_or(due.is_some(), |it| it.due != due) {
             commands.entity(player).insert(Respawns { used, due });
         }
     }
 }
 
-/// He is unhurt, and has a full load for the weapon that he had.
-pub fn respawn(world: &mut World, player: Entity, at: Vec3) {
-    let heading = locate(world, player).map_or(Vec2::NEG_Y, |pose| pose.1);
-    world.entity_mut(player).remove::<Removed>();
-    halt(world, player);
-    unseat(world, player, at + Vec3::Y * 0.1, heading);
-    take_stance(world, player, Stance::Standing);
-    revive(world, player, 1.0);
-    if let Some(arms) = Arms::of(world, player) {
+/// Puts a player back at a point, unhurt, with a full load for the weapon that he had.
+#[derive(Event)]
+pub struct BringBack(pub Entity, pub Vec3);
+
+fn respawn(intent: On<BringBack>, mut sides: ParamSet<(Roster, Stores)>, mut commands: Commands) {
+    let (&BringBack(person, at), roster) = (&*intent, sides.p0());
+    let heading = locate(&roster, person).map_or(Vec2::NEG_Y, |pose| pose.1);
+    commands.entity(person).remove::<Removed>();
+    commands.trigger(Halt(person));
+    commands.trigger(Unseat { person, above: at + Vec3::Y * 0.1, heading });
+    commands.trigger(TakeStance(person, Stance::Standing));
+    commands.trigger(Revive(person, 1.0));
+    commands.trigger(GameEvent::PersonRespawned { who: roster.name(person).to_owned() });
+    if let Some(arms) = Arms::of(&roster, person) {
         let (magazine, lack) =
             (arms.weapon.magazine.clone(), arms.full_load.saturating_sub(arms.magazines));
-        issue(world, player, &magazine, lack);
+        sides.p1().issue(person, &magazine, lack);
     }
-    world.record(Event::PersonRespawned { who: world.label_of(player).to_owned() });
 }

@@ -2,26 +2,21 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{
-    Clock, Event, FieldSystems, Label, Reason, Refusal, RegisterState, Sense, SimWorld, Ticks,
-};
-use dragnet_forces::Person;
+use dragnet_core::{Clock, FieldSystems, GameEvent, Label, Log, RegisterState, Sense, Ticks};
+use dragnet_forces::Side;
 use dragnet_perception::is_glance_tick;
 use dragnet_view::{Life, Stage};
 use serde::{Deserialize, Serialize};
 
-use crate::progress::State;
-use crate::respawn::Respawns;
-use crate::{Mission, Objectives, RoundRules};
+use crate::mission::Mission;
+use crate::progress::{Objectives, State};
+use crate::rules::RoundRules;
 
 pub(super) fn plugin(app: &mut App) {
-    use RoundSystems::{Begin, Helicopters, Help, Judge, Objectives, Respawn};
-    app.insert_state_resource("round", Round::default());
-    let stages = (Begin, Help, Respawn, Objectives, Judge).chain();
-    app.configure_sets(
-        Sense,
-        (stages, Helicopters).chain().run_if(is_glance_tick).in_set(FieldSystems::Round),
-    );
+    use RoundSystems::{Begin, Help, Judge, Objectives, Respawn};
+    app.insert_state_resource("round", Round::default()).add_observer(end_round);
+    let stages = (Begin, Help, Respawn, Objectives, Judge);
+    app.configure_sets(Sense, stages.chain().run_if(is_glance_tick).in_set(FieldSystems::Round));
     app.add_systems(Sense, begin_round.in_set(Begin));
     app.add_systems(Sense, judge_round.run_if(is_under_way).in_set(Judge));
 }
@@ -34,7 +29,14 @@ pub(crate) enum RoundSystems {
     Respawn,
     Objectives,
     Judge,
-    Helicopters,
+}
+
+/// On an escapee who has been out of the round.
+#[derive(Component, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Respawns {
+    pub used: u32,
+    /// When he comes back, while he is out.
+    pub due: Option<Ticks>,
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
@@ -56,26 +58,35 @@ pub(crate) fn is_under_way(round: Res<Round>) -> bool {
     round.stage != Stage::Idle && round.outcome().is_none()
 }
 
-/// Takes those who have got away out of play.
-pub fn end_round(world: &mut World, outcome: &str, escaped: &[Entity]) -> Result<(), Refusal> {
-    if let Some(earlier) = world.resource::<Round>().outcome() {
-        return Err(Reason::Unable.because(format!("the round has ended already, in {earlier:?}")));
-    }
-    let stage = Stage::of_outcome(outcome);
-    let own_outcome = (stage == Stage::Ended).then(|| outcome.to_owned());
-    world.insert_resource(Round { stage, ends: Some(world.now()), own_outcome });
-    escaped.iter().for_each(|&person| _ = world.entity_mut(person).insert(Life::Escaped));
-    world.record(Event::RoundEnded { outcome: outcome.to_owned(), escaped: escaped.len() });
-    Ok(())
+/// Does nothing to a round that is over.
+#[derive(Event)]
+pub struct EndRound {
+    pub outcome: String,
+    /// They are taken out of play.
+    pub escaped: Vec<Entity>,
 }
 
-type People<'w, 's, 'a> = Query<'w, 's, (&'a Person, &'a Label, &'a Life, Option<&'a Respawns>)>;
+fn end_round(intent: On<EndRound>, mut round: ResMut<Round>, mut log: Log, mut commands: Commands) {
+    let EndRound { outcome, escaped } = &*intent;
+    if round.outcome().is_none() {
+        let stage = Stage::of_outcome(outcome);
+        *round = Round {
+            stage,
+            ends: Some(log.now()),
+            own_outcome: (stage == Stage::Ended).then(|| outcome.clone()),
+        };
+        escaped.iter().for_each(|&person| _ = commands.entity(person).insert(Life::Escaped));
+        log.record(GameEvent::RoundEnded { outcome: outcome.clone(), escaped: escaped.len() });
+    }
+}
+
+type People<'w, 's, 'a> = Query<'w, 's, (&'a Side, &'a Label, &'a Life, Option<&'a Respawns>)>;
 
 /// The life of each escapee but the captives. One who is to respawn counts as active.
 fn lives(people: &People, mission: &Mission, objectives: &Objectives) -> Vec<Life> {
-    let escapees = people.iter().filter(|(person, Label(name), life, _)| {
+    let escapees = people.iter().filter(|(side, Label(name), life, _)| {
         let is_captive = **life == Life::Captured && objectives.captivity(mission, name).is_some();
-        person.character.is_none() && !is_captive
+        **side == Side::Escapees && !is_captive
     });
     let is_coming_back = |respawns: Option<&Respawns>| respawns.is_some_and(|it| it.due.is_some());
     escapees.map(|(.., &life, it)| if is_coming_back(it) { Life::Active } else { life }).collect()
@@ -109,7 +120,7 @@ fn judge_round(
     };
     match stage.outcome() {
         Some(outcome) => {
-            commands.queue(move |world: &mut World| _ = end_round(world, outcome, &[]))
+            commands.trigger(EndRound { outcome: outcome.to_owned(), escaped: Vec::new() })
         }
         None => round.stage = stage,
     }

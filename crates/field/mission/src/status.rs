@@ -2,21 +2,21 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{SimWorld, Ticks};
-use dragnet_forces::{Arms, Person, health_of, locate};
+use dragnet_forces::{Arms, Side, health_of, locate};
 use dragnet_view::{Life, MissionStatus, ObjectiveState, ObjectiveStatus, Teammate};
 use glam::Vec3Swizzles;
 
 use crate::help::Helped;
+use crate::mission::{Mission, Objective};
 use crate::notes::MessagesSaid;
-use crate::progress::{Load, Progress, State};
-use crate::respawn::Respawns;
-use crate::{Mission, Objective, Objectives, Round};
+use crate::progress::{Load, Objectives, Progress, State};
+use crate::round::{Respawns, Round};
 
 pub fn mission_status(world: &World) -> MissionStatus {
     let (mission, objectives, round): (&Mission, &Objectives, &Round) =
         (world.resource(), world.resource(), world.resource());
     let placed = objectives.of(mission).filter(|it| !it.0.sites.is_empty());
-    let escapees = world.each_that::<Person>(|it| it.character.is_none()).map(|it| it.0);
+    let escapees = world.each_that::<Side>(|&side| side == Side::Escapees).map(|it| it.0);
     let is_known = |&person: &Entity| {
         let captivity = objectives.captivity(mission, world.label_of(person));
         captivity.is_none_or(|it| it.1.state != State::Locked)

@@ -5,9 +5,12 @@ use std::collections::VecDeque;
 use dragnet_physics::{Space, UprightBox};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::pedestrians::{BODY, MOVING_SPEED};
-use crate::{Footpaths, samples};
+use crate::footpath::{Footpaths, samples};
 
+/// No hull is short or fast enough to pass over someone in this many ticks.
+pub(crate) const CHECK_TICKS: u64 = 6;
+pub(crate) const BODY: Vec3 = Vec3::new(0.2, 0.9, 0.2);
+pub(crate) const MOVING_SPEED: f32 = 0.5;
 /// A walker sees a hull in his way from this far, and goes round it with this much room.
 const LOOKING_M: f32 = 1.5;
 const ROOM_M: f32 = 0.6;

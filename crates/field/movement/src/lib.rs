@@ -10,8 +10,10 @@
 //! assert_eq!(steps, [Vec2::X * 2.0, Vec2::X * 4.0]);
 //! ```
 
+mod boarding;
 mod doorways;
 mod footpath;
+mod gaits;
 mod grid_search;
 mod hulls;
 mod pedestrians;
@@ -25,18 +27,18 @@ mod walls;
 
 use bevy_app::App;
 
+pub use boarding::{Boarded, board, enter};
 pub use footpath::{Footpaths, note_obstacles, samples};
+pub use gaits::{Approaching, Face, FaceAlong, Gaits, Halt, Steering};
 pub use planning::Wayfinding;
-pub use posing::pose;
-pub use riding::{Approaching, Boarded, board, climb_down, get_out, is_at_tailgate, tailgate};
+pub use posing::TakePose;
+pub use riding::{ClimbDown, ClimbIn, GetOut, is_at_tailgate, tailgate};
 pub use spots::{cheapest, rings};
-pub use steering::{HandDriven, Steering, enter, steer};
-pub use walking::{
-    Walking, halt, replan_walks_near, speed_of, stride, walk_in_file, walk_in_file_after, walk_to,
-    walk_up_to,
-};
+pub use steering::{HandDriven, Steer};
+pub use walking::{ReplanWalksNear, Walk, Walking, stride};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((footpath::plugin, walking::plugin, riding::plugin));
+    app.add_plugins((footpath::plugin, walking::plugin, gaits::plugin));
+    app.add_plugins((riding::plugin, boarding::plugin));
     app.add_plugins((steering::plugin, posing::plugin, pedestrians::plugin));
 }

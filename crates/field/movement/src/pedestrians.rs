@@ -3,28 +3,27 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
-    Clock, Event, FieldSystems, InOrder, RegisterState, Rounded, Sense, SimWorld, StableId, Ticks,
+    Clock, FieldSystems, GameEvent, InOrder, RegisterState, Sense, StableId, Ticks, every,
 };
 use dragnet_driving::{Pedestrian, Pedestrians};
-use dragnet_forces::{Forces, OnFoot, Roster, kill};
+use dragnet_forces::{Forces, Kill, OnFoot, Roster};
 use dragnet_physics::{Motion, Obstacle, Space, UprightBox};
 use dragnet_view::Life;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Steering, Walking};
+use crate::gaits::Steering;
+use crate::hulls::{BODY, CHECK_TICKS, MOVING_SPEED};
+use crate::walking::Walking;
 
-/// No hull is short or fast enough to pass over someone in this many ticks.
-pub(crate) const CHECK_TICKS: u64 = 6;
-pub(crate) const BODY: Vec3 = Vec3::new(0.2, 0.9, 0.2);
 /// A walker lets a vehicle go by that is within this much of the ground before him.
 const LOOKING_OUT_M: f32 = 0.8;
-pub(crate) const MOVING_SPEED: f32 = 0.5;
 const DEADLY_SPEED: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Struck>("struck");
-    app.add_systems(Sense, (meet_vehicles, list_pedestrians).chain().in_set(FieldSystems::Cross));
+    let meet = meet_vehicles.run_if(every(CHECK_TICKS));
+    app.add_systems(Sense, (meet, list_pedestrians).chain().in_set(FieldSystems::Cross));
 }
 
 /// On someone whom a moving hull is touching, so that it counts as one impact.
@@ -49,9 +48,6 @@ fn meet_vehicles(
     (roster, space, clock): (Roster, Res<Space>, Res<Clock>),
     mut commands: Commands,
 ) {
-    if !clock.now().0.is_multiple_of(CHECK_TICKS) {
-        return;
-    }
     let moving_hull_in = |at: Vec3, heading, half_size: Vec3| {
         let solid = UprightBox { centre: at + Vec3::Y * half_size.y, heading, half_size };
         let Obstacle::Vehicle(id) = space.obstacle_in(&solid)? else { return None };
@@ -67,7 +63,12 @@ fn meet_vehicles(
         let near = moving_hull_in(before_him, heading, wide);
         match (near.and_then(|_| moving_hull_in(at, heading, BODY)), is_struck) {
             (Some((vehicle, speed)), false) => {
-                commands.queue(move |world: &mut World| strike(world, person, vehicle, speed))
+                commands.entity(person).insert(Struck);
+                let [who, with] = [vehicle, person].map(|entity| roster.name(entity).to_owned());
+                commands.trigger(GameEvent::VehicleCollided { who, with, speed });
+                if speed > DEADLY_SPEED {
+                    commands.trigger(Kill(person));
+                }
             }
             (None, true) => _ = commands.entity(person).remove::<Struck>(),
             _ => {}
@@ -75,14 +76,5 @@ fn meet_vehicles(
         if let Some(mut walking) = walking.filter(|_| near.is_some()) {
             walking.wait_until(clock.now() + Ticks(CHECK_TICKS + 1));
         }
-    }
-}
-
-fn strike(world: &mut World, person: Entity, vehicle: Entity, speed: f32) {
-    world.entity_mut(person).insert(Struck);
-    let [who, with] = [vehicle, person].map(|entity| world.label_of(entity).to_owned());
-    world.record(Event::VehicleCollided { who, with, speed: Rounded(speed) });
-    if speed > DEADLY_SPEED {
-        kill(world, person);
     }
 }

@@ -6,7 +6,7 @@ use dragnet_core::{Budget, Ticks};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Footpaths;
+use crate::footpath::Footpaths;
 use crate::grid_search::Search;
 
 /// Most searches for a leg's corners end within the first tick.

@@ -1,9 +1,8 @@
 //! Picks a spot to go to.
 
-use bevy_ecs::prelude::*;
 use glam::Vec2;
 
-use crate::Footpaths;
+use crate::footpath::Footpaths;
 
 const SPOKES: u8 = 12;
 
@@ -16,10 +15,10 @@ pub fn rings(centre: Vec2, radii: &[f32]) -> impl Iterator<Item = Vec2> {
 
 /// Of those that a person can stand at.
 pub fn cheapest(
-    world: &World,
+    footpaths: &Footpaths,
     spots: impl Iterator<Item = Vec2>,
     cost: impl Fn(Vec2) -> f32,
 ) -> Option<Vec2> {
-    let firm = spots.filter(|&at| world.resource::<Footpaths>().can_stand_at(at));
+    let firm = spots.filter(|&at| footpaths.can_stand_at(at));
     firm.map(|at| (cost(at), at)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at)
 }

@@ -2,42 +2,26 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Clock, FieldSystems, Reason, Refusal, RegisterState, Sense, SimWorld, TICK_S};
+use dragnet_core::{Clock, FieldSystems, RegisterState, Sense, TICK_S};
 use dragnet_driving::{Driver, InColumn};
-use dragnet_forces::{
-    FieldRules, OnFoot, PlayerControlled, Posture, Roster, SeatedIn, Vehicle, driver_of,
-    driver_seat, hull_distance, is_active, locate, seat,
-};
+use dragnet_forces::{FieldRules, OnFoot, Posture, Roster, SeatedIn, driver_of, is_active};
 use dragnet_map::compass_heading;
-use dragnet_physics::{Condition, Controls, Motion, Odometer, Space, UprightBox};
+use dragnet_physics::{Controls, Odometer, Space, UprightBox};
 use dragnet_view::{Control, Life, Stance};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::footpath::Footpaths;
+use crate::gaits::{Halt, Posed, Steering};
 use crate::hulls::body_at;
-use crate::posing::Posed;
-use crate::{Footpaths, board, get_out, halt, stride};
-
-/// The wheel changes hands only below this speed.
-const HANDOVER_SPEED: f32 = 1.0;
+use crate::walking::stride;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Steering>("steering").register_state::<HandDriven>("hand_driven");
-    app.add_systems(Sense, (walk_freely, work_controls).chain().in_set(FieldSystems::Steer));
-}
-
-/// What a player is asking of his body. It lasts until he asks for something else.
-#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Steering {
-    /// A direction, whose length is the share of a run.
-    pub walk: Vec2,
-    /// With none, he faces the way that he goes.
-    pub facing: Option<Vec2>,
-    pub controls: Controls,
-    /// The direction in which he holds the trigger down.
-    pub fire: Option<Vec3>,
-    /// What he made on foot on the last tick.
-    pub speed: f32,
+    app.register_state::<HandDriven>("hand_driven").add_observer(steer);
+    app.add_systems(
+        Sense,
+        (walk_freely, let_go_of_controls, work_controls).chain().in_set(FieldSystems::Steer),
+    );
 }
 
 /// On a vehicle that a player has driven, and that no driver of ours has since.
@@ -56,60 +40,18 @@ impl From<&Control> for Steering {
     }
 }
 
-pub fn steer(world: &mut World, person: Entity, control: &Control) {
-    let (steering, posed) = (Steering::from(control), world.get::<Posed>(person).copied());
-    halt(world, person);
-    world.entity_mut(person).insert(steering);
-    // A host's controller that only pulls the trigger goes on moving him.
-    if let Some(posed) = posed.filter(|_| steering.walk == Vec2::ZERO) {
-        world.entity_mut(person).insert(posed);
-    }
-}
+/// Ends any walk of his own.
+#[derive(Event)]
+pub struct Steer(pub Entity, pub Steering);
 
-/// Gets into the nearest vehicle in reach. In one already, he takes the wheel and puts its driver out.
-pub fn enter(world: &mut World, person: Entity) -> Result<(), Refusal> {
-    let Some(&SeatedIn(vehicle)) = world.get(person) else {
-        let (at, reach) = (
-            locate(world, person).unwrap_or_default().0,
-            world.resource::<FieldRules>().boarding_reach,
-        );
-        let whole = world
-            .each::<Vehicle>()
-            .filter(|(vehicle, _)| world.get(*vehicle) != Some(&Condition::Destroyed));
-        let is_open = |(vehicle, _): &(Entity, f32)| {
-            locate(world, *vehicle)
-                .is_some_and(|it| !world.resource::<Space>().is_wall_between(at, it.0))
-        };
-        let near = whole.filter_map(|(vehicle, _)| {
-            Some((vehicle, hull_distance(world, vehicle, at).filter(|&away| away <= reach)?))
-        });
-        let nearest = near.filter(is_open).min_by(|a, b| a.1.total_cmp(&b.1));
-        return board(
-            world,
-            person,
-            nearest
-                .ok_or_else(|| {
-                    Reason::OutOfReach
-                        .because(format!("no vehicle is within {reach} m, with no wall between"))
-                })?
-                .0,
-        );
-    };
-    let driver = driver_of(world, vehicle);
-    if driver.is_some_and(|driver| {
-        is_active(world, driver) && world.get::<PlayerControlled>(driver).is_some()
-    }) {
-        return Err(Reason::Unable.because("a player has the wheel already"));
+fn steer(intent: On<Steer>, posed: Query<&Posed>, mut commands: Commands) {
+    let Steer(person, steering) = *intent;
+    commands.trigger(Halt(person));
+    commands.entity(person).insert(steering);
+    // A host's controller that only pulls the trigger goes on moving him.
+    if let Some(&posed) = posed.get(person).ok().filter(|_| steering.walk == Vec2::ZERO) {
+        commands.entity(person).insert(posed);
     }
-    let is_slow = world
-        .get::<Motion>(vehicle)
-        .is_some_and(|motion| motion.velocity.length() < HANDOVER_SPEED);
-    let wheel = driver_seat(world, vehicle)
-        .filter(|_| is_slow)
-        .ok_or_else(|| Reason::Unable.because("the vehicle must stand first"))?;
-    driver.into_iter().for_each(|driver| get_out(world, driver));
-    seat(world, person, vehicle, wheel);
-    Ok(())
 }
 
 impl Footpaths {
@@ -160,14 +102,16 @@ fn walk_freely(
     }
 }
 
+fn let_go_of_controls(mut vehicles: Query<&mut Controls, With<HandDriven>>) {
+    vehicles.iter_mut().for_each(|mut controls| *controls = Controls::PARKED);
+}
+
 fn work_controls(
-    riders: Query<(Entity, &Steering, &SeatedIn)>,
-    mut left: Query<&mut Controls, With<HandDriven>>,
+    riders: Populated<(Entity, &Steering, &SeatedIn)>,
     roster: Roster,
     mut commands: Commands,
 ) {
-    left.iter_mut().for_each(|mut controls| *controls = Controls::PARKED);
-    for (person, steering, &SeatedIn(vehicle)) in &riders {
+    for (person, steering, &SeatedIn(vehicle)) in riders.iter() {
         if is_active(&roster, person) && driver_of(&roster, vehicle) == Some(person) {
             commands
                 .entity(vehicle)

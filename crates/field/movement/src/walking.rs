@@ -5,20 +5,17 @@ use std::task::{Poll, ready};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Clock, FieldSystems, RegisterState, Seconds, Sense, SimWorld, TICK_S, Ticks};
-use dragnet_forces::{FieldRules, OnFoot, Posture};
+use dragnet_core::{Clock, FieldSystems, RegisterState, Seconds, Sense, TICK_S, Ticks};
+use dragnet_forces::{Abilities, FieldRules, OnFoot, Posture};
 use dragnet_map::Map;
 use dragnet_physics::{Ground, Odometer, Space};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::footpath::ground_at;
-use crate::hulls::skirt;
-use crate::pedestrians::CHECK_TICKS;
+use crate::footpath::{Footpaths, ground_at};
+use crate::hulls::{CHECK_TICKS, skirt};
 use crate::planning::{Planning, Wayfinding};
-use crate::posing::Posed;
-use crate::{Approaching, Footpaths, Steering};
 
 const LOOK_ON_M: f32 = 50.0;
 const REHEARSAL_STEP_M: f32 = 0.5;
@@ -36,7 +33,7 @@ const STRAIGHT_ON: f32 = 0.99;
 const MAX_PACE: f32 = 1000.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Walking>("walking");
+    app.register_state::<Walking>("walking").add_observer(set_off).add_observer(replan);
     app.add_systems(Sense, walk.in_set(FieldSystems::Walk));
 }
 
@@ -62,26 +59,63 @@ pub struct Walking {
     pub speed: f32,
 }
 
-/// Sends one person on foot to a point, or as near as there is a way.
-pub fn walk_to(world: &mut World, person: Entity, to: Vec2, pace: f32) {
-    walk_in_file(world, &[person], to, pace);
+/// Sends people on foot to a point, or as near as there is a way.
+#[derive(Event, Debug, PartialEq)]
+pub struct Walk {
+    pub people: Vec<Entity>,
+    pub to: Vec2,
+    pub pace: f32,
+    height: Option<f32>,
+    delay: Ticks,
 }
 
-/// Sends one person to someone or something, on its own level: not under its bridge, nor over it.
-pub fn walk_up_to(world: &mut World, person: Entity, to: Vec3, pace: f32) {
-    walk_to(world, person, to.xz(), pace);
-    if let Some(mut walking) = world.get_mut::<Walking>(person) {
-        walking.goal_height = Some(to.y);
+impl Walk {
+    pub fn to(person: Entity, to: Vec2, pace: f32) -> Self {
+        Self::in_file(&[person], to, pace)
+    }
+
+    /// To someone or something, on its own level: not under its bridge, nor over it.
+    pub fn up_to(person: Entity, to: Vec3, pace: f32) -> Self {
+        Self { height: Some(to.y), ..Self::to(person, to.xz(), pace) }
+    }
+
+    pub fn in_file(people: &[Entity], to: Vec2, pace: f32) -> Self {
+        Self { people: people.to_vec(), to, pace, height: None, delay: Ticks(0) }
+    }
+
+    /// They stand for a while before they look for their way.
+    pub fn after(self, delay: Ticks) -> Self {
+        Self { delay, ..self }
+    }
+}
+
+fn set_off(walk: On<Walk>, bodies: Query<&OnFoot>, clock: Res<Clock>, mut commands: Commands) {
+    let Some(from) = walk.people.first().and_then(|&first| bodies.get(first).ok()) else { return };
+    let (ends, pace) = ((from.at.xz(), walk.to), walk.pace);
+    let wayfinding = Wayfinding::new(ends.0, ends.1).after(walk.delay);
+    for (place, &person) in walk.people.iter().enumerate() {
+        let stops_short = place as f32 * FILE_GAP_M;
+        let sets_off = clock.now() + Seconds(f64::from(stops_short / pace)).ticks();
+        let alone = Walking::new(wayfinding.clone(), ends, pace);
+        commands.entity(person).insert(Walking {
+            sets_off,
+            stops_short,
+            goal_height: walk.height,
+            ..alone
+        });
     }
 }
 
 /// Has those whose present leg may pass a point look for their way again.
-pub fn replan_walks_near(world: &mut World, at: Vec2) {
-    for (mut walking, stance) in world.query::<(&mut Walking, &OnFoot)>().iter_mut(world) {
+#[derive(Event)]
+pub struct ReplanWalksNear(pub Vec2);
+
+fn replan(intent: On<ReplanWalksNear>, mut walkers: Query<(&mut Walking, &OnFoot)>) {
+    for (mut walking, stance) in &mut walkers {
         // A search that is under way has gone by the old obstacles, and a load could not repeat it.
         walking.planning = Planning::default();
         let mut way = walking.corners.iter().copied().chain([stance.at.xz()]);
-        let is_near = way.any(|point| point.distance(at) <= REPLANNING_M);
+        let is_near = way.any(|point| point.distance(intent.0) <= REPLANNING_M);
         if let Some(&end) = walking.corners.back().filter(|_| is_near) {
             let end = if walking.legs.is_empty() { walking.goal } else { end };
             walking.legs.push_front(end);
@@ -90,49 +124,13 @@ pub fn replan_walks_near(world: &mut World, at: Vec2) {
     }
 }
 
-/// The speed that a person made on foot on the last tick.
-pub fn speed_of(world: &World, person: Entity) -> f32 {
-    let steered = || world.get::<Steering>(person).map_or(0.0, |steering| steering.speed);
-    world.get::<Walking>(person).map_or_else(steered, |walking| walking.speed)
-}
-
-/// Ends any walk, and any player's steering.
-pub fn halt(world: &mut World, person: Entity) {
-    world.entity_mut(person).remove::<(Walking, Approaching, Steering, Posed)>();
-}
-
-pub fn walk_in_file(world: &mut World, people: &[Entity], to: Vec2, pace: f32) {
-    walk_in_file_after(world, people, (to, pace), Ticks(0));
-}
-
-/// They stand for a while before they look for their way.
-pub fn walk_in_file_after(
-    world: &mut World,
-    people: &[Entity],
-    (to, pace): (Vec2, f32),
-    delay: Ticks,
-) {
-    let Some(from) = people.first().and_then(|&first| world.get::<OnFoot>(first)) else { return };
-    let ends = (from.at.xz(), to);
-    let wayfinding = Wayfinding::new(ends.0, to).after(delay);
-    for (place, &person) in people.iter().enumerate() {
-        let behind = place as f32 * FILE_GAP_M;
-        let sets_off = world.now() + Seconds(f64::from(behind / pace)).ticks();
-        let walking = Walking {
-            sets_off,
-            stops_short: behind,
-            ..Walking::new(wayfinding.clone(), ends, pace)
-        };
-        world.entity_mut(person).insert(walking);
-    }
-}
-
 type Walker<'a> = (Entity, &'a Life, &'a mut Walking, Option<&'a mut OnFoot>, &'a mut Odometer);
+type Build<'a> = (Option<&'a Posture>, Option<&'a Abilities>);
 
 fn walk(
     mut walkers: Query<Walker>,
     (footpaths, ground, clock): (Res<Footpaths>, Res<Ground>, Res<Clock>),
-    (postures, space, rules): (Query<&Posture>, Res<Space>, Res<FieldRules>),
+    (builds, space, rules): (Query<Build>, Res<Space>, Res<FieldRules>),
     mut commands: Commands,
 ) {
     for (person, &life, mut walking, stance, mut odometer) in &mut walkers {
@@ -164,7 +162,9 @@ fn walk(
             skirt(&mut walking.corners, from, (&space, &footpaths));
         }
         let corner = walking.corners.front().copied().unwrap_or(from.xz());
-        let pace = Posture::limit(postures.get(person).ok(), walking.pace, &rules);
+        let (posture, abilities) = builds.get(person).unwrap_or_default();
+        let pace =
+            Posture::limit(posture, walking.pace, &rules) * abilities.map_or(1.0, |it| it.speed);
         *stance = OnFoot { at: stride(&ground.0, from, corner, pace), heading: towards(corner) };
         walking.speed = from.distance(stance.at) / TICK_S;
         odometer.0 += f64::from(from.distance(stance.at));

@@ -43,6 +43,11 @@ pub fn is_glance_tick(clock: Res<Clock>) -> bool {
     clock.now().0.is_multiple_of(GLANCE.0)
 }
 
+/// A run condition, for what is done on a group's own glance.
+pub fn is_anyones_turn(glancing: Res<Glancing>) -> bool {
+    !glancing.0.is_empty()
+}
+
 fn call_turns(
     groups: Query<(&StableId, Entity, &Cadence)>,
     clock: Res<Clock>,

@@ -3,37 +3,38 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, Sense, StableId};
-use dragnet_forces::{Conspicuity, Forces, OnFoot, Roster, Vehicle, stance_of};
+use dragnet_forces::{Conspicuity, Forces, OnFoot, Roster, stance_of};
 use dragnet_map::{Appearance, Cover};
-use dragnet_movement::{Steering, Walking};
+use dragnet_movement::Gaits;
 use dragnet_view::{Life, Stance};
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::lights::Beams;
+use crate::cadence::is_glance_tick;
+use crate::lights::{Beams, Light, Visible, carry_lamps};
 use crate::lookout::look_around;
-use crate::{Sight, Sounds, Vision, is_glance_tick};
+use crate::sight::{Sight, Vision};
+use crate::sounds::{Sounds, make_moving_sounds};
 
 pub(super) fn plugin(app: &mut App) {
-    let system = note_conspicuity.run_if(is_glance_tick).before(look_around);
-    app.add_systems(Sense, system.in_set(FieldSystems::Look));
+    let systems = (make_moving_sounds, carry_lamps, note_conspicuity).chain();
+    app.add_systems(
+        Sense,
+        systems.run_if(is_glance_tick).before(look_around).in_set(FieldSystems::Look),
+    );
 }
 
-type Figure<'a> = (&'a StableId, Entity, Option<&'a Walking>, Option<&'a Steering>);
-type Visible = Or<(With<OnFoot>, With<Vehicle>)>;
-
-pub(crate) fn note_conspicuity(
-    figures: Query<Figure, Visible>,
-    (roster, vision): (Roster, Vision),
+fn note_conspicuity(
+    (figures, lights): (Query<(&StableId, Entity), Visible>, Query<&Light>),
+    (roster, vision, gaits): (Roster, Vision, Gaits),
     (sounds, clock): (Res<Sounds>, Res<Clock>),
     mut commands: Commands,
 ) {
-    let (sight, seconds) = (vision.sight(), clock.now().seconds());
-    let (daylight, is_dark) =
-        (sight.eyesight.weather.daylight(seconds), sight.eyesight.weather.is_dark(seconds));
-    let beams = Beams::of(&roster, sight, figures.iter().map(|it| it.1).filter(|_| is_dark));
-    for (&id, entity, walking, steering) in &figures {
-        let light = beams.light_on(&roster, sight, entity).max(daylight);
-        let speed = walking.map(|it| it.speed).or(steering.map(|it| it.speed)).unwrap_or(0.0);
+    let sight = vision.sight();
+    let daylight = sight.eyesight.weather.daylight(clock.now().seconds());
+    let beams = Beams::of(lights.iter().copied().collect());
+    for (&id, entity) in &figures {
+        let (light, speed) =
+            (beams.light_on(&roster, sight, entity).max(daylight), gaits.speed_of(entity));
         let shape = on_foot(&roster, sight, entity, speed).unwrap_or(Appearance::PLAIN);
         let own = sight.eyesight.conspicuity(Appearance { light, ..shape });
         // The flash of his shots gives him away, however he lies.

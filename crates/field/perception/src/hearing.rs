@@ -2,14 +2,17 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, FieldSystems, Log, RandomStreams, RegisterState, Rounded, Sense, Ticks};
-use dragnet_forces::{FieldRules, Group, Roster, is_serving, is_stopped, locate, members_of};
+use dragnet_core::{FieldSystems, GameEvent, Log, RandomStreams, RegisterState, Sense, Ticks};
+use dragnet_forces::{FieldRules, Group, Roster, is_serving, members_of};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use crate::lookout::look_around;
-use crate::{GLANCE, Glancing, HearingRules, Lookout, Sight, Sound, SoundKind, Sounds, Vision};
+use crate::cadence::{GLANCE, Glancing, is_anyones_turn};
+use crate::lookout::{Lookout, look_around};
+use crate::rules::HearingRules;
+use crate::sight::{Sight, Vision};
+use crate::sounds::{Ear, Sound, SoundKind, Sounds};
 
 /// The most that a bearing is out by, in radians, and a range, as a share of itself.
 const BEARING_ERROR: f32 = 0.2;
@@ -24,7 +27,10 @@ const QUIET: Ticks = Ticks(600);
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Hearing>("hearing");
-    app.add_systems(Sense, listen.after(look_around).in_set(FieldSystems::Look));
+    app.add_systems(
+        Sense,
+        listen.run_if(is_anyones_turn).after(look_around).in_set(FieldSystems::Look),
+    );
 }
 
 /// On a group: the last thing that it heard.
@@ -82,8 +88,13 @@ fn listen(
                 .or(going_on.is_none().then(|| now + LOOKING)),
         };
         if going_on.is_none() {
-            let (x, z) = (Rounded(hearing.at.x), Rounded(hearing.at.y));
-            log.record(Event::SoundHeard { by: name.clone(), sound: sound.kind.word(), x, z });
+            let (x, z) = (hearing.at.x, hearing.at.y);
+            log.record(GameEvent::SoundHeard {
+                by: name.clone(),
+                sound: sound.kind.word().into(),
+                x,
+                z,
+            });
         }
         commands.entity(group).insert(hearing);
     }
@@ -97,13 +108,14 @@ fn loudest<'a>(
     rules: &HearingRules,
 ) -> Option<(&'a Sound, Vec3)> {
     let able = members_of(roster, group).filter(|&it| is_serving(roster, it));
-    let ears: Vec<(Vec3, bool)> =
-        able.filter_map(|it| Some((locate(roster, it)?.0, !is_stopped(roster, it)))).collect();
+    let ears: Vec<Ear> =
+        able.filter_map(|it| Ear::of(roster, it)).filter(|it| it.keenness > 0.0).collect();
     let heard = sounds.iter().filter_map(|sound| {
-        let away = |ear: &&(Vec3, bool)| ear.0.distance(sound.at);
-        let nearest = ears.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
-        let is_own = sound.is_soldiers && away(&nearest) < OWN_FIRE_M;
-        (!is_own && sound.reaches(sight, rules, nearest.0, nearest.1)).then_some((sound, nearest.0))
+        let away = |ear: &Ear| ear.at.distance(sound.at);
+        let best =
+            ears.iter().min_by(|a, b| (away(a) / a.keenness).total_cmp(&(away(b) / b.keenness)))?;
+        let is_own = sound.is_soldiers && away(best) < OWN_FIRE_M;
+        (!is_own && sound.reaches(sight, rules, *best)).then_some((sound, best.at))
     });
     heard.max_by(|(a, one), (b, other)| {
         a.kind.cmp(&b.kind).then(b.at.distance(*other).total_cmp(&a.at.distance(*one)))

@@ -7,11 +7,11 @@ use std::f32::consts::TAU;
 
 use bevy_ecs::prelude::*;
 use dragnet_core::Ticks;
-use dragnet_forces::{is_active, is_stopped, locate};
+use dragnet_forces::is_active;
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::sounds::sounds_of;
-use crate::{Sight, SoundKind};
+use crate::sounds::{Ear, SoundKind};
+use crate::surroundings::Surroundings;
 
 /// So a bearing is out by up to 11°, as a soldier's is.
 const BEARINGS: i32 = 16;
@@ -20,20 +20,18 @@ const RANGE_STEP: f32 = 1.69;
 
 /// Where the sounds that some makers have made after `since` seem to come from. Those that seem alike are one.
 pub fn impressions(
-    world: &World,
+    scene: &Surroundings,
     listener: Entity,
     makers: impl Iterator<Item = Entity>,
     since: Ticks,
 ) -> Vec<(SoundKind, Vec2)> {
-    let Some((ear, _)) = locate(world, listener).filter(|_| is_active(world, listener)) else {
+    let roster = &scene.roster;
+    let Some(ear) = Ear::of(roster, listener).filter(|_| is_active(roster, listener)) else {
         return Vec::new();
     };
-    let (sight, rules, is_driving) =
-        (Sight::of(world), world.resource(), !is_stopped(world, listener));
-    let sounds = makers.flat_map(|maker| sounds_of(world, maker));
-    let heard = sounds.filter(|it| it.time > since && it.reaches(sight, rules, ear, is_driving));
-    let rounded: BTreeSet<_> = heard.map(|it| (it.kind, round((it.at - ear).xz()))).collect();
-    rounded.into_iter().map(|(kind, steps)| (kind, ear.xz() + offset(steps))).collect()
+    let heard = makers.flat_map(|maker| scene.heard_of(maker, ear)).filter(|it| it.time > since);
+    let rounded: BTreeSet<_> = heard.map(|it| (it.kind, round((it.at - ear.at).xz()))).collect();
+    rounded.into_iter().map(|(kind, steps)| (kind, ear.at.xz() + offset(steps))).collect()
 }
 
 /// As a count of bearings and a count of ranges.

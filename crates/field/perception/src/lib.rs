@@ -13,7 +13,7 @@
 
 mod cadence;
 mod conspicuity;
-mod escapee_senses;
+mod escapee_eyes;
 mod hearing;
 mod impressions;
 mod lights;
@@ -21,25 +21,27 @@ mod lookout;
 mod rules;
 mod sight;
 mod sounds;
+mod surroundings;
 mod targets;
 
 use bevy_app::App;
 
-pub use cadence::{Cadence, GLANCE, Glancing, is_glance_tick};
-pub use escapee_senses::EscapeeSenses;
+pub use cadence::{Cadence, GLANCE, Glancing, is_anyones_turn, is_glance_tick};
+pub use escapee_eyes::EscapeeEyes;
 pub use hearing::Hearing;
 pub use impressions::impressions;
-pub use lights::carries_light;
+pub use lights::{Light, carries_light};
 pub use lookout::{Lookout, Notice, Notices};
 pub use rules::{HearingRules, SightRules};
 pub use sight::{
     Conditions, Eyes, LYING_M, Sight, Vision, eye_height, head_height, is_in_view, top_of,
 };
-pub use sounds::{Sound, SoundKind, Sounds, make_shot_sound};
+pub use sounds::{MakeSound, Sound, SoundKind, Sounds};
+pub use surroundings::Surroundings;
 pub use targets::{Target, TargetKind};
 
 /// The app needs [`SightRules`], [`HearingRules`] and [`Conditions`] as resources.
 pub fn plugin(app: &mut App) {
     app.add_plugins((cadence::plugin, lookout::plugin, conspicuity::plugin));
-    app.add_plugins((sounds::plugin, hearing::plugin));
+    app.add_plugins((sounds::plugin, hearing::plugin, surroundings::plugin));
 }

@@ -1,16 +1,39 @@
-//! Torches and headlights. Each shows what it points at, and shows itself from afar.
+//! Lights. Each shows what it points at, and whoever carries one shows from afar.
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
-use dragnet_forces::{Forces, OnFoot, Posture, driver_of, gaze_of, is_active, is_serving, locate};
+use dragnet_core::Clock;
+use dragnet_forces::{
+    Forces, OnFoot, Posture, Roster, Vehicle, driver_of, gaze_of, is_active, is_serving, locate,
+};
 use dragnet_map::{Buckets, MAX_SIDE_M};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Sight, is_in_view, top_of};
+use crate::sight::{Sight, Vision, is_in_view, top_of};
 
-const TORCH: Lamp = Lamp { degrees: 40.0, light: 0.2 };
-const HEADLIGHTS: Lamp = Lamp { degrees: 50.0, light: 1.0 };
+/// The width of each beam, and its brightness.
+const TORCH: (f32, f32) = (40.0, 0.2);
+const HEADLIGHTS: (f32, f32) = (50.0, 1.0);
 const LAMP_M: f32 = 1.2;
 const BUCKET_M: f32 = 250.0;
+
+/// Anything that shines. Whatever spawns it moves it.
+#[derive(Component, Clone, Copy)]
+pub struct Light {
+    pub at: Vec3,
+    pub heading: Vec2,
+    /// The whole width of its beam.
+    pub degrees: f32,
+    pub range: f32,
+    /// As a share of daylight.
+    pub brightness: f32,
+}
+
+/// Links a torch or a pair of headlights to what carries it. Both follow from the bearer, and so are no state.
+#[derive(Component)]
+pub(crate) struct Bearer(Entity);
+
+pub(crate) type Visible = Or<(With<OnFoot>, With<Vehicle>)>;
 
 /// Whether a person or a vehicle has a light on after dark. A soldier who takes cover puts his out.
 pub fn carries_light(forces: &impl Forces, entity: Entity) -> bool {
@@ -20,41 +43,47 @@ pub fn carries_light(forces: &impl Forces, entity: Entity) -> bool {
     }
 }
 
-struct Lamp {
-    /// The whole width of its beam.
-    degrees: f32,
-    /// As a share of daylight.
-    light: f32,
+pub(crate) fn carry_lamps(
+    mut lamps: Query<(Entity, &Bearer, &mut Light)>,
+    figures: Query<Entity, Visible>,
+    (roster, vision, clock): (Roster, Vision, Res<Clock>),
+    mut commands: Commands,
+) {
+    let Sight { rules, eyesight, .. } = vision.sight();
+    let is_dark = eyesight.weather.is_dark(clock.now().seconds());
+    let light_of = |bearer| {
+        let (at, ahead) =
+            (is_dark && carries_light(&roster, bearer)).then(|| locate(&roster, bearer))??;
+        let (heading, range, (degrees, brightness)) = match gaze_of(&roster, bearer) {
+            Some(gaze) => (gaze, rules.torch_range, TORCH),
+            None => (ahead, rules.headlight_range, HEADLIGHTS),
+        };
+        Some(Light { at: at + Vec3::Y * LAMP_M, heading, degrees, range, brightness })
+    };
+    let mut lit = EntityHashSet::new();
+    for (lamp, &Bearer(bearer), mut light) in &mut lamps {
+        lit.insert(bearer);
+        match light_of(bearer) {
+            Some(now) => *light = now,
+            None => commands.entity(lamp).despawn(),
+        }
+    }
+    for bearer in figures.iter().filter(|it| is_dark && !lit.contains(it)) {
+        light_of(bearer).map(|light| commands.spawn((light, Bearer(bearer))));
+    }
 }
 
-struct Beam {
-    from: Vec3,
-    heading: Vec2,
-    range: f32,
-    lamp: Lamp,
-}
-
-/// All the lights that are on.
+/// All the lights that are on, by where they shine.
 pub(crate) struct Beams {
-    all: Vec<Beam>,
+    all: Vec<Light>,
     index: Buckets,
 }
 
 impl Beams {
-    pub fn of(forces: &impl Forces, sight: Sight, bearers: impl Iterator<Item = Entity>) -> Self {
-        let beam = |bearer| {
-            let (at, ahead) = locate(forces, bearer)?;
-            let (heading, range, lamp) = match gaze_of(forces, bearer) {
-                Some(gaze) => (gaze, sight.rules.torch_range, TORCH),
-                None => (ahead, sight.rules.headlight_range, HEADLIGHTS),
-            };
-            Some(Beam { from: at + Vec3::Y * LAMP_M, heading, range, lamp })
-        };
-        let all: Vec<_> =
-            bearers.filter(|&it| carries_light(forces, it)).filter_map(beam).collect();
-        let bounds = |beam: &Beam| {
-            let at = beam.from.xz().clamp_length_max(MAX_SIDE_M);
-            (at - beam.range, at + beam.range)
+    pub fn of(all: Vec<Light>) -> Self {
+        let bounds = |light: &Light| {
+            let at = light.at.xz().clamp_length_max(MAX_SIDE_M);
+            (at - light.range, at + light.range)
         };
         Self { index: Buckets::new(BUCKET_M, &all.iter().map(bounds).collect::<Vec<_>>()), all }
     }
@@ -66,12 +95,12 @@ impl Beams {
             return 1.0;
         }
         let near = self.index.at(at.xz()).iter().map(|&it| &self.all[it as usize]);
-        let catching = near.filter(|beam| {
-            let towards = (at - beam.from).xz();
-            towards.length() <= beam.range
-                && is_in_view(beam.heading, towards, beam.lamp.degrees)
-                && sight.is_clear(beam.from, at)
+        let catching = near.filter(|light| {
+            let towards = (at - light.at).xz();
+            towards.length() <= light.range
+                && is_in_view(light.heading, towards, light.degrees)
+                && sight.is_clear(light.at, at)
         });
-        catching.map(|beam| beam.lamp.light).fold(0.0, f32::max)
+        catching.map(|light| light.brightness).fold(0.0, f32::max)
     }
 }

@@ -6,16 +6,18 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, RegisterState, Sense, StableId, Ticks, Workers};
 use dragnet_forces::{
-    FieldRules, Forces, ManningGun, MemberOf, OnFoot, Roster, SeatedIn, aim_error, is_serving,
-    members_of, profile_of,
+    Abilities, FieldRules, Forces, ManningGun, MemberOf, OnFoot, Roster, SeatedIn, Side, aim_error,
+    is_serving, members_of, profile_of,
 };
 use dragnet_map::{Buckets, MAX_SIDE_M};
 use dragnet_physics::Motion;
+use dragnet_view::Life;
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::targets::Targets;
-use crate::{Eyes, GLANCE, Glancing, Sight, Target, TargetKind, Vision};
+use crate::cadence::{GLANCE, Glancing, is_anyones_turn};
+use crate::sight::{Eyes, Sight, Vision};
+use crate::targets::{Target, TargetKind, list_targets};
 
 /// No seat is this far from the middle of its vehicle.
 const SEAT_REACH_M: f32 = 20.0;
@@ -32,7 +34,7 @@ const GLANCE_BATCH: usize = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Lookout>("lookout").init_resource::<Notices>();
-    let is_anyones_turn = |glancing: Res<Glancing>| !glancing.0.is_empty();
+
     app.add_systems(Sense, look_around.run_if(is_anyones_turn).in_set(FieldSystems::Look));
 }
 
@@ -80,15 +82,16 @@ struct Scene<'a> {
 
 pub(crate) fn look_around(
     mut lookouts: Query<&mut Lookout>,
-    (roster, targets, vision): (Roster, Targets, Vision),
+    (roster, people, vision): (Roster, Query<(Entity, &Side, &Life)>, Vision),
     (glancing, clock, rules): (Res<Glancing>, Res<Clock>, Res<FieldRules>),
     workers: Res<Workers>,
     mut notices: ResMut<Notices>,
 ) {
-    let (targets, sight) = (targets.list(&roster, &rules), vision.sight());
+    let (targets, sight) = (list_targets((&roster, &people), &rules), vision.sight());
     let (now, interval) = (clock.now(), rules.sighting_interval.ticks());
     let scene = Scene { roster: &roster, sight, now, interval };
-    let range = sight.rules.range.max(sight.rules.vehicle_range) + SEAT_REACH_M;
+    let keenest = roster.all::<Abilities>().map(|it| it.1.sight).fold(1.0, f32::max);
+    let range = sight.rules.range.max(sight.rules.vehicle_range) * keenest + SEAT_REACH_M;
     // Someone who has driven far off the map must not stretch the grid.
     let spots = targets.iter().map(|target| target.at.xz().clamp(-BOUND, BOUND));
     let spots: Vec<_> = spots.map(|at| (at, at)).collect();
@@ -184,12 +187,16 @@ impl Lookout {
             let Some(seer) = seers.next() else {
                 continue;
             };
-            let keenness = |eyes: &Eyes| alertness(roster, eyes.person, (target.at - eyes.at).xz());
-            let keener = eyes.iter().filter(|eyes| {
-                keenness(eyes) > keenness(seer) && eyes.see(sight, target.at, range)
-            });
-            let pace = keener.map(keenness).fold(keenness(seer), f32::max);
-            let needed = sight.time_to_notice(roster, target.entity, seer.at.distance(target.at));
+            let alert = |eyes: &Eyes| alertness(roster, eyes.person, (target.at - eyes.at).xz());
+            let keener = eyes
+                .iter()
+                .filter(|eyes| alert(eyes) > alert(seer) && eyes.see(sight, target.at, range));
+            let pace = keener.map(alert).fold(alert(seer), f32::max);
+            let needed = sight.time_to_notice(
+                roster,
+                target.entity,
+                seer.at.distance(target.at) / seer.keenness,
+            );
             let attention = self.watching.entry(target.id).or_default();
             attention.awareness =
                 (attention.awareness + pace * (GLANCE.seconds() / needed) as f32).min(1.0);

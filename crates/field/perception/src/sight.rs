@@ -3,14 +3,15 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_forces::{
-    Conspicuity, Forces, OnFoot, SeatedIn, carrier_of, gaze_of, has_gun, locate, stance_of,
+    Conspicuity, Forces, OnFoot, SeatedIn, abilities_of, carrier_of, gaze_of, has_gun, locate,
+    stance_of,
 };
 use dragnet_map::{Eyesight, Map, STANDING_EYES_M};
 use dragnet_physics::{Ground, SceneryShapes, Space};
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::SightRules;
+use crate::rules::SightRules;
 
 const SEATED_EYES_M: f32 = 0.8;
 const CROUCHED_EYES_M: f32 = 1.0;
@@ -101,6 +102,8 @@ fn conspicuity_of(forces: &impl Forces, target: Entity) -> f32 {
 pub struct Eyes {
     pub person: Entity,
     pub at: Vec3,
+    /// How many times as far they see as the rules say.
+    pub keenness: f32,
     heading: Vec2,
     view: View,
 }
@@ -118,12 +121,12 @@ impl Eyes {
         let at = at + Vec3::Y * head_height(forces, person);
         let heading = gaze_of(forces, person).unwrap_or(heading);
         let view = if has_gun(forces, person) { View::Gunner } else { View::Ahead };
-        Some(Self { person, at, heading, view })
+        Some(Self { person, at, keenness: abilities_of(forces, person).sight, heading, view })
     }
 
     pub fn see(&self, sight: Sight, target: Vec3, range: f32) -> bool {
         let (towards, rules) = ((target - self.at).xz(), sight.rules);
-        towards.length() <= range
+        towards.length() <= range * self.keenness
             && (towards.length() <= rules.close_range || self.face(rules, towards))
             && sight.is_clear(self.at, target)
     }

@@ -2,17 +2,17 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Clock, FieldSystems, RegisterState, Sense, SimWorld, StableId, Ticks};
+use dragnet_core::{Clock, RegisterState, StableId, Ticks};
 use dragnet_forces::{
-    FieldRules, Forces, Person, Roster, SeatedIn, carrier_of, driver_of, is_active, is_stopped,
-    locate,
+    FieldRules, Forces, Person, Roster, SeatedIn, Side, abilities_of, carrier_of, driver_of,
+    is_active, is_escapee, is_stopped, locate,
 };
-use dragnet_movement::{Steering, Walking, speed_of};
+use dragnet_movement::Gaits;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::conspicuity::note_conspicuity;
-use crate::{HearingRules, Sight, is_glance_tick};
+use crate::rules::HearingRules;
+use crate::sight::Sight;
 
 /// A sound is kept this long, which is as long as a shot gives a man away: time enough to fire back.
 const KEPT: Ticks = Ticks(300);
@@ -24,9 +24,26 @@ const BESIDE_M: f32 = 15.0;
 const MOST_SOUNDS: usize = 1024;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_state_resource("sounds", Sounds::default());
-    let system = make_moving_sounds.run_if(is_glance_tick).before(note_conspicuity);
-    app.add_systems(Sense, system.in_set(FieldSystems::Look));
+    app.insert_state_resource("sounds", Sounds::default()).add_observer(make_sound);
+}
+
+#[derive(Event)]
+pub struct MakeSound(pub Sound);
+
+/// One listener.
+#[derive(Clone, Copy)]
+pub(crate) struct Ear {
+    pub at: Vec3,
+    pub is_driving: bool,
+    /// How many times as far he hears as the rules say.
+    pub keenness: f32,
+}
+
+impl Ear {
+    pub fn of(forces: &impl Forces, person: Entity) -> Option<Self> {
+        let (at, keenness) = (locate(forces, person)?.0, abilities_of(forces, person).hearing);
+        Some(Self { at, is_driving: !is_stopped(forces, person), keenness })
+    }
 }
 
 /// From the least alarming up.
@@ -74,15 +91,27 @@ impl Sound {
         &self,
         sight: Sight,
         rules: &HearingRules,
-        ear: Vec3,
-        is_driving: bool,
+        Ear { at: ear, is_driving, keenness }: Ear,
     ) -> bool {
-        let carry =
-            self.metres * rules.keenness * if is_driving { rules.driving_share } else { 1.0 };
+        let carry = self.metres
+            * rules.keenness
+            * keenness
+            * if is_driving { rules.driving_share } else { 1.0 };
         let (away, lift) = (self.at.distance(ear), Vec3::Y * BENDS_OVER_M);
         away < carry
             && (away < BESIDE_M.max(carry * rules.muffled_share)
                 || sight.is_open(self.at + lift, ear + lift))
+    }
+
+    pub fn of_shot(
+        forces: &impl Forces,
+        shooter: Entity,
+        metres: f32,
+        time: Ticks,
+    ) -> Option<Self> {
+        let (at, maker) = (locate(forces, shooter)?.0, forces.id(carrier_of(forces, shooter)));
+        let is_soldiers = !is_escapee(forces, shooter);
+        Some(Self { kind: SoundKind::Shot, at, metres, time, maker, is_soldiers })
     }
 
     /// That of a person's feet or a vehicle's engine, at some speed.
@@ -126,40 +155,19 @@ impl Sounds {
     }
 }
 
-/// Those of a person on foot or a vehicle: its moving now, and its last shot.
-pub(crate) fn sounds_of(world: &World, maker: Entity) -> impl Iterator<Item = Sound> {
-    let rules = (world.resource(), world.resource());
-    let moving = Sound::of_moving((world, maker), speed_of(world, maker), rules, world.now());
-    let shot =
-        world.id_of(maker).and_then(|id| world.resource::<Sounds>().last(id, SoundKind::Shot));
-    moving.into_iter().chain(shot.copied())
+fn make_sound(intent: On<MakeSound>, mut sounds: ResMut<Sounds>) {
+    sounds.add(intent.0);
 }
-
-pub fn make_shot_sound(world: &mut World, shooter: Entity, metres: f32) {
-    let maker = world.id_of(carrier_of(world, shooter));
-    let is_soldiers = !dragnet_forces::is_escapee(world, shooter);
-    if let Some((at, _)) = locate(world, shooter) {
-        let sound =
-            Sound { kind: SoundKind::Shot, at, metres, time: world.now(), maker, is_soldiers };
-        world.resource_mut::<Sounds>().add(sound);
-    }
-}
-
-type Mover<'a> = (&'a StableId, Entity, &'a Person, Option<&'a Walking>, Option<&'a Steering>);
 
 /// Soldiers know their own side's feet and engines, so only escapees' are listed.
-fn make_moving_sounds(
-    people: Query<Mover>,
-    roster: Roster,
+pub(crate) fn make_moving_sounds(
+    (roster, gaits): (Roster, Gaits),
     (rules, field, clock): (Res<HearingRules>, Res<FieldRules>, Res<Clock>),
     mut sounds: ResMut<Sounds>,
 ) {
     sounds.0.retain(|sound| clock.now() - sound.time < KEPT);
-    let mut escapees: Vec<_> =
-        people.iter().filter(|it| it.2.character.is_none() && is_active(&roster, it.1)).collect();
-    escapees.sort_by_key(|it| it.0);
-    for (_, person, _, walking, steering) in escapees {
-        let speed = walking.map(|it| it.speed).or(steering.map(|it| it.speed)).unwrap_or(0.0);
+    for person in roster.side(Side::Escapees).into_iter().filter(|&it| is_active(&roster, it)) {
+        let speed = gaits.speed_of(person);
         let mover = match roster.read::<SeatedIn>(person) {
             Some(seated) if driver_of(&roster, seated.0) != Some(person) => continue,
             _ => carrier_of(&roster, person),

@@ -1,14 +1,13 @@
 //! What a lookout would report if he saw it.
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
 use dragnet_core::StableId;
-use dragnet_forces::{FieldRules, Forces, Person, Roster, SeatedIn, locate};
+use dragnet_forces::{FieldRules, Forces, Roster, SeatedIn, Side, locate};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use glam::Vec3;
 
-use crate::{LYING_M, top_of};
+use crate::sight::{LYING_M, top_of};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TargetKind {
@@ -30,37 +29,32 @@ pub struct Target {
     pub is_mounted: bool,
 }
 
-#[derive(SystemParam)]
-pub(crate) struct Targets<'w, 's> {
-    people: Query<'w, 's, (&'static StableId, Entity, &'static Person, &'static Life)>,
-    vehicles: Query<'w, 's, (&'static StableId, Entity, &'static Condition)>,
-}
-
-impl Targets<'_, '_> {
-    /// In order of ID.
-    pub fn list(&self, roster: &Roster, rules: &FieldRules) -> Vec<Target> {
-        let people = self.people.iter().filter_map(|(&id, entity, person, life)| {
-            match (life, &person.character) {
-                (Life::Active, None) => Some((id, entity, TargetKind::Escapee)),
-                (Life::Dead, Some(_)) => Some((id, entity, TargetKind::Body)),
-                (Life::Dead | Life::Captured, None) if rules.reports_stopped_escapees => {
-                    Some((id, entity, TargetKind::Stopped))
-                }
-                _ => None,
-            }
-        });
-        let wrecks = self.vehicles.iter().filter(|found| *found.2 != Condition::Sound);
-        let place = |(id, entity, kind)| {
-            let is_mounted = roster.read::<SeatedIn>(entity).is_some();
-            let at = match roster.read(entity) == Some(&Life::Dead) && !is_mounted {
-                true => locate(roster, entity)?.0 + Vec3::Y * LYING_M,
-                false => top_of(roster, entity)?,
-            };
-            Some(Target { id, entity, at, kind, is_mounted })
+/// In order of ID.
+pub(crate) fn list_targets(
+    (roster, people): (&Roster, &Query<(Entity, &Side, &Life)>),
+    rules: &FieldRules,
+) -> Vec<Target> {
+    let kind_of = |side: Side, life: Life| match (side, life) {
+        (Side::Escapees, Life::Active) => Some(TargetKind::Escapee),
+        (Side::Escapees, Life::Dead | Life::Captured) if rules.reports_stopped_escapees => {
+            Some(TargetKind::Stopped)
+        }
+        (Side::Hq, Life::Dead) => Some(TargetKind::Body),
+        _ => None,
+    };
+    let people =
+        people.iter().filter_map(|(entity, &side, &life)| Some((entity, kind_of(side, life)?)));
+    let wrecks = roster.all::<Condition>().filter(|found| *found.1 != Condition::Sound);
+    let place = |(entity, kind)| {
+        let is_mounted = roster.read::<SeatedIn>(entity).is_some();
+        let at = match roster.read(entity) == Some(&Life::Dead) && !is_mounted {
+            true => locate(roster, entity)?.0 + Vec3::Y * LYING_M,
+            false => top_of(roster, entity)?,
         };
-        let all = people.chain(wrecks.map(|(&id, entity, _)| (id, entity, TargetKind::Wreck)));
-        let mut targets: Vec<Target> = all.filter_map(place).collect();
-        targets.sort_by_key(|target| target.id);
-        targets
-    }
+        Some(Target { id: roster.id(entity)?, entity, at, kind, is_mounted })
+    };
+    let all = people.chain(wrecks.map(|(entity, _)| (entity, TargetKind::Wreck)));
+    let mut targets: Vec<Target> = all.filter_map(place).collect();
+    targets.sort_by_key(|target| target.id);
+    targets
 }

@@ -108,8 +108,16 @@ pub(crate) fn insert_body(
 }
 
 /// Sets the mass that a vehicle carries on top of its own.
-pub fn set_payload(world: &mut World, vehicle: Entity, mass: f32) {
-    if let Some(&Body { rigid, .. }) = world.get(vehicle) {
-        world.resource_mut::<Space>().rapier.bodies[rigid].set_additional_mass(mass, true);
+#[derive(bevy_ecs::system::SystemParam)]
+pub struct Payloads<'w, 's> {
+    bodies: Query<'w, 's, &'static Body>,
+    space: ResMut<'w, Space>,
+}
+
+impl Payloads<'_, '_> {
+    pub fn set(&mut self, vehicle: Entity, mass: f32) {
+        if let Ok(&Body { rigid, .. }) = self.bodies.get(vehicle) {
+            self.space.rapier.bodies[rigid].set_additional_mass(mass, true);
+        }
     }
 }

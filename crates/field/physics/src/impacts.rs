@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, Event, Label, Log, RegisterState, Rounded, Ticks};
+use dragnet_core::{Directory, GameEvent, Label, Log, RegisterState, Ticks};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +55,7 @@ pub(crate) fn report_impacts(
                 let speed = (velocity - other_velocity).dot(normal).abs();
                 if obstacle != Obstacle::Ground || speed >= GROUND_IMPACT_SPEED {
                     touches.0.push((obstacle, now));
-                    log.record(Event::VehicleCollided { who, with, speed: Rounded(speed) });
+                    log.record(GameEvent::VehicleCollided { who, with, speed });
                 }
             }
         }

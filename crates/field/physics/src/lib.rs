@@ -46,13 +46,13 @@ use std::sync::Arc;
 use bevy_app::App;
 use dragnet_map::Map;
 
-pub use body::{remove_chassis, set_payload, spawn_chassis};
+pub use body::{Payloads, remove_chassis, spawn_chassis};
 pub use cache::{PhysicsCache, restore_bodies};
 pub use chassis::{Axle, BRAKING_TEST_SPEED, Chassis, ChassisSpec, RunningGear};
 pub use drivetrain::{Condition, Controls};
 pub use motion::{Motion, Odometer, REST_SPEED, heading_rotation};
 pub use obstacles::{Placed, set_obstacle};
-pub use rehearsal::Rehearsal;
+pub use rehearsal::VehiclePredictor;
 pub use scenery::{Ground, SceneryShapes};
 pub use settings::{GRAVITY, tune_rapier};
 pub use solids::{Obstacle, UprightBox};

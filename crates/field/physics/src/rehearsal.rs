@@ -11,13 +11,13 @@ use crate::{Chassis, Controls, GRAVITY, Motion, Wheels};
 /// Rapier's two substeps move a body by this share of what a tick adds to its velocity.
 const SHARE_OF_GAIN: f32 = 0.75;
 
-pub struct Rehearsal<'a> {
+pub struct VehiclePredictor<'a> {
     chassis: &'a Chassis,
     wheels: Wheels,
     pub motion: Motion,
 }
 
-impl<'a> Rehearsal<'a> {
+impl<'a> VehiclePredictor<'a> {
     pub fn new(chassis: &'a Chassis, motion: Motion, steer: f32, impulses: &[Vec2]) -> Self {
         Self { chassis, wheels: Wheels::resumed(chassis, steer, impulses), motion }
     }

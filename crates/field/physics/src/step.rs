@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{
-    Event, Label, Log, RegisterState, StableId, TICK_S, Think, Tick, TickSystems, Workers,
+    GameEvent, Label, Log, RegisterState, StableId, TICK_S, Think, Tick, TickSystems, Workers,
 };
 use glam::{Mat3, Vec3};
 use rapier3d::prelude::{InteractionGroups, PhysicsWorld, RigidBody};
@@ -158,7 +158,7 @@ fn copy_motion(
         *motion = now;
     }
     overturned.sort();
-    overturned.into_iter().for_each(|(_, who)| log.record(Event::VehicleOverturned { who }));
+    overturned.into_iter().for_each(|(_, who)| log.record(GameEvent::VehicleOverturned { who }));
 }
 
 /// The fastest that a chassis's origin can be going, since it swings about the centre of mass.

@@ -6,7 +6,8 @@ use bevy_ecs::prelude::*;
 use dragnet_map::{Cover, Map, Mast};
 use glam::Vec2;
 
-use crate::{Profile, RadioRules};
+use crate::loss::Profile;
+use crate::rules::RadioRules;
 
 const PROFILE_STEP_M: f32 = 50.0;
 /// More than any path across a map takes. A radio may be far off it.

@@ -2,22 +2,22 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{SystemParam, SystemState};
-use dragnet_core::{Event, Log, Reason, RegisterState, Sense, TickSystems, Ticks};
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{GameEvent, Log, Reason, RegisterState, Sense, TickSystems, Ticks};
 use dragnet_signals::{News, Observation, Report};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::air::carry_messages;
-use crate::queue::IDS_PER_TICK;
-use crate::{Coverage, Delivered, HQ, Jamming};
+use crate::air::{Delivered, Jamming, carry_messages};
+use crate::coverage::Coverage;
+use crate::stations::{HQ, IDS_PER_TICK};
 
 /// Of a tick's IDs, stations take the lowest and alarms the highest. Sensors take these, by their names.
 const SENSOR_IDS: std::ops::Range<u64> = 500_000..999_000;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_state_resource("alarms_on_air", Transmissions::default());
+    app.insert_state_resource("alarms_on_air", Transmissions::default()).add_observer(raise_alarm);
     app.add_systems(Sense, carry_transmissions.before(carry_messages).in_set(TickSystems::Radio));
 }
 
@@ -55,8 +55,8 @@ impl FixedRadios<'_> {
         let news = Some(News::Sighting { id, seen: Observation { at, time }, is_mounted, heads });
         let report = Report { id, from, news, status: None };
         if self.on_air.0.iter().any(|it| it.report.from == report.from) {
-            let (message, from, to) = (report.word(), report.from, HQ.to_owned());
-            return self.log.record(Event::RadioDropped {
+            let (message, from, to) = (report.word().to_owned(), report.from, HQ.to_owned());
+            return self.log.record(GameEvent::RadioDropped {
                 from,
                 to,
                 message,
@@ -67,19 +67,25 @@ impl FixedRadios<'_> {
     }
 
     fn send(&mut self, report: Report, antenna: Vec2) {
-        let (id, from, message) = (report.id, report.from.clone(), report.word());
+        let (id, from, message) = (report.id, report.from.clone(), report.word().to_owned());
         let until = self.log.now() + self.coverage.rules.air_time.ticks();
         let spoilt = (!self.coverage.reaches_alarm(antenna, false)).then_some(Reason::NoSignal);
         self.on_air.0.push(Transmission { report, antenna, until, spoilt });
-        self.log.record(Event::RadioSent { id, from, to: HQ.to_owned(), message });
+        self.log.record(GameEvent::RadioSent { id, from, to: HQ.to_owned(), message });
     }
 }
 
-/// `objective` is its index in the mission.
-pub fn raise_alarm(world: &mut World, (objective, name): (usize, &str), at: Vec2) {
-    let mut state = SystemState::<FixedRadios>::new(world);
-    let Ok(mut radios) = state.get_mut(world) else { return };
-    let time = radios.log.now();
+/// Has an objective's alarm tell HQ that it has been done.
+#[derive(Event)]
+pub struct RaiseAlarm {
+    /// Its index in the mission.
+    pub objective: usize,
+    pub name: String,
+    pub at: Vec2,
+}
+
+fn raise_alarm(intent: On<RaiseAlarm>, mut radios: FixedRadios) {
+    let (&RaiseAlarm { objective, ref name, at }, time) = (&*intent, radios.log.now());
     let id = (time.0 + 1).wrapping_mul(IDS_PER_TICK).wrapping_sub(1 + objective as u64);
     let news = Some(News::Alarm { objective, raised: Observation { at, time } });
     radios.send(Report { id, from: format!("alarm/{name}"), news, status: None }, at);
@@ -96,11 +102,11 @@ fn carry_transmissions(
     let now = log.now();
     for Transmission { report, spoilt, .. } in on_air.0.extract_if(.., |it| it.until <= now) {
         let (id, from, to, message) =
-            (report.id, report.from.clone(), HQ.to_owned(), report.word());
+            (report.id, report.from.clone(), HQ.to_owned(), report.word().to_owned());
         match spoilt {
-            Some(reason) => log.record(Event::RadioLost { id, from, to, message, reason }),
+            Some(reason) => log.record(GameEvent::RadioLost { id, from, to, message, reason }),
             None => {
-                log.record(Event::RadioDelivered { id, from, to, message });
+                log.record(GameEvent::RadioDelivered { id, from, to, message });
                 delivered.reports.push(report);
             }
         }

@@ -15,24 +15,21 @@ mod fixed;
 mod loss;
 mod queue;
 mod rules;
+mod stations;
 
 use bevy_app::App;
 
-pub use air::{Delivered, Jamming, OnAir};
+pub use air::{Delivered, Jamming};
 pub use coverage::Coverage;
-pub use fixed::{FixedRadios, raise_alarm};
+pub use fixed::{FixedRadios, RaiseAlarm};
 pub use loss::{Profile, knife_edge_loss};
-pub use queue::{
-    HQ, Message, Messages, Payload, Station, Topic, carrier, send_command, send_report,
-};
+pub use queue::{SendCommand, SendReport};
 pub use rules::RadioRules;
+pub use stations::{HQ, Message, MessageOf, Messages, OnAir, Payload, Station, Topic};
 
 pub fn plugin(coverage: Coverage) -> impl Fn(&mut App) {
     move |app| {
-        app.insert_resource(coverage.clone()).add_plugins((
-            queue::plugin,
-            air::plugin,
-            fixed::plugin,
-        ));
+        app.insert_resource(coverage.clone());
+        app.add_plugins((stations::plugin, queue::plugin, air::plugin, fixed::plugin));
     }
 }

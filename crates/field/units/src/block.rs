@@ -1,17 +1,16 @@
 //! A roadblock: where it stands, and when it opens.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, Refusal, Rounded, Seconds, SimWorld};
-use dragnet_driving::{Activity, Course, Driver, InColumn, Intent};
-use dragnet_forces::{driver_of, is_serving, locate};
-use dragnet_journey::{Stand, is_passable, path_through, stand_of, take_stand};
+use dragnet_core::{GameEvent, Reason, Refusal, Seconds};
+use dragnet_driving::{Activity, Driver, Intent};
+use dragnet_forces::{driver_of, is_serving};
+use dragnet_journey::{Stand, TakeStand, is_passable, path_through};
 use dragnet_map::RoadPoint;
-use dragnet_movement::Footpaths;
-use dragnet_physics::Ground;
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::party::{Party, is_near};
+use crate::party::Party;
 use crate::task::Gate;
+use crate::turn::{Terrain, Turn};
 
 /// How far from its point a road is looked for, and how far along that a better spot.
 const ROAD_REACH_M: f32 = 100.0;
@@ -31,8 +30,9 @@ const WARNING_M: (f32, f32) = (300.0, 25.0);
 const LINGER: Seconds = Seconds(4.0);
 
 /// On the road nearest a point: where that is hardest to leave, and wide enough to open.
-pub(crate) fn blocking_spot(world: &World, point: Vec2) -> Result<Vec2, Refusal> {
-    let Ground(map) = world.resource();
+pub(crate) fn blocking_spot(terrain: &Terrain, point: Vec2) -> Result<Vec2, Refusal> {
+    let land = terrain.atlas.land();
+    let map = land.map;
     let nearest = map.spots_near(point, ROAD_REACH_M).min_by(|a, b| a.1.total_cmp(&b.1));
     let (spot, _) = nearest.ok_or_else(|| {
         let (x, z) = (point.x + 0.0, point.y + 0.0);
@@ -46,8 +46,8 @@ pub(crate) fn blocking_spot(world: &World, point: Vec2) -> Result<Vec2, Refusal>
             [-1.0, 1.0].map(|side| at + along.perp() * side * (pair[0].width / 2.0 + BYPASS_M.0));
         let reach = along * BYPASS_M.1;
         let hemmed =
-            beside.iter().filter(|&&it| !is_passable(world, it - reach, it + reach)).count();
-        let has_roadside = beside.iter().any(|&it| world.resource::<Footpaths>().can_stand_at(it));
+            beside.iter().filter(|&&it| !is_passable(land, it - reach, it + reach)).count();
+        let has_roadside = beside.iter().any(|&it| terrain.footpaths.can_stand_at(it));
         let cost = at.distance(middle) - hemmed as f32 * HEMMED_SIDE_WORTH
             + if has_roadside { 0.0 } else { NO_ROADSIDE_COST }
             + if pair[0].width < TWO_LANES_M { NARROW_COST } else { 0.0 };
@@ -57,63 +57,63 @@ pub(crate) fn blocking_spot(world: &World, point: Vec2) -> Result<Vec2, Refusal>
 }
 
 /// How the block stands after one more glance.
-pub(crate) fn keep_block(world: &mut World, party: &Party, goal: Vec2, gate: Gate) -> Gate {
-    let blocker = blocker(world, party, goal);
-    let at = blocker.and_then(|it| locate(world, it)).map_or(goal, |pose| pose.0.xz());
-    let has_turned =
-        |it| world.get::<Driver>(it).is_some_and(|it| it.activity() == Activity::Parked);
+pub(crate) fn keep_block(turn: &mut Turn, goal: Vec2, gate: Gate) -> Gate {
+    let (blocker, at) = blocker(&turn.party, goal);
     match gate {
-        _ if blocker.is_some() && is_own_traffic_coming(world, party, at) => {
-            lift_block(world, party, goal, gate);
-            Gate::Open { until: world.now() + LINGER.ticks() }
+        _ if blocker.is_some() && is_own_traffic_coming(&turn.party, at) => {
+            lift_block(turn, goal, gate);
+            Gate::Open { until: turn.now + LINGER.ticks() }
         }
-        Gate::Open { until } if until <= world.now() => {
-            blocker.and_then(|vehicle| take_stand(world, vehicle, Stand::Across));
+        Gate::Open { until } if until <= turn.now => {
+            turn.intents.extend(blocker.map(|vehicle| TakeStand(vehicle, Some(Stand::Across))));
             Gate::Closing
         }
-        Gate::Closing if blocker.is_none_or(has_turned) => {
-            let (who, x, z) = (party.name(world), Rounded(at.x), Rounded(at.y));
-            world.record(Event::BlockSet { who, x, z });
+        Gate::Closing if blocker.is_none_or(|it| turn.party.scene.journeys.is_parked(it)) => {
+            turn.intents.push(GameEvent::BlockSet {
+                who: turn.unit.name.clone(),
+                x: at.x,
+                z: at.y,
+            });
             Gate::Closed
         }
         _ => gate,
     }
 }
 
-pub(crate) fn lift_block(world: &mut World, party: &Party, goal: Vec2, gate: Gate) {
-    let blocker = blocker(world, party, goal);
+pub(crate) fn lift_block(turn: &mut Turn, goal: Vec2, gate: Gate) {
+    let (blocker, at) = blocker(&turn.party, goal);
     if gate == Gate::Closed {
-        let at = blocker.and_then(|it| locate(world, it)).map_or(goal, |pose| pose.0.xz());
-        let (who, x, z) = (party.name(world), Rounded(at.x), Rounded(at.y));
-        world.record(Event::BlockLifted { who, x, z });
+        turn.intents.push(GameEvent::BlockLifted { who: turn.unit.name.clone(), x: at.x, z: at.y });
     }
-    if let Some(vehicle) = blocker.filter(|&it| stand_of(world, it) == Some(Stand::Across)) {
-        take_stand(world, vehicle, Stand::Open);
-    }
+    let across =
+        blocker.filter(|&it| turn.party.scene.journeys.stand_of(it) == Some(Stand::Across));
+    turn.intents.extend(across.map(|vehicle| TakeStand(vehicle, Some(Stand::Open))));
 }
 
-/// The foremost of its vehicles that are at the spot.
-fn blocker(world: &World, party: &Party, goal: Vec2) -> Option<Entity> {
-    let vehicles = || party.drivable.iter().copied();
-    let progress = |it| world.get::<Driver>(it).map_or(0.0, Driver::progress);
-    let there = vehicles().filter(|&it| is_near(world, it, goal));
+/// The foremost of its vehicles that are at the spot, and where the block is.
+fn blocker(party: &Party, goal: Vec2) -> (Option<Entity>, Vec2) {
+    let (journeys, vehicles) = (&party.scene.journeys, || party.drivable.iter().copied());
+    let progress = |it| journeys.driver(it).map_or(0.0, Driver::progress);
+    let there = vehicles().filter(|&it| party.is_near(it, goal));
     let foremost = there.max_by(|&a, &b| progress(a).total_cmp(&progress(b)));
-    vehicles().find(|&it| stand_of(world, it).is_some()).or(foremost)
+    let blocker = vehicles().find(|&it| journeys.stand_of(it).is_some()).or(foremost);
+    (blocker, blocker.and_then(|it| party.locate(it)).unwrap_or(goal))
 }
 
-fn is_own_traffic_coming(world: &World, party: &Party, block: Vec2) -> bool {
+fn is_own_traffic_coming(party: &Party, block: Vec2) -> bool {
+    let (journeys, roster) = (&party.scene.journeys, party.roster());
     let will_pass = |vehicle: Entity, driver: &Driver| {
         let Intent::Drive { park_at } = driver.intent() else { return None };
-        let line = world.get::<Course>(world.get::<InColumn>(vehicle)?.0)?.line();
+        let line = journeys.course_of(vehicle)?.line();
         let ahead = driver.progress() - WARNING_M.1..park_at.min(driver.progress() + WARNING_M.0);
-        let is_own = driver_of(world, vehicle).is_some_and(|it| is_serving(world, it));
+        let is_own = driver_of(roster, vehicle).is_some_and(|it| is_serving(roster, it));
         (is_own && !ahead.is_empty() && line.project_within(block, ahead).away <= PASSING_M)
             .then_some(())
     };
-    world.each::<Driver>().any(|(vehicle, driver)| {
+    journeys.drivers().any(|(vehicle, driver)| {
         driver.activity() != Activity::Parked
             && !party.vehicles.contains(&vehicle)
-            && stand_of(world, vehicle).is_none()
+            && journeys.stand_of(vehicle).is_none()
             && will_pass(vehicle, driver).is_some()
     })
 }

@@ -6,10 +6,10 @@ use bevy_ecs::system::SystemParam;
 use dragnet_combat::{Engaging, ShotAt};
 use dragnet_core::{Clock, FieldSystems, Label, RandomStreams, Seconds, Sense, Ticks};
 use dragnet_forces::{
-    Forces, Gaze, InfantryRules, Members, OnFoot, Posture, Roster, is_serving, take_stance,
+    Forces, Gaze, InfantryRules, Members, OnFoot, Posture, Roster, TakeStance, is_serving,
 };
 use dragnet_movement::Walking;
-use dragnet_perception::{Glancing, Hearing, Lookout, Sight, Vision, eye_height};
+use dragnet_perception::{Glancing, Hearing, Lookout, Sight, Vision, eye_height, is_anyones_turn};
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
@@ -28,7 +28,10 @@ const REARGUARD: usize = 3;
 const JUDGING_M: f32 = 40.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Sense, turn_heads.after(note_looks).in_set(FieldSystems::Tell));
+    app.add_systems(
+        Sense,
+        turn_heads.run_if(is_anyones_turn).after(note_looks).in_set(FieldSystems::Note),
+    );
 }
 
 type Soldier<'a> = (&'a Label, &'a OnFoot, Option<&'a ShotAt>, Has<Walking>, Has<Engaging>);
@@ -77,7 +80,7 @@ fn turn_heads(
             let stance = low.map(|from| lowest_stance(vision.sight(), body.at, from));
             let stance = stance.unwrap_or_default();
             if roster.read::<Posture>(man).map(|it| it.wanted).unwrap_or_default() != stance {
-                commands.queue(move |world: &mut World| take_stance(world, man, stance));
+                commands.trigger(TakeStance(man, stance));
             }
         }
     }

@@ -5,9 +5,16 @@
 //! - A *standing order* comes from a script, an admin or a host. HQ may *borrow* a unit that has one.
 //! - A *task* is the order that it is on now. It *travels* to the task's *goal*, and *works* there.
 //! - Its *post* is where it was put.
+//! - An *assigned* unit is led by another plugin, and takes no orders.
 //! - A *reaction* is what its men on foot do by themselves, while the task waits.
 
+mod assignment;
 mod block;
+mod commands;
+mod custom;
+mod dismounting;
+mod equipping;
+mod goal;
 mod heads;
 mod idling;
 mod looks;
@@ -18,6 +25,7 @@ mod reaction;
 mod rearming;
 mod reporting;
 mod riders;
+mod roadside;
 mod rules;
 mod sightings;
 mod spawn;
@@ -26,22 +34,30 @@ mod status;
 mod steps;
 mod task;
 mod travel;
+mod turn;
 mod unit;
 mod work;
 
 use bevy_app::App;
 
-pub use orders::{give_order, take_command};
-pub use reporting::{answer, status_of};
+pub use assignment::EndAssignment;
+pub use commands::{give_order, take_command};
+pub use custom::{FinishWork, Worker, Workforce};
+pub use dismounting::{Team, dismount, is_recall_due, remount};
+pub use party::Parties;
+pub use reporting::{ReportStatus, Reporter, SendStatus, StatusWanted, Statuses};
 pub use rules::UnitRules;
-pub use spawn::{end_convoy_duty, enlist_convoy, enlist_patrol, spawn_unit};
+pub use spawn::{enlist_assigned, enlist_patrol, spawn_unit};
 pub use split::party_name;
 pub use status::{posture_of, unit_status, unsettled_unit};
-pub use unit::{Unit, find_unit, people_of, unit_of, vehicles_of};
+pub use task::CustomOrders;
+pub use turn::Terrain;
+pub use unit::{Assigned, InUnit, Unit, Units, find_unit, people_of, unit_of, vehicles_of};
 
 /// The app needs [`UnitRules`] as a resource.
 pub fn plugin(app: &mut App) {
     app.add_plugins((unit::plugin, task::plugin, steps::plugin, riders::plugin));
     app.add_plugins((rearming::plugin, reporting::plugin, sightings::plugin, looks::plugin));
-    app.add_plugins((heads::plugin, reaction::plugin));
+    app.add_plugins((heads::plugin, reaction::plugin, party::plugin, work::plugin));
+    app.add_plugins((roadside::plugin, assignment::plugin, custom::plugin, equipping::plugin));
 }

@@ -15,15 +15,17 @@ const MOST_NOTES: u64 = 12;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Looks>("looks");
-    app.add_systems(
-        Sense,
-        note_looks.in_set(FieldSystems::Tell).after(crate::sightings::report_notices),
-    );
+    app.add_systems(Sense, note_looks.run_if(is_time_to_note).in_set(FieldSystems::Note));
 }
 
 /// On a group: its looks since a status ago, oldest first.
 #[derive(Component, Default, Serialize, Deserialize)]
 pub(crate) struct Looks(pub Vec<Look>);
+
+fn is_time_to_note(clock: Res<Clock>, field: Res<FieldRules>) -> bool {
+    clock.now().0 % NOTE_EVERY.ticks().0.max(field.status_interval.ticks().0 / MOST_NOTES)
+        < GLANCE.0
+}
 
 pub(crate) fn note_looks(
     mut groups: Query<(&Lookout, &mut Looks)>,
@@ -32,9 +34,7 @@ pub(crate) fn note_looks(
     (field, sight): (Res<FieldRules>, Res<SightRules>),
 ) {
     let (now, kept) = (clock.now(), field.status_interval.ticks());
-    if now.0 % NOTE_EVERY.ticks().0.max(kept.0 / MOST_NOTES) >= GLANCE.0 {
-        return;
-    }
+
     for &group in &glancing.0 {
         let Ok((lookout, mut looks)) = groups.get_mut(group) else { continue };
         looks.0.retain(|look| now - look.time <= kept);

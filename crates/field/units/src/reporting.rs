@@ -2,91 +2,115 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{FieldSystems, RegisterState, Sense, SimWorld, StableId};
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{Clock, FieldSystems, RegisterState, Sense, StableId};
 use dragnet_forces::{
-    Arms, CrewOf, FieldRules, Group, Members, Record, is_active, is_serving, locate, members_of,
+    Arms, CrewOf, FieldRules, Forces, Roster, is_active, is_serving, locate, members_of,
 };
-use dragnet_journey::{convoy_order_of, crew_duty};
-use dragnet_perception::{Cadence, Glancing, Lookout};
-use dragnet_radio::{Station, Topic, send_report};
+use dragnet_perception::{Glancing, is_anyones_turn};
+use dragnet_radio::{SendReport, Topic};
 use dragnet_signals::{Ammunition, Duty, News, Observation, Status, Tasking};
-use glam::Vec3Swizzles;
+use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::looks::Looks;
-use crate::party::Party;
+use crate::party::{Parties, Party, speaker_of};
 use crate::rules::UnitRules;
-use crate::unit::{Unit, unit_of};
+use crate::unit::{Unit, Units};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Reporter>("reporter");
-    app.add_systems(Sense, (equip_crews, report).chain().in_set(FieldSystems::Report));
+    app.add_observer(answer).add_observer(report_sighting).add_observer(send_status);
+    app.add_systems(Sense, report.run_if(is_anyones_turn).in_set(FieldSystems::Report));
 }
 
 #[derive(Component, Default, Serialize, Deserialize)]
-pub(crate) struct Reporter {
+pub struct Reporter {
     last: Option<Status>,
     /// Members whose loss has been called in.
     losses: usize,
 }
 
-/// Gives a group a radio, and has it keep watch.
-pub(crate) fn equip(world: &mut World, group: Entity, operator: Option<StableId>) {
-    let cadence = Cadence::of(world.get::<Group>(group).map_or("", |group| &group.name));
-    let number = world.each::<Group>().position(|found| found.0 == group).unwrap_or_default();
-    world.entity_mut(group).insert((
-        cadence,
-        Station::new(number as u64, operator),
-        Looks::default(),
-        Lookout::default(),
-        Reporter::default(),
-    ));
+/// Has a group send a status at once.
+#[derive(Event)]
+pub struct ReportStatus(pub Entity);
+
+#[derive(Event)]
+pub(crate) struct ReportSighting {
+    pub group: Entity,
+    pub target: StableId,
+    pub news: News,
 }
 
-fn equip_crews(world: &mut World, groups: &mut QueryState<(Entity, &Group), Without<Station>>) {
-    let crews =
-        groups.iter(world).filter(|(_, group)| matches!(group.record, Record::Convoy { .. }));
-    for crew in crews.map(|found| found.0).collect::<Vec<_>>() {
-        equip(world, crew, None);
+/// A group of an [`Assigned`](crate::Assigned) unit wants to send its status. The plugin that leads
+/// it knows its duty, and so carries this out with a [`SendStatus`].
+#[derive(Event, Clone, Copy)]
+pub struct StatusWanted {
+    pub group: Entity,
+    sighting: Option<(StableId, News)>,
+}
+
+#[derive(Event)]
+pub struct SendStatus(pub StatusWanted, pub Option<Status>);
+
+impl Reporter {
+    /// What it last told HQ of its duty.
+    pub fn told(&self) -> Option<&Duty> {
+        self.last.as_ref().map(|status| &status.duty)
+    }
+
+    /// Has it report at its next glance.
+    pub fn fall_due(&mut self) {
+        self.last = None;
     }
 }
 
-/// The first of some groups that has anyone left to speak.
-pub(crate) fn speaker_of(
-    world: &World,
-    mut groups: impl Iterator<Item = Entity>,
-) -> Option<Entity> {
-    groups.find(|&group| members_of(world, group).any(|member| is_serving(world, member)))
+/// Lets a system work out what a group would say now. That is `None` if nobody is left to say it.
+#[derive(SystemParam)]
+pub struct Statuses<'w, 's> {
+    pub parties: Parties<'w, 's>,
+    looks: Query<'w, 's, &'static Looks>,
 }
 
-/// What a group would say now: of its unit, or in a convoy of itself. `None` if nobody is left to say it.
-pub fn status_of(world: &World, group: Entity) -> Option<Status> {
-    let (entity, unit) = unit_of(world, speaker_of(world, [group].into_iter())?)?;
-    let (mut groups, mut drivable) = (vec![group], None);
-    let (people, vehicles, at, duty) = if unit.is_convoy {
-        let crew: Vec<_> = members_of(world, group).filter(|&it| is_serving(world, it)).collect();
-        let (at, _) = locate(world, *crew.iter().min_by_key(|&&it| world.id_of(it))?)?;
-        let vehicle = world.get::<CrewOf>(group).map(|own| own.0);
-        (crew, vehicle.into_iter().collect(), at.xz(), crew_duty(world, group)?)
-    } else {
-        let party = Party::of(world, entity)?;
-        let at = party.position(world)?;
-        (groups, drivable) = (party.groups, party.drivable.first().copied());
-        (party.people, party.vehicles, at, unit_duty(unit, world.resource()))
-    };
-    let small_arms = || people.iter().filter_map(|&member| Arms::of(world, member));
-    let guns = vehicles.into_iter().filter_map(|vehicle| Arms::of(world, vehicle));
-    let ammunition = Ammunition {
-        small_arms: small_arms().map(|arms| arms.rounds()).fold(0, u32::saturating_add),
-        mounted: guns.map(|arms| arms.rounds()).fold(0, u32::saturating_add),
-        lacking: small_arms().map(|arms| arms.lacking()).sum(),
-    };
-    // A column's vehicles all see much the same, so the first that has looked speaks for them.
-    let mut looks =
-        groups.into_iter().filter_map(|it| world.get::<Looks>(it).map(|it| it.0.clone()));
-    let looks = looks.find(|looks| !looks.is_empty()).unwrap_or_default();
-    let vehicle = drivable.and_then(|it| locate(world, it)).map(|(at, _)| at.xz());
-    Some(Status { time: world.now(), at, strength: people.len(), ammunition, duty, looks, vehicle })
+impl Statuses<'_, '_> {
+    /// Of itself alone.
+    pub fn of_group(&self, group: Entity, duty: Duty) -> Option<Status> {
+        let roster = &self.parties.journeys.roster;
+        let crew = roster.sorted(members_of(roster, group).filter(|&it| is_serving(roster, it)));
+        let vehicle = roster.read::<CrewOf>(group).map(|own| own.0);
+        let at = locate(roster, *crew.first()?)?.0.xz();
+        Some(self.status((&[group], &crew, vehicle.as_slice()), at, duty))
+    }
+
+    fn of_unit(&self, group: Entity, unit: &Unit) -> Option<Status> {
+        let party = Party::of(&self.parties, unit);
+        speaker_of(party.roster(), [group].into_iter())?;
+        let parts = (&party.groups[..], &party.people[..], &party.vehicles[..]);
+        let status = self.status(parts, party.position()?, unit_duty(unit, &self.parties.rules));
+        Some(Status { vehicle: party.drivable.first().and_then(|&it| party.locate(it)), ..status })
+    }
+
+    fn status(
+        &self,
+        (groups, people, vehicles): (&[Entity], &[Entity], &[Entity]),
+        at: Vec2,
+        duty: Duty,
+    ) -> Status {
+        let arms = |holders: &[Entity]| {
+            Vec::from_iter(
+                holders.iter().filter_map(|&it| Arms::of(&self.parties.journeys.roster, it)),
+            )
+        };
+        let rounds = |arms: &[Arms]| arms.iter().map(Arms::rounds).fold(0, u32::saturating_add);
+        let (small_arms, guns) = (arms(people), arms(vehicles));
+        let lacking = small_arms.iter().map(Arms::lacking).sum();
+        let ammunition =
+            Ammunition { small_arms: rounds(&small_arms), mounted: rounds(&guns), lacking };
+        // A column's vehicles all see much the same, so the first that has looked speaks for them.
+        let looks = self.looks.iter_many(groups).map(|it| &it.0).find(|it| !it.is_empty());
+        let (time, looks) = (self.parties.clock.now(), looks.cloned().unwrap_or_default());
+        Status { time, at, strength: people.len(), ammunition, duty, looks, vehicle: None }
+    }
 }
 
 fn unit_duty(unit: &Unit, rules: &UnitRules) -> Duty {
@@ -104,54 +128,72 @@ fn unit_duty(unit: &Unit, rules: &UnitRules) -> Duty {
     }
 }
 
-/// Sends a status at once.
-pub fn answer(world: &mut World, group: Entity) {
-    let Some(status) = status_of(world, group) else { return };
-    if let Some(mut reporter) = world.get_mut::<Reporter>(group) {
-        reporter.last = Some(Status { looks: Vec::new(), ..status.clone() });
-        send_report(world, group, Topic::Status, None, Some(status));
+fn answer(intent: On<ReportStatus>, units: Units, statuses: Statuses, mut commands: Commands) {
+    let wanted = StatusWanted { group: intent.0, sighting: None };
+    if units.reports_for_itself(wanted.group) {
+        commands.trigger(wanted);
+    } else if let Some(unit) = units.of(wanted.group) {
+        commands.trigger(SendStatus(wanted, statuses.of_unit(wanted.group, unit)));
     }
 }
 
-fn report(world: &mut World) {
-    for group in world.resource::<Glancing>().0.clone() {
-        consider(world, group);
+/// At road speed, the last status of a group that reports for itself is soon too far behind to judge a contact by.
+fn report_sighting(intent: On<ReportSighting>, units: Units, mut commands: Commands) {
+    let ReportSighting { group, target, news } = *intent;
+    let wanted = StatusWanted { group, sighting: Some((target, news)) };
+    match units.reports_for_itself(group) {
+        true => commands.trigger(wanted),
+        false => commands.trigger(SendStatus(wanted, None)),
+    }
+}
+
+fn send_status(
+    mut intent: On<SendStatus>,
+    mut reporters: Query<&mut Reporter>,
+    mut commands: Commands,
+) {
+    let (StatusWanted { group, sighting }, status) = (intent.0, intent.1.take());
+    if let Some((target, news)) = sighting {
+        commands
+            .trigger(SendReport { status, ..SendReport::of(group, Topic::Target(target), news) });
+    } else if let (Some(sent), Ok(mut reporter)) = (&status, reporters.get_mut(group)) {
+        reporter.last = Some(Status { looks: Vec::new(), ..sent.clone() });
+        commands.trigger(SendReport { group, topic: Topic::Status, news: None, status });
     }
 }
 
 /// Calls in any new loss, and sends a status if one is due.
-fn consider(world: &mut World, group: Entity) -> Option<()> {
-    let members = || world.related::<Members>(group);
-    let reporter = world.get::<Reporter>(group)?;
-    let is_due = reporter.last.as_ref().is_none_or(|last| {
-        world.now() - last.time >= world.resource::<FieldRules>().status_interval.ticks()
-            || has_new_order(world, group, last)
-    });
-    let losses = members().filter(|&member| !is_active(world, member)).count();
-    if !is_due && losses == reporter.losses {
-        return None;
+fn report(
+    mut reporters: Query<&mut Reporter>,
+    (roster, units, glancing): (Roster, Units, Res<Glancing>),
+    (rules, clock): (Res<FieldRules>, Res<Clock>),
+    mut commands: Commands,
+) {
+    let (roster, time) = (&roster, clock.now());
+    for &group in &glancing.0 {
+        let Ok(mut reporter) = reporters.get_mut(group) else { continue };
+        let is_due = reporter
+            .last
+            .as_ref()
+            .is_none_or(|last| time - last.time >= rules.status_interval.ticks());
+        let losses = members_of(roster, group).filter(|&it| !is_active(roster, it)).count();
+        if !is_due && losses == reporter.losses {
+            continue;
+        }
+        let first = members_of(roster, group)
+            .filter(|&it| is_serving(roster, it))
+            .min_by_key(|&it| roster.id(it));
+        let Some(((at, _), unit)) = first.and_then(|it| locate(roster, it)).zip(units.of(group))
+        else {
+            continue;
+        };
+        if losses > std::mem::replace(&mut reporter.losses, losses) {
+            let news = News::Distress(Observation { at: at.xz(), time });
+            commands.trigger(SendReport::of(group, Topic::OtherNews, news));
+        }
+        let speaks = || speaker_of(roster, unit.groups_in(roster)) == Some(group);
+        if is_due && (units.reports_for_itself(group) || speaks()) {
+            commands.trigger(ReportStatus(group));
+        }
     }
-    members().find(|&member| is_serving(world, member))?;
-    let (_, unit) = unit_of(world, group)?;
-    let speaks =
-        is_due && (unit.is_convoy || speaker_of(world, unit.groups_in(world)) == Some(group));
-    if losses > reporter.losses {
-        let first =
-            members().filter(|&it| is_serving(world, it)).min_by_key(|&it| world.id_of(it))?;
-        let (at, time) = (locate(world, first)?.0.xz(), world.now());
-        send_report(
-            world,
-            group,
-            Topic::OtherNews,
-            Some(News::Distress(Observation { at, time })),
-            None,
-        );
-    }
-    world.get_mut::<Reporter>(group)?.losses = losses;
-    speaks.then(|| answer(world, group))
-}
-
-fn has_new_order(world: &World, group: Entity, last: &Status) -> bool {
-    let Duty::Crew { order: told, .. } = &last.duty else { return false };
-    convoy_order_of(world, group).is_some_and(|(_, order)| order.as_reported() != *told)
 }

@@ -1,63 +1,39 @@
-//! Makes units: of a patrol, of a convoy, or of a formation that is put on a road.
+//! Makes units: of a patrol, of a formation that is put on a road, or of groups that another plugin leads.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Reason, Refusal, SimWorld};
+use dragnet_core::{Refusal, SimWorld};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
-    CrewOf, Forces, Formation, Group, OnFoot, Promises, Record, Seat, Slot, crew_name, find_group,
-    form_group, issue_launcher, kind_of, locate, man_guns, seat, spawn_person, spawn_vehicle,
+    CrewOf, Forces, Formation, Group, ManGuns, OnFoot, Promises, Record, Seat, Slot, TakeSeat,
+    crew_name, form_group, issue_launcher, kind_of, locate, spawn_soldier, spawn_vehicle,
 };
-use dragnet_journey::{
-    OrderFor, OrderOf, VehicleOrder, begin_journey, is_under_way, place_on_road,
-};
-use dragnet_radio::HQ;
+use dragnet_journey::{Journey, OrderFor, OrderOf, VehicleOrder, place_on_road};
 use dragnet_radio::Station;
 use dragnet_signals::CommandId;
 use dragnet_view::OrderState;
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::reporting::equip;
+use crate::equipping::Equip;
 use crate::rules::UnitRules;
-use crate::unit::{InUnit, Unit, vehicles_of};
+use crate::unit::{Assigned, InUnit, Unit};
 
 /// Nobody inherits the operator's radio.
 pub fn enlist_patrol(world: &mut World, group: Entity, operator: Entity, stays: bool) {
     let name = world.get::<Group>(group).map(|group| group.name.clone()).unwrap_or_default();
     let unit = Unit { stays, roams: !stays, ..blank(world, &name, None) };
     enlist(world, group, unit, &[group]);
-    equip(world, group, world.id_of(operator));
+    world.act(Equip { group, operator: world.id_of(operator) });
 }
 
-pub fn enlist_convoy(
+/// The caller leads it, until its [`EndAssignment`](crate::EndAssignment).
+pub fn enlist_assigned(
     world: &mut World,
-    convoy: Entity,
-    (source, formation): (&str, &str),
+    entity: Entity,
+    (name, formation): (&str, &str),
     groups: &[Entity],
 ) {
-    let unit = Unit { is_convoy: true, ..blank(world, source, Some(formation)) };
-    enlist(world, convoy, unit, groups);
-}
-
-/// Has a convoy that has ended report and take orders as one unit. Any other unit is left as it is.
-pub fn end_convoy_duty(world: &mut World, entity: Entity) -> Result<(), Refusal> {
-    let Some(unit) = world.get::<Unit>(entity).filter(|unit| unit.is_convoy).cloned() else {
-        return Ok(());
-    };
-    let name = &unit.name;
-    if is_under_way(world, entity) {
-        return Err(
-            Reason::Unable.because(format!("convoy {name:?} is under way; `Stop` it first"))
-        );
-    } else if find_group(world, name).is_some() || name == HQ {
-        return Err(Reason::NameTaken.because(format!("something else has the name {name:?}")));
-    }
-    for group in unit.groups_in(world).collect::<Vec<_>>() {
-        speak_for(world, group, name);
-    }
-    vehicles_of(world, &unit).into_iter().for_each(|vehicle| man_guns(world, vehicle));
-    let stays = !world.resource::<UnitRules>().borrow_convoys;
-    world.entity_mut(entity).insert(Unit { is_convoy: false, stays, ..unit });
-    Ok(())
+    enlist(world, entity, blank(world, name, Some(formation)), groups);
+    world.entity_mut(entity).insert(Assigned);
 }
 
 /// Puts a formation on the ledger, whole or not at all, with everyone in his seat.
@@ -71,7 +47,8 @@ pub fn spawn_unit(
     let (starts, course) = place_on_road(world, formation, pose)?;
     Promises::make(world, formation.groups(name))?;
     let (post, places) = (starts[0].at.xz(), [(starts[0].progress, starts[0].progress)]);
-    let (journey, mut groups) = (begin_journey(world, course, &places, post), Vec::new());
+    let journey = Journey::along(&course, &places, post, world.resource());
+    let (journey, mut groups) = (world.spawn_with_id((journey, course)), Vec::new());
     for (index, (slot, start)) in formation.slots.iter().zip(starts).enumerate() {
         let mut order = VehicleOrder::new(crew_name(name, index), start.progress);
         let vehicle =
@@ -80,7 +57,11 @@ pub fn spawn_unit(
         let people = fill_seats(world, vehicle, slot);
         let group = form_group(world, &order.name, Record::Unit, &people);
         world.entity_mut(group).insert(CrewOf(vehicle));
-        speak_for(world, group, name);
+        world.act(Equip { group, operator: None });
+        world
+            .entity_mut(group)
+            .entry::<Station>()
+            .and_modify(|mut it| it.call_sign = Some(name.to_owned()));
         order.crew =
             people.iter().filter_map(|&it| Some((world.id_of(it)?, *world.get(it)?))).collect();
         (order.vehicle, order.group) = (world.id_of(vehicle), world.id_of(group));
@@ -104,25 +85,15 @@ fn fill_seats(world: &mut World, vehicle: Entity, slot: &Slot) -> Vec<Entity> {
     let mut people = Vec::new();
     for post in &slot.crew {
         let name = format!("{}/{}", world.label_of(vehicle), post.seat);
-        let person =
-            spawn_person(world, name, Some(post.character.clone()), OnFoot { at, heading });
+        let person = spawn_soldier(world, name, &post.character, OnFoot { at, heading });
         if let Some(index) = kind_of(world, vehicle).and_then(|kind| kind.seat_index(&post.seat)) {
-            seat(world, person, vehicle, Seat(index));
+            world.act(TakeSeat { person, vehicle, seat: Seat(index) });
         }
         people.push(person);
     }
-    man_guns(world, vehicle);
+    world.act(ManGuns(vehicle));
     issue_launcher(world, &people);
     people
-}
-
-fn speak_for(world: &mut World, group: Entity, unit: &str) {
-    if world.get::<Station>(group).is_none() {
-        equip(world, group, None);
-    }
-    if let Some(mut station) = world.get_mut::<Station>(group) {
-        station.call_sign = Some(unit.to_owned());
-    }
 }
 
 fn blank(world: &World, name: &str, formation: Option<&str>) -> Unit {
@@ -130,7 +101,7 @@ fn blank(world: &World, name: &str, formation: Option<&str>) -> Unit {
         name: name.to_owned(),
         formation: formation.map(str::to_owned),
         groups: Vec::new(),
-        is_convoy: false,
+
         stays: false,
         roams: false,
         post: None,

@@ -1,14 +1,13 @@
 //! A copy of how each unit stands.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::SimWorld;
-use dragnet_journey::is_under_way;
+use dragnet_core::{SimWorld, WithParams};
 use dragnet_signals::Order;
 use dragnet_view::{OrderView, UnitStatus};
 use glam::Vec2;
 
 use crate::manner::{Manner, Work};
-use crate::party::Party;
+use crate::party::{Parties, Party};
 use crate::reaction::Reaction;
 use crate::task::{Gate, Giver, Step, Task};
 use crate::unit::{Unit, unit_of};
@@ -17,33 +16,38 @@ use crate::unit::{Unit, unit_of};
 pub fn unit_status(world: &World) -> Vec<UnitStatus> {
     let view = |order: &Order| {
         let points = order.points().iter().map(Vec2::to_array).collect();
-        OrderView { kind: order.word().to_owned(), points }
+        OrderView { kind: order.name().to_owned(), points }
     };
-    let status = |(entity, unit): (Entity, &Unit)| {
-        let (party, task) = (Party::of(world, entity)?, world.get::<Task>(entity));
-        Some(UnitStatus {
+    let status = |scene: &Parties, (entity, unit): (Entity, &Unit)| {
+        let (party, task) = (Party::of(scene, unit), world.get::<Task>(entity));
+        let is_under_way = scene.journeys.is_under_way(entity);
+        UnitStatus {
             name: unit.name.clone(),
             formation: unit.formation.clone(),
             vehicles: party.vehicles.iter().map(|&it| world.label_of(it).to_owned()).collect(),
             strength: party.people.len(),
-            at: party.position(world).map(Into::into),
-            state: if party.people.is_empty() { "lost" } else { state(world, entity, task) }
-                .to_owned(),
+            at: party.position().map(Into::into),
+            state: if party.people.is_empty() {
+                "lost"
+            } else {
+                state(world.get(entity), task, is_under_way)
+            }
+            .to_owned(),
             order: task.filter(|task| task.giver != Giver::Nobody).map(|task| view(&task.order)),
             is_tasked: unit.is_tasked,
             standing_order: unit.standing_order.as_ref().map(view),
             stay: unit.stays,
-        })
+        }
     };
-    world.each::<Unit>().filter_map(status).collect()
+    world.view::<Parties, _>(|scene| world.each::<Unit>().map(|it| status(scene, it)).collect())
 }
 
-fn state(world: &World, unit: Entity, task: Option<&Task>) -> &'static str {
-    if let Some(reaction) = world.get::<Reaction>(unit) {
+fn state(reaction: Option<&Reaction>, task: Option<&Task>, is_under_way: bool) -> &'static str {
+    if let Some(reaction) = reaction {
         return reaction.word();
     }
     let Some(task) = task else {
-        return if is_under_way(world, unit) { "in convoy" } else { "resting" };
+        return if is_under_way { "in convoy" } else { "resting" };
     };
     match task.step {
         Step::Routing { .. } => "planning",
@@ -69,6 +73,6 @@ pub fn unsettled_unit(world: &World) -> Option<String> {
         let has_an_end =
             task.giver == Giver::StandingOrder && Manner::of(&task.order).work != Work::GoOn;
         let name = &world.get::<Unit>(entity).filter(|_| has_an_end && task.is_travelling())?.name;
-        Some(format!("{name} is {}", state(world, entity, Some(task))))
+        Some(format!("{name} is {}", state(world.get(entity), Some(task), false)))
     })
 }

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{Clock, Directory, FieldSystems, InOrder, Sense, SimWorld, StableId};
+use dragnet_core::{Clock, Directory, FieldSystems, InOrder, Sense, StableId};
 use dragnet_forces::{Members, OnFoot};
 use dragnet_movement::Walking;
 use dragnet_perception::{Cadence, Lookout};
@@ -12,13 +12,13 @@ use glam::Vec2;
 
 use crate::manner::{Manner, Work};
 use crate::orders::{begin, end_task, go_back};
-use crate::party::Party;
-use crate::reaction::{Reaction, react};
-use crate::riders::{put_down, riders_in};
+use crate::reaction::{Alerts, Reaction};
+use crate::riders::{get_riders_in, put_down, riders_in};
 use crate::rules::UnitRules;
-use crate::task::{Giver, Step, Task};
+use crate::task::{Step, Task};
 use crate::travel::{go_on, start_for_goal};
-use crate::unit::Unit;
+use crate::turn::{Turn, Turns};
+use crate::unit::{Assigned, Unit};
 use crate::work::{Outcome, arrive, face, keep_working};
 
 /// A pursuit is planned anew once its quarry is this far from its goal: on foot, and when driving.
@@ -27,8 +27,9 @@ const CHASE_M: (f32, f32) = (25.0, 100.0);
 const DEFENCE_M: f32 = 200.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<DueUnits>();
-    app.add_systems(Sense, (list_due_units, advance_units).chain().in_set(FieldSystems::Units));
+    let steps = (react, prepare_tasks, advance_units).chain();
+    let systems = (list_due_units, steps.run_if(|due: Res<DueUnits>| !due.0.is_empty()));
+    app.init_resource::<DueUnits>().add_systems(Sense, systems.chain().in_set(FieldSystems::Units));
 }
 
 /// In order of ID. It is filled afresh at each tick, and so is no state.
@@ -71,89 +72,99 @@ impl Agenda<'_, '_> {
 
 type Listed<'a> = (&'a StableId, Entity, &'a Unit, Option<&'a Task>, Has<Reaction>);
 
-fn list_due_units(units: Query<Listed>, agenda: Agenda, mut due: ResMut<DueUnits>) {
-    let found = units.iter().filter(|it| !it.2.is_convoy && agenda.is_due(it.2, it.3, it.4));
+fn list_due_units(
+    units: Query<Listed, Without<Assigned>>,
+    agenda: Agenda,
+    mut due: ResMut<DueUnits>,
+) {
+    let found = units.iter().filter(|it| agenda.is_due(it.2, it.3, it.4));
     due.0 = found.in_order_of(|it| it.0).map(|it| it.1).collect();
 }
 
-fn advance_units(world: &mut World) {
-    for unit in std::mem::take(&mut world.resource_mut::<DueUnits>().0) {
-        let Some(party) = Party::of(world, unit) else { continue };
-        let at = party.position(world);
-        if let Some(mut unit) = world.get_mut::<Unit>(unit) {
-            unit.post = unit.post.or(at);
+fn react(due: Res<DueUnits>, mut turns: Turns, alerts: Alerts) {
+    for &unit in &due.0 {
+        turns.take(unit, |turn| {
+            turn.unit.post = turn.unit.post.or_else(|| turn.party.position());
+            alerts.react(turn);
+        });
+    }
+}
+
+/// Does what the step that follows must see the result of.
+fn prepare_tasks(due: Res<DueUnits>, mut turns: Turns, reacting: Query<(), With<Reaction>>) {
+    for &unit in due.0.iter().filter(|&&it| !reacting.contains(it)) {
+        if turns.task_of(unit).is_some_and(|it| Manner::of(&it.order).chases) {
+            turns.take(unit, follow_quarry);
         }
-        let is_busy = react(world, &party);
-        match world.get::<Task>(unit).cloned() {
-            Some(task) if has_lapsed(world, unit, &task) => go_back(world, &party),
-            // A roadblock must open for traffic, whatever its riders are doing.
-            Some(task) if matches!(task.step, Step::Blocking(_)) => advance(world, &party, task),
-            _ if is_busy => _ = defend(world, &party),
-            Some(task) => advance(world, &party, task),
-            None => rest(world, &party),
+        if turns.task_of(unit).is_some_and(|it| matches!(it.step, Step::Boarding { .. })) {
+            turns.take(unit, |turn| (!turn.has_lapsed()).then(|| get_riders_in(turn)));
         }
     }
 }
 
-fn has_lapsed(world: &World, unit: Entity, task: &Task) -> bool {
-    let is_overdue = world.get::<Unit>(unit).is_some_and(|unit| unit.rests_until <= world.now());
-    task.giver == Giver::Hq && task.order.needs_renewing() && is_overdue
+fn advance_units(due: Res<DueUnits>, mut turns: Turns, reacting: Query<(), With<Reaction>>) {
+    for &unit in &due.0 {
+        turns.take(unit, |turn| match turn.task {
+            _ if turn.has_lapsed() => go_back(turn),
+            // A roadblock must open for traffic, whatever its riders are doing.
+            Some(task) if matches!(task.step, Step::Blocking(_)) => advance(turn, task.clone()),
+            _ if reacting.contains(unit) => _ = defend(turn),
+            Some(task) => advance(turn, task.clone()),
+            None => rest(turn),
+        });
+    }
 }
 
-fn advance(world: &mut World, party: &Party, mut task: Task) {
-    follow_quarry(world, party, &mut task);
-    let outcome = match task.is_travelling() {
-        true => go_on(world, party, &mut task)
-            .map_or_else(|| arrive(world, party, &task), Outcome::Busy),
-        false => {
-            if matches!(Manner::of(&task.order).work, Work::Stay | Work::Guard | Work::Block) {
-                defend(world, party);
-            }
-            keep_working(world, party, &task)
+fn advance(turn: &mut Turn, mut task: Task) {
+    let outcome = if task.is_travelling() {
+        go_on(turn, &mut task).map_or_else(|| arrive(turn, &task), Outcome::Busy)
+    } else {
+        if matches!(Manner::of(&task.order).work, Work::Stay | Work::Guard | Work::Block) {
+            defend(turn);
         }
+        keep_working(turn, &task)
     };
     match outcome {
-        Outcome::Busy(step) => _ = world.entity_mut(party.unit).insert(Task { step, ..task }),
+        Outcome::Busy(step)
+            if turn.task.is_some_and(|it| (it.step, it.drives) == (step, task.drives)) => {}
+        Outcome::Busy(step) => turn.intents.insert(turn.entity, Task { step, ..task }),
         Outcome::NextPoint => {
             let next = (task.point + 1) % task.order.points().len().max(1);
-            if begin(world, party, (task.order.clone(), next), task.giver).is_err() {
-                end_task(world, party, &task, false);
+            if begin(turn, (task.order.clone(), next), task.giver).is_err() {
+                end_task(turn, &task, false);
             }
         }
-        Outcome::Ended(was_reached) => end_task(world, party, &task, was_reached),
+        Outcome::Ended(was_reached) => end_task(turn, &task, was_reached),
     }
 }
 
 /// It goes by its own eyes alone.
-fn follow_quarry(world: &mut World, party: &Party, task: &mut Task) {
+fn follow_quarry(turn: &mut Turn) {
+    let Some((task, at)) = turn.task.zip(turn.party.watched()) else { return };
     let slack = if matches!(task.step, Step::Driving { .. }) { CHASE_M.1 } else { CHASE_M.0 };
-    let seen = party.watched(world).filter(|_| Manner::of(&task.order).chases);
-    if let Some(at) = seen.filter(|at| at.distance(task.goal) > slack) {
-        (task.order, task.goal) = (Order::Pursue { at }, at);
-        start_for_goal(world, party, task);
+    if at.distance(task.goal) > slack {
+        start_for_goal(turn, Task { order: Order::Pursue { at }, goal: at, ..*task });
     }
 }
 
-fn rest(world: &mut World, party: &Party) {
-    let is_over =
-        |unit: &Unit| unit.rests_until <= world.now() && unit.has_own_duty(world.resource());
-    let is_over = world.get::<Unit>(party.unit).is_some_and(is_over) && !party.people.is_empty();
-    if !defend(world, party) && is_over {
-        go_back(world, party);
+fn rest(turn: &mut Turn) {
+    let is_over = turn.unit.rests_until <= turn.now && turn.unit.has_own_duty(turn.rules);
+    if !defend(turn) && is_over && !turn.party.people.is_empty() {
+        go_back(turn);
     }
 }
 
 /// Has a motorised unit's riders get out and face an escapee who is near, and says whether one is.
-fn defend(world: &mut World, party: &Party) -> bool {
+fn defend(turn: &mut Turn) -> bool {
     let is_near =
-        |enemy: &Vec2| party.position(world).is_some_and(|at| enemy.distance(at) <= DEFENCE_M);
-    let Some(enemy) = party.watched(world).filter(is_near) else { return false };
+        |enemy: &Vec2| turn.party.position().is_some_and(|at| enemy.distance(at) <= DEFENCE_M);
+    let Some(enemy) = turn.party.watched().filter(is_near) else { return false };
     // Crews stay at their guns, even in a vehicle that will not drive again.
-    for &vehicle in &party.vehicles {
-        put_down(world, &riders_in(world, party, vehicle), vehicle);
+    for vehicle in turn.party.vehicles.clone() {
+        put_down(turn, riders_in(&turn.party, vehicle), vehicle);
     }
-    if !party.vehicles.is_empty() {
-        face(world, &party.on_foot(world), enemy);
+    if !turn.party.vehicles.is_empty() {
+        face(&turn.party.on_foot, enemy, turn.intents);
     }
     true
 }

@@ -1,5 +1,7 @@
 //! The order that a unit is on, and how far it has got with it.
 
+use std::collections::BTreeSet;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{RegisterState, Ticks};
@@ -8,8 +10,12 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Task>("task");
+    app.register_state::<Task>("task").init_resource::<CustomOrders>();
 }
+
+/// The names of the orders that plugins have added. It follows from the setup, and so is no state.
+#[derive(Resource, Default)]
+pub struct CustomOrders(pub BTreeSet<String>);
 
 /// Beside a unit.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]

@@ -1,22 +1,23 @@
 //! Gets a unit to its goal: it drives as near as it can, and then its riders walk.
 
-use bevy_ecs::prelude::*;
-use dragnet_core::{Seconds, SimWorld, TICKS_PER_SECOND};
-use dragnet_forces::{FieldRules, locate};
+use dragnet_core::Seconds;
+use dragnet_forces::locate;
 use dragnet_journey::{
-    Closures, Drive, Goal, OPENING_M, RouteSearches, Searching, drop_stand, give_up_stalled,
-    metres_left, order_for, pull_up, with_searches,
+    Drive, ForgetClosures, GiveUpStalled, Goal, Land, OPENING_M, PullUp, RouteSearches, Searching,
+    TakeStand, with_searches,
 };
-use dragnet_movement::{Walking, walk_in_file, walk_in_file_after};
-use dragnet_perception::{Cadence, GLANCE};
+use dragnet_movement::Walk;
 use dragnet_view::OrderState;
 use glam::Vec2;
 
-use crate::manner::{Manner, Work, pace_of};
-use crate::party::{Party, is_near};
-use crate::riders::{call_back, get_riders_in, get_riders_out, outside, riders_in, roadside};
-use crate::rules::UnitRules;
+use crate::dismounting::is_recall_due;
+use crate::goal::pace_of;
+use crate::manner::{Manner, Work};
+use crate::party::Party;
+use crate::riders::{call_back, get_riders_out, outside, riders_in};
+use crate::roadside::roadside;
 use crate::task::{Giver, Step, Task};
+use crate::turn::Turn;
 
 /// After this many drives for one goal, it walks.
 const MAX_DRIVES: u8 = 5;
@@ -33,206 +34,248 @@ const STROLL_S: f32 = 45.0;
 const FETCH_M: f32 = 150.0;
 /// The course that a roadblock needs ahead of it, to turn across and to open.
 const BLOCK_ROOM_M: f32 = 2.0 * OPENING_M;
-/// Someone who is not on his way back to his vehicle is called again this often.
-const RECALL_TICKS: u64 = 5 * TICKS_PER_SECOND;
-
-/// Starts for the task's goal, from whatever the unit was doing.
-pub(crate) fn start_for_goal(world: &mut World, party: &Party, task: &mut Task) {
-    task.drives = 0;
-    party.vehicles.iter().for_each(|&it| _ = world.entity_mut(it).remove::<Closures>());
-    world.entity_mut(party.unit).remove::<RouteSearches>();
+/// Starts for a task's goal, from whatever the unit was doing.
+pub(crate) fn start_for_goal(turn: &mut Turn, task: Task) {
+    let party = &turn.party;
+    turn.intents.extend(party.vehicles.iter().map(|&it| ForgetClosures(it)));
+    turn.intents.remove::<RouteSearches>(turn.entity);
     // It waits for its own tick, so that many orders at once are not all planned on one.
-    task.step = match party.vehicles.is_empty() {
-        true => {
-            let cadence = party.groups.first().and_then(|&group| world.get::<Cadence>(group));
-            let delay = cadence.map(|it| it.wait(world.now())).unwrap_or_default();
-            let way = (task.goal, pace_of(world, task));
-            walk_in_file_after(world, &party.on_foot(world), way, delay);
-            Step::Walking
-        }
-        false => Step::Routing { from: party.position(world).unwrap_or(task.goal) },
+    let step = if party.vehicles.is_empty() {
+        let delay = party.lookouts().next().map(|it| it.1.wait(turn.now)).unwrap_or_default();
+        let walk = Walk::in_file(&party.on_foot, task.goal, pace_of(turn, &task));
+        turn.intents.push(walk.after(delay));
+        Step::Walking
+    } else {
+        Step::Routing { from: party.position().unwrap_or(task.goal) }
     };
+    turn.intents.insert(turn.entity, Task { step, drives: 0, ..task });
 }
 
 /// The step that follows this one, which is the same while it lasts. `None` once the unit is as near as it can get.
-pub(crate) fn go_on(world: &mut World, party: &Party, task: &mut Task) -> Option<Step> {
-    let (now, step) = (world.now(), task.step);
+pub(crate) fn go_on(turn: &mut Turn, task: &mut Task) -> Option<Step> {
+    let (party, now, step) = (&turn.party, turn.now, task.step);
     match step {
-        Step::Routing { .. } => Some(set_off(world, party, task)),
-        Step::Stopping { .. } if !party.has_stopped(world) => Some(step),
-        Step::Stopping { will_drive: true } => Some(set_off(world, party, task)),
-        Step::Stopping { will_drive: false } => go_on_foot(world, party, task),
+        Step::Stopping { .. } if !party.has_stopped() => Some(step),
+        Step::Routing { .. } | Step::Stopping { will_drive: true } => Some(set_off(turn, task)),
+        Step::Stopping { will_drive: false } => go_on_foot(turn, task),
         Step::Boarding { until } => {
-            get_riders_in(world, party);
-            let mut late = outside(world, party);
+            let mut late = outside(party);
             if late.is_empty() || now >= until {
                 task.drives = if late.is_empty() { task.drives } else { MAX_DRIVES };
-                return Some(set_off(world, party, task));
+                return Some(set_off(turn, task));
             }
-            late.retain(|it| {
-                now.0 % RECALL_TICKS < GLANCE.0 && world.get::<Walking>(it.0).is_none()
-            });
-            call_back(world, &late);
+            late.retain(|it| is_recall_due(now) && !party.scene.gaits.is_walking(it.0));
+            call_back(turn, &late);
             Some(step)
         }
         Step::Driving { left, since, is_fetching } => {
-            let open = party.drivable.iter().filter_map(|&it| metres_left(world, it));
+            let open = party.drivable.iter().filter_map(|&it| party.scene.journeys.metres_left(it));
             match open.reduce(|a, b| a + b) {
                 Some(metres) if !(left - HEADWAY_M.0..left + HEADWAY_M.1).contains(&metres) => {
                     return Some(Step::Driving { left: metres, since: now, is_fetching });
                 }
-                Some(_) if now - since >= world.resource::<UnitRules>().stall_time.ticks() => {
-                    give_up_stalled(world, &party.drivable);
+                Some(_) if now - since >= turn.rules.stall_time.ticks() => {
+                    turn.intents.push(GiveUpStalled(party.drivable.clone()))
                 }
-                None if party.has_stopped(world) => {
-                    return after_drive(world, party, task, is_fetching);
-                }
+                None if party.has_stopped() => return after_drive(turn, task, is_fetching),
                 _ => {}
             }
             Some(step)
         }
-        _ => party.is_walking(world).then_some(step),
+        _ => party.is_walking().then_some(step),
     }
 }
 
-fn after_drive(
-    world: &mut World,
-    party: &Party,
-    task: &mut Task,
-    is_fetching: bool,
-) -> Option<Step> {
-    let has_failed = |&it: &Entity| {
-        order_for(world, it).is_some_and(|it| matches!(it.1.state, OrderState::Released(_)))
-    };
+fn after_drive(turn: &mut Turn, task: &mut Task, is_fetching: bool) -> Option<Step> {
+    let party = &turn.party;
+    let mut orders = party.drivable.iter().filter_map(|&it| party.scene.journeys.order_for(it));
     if is_fetching {
-        Some(start_boarding(world, party))
-    } else if party.drivable.iter().any(has_failed) && !party.is_at(world, task.goal) {
-        Some(set_off(world, party, task))
+        Some(start_boarding(turn))
+    } else if orders.any(|it| matches!(it.1.state, OrderState::Released(_)))
+        && !party.is_at(task.goal)
+    {
+        Some(set_off(turn, task))
     } else {
-        go_on_foot(world, party, task)
+        go_on_foot(turn, task)
     }
 }
 
-fn set_off(world: &mut World, party: &Party, task: &mut Task) -> Step {
-    let from = match task.step {
-        Step::Routing { from } => from,
-        _ => party.position(world).unwrap_or(task.goal),
+fn set_off(turn: &mut Turn, task: &mut Task) -> Step {
+    let here = turn.party.position().unwrap_or(task.goal);
+    let from = if let Step::Routing { from } = task.step { from } else { here };
+    let (party, land, pace) = (&turn.party, turn.terrain.atlas.land(), pace_of(turn, task));
+    let plan = |searches: &mut _| plan_drives((party, land), task, (from, pace), searches);
+    let (drive, fetch) =
+        match with_searches((turn.entity, turn.searches.take()), (land.map, turn.intents), plan) {
+            Ok(Some(drives)) => drives,
+            Ok(None) => return stop(turn, false),
+            Err(Searching) => return Step::Routing { from },
+        };
+    let walk_back = furthest_from_his_vehicle(party).map(|apart| apart * WINDING / pace);
+    let times = Times {
+        walk: here.distance(task.goal) * WINDING / pace,
+        ride: drive.seconds + drive.end.distance(task.goal) * WINDING / pace,
+        gathering: fetch.as_ref().map(|fetch| fetch.1).or(walk_back),
     };
-    let choose = |world: &mut World, searches: &mut RouteSearches| {
-        choose_way(world, party, task, (from, searches))
-    };
-    with_searches(world, party.unit, choose).unwrap_or(Step::Routing { from })
+    let has_riders = party.drivable.iter().any(|&it| !riders_in(party, it).is_empty());
+    match (choose_way(times, Manner::of(&task.order), has_riders), fetch) {
+        (Way::Walk, _) => stop(turn, false),
+        (Way::Gather, None) => start_boarding(turn),
+        (Way::Gather, Some((fetch, _))) => {
+            let meeting = roadside(turn.terrain, fetch.end, 1).pop().unwrap_or(fetch.end);
+            let men: Vec<_> = outside(party).into_iter().map(|it| it.0).collect();
+            turn.intents.push(Walk::in_file(&men, meeting, pace));
+            start_driving(turn, task, fetch, true)
+        }
+        (Way::Ride, _) if drive.must_stop_first => stop(turn, true),
+        (Way::Ride, _) => {
+            // Those whose vehicle is lost follow on foot.
+            let lost = party.vehicles.iter().copied().filter(|it| !party.drivable.contains(it));
+            get_riders_out(turn, lost.collect());
+            turn.intents.push(Walk::in_file(&turn.party.on_foot, task.goal, pace));
+            start_driving(turn, task, drive, false)
+        }
+    }
 }
 
-/// It changes nothing until it has all the routes that it needs.
-fn choose_way(
-    world: &mut World,
-    party: &Party,
-    task: &mut Task,
-    (from, searches): (Vec2, &mut RouteSearches),
-) -> Result<Step, Searching> {
-    let manner = Manner::of(&task.order);
-    let (pace, is_block) = (pace_of(world, task), manner.work == Work::Block);
+/// A drive to the goal. Then one towards riders who are far off, with the seconds until they meet,
+/// if that is sooner than their walk back.
+type Drives = (Drive, Option<(Drive, f32)>);
+
+fn plan_drives(
+    (party, land): (&Party, Land),
+    task: &Task,
+    (from, pace): (Vec2, f32),
+    searches: &mut RouteSearches,
+) -> Result<Option<Drives>, Searching> {
+    let mut plan =
+        |goal| Drive::plan((&party.scene.journeys, land), &party.drivable, goal, searches);
+    let is_block = Manner::of(&task.order).work == Work::Block;
     let goal = Goal {
         at: task.goal,
         leaves_road: !is_block && task.giver != Giver::Nobody,
         room_beyond: if is_block { BLOCK_ROOM_M } else { 0.0 },
     };
-    let drive =
-        (task.drives < MAX_DRIVES).then(|| Drive::plan(world, &party.drivable, goal, searches));
-    let Some(drive) = drive.transpose()?.flatten() else { return Ok(stop(world, party, false)) };
-    let on_foot = |from: Vec2, to: Vec2| from.distance(to) * WINDING / pace;
-    let walk = on_foot(party.position(world).unwrap_or(task.goal), task.goal);
-    let ride = drive.seconds + on_foot(drive.end, task.goal);
-    let has_riders = party.drivable.iter().any(|&it| !riders_in(world, party, it).is_empty());
-    let is_a_stroll = manner.needs_riders && walk < ride.min(STROLL_S);
-    Ok(if let Some(apart) = furthest_from_his_vehicle(world, party) {
-        let fetch = plan_fetch(world, party, (from, apart, pace), searches)?;
-        let gathering = fetch.as_ref().map_or(apart * WINDING / pace, |fetch| fetch.1);
-        match fetch {
-            _ if walk < gathering + BOARDING_S + ride && !is_block => stop(world, party, false),
-            Some((fetch, _)) => {
-                let meeting = roadside(world, fetch.end, 1).pop().unwrap_or(fetch.end);
-                let men: Vec<_> = outside(world, party).into_iter().map(|it| it.0).collect();
-                walk_in_file(world, &men, meeting, pace);
-                start_driving(world, task, fetch, true)
-            }
-            None => start_boarding(world, party),
+    let Some(drive) = (task.drives < MAX_DRIVES).then(|| plan(goal)).transpose()?.flatten() else {
+        return Ok(None);
+    };
+    let Some(apart) = furthest_from_his_vehicle(party).filter(|&apart| apart >= FETCH_M) else {
+        return Ok(Some((drive, None)));
+    };
+    let fetch = plan(Goal { at: from, leaves_road: false, room_beyond: 0.0 })?.and_then(|fetch| {
+        let seconds = fetch.seconds.max(fetch.end.distance(from) * WINDING / pace);
+        (!fetch.must_stop_first && seconds + BOARDING_S < apart * WINDING / pace)
+            .then_some((fetch, seconds))
+    });
+    Ok(Some((drive, fetch)))
+}
+
+/// In seconds.
+#[derive(Clone, Copy)]
+struct Times {
+    walk: f32,
+    /// With the walk from where the vehicles park.
+    ride: f32,
+    /// Until those who are outside are back at their vehicles, if any are.
+    gathering: Option<f32>,
+}
+
+#[derive(Debug, PartialEq)]
+enum Way {
+    Walk,
+    Gather,
+    Ride,
+}
+
+fn choose_way(Times { walk, ride, gathering }: Times, manner: Manner, has_riders: bool) -> Way {
+    let (may_walk, is_a_stroll) =
+        (manner.work != Work::Block, manner.needs_riders && walk < ride.min(STROLL_S));
+    match gathering {
+        Some(gathering) if may_walk && walk < gathering + BOARDING_S + ride => Way::Walk,
+        Some(_) => Way::Gather,
+        None if may_walk && has_riders && (ride > 2.0 * walk + PATIENCE_S || is_a_stroll) => {
+            Way::Walk
         }
-    } else if has_riders && !is_block && (ride > 2.0 * walk + PATIENCE_S || is_a_stroll) {
-        stop(world, party, false)
-    } else if drive.must_stop_first {
-        stop(world, party, true)
-    } else {
-        // Those whose vehicle is lost follow on foot.
-        let lost: Vec<_> =
-            party.vehicles.iter().copied().filter(|it| !party.drivable.contains(it)).collect();
-        get_riders_out(world, party, &lost);
-        walk_in_file(world, &party.on_foot(world), task.goal, pace);
-        start_driving(world, task, drive, false)
-    })
+        None => Way::Ride,
+    }
 }
 
-fn furthest_from_his_vehicle(world: &World, party: &Party) -> Option<f32> {
-    let apart = |(man, vehicle)| Some(locate(world, man)?.0.distance(locate(world, vehicle)?.0));
-    outside(world, party).into_iter().filter_map(apart).reduce(f32::max)
+fn furthest_from_his_vehicle(party: &Party) -> Option<f32> {
+    let at = |entity| Some(locate(party.roster(), entity)?.0);
+    outside(party)
+        .into_iter()
+        .filter_map(|(man, vehicle)| Some(at(man)?.distance(at(vehicle)?)))
+        .reduce(f32::max)
 }
 
-/// A drive towards riders who are far off, and the seconds until they meet, if that is sooner than their walk back.
-fn plan_fetch(
-    world: &World,
-    party: &Party,
-    (at, apart, pace): (Vec2, f32, f32),
-    searches: &mut RouteSearches,
-) -> Result<Option<(Drive, f32)>, Searching> {
-    let goal = Goal { at, leaves_road: false, room_beyond: 0.0 };
-    let drive = (apart >= FETCH_M).then(|| Drive::plan(world, &party.drivable, goal, searches));
-    Ok(drive.transpose()?.flatten().and_then(|drive| {
-        let seconds = drive.seconds.max(drive.end.distance(at) * WINDING / pace);
-        (!drive.must_stop_first && seconds + BOARDING_S < apart * WINDING / pace)
-            .then_some((drive, seconds))
-    }))
-}
-
-fn start_driving(world: &mut World, task: &mut Task, drive: Drive, is_fetching: bool) -> Step {
+fn start_driving(turn: &mut Turn, task: &mut Task, drive: Drive, is_fetching: bool) -> Step {
     task.drives += 1;
-    drive.start(world);
-    Step::Driving { left: f32::MAX, since: world.now(), is_fetching }
+    turn.intents.push(drive);
+    Step::Driving { left: f32::MAX, since: turn.now, is_fetching }
 }
 
-fn start_boarding(world: &mut World, party: &Party) -> Step {
-    for &vehicle in &party.drivable {
-        pull_up(world, vehicle);
-        drop_stand(world, vehicle);
+fn start_boarding(turn: &mut Turn) -> Step {
+    for &vehicle in &turn.party.drivable {
+        turn.intents.push(PullUp(vehicle));
+        turn.intents.push(TakeStand(vehicle, None));
     }
-    call_back(world, &outside(world, party));
-    let apart = furthest_from_his_vehicle(world, party).unwrap_or(0.0);
-    let walk =
-        Seconds(f64::from(2.0 * WINDING * apart / world.resource::<FieldRules>().patrol_speed));
-    Step::Boarding {
-        until: world.now() + walk.ticks() + world.resource::<UnitRules>().stall_time.ticks(),
-    }
+    call_back(turn, &outside(&turn.party));
+    let apart = furthest_from_his_vehicle(&turn.party).unwrap_or(0.0);
+    let walk = Seconds(f64::from(2.0 * WINDING * apart / turn.terrain.field.patrol_speed));
+    Step::Boarding { until: turn.now + walk.ticks() + turn.rules.stall_time.ticks() }
 }
 
-fn stop(world: &mut World, party: &Party, will_drive: bool) -> Step {
-    party.drivable.iter().for_each(|&vehicle| pull_up(world, vehicle));
+fn stop(turn: &mut Turn, will_drive: bool) -> Step {
+    turn.intents.extend(turn.party.drivable.iter().map(|&vehicle| PullUp(vehicle)));
     Step::Stopping { will_drive }
 }
 
 /// Sends the riders the rest of the way, if they are needed.
-fn go_on_foot(world: &mut World, party: &Party, task: &Task) -> Option<Step> {
-    let manner = Manner::of(&task.order);
-    let is_there = party.drivable.iter().any(|&vehicle| is_near(world, vehicle, task.goal));
+fn go_on_foot(turn: &mut Turn, task: &Task) -> Option<Step> {
+    let (party, manner) = (&turn.party, Manner::of(&task.order));
+    let is_there = party.drivable.iter().any(|&vehicle| party.is_near(vehicle, task.goal));
     let is_idling = task.giver == Giver::Nobody && !party.drivable.is_empty();
-    let are_all_in = outside(world, party).is_empty();
+    let are_all_in = outside(party).is_empty();
     if are_all_in && (is_idling || (is_there && !manner.needs_riders)) {
         return None;
     }
-    get_riders_out(world, party, &party.vehicles);
-    let walkers = party.on_foot(world);
+    get_riders_out(turn, party.vehicles.clone());
     let is_beside_it = is_there && are_all_in && manner.work == Work::Block;
-    (!walkers.is_empty() && !is_beside_it).then(|| {
-        walk_in_file(world, &walkers, task.goal, pace_of(world, task));
+    (!turn.party.on_foot.is_empty() && !is_beside_it).then(|| {
+        turn.intents.push(Walk::in_file(&turn.party.on_foot, task.goal, pace_of(turn, task)));
         Step::Walking
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use dragnet_signals::Order;
+
+    use super::*;
+
+    const SEARCH: Order = Order::Search { at: Vec2::ZERO };
+    const BLOCK: Order = Order::Block { at: Vec2::ZERO };
+
+    fn way(order: &Order, walk: f32, ride: f32, gathering: Option<f32>) -> Way {
+        choose_way(Times { walk, ride, gathering }, Manner::of(order), true)
+    }
+
+    #[test]
+    fn riders_walk_a_few_steps_or_across_a_long_way_round_and_otherwise_ride() {
+        assert_eq!(way(&SEARCH, 30.0, 40.0, None), Way::Walk);
+        assert_eq!(way(&SEARCH, 200.0, 800.0, None), Way::Walk);
+        assert_eq!(way(&SEARCH, 200.0, 600.0, None), Way::Ride);
+    }
+
+    #[test]
+    fn riders_who_are_out_go_back_only_if_that_is_quicker() {
+        assert_eq!(way(&SEARCH, 200.0, 100.0, Some(60.0)), Way::Gather);
+        assert_eq!(way(&SEARCH, 200.0, 100.0, Some(120.0)), Way::Walk);
+    }
+
+    #[test]
+    fn a_roadblock_always_brings_its_vehicles() {
+        assert_eq!(way(&BLOCK, 10.0, 900.0, None), Way::Ride);
+        assert_eq!(way(&BLOCK, 10.0, 900.0, Some(500.0)), Way::Gather);
+    }
 }

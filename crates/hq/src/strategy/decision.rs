@@ -68,6 +68,11 @@ impl Decision {
         Self::order(unit, Order::Pursue { at: at.into() })
     }
 
+    /// Go there, and work as the plugin that added the order of that name says. A unit ignores an unknown one.
+    pub fn custom(unit: &str, order: &str, at: [f32; 2]) -> Self {
+        Self::order(unit, Order::Custom { name: order.to_owned(), at: at.into() })
+    }
+
     /// Any order, with what it is for and the reason that the journal gives.
     pub fn assign(unit: &str, Assignment { order, purpose, why, report }: Assignment) -> Self {
         Self::new(unit, Change::Assign { order, purpose: Some(purpose), why, report })

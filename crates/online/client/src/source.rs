@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::{Mutex, MutexGuard};
 
 use bevy::prelude::*;
-use dragnet_core::{Event, Journal, Reason, Ticks};
+use dragnet_core::{GameEvent, Journal, Reason, Ticks};
 use dragnet_net::{Join, JoinError, Link, Mission, Ticket};
 use dragnet_runner::{RecordingWriter, Run};
 use dragnet_scenario::{InputError, Library};
@@ -152,7 +152,8 @@ fn refuse_acts(
         let (action, who) = (act.word(), act.subject().map(str::to_owned));
         tracing::warn!(action, cause, "refused");
         let (reason, detail) = (Reason::Unable, cause.to_owned());
-        journal.record(now, Event::ActionRefused { action, who, reason, detail });
+        journal
+            .record(now, GameEvent::ActionRefused { action: action.into(), who, reason, detail });
     }
     events.write_batch(journal.take().into_iter().map(Happened));
 }

@@ -24,14 +24,14 @@ const WORD_FIELDS: [(&str, &[&str]); 9] = [
         &[
             "sighting", "body", "wreck", "distress", "swept", "status", "search", "garrison",
             "hold", "resume", "move", "watch", "block", "patrol", "pursue", "return", "split",
-            "stopped", "sound", "alarm",
+            "stopped", "sound", "alarm", "custom",
         ],
     ),
     (
         "order",
         &[
             "search", "garrison", "hold", "resume", "move", "watch", "block", "patrol", "pursue",
-            "return", "split",
+            "return", "split", "custom",
         ],
     ),
     ("record", &["convoy", "patrol", "background", "unit"]),

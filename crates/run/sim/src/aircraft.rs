@@ -1,36 +1,40 @@
-//! The mission's helicopters, as bodies and as figures.
+//! Aircraft, as bodies and as figures.
 
 use bevy_ecs::prelude::*;
-use dragnet_mission::{HELICOPTER, Helicopter, helicopters};
+use dragnet_core::SimWorld;
+use dragnet_forces::Aircraft;
 use dragnet_physics::heading_rotation;
 use dragnet_view::{Body, BodyKind, Figure, Identity, Looks, Pose};
 
 /// Far above any that an entity gets, and still exact in JSON.
 const FIRST_ID: u64 = 1 << 48;
 
+fn all(world: &World) -> impl Iterator<Item = Aircraft> {
+    let mut all: Vec<_> = world.unordered::<Aircraft>().cloned().collect();
+    all.sort_by_key(|aircraft| aircraft.number);
+    all.into_iter()
+}
+
 pub(crate) fn bodies(world: &World) -> impl Iterator<Item = Body> {
-    helicopters(world).into_iter().map(
-        |Helicopter { name, at, heading, speed, odometer, state, .. }| Body {
-            name,
-            kind: BodyKind::Aircraft,
-            position: at.into(),
-            heading: heading.into(),
-            speed,
-            upright: 1.0,
-            odometer: odometer.into(),
-            state: state.to_owned(),
-            items: Default::default(),
-            health: 1.0,
-            rounds: None,
-            stance: None,
-        },
-    )
+    all(world).map(|Aircraft { name, at, heading, speed, odometer, state, .. }| Body {
+        name,
+        kind: BodyKind::Aircraft,
+        position: at.into(),
+        heading: heading.into(),
+        speed,
+        upright: 1.0,
+        odometer: odometer.into(),
+        state: state.to_owned(),
+        items: Default::default(),
+        health: 1.0,
+        rounds: None,
+        stance: None,
+    })
 }
 
 pub(crate) fn figures(world: &World) -> impl Iterator<Item = Figure> {
-    helicopters(world).into_iter().map(|Helicopter { objective, name, at, heading, .. }| {
-        let (id, kind, model) =
-            (FIRST_ID + objective as u64, BodyKind::Aircraft, HELICOPTER.to_owned());
+    all(world).map(|Aircraft { number, model, name, at, heading, .. }| {
+        let (id, kind, model) = (FIRST_ID + number as u64, BodyKind::Aircraft, model.to_owned());
         let (position, rotation) = (at.into(), heading_rotation(heading).into());
         Figure {
             identity: Identity { id, name, kind, model },

@@ -1,30 +1,30 @@
 //! Builds, steps and saves a simulation.
 
-use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_convoy::hold_or_resume;
+use dragnet_convoy::Holds;
 use dragnet_core::{
-    Event, Journal, JournalEntry, Reason, Refusal, Sections, Sense, Shape, SimWorld, Tick, Workers,
-    restore_world, save_world, world_schema,
+    GameEvent, Journal, JournalEntry, Reason, Refusal, Restored, Sections, Sense, Shape, SimWorld,
+    Tick, WithParams, Workers, restore_world, save_world, world_schema,
 };
 use dragnet_forces::Places;
 use dragnet_hq::Hq;
 use dragnet_perception::Conditions;
 use dragnet_physics::{PhysicsCache, restore_bodies};
-use dragnet_radio::{Delivered, send_command};
+use dragnet_radio::{Delivered, SendCommand};
 use dragnet_signals::{Command, Directive};
-use dragnet_units::{answer, take_command};
+use dragnet_units::{ReportStatus, take_command};
 
-use crate::{Act, Action, Setup, Simulation, host, perform, soundness};
+use crate::action::{Act, Action};
+use crate::host::{FIELD, Resumed, check_all_is_registered, take_acts};
+use crate::setup::Setup;
+use crate::simulation::Simulation;
+use crate::{perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 10;
-/// What the names of the field's sections begin with.
-pub(crate) const FIELD: &str = "field";
-
+pub const SIMULATION_VERSION: u32 = 11;
 /// What a run does to its simulation. It is a trait so that the `dragnet` library can leave it out.
 pub trait Engine: Sized {
     fn new(setup: Setup) -> Self;
@@ -86,17 +86,16 @@ impl Engine for Simulation {
     }
 
     fn restore(mut setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String> {
-        let (host, saved) = setup.host.for_save(saved)?;
-        let (was_migrated, saved) = (matches!(saved, Cow::Owned(_)), &*saved);
+        let Resumed { host, state, migrated } = setup.host.for_save(saved)?;
+        let saved = &*state;
         setup.host = host;
         let mut simulation = Self::new(setup);
-        if !was_migrated {
-            host::check_all_is_registered(simulation.world(), saved)?;
-        }
+        check_all_is_registered(simulation.world(), saved, &migrated)?;
         restore_world(simulation.field.world_mut(), FIELD, saved)?;
         soundness::check(simulation.world())?;
         simulation.hq.restore(saved)?;
         dragnet_movement::note_obstacles(simulation.field.world_mut());
+        simulation.field.world_mut().act(Restored);
         if !restore_bodies(simulation.field.world_mut(), physics_cache) {
             tracing::warn!(
                 "the save's physics state is of another version or unsound, so the run goes on nearly but not exactly as it would have"
@@ -131,20 +130,24 @@ impl Engine for Simulation {
         world.run_schedule(Sense);
         let Delivered { reports, commands: delivered } = std::mem::take(&mut *world.resource_mut());
         for command in self.hq.step(&reports) {
-            send_command(world, command);
+            world.act(SendCommand(command));
         }
         world.resource_mut::<Journal>().extend(self.hq.take_journal());
         for (group, command) in delivered {
             let veto = self.hq.still_wants(&command).then_some(()).ok_or(Reason::Vetoed);
             if let Err(reason) = veto.and_then(|()| obey(world, group, &command)) {
-                let (order, to) = (command.directive.word(), command.to);
-                world.record(Event::CommandIgnored { command: command.id.0, to, order, reason });
+                let (order, to) = (command.directive.word().to_owned(), command.to);
+                world.record(GameEvent::CommandIgnored {
+                    command: command.id.0,
+                    to,
+                    order,
+                    reason,
+                });
             }
         }
         world.run_schedule(Tick);
-        for Act(action) in host::take_acts(world) {
-            // A refusal is in the journal.
-            perform::apply(world, &mut self.hq, &action).ok();
+        for Act(action) in take_acts(world) {
+            perform::apply_for_plugin(world, &mut self.hq, &action);
         }
         world.clear_trackers();
     }
@@ -157,10 +160,12 @@ impl Engine for Simulation {
 /// Has the group that heard a command act on it, or says why it will not.
 pub fn obey(world: &mut World, group: Entity, command: &Command) -> Result<(), Reason> {
     let outcome = match command.directive {
-        Directive::Hold { .. } | Directive::Resume { .. } => hold_or_resume(world, group, command),
+        Directive::Hold { .. } | Directive::Resume { .. } => {
+            world.with::<Holds, _>(|holds, intents| holds.obey(group, command, intents))
+        }
         _ => take_command(world, group, command),
     };
     // HQ learns what came of it only from this status.
-    answer(world, group);
+    world.act(ReportStatus(group));
     outcome
 }

@@ -1,16 +1,16 @@
 //! What the world looks like: enough to draw it, and nothing of anyone's mind.
 
 use bevy_ecs::prelude::*;
-use dragnet_combat::{Engaging, aim_of, last_shot};
+use dragnet_combat::{Engaging, LastShot};
 use dragnet_core::SimWorld;
 use dragnet_forces::{OnFoot, Person, SeatedIn, Turret, Vehicle, gaze_of, seat_offset, stance_of};
 use dragnet_perception::{Sight, carries_light};
 use dragnet_physics::{Condition, Motion, Odometer, Wheels, heading_rotation};
-use dragnet_view::{Figure, Identity, Life, Looks, Pose};
+use dragnet_view::{BodyKind, Figure, Identity, Life, Looks, Pose};
 use glam::{Quat, Vec3};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{BodyKind, aircraft};
+use crate::aircraft;
 
 pub(crate) fn figures(world: &World) -> Vec<Figure> {
     let on_the_ground = world.each::<Odometer>().filter_map(|(entity, _)| figure(world, entity));
@@ -30,7 +30,10 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
     let life = world.get::<Life>(entity).copied();
     let looks = Looks {
         life,
-        shot: last_shot(world, entity).map(Into::into),
+        shot: world
+            .get::<LastShot>(entity)
+            .and_then(|shot| shot.tracer(world.now()))
+            .map(Into::into),
         is_down: life.is_some_and(|life| !matches!(life, Life::Active | Life::Escaped))
             || world.get(entity) == Some(&Condition::Destroyed),
         riding: world.get::<SeatedIn>(entity).and_then(|seated| Some(world.id_of(seated.0)?.0)),
@@ -54,7 +57,10 @@ fn pose(world: &World, entity: Entity) -> Option<Pose> {
         rotation: rotation.into(),
         steer: world.get::<Wheels>(entity).map_or(0.0, Wheels::steer),
         turret: world.get::<Turret>(entity).map_or(0.0, |it: &Turret| it.angle),
-        aim: aim_of(world, entity).map(Into::into),
+        aim: world
+            .get::<Engaging>(entity)
+            .and_then(|it| it.direction(world, entity))
+            .map(Into::into),
     })
 }
 

@@ -6,7 +6,7 @@ use dragnet_driving::{Column, Course};
 use dragnet_radio::{Message, OnAir};
 use dragnet_view::{CourseView, MessageView};
 
-use crate::Setup;
+use crate::setup::Setup;
 
 const COURSE_STEP_M: f32 = 10.0;
 const COURSE_STRETCH_M: f32 = 100.0;

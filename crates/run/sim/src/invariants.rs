@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::{Cargo, Pool};
+use dragnet_convoy::{Cargo, Convoy, Pool};
 use dragnet_core::{SimWorld, TICKS_PER_SECOND};
 use dragnet_forces::{
-    Books, Insertion, Inventory, Kinds, OnFoot, Person, Promises, Strength, charged, rounds_loaded,
+    Books, Insertion, Inventory, Kinds, Loaded, OnFoot, Promises, Side, Strength, charged,
 };
 use dragnet_hq::Hq;
-use dragnet_journey::{OrderFor, VehicleOrder, Waypoints, is_convoys};
+use dragnet_journey::{OrderFor, OrderOf, VehicleOrder, Waypoints};
 use dragnet_physics::{Jumped, Motion, Space};
 use dragnet_view::{Life, OrderState};
 
-use crate::Setup;
+use crate::host::unsaved_component;
+use crate::setup::Setup;
 
 type Check = fn(&World, &Hq) -> Option<String>;
 
@@ -27,7 +28,7 @@ const CHECKS: [Check; 10] = [
     |world, _| poses(world),
     |world, _| jumps(world),
     beliefs,
-    |world, _| crate::host::unsaved_component(world),
+    |world, _| unsaved_component(world),
 ];
 
 /// The first that does not hold.
@@ -48,8 +49,8 @@ fn budget(world: &World) -> Option<String> {
 }
 
 fn bodies(world: &World) -> Option<String> {
-    let living = world.sum_over::<(&Person, &Life)>(|(person, life)| {
-        (person.character.is_some() && *life != Life::Dead).into()
+    let living = world.sum_over::<(&Side, &Life)>(|(&side, life)| {
+        (side == Side::Hq && *life != Life::Dead).into()
     });
     let on_ledger = charged(world).bodies - world.resource::<Promises>().total().bodies;
     (on_ledger != living)
@@ -59,8 +60,8 @@ fn bodies(world: &World) -> Option<String> {
 fn crews(world: &World) -> Option<String> {
     let promised = world.resource::<Promises>().total().bodies;
     let reserved = world.resource::<Pool>().bodies();
-    let created = world.sum_over::<(Entity, &VehicleOrder)>(|(entity, order)| {
-        if is_convoys(world, entity) { order.crew_in(world).count() } else { 0 }
+    let created = world.sum_over::<(&OrderOf, &VehicleOrder)>(|(of, order)| {
+        if world.get::<Convoy>(of.0).is_some() { order.crew_in(world).count() } else { 0 }
     });
     (promised + created != reserved).then(|| {
         format!("of {reserved} crew reserved, {promised} are promised and {created} exist")
@@ -70,9 +71,9 @@ fn crews(world: &World) -> Option<String> {
 fn waypoints(world: &World) -> Option<String> {
     world.each::<VehicleOrder>().find_map(|(entity, order)| {
         let owned = world.related::<Waypoints>(world.get::<OrderFor>(entity)?.0).count();
-        let due = usize::from(order.state() == OrderState::Moving);
+        let due = usize::from(order.state == OrderState::Moving);
         (owned != due)
-            .then(|| format!("{} is {:?} and owns {owned} waypoints", order.name, order.state()))
+            .then(|| format!("{} is {:?} and owns {owned} waypoints", order.name, order.state))
     })
 }
 
@@ -102,8 +103,8 @@ fn items<'w>(world: &'w World) -> Option<String> {
     let catalog = &world.resource::<Kinds>().0;
     let in_magazines: u64 =
         found.iter().map(|(&item, count)| count * u64::from(catalog.items[item].rounds)).sum();
-    let (issued, accounted) =
-        (books.rounds_issued, in_magazines + rounds_loaded(world) + books.fired);
+    let loaded = world.sum_over::<&Loaded>(|loaded| loaded.0 as usize) as u64;
+    let (issued, accounted) = (books.rounds_issued, in_magazines + loaded + books.fired);
     (issued != accounted)
         .then(|| format!("{issued} rounds were issued, and {accounted} are held or fired"))
 }

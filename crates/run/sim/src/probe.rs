@@ -1,14 +1,18 @@
 //! Ways into a simulation for this project's own crates and tests. The `dragnet` library offers none of them.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Directory, Event, JournalEntry, Rounded, SimWorld, StableId, Ticks};
-use dragnet_forces::{Fault, Faults, PlayerControlled, Removed, is_at_large, locate};
+use dragnet_core::{Directory, GameEvent, JournalEntry, SimWorld, StableId, Ticks, WithParams};
+use dragnet_forces::{Fault, Faults, Forces, PlayerControlled, Removed, is_at_large, locate};
 use dragnet_hq::Hq;
-use dragnet_perception::{EscapeeSenses, SoundKind, impressions};
+use dragnet_movement::Steering;
+use dragnet_perception::{EscapeeEyes, SoundKind, Surroundings, impressions};
 use dragnet_physics::Odometer;
+use dragnet_view::{Figure, Mover};
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::{Figure, Mover, Position, Simulation, Steering, figure, invariants, player, settling};
+use crate::position::Position;
+use crate::simulation::Simulation;
+use crate::{figure, invariants, player, settling};
 
 /// The true world.
 pub fn internals(simulation: &mut Simulation) -> &mut World {
@@ -31,8 +35,13 @@ pub fn figures(simulation: &Simulation) -> Vec<Figure> {
 
 /// Those of some people on foot and vehicles that the escapees could see, or soon will.
 pub fn seen_by_escapees(simulation: &Simulation, ids: impl Iterator<Item = u64>) -> Vec<u64> {
-    let (world, senses) = (simulation.world(), EscapeeSenses::of(simulation.world()));
-    ids.filter(|&id| world.entity_of(StableId(id)).is_some_and(|it| senses.notice(it))).collect()
+    simulation.world().view::<Surroundings, _>(|scene| {
+        let eyes = EscapeeEyes::of(scene);
+        ids.filter(|&id| {
+            scene.roster.directory().entity(StableId(id)).is_some_and(|it| eyes.notice(it))
+        })
+        .collect()
+    })
 }
 
 /// What one escapee has heard of some people on foot and vehicles, in the last `span` of time.
@@ -46,13 +55,17 @@ pub fn heard_by(
     let Some(listener) = world.labelled(name) else { return Vec::new() };
     let makers = ids.filter_map(|id| world.entity_of(StableId(id)));
     let entry = |(kind, at): (SoundKind, Vec2)| {
-        let (x, z) = (Rounded(at.x), Rounded(at.y));
+        let (x, z) = (at.x, at.y);
         JournalEntry::new(
             world.now(),
-            Event::SoundHeard { by: name.to_owned(), sound: kind.word(), x, z },
+            GameEvent::SoundHeard { by: name.to_owned(), sound: kind.word().into(), x, z },
         )
     };
-    impressions(world, listener, makers, world.now() - span).into_iter().map(entry).collect()
+    world
+        .view::<Surroundings, _>(|scene| impressions(scene, listener, makers, world.now() - span))
+        .into_iter()
+        .map(entry)
+        .collect()
 }
 
 /// What a player's input moves now.
@@ -111,8 +124,8 @@ pub fn broken_in_turn(simulation: &Simulation) -> Option<String> {
 }
 
 /// How many orders are open, if all of them are rightly held. The error names one that is not.
-pub fn rightly_held(simulation: &Simulation) -> Result<usize, String> {
-    settling::rightly_held(simulation.world())
+pub fn count_justified_holds(simulation: &Simulation) -> Result<usize, String> {
+    settling::count_justified_holds(simulation.world())
 }
 
 /// The failures that are waiting to happen.
@@ -120,6 +133,6 @@ pub fn faults(simulation: &mut Simulation) -> &mut Vec<Fault> {
     &mut internals(simulation).resource_mut::<Faults>().into_inner().0
 }
 
-pub fn record(simulation: &mut Simulation, event: Event) {
+pub fn record(simulation: &mut Simulation, event: GameEvent) {
     internals(simulation).record(event);
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
-use dragnet_forces::{Books, Inventory, Person, Removed, Stock};
+use dragnet_forces::{Books, Inventory, Removed, Side, Stock};
 use dragnet_mission::{Counters, Objectives, Round, mission_status};
 use dragnet_view::{RoundStatus, Stage};
 
@@ -12,8 +12,8 @@ pub(crate) fn status(world: &World) -> RoundStatus {
     let (round, mission) = (world.resource::<Round>(), mission_status(world));
     let landing = world.resource::<Objectives>().next_landing(world.resource());
     let escapees = world
-        .each::<Person>()
-        .filter(|&(it, person)| person.character.is_none() && world.get::<Removed>(it).is_none());
+        .each::<Side>()
+        .filter(|&(it, &side)| side == Side::Escapees && world.get::<Removed>(it).is_none());
     let stock =
         |(entity, stock): (Entity, &Stock)| Some((stock.base.clone(), items(world.get(entity)?)));
     RoundStatus {

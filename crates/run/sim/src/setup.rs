@@ -11,9 +11,9 @@ use dragnet_mission::{Mission, Objective, Respawn};
 use dragnet_radio::{Coverage, HQ};
 use glam::Vec2;
 
-use crate::Rules;
 use crate::doctrine::doctrine;
 use crate::host::HostCode;
+use crate::rules::Rules;
 
 /// Its parts must have passed their checks.
 #[derive(Resource, Clone, Debug)]

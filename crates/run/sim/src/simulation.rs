@@ -13,10 +13,12 @@ use dragnet_perception::Sight;
 use dragnet_physics::Odometer;
 use dragnet_units::unit_status;
 use dragnet_view::{
-    HqView, Insight, MissionStatus, PlacedObstacle, PlayerStatus, Stage, UnitStatus,
+    Body, ConvoyStatus, HqView, Insight, MissionStatus, PlacedObstacle, PlayerStatus, RoundStatus,
+    Stage, UnitStatus,
 };
 
-use crate::{Body, ConvoyStatus, Ledger, RoundStatus, insight, invariants, player, round, view};
+use crate::view::Ledger;
+use crate::{insight, invariants, lookup, player, round, view};
 
 /// One sealed world, to read. A `Run` steps it and gives it actions.
 ///
@@ -90,7 +92,7 @@ impl Simulation {
 
     /// A vehicle or a person by name. A unit's name gives its first active member.
     pub fn body(&self, name: &str) -> Option<Body> {
-        match crate::names::body(self.world(), name) {
+        match lookup::body(self.world(), name) {
             Ok(entity) => view::body(self.world(), entity),
             Err(_) => crate::aircraft::bodies(self.world()).find(|body| body.name == name),
         }
@@ -98,7 +100,7 @@ impl Simulation {
 
     /// The health and ammunition of one person.
     pub fn player_status(&self, name: &str) -> Option<PlayerStatus> {
-        player::status(self.world(), crate::names::person(self.world(), name).ok()?)
+        player::status(self.world(), lookup::person(self.world(), name).ok()?)
     }
 
     /// The doors, gates and other obstacles that stand now, in order of creation.
@@ -142,7 +144,7 @@ impl Simulation {
 
     /// The metres that a vehicle or person has travelled.
     pub fn odometer(&self, name: &str) -> Option<f64> {
-        Some(self.world().get::<Odometer>(crate::names::body(self.world(), name).ok()?)?.0)
+        Some(self.world().get::<Odometer>(lookup::body(self.world(), name).ok()?)?.0)
     }
 
     /// A copy of each of your plugin's components of one type, in order of creation.

@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use dragnet_combat::MAX_VIEW_DELAY;
 use dragnet_core::{Checker, listed};
 use dragnet_forces::SUPPLY;
 use dragnet_map::MAX_SIDE_M;
 
-use crate::action::UnitOrder;
-use crate::names::is_among;
-use crate::{ANY_ESCAPEE, Action, Armament, AuthoredPose, MAX_VIEW_DELAY, Names, Position, Setup};
+use crate::action::{Action, AuthoredPose, UnitOrder};
+use crate::armament::Armament;
+use crate::names::{ANY_ESCAPEE, MAX_GROUP_SIZE, Names, is_among};
+use crate::position::Position;
+use crate::setup::Setup;
 
-pub(crate) const MAX_GROUP_SIZE: usize = 200;
 /// Longer routes are bad input. Shorter ones are still held to the rules' limit, by a refusal.
 const MAX_ROUTE_POINTS: usize = 2048;
 
@@ -297,6 +299,9 @@ impl Vetting<'_> {
 
     fn order(&self, checker: &mut Checker, who: &str, order: &UnitOrder) {
         self.known(checker, "who", ("unit", who), |names| &names.units);
+        if let UnitOrder::Custom(name, _) = order {
+            checker.name("order", name);
+        }
         let positions = order.positions();
         if matches!(order, UnitOrder::Patrol(_))
             && !(2..=MAX_LOOP_POINTS).contains(&positions.len())

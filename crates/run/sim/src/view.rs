@@ -1,14 +1,14 @@
 //! Copies of what is in the world, for outputs and host programs.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::SimWorld;
+use dragnet_core::{SimWorld, WithParams};
 use dragnet_forces::{
     Arms, Boarding, Group, MemberOf, Members, OnFoot, Promises, SeatedIn, charged, health_of,
     locate, stance_of,
 };
-use dragnet_journey::describe;
+use dragnet_journey::{Journeys, describe};
 use dragnet_mission::Bot;
-use dragnet_movement::{Walking, speed_of};
+use dragnet_movement::{Gaits, Walking};
 use dragnet_physics::{Condition, Motion, Odometer, Placed};
 use dragnet_units::posture_of;
 use dragnet_view::{Body, BodyKind, Life, PlacedObstacle};
@@ -59,7 +59,7 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
     let carrier = world.get::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
     let motion = world.get::<Motion>(carrier);
     let (kind, state) = match world.get::<Life>(entity) {
-        None => (BodyKind::Vehicle, describe(world, entity)),
+        None => (BodyKind::Vehicle, world.view::<Journeys, _>(|it| describe(it, entity))),
         Some(life) => (BodyKind::Person, person_state(world, entity, *life).to_owned()),
     };
     let lies = matches!(world.get(entity), Some(Life::Dead | Life::Unconscious));
@@ -83,6 +83,10 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
             .map(|it| it.rounds()),
         stance: stance_of(world, entity),
     })
+}
+
+fn speed_of(world: &World, person: Entity) -> f32 {
+    world.view::<Gaits, _>(|gaits| gaits.speed_of(person))
 }
 
 pub(crate) fn obstacles(world: &World) -> Vec<PlacedObstacle> {

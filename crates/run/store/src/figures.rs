@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dragnet_core::Sections;
-use dragnet_sim::host::PLUGIN_SECTIONS;
+use dragnet_sim::host::is_plugins_section;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 /// In kilometres. Maps reach 8 from their centre.
@@ -47,7 +47,7 @@ pub(crate) fn check_state(state: &Sections) -> Result<(), String> {
         // A script may add any number to a counter.
         "field/counters" => Ok(()),
         // What these may hold is for their host to say.
-        _ if name.starts_with(PLUGIN_SECTIONS) => Ok(()),
+        _ if is_plugins_section(name) => Ok(()),
         _ if FAR_SECTIONS.contains(&name) => state.get::<Bounded<DRIVEN_OFF>>(name).map(drop),
         _ => state.get::<Bounded>(name).map(drop),
     })

@@ -45,3 +45,9 @@ pub fn each_field(
         _ => Ok(()),
     }
 }
+
+pub fn remove_field(of: &mut Value, name: &str) -> Result<(), String> {
+    field(of, name)?;
+    of.as_map_mut().into_iter().for_each(|it| it.retain(|(key, _)| key.as_text() != Some(name)));
+    Ok(())
+}

@@ -1,6 +1,7 @@
 //! The registry of everything that the future of a run depends on. The hash and the save both read it.
 
 mod edit;
+mod encoding;
 mod history;
 mod sections;
 mod shape;
@@ -8,7 +9,6 @@ mod tracer;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::io::BufWriter;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -18,10 +18,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
-pub use self::edit::{components, each_field, field, keep_fields, set_field};
+pub use self::edit::{components, each_field, field, keep_fields, remove_field, set_field};
+use self::encoding::{Sink, decode, encode};
 pub use self::history::{History, Migration, Versioned};
 pub use self::sections::Sections;
-use self::sections::decode;
 pub use self::shape::Shape;
 use crate::{SimWorld, StableId};
 
@@ -33,11 +33,9 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<StateRegistry>();
 }
 
-/// Where encoded state goes. A hash takes it as it comes, since all of it can be tens of megabytes.
-enum Sink<'a> {
-    Hash(&'a mut Xxh3Default),
-    Save(&'a mut Vec<u8>),
-}
+/// A save has been loaded. Whatever follows from its state is made again now.
+#[derive(Event)]
+pub struct Restored;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -171,14 +169,6 @@ fn register<'a>(app: &'a mut App, name: &str, types: &[TypeId], section: Section
     );
     registry.components.extend(types);
     app
-}
-
-fn encode(state: &impl Serialize, sink: Sink) {
-    let is_written = match sink {
-        Sink::Hash(hasher) => postcard::to_io(state, BufWriter::new(hasher)).is_ok(),
-        Sink::Save(bytes) => ciborium::into_writer(state, bytes).is_ok(),
-    };
-    assert!(is_written, "state is plain data, and a sink takes any amount of it");
 }
 
 fn entity_for(world: &mut World, id: StableId) -> Entity {

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Sink, encode};
+use super::encoding::{Sink, decode, encode};
 
 /// Encoded state, by name. CBOR names its fields, so a migration can read it without the old types.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -49,8 +49,4 @@ impl Sections {
 
 pub(super) fn lacks(name: &str) -> String {
     format!("it lacks the section {name:?}")
-}
-
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    ciborium::from_reader(bytes).map_err(|error| error.to_string())
 }

@@ -5,12 +5,14 @@ use dragnet_core::{Reason, Refusal};
 use dragnet_driving::Course;
 use dragnet_forces::Formation;
 use dragnet_map::{Line, Map, RoadPoint, RoadSpot, RoutesTo, SHOULDER_M};
-use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::open_ground::{go_straight, open_ground};
-use super::{END_ROOM_M, lay_course, offsets_of, park_at_end, turning_time};
-use crate::{Plan, PlanRules, RoutePoint, Start};
+use crate::land::Land;
+use crate::layout::{
+    END_ROOM_M, Plan, RoutePoint, Start, lay_course, offsets_of, park_at_end, turning_time,
+};
+use crate::rules::PlanRules;
 
 /// The course runs straight for this far behind the last pose and ahead of the first.
 const RUN_UP_M: f32 = 8.0;
@@ -36,8 +38,8 @@ pub fn plan_authored(
     poses: &[StartPose],
     points: &[Vec2],
 ) -> Result<Plan, Refusal> {
-    let (map, most) =
-        (&*world.resource::<Ground>().0, world.resource::<PlanRules>().max_route_points);
+    let (land, most) = (Land::of(world), world.resource::<PlanRules>().max_route_points);
+    let map = land.map;
     let destination =
         *points.last().ok_or_else(|| Reason::Invalid.because("the route has no point"))?;
     if points.len() > most {
@@ -46,7 +48,7 @@ pub fn plan_authored(
             .because(format!("the route has {count} points, and the limit is {most}")));
     }
     let Stretch { course, route, progress, turns } = lay_stretch(
-        world,
+        land,
         &poses.iter().map(|pose| (pose.at, pose.heading)).collect::<Vec<_>>(),
         points,
     )?;
@@ -55,7 +57,7 @@ pub fn plan_authored(
         Start { at, heading, progress }
     };
     let starts: Vec<Start> = poses.iter().zip(progress).map(start).collect();
-    let parking = park_at_end(&course, &starts, &offsets_of(world, &formation.lengths, turns));
+    let parking = park_at_end(&course, &starts, &offsets_of(land, &formation.lengths, turns));
     Ok(Plan { starts, route, formations_queried: 0, course, parking, destination })
 }
 
@@ -72,11 +74,11 @@ pub(crate) struct Stretch {
 
 /// `column` is where one or more vehicles are and face, from the lead back.
 pub(crate) fn lay_stretch(
-    world: &World,
+    land: Land,
     column: &[(Vec2, Vec2)],
     points: &[Vec2],
 ) -> Result<Stretch, Refusal> {
-    let (map, last) = (&*world.resource::<Ground>().0, column.len() - 1);
+    let (map, last) = (land.map, column.len() - 1);
     let turns = faces_away(map, column, points[0]);
     let rank = |index: usize| if turns { last - index } else { index };
     let run_up = |index: usize, metres: f32| {
@@ -106,7 +108,7 @@ pub(crate) fn lay_stretch(
             "the route is {length:.0} m long, and the limit is {MAX_COURSE_M} m"
         )));
     }
-    let course = lay_course(world, &path.points);
+    let course = lay_course(land, &path.points);
     let progress_at = |stop: usize| course.progress_at(line.distances()[stop]);
     let later = points[stops.len()..].iter().map(|&point| RoutePoint::later(map.on_top(point)));
     let route =

@@ -9,17 +9,18 @@ use dragnet_forces::Formation;
 use dragnet_map::{
     Danger, Direction, Hindrances, Map, Road, RoadPoint, RoadSpot, RoutesTo, Travel,
 };
-use dragnet_physics::Ground;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::clear_parking::{leave_junctions_open, parking_setback};
 use super::line_up::{LineUp, are_apart, is_usable, offered};
 use super::shortfall::{self, Miss};
-use super::{
-    PARKING_MARGIN_M, lay_course, offsets_of, park_at_end, parking_radius, routes_to_parking,
-    run_on, spot,
+use super::survey::Survey;
+use crate::land::Land;
+use crate::layout::{
+    PARKING_MARGIN_M, Plan, RoutePoint, Start, lay_course, offsets_of, park_at_end, parking_radius,
+    routes_to_parking, run_on, spot,
 };
-use crate::{Plan, PlanRules, RoutePoint, Start, Survey};
+use crate::rules::PlanRules;
 
 /// In choosing a road's direction, each metre between the point and the column counts as this
 /// many seconds of driving.
@@ -34,7 +35,7 @@ enum Grounds {
 
 struct Planner<'a> {
     grounds: Grounds,
-    world: &'a World,
+    land: Land<'a>,
     map: &'a Map,
     rules: &'a PlanRules,
     lengths: &'a [f32],
@@ -81,7 +82,8 @@ fn plan(
     dangers: &[Danger],
     grounds: Grounds,
 ) -> Result<Plan, Refusal> {
-    let (map, lengths) = (&*world.resource::<Ground>().0, &formation.lengths[..]);
+    let (land, lengths) = (Land::of(world), &formation.lengths[..]);
+    let map = land.map;
     let rules = &world.resource::<PlanRules>().for_column(lengths.len());
     let near = map.network().roads_near(from, rules.search_radius);
     if near.len() > rules.max_roads {
@@ -93,7 +95,7 @@ fn plan(
             rules.max_roads
         )));
     }
-    let (radius, offsets) = (parking_radius(world, lengths), offsets_of(world, lengths, false));
+    let (radius, offsets) = (parking_radius(land, lengths), offsets_of(land, lengths, false));
     let column = offsets[offsets.len() - 1];
     // No way round helps with one that the destination is in.
     let avoidable = |danger: &Danger| to.is_some_and(|to| to.distance(danger.at) > danger.radius);
@@ -102,7 +104,7 @@ fn plan(
     let routes = to.map(|to| (to, routes_to_parking(map, hindrances, (to, radius), column)));
     let mut planner = Planner {
         grounds,
-        world,
+        land,
         map,
         rules,
         lengths,
@@ -196,11 +198,11 @@ impl<'a> Planner<'a> {
             path.extend(&onward[1..]);
             self.map.trace_straight_on(end, run_on(offsets[offsets.len() - 1]), &mut path);
         }
-        let course = lay_course(self.world, &path);
+        let course = lay_course(self.land, &path);
         for start in &mut starts {
             start.progress = course.progress_at(start.progress);
         }
-        let (lead, radius) = (starts[0].progress, parking_radius(self.world, self.lengths));
+        let (lead, radius) = (starts[0].progress, parking_radius(self.land, self.lengths));
         let area = self.to.as_ref().map(|(to, _)| (*to, radius));
         let column = (offsets[offsets.len() - 1], lead);
         let setback = area.map_or(0.0, |area| parking_setback(&course, column, area));
@@ -253,7 +255,7 @@ impl<'a> Planner<'a> {
         start: f32,
         parking: &[f32],
     ) -> Result<Vec<RoutePoint>, Refusal> {
-        let radius = parking_radius(self.world, self.lengths);
+        let radius = parking_radius(self.land, self.lengths);
         if parking
             .iter()
             .any(|&place| course.point_at(place).xz().distance(to) > radius - PARKING_MARGIN_M)

@@ -4,7 +4,7 @@ use dragnet_driving::Course;
 use dragnet_map::Map;
 use glam::Vec2;
 
-use super::END_ROOM_M;
+use crate::layout::END_ROOM_M;
 
 /// The places short of a course's end that are tried for parking, and how far inside the radius they stay.
 const SETBACK_STEP_M: f32 = 5.0;

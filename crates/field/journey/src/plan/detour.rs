@@ -1,16 +1,16 @@
 //! Another way for vehicles whose road is closed: by a turning just ahead or behind, or by turning round.
 
-use bevy_ecs::prelude::*;
 use dragnet_driving::Course;
 use dragnet_map::{LAST_RESORT_S, Map, RoadPoint, RoadSpot, RoutesTo};
-use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clear_parking::parking_setback;
 use super::standing::{RUN_UP_M, match_point, spot_on};
-use super::{END_ROOM_M, lay_course, length_of, offsets_of, parking_radius, run_on, turning_time};
+use crate::land::Land;
+use crate::layout::{
+    END_ROOM_M, RoutePoint, lay_course, length_of, offsets_of, parking_radius, run_on, turning_time,
+};
 use crate::searches::{Ends, Question, RouteSearches, Searching};
-use crate::{ConvoyRules, RoutePoint};
 
 /// A column backs up to a turning in steps of this, and stops as much short of it.
 const RETREAT_STEP_M: f32 = 12.0;
@@ -37,7 +37,7 @@ pub(crate) struct Blocked<'a> {
     pub closed_at: f32,
     pub closures: &'a [Vec3],
     pub may_retreat: bool,
-    pub is_convoy: bool,
+    pub is_strict: bool,
 }
 
 pub(crate) enum WayOut {
@@ -62,12 +62,12 @@ enum Exit {
 
 /// `None` where no road leads on.
 pub(crate) fn plan_detour(
-    world: &World,
+    land: Land,
     blocked: &Blocked,
     searches: &mut RouteSearches,
 ) -> Result<Option<WayOut>, Searching> {
-    let (map, rules) = (&*world.resource::<Ground>().0, world.resource::<ConvoyRules>());
-    let (last, takes_tracks) = (blocked.route.len() - 1, !blocked.is_convoy);
+    let (map, rules) = (land.map, land.convoy);
+    let (last, takes_tracks) = (blocked.route.len() - 1, !blocked.is_strict);
     let question = |to, reach, ends| Question {
         to,
         reach,
@@ -87,17 +87,17 @@ pub(crate) fn plan_detour(
         let legs = (index + 1 - blocked.next_index) as f32;
         let allowed = DEADLINE_SHARE * rules.leg_deadline.0 as f32;
         if start.delay(blocked.vehicles.len()) + length_of(&way) / DETOUR_SPEED / legs <= allowed {
-            return Ok(Some(blocked.lay(world, start, way, Some(index))));
+            return Ok(Some(blocked.lay(land, start, way, Some(index))));
         }
     }
-    let length = blocked.offsets(world, false).last().copied().unwrap_or(0.0);
-    let radius = parking_radius(world, &blocked.lengths());
+    let length = blocked.offsets(land, false).last().copied().unwrap_or(0.0);
+    let radius = parking_radius(land, &blocked.lengths());
     let routes =
         searches.routes(map, question(blocked.destination, radius, Ends::Parking(length)))?;
     Ok(blocked.best_exit(map, &routes, f32::MAX).and_then(|(start, spot)| {
         let (mut way, end) = routes.path_from(spot)?;
         map.trace_straight_on(end, run_on(length), &mut way);
-        Some(blocked.lay(world, start, way, None))
+        Some(blocked.lay(land, start, way, None))
     }))
 }
 
@@ -137,8 +137,8 @@ impl Blocked<'_> {
     }
 
     /// How far behind the first parking place each vehicle's is.
-    fn offsets(&self, world: &World, is_reversed: bool) -> Vec<f32> {
-        offsets_of(world, &self.lengths(), is_reversed)
+    fn offsets(&self, land: Land, is_reversed: bool) -> Vec<f32> {
+        offsets_of(land, &self.lengths(), is_reversed)
     }
 
     fn lengths(&self) -> Vec<f32> {
@@ -146,13 +146,7 @@ impl Blocked<'_> {
     }
 
     /// `rejoin` is the waypoint at which `way` meets the old course; without one it ends at the destination.
-    fn lay(
-        &self,
-        world: &World,
-        start: Exit,
-        way: Vec<RoadPoint>,
-        rejoin: Option<usize>,
-    ) -> WayOut {
+    fn lay(&self, land: Land, start: Exit, way: Vec<RoadPoint>, rejoin: Option<usize>) -> WayOut {
         let (old, (front, rear)) = (self.course, self.ends());
         let (from, to) = match start {
             Exit::Retreat(metres) => return WayOut::Retreat(metres),
@@ -165,18 +159,18 @@ impl Blocked<'_> {
         if let Some(index) = rejoin {
             path.extend(old.stretch(self.route[index].progress, old_length).skip(1));
         }
-        let course = lay_course(world, &path);
+        let course = lay_course(land, &path);
         let find =
             |old_progress, about| match_point(&course, old.line().point_at(old_progress), about);
         let short_of_end = if rejoin.is_some() {
             old_length - self.park_at
         } else {
-            let length = self.offsets(world, false).last().copied().unwrap_or(0.0);
-            let to = (self.destination, parking_radius(world, &self.lengths()));
+            let length = self.offsets(land, false).last().copied().unwrap_or(0.0);
+            let to = (self.destination, parking_radius(land, &self.lengths()));
             END_ROOM_M + parking_setback(&course, (length, front - rear), to)
         };
         let park_at = course.line().length() - short_of_end;
-        let places: Vec<(f32, f32)> = (self.vehicles.iter().zip(self.offsets(world, to < from)))
+        let places: Vec<(f32, f32)> = (self.vehicles.iter().zip(self.offsets(land, to < from)))
             .map(|(&(progress, _), offset)| {
                 (find(progress, (progress - from).abs()), park_at - offset)
             })

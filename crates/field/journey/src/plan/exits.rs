@@ -1,14 +1,12 @@
 //! The ways in which a column can leave where it stands.
 
-use bevy_ecs::prelude::*;
-use dragnet_driving::DrivingRules;
 use dragnet_map::{RoadPoint, RoadSpot};
-use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::open_ground::{Firmness, go_straight};
 use super::standing::{RUN_UP_M, Standing, spot_on};
-use super::turning_time;
+use crate::land::Land;
+use crate::layout::turning_time;
 
 /// How far off a road is looked for from open ground, and how many are tried.
 const ROAD_REACH_M: f32 = 800.0;
@@ -42,17 +40,17 @@ impl Exit {
 }
 
 /// Onward and back, and from open ground to each road that can be reached.
-pub(super) fn exits_of(world: &World, standing: &Standing, closures: &[Vec3]) -> Vec<Exit> {
-    let ends = [false, true].map(|is_reversed| end_of(world, standing, is_reversed));
+pub(super) fn exits_of(land: Land, standing: &Standing, closures: &[Vec3]) -> Vec<Exit> {
+    let ends = [false, true].map(|is_reversed| end_of(land, standing, is_reversed));
     let off_road = ends.iter().filter(|end| end.road.is_none());
-    let to_roads: Vec<_> = off_road.flat_map(|end| to_roads(world, end, closures)).collect();
+    let to_roads: Vec<_> = off_road.flat_map(|end| to_roads(land, end, closures)).collect();
     ends.into_iter().chain(to_roads).collect()
 }
 
-fn end_of(world: &World, standing: &Standing, is_reversed: bool) -> Exit {
-    let (map, course) = (&world.resource::<Ground>().0, &*standing.course);
+fn end_of(land: Land, standing: &Standing, is_reversed: bool) -> Exit {
+    let (map, course) = (land.map, &*standing.course);
     let speed = standing.vehicles[0].speed;
-    let stopping = speed * speed / (2.0 * world.resource::<DrivingRules>().deceleration);
+    let stopping = speed * speed / (2.0 * land.driving.deceleration);
     let front = standing.front() + RUN_UP_M + if is_reversed { 0.0 } else { stopping };
     let front = front.min(course.line().length().max(standing.front() + 1.0));
     let rear = (standing.rear() - RUN_UP_M).max(-1.0);
@@ -70,8 +68,8 @@ fn end_of(world: &World, standing: &Standing, is_reversed: bool) -> Exit {
     }
 }
 
-fn to_roads(world: &World, end: &Exit, closures: &[Vec3]) -> Vec<Exit> {
-    let Ground(map) = world.resource();
+fn to_roads(land: Land, end: &Exit, closures: &[Vec3]) -> Vec<Exit> {
+    let map = land.map;
     let mut spots: Vec<_> = map.spots_near(end.end(), ROAD_REACH_M).collect();
     spots.sort_by(|a, b| a.1.total_cmp(&b.1));
     let join = |(spot, away): (RoadSpot, f32)| {
@@ -79,7 +77,7 @@ fn to_roads(world: &World, end: &Exit, closures: &[Vec3]) -> Vec<Exit> {
         let line = if away < STEP_M { end.heading } else { (at - end.end()) / away };
         let heading = map.road_heading(spot);
         let is_gentle = line.dot(end.heading).min(line.dot(heading)) >= SHARPEST_COSINE;
-        (is_gentle && Firmness::PASSABLE.holds(world, (end.end(), at), closures)).then(|| {
+        (is_gentle && Firmness::PASSABLE.holds(land, (end.end(), at), closures)).then(|| {
             let mut exit = Exit { heading, road: Some(spot), ..end.clone() };
             go_straight(map, &mut exit.path, at);
             exit

@@ -6,7 +6,8 @@ use dragnet_driving::lane_offset;
 use dragnet_map::{Direction, Map, Road, RoadSpot};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{PlanRules, Start};
+use crate::layout::Start;
+use crate::rules::PlanRules;
 
 /// A start faces along the chord between points this far behind and ahead of it.
 const HEADING_REACH_M: f32 = 3.0;

@@ -2,17 +2,18 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal};
-use dragnet_driving::{Course, DrivingRules};
+use dragnet_driving::Course;
 use dragnet_forces::locate;
 use dragnet_map::Map;
-use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::authored::direct_path;
 use super::exits::{Exit, SHARPEST_COSINE, exits_of};
 use super::open_ground::{Firmness, go_straight};
 use super::standing::{Placed, Standing, match_point};
-use super::{END_ROOM_M, lay_course, length_of, offsets_of};
+use crate::journeys::Journeys;
+use crate::land::Land;
+use crate::layout::{END_ROOM_M, lay_course, length_of, offsets_of};
 use crate::searches::{Ends, Question, RouteSearches, Searching};
 
 /// Each metre by which a way ends short of the goal counts as this many seconds of driving.
@@ -53,32 +54,32 @@ pub(crate) struct Onward {
 
 /// `None` if the column is as near as it can get. `short_by` leaves room for others to park.
 pub(crate) fn plan_onward(
-    world: &World,
+    land: Land,
     standing: &Standing,
     (goal, short_by): (Goal, f32),
     (closures, searches): (&[Vec3], &mut RouteSearches),
 ) -> Result<Option<Onward>, Searching> {
-    let exits = exits_of(world, standing, closures);
-    let by_road = by_road(&world.resource::<Ground>().0, &exits, (goal.at, closures), searches)?;
-    Ok(lay_best_way(world, standing, (&exits, by_road), (goal, short_by), closures))
+    let exits = exits_of(land, standing, closures);
+    let by_road = by_road(land.map, &exits, (goal.at, closures), searches)?;
+    Ok(lay_best_way(land, standing, (&exits, by_road), (goal, short_by), closures))
 }
 
 fn lay_best_way(
-    world: &World,
+    land: Land,
     standing: &Standing,
     (exits, by_road): (&[Exit], Option<Exit>),
     (goal, short_by): (Goal, f32),
     closures: &[Vec3],
 ) -> Option<Onward> {
-    let (map, lengths) = (&*world.resource::<Ground>().0, standing.lengths());
-    let column = offsets_of(world, &lengths, false)[lengths.len() - 1];
+    let (map, lengths) = (land.map, standing.lengths());
+    let column = offsets_of(land, &lengths, false)[lengths.len() - 1];
     let mut ways: Vec<Exit> = by_road.iter().cloned().collect();
     if goal.leaves_road {
-        let leave = |exit| leave_road(world, exit, (goal.at, column), closures);
+        let leave = |exit| leave_road(land, exit, (goal.at, column), closures);
         ways.extend(by_road.iter().chain(&exits[..2]).filter_map(leave));
     }
     let cost = |way: &Exit| {
-        seconds(world, way)
+        seconds(land, way)
             + metres_off_road(way) * OFF_ROAD_S_PER_M
             + way.end().distance(goal.at) * SHORTFALL_S_PER_M
     };
@@ -88,47 +89,52 @@ fn lay_best_way(
     // One that needs more course ahead of it gets that, even where it stands.
     let stays = best.is_none();
     let mut way = best.or_else(|| (goal.room_beyond > 0.0).then(|| exits[0].clone()))?;
-    let (end, seconds) = (way.end(), seconds(world, &way));
+    let (end, seconds) = (way.end(), seconds(land, &way));
     let (reached, beyond) = (length_of(&way.path), goal.room_beyond + END_ROOM_M);
     match way.road {
         Some(spot) => _ = map.trace_straight_on(spot, beyond, &mut way.path),
         None => go_straight(map, &mut way.path, end + way.heading * beyond),
     }
-    let course = lay_course(world, &way.path);
+    let course = lay_course(land, &way.path);
     let first = course.progress_at(reached).min(course.line().length() - END_ROOM_M) - short_by;
     let place = |(placed, offset): (&Placed, f32)| {
         let progress = match_point(&course, placed.at, (placed.progress - way.from).abs());
         (progress, if stays { progress } else { (first - offset).max(progress) })
     };
-    let offsets = offsets_of(world, &lengths, way.is_reversed);
+    let offsets = offsets_of(land, &lengths, way.is_reversed);
     let places = standing.vehicles.iter().zip(offsets).map(place).collect();
     Some(Onward { course, places, is_reversed: way.is_reversed, end, seconds })
 }
 
 /// A course for an escapee's vehicle, with its progress there and at the end. It goes by road as far
 /// as that helps, and then straight on, whatever lies there.
-pub fn plan_trip(world: &World, vehicle: Entity, to: Vec2) -> Result<(Course, f32, f32), Refusal> {
-    let map = &*world.resource::<Ground>().0;
+pub fn plan_trip(
+    land: Land,
+    journeys: &Journeys,
+    vehicle: Entity,
+    to: Vec2,
+) -> Result<(Course, f32, f32), Refusal> {
+    let map = land.map;
     let gone = || Reason::Removed.because("the vehicle is gone");
-    let (at, heading) = locate(world, vehicle).ok_or_else(gone)?;
-    let standing = Standing::of(world, vehicle).ok_or_else(gone)?;
+    let (at, heading) = locate(&journeys.roster, vehicle).ok_or_else(gone)?;
+    let standing = Standing::of(land, journeys, vehicle).ok_or_else(gone)?;
     let (direct, run_up, is_by_road) = direct_path(map, (at.xz(), heading), to);
     let helps = |way: &Exit| {
         metres_off_road(way) + way.end().distance(to) + WORTHWHILE_M < at.xz().distance(to)
     };
     let way = (!is_by_road).then(|| {
-        let exits = exits_of(world, &standing, &[]);
+        let exits = exits_of(land, &standing, &[]);
         by_road(map, &exits, (to, &[]), &mut RouteSearches::unlimited()).ok()?
     });
     let (course, from) = match way.flatten().filter(helps) {
         Some(mut way) => {
             go_straight(map, &mut way.path, to);
-            let course = lay_course(world, &way.path);
+            let course = lay_course(land, &way.path);
             let from = match_point(&course, at.xz(), (standing.front() - way.from).abs());
             (course, from)
         }
         None => {
-            let course = lay_course(world, &direct);
+            let course = lay_course(land, &direct);
             let from = course.progress_at(run_up);
             (course, from)
         }
@@ -167,7 +173,7 @@ fn by_road(
 
 /// Carries a way on towards the goal, for as long as the ground is safe and a column could turn on it.
 fn leave_road(
-    world: &World,
+    land: Land,
     way: &Exit,
     (goal, column): (Vec2, f32),
     closures: &[Vec3],
@@ -176,22 +182,21 @@ fn leave_road(
     let heading =
         (goal - from).try_normalize().filter(|it| it.dot(way.heading) >= SHARPEST_COSINE)?;
     let point = |metres: f32| from + heading * metres;
-    let is_roomy =
-        |first, last| Firmness::ROOMY.holds(world, (point(first), point(last)), closures);
+    let is_roomy = |first, last| Firmness::ROOMY.holds(land, (point(first), point(last)), closures);
     let most = (from.distance(goal) - STAND_OFF_M).min(OFF_ROAD_M.1 + column);
     (most >= shortest && is_roomy(0.0, CORNER_M)).then_some(())?;
-    let firm = Firmness::SAFE.extent(world, (from, point(most)), closures);
+    let firm = Firmness::SAFE.extent(land, (from, point(most)), closures);
     let lengths = std::iter::successors(Some(firm), |length| Some(length - CORNER_M));
     let length = lengths
         .take_while(|&length| length >= shortest)
         .find(|&length| is_roomy(length - column - CORNER_M, length + CORNER_M))?;
     let mut way = Exit { heading, road: None, ..way.clone() };
-    go_straight(&world.resource::<Ground>().0, &mut way.path, point(length));
+    go_straight(land.map, &mut way.path, point(length));
     Some(way)
 }
 
-fn seconds(world: &World, way: &Exit) -> f32 {
-    let cruise = world.resource::<DrivingRules>().cruise_speed;
+fn seconds(land: Land, way: &Exit) -> f32 {
+    let cruise = land.driving.cruise_speed;
     let times = way.path.windows(2).map(|pair| length_of(pair) / pair[1].speed_limit.min(cruise));
     way.delay + times.sum::<f32>() * SLOWNESS
 }

@@ -1,9 +1,10 @@
 //! Straight ways over ground that has no road.
 
-use bevy_ecs::prelude::*;
 use dragnet_map::{Cover, Line, Map, RoadPoint};
-use dragnet_physics::{Ground, SceneryShapes, UprightBox};
+use dragnet_physics::UprightBox;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::land::Land;
 
 const OFF_ROAD_SPEED: f32 = 6.0;
 
@@ -32,23 +33,23 @@ impl Firmness {
     pub const PASSABLE: Self = Self { half_width: 2.0, slope: 0.28, kink: 0.3 };
 
     /// How far a straight line is firm, open and clear.
-    pub fn extent(self, world: &World, (from, to): (Vec2, Vec2), closures: &[Vec3]) -> f32 {
+    pub fn extent(self, land: Land, (from, to): (Vec2, Vec2), closures: &[Vec3]) -> f32 {
         let (heading, length) = ((to - from).normalize_or(Vec2::X), from.distance(to));
         let is_bad = |along: &f32| {
             let at = from + heading * *along;
             closures.iter().any(|closure| closure.xz().distance(at) < CLOSURE_BERTH_M)
-                || !self.holds_at(world, at, heading)
+                || !self.holds_at(land, at, heading)
         };
         let mut stops = (0..=(length / PROBE_M) as u32).map(|step| step as f32 * PROBE_M);
         stops.find(is_bad).map_or(length, |along| (along - PROBE_M).max(0.0))
     }
 
-    pub fn holds(self, world: &World, line: (Vec2, Vec2), closures: &[Vec3]) -> bool {
-        self.extent(world, line, closures) >= line.0.distance(line.1)
+    pub fn holds(self, land: Land, line: (Vec2, Vec2), closures: &[Vec3]) -> bool {
+        self.extent(land, line, closures) >= line.0.distance(line.1)
     }
 
-    fn holds_at(self, world: &World, middle: Vec2, heading: Vec2) -> bool {
-        let Ground(map) = world.resource();
+    fn holds_at(self, land: Land, middle: Vec2, heading: Vec2) -> bool {
+        let map = land.map;
         let is_firm = |step: i32| {
             let at = middle + heading.perp() * (step as f32 * PROBE_M);
             let ground = map.on_top(at);
@@ -69,8 +70,7 @@ impl Firmness {
         let space =
             UprightBox { centre: map.on_top(middle) + Vec3::Y * half_size.y, heading, half_size };
         let steps = (self.half_width / PROBE_M) as i32;
-        (-steps..=steps).all(is_firm)
-            && world.resource::<SceneryShapes>().obstacle_in(&space).is_none()
+        (-steps..=steps).all(is_firm) && land.scenery.obstacle_in(&space).is_none()
     }
 }
 
@@ -88,6 +88,6 @@ pub(super) fn go_straight(map: &Map, path: &mut Vec<RoadPoint>, to: Vec2) {
 }
 
 /// Whether a vehicle could be driven along a line.
-pub fn is_passable(world: &World, from: Vec2, to: Vec2) -> bool {
-    Firmness::PASSABLE.holds(world, (from, to), &[])
+pub fn is_passable(land: Land, from: Vec2, to: Vec2) -> bool {
+    Firmness::PASSABLE.holds(land, (from, to), &[])
 }

@@ -8,10 +8,10 @@ use dragnet_map::{Direction, Map, RoadSpot, Travel};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3};
 
-use super::Start;
-use super::lay_course;
 use super::standing::path_through;
 use super::survey::Survey;
+use crate::land::Land;
+use crate::layout::{Start, lay_course, spot};
 use crate::rules::StartRules;
 
 const STEP_M: f32 = 8.0;
@@ -38,13 +38,13 @@ pub fn place_on_road(
     let kinds = formation.slots.iter().map(|slot| &world.catalog().vehicles[&slot.vehicle]);
     let width = kinds.map(|kind| kind.chassis.width).fold(0.0, f32::max);
     let (survey, mut first_fault) = (Survey::of(world, &formation.lengths), None);
-    for spot in nearest_spots(map, point, heading) {
+    for on in nearest_spots(map, point, heading) {
         let behind = offsets[offsets.len() - 1] + END_M;
-        let (path, lacking) = path_through(map, spot, (behind, END_M));
+        let (path, lacking) = path_through(map, on, (behind, END_M));
         if lacking > 0.1 || path.iter().any(|point| point.width < width) {
             continue;
         }
-        let course = lay_course(world, &path);
+        let course = lay_course(Land::of(world), &path);
         let start = |offset: &f32| {
             let progress = course.progress_at(behind) - offset;
             let at = map.ground_below(course.point_at(progress) + Vec3::Y);
@@ -56,7 +56,7 @@ pub fn place_on_road(
             Err(fault) => _ = first_fault.get_or_insert(fault),
         }
     }
-    let (name, near) = (&formation.name, super::spot(point));
+    let (name, near) = (&formation.name, spot(point));
     Err(match first_fault {
         Some(fault) => fault.reason.because(format!(
             "no road near {near} has room for {name:?}; on the nearest, {}",

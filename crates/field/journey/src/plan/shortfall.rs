@@ -7,8 +7,9 @@ use dragnet_map::{Map, Road};
 use glam::Vec2;
 
 use super::line_up::is_usable;
-use super::spot;
-use crate::{PlanRules, StartFault, StartRules};
+use super::survey::StartFault;
+use crate::layout::spot;
+use crate::rules::{PlanRules, StartRules};
 
 /// Why a formation failed, in the order that the checks are made.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,14 +3,16 @@
 use std::borrow::Cow;
 
 use bevy_ecs::prelude::*;
-use dragnet_core::SimWorld;
-use dragnet_driving::{Course, Driver, InColumn};
+use dragnet_driving::Course;
+use dragnet_forces::Forces;
 use dragnet_map::{Map, RoadPoint, RoadSpot};
-use dragnet_physics::{Chassis, Ground, Motion};
+use dragnet_physics::{Chassis, Motion};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::lay_course;
 use super::open_ground::{go_straight, open_ground};
+use crate::journeys::Journeys;
+use crate::land::Land;
+use crate::layout::lay_course;
 
 /// A course is on a road whose centre line is this near its own.
 pub(super) const ON_ROAD_M: f32 = 6.0;
@@ -46,11 +48,13 @@ pub(crate) struct Placed {
 }
 
 impl<'a> Standing<'a> {
-    pub fn columns(world: &'a World, vehicles: &[Entity]) -> Vec<Self> {
-        let mut all: Vec<_> = vehicles.iter().filter_map(|&it| Self::of(world, it)).collect();
+    pub fn columns(land: Land, journeys: &'a Journeys, vehicles: &[Entity]) -> Vec<Self> {
+        let mut all: Vec<_> =
+            vehicles.iter().filter_map(|&it| Self::of(land, journeys, it)).collect();
         let column = |it: &Self| {
-            let link = world.get::<InColumn>(it.vehicles[0].vehicle);
-            link.filter(|_| matches!(it.course, Cow::Borrowed(_))).and_then(|it| world.id_of(it.0))
+            let link = journeys.column_of(it.vehicles[0].vehicle);
+            link.filter(|_| matches!(it.course, Cow::Borrowed(_)))
+                .and_then(|it| journeys.roster.id(it))
         };
         all.sort_by(|a, b| column(a).cmp(&column(b)).then(b.front().total_cmp(&a.front())));
         all.dedup_by(|next, ahead| {
@@ -65,17 +69,17 @@ impl<'a> Standing<'a> {
         all
     }
 
-    pub fn of(world: &'a World, vehicle: Entity) -> Option<Self> {
-        let motion = world.get::<Motion>(vehicle)?;
+    pub fn of(land: Land, journeys: &'a Journeys, vehicle: Entity) -> Option<Self> {
+        let motion = journeys.roster.read::<Motion>(vehicle)?;
         let at = motion.position.xz();
         let own = || {
-            let course = world.get::<Course>(world.get::<InColumn>(vehicle)?.0)?;
-            let progress = world.get::<Driver>(vehicle)?.progress();
+            let course = journeys.course_of(vehicle)?;
+            let progress = journeys.driver(vehicle)?.progress();
             (course.line().point_at(progress).distance(at) <= ASTRAY_M)
                 .then_some((Cow::Borrowed(course), progress))
         };
         let (course, progress) = own().unwrap_or_else(|| {
-            let course = lay_course(world, &stub(&world.resource::<Ground>().0, motion));
+            let course = lay_course(land, &stub(land.map, motion));
             let progress = course.line().project(at).along;
             (Cow::Owned(course), progress)
         });
@@ -83,7 +87,7 @@ impl<'a> Standing<'a> {
             vehicle,
             at,
             progress,
-            length: world.get::<Chassis>(vehicle)?.spec.length,
+            length: journeys.roster.read::<Chassis>(vehicle)?.spec.length,
             speed: motion.velocity.length(),
             faces_forward: course.line().heading_at(progress).dot(motion.heading()) >= 0.0,
         };

@@ -7,8 +7,8 @@ use dragnet_map::Map;
 use dragnet_physics::{Ground, Obstacle, Space, UprightBox};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::spot;
-use crate::{Start, StartRules};
+use crate::layout::{Start, spot};
+use crate::rules::StartRules;
 
 /// How far above a start's altitude the ground is looked for. A bridge overhead is higher.
 const PROBE_M: f32 = 2.5;

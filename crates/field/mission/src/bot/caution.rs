@@ -1,14 +1,10 @@
 //! How a bot meets an enemy whom he need not fight. He judges by the same model of sight as the enemy's eyes.
 
-use bevy_ecs::prelude::*;
-use dragnet_core::SimWorld;
-use dragnet_forces::FieldRules;
 use dragnet_map::{Appearance, Cover};
 use dragnet_perception::Sight;
 use glam::Vec2;
 
-use super::senses::Senses;
-use crate::RoundRules;
+use super::senses::{Senses, View};
 
 /// He keeps this many times as far off as he could be seen from, and this much more.
 const MARGIN: f32 = 1.15;
@@ -28,15 +24,15 @@ pub(super) enum Caution {
 }
 
 impl Caution {
-    pub fn against(world: &World, senses: &Senses) -> Self {
-        let (sight, rules, at) = (Sight::of(world), world.resource::<RoundRules>(), senses.at());
+    pub fn against(view: &View, senses: &Senses) -> Self {
+        let (sight, rules, at) = (view.sight(), &view.rules, senses.at());
         let Some(threat) = senses.threat.or(senses.shot_from) else { return Self::None };
         if senses.shot_from.is_some() || !rules.bots_keep_low {
             return Self::Run(threat);
         }
         let is_safe =
-            |posture, speed| threat.distance(at) > safe_distance(world, at, posture, speed);
-        let crouch_speed = world.resource::<FieldRules>().crouch_speed;
+            |posture, speed| threat.distance(at) > safe_distance(view, at, posture, speed);
+        let crouch_speed = view.around.field.crouch_speed;
         if is_safe(1.0, rules.bot_speed)
             || (senses.seen.is_empty() && !sight.are_in_view(at, threat))
         {
@@ -52,8 +48,8 @@ impl Caution {
 }
 
 /// How far off he must be not to be seen, in this light and cover.
-pub(super) fn safe_distance(world: &World, at: Vec2, posture: f32, speed: f32) -> f32 {
-    let (Sight { map, rules, eyesight, .. }, seconds) = (Sight::of(world), world.now().seconds());
+pub(super) fn safe_distance(view: &View, at: Vec2, posture: f32, speed: f32) -> f32 {
+    let (Sight { map, rules, eyesight, .. }, seconds) = (view.sight(), view.now().seconds());
     let (is_in_wood, light) =
         (map.terrain().cover(at) == Cover::Wood, eyesight.weather.daylight(seconds));
     let reach = |light| {

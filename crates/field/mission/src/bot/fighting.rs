@@ -1,19 +1,19 @@
 //! When a bot opens fire, and from where.
 
 use bevy_ecs::prelude::*;
-use dragnet_combat::{Engaging, FireMasked, has_fired_within, pick_target};
-use dragnet_core::{Seconds, SimWorld, StableId, Ticks};
-use dragnet_forces::{InfantryRules, Person, SeatedIn, is_active, locate};
+use dragnet_combat::{Engage, pick_target};
+use dragnet_core::{Seconds, StableId, Ticks};
+use dragnet_forces::{Forces, SeatedIn, Side, is_active, locate};
 use dragnet_map::nearest_on_segment;
-use dragnet_movement::{Walking, cheapest, halt, rings, walk_to};
-use dragnet_perception::{Sight, eye_height, top_of};
+use dragnet_movement::{cheapest, rings};
+use dragnet_perception::{eye_height, top_of};
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::goal::Goal;
-use super::senses::Senses;
-use super::{Bot, Doing, take_up};
-use crate::RoundRules;
+use super::memory::{Bot, Doing};
+use super::moment::Moment;
+use super::senses::View;
 
 /// He fights an enemy who is this near.
 const CORNERED_M: f32 = 80.0;
@@ -31,52 +31,39 @@ const LINE_ROOM_M: f32 = 2.5;
 /// What a spot costs, in metres, for each thing that is wrong with it.
 const FLAW_M: f32 = 50.0;
 
-/// A comrade is in his line of fire.
-pub(super) fn step_aside(masked: On<FireMasked>, bots: Query<&Bot>, mut commands: Commands) {
-    let FireMasked { shooter, clear_at } = *masked;
-    if bots.contains(shooter) {
-        commands.queue(move |world: &mut World| {
-            let spot = firing_spot(world, shooter).unwrap_or(clear_at);
-            take_up(world, shooter, Stance::Standing);
-            walk_to(world, shooter, spot, world.resource::<InfantryRules>().speed);
-        });
-    }
-}
-
 /// The nearest from which he sees his target, clear of where the others are or are going.
-fn firing_spot(world: &World, shooter: Entity) -> Option<Vec2> {
-    let target = world.entity_of(world.get::<Engaging>(shooter)?.target()?)?;
-    let (at, target) = (locate(world, shooter)?.0.xz(), locate(world, target)?.0.xz());
-    let team = world.each_that::<Person>(|it| it.character.is_none()).filter(|it| it.0 != shooter);
-    let place = |(comrade, _)| {
-        let goal = world.get::<Walking>(comrade).map(|walking| walking.goal);
-        goal.or(locate(world, comrade).map(|pose| pose.0.xz()))
-            .filter(|_| is_active(world, comrade))
+pub(super) fn firing_spot(view: &View, shooter: Entity) -> Option<Vec2> {
+    let roster = &view.around.roster;
+    let target = roster.find(view.fighters.engaging(shooter)?.target()?)?;
+    let (at, target) = (locate(roster, shooter)?.0.xz(), locate(roster, target)?.0.xz());
+    let team = roster.side(Side::Escapees).into_iter().filter(|&it| it != shooter);
+    let place = |comrade| {
+        let goal = view.around.gaits.goal_of(comrade);
+        goal.or(locate(roster, comrade).map(|pose| pose.0.xz()))
+            .filter(|_| is_active(roster, comrade))
     };
     let comrades: Vec<Vec2> = team.filter_map(place).collect();
     let is_on = |from: Vec2, point: Vec2| {
         nearest_on_segment(point, from, target).0.distance(point) < LINE_ROOM_M
     };
-    cheapest(world, rings(at, &SIDESTEPS_M), |spot| {
+    cheapest(&view.footpaths, rings(at, &SIDESTEPS_M), |spot| {
         let masks =
             comrades.iter().filter(|&&comrade| is_on(spot, comrade) || is_on(comrade, spot));
-        let is_behind_a_wall =
-            [at, target].iter().any(|&end| !Sight::of(world).are_in_view(spot, end));
+        let is_behind_a_wall = [at, target].iter().any(|&end| !view.sight().are_in_view(spot, end));
         let flaws = masks.count() + 2 * usize::from(is_behind_a_wall);
         spot.distance(at) + FLAW_M * flaws as f32
     })
 }
 
 impl Bot {
-    pub(super) fn is_stalemate(&mut self, world: &World, senses: &Senses) -> bool {
-        let person = senses.eyes.person;
-        let aimed_for = self.aiming_since.map_or(Ticks(0), |since| world.now() - since);
+    pub(super) fn is_stalemate(&mut self, &Moment { view, senses, person, .. }: &Moment) -> bool {
+        let aimed_for = self.aiming_since.map_or(Ticks(0), |since| view.now() - since);
         let has_lost_sight =
             aimed_for < STALEMATE.ticks() && !matches!(self.doing, Doing::Fighting { .. });
         if has_lost_sight
             || senses.shot_from.is_some()
             || aimed_for >= BREAKING_OFF.ticks()
-            || has_fired_within(world, person, LULL.ticks())
+            || view.fighters.has_fired_within(person, LULL)
         {
             self.aiming_since = None;
         }
@@ -86,27 +73,29 @@ impl Bot {
     /// Says whether he has taken aim at anyone.
     pub(super) fn fight(
         &mut self,
-        world: &mut World,
-        senses: &Senses,
+        moment: &mut Moment,
         goal: Option<&Goal>,
         is_guard: bool,
     ) -> bool {
-        let (person, now) = (senses.eyes.person, world.now());
+        let Moment { view, senses, person, now, .. } = *moment;
+        let roster = moment.roster();
         let away = senses.threat.map_or(f32::MAX, |threat| threat.distance(senses.at()));
-        let is_stalking = world.resource::<RoundRules>().bots_keep_low && away > STALKING_M;
+        let is_stalking = view.rules.bots_keep_low && away > STALKING_M;
         let must_fight = senses.is_in_a_fight || away < CORNERED_M || (is_guard && !is_stalking);
         let enemies = senses.seen.iter().copied().filter(|_| must_fight);
         let targets: Vec<StableId> = enemies.chain(goal.and_then(|goal| goal.quarry)).collect();
-        let scene = (&*world, Sight::of(world), now);
-        let Some(engaging) = pick_target(scene, senses.eyes, world.get(person), &targets) else {
+        let scene = (roster, view.sight(), now);
+        let Some(engaging) =
+            pick_target(scene, senses.eyes, view.fighters.engaging(person), &targets)
+        else {
             return false;
         };
-        world.entity_mut(person).insert(engaging);
-        if world.get::<SeatedIn>(person).is_none() {
+        moment.intents.push(Engage(person, engaging));
+        if roster.read::<SeatedIn>(person).is_none() {
             if !matches!(self.doing, Doing::Fighting { .. }) {
-                halt(world, person);
+                moment.halt();
             }
-            take_up(world, person, firing_stance(world, person, engaging.target()));
+            moment.take_up(firing_stance(moment, engaging.target()));
             self.doing = Doing::Fighting { until: now + LULL.ticks() };
             self.aiming_since.get_or_insert(now);
         }
@@ -115,14 +104,18 @@ impl Bot {
 }
 
 /// The lowest from which he still has a line to his target's chest.
-fn firing_stance(world: &World, person: Entity, target: Option<StableId>) -> Stance {
-    if world.get::<Walking>(person).is_some() {
+fn firing_stance(
+    &Moment { view, person, is_walking, .. }: &Moment,
+    target: Option<StableId>,
+) -> Stance {
+    let roster = &view.around.roster;
+    if is_walking {
         return Stance::Standing;
     }
     let has_line = |&stance: &Stance| {
-        let (foot, target) = (locate(world, person)?.0, world.entity_of(target?)?);
-        let chest = locate(world, target)?.0.lerp(top_of(world, target)?, CHEST_SHARE);
-        Some(Sight::of(world).is_clear(foot + Vec3::Y * eye_height(stance) * CHEST_SHARE, chest))
+        let (foot, target) = (locate(roster, person)?.0, roster.find(target?)?);
+        let chest = locate(roster, target)?.0.lerp(top_of(roster, target)?, CHEST_SHARE);
+        Some(view.sight().is_clear(foot + Vec3::Y * eye_height(stance) * CHEST_SHARE, chest))
     };
     [Stance::Prone, Stance::Crouched]
         .into_iter()

@@ -3,17 +3,18 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{RandomStreams, SimWorld, StableId, Ticks};
-use dragnet_forces::{Vehicle, is_stopped, locate};
-use dragnet_perception::{Eyes, Sight, top_of};
-use dragnet_physics::Ground;
+use dragnet_core::{StableId, Ticks};
+use dragnet_forces::{Forces, Roster, Vehicle, is_stopped, locate};
+use dragnet_perception::{Eyes, top_of};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::seq::IndexedRandom;
 
-use crate::deeds::is_destroyed;
+use super::moment::{Brief, Moment};
+use super::senses::View;
+use crate::deeds::team::is_destroyed;
+use crate::mission::{Deed, Mission, Objective};
 use crate::progress::{Load, Progress, State};
-use crate::{Deed, Mission, Objective, Objectives, RoundRules};
 
 /// From this near a site, a bot can tell how things stand there.
 const EARSHOT_M: f32 = 100.0;
@@ -37,9 +38,10 @@ pub(super) struct Goal {
 }
 
 /// He takes objectives in their order, those that are open first, and one that ends the round last.
-pub(super) fn next(world: &World, eyes: Eyes, closed: &mut BTreeSet<usize>) -> Option<Goal> {
-    let (mission, objectives): (&Mission, &Objectives) = (world.resource(), world.resource());
-    let is_told = world.resource::<RoundRules>().bots_talk;
+pub(super) fn next(moment: &Moment, closed: &mut BTreeSet<usize>) -> Option<Goal> {
+    let (view, eyes, Brief { mission, objectives, .. }) =
+        (moment.view, moment.senses.eyes, moment.brief);
+    let is_told = view.rules.bots_talk;
     for (index, (objective, progress)) in objectives.of(mission).enumerate() {
         let is_near =
             progress.places(objective).iter().any(|it| it.distance(eyes.at.xz()) <= EARSHOT_M);
@@ -62,47 +64,49 @@ pub(super) fn next(world: &World, eyes: Eyes, closed: &mut BTreeSet<usize>) -> O
     });
     let (index, chosen) =
         left.min_by_key(|(_, it)| (it.0.ends.is_some(), it.1.state == State::Opening))?;
-    goal_of(world, eyes, index, chosen)
+    goal_of(moment, index, chosen)
 }
 
 fn goal_of(
-    world: &World,
-    eyes: Eyes,
+    moment: &Moment,
     index: usize,
     (objective, progress): (&Objective, &Progress),
 ) -> Option<Goal> {
+    let (view, eyes, roster) = (moment.view, moment.senses.eyes, moment.roster());
     // Where any place will do, they all agreed on one.
     let places = progress.places(objective);
-    let mut draws =
-        world.resource::<RandomStreams>().at(&format!("bots/{}", objective.name), Ticks(0));
-    let at = world.resource::<Ground>().0.on_top(*places.choose(&mut draws)?);
+    let mut draws = moment.streams.at(&format!("bots/{}", objective.name), Ticks(0));
+    let at = view.sight().map.on_top(*places.choose(&mut draws)?);
     let within = AT_SITE_M.min(objective.radius / 2.0);
     let site = Goal { objective: index, at, within, is_exact: false, quarry: None };
     if progress.state == State::Opening {
-        let rules = world.resource::<RoundRules>();
-        let left = (progress.opens? - world.now()).seconds() as f32;
+        let rules = &view.rules;
+        let left = (progress.opens? - view.now()).seconds() as f32;
         let waits = rules.bots_keep_low && left > LEEWAY * WAITING_M / rules.bot_speed;
         return Some(Goal { within: if waits { WAITING_M } else { within }, ..site });
     }
     let exactly = |at, within| Goal { at, within, is_exact: true, ..site };
-    let named = |names: &[String]| Vec::from_iter(names.iter().filter_map(|it| world.labelled(it)));
+    let named = |names: &[String]| {
+        Vec::from_iter(names.iter().filter_map(|it| roster.directory().labelled(it)))
+    };
     Some(match &objective.deed {
         Deed::Carry(_) if matches!(progress.load, Load::Dropped(_)) => {
             Goal { within: BESIDE_M, ..site }
         }
         Deed::Free(names) => {
-            let held = named(names).into_iter().find(|&it| world.get(it) == Some(&Life::Captured));
-            held.and_then(|it| locate(world, it)).map_or(site, |(at, _)| exactly(at, BESIDE_M))
+            let held =
+                named(names).into_iter().find(|&it| roster.read(it) == Some(&Life::Captured));
+            held.and_then(|it| locate(roster, it)).map_or(site, |(at, _)| exactly(at, BESIDE_M))
         }
         Deed::Destroy(names) => {
             let is_left = |&target: &Entity| {
-                !is_destroyed(world, target)
-                    && world.id_of(target).is_some_and(|it| !progress.charges.contains_key(&it))
+                !is_destroyed(roster, target)
+                    && roster.id(target).is_some_and(|it| !progress.charges.contains_key(&it))
             };
             let mut left = named(names).into_iter().filter(is_left);
-            match left.find_map(|it| Some((it, whereabouts(world, eyes, it, &places)?))) {
-                Some((it, at)) if is_parked(world, it) => exactly(at, AT_SITE_M),
-                Some((it, _)) => Goal { quarry: world.id_of(it), ..site },
+            match left.find_map(|it| Some((it, whereabouts(view, eyes, it, &places)?))) {
+                Some((it, at)) if is_parked(roster, it) => exactly(at, AT_SITE_M),
+                Some((it, _)) => Goal { quarry: roster.id(it), ..site },
                 None => site,
             }
         }
@@ -110,18 +114,19 @@ fn goal_of(
     })
 }
 
-fn is_parked(world: &World, target: Entity) -> bool {
-    world.get::<Vehicle>(target).is_some() && is_stopped(world, target)
+fn is_parked(roster: &Roster, target: Entity) -> bool {
+    roster.read::<Vehicle>(target).is_some() && is_stopped(roster, target)
 }
 
 /// He knows where a target is if he sees it, or if it is parked where the mission says.
-fn whereabouts(world: &World, eyes: Eyes, target: Entity, sites: &[Vec2]) -> Option<Vec3> {
-    let (sight, at) = (Sight::of(world), locate(world, target)?.0);
+fn whereabouts(view: &View, eyes: Eyes, target: Entity, sites: &[Vec2]) -> Option<Vec3> {
+    let roster = &view.around.roster;
+    let (sight, at) = (view.sight(), locate(roster, target)?.0);
     let is_as_briefed =
-        is_parked(world, target) && sites.iter().any(|it| it.distance(at.xz()) <= EARSHOT_M);
+        is_parked(roster, target) && sites.iter().any(|it| it.distance(at.xz()) <= EARSHOT_M);
     let is_seen = || {
-        top_of(world, target)
-            .is_some_and(|top| eyes.see(sight, top, sight.range_for(world, target, false)))
+        top_of(roster, target)
+            .is_some_and(|top| eyes.see(sight, top, sight.range_for(roster, target, false)))
     };
     (is_as_briefed || is_seen()).then_some(at)
 }

@@ -1,14 +1,15 @@
 //! What each bot knows of the enemy at this moment.
 
 use bevy_ecs::prelude::*;
-use dragnet_combat::{Engaging, ShotAt, has_fired_within};
-use dragnet_core::{Seconds, SimWorld, StableId};
-use dragnet_forces::{SeatedIn, carrier_of, locate};
-use dragnet_movement::Walking;
-use dragnet_perception::{EscapeeSenses, Eyes, Sight, top_of};
+use bevy_ecs::system::SystemParam;
+use dragnet_combat::Fighters;
+use dragnet_core::{Seconds, StableId, Ticks};
+use dragnet_forces::{Forces, SeatedIn, Side, carrier_of, is_serving, locate};
+use dragnet_movement::Footpaths;
+use dragnet_perception::{Eyes, Sight, Surroundings, top_of};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::RoundRules;
+use crate::rules::RoundRules;
 
 /// He goes on fighting this long after he was shot at.
 const PROVOKED: Seconds = Seconds(6.0);
@@ -18,6 +19,25 @@ const HEEDED_M: f32 = 400.0;
 const SUPPORT_M: f32 = 150.0;
 /// A sound is placed to the nearest this many metres.
 const HEARD_TO_M: f32 = 50.0;
+
+/// The land and the people on it. A bot asks it only what he could see or hear.
+#[derive(SystemParam)]
+pub(super) struct View<'w, 's> {
+    pub around: Surroundings<'w, 's>,
+    pub fighters: Fighters<'w, 's>,
+    pub footpaths: Res<'w, Footpaths>,
+    pub rules: Res<'w, RoundRules>,
+}
+
+impl View<'_, '_> {
+    pub fn sight(&self) -> Sight<'_> {
+        self.around.vision.sight()
+    }
+
+    pub fn now(&self) -> Ticks {
+        self.around.clock.now()
+    }
+}
 
 pub(super) struct Senses {
     pub eyes: Eyes,
@@ -45,35 +65,41 @@ struct Enemy {
     range: f32,
 }
 
-pub(super) fn sense(world: &World, bots: &[Entity], soldiers: &[Entity]) -> Vec<Senses> {
-    let (sight, rules) = (Sight::of(world), world.resource::<RoundRules>());
-    let describe = |&soldier: &Entity| {
-        let (carrier, range) = (carrier_of(world, soldier), sight.range_for(world, soldier, false));
-        Some(Enemy { id: world.id_of(soldier)?, carrier, at: top_of(world, soldier)?, range })
+pub(super) fn sense(view: &View, bots: impl Iterator<Item = Entity>) -> Vec<Senses> {
+    let roster = &view.around.roster;
+    let (sight, rules) = (view.sight(), &view.rules);
+    let describe = |soldier| {
+        let (carrier, range) =
+            (carrier_of(roster, soldier), sight.range_for(roster, soldier, false));
+        Some(Enemy { id: roster.id(soldier)?, carrier, at: top_of(roster, soldier)?, range })
     };
-    let enemies: Vec<Enemy> = soldiers.iter().filter_map(describe).collect();
-    let look = |&bot: &Entity| {
+    let enemies: Vec<Enemy> = roster
+        .side(Side::Hq)
+        .into_iter()
+        .filter(|&it| is_serving(roster, it))
+        .filter_map(describe)
+        .collect();
+    let look = |bot| {
         // On the move he looks where he is going, and at rest or in a fight all about him.
-        let eyes = Eyes::of(world, bot)?;
+        let eyes = Eyes::of(roster, bot)?;
         let is_travelling =
-            world.get::<Walking>(bot).is_some() && world.get::<Engaging>(bot).is_none();
+            view.around.gaits.is_walking(bot) && view.fighters.engaging(bot).is_none();
         let eyes = if is_travelling { eyes } else { eyes.all_round() };
         let seen = enemies.iter().filter(|it| eyes.see(sight, it.at, it.range));
         Some((eyes, seen.collect::<Vec<_>>()))
     };
-    let views: Vec<_> = bots.iter().filter_map(look).collect();
+    let views: Vec<_> = bots.filter_map(look).collect();
     let senses = |(eyes, seen): &(Eyes, Vec<&Enemy>)| {
         let at = eyes.at.xz();
         let comrades = || views.iter().filter(|it| rules.bots_talk && it.0.person != eyes.person);
         let told = comrades().flat_map(|it| &it.1).map(|enemy| enemy.at.xz());
         let others =
-            told.chain(heard(world, *eyes, &enemies)).filter(|it| it.distance(at) <= HEEDED_M);
+            told.chain(heard(view, *eyes, &enemies)).filter(|it| it.distance(at) <= HEEDED_M);
         let known = seen.iter().map(|enemy| enemy.at.xz()).chain(others);
-        let shot =
-            world.get::<ShotAt>(eyes.person).filter(|it| world.now() - it.time <= PROVOKED.ticks());
+        let shot = view.fighters.shot_at_within(eyes.person, PROVOKED);
         let is_firing = |it: &Eyes| {
             it.at.distance(eyes.at) <= SUPPORT_M
-                && has_fired_within(world, it.person, PROVOKED.ticks())
+                && view.fighters.has_fired_within(it.person, PROVOKED)
         };
         Senses {
             eyes: *eyes,
@@ -87,14 +113,18 @@ pub(super) fn sense(world: &World, bots: &[Entity], soldiers: &[Entity]) -> Vec<
 }
 
 /// Roughly where the engines, shots and running feet are that he hears on foot.
-fn heard<'a>(world: &'a World, eyes: Eyes, enemies: &'a [Enemy]) -> impl Iterator<Item = Vec2> {
-    let listens = world.resource::<RoundRules>().bots_keep_low
-        && world.get::<SeatedIn>(eyes.person).is_none();
-    let ears = EscapeeSenses::at(world, eyes.at);
+fn heard<'a>(view: &'a View, eyes: Eyes, enemies: &'a [Enemy]) -> impl Iterator<Item = Vec2> {
+    let roster = &view.around.roster;
+    let listens = view.rules.bots_keep_low && roster.read::<SeatedIn>(eyes.person).is_none();
+
     let sources = enemies.chunk_by(|a, b| a.carrier == b.carrier).map(|riders| &riders[0]);
     sources
-        .filter(move |it| listens && it.at.distance(eyes.at) <= HEEDED_M && ears.hears(it.carrier))
+        .filter(move |it| {
+            listens
+                && it.at.distance(eyes.at) <= HEEDED_M
+                && view.around.is_heard_from(eyes.at, it.carrier)
+        })
         .filter_map(|it| {
-            Some((locate(world, it.carrier)?.0.xz() / HEARD_TO_M).round() * HEARD_TO_M)
+            Some((locate(roster, it.carrier)?.0.xz() / HEARD_TO_M).round() * HEARD_TO_M)
         })
 }

@@ -1,14 +1,12 @@
 //! Sends a bot on to the next point of his way, in step with the others.
 
-use bevy_ecs::prelude::*;
-use dragnet_forces::OnFoot;
-use dragnet_movement::{Walking, walk_to, walk_up_to};
+use dragnet_forces::{Forces, OnFoot};
+use dragnet_movement::Walk;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::goal::Goal;
-use super::senses::Senses;
-use super::{Bot, Doing, EscapePlan};
-use crate::RoundRules;
+use super::memory::Bot;
+use super::moment::Moment;
 
 /// He lets a comrade who is this near go on first.
 const SPACING_M: f32 = 4.0;
@@ -16,41 +14,42 @@ const SPACING_M: f32 = 4.0;
 const STRAGGLING_M: std::ops::Range<f32> = 40.0..500.0;
 
 impl Bot {
-    pub(super) fn travel(
-        &mut self,
-        world: &mut World,
-        senses: &Senses,
-        goal: Option<&Goal>,
-        team: &[Entity],
-    ) {
-        let Some(goal) = goal.filter(|goal| !should_wait(world, senses, goal, team)) else {
-            return;
-        };
-        let (person, pace) = (senses.eyes.person, world.resource::<RoundRules>().bot_speed);
-        let lean = world.resource::<EscapePlan>().0.unwrap_or_default()[goal.objective % 2];
-        match self.way.next(world, senses.at(), goal, lean) {
-            Some(next) if next == goal.at.xz() && goal.is_exact => {
-                walk_up_to(world, person, goal.at, pace)
-            }
-            Some(next) => walk_to(world, person, next, pace),
-            None => {}
-        }
+    pub(super) fn travel(&mut self, moment: &mut Moment, goal: Option<&Goal>) {
+        let Some(goal) = goal.filter(|goal| !should_wait(moment, goal)) else { return };
+        let Moment { view, brief, senses, person, .. } = *moment;
+        let (pace, lean) =
+            (view.rules.bot_speed, brief.plan.0.unwrap_or_default()[goal.objective % 2]);
+        let next = self.way.next(view, senses.at(), (goal.at.xz(), goal.within), lean);
+        moment.intents.extend(next.map(|next| match goal.is_exact && next == goal.at.xz() {
+            true => Walk::up_to(person, goal.at, pace),
+            false => Walk::to(person, next, pace),
+        }));
     }
 }
 
 /// Whether he should let another bot catch up, or get a few steps ahead.
-fn should_wait(world: &World, senses: &Senses, goal: &Goal, team: &[Entity]) -> bool {
-    let left = |at: Vec2| at.distance(goal.at.xz());
-    let is_straggling = |&comrade: &Entity| {
-        let is_coming = world.get::<Bot>(comrade).is_some_and(|it| it.doing == Doing::Travelling)
-            && world.get::<Walking>(comrade).is_some();
-        let body = world.get::<OnFoot>(comrade).filter(|_| is_coming);
-        body.is_some_and(|it| {
-            let is_underfoot = it.at.xz().distance(senses.at()) < SPACING_M;
-            is_underfoot || STRAGGLING_M.contains(&(left(it.at.xz()) - left(senses.at())))
-        })
-    };
-    world.resource::<RoundRules>().bots_talk
-        && senses.threat.is_none()
-        && team.iter().any(is_straggling)
+fn should_wait(moment: &Moment, goal: &Goal) -> bool {
+    let mut others = moment.travellers.iter().filter_map(|&it| moment.roster().read::<OnFoot>(it));
+    moment.view.rules.bots_talk
+        && moment.senses.threat.is_none()
+        && others.any(|it| holds_up(it.at.xz(), moment.senses.at(), goal.at.xz()))
+}
+
+fn holds_up(comrade: Vec2, own: Vec2, goal: Vec2) -> bool {
+    comrade.distance(own) < SPACING_M
+        || STRAGGLING_M.contains(&(comrade.distance(goal) - own.distance(goal)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn he_waits_for_one_who_is_underfoot_or_behind_but_not_for_one_who_is_ahead_or_lost() {
+        let waits = |x| holds_up(Vec2::X * x, Vec2::ZERO, Vec2::X * 1000.0);
+        assert_eq!(
+            [100.0, 2.0, -20.0, -100.0, -600.0].map(waits),
+            [false, true, false, true, false]
+        );
+    }
 }

@@ -2,18 +2,14 @@
 
 use std::collections::VecDeque;
 
-use bevy_ecs::prelude::*;
-use dragnet_core::{Seconds, SimWorld, Ticks};
+use dragnet_core::{Seconds, Ticks};
 use dragnet_map::Cover;
-use dragnet_movement::{Footpaths, Wayfinding, cheapest, rings};
-use dragnet_perception::Sight;
-use dragnet_physics::Ground;
-use glam::{Vec2, Vec3Swizzles};
+use dragnet_movement::{Wayfinding, cheapest, rings};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::caution::safe_distance;
-use super::goal::Goal;
-use crate::RoundRules;
+use super::senses::View;
 
 /// At most this share of the distance is how far a bot bears off the straight line.
 const LEAN: f32 = 0.3;
@@ -64,17 +60,22 @@ impl Way {
     }
 
     /// The next point to walk to; `None` at the goal, and while he looks for his way. `lean` is from −1 to 1.
-    pub fn next(&mut self, world: &World, at: Vec2, goal: &Goal, lean: f32) -> Option<Vec2> {
-        let (within, goal) = (goal.within, goal.at.xz());
+    pub fn next(
+        &mut self,
+        view: &View,
+        at: Vec2,
+        (goal, within): (Vec2, f32),
+        lean: f32,
+    ) -> Option<Vec2> {
         if at.distance(goal) <= within {
             self.forget();
             return None;
         }
         let is_new = self.goal.replace(goal) != Some(goal);
-        let footpaths = world.resource::<Footpaths>();
+        let footpaths = &view.footpaths;
         if is_new || (self.points.is_empty() && self.finding.is_none()) {
             let planned = at.midpoint(goal) + (goal - at).perp() * lean * LEAN;
-            let via = self.skirt(world, at, goal).or(is_new.then_some(planned));
+            let via = self.skirt(view, at, goal).or(is_new.then_some(planned));
             let via = via.filter(|&via| footpaths.is_dry(via));
             self.points.clear();
             self.finding = Some((Wayfinding::new(at, via.unwrap_or(goal)), via.is_none()));
@@ -94,21 +95,21 @@ impl Way {
             return Some(point);
         }
         let (across, terrain) =
-            ((point - at).normalize_or_zero().perp(), world.resource::<Ground>().0.terrain());
+            ((point - at).normalize_or_zero().perp(), view.sight().map.terrain());
         let cost = |spot: Vec2| {
             spot.distance(point)
                 + if terrain.cover(spot) == Cover::Wood { 0.0 } else { OPEN_GROUND_COST_M }
         };
-        cheapest(world, STRAYS_M.into_iter().map(|stray| point + across * stray), cost)
+        cheapest(&view.footpaths, STRAYS_M.into_iter().map(|stray| point + across * stray), cost)
             .or(Some(point))
     }
 
     /// A point wide of the last threat, if that lies on the way and not at its end.
-    fn skirt(&self, world: &World, at: Vec2, goal: Vec2) -> Option<Vec2> {
-        let (threat, _) = self.threat.filter(|(_, seen)| world.now() - *seen < MEMORY.ticks())?;
-        let rules = world.resource::<RoundRules>();
+    fn skirt(&self, view: &View, at: Vec2, goal: Vec2) -> Option<Vec2> {
+        let (threat, _) = self.threat.filter(|(_, seen)| view.now() - *seen < MEMORY.ticks())?;
+        let rules = &view.rules;
         // In the dark he need not go so wide.
-        let in_this_light = safe_distance(world, threat, 1.0, rules.bot_speed) + MOVED_M;
+        let in_this_light = safe_distance(view, threat, 1.0, rules.bot_speed) + MOVED_M;
         let berth = if rules.bots_keep_low { in_this_light.min(BERTH_M) } else { BERTH_M };
         let ahead = (goal - at).normalize_or_zero();
         let (along, aside) = ((threat - at).dot(ahead), ahead.perp_dot(threat - at));
@@ -118,13 +119,13 @@ impl Way {
 }
 
 /// The nearest spot out of a threat's sight. With none near, the one that is farthest from it.
-pub(super) fn hiding_place(world: &World, at: Vec2, threat: Vec2) -> Vec2 {
+pub(super) fn hiding_place(view: &View, at: Vec2, threat: Vec2) -> Vec2 {
     let cost = |spot: Vec2| {
         let gained = spot.distance(threat) - at.distance(threat);
-        match Sight::of(world).are_in_view(spot, threat) {
+        match view.sight().are_in_view(spot, threat) {
             true => EXPOSED_COST_M - gained,
             false => spot.distance(at) - gained / 2.0,
         }
     };
-    cheapest(world, rings(at, &HIDING_RINGS_M), cost).unwrap_or(at)
+    cheapest(&view.footpaths, rings(at, &HIDING_RINGS_M), cost).unwrap_or(at)
 }

@@ -2,36 +2,33 @@
 
 mod charges;
 
+use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{Directory, Event, Label, Log, Seconds, SimWorld, StableId, Ticks};
-use dragnet_forces::{Forces, OnFoot, Person, Roster, is_at_large, locate};
-use dragnet_physics::Condition;
+use dragnet_core::{Directory, GameEvent, Label, Log, Seconds, Ticks};
+use dragnet_forces::{Forces, OnFoot, Roster, Side, is_at_large, locate};
 use dragnet_view::Life;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
-use crate::progress::{Load, Progress, State};
-use crate::{Bot, Deed, Mission, Objective, Objectives, RoundRules};
+use self::charges::{set_charges, set_off_charges};
+use self::team::{Escapee, REACH_M, is_destroyed, nearest, stayed};
+use crate::bot::Bot;
+use crate::mission::{Deed, Mission, Objective};
+use crate::progress::{Load, Objectives, Progress, State};
+use crate::rules::RoundRules;
 
-/// A charge is set, and a dropped thing is taken up, from within this.
-const REACH_M: f32 = 5.0;
+pub(crate) mod team;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(drop_loads).add_observer(charges::blow_up);
+}
 
 #[derive(SystemParam)]
 pub(crate) struct Deeds<'w, 's> {
-    people: Query<'w, 's, (&'static StableId, Entity, &'static Person, Has<Bot>)>,
+    bots: Query<'w, 's, (), With<Bot>>,
     roster: Roster<'w, 's>,
     directory: Res<'w, Directory>,
     rules: Res<'w, RoundRules>,
-}
-
-pub(crate) struct Escapee<'a> {
-    id: StableId,
-    entity: Entity,
-    name: &'a str,
-    at: Vec3,
-    life: Life,
-    is_on_foot: bool,
-    is_bot: bool,
 }
 
 /// Who did an objective and where, and all who were there.
@@ -41,38 +38,21 @@ pub(crate) struct Done {
     pub present: Vec<Entity>,
 }
 
-impl Escapee<'_> {
-    fn can_work(&self) -> bool {
-        self.life == Life::Active && self.is_on_foot
-    }
-
-    fn is_within(&self, radius: f32, place: Vec2) -> bool {
-        self.can_work() && self.at.xz().distance(place) <= radius
-    }
-}
-
-pub(crate) fn is_destroyed(forces: &impl Forces, target: Entity) -> bool {
-    forces.read(target) == Some(&Condition::Destroyed) || forces.read(target) == Some(&Life::Dead)
-}
-
 impl Deeds<'_, '_> {
     /// In order of ID.
     pub fn team(&self) -> Vec<Escapee<'_>> {
-        let escapees = self.people.iter().filter(|found| found.2.character.is_none());
-        let described = escapees.filter_map(|(&id, entity, _, is_bot)| {
+        let described = self.roster.side(Side::Escapees).into_iter().filter_map(|entity| {
             Some(Escapee {
-                id,
+                id: self.roster.id(entity)?,
                 entity,
                 name: &self.roster.read::<Label>(entity)?.0,
                 at: locate(&self.roster, entity)?.0,
                 life: *self.roster.read(entity)?,
                 is_on_foot: self.roster.read::<OnFoot>(entity).is_some(),
-                is_bot,
+                is_bot: self.bots.contains(entity),
             })
         });
-        let mut team: Vec<_> = described.collect();
-        team.sort_by_key(|escapee| escapee.id);
-        team
+        described.collect()
     }
 
     /// Someone whom it needs alive, and who is dead.
@@ -96,8 +76,14 @@ impl Deeds<'_, '_> {
             Deed::Carry(_) => carry(team, (objective, progress), log),
             Deed::Destroy(names) => {
                 let targets: Vec<_> = names.iter().map(|it| self.directory.labelled(it)).collect();
-                self.set_charges(team, (objective, progress), &targets, log);
-                self.set_off_charges(progress, log.now(), commands);
+                set_charges(
+                    (&self.roster, &self.rules),
+                    team,
+                    (objective, progress),
+                    &targets,
+                    log,
+                );
+                set_off_charges(&self.roster, progress, log.now(), commands);
                 let is_done =
                     targets.iter().all(|it| it.is_some_and(|it| is_destroyed(&self.roster, it)));
                 let last = progress.charges.values().max_by_key(|charge| charge.goes_off);
@@ -156,16 +142,22 @@ impl Deeds<'_, '_> {
 }
 
 /// Leaves what someone carries where he is, before he is taken from there.
-pub fn drop_loads(world: &mut World, person: Entity) {
-    let (Some(id), Some((at, _))) = (world.id_of(person), locate(world, person)) else { return };
-    for index in 0..world.resource::<Objectives>().0.len() {
-        let progress = &mut world.resource_mut::<Objectives>().into_inner().0[index];
+#[derive(Event)]
+pub struct DropLoads(pub Entity);
+
+fn drop_loads(
+    intent: On<DropLoads>,
+    roster: Roster,
+    (mission, mut objectives): (Res<Mission>, ResMut<Objectives>),
+    mut log: Log,
+) {
+    let Some((id, (at, _))) = roster.id(intent.0).zip(locate(&roster, intent.0)) else { return };
+    for (objective, progress) in mission.objectives.iter().zip(&mut objectives.0) {
         if progress.state == State::Open && progress.load == Load::Carried(id) {
             progress.load = Load::Dropped(at.xz());
-            let objective = world.resource::<Mission>().objectives[index].name.clone();
-            world.record(Event::ObjectiveDropped {
-                objective,
-                who: world.label_of(person).to_owned(),
+            log.record(GameEvent::ObjectiveDropped {
+                objective: objective.name.clone(),
+                who: roster.name(intent.0).to_owned(),
             });
         }
     }
@@ -189,44 +181,16 @@ fn carry<'a>(
             if carrier.life != Life::Active {
                 progress.load = Load::Dropped(carrier.at.xz());
                 let (objective, who) = (objective.name.clone(), carrier.name.to_owned());
-                log.record(Event::ObjectiveDropped { objective, who });
+                log.record(GameEvent::ObjectiveDropped { objective, who });
             }
             return is_at(carrier, objective.radius).then_some(carrier);
         }
     };
     progress.load = Load::Carried(taker.id);
     progress.waiting.clear();
-    log.record(Event::ObjectiveTaken {
+    log.record(GameEvent::ObjectiveTaken {
         objective: objective.name.clone(),
         who: taker.name.to_owned(),
     });
     None
-}
-
-/// Keeps count of who is there, and gives the first who has been for long enough without a break.
-fn stayed<'a>(
-    team: &'a [Escapee],
-    progress: &mut Progress,
-    now: Ticks,
-    is_there: impl Fn(&Escapee) -> bool,
-    stay: impl Fn(&Escapee) -> Seconds,
-) -> Option<&'a Escapee<'a>> {
-    let since = |id| progress.waiting.get(&id).copied().unwrap_or(now);
-    progress.waiting =
-        team.iter().filter(|it| is_there(it)).map(|it| (it.id, since(it.id))).collect();
-    team.iter().find(|it| {
-        progress.waiting.get(&it.id).is_some_and(|&since| now - since >= stay(it).ticks())
-    })
-}
-
-/// Those who are up come before the rest.
-fn nearest<'a>(
-    among: impl Iterator<Item = &'a Escapee<'a>>,
-    places: &[Vec2],
-) -> Option<&'a Escapee<'a>> {
-    let away = |it: &Escapee| {
-        places.iter().map(|place| place.distance(it.at.xz())).fold(f32::MAX, f32::min)
-    };
-    let is_down = |it: &Escapee| it.life != Life::Active;
-    among.min_by(|a, b| is_down(a).cmp(&is_down(b)).then(away(a).total_cmp(&away(b))))
 }

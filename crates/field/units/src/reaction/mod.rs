@@ -4,20 +4,21 @@ mod moves;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_combat::{ShotAt, can_harm, has_fired_within};
-use dragnet_core::{Event, RegisterState, Seconds, SimWorld, StableId, Ticks};
-use dragnet_forces::{Fetching, InfantryRules, OnFoot};
-use dragnet_movement::Walking;
-use dragnet_perception::{GLANCE, Hearing, Lookout, SoundKind};
+use bevy_ecs::system::SystemParam;
+use dragnet_combat::{Fighters, can_harm};
+use dragnet_core::{GameEvent, RegisterState, Seconds, Ticks};
+use dragnet_forces::{Fetching, Forces, OnFoot};
+use dragnet_perception::{GLANCE, Hearing, SoundKind};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use self::moves::Post;
 use crate::heads::UNDER_FIRE;
 use crate::manner::{Manner, Work};
 use crate::party::Party;
-use crate::task::{Step, Task};
+use crate::task::Step;
 use crate::travel::start_for_goal;
-use crate::unit::Unit;
+use crate::turn::Turn;
 
 /// A squad closes to this from a man whom it has in sight, and sets off anew when he has moved that far.
 const FIRING_M: f32 = 60.0;
@@ -40,11 +41,10 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub(crate) struct Reaction {
     doing: Doing,
-    /// Where each stood, and which way he faced.
-    posts: Vec<(StableId, Vec2, Vec2)>,
+    posts: Vec<Post>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Doing {
     TakingCover {
         until: Ticks,
@@ -67,6 +67,7 @@ struct Alarms {
 }
 
 /// What a unit knows at one moment.
+#[derive(Clone, Copy, Default)]
 struct Situation {
     /// The way that shots have just come from.
     fire: Option<Vec2>,
@@ -124,120 +125,157 @@ impl Doing {
     }
 }
 
-/// Says whether its men are busy with that.
-pub(crate) fn react(world: &mut World, party: &Party) -> bool {
-    let (task, mut men) = (world.get::<Task>(party.unit).cloned(), party.on_foot(world));
-    men.retain(|&man| world.get::<Fetching>(man).is_none());
-    let is_driving = task.as_ref().is_some_and(|it| it.is_travelling() && it.step != Step::Walking);
-    let present = world.get::<Reaction>(party.unit).map(|it| it.doing);
-    let is_able = world.resource::<InfantryRules>().reacts && !is_driving && !men.is_empty();
-    let situation = is_able.then(|| situation(world, party, &men, task.as_ref()));
-    let next = situation.as_ref().and_then(|it| Doing::next(present, it, world.now()));
-    let is_stalled = situation.as_ref().is_some_and(|it| it.is_stalled);
-    if next == present && !(is_stalled && matches!(next, Some(Doing::Closing(_)))) {
-        return next.is_some();
-    }
-    let before = world.entity_mut(party.unit).take::<Reaction>();
-    let posts = before.map_or_else(|| posts_of(world, &men), |it| it.posts);
-    if let Some(mut task) =
-        task.filter(|it| it.step == Step::Walking && matches!(next, None | Some(Doing::Returning)))
-    {
-        start_for_goal(world, party, &mut task);
-        world.entity_mut(party.unit).insert(task);
-        return false;
-    }
-    let Some(doing) = next else {
-        moves::take_posts(world, &posts);
-        return false;
-    };
-    begin(world, party, (&men, &posts), (doing, situation.and_then(|it| it.fire)));
-    if present.map(Doing::word) != Some(doing.word()) && doing != Doing::Returning {
-        world.record(Event::UnitReacted { who: party.name(world), reaction: doing.word() });
-    }
-    world.entity_mut(party.unit).insert(Reaction { doing, posts });
-    true
+/// Lets a system have units react.
+#[derive(SystemParam)]
+pub(crate) struct Alerts<'w, 's> {
+    units: Query<'w, 's, (Option<&'static Reaction>, Option<&'static Alarms>)>,
+    fetching: Query<'w, 's, (), With<Fetching>>,
+    fighters: Fighters<'w, 's>,
 }
 
-fn begin(
-    world: &mut World,
-    party: &Party,
-    (men, posts): (&[Entity], &[(StableId, Vec2, Vec2)]),
-    (doing, fire): (Doing, Option<Vec2>),
-) {
-    match doing {
-        Doing::TakingCover { .. } => {
-            fire.into_iter().for_each(|from| moves::take_cover(world, men, from))
+impl Alerts<'_, '_> {
+    pub fn react(&self, turn: &mut Turn) {
+        let (reaction, alarms) = self.units.get(turn.entity).unwrap_or_default();
+        let men: Vec<_> =
+            turn.party.on_foot.iter().copied().filter(|&it| !self.fetching.contains(it)).collect();
+        let is_driving = turn.task.is_some_and(|it| it.is_travelling() && it.step != Step::Walking);
+        let is_able = turn.terrain.infantry.reacts && !is_driving && !men.is_empty();
+        let situation = is_able.then(|| self.situation(turn, &men, (reaction, alarms)));
+        let present = reaction.map(|it| it.doing);
+        let next = situation.and_then(|it| Doing::next(present, &it, turn.now));
+        let Situation { is_stalled, fire, .. } = situation.unwrap_or_default();
+        if next == present && !(is_stalled && matches!(next, Some(Doing::Closing(_)))) {
+            return;
         }
-        Doing::Closing(at) => moves::run_abreast(world, men, at),
-        Doing::Firing => moves::stand(world, men),
-        Doing::Checking(at) => {
-            let count = recent_alarms(world, party).saturating_add(1);
-            let last = world.now();
-            world.entity_mut(party.unit).insert(Alarms { count, last });
-            moves::send_scouts(world, men, at);
+        turn.intents.remove::<Reaction>(turn.entity);
+        let is_over = matches!(next, None | Some(Doing::Returning));
+        if let Some(task) = turn.task.filter(|it| is_over && it.step == Step::Walking) {
+            return start_for_goal(turn, task.clone());
         }
-        Doing::Looking { .. } => {}
-        Doing::Returning => moves::walk_back(world, men, posts),
+        let posts = reaction.map_or_else(|| posts_of(&turn.party, &men), |it| it.posts.clone());
+        let Some(doing) = next else { return moves::take_posts(turn, &posts) };
+        match doing {
+            Doing::TakingCover { .. } => {
+                fire.into_iter().for_each(|from| moves::take_cover(turn, &men, from))
+            }
+            Doing::Closing(at) => {
+                let from = turn.party.locate(men[0]).unwrap_or(at);
+                moves::run_abreast(&men, (from, at), turn.terrain.infantry.speed, turn.intents);
+            }
+            Doing::Firing => moves::stand(&men, turn.intents),
+            Doing::Checking(at) => {
+                let count = recent_alarms(alarms, turn.now).saturating_add(1);
+                turn.intents.insert(turn.entity, Alarms { count, last: turn.now });
+                moves::send_scouts(&men, at, turn.terrain.field.patrol_speed, turn.intents);
+            }
+            Doing::Looking { .. } => {}
+            Doing::Returning => moves::walk_back(turn, &men, &posts),
+        }
+        if present.map(Doing::word) != Some(doing.word()) && !is_over {
+            turn.intents.push(GameEvent::UnitReacted {
+                who: turn.unit.name.clone(),
+                reaction: doing.word().into(),
+            });
+        }
+        turn.intents.insert(turn.entity, Reaction { doing, posts });
+    }
+
+    fn situation(
+        &self,
+        turn: &Turn,
+        men: &[Entity],
+        (reaction, alarms): (Option<&Reaction>, Option<&Alarms>),
+    ) -> Situation {
+        let (party, now, manner) =
+            (&turn.party, turn.now, turn.task.map(|task| Manner::of(&task.order)));
+        let (roster, here) = (party.roster(), party.position().unwrap_or_default());
+        let fire = men
+            .iter()
+            .filter_map(|&man| self.fighters.shot_at_within(man, UNDER_FIRE))
+            .max_by_key(|it| it.time);
+        let holds_post = turn.unit.stays
+            || manner.is_some_and(|it| matches!(it.work, Work::Guard | Work::Block));
+
+        let seen = party.lookouts().find_map(|it| it.0.last_seen());
+        // A pursuit follows him by itself, until fire stops it.
+        let is_free = !holds_post && (fire.is_some() || manner.is_none_or(|it| !it.chases));
+        let is_fair_game =
+            |id| roster.find(id).is_some_and(|it| men.iter().any(|&man| can_harm(roster, man, it)));
+        let quarry = seen.filter(|it| is_free && is_fair_game(it.0));
+        let is_walking = men.iter().any(|&man| party.scene.gaits.is_walking(man));
+        let is_firing = men.iter().any(|&man| self.fighters.has_fired_within(man, STALLED));
+        let is_stalled = !is_walking && !is_firing && now.0 % STALLED.ticks().0 < GLANCE.0;
+        let is_closing = reaction.is_some_and(|it| matches!(it.doing, Doing::Closing(_)));
+        let may_stand = is_firing || !(is_closing || is_stalled);
+        let is_in_reach = |at: Vec2, time| {
+            may_stand && now - time <= IN_SIGHT.ticks() && at.distance(here) <= FIRING_M
+        };
+
+        let post =
+            reaction.and_then(|it| it.posts.first()).filter(|_| holds_post).map_or(here, |it| it.1);
+        let is_worth_it = |heard: &&Hearing| {
+            let is_new =
+                Some(heard.began) > alarms.map(|it| it.last) && now - heard.time <= LOOKING.ticks();
+            let is_near =
+                heard.at.distance(post) <= if holds_post { CHECKING_M.1 } else { CHECKING_M.0 };
+            let is_wary = recent_alarms(alarms, now) >= MOST_FALSE_ALARMS
+                && (holds_post || heard.kind != SoundKind::Shot);
+            let is_engine = matches!(heard.kind, SoundKind::Engine | SoundKind::Helicopter);
+            is_new && is_near && !is_wary && seen.is_none() && !is_engine
+        };
+        Situation {
+            fire: fire.map(|it| it.from),
+            quarry: quarry.map(|(_, at, time)| (at, is_in_reach(at, time))),
+            sound: party.lookouts().filter_map(|it| it.2).find(is_worth_it).map(|it| it.at),
+            is_walking,
+            is_stalled,
+        }
     }
 }
 
-fn posts_of(world: &World, men: &[Entity]) -> Vec<(StableId, Vec2, Vec2)> {
+fn posts_of(party: &Party, men: &[Entity]) -> Vec<Post> {
+    let (roster, gaits) = (party.roster(), &party.scene.gaits);
     let post = |&man: &Entity| {
-        let body = world.get::<OnFoot>(man)?;
-        let at = world.get::<Walking>(man).map_or(body.at.xz(), |walk| walk.goal);
-        Some((world.id_of(man)?, at, body.heading))
+        let body = roster.read::<OnFoot>(man)?;
+        Some((roster.id(man)?, gaits.goal_of(man).unwrap_or(body.at.xz()), body.heading))
     };
     men.iter().filter_map(post).collect()
 }
 
-fn recent_alarms(world: &World, party: &Party) -> u8 {
-    let alarms = world.get::<Alarms>(party.unit);
-    alarms.filter(|it| world.now() - it.last < WARY.ticks()).map_or(0, |it| it.count)
+fn recent_alarms(alarms: Option<&Alarms>, now: Ticks) -> u8 {
+    alarms.filter(|it| now - it.last < WARY.ticks()).map_or(0, |it| it.count)
 }
 
-fn situation(world: &World, party: &Party, men: &[Entity], task: Option<&Task>) -> Situation {
-    let (now, manner) = (world.now(), task.map(|task| Manner::of(&task.order)));
-    let here = party.position(world).unwrap_or_default();
-    let shots = men.iter().filter_map(|&man| world.get::<ShotAt>(man));
-    let fire = shots.max_by_key(|it| it.time).filter(|it| now - it.time <= UNDER_FIRE.ticks());
-    let holds_post = world.get::<Unit>(party.unit).is_some_and(|unit| unit.stays)
-        || manner.is_some_and(|it| matches!(it.work, Work::Guard | Work::Block));
-    let seen = party.groups.iter().find_map(|&it| world.get::<Lookout>(it)?.last_seen());
-    // A pursuit follows him by itself, until fire stops it.
-    let is_free = !holds_post && (fire.is_some() || manner.is_none_or(|it| !it.chases));
-    let is_fair_game = |id| {
-        world
-            .entity_of(id)
-            .is_some_and(|target| men.iter().any(|&man| can_harm(world, man, target)))
-    };
-    let quarry = seen.filter(|it| is_free && is_fair_game(it.0));
-    let reaction = world.get::<Reaction>(party.unit);
-    let is_walking = men.iter().any(|&man| world.get::<Walking>(man).is_some());
-    let is_firing = men.iter().any(|&man| has_fired_within(world, man, STALLED.ticks()));
-    let is_stalled = !is_walking && !is_firing && now.0 % STALLED.ticks().0 < GLANCE.0;
-    let is_closing = reaction.is_some_and(|it| matches!(it.doing, Doing::Closing(_)));
-    let may_stand = is_firing || !(is_closing || is_stalled);
-    let is_in_reach = |at: Vec2, time| {
-        may_stand && now - time <= IN_SIGHT.ticks() && at.distance(here) <= FIRING_M
-    };
-    let left = reaction.and_then(|it| it.posts.first());
-    let post = left.filter(|_| holds_post).map_or(here, |it| it.1);
-    let checked = world.get::<Alarms>(party.unit).map(|it| it.last);
-    let is_worth_it = |heard: &&Hearing| {
-        let is_new = Some(heard.began) > checked && now - heard.time <= LOOKING.ticks();
-        let is_near =
-            heard.at.distance(post) <= if holds_post { CHECKING_M.1 } else { CHECKING_M.0 };
-        let is_wary = recent_alarms(world, party) >= MOST_FALSE_ALARMS
-            && (holds_post || heard.kind != SoundKind::Shot);
-        let is_engine = matches!(heard.kind, SoundKind::Engine | SoundKind::Helicopter);
-        is_new && is_near && !is_wary && seen.is_none() && !is_engine
-    };
-    let mut sounds = party.groups.iter().filter_map(|&it| world.get::<Hearing>(it));
-    Situation {
-        fire: fire.map(|it| it.from),
-        quarry: quarry.map(|(_, at, time)| (at, is_in_reach(at, time))),
-        sound: sounds.find(is_worth_it).map(|it| it.at),
-        is_walking,
-        is_stalled,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOW: Ticks = Ticks(1000);
+
+    #[test]
+    fn fire_sends_men_to_cover_unless_they_are_already_up_and_after_him() {
+        let under_fire = Situation {
+            fire: Some(Vec2::X),
+            quarry: Some((Vec2::X, false)),
+            ..Situation::default()
+        };
+        assert_eq!(
+            Doing::next(None, &under_fire, NOW),
+            Some(Doing::TakingCover { until: Ticks(1480) })
+        );
+        let closing = Some(Doing::Closing(Vec2::X));
+        assert_eq!(Doing::next(closing, &under_fire, NOW), closing);
+    }
+
+    #[test]
+    fn a_sound_is_checked_and_looked_round_and_then_they_go_back() {
+        let quiet = Situation::default();
+        let checking = Doing::next(None, &Situation { sound: Some(Vec2::Y), ..quiet }, NOW);
+        assert_eq!(checking, Some(Doing::Checking(Vec2::Y)));
+        assert_eq!(Doing::next(checking, &Situation { is_walking: true, ..quiet }, NOW), checking);
+        let looking = Doing::next(checking, &quiet, NOW);
+        assert_eq!(Doing::next(looking, &quiet, Ticks(1719)), looking);
+        assert_eq!(Doing::next(looking, &quiet, Ticks(1720)), Some(Doing::Returning));
+        assert_eq!(Doing::next(Some(Doing::Returning), &quiet, NOW), None);
     }
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use dragnet_core::TICK_S;
 use dragnet_map::Map;
 use dragnet_net::{OwnState, Step, Steps};
-use dragnet_physics::{Chassis, Motion, Rehearsal, UprightBox, heading_rotation};
+use dragnet_physics::{Chassis, Motion, UprightBox, VehiclePredictor, heading_rotation};
 use dragnet_sim::{
     BodyKind, Control, Drive, FieldRules, Footpaths, Identity, Mover, OnFoot, PlacedObstacle,
     Scene, Stance, Steering,
@@ -133,8 +133,8 @@ impl Replayer {
         let motion =
             Some(Motion { position, rotation, velocity, spin, mass }).filter(Motion::is_sound)?;
         let chassis = self.chassis.get(self.own_model.as_ref()?)?;
-        let mut vehicle = Rehearsal::new(chassis, motion, steer, &drive.impulses);
-        let moment = |it: &Rehearsal| Moment {
+        let mut vehicle = VehiclePredictor::new(chassis, motion, steer, &drive.impulses);
+        let moment = |it: &VehiclePredictor| Moment {
             transform: transform(it.motion.position, it.motion.rotation),
             velocity: in_space(it.motion.velocity),
             steer: it.steer(),

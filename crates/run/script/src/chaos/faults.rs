@@ -1,6 +1,6 @@
 //! The kinds of fault, and the target of each.
 
-use dragnet_core::Event;
+use dragnet_core::GameEvent;
 use dragnet_sim::{
     Action, Armament, Control, Engine, Fault, Names, Position, Setup, Simulation, builders, probe,
 };
@@ -83,7 +83,7 @@ impl Draw<'_> {
             },
         };
         let fault = format!("{kind:?}");
-        probe::record(self.simulation, Event::ChaosFault { fault, on: on.clone() });
+        probe::record(self.simulation, GameEvent::ChaosFault { fault, on: on.clone() });
         let on = on.unwrap_or_default();
         let times = self.rng.random_range(1..=MAX_FAILED_INSERTIONS);
         let waiting = probe::faults(self.simulation);

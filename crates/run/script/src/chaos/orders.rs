@@ -1,6 +1,6 @@
 //! Standing orders drawn from the seed, for whichever units there are.
 
-use dragnet_core::Event;
+use dragnet_core::GameEvent;
 use dragnet_sim::{Engine, Position, Simulation, UnitOrder, builders, probe};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -30,7 +30,7 @@ pub(super) fn give_random_order(simulation: &mut Simulation, mut rng: ChaCha8Rng
     };
     probe::record(
         simulation,
-        Event::ChaosFault { fault: "Order".to_owned(), on: Some(who.clone()) },
+        GameEvent::ChaosFault { fault: "Order".to_owned(), on: Some(who.clone()) },
     );
     simulation.apply(&builders::Order::new(&who, order).build()).ok();
 }

@@ -1,6 +1,6 @@
 //! Faults drawn from the seed, and the wait for every convoy to end or be rightly held once they stop.
 
-use dragnet_core::{Checker, Event, Seconds, Ticks};
+use dragnet_core::{Checker, GameEvent, Seconds, Ticks};
 use dragnet_sim::{Action, Engine, Setup, Simulation, longest_hold, probe};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -74,14 +74,14 @@ impl Chaos {
         let (now, calm) = (Ticks(simulation.tick()), self.until.ticks());
         // A hold from before the calm shows only after this long whether it would have ended.
         let has_waited = now >= calm + longest_hold(&setup.rules);
-        let held = (now >= calm).then(|| probe::rightly_held(simulation).ok()).flatten();
+        let held = (now >= calm).then(|| probe::count_justified_holds(simulation).ok()).flatten();
         let held = held.filter(|&held| held == 0 || has_waited);
-        held.map(|held| probe::record(simulation, Event::ChaosSettled { held })).is_some()
+        held.map(|held| probe::record(simulation, GameEvent::ChaosSettled { held })).is_some()
     }
 
     /// Why it has not settled.
     pub fn failure(&self, simulation: &Simulation) -> String {
-        let cause = probe::rightly_held(simulation).err();
+        let cause = probe::count_justified_holds(simulation).err();
         format!(
             "every unit was to stop travelling, and every convoy to end or be rightly held, after the faults stop at {} s, but at {:.0} s {}",
             self.until.0,

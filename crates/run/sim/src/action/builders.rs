@@ -2,8 +2,11 @@
 //!
 //! `new` takes the fields that a script must give, in its order. Each of the others has a method.
 
-use super::{Action, AuthoredPose, UnitOrder, four, one, supply, ussr};
-use crate::{Act, Armament, Control, Position, Tactics};
+use super::{Act, Action, AuthoredPose, UnitOrder, four, one, supply, ussr};
+use crate::armament::Armament;
+use crate::position::Position;
+use dragnet_convoy::Tactics;
+use dragnet_view::Control;
 
 /// Turns what a host passes into what the action holds.
 trait Fill<Field> {

@@ -4,13 +4,16 @@ pub mod builders;
 mod order;
 mod parts;
 
-pub use self::order::UnitOrder;
-
 use bevy_ecs::prelude::Message;
+use dragnet_convoy::Tactics;
 use dragnet_forces::{SUPPLY, USUAL_FACTION};
+use dragnet_view::{Control, Stance};
 use serde::{Deserialize, Serialize};
 
-use crate::{Armament, Control, Position, Stance, Tactics};
+use crate::armament::Armament;
+use crate::position::Position;
+
+pub use self::order::UnitOrder;
 
 /// The faction that an action is for, unless it says otherwise.
 fn ussr() -> String {
@@ -31,7 +34,8 @@ fn four() -> usize {
 
 /// Write it as a Bevy message, to have an action carried out before the next tick.
 ///
-/// It works on a run in this process, in a server's own systems, and in a tick plugin's. A refusal comes back as an event.
+/// It works on a run in this process, in a server's own systems, and in a tick plugin's. A refusal is
+/// an event in the journal, which a tick plugin does not see.
 #[derive(Message, Clone, Debug)]
 pub struct Act(pub Action);
 

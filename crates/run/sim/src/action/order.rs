@@ -1,9 +1,7 @@
 //! A unit's order, in the words of a script.
 
-use bevy_ecs::prelude::*;
-use dragnet_core::Refusal;
 use dragnet_signals::Order;
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::position::Position;
@@ -31,6 +29,8 @@ pub enum UnitOrder {
     Pursue(Position),
     /// Have no standing order.
     Free,
+    /// An order that a plugin has added, by its name. The unit goes there, and the plugin has it work.
+    Custom(String, Position),
 }
 
 impl UnitOrder {
@@ -41,19 +41,18 @@ impl UnitOrder {
             | Self::Watch(at)
             | Self::Block(at)
             | Self::Garrison(at)
-            | Self::Pursue(at) => vec![at],
+            | Self::Pursue(at)
+            | Self::Custom(_, at) => vec![at],
             Self::WatchFrom(from, over) => vec![from, over],
             Self::Patrol(points) => points.iter().collect(),
             Self::Free => Vec::new(),
         }
     }
 
-    /// `None` for `Free`.
-    pub(crate) fn resolve(&self, world: &mut World) -> Result<Option<Order>, Refusal> {
-        let points = self.positions().into_iter().map(|at| Ok(at.resolve(world)?.xz()));
-        let points = points.collect::<Result<Vec<Vec2>, Refusal>>()?;
-        let Some(&at) = points.last() else { return Ok(None) };
-        Ok(Some(match self {
+    /// Given the points that its positions stand for. `None` for `Free`.
+    pub(crate) fn at(&self, points: Vec<Vec2>) -> Option<Order> {
+        let &at = points.last()?;
+        Some(match self {
             Self::MoveTo(_) => Order::MoveTo { at },
             Self::Search(_) => Order::Search { at },
             Self::Watch(_) => Order::Watch { from: None, over: at },
@@ -62,7 +61,8 @@ impl UnitOrder {
             Self::Garrison(_) => Order::Garrison { at },
             Self::Patrol(_) => Order::Patrol { points },
             Self::Pursue(_) => Order::Pursue { at },
-            Self::Free => return Ok(None),
-        }))
+            Self::Custom(name, _) => Order::Custom { name: name.clone(), at },
+            Self::Free => return None,
+        })
     }
 }

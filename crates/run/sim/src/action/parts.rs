@@ -2,7 +2,7 @@
 
 use dragnet_view::PlayerRequest;
 
-use super::Action;
+use crate::action::Action;
 
 impl Action {
     /// What a player's request comes to.

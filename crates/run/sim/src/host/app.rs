@@ -8,6 +8,7 @@ use dragnet_core::{
     Directory, FieldSystems, HOSTS_STATE, RegisterState, Sense, SimWorld, StableId, Tick,
     TickSystems,
 };
+use dragnet_units::CustomOrders;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -17,8 +18,18 @@ use serde::de::DeserializeOwned;
 pub enum Step {
     /// The clock has advanced, and nobody has moved yet.
     First,
-    /// People have moved, and soldiers have looked. Nobody has fired or reported yet.
+    /// People on foot have moved.
+    Move,
+    /// Units have taken their next steps. The systems of an order go here.
+    Decide,
+    /// Soldiers have looked and listened. Nobody has fired or reported yet.
     Sense,
+    /// This tick's rounds have flown.
+    Fight,
+    /// The round has been judged, and all that will be reported waits for the radio.
+    Report,
+    /// Radios have delivered, HQ has had its turn, and drivers have their orders. No vehicle has moved yet.
+    Drive,
     /// Vehicles have moved, and all else in the tick is done.
     Last,
 }
@@ -51,13 +62,16 @@ impl<'a> TickApp<'a> {
         systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
     ) -> &mut Self {
         let own = Added(step, self.added.len());
+        let within = |after, before| (Sense.intern(), own.clone().after(after).before(before));
+        let between = |schedule, after, before| (schedule, own.clone().after(after).before(before));
         let (schedule, mut place) = match step {
-            Step::First => {
-                (Sense.intern(), own.clone().after(TickSystems::Clock).before(TickSystems::People))
-            }
-            Step::Sense => {
-                (Sense.intern(), own.clone().after(FieldSystems::Look).before(FieldSystems::Tell))
-            }
+            Step::First => between(Sense.intern(), TickSystems::Clock, TickSystems::People),
+            Step::Move => within(FieldSystems::Cross, FieldSystems::Enlist),
+            Step::Decide => within(FieldSystems::Dismount, FieldSystems::Turns),
+            Step::Sense => within(FieldSystems::Look, FieldSystems::Tell),
+            Step::Fight => within(FieldSystems::Fire, FieldSystems::Capture),
+            Step::Report => between(Sense.intern(), TickSystems::Field, TickSystems::Radio),
+            Step::Drive => between(Tick.intern(), TickSystems::Orders, TickSystems::Physics),
             Step::Last => (Tick.intern(), own.clone().after(TickSystems::Remember)),
         };
         if let Some(earlier) = self.added.iter().rposition(|&it| it == step) {
@@ -87,6 +101,13 @@ impl<'a> TickApp<'a> {
     {
         let section = self.section(name);
         self.app.insert_state_resource(&section, resource);
+        self
+    }
+
+    /// Lets a script give the order `Custom(name, position)`. A unit drives or walks there as for any
+    /// order, and is then among those that [`Units::at_work`](super::Units::at_work) lists.
+    pub fn add_order(&mut self, name: &str) -> &mut Self {
+        self.app.world_mut().resource_mut::<CustomOrders>().0.insert(name.to_owned());
         self
     }
 

@@ -1,10 +1,20 @@
 //! What a plugin's migration works on.
 
-use dragnet_core::{Sections, StableId};
+use dragnet_core::{HOSTS_STATE, Sections, StableId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::PLUGIN_SECTIONS;
+/// What the names of the field's sections begin with.
+pub(crate) const FIELD: &str = "field";
+
+pub fn is_plugins_section(name: &str) -> bool {
+    within_plugins(name).is_some()
+}
+
+/// The plugin's name and the state's, with a slash between.
+pub(super) fn within_plugins(section: &str) -> Option<&str> {
+    section.strip_prefix(FIELD)?.strip_prefix('/')?.strip_prefix(HOSTS_STATE)
+}
 
 /// One plugin's components and resources in a save, by the names that they were registered under.
 ///
@@ -47,6 +57,6 @@ impl<'a> SavedState<'a> {
     }
 
     fn section(&self, name: &str) -> String {
-        format!("{PLUGIN_SECTIONS}{}/{name}", self.plugin)
+        format!("{FIELD}/{HOSTS_STATE}{}/{name}", self.plugin)
     }
 }

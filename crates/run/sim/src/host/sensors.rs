@@ -3,12 +3,11 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{Checker, Clock, Event, InOrder, Label, Reason, StableId};
-use dragnet_forces::{Forces, Person, Roster, SeatedIn};
+use dragnet_core::{Checker, Clock, GameEvent, Reason};
+use dragnet_forces::{Forces, Roster, SeatedIn, Side, is_active};
 use dragnet_perception::{Vision, is_in_view, top_of};
 use dragnet_physics::Ground;
 use dragnet_radio::FixedRadios;
-use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,8 +17,6 @@ pub(super) fn plugin(app: &mut App) {
 /// A system parameter: the time, the ground, and who can be seen from where.
 #[derive(SystemParam)]
 pub struct Senses<'w, 's> {
-    people:
-        Query<'w, 's, (&'static StableId, Entity, &'static Label, &'static Person, &'static Life)>,
     roster: Roster<'w, 's>,
     vision: Vision<'w>,
     clock: Res<'w, Clock>,
@@ -55,15 +52,18 @@ impl Senses<'_, '_> {
     pub fn escapees_in_sight(&self, from: [f32; 3], facing: [f32; 2], degrees: f32) -> Vec<Seen> {
         let (sight, roster) = (self.vision.sight(), &self.roster);
         let (from, facing) = (Vec3::from(from), Vec2::from(facing).normalize_or_zero());
-        let at_large =
-            self.people.iter().filter(|it| it.3.character.is_none() && *it.4 == Life::Active);
-        let seen = at_large.in_order_of(|it| it.0).filter_map(|(_, person, Label(name), ..)| {
+        let at_large = roster.side(Side::Escapees).into_iter().filter(|&it| is_active(roster, it));
+        let seen = at_large.filter_map(|person| {
             let top = top_of(roster, person)?;
             let is_seen = from.distance(top) <= sight.range_for(roster, person, false)
                 && is_in_view(facing, (top - from).xz(), degrees)
                 && sight.is_clear(from, top);
             let is_mounted = roster.read::<SeatedIn>(person).is_some();
-            is_seen.then(|| Seen { name: name.clone(), at: top.xz().into(), is_mounted })
+            is_seen.then(|| Seen {
+                name: roster.name(person).to_owned(),
+                at: top.xz().into(),
+                is_mounted,
+            })
         });
         seen.collect()
     }
@@ -121,8 +121,8 @@ pub(super) fn report_sightings(
         });
         match faults.pop() {
             None => radios.send_sighting((&sensor, antenna), at, (is_mounted, heads)),
-            Some(fault) => radios.log.record(Event::ActionRefused {
-                action: "Sighted",
+            Some(fault) => radios.log.record(GameEvent::ActionRefused {
+                action: "Sighted".into(),
                 who: Some(sensor),
                 reason: Reason::Invalid,
                 detail: fault.message,

@@ -1,16 +1,17 @@
 //! Reserves and dispatches.
 
 use bevy_ecs::prelude::*;
-use dragnet_convoy::{OpenReceipts, dispatch, reserve};
-use dragnet_core::{Event, Reason, Refusal, SimWorld};
-use dragnet_forces::{Forces, Formation, issue, stock_of};
+use dragnet_convoy::{OpenReceipts, Tactics, dispatch, reserve};
+use dragnet_core::{GameEvent, Reason, Refusal, SimWorld, WithParams};
+use dragnet_forces::{Bases, Forces, Formation, Stores};
 use dragnet_hq::{Hq, Need};
 use dragnet_journey::{Plan, StartPose, check_on_map, plan_around, plan_authored, plan_by_road};
 use dragnet_map::{Danger, compass_heading};
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::position::resolve_ends;
-use crate::{AuthoredPose, Position, Tactics};
+use crate::action::AuthoredPose;
+use crate::placing::resolve_ends;
+use crate::position::Position;
 
 /// What kind of convoy an action asks for.
 #[derive(Clone, Copy)]
@@ -60,14 +61,16 @@ pub(super) fn resupply(
     send(world, source, kind, |world, formation| {
         plan_around(world, formation, (from, Some(at)), &dangers)
     })?;
-    world.record(Event::SupplyChosen { source: source.to_owned(), base, need: rounds });
+    world.record(GameEvent::SupplyChosen { source: source.to_owned(), base, need: rounds });
     Ok(())
 }
 
 pub(super) fn stock(world: &mut World, base: &str, item: &str, count: u32) -> Result<(), Refusal> {
-    let stock = stock_of(world, base)
-        .ok_or_else(|| Reason::UnknownName.because(format!("there is no place {base:?}")))?;
-    let added = issue(world, stock, item, count);
+    let stock =
+        world.with::<(Bases, Commands), _>(|(bases, commands), _| bases.stock_of(base, commands));
+    let stock =
+        stock.ok_or_else(|| Reason::UnknownName.because(format!("there is no place {base:?}")))?;
+    let added = world.with::<Stores, _>(|stores, _| stores.issue(stock, item, count));
     (added == count)
         .then_some(())
         .ok_or_else(|| Reason::Unable.because(format!("the stock had room for only {added}")))

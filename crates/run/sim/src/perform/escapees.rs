@@ -1,44 +1,53 @@
 //! What a script can have an escapee do.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, Refusal, SimWorld};
+use dragnet_combat::{Attacking, SetViewDelay};
+use dragnet_core::{GameEvent, Reason, Refusal, SimWorld, WithParams};
 use dragnet_forces::{
-    CargoRules, FieldRules, Kinds, OnFoot, SeatedIn, hull_distance, is_active, is_escapee,
-    is_stopped, locate, take_stance, transfer, unseat,
+    CargoRules, FieldRules, Kinds, OnFoot, Roster, SeatedIn, Stores, TakeStance, Unseat,
+    hull_distance, is_active, is_escapee, is_stopped, locate,
 };
+use dragnet_journey::{Journeys, Land};
 use dragnet_map::compass_heading;
-use dragnet_mission::drive_to;
-use dragnet_movement::{get_out, halt, walk_to};
+use dragnet_mission::{DriveTo, LootSources};
+use dragnet_movement::{GetOut, Halt, Steer, TakePose, Walk};
+use dragnet_physics::Space;
+use dragnet_view::Control;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::spawns::footing;
-use crate::{Control, Position};
+use crate::lookup;
+use crate::position::Position;
 
 pub(super) fn teleport(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
     let person = escapee(world, who)?;
     let heading = locate(world, person).map_or(Vec2::NEG_Y, |pose| pose.1);
     let to = footing(world, to)?;
-    halt(world, person);
-    unseat(world, person, to + Vec3::Y * 0.1, heading);
+    world.act(Halt(person));
+    world.act(Unseat { person, above: to + Vec3::Y * 0.1, heading });
     Ok(())
 }
 
 pub(super) fn walk(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
     let (person, to) = (active_escapee(world, who)?, to.resolve(world)?);
-    halt(world, person);
-    get_out(world, person);
-    walk_to(world, person, to.xz(), world.resource::<FieldRules>().escapee_speed);
+    world.act(Halt(person));
+    world.act(GetOut(person));
+    world.act(Walk::to(person, to.xz(), world.resource::<FieldRules>().escapee_speed));
     Ok(())
 }
 
 pub(super) fn drive(world: &mut World, who: &str, to: &Position) -> Result<(), Refusal> {
     let (person, to) = (active_escapee(world, who)?, to.resolve(world)?);
-    drive_to(world, person, to.xz())
+    let trip =
+        world.view::<Journeys, _>(|it| DriveTo::plan((it, Land::of(world)), person, to.xz()));
+    trip.map(|trip| world.act(trip))
 }
 
 pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refusal> {
-    let (person, vehicle) = (active_escapee(world, who)?, crate::names::vehicle(world, name)?);
-    dragnet_movement::board(world, person, vehicle)
+    let (person, vehicle) = (active_escapee(world, who)?, lookup::vehicle(world, name)?);
+    world.with::<(Roster, Res<FieldRules>), _>(|(roster, rules), intents| {
+        dragnet_movement::board((roster, rules), (person, vehicle), intents)
+    })
 }
 
 pub(super) fn steer(
@@ -48,9 +57,9 @@ pub(super) fn steer(
     delay: f32,
 ) -> Result<(), Refusal> {
     let person = escapee(world, who)?;
-    control.stance.into_iter().for_each(|stance| take_stance(world, person, stance));
-    dragnet_movement::steer(world, person, control);
-    dragnet_combat::set_view_delay(world, person, delay);
+    control.stance.into_iter().for_each(|stance| world.act(TakeStance(person, stance)));
+    world.act(Steer(person, control.into()));
+    world.act(SetViewDelay(person, delay));
     Ok(())
 }
 
@@ -58,17 +67,20 @@ pub(super) fn steer(
 pub(super) fn pose(world: &mut World, who: &str, at: Vec3, facing: f32) -> Result<(), Refusal> {
     let person = escapee(world, who)?;
     if is_active(world, person) {
-        dragnet_movement::pose(world, person, OnFoot { at, heading: compass_heading(facing) });
+        world.act(TakePose(person, OnFoot { at, heading: compass_heading(facing) }));
     }
     Ok(())
 }
 
 pub(super) fn enter(world: &mut World, who: &str) -> Result<(), Refusal> {
-    active_escapee(world, who).and_then(|person| dragnet_movement::enter(world, person))
+    let person = active_escapee(world, who)?;
+    world.with::<(Roster, Res<FieldRules>, Res<Space>), _>(|(roster, rules, space), intents| {
+        dragnet_movement::enter((roster, rules, space), person, intents)
+    })
 }
 
 pub(super) fn leave(world: &mut World, who: &str) -> Result<(), Refusal> {
-    active_escapee(world, who).map(|person| get_out(world, person))
+    active_escapee(world, who).map(|person| world.act(GetOut(person)))
 }
 
 /// A convoy's vehicle and its crew share a name, which here means the vehicle.
@@ -76,15 +88,21 @@ pub(super) fn attack(world: &mut World, who: &str, target: &str) -> Result<(), R
     let person = active_escapee(world, who)?;
     let targets = world
         .labelled(target)
-        .map_or_else(|| crate::names::people(world, target), |one| Ok(vec![one]))?;
+        .map_or_else(|| lookup::people(world, target), |one| Ok(vec![one]))?;
     if targets.iter().any(|&target| is_escapee(world, target)) {
         return Err(Reason::Unable.because(format!("{target} is an escapee too")));
     }
-    dragnet_combat::attack(world, person, &targets)
+    let attacking = Attacking::new(world, person, &targets)?;
+    world.entity_mut(person).insert(attacking);
+    Ok(())
 }
 
 pub(super) fn scavenge(world: &mut World, who: &str) -> Result<(), Refusal> {
-    active_escapee(world, who).and_then(|person| dragnet_mission::scavenge(world, person))
+    let person = active_escapee(world, who)?;
+    let loot = world.with::<(LootSources, Roster), _>(|(loot_sources, roster), _| {
+        loot_sources.scavenge(roster, person)
+    });
+    loot.map(|loot| world.act(loot))
 }
 
 /// `most` is for rifles, and then magazines.
@@ -94,8 +112,7 @@ pub(super) fn loot(
     name: &str,
     most: [Option<u32>; 2],
 ) -> Result<(), Refusal> {
-    let (person, vehicle) =
-        (crate::names::person(world, who)?, crate::names::vehicle(world, name)?);
+    let (person, vehicle) = (lookup::person(world, who)?, lookup::vehicle(world, name)?);
     require_active(world, person)?;
     require_reach(world, person, vehicle, world.resource::<CargoRules>().loot_reach)?;
     let is_aboard = world.get::<SeatedIn>(person).is_some_and(|seated| seated.0 == vehicle);
@@ -106,11 +123,13 @@ pub(super) fn loot(
     let most = most.map(|count| count.unwrap_or(if most == [None; 2] { u32::MAX } else { 0 }));
     let Kinds(catalog) = world.resource::<Kinds>().clone();
     let (mut rifles, mut magazines) = (0, 0);
-    for faction in catalog.factions.values() {
-        rifles += transfer(world, (vehicle, person), &faction.rifle, most[0] - rifles);
-        magazines += transfer(world, (vehicle, person), &faction.magazine, most[1] - magazines);
-    }
-    world.record(Event::CargoLooted {
+    world.with::<Stores, _>(|stores, _| {
+        for faction in catalog.factions.values() {
+            rifles += stores.transfer((vehicle, person), &faction.rifle, most[0] - rifles);
+            magazines += stores.transfer((vehicle, person), &faction.magazine, most[1] - magazines);
+        }
+    });
+    world.record(GameEvent::CargoLooted {
         who: who.to_owned(),
         vehicle: name.to_owned(),
         rifles,
@@ -120,7 +139,7 @@ pub(super) fn loot(
 }
 
 fn escapee(world: &World, who: &str) -> Result<Entity, Refusal> {
-    let person = crate::names::person(world, who)?;
+    let person = lookup::person(world, who)?;
     is_escapee(world, person)
         .then_some(person)
         .ok_or_else(|| Reason::Unable.because(format!("{who} is not an escapee")))

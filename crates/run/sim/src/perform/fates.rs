@@ -1,27 +1,49 @@
 //! What a script can do to vehicles and people.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Reason, Refusal, SimWorld};
+use dragnet_core::{Intent, Reason, Refusal, SimWorld};
 use dragnet_forces::{MemberOf, PlayerControlled, Protected, find_group, is_active, regroup};
+use dragnet_physics::Condition;
 use dragnet_units::{find_unit, vehicles_of};
+use dragnet_view::Life;
 
-type Blow = fn(&mut World, Entity) -> bool;
+use crate::lookup;
 
-pub(super) fn damage(world: &mut World, who: &str, blow: Blow) -> Result<(), Refusal> {
-    let vehicle = crate::names::vehicle(world, who)?;
-    let is_struck = world.get::<Protected>(vehicle).is_none() && blow(world, vehicle);
-    is_struck.then_some(()).ok_or_else(|| no_effect(who))
+pub(super) fn damage<E: Intent>(
+    world: &mut World,
+    who: &str,
+    blow: fn(Entity) -> E,
+) -> Result<(), Refusal> {
+    let vehicle = lookup::vehicle(world, who)?;
+    strike::<Condition, E>(world, vehicle, blow).then_some(()).ok_or_else(|| no_effect(who))
 }
 
-pub(super) fn harm(world: &mut World, who: &str, blow: Blow) -> Result<(), Refusal> {
+pub(super) fn harm<E: Intent>(
+    world: &mut World,
+    who: &str,
+    blow: fn(Entity) -> E,
+) -> Result<(), Refusal> {
     let struck =
-        crate::names::people(world, who)?.into_iter().filter(|&person| blow(world, person)).count();
-    (struck > 0).then_some(()).ok_or_else(|| no_effect(who))
+        lookup::people(world, who)?.into_iter().filter(|&it| strike::<Life, E>(world, it, blow));
+    (struck.count() > 0).then_some(()).ok_or_else(|| no_effect(who))
+}
+
+/// Says whether the blow has changed that component.
+fn strike<C: Component + Copy + PartialEq, E: Intent>(
+    world: &mut World,
+    target: Entity,
+    blow: fn(Entity) -> E,
+) -> bool {
+    let before = world.get::<C>(target).copied();
+    if world.get::<Protected>(target).is_none() {
+        world.act(blow(target));
+    }
+    world.get::<C>(target).copied() != before
 }
 
 pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
     // A vehicle with no crew has a name that no people go by.
-    let people = crate::names::people(world, who)
+    let people = lookup::people(world, who)
         .or_else(|refusal| world.labelled(who).map(|_| Vec::new()).ok_or(refusal))?;
     let unit = find_unit(world, who)
         .filter(|_| world.labelled(who).is_none() && find_group(world, who).is_none());
@@ -34,7 +56,7 @@ pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
 }
 
 pub(super) fn take_over(world: &mut World, who: &str) -> Result<(), Refusal> {
-    let person = crate::names::people(world, who)?.into_iter().find(|&p| is_active(world, p));
+    let person = lookup::people(world, who)?.into_iter().find(|&p| is_active(world, p));
     let person =
         person.ok_or_else(|| Reason::Unable.because(format!("{who} is dead or captured")))?;
     world.entity_mut(person).insert(PlayerControlled);
@@ -42,7 +64,7 @@ pub(super) fn take_over(world: &mut World, who: &str) -> Result<(), Refusal> {
 }
 
 pub(super) fn move_to_group(world: &mut World, who: &str, group: &str) -> Result<(), Refusal> {
-    let people = crate::names::people(world, who)?;
+    let people = lookup::people(world, who)?;
     if people.iter().any(|&person| world.get::<MemberOf>(person).is_none()) {
         return Err(Reason::Unable.because(format!("{who} is not one of HQ's people")));
     }
@@ -50,7 +72,7 @@ pub(super) fn move_to_group(world: &mut World, who: &str, group: &str) -> Result
         None if group.contains('/') => {
             return Err(Reason::UnknownName.because(format!("there is no group {group:?} now")));
         }
-        None => crate::names::claim(world, group)?,
+        None => lookup::claim(world, group)?,
         Some(_) => {}
     }
     regroup(world, &people, group)

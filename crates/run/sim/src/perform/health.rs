@@ -1,14 +1,15 @@
 //! Damage and healing that come from a host's own weapons and medicine.
 
 use bevy_ecs::prelude::*;
-use dragnet_combat::startle;
-use dragnet_core::{Event, Refusal, Rounded, SimWorld};
-use dragnet_forces::{Occupants, Protected, heal, health_of, repair, wear_down, wound};
+use dragnet_combat::Startle;
+use dragnet_core::{GameEvent, Refusal, SimWorld};
+use dragnet_forces::{Mend, Occupants, Protected, WearDown, Wound, health_of};
 use dragnet_physics::Condition;
+use dragnet_view::Life;
 use glam::Vec3Swizzles;
 
 use super::fates::no_effect;
-use crate::{Life, names};
+use crate::lookup;
 
 pub(super) fn damage(
     world: &mut World,
@@ -16,7 +17,7 @@ pub(super) fn damage(
     amount: f32,
     by: Option<&str>,
 ) -> Result<(), Refusal> {
-    let attacker = by.map(|by| Ok((names::body(world, by)?, names::whereabouts(world, by)?.0)));
+    let attacker = by.map(|by| Ok((lookup::body(world, by)?, lookup::whereabouts(world, by)?.0)));
     let attacker = attacker.transpose()?;
     let targets = targets(world, who, |it| world.get::<Protected>(it).is_none())?;
     let by = attacker.map(|it| it.0);
@@ -24,27 +25,22 @@ pub(super) fn damage(
         if let Some((by, from)) = attacker {
             let people = world.related::<Occupants>(target).chain([target]);
             let people = people.filter(|&it| world.get(it) == Some(&Life::Active)).collect();
-            startle(world, people, by, from.xz());
+            world.act(Startle { people, attacker: by, from: from.xz() });
         }
         if world.get::<Life>(target).is_some() {
-            wound(world, target, amount, by);
+            world.act(Wound { person: target, damage: amount, by });
         } else {
-            let health = Rounded((health_of(world, target) - amount).max(0.0));
+            let health = (health_of(world, target) - amount).max(0.0);
             let by = by.map(|by| world.label_of(by).to_owned());
-            world.record(Event::VehicleDamaged { who: who.to_owned(), by, health });
-            wear_down(world, target, amount);
+            world.record(GameEvent::VehicleDamaged { who: who.to_owned(), by, health });
+            world.act(WearDown(target, amount));
         }
     }
     Ok(())
 }
 
 pub(super) fn restore(world: &mut World, who: &str, amount: f32) -> Result<(), Refusal> {
-    for target in targets(world, who, |_| true)? {
-        match world.get::<Life>(target) {
-            Some(_) => heal(world, target, amount),
-            None => repair(world, target, amount),
-        }
-    }
+    targets(world, who, |_| true)?.into_iter().for_each(|target| world.act(Mend(target, amount)));
     Ok(())
 }
 
@@ -55,7 +51,7 @@ fn targets(
     is_open: impl Fn(Entity) -> bool,
 ) -> Result<Vec<Entity>, Refusal> {
     let mut found =
-        names::vehicle(world, who).map(|it| vec![it]).or_else(|_| names::people(world, who))?;
+        lookup::vehicle(world, who).map(|it| vec![it]).or_else(|_| lookup::people(world, who))?;
     found.retain(|&it| {
         let is_past_it = matches!(world.get(it), Some(Life::Dead | Life::Escaped))
             || world.get(it) == Some(&Condition::Destroyed);

@@ -12,14 +12,15 @@ mod stealth;
 mod units;
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Reason, Refusal, SimWorld};
-use dragnet_forces::{capture, destroy, immobilise, kill};
+use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
+use dragnet_forces::{Capture, Destroy, Immobilise, Kill};
 use dragnet_hq::Hq;
-use dragnet_mission::end_round;
 use dragnet_radio::Jamming;
 
 use self::convoys::Kind;
-use crate::{Action, Setup, Vetting};
+use crate::action::Action;
+use crate::setup::Setup;
+use crate::vet::Vetting;
 
 /// A refusal goes into the journal as well.
 pub(crate) fn apply(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
@@ -32,12 +33,24 @@ pub(crate) fn apply(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(
     outcomes.collect::<Vec<_>>().into_iter().collect()
 }
 
+/// A plugin can read the field, so it may put no question to HQ. A refusal is in the journal.
+pub(crate) fn apply_for_plugin(world: &mut World, hq: &mut Hq, action: &Action) {
+    match action.parts().into_iter().find(|part| matches!(part, Action::Resupply { .. })) {
+        Some(part) => record(
+            world,
+            part,
+            &Reason::Unable.because("a plugin reaches HQ only by radio; use Dispatch"),
+        ),
+        None => _ = apply(world, hq, action),
+    }
+}
+
 fn record(world: &mut World, action: &Action, refusal: &Refusal) {
     let (who, reason, detail) =
         (action.subject().map(str::to_owned), refusal.reason, refusal.detail.clone());
     world.record(match action.source() {
-        Some(source) => Event::ConvoyRefused { source: source.to_owned(), reason, detail },
-        None => Event::ActionRefused { action: action.word(), who, reason, detail },
+        Some(source) => GameEvent::ConvoyRefused { source: source.to_owned(), reason, detail },
+        None => GameEvent::ActionRefused { action: action.word().into(), who, reason, detail },
     });
 }
 
@@ -106,10 +119,10 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
             world.insert_resource(Jamming(*is_on));
             Ok(())
         }
-        Action::Destroy(who) => fates::damage(world, who, destroy),
-        Action::Immobilise(who) => fates::damage(world, who, immobilise),
-        Action::Kill(who) => fates::harm(world, who, kill),
-        Action::Capture(who) => fates::harm(world, who, capture),
+        Action::Destroy(who) => fates::damage(world, who, Destroy),
+        Action::Immobilise(who) => fates::damage(world, who, Immobilise),
+        Action::Kill(who) => fates::harm(world, who, Kill),
+        Action::Capture(who) => fates::harm(world, who, Capture),
         Action::Protect(who) => fates::protect(world, who),
         Action::TakeOver(who) => fates::take_over(world, who),
         Action::Regroup { who, group } => fates::move_to_group(world, who, group),
@@ -124,6 +137,6 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::Do(_) => apply(world, hq, action),
         Action::Add { counter, by } => notes::add(world, counter, *by),
         Action::Say { text, to } => notes::say(world, text, to.as_deref()),
-        Action::End { outcome } => end_round(world, outcome, &[]),
+        Action::End { outcome } => notes::end(world, outcome),
     }
 }

@@ -1,18 +1,29 @@
-//! Counts, and tells the players.
+//! Counts, tells the players, and ends the round.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Refusal, SimWorld};
-use dragnet_mission::Counters;
+use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
+use dragnet_mission::{Counters, EndRound, Round, Say};
 
-use crate::ANY_ESCAPEE;
+use crate::names::ANY_ESCAPEE;
 
 pub(super) fn add(world: &mut World, counter: &str, by: i64) -> Result<(), Refusal> {
     let value = world.resource_mut::<Counters>().add(counter, by)?;
-    world.record(Event::CounterChanged { counter: counter.to_owned(), value });
+    world.record(GameEvent::CounterChanged { counter: counter.to_owned(), value });
     Ok(())
 }
 
 pub(super) fn say(world: &mut World, text: &str, to: Option<&str>) -> Result<(), Refusal> {
-    dragnet_mission::say(world, text, to.filter(|&to| to != ANY_ESCAPEE));
+    world.act(Say {
+        text: text.to_owned(),
+        to: to.filter(|&to| to != ANY_ESCAPEE).map(str::to_owned),
+    });
+    Ok(())
+}
+
+pub(super) fn end(world: &mut World, outcome: &str) -> Result<(), Refusal> {
+    if let Some(earlier) = world.resource::<Round>().outcome() {
+        return Err(Reason::Unable.because(format!("the round has ended already, in {earlier:?}")));
+    }
+    world.act(EndRound { outcome: outcome.to_owned(), escaped: Vec::new() });
     Ok(())
 }

@@ -1,13 +1,14 @@
 //! Puts doors, gates and other obstacles up, and takes them away.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Event, Label, Reason, Refusal, Rounded, SimWorld};
+use dragnet_core::{GameEvent, Label, Reason, Refusal, SimWorld};
 use dragnet_map::compass_heading;
-use dragnet_movement::{note_obstacles, replan_walks_near};
+use dragnet_movement::{ReplanWalksNear, note_obstacles};
 use dragnet_physics::{Placed, Space, set_obstacle};
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::{Position, names};
+use crate::lookup;
+use crate::position::Position;
 
 /// The most names that a round's obstacles may have between them.
 const MAX_OBSTACLES: usize = 1024;
@@ -20,7 +21,7 @@ pub(super) fn place(
 ) -> Result<(), Refusal> {
     let known = world.labelled(name).filter(|&it| world.get::<Placed>(it).is_some());
     if known.is_none() {
-        names::claim(world, name)?;
+        lookup::claim(world, name)?;
         if world.sum_over::<&Placed>(|_| 1) >= MAX_OBSTACLES {
             let limit =
                 format!("a round's obstacles have at most {MAX_OBSTACLES} names; use one again");
@@ -35,8 +36,8 @@ pub(super) fn place(
     }
     let entity = known.unwrap_or_else(|| world.spawn_with_id(Label(name.to_owned())));
     change(world, entity, placed);
-    let (obstacle, x, z) = (name.to_owned(), Rounded(at.x), Rounded(at.z));
-    world.record(Event::ObstaclePlaced { obstacle, x, z });
+    let (obstacle, x, z) = (name.to_owned(), at.x, at.z);
+    world.record(GameEvent::ObstaclePlaced { obstacle, x, z });
     Ok(())
 }
 
@@ -46,12 +47,12 @@ pub(super) fn take_away(world: &mut World, entity: Entity) -> Result<(), Refusal
     let placed =
         standing.ok_or_else(|| Reason::Unable.because(format!("{obstacle} is gone already")))?;
     change(world, entity, Placed { is_standing: false, ..placed });
-    world.record(Event::ObstacleRemoved { obstacle });
+    world.record(GameEvent::ObstacleRemoved { obstacle });
     Ok(())
 }
 
 fn change(world: &mut World, entity: Entity, placed: Placed) {
     set_obstacle(world, entity, placed);
     note_obstacles(world);
-    replan_walks_near(world, placed.at.xz());
+    world.act(ReplanWalksNear(placed.at.xz()));
 }

@@ -2,26 +2,28 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_combat::Engaging;
-use dragnet_core::{Event, Reason, Refusal, SimWorld};
+use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
 use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{Boarding, Occupants, OnFoot, Posture, Removed, Seat, SeatedIn, is_escapee};
-use dragnet_mission::drop_loads;
-use dragnet_movement::{get_out, halt};
+use dragnet_mission::{BringBack, DropLoads};
+use dragnet_movement::{GetOut, Halt};
 use dragnet_physics::{Condition, Placed, remove_chassis};
+use dragnet_view::Life;
 
 use super::obstacles;
 use super::spawns::footing;
-use crate::{Life, Position, names};
+use crate::lookup;
+use crate::position::Position;
 
 pub(super) fn remove(world: &mut World, name: &str) -> Result<(), Refusal> {
     if let Some(obstacle) = world.labelled(name).filter(|&it| world.get::<Placed>(it).is_some()) {
         return obstacles::take_away(world, obstacle);
     }
-    if let Ok(vehicle) = names::vehicle(world, name) {
+    if let Ok(vehicle) = lookup::vehicle(world, name) {
         remove_vehicle(world, vehicle);
         return Ok(());
     }
-    let people = names::people(world, name)?;
+    let people = lookup::people(world, name)?;
     people.iter().for_each(|&person| remove_person(world, person));
     let nobody = || Reason::Unable.because(format!("{name} has nobody left in the world"));
     people.first().map(drop).ok_or_else(nobody)
@@ -29,12 +31,12 @@ pub(super) fn remove(world: &mut World, name: &str) -> Result<(), Refusal> {
 
 /// To all that counts people, he is dead.
 fn remove_person(world: &mut World, person: Entity) {
-    drop_loads(world, person);
-    halt(world, person);
+    world.act(DropLoads(person));
+    world.act(Halt(person));
     let mut entity = world.entity_mut(person);
     entity.remove::<(OnFoot, SeatedIn, Seat, Boarding, Posture, Engaging)>();
     entity.insert((Life::Dead, Removed));
-    world.record(Event::PersonRemoved { who: world.label_of(person).to_owned() });
+    world.record(GameEvent::PersonRemoved { who: world.label_of(person).to_owned() });
 }
 
 /// The living are left standing beside where it was, and the dead go with it.
@@ -44,13 +46,13 @@ fn remove_vehicle(world: &mut World, vehicle: Entity) {
     for person in inside {
         match world.get(person) {
             Some(Life::Dead) => remove_person(world, person),
-            _ => get_out(world, person),
+            _ => world.act(GetOut(person)),
         }
     }
     remove_chassis(world, vehicle);
     let mut entity = world.entity_mut(vehicle);
     entity.remove::<(Driver, InColumn)>().insert((Condition::Destroyed, Removed));
-    world.record(Event::VehicleRemoved { who: world.label_of(vehicle).to_owned() });
+    world.record(GameEvent::VehicleRemoved { who: world.label_of(vehicle).to_owned() });
 }
 
 /// HQ's forces are finite, so none of its people comes back.
@@ -58,12 +60,12 @@ pub(super) fn respawn(world: &mut World, who: &str, at: &Position) -> Result<(),
     let person = match world.labelled(who).filter(|&it| is_escapee(world, it)) {
         Some(person) => person,
         None => {
-            names::person(world, who)?;
+            lookup::person(world, who)?;
             return Err(Reason::Unable.because(format!("{who} is not an escapee")));
         }
     };
     let at = footing(world, at)?;
-    drop_loads(world, person);
-    dragnet_mission::respawn(world, person, at);
+    world.act(DropLoads(person));
+    world.act(BringBack(person, at));
     Ok(())
 }

@@ -3,17 +3,20 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_forces::{
-    Kinds, Members, OnFoot, PlayerControlled, Promises, Record, arm, form_group, issue_launcher,
-    spawn_person, spawn_vehicle,
+    Kinds, Members, OnFoot, PlayerControlled, Promises, Record, Side, arm, form_group,
+    issue_launcher, spawn_person, spawn_soldier, spawn_vehicle,
 };
 use dragnet_map::{Map, compass_heading};
-use dragnet_mission::{Objectives, make_bot};
+use dragnet_mission::{MakeBot, Objectives};
 use dragnet_physics::{Condition, Ground, Space, UprightBox};
 use dragnet_units::enlist_patrol;
+use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::names::{claim, patrol_names, soldier_name, wreck_name};
-use crate::{Armament, Life, Position};
+use crate::armament::Armament;
+use crate::lookup::claim;
+use crate::names::{patrol_names, soldier_name, wreck_name};
+use crate::position::Position;
 
 /// How far apart the members of a new group stand.
 const RANK_SPACING_M: f32 = 1.5;
@@ -66,7 +69,7 @@ fn group(
         let above = at + Vec3::new(offset.x, 1.0, offset.y);
         let own = map.ground_below(above);
         let at = if map.contains(own.xz()) && !map.is_under_water(own) { own } else { at };
-        spawn_person(world, name, Some(soldier.clone()), OnFoot { at, heading })
+        spawn_soldier(world, name, &soldier, OnFoot { at, heading })
     };
     let people: Vec<Entity> = members.into_iter().enumerate().map(spawn).collect();
     issue_launcher(world, &people);
@@ -82,7 +85,7 @@ pub(super) fn escapee(
 ) -> Result<(), Refusal> {
     claim(world, name)?;
     let stance = OnFoot { at: footing(world, at)?, heading: compass_heading(facing) };
-    let person = spawn_person(world, name.to_owned(), None, stance);
+    let person = spawn_person(world, name.to_owned(), (Side::Escapees, None), stance);
     world.entity_mut(person).insert(PlayerControlled);
     let Kinds(catalog) = world.resource::<Kinds>().clone();
     if let Some(weapon) = armament.weapon(&catalog) {
@@ -92,7 +95,7 @@ pub(super) fn escapee(
         world.entity_mut(person).insert(Life::Captured);
     }
     if is_bot {
-        make_bot(world, person);
+        world.act(MakeBot(person));
     }
     Ok(())
 }

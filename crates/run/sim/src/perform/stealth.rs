@@ -2,18 +2,19 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, Seconds, SimWorld};
-use dragnet_forces::{FieldRules, OnFoot, take_stance};
-use dragnet_perception::{HearingRules, Sound, SoundKind, Sounds};
+use dragnet_forces::{FieldRules, OnFoot, TakeStance};
+use dragnet_perception::{HearingRules, MakeSound, Sound, SoundKind, Sounds};
 use dragnet_physics::Ground;
+use dragnet_view::Stance;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::escapees::active_escapee;
-use crate::{Position, Stance};
+use crate::position::Position;
 
 const FINDING_A_STONE: Seconds = Seconds(2.0);
 
 pub(super) fn stance(world: &mut World, who: &str, stance: Stance) -> Result<(), Refusal> {
-    afoot(world, who).map(|(person, _)| take_stance(world, person, stance))
+    afoot(world, who).map(|(person, _)| world.act(TakeStance(person, stance)))
 }
 
 pub(super) fn noise(world: &mut World, at: &Position, metres: f32) -> Result<(), Refusal> {
@@ -41,7 +42,7 @@ pub(super) fn throw(world: &mut World, who: &str, to: Option<&Position>) -> Resu
 fn make_noise(world: &mut World, maker: Option<Entity>, at: Vec3, metres: f32) {
     let (maker, time) = (maker.and_then(|it| world.id_of(it)), world.now());
     let sound = Sound { kind: SoundKind::Noise, at, metres, time, maker, is_soldiers: false };
-    world.resource_mut::<Sounds>().add(sound);
+    world.act(MakeSound(sound));
 }
 
 fn afoot(world: &World, who: &str) -> Result<(Entity, OnFoot), Refusal> {

@@ -9,7 +9,8 @@ use dragnet_units::{give_order, spawn_unit};
 use glam::Vec3Swizzles;
 
 use crate::action::UnitOrder;
-use crate::names::claim;
+use crate::lookup;
+use crate::lookup::claim;
 use crate::position::Position;
 
 pub(super) fn spawn(
@@ -29,6 +30,8 @@ pub(super) fn spawn(
 }
 
 pub(super) fn order(world: &mut World, who: &str, order: &UnitOrder) -> Result<(), Refusal> {
-    let (unit, order) = (crate::names::unit(world, who)?, order.resolve(world)?);
+    let unit = lookup::unit(world, who)?;
+    let points = order.positions().into_iter().map(|at| Ok(at.resolve(world)?.xz()));
+    let order = order.at(points.collect::<Result<_, Refusal>>()?);
     give_order(world, unit, order)
 }

@@ -1,6 +1,7 @@
 //! Every change that has been made to stored state. docs/saves.md says how to add one.
 
 mod hunt;
+mod markers;
 mod missions;
 mod units;
 
@@ -8,14 +9,14 @@ use std::collections::BTreeMap;
 
 use ciborium::{Value, cbor};
 use dragnet_core::Migration::{Add, Change, Remove, Widen};
-use dragnet_core::{History, Sections, components, field, keep_fields, set_field};
+use dragnet_core::{History, Sections, components, field, keep_fields, remove_field, set_field};
 
 pub(crate) const HEAD: History = History {
     first: "head",
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 5] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 6] };
 
 pub(crate) const STATE: History = History {
     first: "
@@ -161,6 +162,25 @@ pub(crate) const STATE: History = History {
         Change("run/progress", |progress, _| {
             set_field(progress, "under_way", Value::Map(Vec::new()))
         }),
+        Add("field/side", markers::sides_of_people),
+        Add("field/abilities", none_yet),
+        Add("field/assigned", markers::assigned_convoys),
+        Change("field/unit", |units, _| {
+            components(units).try_for_each(|it| remove_field(it, "is_convoy"))
+        }),
+        Add("field/strict", markers::strict_journeys),
+        Change("field/convoy", markers::move_tactics_to_convoys),
+        Change("field/journey", |journeys, _| {
+            components(journeys).for_each(|it| keep_fields(it, &["route", "destination"]));
+            Ok(())
+        }),
+        Change("field/fetching", markers::say_where_the_fallen_lie),
+        Widen("run/catalog"),
+        // A plugin's own order.
+        Widen("field/task"),
+        Widen("field/message"),
+        Widen("hq/task"),
+        Widen("hq/intercept"),
     ],
 };
 

@@ -1,10 +1,7 @@
 //! Where the two teams go, judged from the reported position and the lie of the land.
 
-use bevy_ecs::prelude::*;
-use dragnet_forces::InfantryRules;
-use dragnet_movement::{Footpaths, cheapest, rings, samples};
-use dragnet_perception::Sight;
-use dragnet_physics::Ground;
+use dragnet_movement::{cheapest, rings, samples};
+use dragnet_units::Terrain;
 use glam::Vec2;
 
 const COVER_RANGE_M: f32 = 160.0;
@@ -21,20 +18,20 @@ const EXPOSED_COST_PER_M: f32 = 1.5;
 const WATER_COST: f32 = 500.0;
 
 /// As near the truck as is in range, off the road, and with a view of the threat.
-pub(super) fn cover(world: &World, truck: Vec2, threat: Vec2) -> Vec2 {
-    let map = &world.resource::<Ground>().0;
+pub(super) fn cover(terrain: &Terrain, truck: Vec2, threat: Vec2) -> Vec2 {
+    let map = terrain.vision.sight().map;
     let cost = |at: Vec2| {
         at.distance(truck)
-            + blindness(world, at, threat)
+            + blindness(terrain, at, threat)
             + if map.surface_below(map.on_top(at)).paved { IN_THE_ROAD_COST } else { 0.0 }
     };
     let in_range = threat.move_towards(truck, COVER_RANGE_M);
-    cheapest(world, rings(in_range, &COVER_RINGS_M), cost).unwrap_or(truck)
+    cheapest(&terrain.footpaths, rings(in_range, &COVER_RINGS_M), cost).unwrap_or(truck)
 }
 
 /// Well round to one side, with a view of the threat, by the way that shows least to it.
-pub(super) fn flank(world: &World, cover: Vec2, threat: Vec2) -> Vec2 {
-    let (towards_cover, angle) = (cover - threat, world.resource::<InfantryRules>().flank_angle);
+pub(super) fn flank(terrain: &Terrain, cover: Vec2, threat: Vec2) -> Vec2 {
+    let (towards_cover, angle) = (cover - threat, terrain.infantry.flank_angle);
     let bearings = [-1.0, 1.0].into_iter().flat_map(|side| {
         FLANK_LATITUDE_DEGREES
             .map(|latitude| Vec2::from_angle(side * (angle + latitude).to_radians()))
@@ -45,19 +42,19 @@ pub(super) fn flank(world: &World, cover: Vec2, threat: Vec2) -> Vec2 {
         FLANK_SHARES
             .map(|share| threat + turn.rotate(towards_cover.normalize_or(Vec2::X)) * range(share))
     });
-    let step_cost = |at: Vec2| match world.resource::<Footpaths>().is_dry(at) {
+    let step_cost = |at: Vec2| match terrain.footpaths.is_dry(at) {
         false => WATER_COST,
-        true if Sight::of(world).are_in_view(at, threat) => PATH_STEP_M * EXPOSED_COST_PER_M,
+        true if terrain.vision.sight().are_in_view(at, threat) => PATH_STEP_M * EXPOSED_COST_PER_M,
         true => 0.0,
     };
     let cost = |at: Vec2| {
         at.distance(cover)
-            + blindness(world, at, threat)
+            + blindness(terrain, at, threat)
             + samples(cover, at, PATH_STEP_M).map(step_cost).sum::<f32>()
     };
-    cheapest(world, spots, cost).unwrap_or(cover)
+    cheapest(&terrain.footpaths, spots, cost).unwrap_or(cover)
 }
 
-fn blindness(world: &World, at: Vec2, threat: Vec2) -> f32 {
-    if Sight::of(world).are_in_view(at, threat) { 0.0 } else { BLIND_COST }
+fn blindness(terrain: &Terrain, at: Vec2, threat: Vec2) -> f32 {
+    if terrain.vision.sight().are_in_view(at, threat) { 0.0 } else { BLIND_COST }
 }

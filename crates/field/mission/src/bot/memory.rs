@@ -1,0 +1,67 @@
+//! What a bot remembers from one glance to the next.
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::prelude::*;
+use dragnet_core::{StableId, Ticks};
+use serde::{Deserialize, Serialize};
+
+use super::way::Way;
+
+/// What the bots agreed before they broke out: how far to each side of the straight line to bear,
+/// for one objective and then the next.
+#[derive(Resource, Serialize, Deserialize)]
+pub(super) struct EscapePlan(pub Option<[f32; 2]>);
+
+#[derive(Component, Default, Serialize, Deserialize)]
+pub struct Bot {
+    /// The objectives that he knows to be over.
+    pub(super) closed: BTreeSet<usize>,
+    pub(super) doing: Doing,
+    pub(super) way: Way,
+    pub(super) hid_from_guards: u8,
+    /// What he has been to for ammunition or for a ride, and comrades whom he has given up.
+    pub(super) searched: Vec<StableId>,
+    /// Since when he has been aiming without a shot.
+    pub(super) aiming_since: Option<Ticks>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Doing {
+    #[default]
+    Travelling,
+    Hiding {
+        until: Ticks,
+    },
+    Fighting {
+        until: Ticks,
+    },
+    Looting,
+    /// Flat on the spot, for an enemy to pass.
+    LyingLow {
+        until: Ticks,
+    },
+    Helping(StableId),
+    Riding(Ride),
+}
+
+impl Bot {
+    /// What he is doing, unless he is just on his way.
+    pub fn state(&self) -> Option<&'static str> {
+        match self.doing {
+            Doing::Travelling | Doing::Riding(_) => None,
+            Doing::Hiding { .. } | Doing::LyingLow { .. } => Some("hiding"),
+            Doing::Fighting { .. } => Some("fighting"),
+            Doing::Looting => Some("looting"),
+            Doing::Helping(_) => Some("helping"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Ride {
+    pub car: StableId,
+    /// When he got in, or it last moved.
+    pub since: Ticks,
+    pub has_set_off: bool,
+}

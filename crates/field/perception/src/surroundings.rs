@@ -1,0 +1,44 @@
+//! All that there is to be seen and heard, for those who keep no lookout: players and bots.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use dragnet_core::{AddView, Clock};
+use dragnet_forces::{FieldRules, Forces, Roster};
+use dragnet_movement::Gaits;
+use glam::Vec3;
+
+use crate::rules::HearingRules;
+use crate::sight::Vision;
+use crate::sounds::{Ear, Sound, SoundKind, Sounds};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_view::<Surroundings>();
+}
+
+#[derive(SystemParam)]
+pub struct Surroundings<'w, 's> {
+    pub roster: Roster<'w, 's>,
+    pub gaits: Gaits<'w, 's>,
+    pub vision: Vision<'w>,
+    pub clock: Res<'w, Clock>,
+    pub field: Res<'w, FieldRules>,
+    hearing: Res<'w, HearingRules>,
+    sounds: Res<'w, Sounds>,
+}
+
+impl Surroundings<'_, '_> {
+    /// Whether someone on foot at a point hears a person on foot or a vehicle.
+    pub fn is_heard_from(&self, at: Vec3, maker: Entity) -> bool {
+        self.heard_of(maker, Ear { at, is_driving: false, keenness: 1.0 }).next().is_some()
+    }
+
+    /// Of its moving now, and its last shot.
+    pub(crate) fn heard_of(&self, maker: Entity, ear: Ear) -> impl Iterator<Item = Sound> {
+        let (rules, speed) = ((&*self.hearing, &*self.field), self.gaits.speed_of(maker));
+        let moving = Sound::of_moving((&self.roster, maker), speed, rules, self.clock.now());
+        let shot = self.roster.id(maker).and_then(|id| self.sounds.last(id, SoundKind::Shot));
+        let all = moving.into_iter().chain(shot.copied());
+        all.filter(move |sound| sound.reaches(self.vision.sight(), &self.hearing, ear))
+    }
+}
