@@ -87,6 +87,7 @@ pub struct Sounds(Vec<Sound>);
 
 impl Sound {
     /// Whether it carries to a listener. Hills, deep woods and buildings muffle it, and so does his own engine.
+    #[inline]
     pub(crate) fn reaches(
         &self,
         sight: Sight,
