@@ -69,7 +69,7 @@ fn setup(height: fn(Vec2) -> f32, has_wood: bool) -> Result<Setup> {
     }
     let map: Arc<Map> = Blueprint::new(terrain).build().into();
     let mut setup = Setup::new(map, LIBRARY.default_catalog()?.into(), LIBRARY.default_rules()?, 1);
-    (setup.rules.infantry.look_round_time.0, setup.rules.infantry.reacts) = (0.0, false);
+    setup.rules.infantry.look_round_time.0 = 0.0;
     Ok(setup)
 }
 

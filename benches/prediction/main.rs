@@ -22,7 +22,7 @@ const SETTLING_FRAMES: u32 = 180;
 const YARD: Vec2 = Vec2::new(0.0, 300.0);
 /// The runner passes 30 m from the shooter, and never notices him.
 const SCENARIO: &str = r#"Scenario(version: 2, name: "prediction", map: "own", time_limit: 9999, player_start: Xz(0, 0),
-    rules: (field: (patrol_speed: 5), sight: (notice_time: 600), hearing: (keenness: 0), infantry: (reacts: false),
+    rules: (field: (patrol_speed: 5), sight: (notice_time: 600), hearing: (keenness: 0),
         wounds: (faint_below: 0)),
     script: [
         (when: At(0), then: SpawnVehicle(name: "car", at: Xz(300, -300), kind: "uaz_pkm")),

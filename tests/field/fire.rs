@@ -102,7 +102,9 @@ fn hits_wound_then_knock_out_and_a_patrol_takes_him_or_he_comes_round() {
     );
     assert!(rig.body("p").position[0] < 1.0, "the sentry is back at his post");
 
+    // The sentry still covers him, and would fire as he comes round.
     let mut rig = shoot(1.0);
+    rig.act(r#"Protect("e")"#);
     assert_eq!(rig.ticks(59).count("person.woke"), 0);
     assert_eq!(rig.ticks(1).count("person.woke"), 1);
     assert_eq!(rig.sim.round().escapees["e"], Life::Active);

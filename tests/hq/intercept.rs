@@ -262,7 +262,7 @@ fn a_belief_is_closed_once_as_many_are_stopped_as_were_seen() {
     // Another group tells of the same man.
     assert_eq!(stop(&mut desk, (5.0, 0.0)), [true]);
     assert_eq!(stop(&mut desk, (7.0, 0.0)), [false]);
-    assert_eq!(desk.kinds(), ["belief.new", "belief.superseded", "belief.new"]);
+    assert_eq!(desk.kinds(), ["belief.new", "belief.superseded", "belief.closed"]);
     assert!(desk.ticks(1).view().heat.is_empty());
     assert!(
         desk.sight((10.0, 0.0))

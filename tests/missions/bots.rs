@@ -68,15 +68,14 @@ fn a_bot_keeps_low_by_day_and_walks_on_upright_at_night() {
 #[test]
 fn a_bot_heeds_what_a_comrade_sees_and_nothing_that_nobody_does() {
     // The guard is behind `a`, who is on the move, and ahead of `b`.
-    let state = |rules: &str, b_x: i32| {
+    let state = |b_x: i32| {
         let guard = r#"(when: At(2), then: SpawnPatrol(name: "p", at: Xz(-180, 100), facing: 270, stay: true))"#;
-        let fields = format!("rules: (infantry: (look_round_time: 0), {rules}), {FAR_EAST}");
+        let fields = format!("rules: (infantry: (look_round_time: 0)), {FAR_EAST}");
         let lines = at_once(&[&bot("a", (0, 100)), &bot("b", (b_x, 100))]) + guard;
         Play::new(&fields, &lines).seconds(2.6).body("a").state
     };
-    assert_eq!(state("", -400), "hiding");
-    assert_eq!(state("", -900), "walking");
-    assert_eq!(state("round: (bots_talk: false)", -400), "walking");
+    assert_eq!(state(-400), "hiding");
+    assert_eq!(state(-900), "walking");
 }
 
 #[test]

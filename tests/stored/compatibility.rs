@@ -199,3 +199,18 @@ fn the_second_releases_co_op_game_is_hosted_and_played() {
     anna.until("she has a body", |it| it.status().is_some()).send(released_coop::Deed::UseDoor);
     anna.until("the door opens", |it| it.count("obstacle.removed") == 1);
 }
+
+#[test]
+fn a_retired_switch_is_dropped_with_a_warning() {
+    let shell = Shell::new();
+    let rules = "(infantry: (reacts: false, speed: 3), round: (bots_talk: true))";
+    let fields =
+        format!(r#"name: "t", map: "road.map", time_limit: 1, rules: {rules}, script: []"#);
+    shell.write("s.ron", format!("Scenario(version: 2, {fields})"));
+    let output = shell.run("check s.ron");
+    let said = &output.stderr;
+    assert!(output.status == 0 && said.contains("rules.infantry.reacts is no longer"), "{said}");
+    assert!(!said.contains("bots_talk"), "{said}");
+    let scenario = dragnet::open_scenario(shell.path("s.ron"), &Overrides::default()).unwrap();
+    assert_eq!(scenario.setup().rules.infantry.speed, 3.0);
+}

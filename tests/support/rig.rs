@@ -48,7 +48,7 @@ impl Rig {
         let Rules { sight, hearing, infantry, .. } = &mut setup.rules;
         (sight.wood_share, sight.fallen_share, sight.motion_gain) = (1.0, 1.0, 0.0);
         (sight.report_error, hearing.keenness) = (0.0, 0.0);
-        (infantry.look_round_time.0, infantry.reacts) = (0.0, false);
+        infantry.look_round_time.0 = 0.0;
         change(&mut setup.rules, Arc::make_mut(&mut setup.catalog));
         Self::of(setup)
     }

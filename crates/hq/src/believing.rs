@@ -77,7 +77,11 @@ fn revise_beliefs(
                 commands.entity(entity).despawn();
             }
             let (id, [x, z]) = (directory.issue(), new.seen.at.to_array());
-            log.record(GameEvent::BeliefNew { belief: id.0, x, z, report: new.report });
+            let (belief, report) = (id.0, new.report);
+            log.record(match incoming.0.news {
+                Some(News::Stopped(_)) => GameEvent::BeliefClosed { belief, x, z, report },
+                _ => GameEvent::BeliefNew { belief, x, z, report },
+            });
             commands.spawn((id, new));
         }
         None => {}

@@ -207,6 +207,7 @@ events! {
 
     BeliefNew "belief.new" { belief: u64, x: f32, z: f32, report: u64 }
     BeliefSuperseded "belief.superseded" { belief: u64, x: f32, z: f32, report: u64 }
+    BeliefClosed "belief.closed" { belief: u64, x: f32, z: f32, report: u64 }
     BeliefRetired "belief.retired" { belief: u64, x: f32, z: f32, report: u64 }
     AreaSwept "area.swept" { x: f32, z: f32, report: u64, by: String }
     HqOrder "hq.order" {

@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{Clock, FieldSystems, Reason, Refusal, RegisterState, Seconds, Sense, StableId};
-use dragnet_forces::{Arms, Forces, InfantryRules, Members, Roster, is_active, is_serving};
+use dragnet_forces::{Arms, Forces, Members, Roster, is_active, is_serving};
 use dragnet_movement::Steering;
 use dragnet_perception::{
     Eyes, GLANCE, Glancing, Lookout, Vision, is_anyones_turn, is_glance_tick,
@@ -13,7 +13,7 @@ use dragnet_physics::Condition;
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
-use crate::engaging::{Aim, Engaging, pick_target, range_against, weapon_holder};
+use crate::engaging::{Engaging, pick_target, range_against, weapon_holder};
 
 /// He keeps his aim this long on a man who ducks, and so is ready when he shows again.
 const COVERING: Seconds = Seconds(5.0);
@@ -115,12 +115,11 @@ fn hold_triggers(
 
 fn lower_weapons(
     shooters: Query<(Entity, &Engaging, &Life)>,
-    (clock, rules): (Res<Clock>, Res<InfantryRules>),
+    clock: Res<Clock>,
     mut commands: Commands,
 ) {
     for (person, engaging, &life) in &shooters {
-        let waits = rules.reacts && matches!(engaging.aim, Aim::At(_));
-        let patience = if waits { COVERING.ticks() } else { GLANCE };
+        let patience = if engaging.target().is_some() { COVERING.ticks() } else { GLANCE };
         // A reload is seen through, whatever has become of the target.
         let is_stale = clock.now() - engaging.renewed >= patience && !engaging.is_reloading;
         if is_stale || life != Life::Active {

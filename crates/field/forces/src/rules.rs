@@ -18,7 +18,6 @@ pub struct FieldRules {
     pub search_time: Seconds,
     pub status_interval: Seconds,
     pub sighting_interval: Seconds,
-    pub reports_stopped_escapees: bool,
 }
 
 impl FieldRules {
@@ -52,7 +51,6 @@ pub struct InfantryRules {
     pub flank_angle: f32,
     pub rest_time: Seconds,
     pub look_round_time: Seconds,
-    pub reacts: bool,
     pub rockets: u32,
 }
 

@@ -87,7 +87,7 @@ pub(crate) fn look_around(
     workers: Res<Workers>,
     mut notices: ResMut<Notices>,
 ) {
-    let (targets, sight) = (list_targets((&roster, &people), &rules), vision.sight());
+    let (targets, sight) = (list_targets(&roster, &people), vision.sight());
     let (now, interval) = (clock.now(), rules.sighting_interval.ticks());
     let scene = Scene { roster: &roster, sight, now, interval };
     let keenest = roster.all::<Abilities>().map(|it| it.1.sight).fold(1.0, f32::max);

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::StableId;
-use dragnet_forces::{FieldRules, Forces, Roster, SeatedIn, Side, locate};
+use dragnet_forces::{Forces, Roster, SeatedIn, Side, locate};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use glam::Vec3;
@@ -30,15 +30,10 @@ pub struct Target {
 }
 
 /// In order of ID.
-pub(crate) fn list_targets(
-    (roster, people): (&Roster, &Query<(Entity, &Side, &Life)>),
-    rules: &FieldRules,
-) -> Vec<Target> {
+pub(crate) fn list_targets(roster: &Roster, people: &Query<(Entity, &Side, &Life)>) -> Vec<Target> {
     let kind_of = |side: Side, life: Life| match (side, life) {
         (Side::Escapees, Life::Active) => Some(TargetKind::Escapee),
-        (Side::Escapees, Life::Dead | Life::Captured) if rules.reports_stopped_escapees => {
-            Some(TargetKind::Stopped)
-        }
+        (Side::Escapees, Life::Dead | Life::Captured) => Some(TargetKind::Stopped),
         (Side::Hq, Life::Dead) => Some(TargetKind::Body),
         _ => None,
     };

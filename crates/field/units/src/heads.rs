@@ -50,9 +50,9 @@ fn turn_heads(
     habits: Habits,
     mut commands: Commands,
 ) {
-    let (now, reacts) = (habits.clock.now(), habits.rules.reacts);
+    let now = habits.clock.now();
     for (lookout, members, hearing) in groups.iter_many(&glancing.0) {
-        let watched = lookout.watched().filter(|_| reacts);
+        let watched = lookout.watched();
         let heard = hearing.filter(|it| now - it.time <= LISTENING.ticks()).map(|it| it.at);
         let afoot = members.iter().filter_map(|man| Some((man, soldiers.get(man).ok()?)));
         let able = afoot.filter(|it| is_serving(&roster, it.0));
@@ -76,7 +76,7 @@ fn turn_heads(
                 Some(gaze) => _ = commands.entity(man).insert(gaze),
                 None => _ = commands.entity(man).remove::<Gaze>(),
             }
-            let low = fire.filter(|_| reacts && !is_walking);
+            let low = fire.filter(|_| !is_walking);
             let stance = low.map(|from| lowest_stance(vision.sight(), body.at, from));
             let stance = stance.unwrap_or_default();
             if roster.read::<Posture>(man).map(|it| it.wanted).unwrap_or_default() != stance {

@@ -5,10 +5,14 @@ use dragnet_sim::{Rules, StrategyName};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+/// Switches that older files and saves may hold. What each turned on is now always on.
+const RETIRED: [(&str, &str); 3] =
+    [("field", "reports_stopped_escapees"), ("infantry", "reacts"), ("round", "bots_talk")];
+
 /// Faults go to the checker, and leave the rules as they were.
 pub(crate) fn patch(checker: &mut Checker, rules: &mut Rules, differences: &Value) {
     let mut merged = json!(rules);
-    merge(checker, &mut merged, differences);
+    merge(checker, &mut merged, &without_retired(differences.clone()));
     match serde_json::from_value::<Rules>(merged) {
         Ok(patched) => {
             patched.check(checker);
@@ -16,6 +20,16 @@ pub(crate) fn patch(checker: &mut Checker, rules: &mut Rules, differences: &Valu
         }
         Err(error) => checker.fail(error.to_string()),
     }
+}
+
+fn without_retired(mut settings: Value) -> Value {
+    for (group, name) in RETIRED {
+        let fields = settings.get_mut(group).and_then(Value::as_object_mut);
+        if fields.and_then(|it| it.shift_remove(name)).is_some_and(|it| it != true) {
+            tracing::warn!("rules.{group}.{name} is no longer a setting, and counts as true");
+        }
+    }
+    settings
 }
 
 fn merge(checker: &mut Checker, base: &mut Value, difference: &Value) {

@@ -16,8 +16,8 @@ use crate::deeds::team::is_destroyed;
 use crate::mission::{Deed, Mission, Objective};
 use crate::progress::{Load, Progress, State};
 
-/// From this near a site, a bot can tell how things stand there.
-const EARSHOT_M: f32 = 100.0;
+/// A target that is parked this near a site is where the mission says.
+const AS_BRIEFED_M: f32 = 100.0;
 /// How near he goes to a site or a vehicle's middle, and to a person or a thing.
 const AT_SITE_M: f32 = 6.0;
 const BESIDE_M: f32 = 2.0;
@@ -39,13 +39,9 @@ pub(super) struct Goal {
 
 /// He takes objectives in their order, those that are open first, and one that ends the round last.
 pub(super) fn next(moment: &Moment, closed: &mut BTreeSet<usize>) -> Option<Goal> {
-    let (view, eyes, Brief { mission, objectives, .. }) =
-        (moment.view, moment.senses.eyes, moment.brief);
-    let is_told = view.rules.bots_talk;
+    let Brief { mission, objectives, .. } = moment.brief;
     for (index, (objective, progress)) in objectives.of(mission).enumerate() {
-        let is_near =
-            progress.places(objective).iter().any(|it| it.distance(eyes.at.xz()) <= EARSHOT_M);
-        if objective.sites.is_empty() || (progress.closed().is_some() && (is_told || is_near)) {
+        if objective.sites.is_empty() || progress.closed().is_some() {
             closed.insert(index);
         }
     }
@@ -123,7 +119,7 @@ fn whereabouts(view: &View, eyes: Eyes, target: Entity, sites: &[Vec2]) -> Optio
     let roster = &view.around.roster;
     let (sight, at) = (view.sight(), locate(roster, target)?.0);
     let is_as_briefed =
-        is_parked(roster, target) && sites.iter().any(|it| it.distance(at.xz()) <= EARSHOT_M);
+        is_parked(roster, target) && sites.iter().any(|it| it.distance(at.xz()) <= AS_BRIEFED_M);
     let is_seen = || {
         top_of(roster, target)
             .is_some_and(|top| eyes.see(sight, top, sight.range_for(roster, target, false)))

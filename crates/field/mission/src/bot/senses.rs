@@ -67,7 +67,7 @@ struct Enemy {
 
 pub(super) fn sense(view: &View, bots: impl Iterator<Item = Entity>) -> Vec<Senses> {
     let roster = &view.around.roster;
-    let (sight, rules) = (view.sight(), &view.rules);
+    let sight = view.sight();
     let describe = |soldier| {
         let (carrier, range) =
             (carrier_of(roster, soldier), sight.range_for(roster, soldier, false));
@@ -91,7 +91,7 @@ pub(super) fn sense(view: &View, bots: impl Iterator<Item = Entity>) -> Vec<Sens
     let views: Vec<_> = bots.filter_map(look).collect();
     let senses = |(eyes, seen): &(Eyes, Vec<&Enemy>)| {
         let at = eyes.at.xz();
-        let comrades = || views.iter().filter(|it| rules.bots_talk && it.0.person != eyes.person);
+        let comrades = || views.iter().filter(|it| it.0.person != eyes.person);
         let told = comrades().flat_map(|it| &it.1).map(|enemy| enemy.at.xz());
         let others =
             told.chain(heard(view, *eyes, &enemies)).filter(|it| it.distance(at) <= HEEDED_M);

@@ -30,8 +30,7 @@ impl Bot {
 /// Whether he should let another bot catch up, or get a few steps ahead.
 fn should_wait(moment: &Moment, goal: &Goal) -> bool {
     let mut others = moment.travellers.iter().filter_map(|&it| moment.roster().read::<OnFoot>(it));
-    moment.view.rules.bots_talk
-        && moment.senses.threat.is_none()
+    moment.senses.threat.is_none()
         && others.any(|it| holds_up(it.at.xz(), moment.senses.at(), goal.at.xz()))
 }
 

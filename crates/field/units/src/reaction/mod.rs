@@ -139,7 +139,7 @@ impl Alerts<'_, '_> {
         let men: Vec<_> =
             turn.party.on_foot.iter().copied().filter(|&it| !self.fetching.contains(it)).collect();
         let is_driving = turn.task.is_some_and(|it| it.is_travelling() && it.step != Step::Walking);
-        let is_able = turn.terrain.infantry.reacts && !is_driving && !men.is_empty();
+        let is_able = !is_driving && !men.is_empty();
         let situation = is_able.then(|| self.situation(turn, &men, (reaction, alarms)));
         let present = reaction.map(|it| it.doing);
         let next = situation.and_then(|it| Doing::next(present, &it, turn.now));
