@@ -52,8 +52,15 @@ fn sight_and_shots_pass_along_a_tunnel_and_not_through_its_walls() {
     let eyes = |x: f32| map.ground_below(Vec3::new(x, 13.5, 0.0)) + Vec3::Y * 1.6;
     let (outside, inside, woods) =
         (eyes(-260.0), eyes(-100.0), Woods { height: 10.0, depth: 20.0 });
-    assert!(inside.y < 15.0 && map.is_open_between(outside, inside, woods), "{inside}");
-    assert!(!map.is_open_between(map.on_top(inside.xz()) + Vec3::Y, inside, woods));
+    assert!(
+        inside.y < 15.0 && map.solids().is_clear(dragnet_map::Passer::Eye(woods), outside, inside),
+        "{inside}"
+    );
+    assert!(!map.solids().is_clear(
+        dragnet_map::Passer::Eye(woods),
+        map.on_top(inside.xz()) + Vec3::Y,
+        inside
+    ));
     let mut rig = Rig::on(map.clone());
     let space = rig.world().resource::<Space>();
     assert_eq!(space.first_along(outside, (inside - outside).normalize(), 160.0, None), None);

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::StableId;
-use dragnet_map::Woods;
+use dragnet_map::{Passer, Woods};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -59,7 +59,7 @@ impl Noticed {
         let is_in_sight = |other: &Seen| {
             let target = other.at + Vec3::Y * TARGET_M;
             eyes.distance(target) < CLOSE_M
-                || cab.scenery.is_open_between(cab.map, eyes, target, woods)
+                || cab.map.solids().is_clear(Passer::Eye(woods), eyes, target)
         };
         near.retain(|other| {
             other.place.is_some()

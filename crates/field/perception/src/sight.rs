@@ -6,8 +6,8 @@ use dragnet_forces::{
     Conspicuity, Forces, OnFoot, SeatedIn, abilities_of, carrier_of, gaze_of, has_gun, locate,
     stance_of,
 };
-use dragnet_map::{Eyesight, Map, STANDING_EYES_M};
-use dragnet_physics::{Ground, SceneryShapes, Space};
+use dragnet_map::{Eyesight, Map, Passer, STANDING_EYES_M};
+use dragnet_physics::{Ground, Space};
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -28,7 +28,6 @@ pub struct Conditions(pub Eyesight);
 #[derive(Clone, Copy)]
 pub struct Sight<'a> {
     pub map: &'a Map,
-    scenery: &'a SceneryShapes,
     space: &'a Space,
     pub rules: &'a SightRules,
     pub eyesight: &'a Eyesight,
@@ -38,7 +37,6 @@ pub struct Sight<'a> {
 #[derive(SystemParam)]
 pub struct Vision<'w> {
     ground: Res<'w, Ground>,
-    scenery: Res<'w, SceneryShapes>,
     space: Res<'w, Space>,
     rules: Res<'w, SightRules>,
     conditions: Res<'w, Conditions>,
@@ -46,16 +44,16 @@ pub struct Vision<'w> {
 
 impl Vision<'_> {
     pub fn sight(&self) -> Sight<'_> {
-        let Self { ground, scenery, space, rules, conditions } = self;
-        Sight { map: &ground.0, scenery, space, rules, eyesight: &conditions.0 }
+        let Self { ground, space, rules, conditions } = self;
+        Sight { map: &ground.0, space, rules, eyesight: &conditions.0 }
     }
 }
 
 impl<'a> Sight<'a> {
     pub fn of(world: &'a World) -> Self {
         let (Ground(map), Conditions(eyesight)) = (world.resource(), world.resource());
-        let (scenery, space, rules) = (world.resource(), world.resource(), world.resource());
-        Self { map, scenery, space, rules, eyesight }
+        let (space, rules) = (world.resource(), world.resource());
+        Self { map, space, rules, eyesight }
     }
 
     /// How far off a person or a vehicle can be seen, as it shows now.
@@ -87,7 +85,7 @@ impl<'a> Sight<'a> {
 
     /// The same, but for vehicles.
     pub(crate) fn is_open(self, from: Vec3, to: Vec3) -> bool {
-        self.scenery.is_open_between(self.map, from, to, self.rules.woods())
+        self.map.solids().is_clear(Passer::Eye(self.rules.woods()), from, to)
             && !self.space.is_obstacle_between(from, to)
     }
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use dragnet_map::{Map, Woods};
-use glam::Vec3;
+use dragnet_map::Map;
 use rapier3d::prelude::*;
 
 use crate::{Obstacle, UprightBox, statics};
@@ -25,19 +24,5 @@ impl SceneryShapes {
     /// Something whose real shape reaches into a box.
     pub fn obstacle_in(&self, solid: &UprightBox) -> Option<Obstacle> {
         solid.obstacle_among(&self.0, QueryFilter::new())
-    }
-
-    /// Whether neither the ground, a wood, a building nor a lone tree hides one point from another.
-    pub fn is_open_between(&self, map: &Map, from: Vec3, to: Vec3, woods: Woods) -> bool {
-        map.is_open_between(from, to, woods) && !self.blocks_sight(from, to)
-    }
-
-    fn blocks_sight(&self, from: Vec3, to: Vec3) -> bool {
-        let hides = |_, collider: &Collider| {
-            matches!(Obstacle::of(collider), Obstacle::Building | Obstacle::Tree)
-        };
-        self.0
-            .cast_ray(&Ray::new(from, to - from), 1.0, true, QueryFilter::new().predicate(&hides))
-            .is_some()
     }
 }

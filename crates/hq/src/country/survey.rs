@@ -1,8 +1,8 @@
 //! Joins the ground, the walks and the roads, with the ways to each objective.
 
 use bevy_ecs::prelude::*;
-use dragnet_map::{Appearance, Building, Buildings, Eyesight, Map, STANDING_EYES_M};
-use glam::{Vec2, Vec3};
+use dragnet_map::{Appearance, Block, Eyesight, Map, Passer, STANDING_EYES_M};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Flood, Node, Patches, Roads, Walks};
 use crate::Briefing;
@@ -10,7 +10,7 @@ use crate::Briefing;
 /// To a man who keeps to cover, a metre of open ground is as bad as this many of wood.
 const EXPOSURE: f32 = 2.5;
 const STILL_SPEED: f32 = 0.2;
-const BUCKET_M: f32 = 100.0;
+const AT_WALL_M: f32 = 0.1;
 
 /// The map as a planner reads it: what can be crossed, how quickly, and what can be seen from where.
 #[derive(Resource)]
@@ -20,7 +20,6 @@ pub struct Country {
     pub roads: Roads,
     /// For each of the briefing's objectives.
     pub approaches: Vec<Approach>,
-    buildings: Buildings,
 }
 
 /// The ways to one objective, from everywhere.
@@ -49,8 +48,7 @@ impl Country {
         };
         let approaches =
             briefing.objectives.iter().map(|objective| approach(objective.at)).collect();
-        let buildings = Buildings::new(map.scenery().buildings.clone(), BUCKET_M, 0.0);
-        Self { patches, walks, roads, approaches, buildings }
+        Self { patches, walks, roads, approaches }
     }
 
     pub fn nearest_road(&self, at: Vec2) -> Option<Node> {
@@ -65,13 +63,16 @@ impl Country {
             .reach(false, eyesight.conspicuity(Appearance { posture, speed, is_in_wood, light }))
     }
 
-    /// Whether nothing stands between two men's heads, by the map's own test and its buildings.
-    /// A building counts whatever its height, so HQ errs towards thinking that a man was hidden.
-    pub fn is_clear(&self, map: &Map, eyesight: &Eyesight, [one, other]: [Vec2; 2]) -> bool {
-        let head = |at| map.on_top(at) + Vec3::Y * STANDING_EYES_M;
-        // Nobody can be inside one, so a guess that is there stands for a man beside it.
-        let hides = |it: &Building| it.distance(one).min(it.distance(other)) > 0.0;
-        map.is_open_between(head(one), head(other), eyesight.woods)
-            && !self.buildings.crossed_by(one, other).any(hides)
+    /// Whether nothing that stood on the map when the round began is between two men's heads.
+    pub fn is_clear(&self, map: &Map, eyesight: &Eyesight, ends: [Vec2; 2]) -> bool {
+        let (solids, heads) =
+            (map.solids(), ends.map(|at| map.on_top(at) + Vec3::Y * STANDING_EYES_M));
+        // Nobody can be inside a building, so a guess that is there stands for a man beside it.
+        let house = |head: Vec3| solids.at(head.xz()).find(|it| it.contains(head));
+        let [from, to] = if house(heads[0]).is_some() { [heads[1], heads[0]] } else { heads };
+        solids.first_stop(Passer::Eye(eyesight.woods), from, to).is_none_or(|share| {
+            house(to)
+                .is_some_and(|it: &Block| it.plan.distance(from.lerp(to, share).xz()) < AT_WALL_M)
+        })
     }
 }

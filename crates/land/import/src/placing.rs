@@ -90,7 +90,7 @@ impl Site {
         let mut waiting: BTreeSet<_> = features.barriers.iter().copied().map(rings::key).collect();
         for &at in features.roads.iter().flat_map(|road| &road.0) {
             if self.holds(at) && waiting.remove(&rings::key(at)) {
-                blueprint.barriers.push(self.georef.to_xz(at));
+                blueprint.bollards.push(self.georef.to_xz(at));
                 notes.remark(Remark::Barrier, at);
             }
         }

@@ -17,6 +17,8 @@ impl Buckets {
     pub fn new(cell_m: f32, bounds: &[(Vec2, Vec2)]) -> Self {
         let (corner, far) =
             bounds.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        // On whole multiples, so that a line can be followed from cell to cell without the grid.
+        let corner = (corner / cell_m).floor() * cell_m;
         let cells = ((far - corner) / cell_m).as_ivec2() + 1;
         let mut grid = Self { corner, cell_m, cells, starts: Vec::new(), items: Vec::new() };
         let mut filed = Vec::new();

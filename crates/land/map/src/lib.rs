@@ -20,6 +20,7 @@
 //! assert!(map.surface_below(Vec3::new(0.0, 12.0, 0.0)).paved);
 //! ```
 
+mod barrier;
 mod buckets;
 mod build;
 mod buildings;
@@ -27,6 +28,8 @@ mod centre_lines;
 mod ease;
 mod eyesight;
 mod file;
+mod footing;
+mod footway;
 mod frontier;
 mod geo;
 mod highways;
@@ -41,10 +44,16 @@ mod ribbon;
 mod routing;
 mod scenery;
 mod sight;
+mod solids;
 mod terrain;
 mod tunnels;
 mod weather;
+mod works;
 
+pub use barrier::{
+    Barrier, BarrierKind, Gate, GateState, MAX_BARRIER_HEIGHT_M, MAX_BARRIER_KM, MAX_GATE_WIDTH_M,
+    MAX_GATES,
+};
 pub use buckets::Buckets;
 pub use build::{Blueprint, BuildReport, STEEPEST_ROAD, Span, TestVehicle, Way};
 pub use buildings::Buildings;
@@ -52,6 +61,8 @@ pub use centre_lines::{OTHER_LEVEL_M, RoadPoint};
 pub use ease::{EASED_SPACING_M, Eased, TURN_RADIUS_M, ease, ease_in_place};
 pub use eyesight::{Appearance, Eyesight, Shares};
 pub use file::{MAP_MAGIC, MapFileError};
+pub use footing::Water;
+pub use footway::{FOOT_TUNNEL_HEIGHT_M, Footway, FootwayKind, Footways, MAX_PATH_KM, Stretch};
 pub use frontier::Frontier;
 pub use geo::{Georef, LonLat};
 pub use highways::Highways;
@@ -64,8 +75,10 @@ pub use pavement::{Foothold, Surface};
 pub use proving_ground::proving_ground;
 pub use ribbon::{EDGE_ROOM_M, Ribbon, SHOULDER_M, Station, lane_offset};
 pub use routing::{Danger, Hindrances, LAST_RESORT_S, RouteSearch, RoutesTo};
-pub use scenery::{Building, Mast, PowerLine, Scenery, Tree};
+pub use scenery::{Building, Compound, Mast, PowerLine, Scenery, Tree};
 pub use sight::{STANDING_EYES_M, Woods};
+pub use solids::{Block, Changes, NEAR_M, Passer, Solids, Stuff};
 pub use terrain::{CELL_M, Cover, MAX_SIDE_M, Terrain, cubic_weights};
 pub use tunnels::{TUNNEL_HEIGHT_M, Tunnels};
 pub use weather::Weather;
+pub use works::{COMPOUND_SIDES_M, CompoundPlan, Siting, Works};

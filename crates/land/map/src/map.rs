@@ -8,13 +8,16 @@ use serde::Serialize;
 
 use crate::network::Links;
 use crate::pavement::Pavement;
-use crate::{Foothold, Georef, LonLat, Network, Ribbon, Scenery, Surface, Terrain, Tunnels};
+use crate::solids::Standing;
+use crate::{
+    Foothold, Footways, Georef, LonLat, Network, Ribbon, Scenery, Surface, Terrain, Tunnels,
+};
 
 /// How far the edge of a tunnel's floor may lie below its middle.
 const TUNNEL_BANK_M: f32 = 1.5;
 
 /// What a map file holds. Everything else about a map is worked out from it.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct MapData {
     pub credit: String,
     pub georef: Option<Georef>,
@@ -49,6 +52,9 @@ pub struct Map {
     pavement: Pavement,
     tunnels: Tunnels,
     network: Network,
+    footways: Footways,
+    /// Made when first asked for, since the maps that roads are tested on need none.
+    standing: OnceLock<Standing>,
     pub(crate) bytes: OnceLock<Vec<u8>>,
 }
 
@@ -59,6 +65,8 @@ impl Map {
             tunnels: Tunnels::new(&data.ribbons, &data.terrain, &pavement),
             pavement,
             network: Network::new(&data.links, &data.ribbons),
+            footways: Footways::new(&data.scenery.footways),
+            standing: OnceLock::new(),
             data,
             bytes: OnceLock::new(),
         }
@@ -103,6 +111,14 @@ impl Map {
 
     pub fn tunnels(&self) -> &Tunnels {
         &self.tunnels
+    }
+
+    pub fn footways(&self) -> &Footways {
+        &self.footways
+    }
+
+    pub(crate) fn standing(&self) -> &Standing {
+        self.standing.get_or_init(|| Standing::new(&self.data))
     }
 
     pub fn labels(&self) -> &[Label] {
@@ -159,9 +175,9 @@ impl Map {
         surface
     }
 
-    /// A point set down on the surface below it.
+    /// A point set down on what a person would stand on. Unlike a wheel, he has footbridges and foot tunnels.
     pub fn ground_below(&self, point: Vec3) -> Vec3 {
-        point.with_y(self.surface_below(point).height)
+        point.with_y(self.footways.footing(point, self.surface_below(point).height))
     }
 
     /// A point set down from the sky, so on a bridge rather than under it.
@@ -172,6 +188,10 @@ impl Map {
     /// Whether a point is under the sea, a lake or a river.
     pub fn is_under_water(&self, point: Vec3) -> bool {
         self.data.terrain.water_level(point.xz()).is_some_and(|level| point.y < level)
-            && self.tunnels.floor_under(point).is_none()
+            && !self.is_in_tunnel(point)
+    }
+
+    pub(crate) fn is_in_tunnel(&self, point: Vec3) -> bool {
+        self.tunnels.floor_under(point).or_else(|| self.footways.floor_under(point)).is_some()
     }
 }

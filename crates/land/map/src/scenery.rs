@@ -3,6 +3,8 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::{Barrier, Footway, Gate};
+
 /// Everything solid on a map but the ground.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scenery {
@@ -11,6 +13,14 @@ pub struct Scenery {
     pub trees: Vec<Tree>,
     pub power_lines: Vec<PowerLine>,
     pub masts: Vec<Mast>,
+    #[serde(skip)]
+    pub barriers: Vec<Barrier>,
+    #[serde(skip)]
+    pub gates: Vec<Gate>,
+    #[serde(skip)]
+    pub footways: Vec<Footway>,
+    #[serde(skip)]
+    pub compounds: Vec<Compound>,
 }
 
 /// An upright box.
@@ -91,4 +101,15 @@ impl PowerLine {
 pub struct Mast {
     pub at: Vec2,
     pub height: f32,
+}
+
+/// A prison yard. Its ring, gate, huts and the tower's stairs and platform are among the other scenery.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Compound {
+    pub name: String,
+    pub centre: Vec2,
+    /// The light over its gate, which shines all round after dark.
+    pub lamp: Vec3,
+    /// The middle of its watchtower's platform.
+    pub tower: Vec3,
 }

@@ -20,8 +20,8 @@ pub const STANDING_EYES_M: f32 = 1.6;
 const MAX_STEPS: f32 = 20_000.0;
 
 impl Map {
-    /// Whether a line stays above the terrain or in a tunnel, and passes through no more wood than can be seen through.
-    pub fn is_open_between(&self, from: Vec3, to: Vec3, woods: Woods) -> bool {
+    /// The share of a line after which it goes into the ground, or has passed through more wood than `woods` lets it.
+    pub(crate) fn first_land_between(&self, from: Vec3, to: Vec3, woods: Woods) -> Option<f32> {
         let length = from.xz().distance(to.xz());
         let steps =
             (length.max((from.y - to.y).abs()) / (CELL_M / 2.0)).ceil().clamp(1.0, MAX_STEPS);
@@ -40,18 +40,18 @@ impl Map {
                 let [x, y, z, clearance] = [x, y, z, clearances].map(|it| it.as_array()[lane]);
                 let at = Vec3::new(x, y, z);
                 if clearance <= 0.0 {
-                    if self.tunnels().floor_under(at).is_none() {
-                        return false;
+                    if !self.is_in_tunnel(at) {
+                        return Some(share.as_array()[lane]);
                     }
                 } else if clearance < woods.height && cover == Cover::Wood && !self.is_paved(at) {
                     // No tree grows on a road, whatever the cover says.
                     wood += length / steps;
                 }
                 if wood > woods.depth {
-                    return false;
+                    return Some(share.as_array()[lane]);
                 }
             }
         }
-        true
+        None
     }
 }

@@ -101,11 +101,17 @@ impl Terrain {
 
     /// The share of the map that is under the sea, a lake or a river.
     pub fn water_fraction(&self) -> f32 {
-        let is_wet = |&index: &usize| {
-            let is_sea = self.heights[index] < 0.0 && self.land.get(index) != Some(&true);
-            is_sea || self.cover[index] == Cover::Water
-        };
+        let is_wet = |&index: &usize| self.is_wet_at(index);
         (0..self.heights.len()).filter(is_wet).count() as f32 / self.heights.len() as f32
+    }
+
+    pub(crate) fn is_wet(&self, vertex: IVec2) -> bool {
+        self.is_wet_at(self.index(vertex))
+    }
+
+    fn is_wet_at(&self, index: usize) -> bool {
+        let is_sea = self.heights[index] < 0.0 && self.land.get(index) != Some(&true);
+        is_sea || self.cover[index] == Cover::Water
     }
 
     /// The height of the water's surface, where there is water.

@@ -25,7 +25,7 @@ pub struct Blueprint {
     pub survey_spacing_m: f32,
     pub ways: Vec<Way>,
     /// Points of ways that no route passes, such as bollards.
-    pub barriers: Vec<Vec2>,
+    pub bollards: Vec<Vec2>,
     /// What each road is tested with.
     pub vehicles: Vec<TestVehicle>,
     /// Whether hill roads get stretches that are level enough for a column to start on.
@@ -43,7 +43,7 @@ impl Blueprint {
             terrain,
             survey_spacing_m: crate::CELL_M,
             ways: Vec::new(),
-            barriers: Vec::new(),
+            bollards: Vec::new(),
             vehicles: TestVehicle::USUAL.into(),
             cuts_terraces: false,
             scenery: Scenery::default(),
@@ -64,7 +64,7 @@ impl Blueprint {
         let pieces =
             noding::split_at_junctions(std::mem::take(&mut self.ways), self.terrain.size());
         let mut layout = lay::lay_ribbons(&join::chains(pieces));
-        let barred = closing::at_barriers(&layout.ribbons, &self.barriers);
+        let barred = closing::at_bollards(&layout.ribbons, &self.bollards);
         layout.links = closing::close(&layout.links, &barred, Closure::Barred);
 
         let mut report = BuildReport::default();

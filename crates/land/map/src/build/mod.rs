@@ -22,6 +22,7 @@ mod turns;
 mod way;
 
 pub use self::blueprint::Blueprint;
+pub(crate) use self::closing::close;
 pub use self::report::BuildReport;
 pub use self::trial::{STEEPEST_ROAD, TestVehicle};
 pub use self::way::{Span, Way};

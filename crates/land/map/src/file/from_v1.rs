@@ -29,6 +29,7 @@ pub(super) fn convert(old: v1::Map) -> Result<MapData, &'static str> {
             height: it.height,
         }),
         masts: all(old.masts, |it| Mast { at: it.at.into(), height: it.height }),
+        ..Scenery::default()
     };
     Ok(MapData {
         credit: old.credit,

@@ -2,7 +2,9 @@
 
 mod container;
 mod from_v1;
+mod soundness;
 mod v1;
 mod v2;
+mod v3;
 
 pub use self::container::{MAP_MAGIC, MapFileError};

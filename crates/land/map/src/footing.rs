@@ -1,0 +1,72 @@
+//! Whether ground can be walked on: how steep it is, and how deep its water.
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::{CELL_M, FootwayKind, Map, Terrain};
+
+/// The rise for each metre of the steepest ground that anyone walks on: 45°.
+const STEEPEST_WALK: f32 = 1.0;
+/// Water by a bank is waded up to this depth, which is a little more than a lake's.
+const WADING_DEPTH_M: f32 = 1.3;
+/// What lies this far above or below the terrain is a deck or a tunnel's floor.
+const OFF_THE_GROUND_M: f32 = 0.01;
+
+/// The water at a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Water {
+    Dry,
+    /// A stream, a ford, or the first few metres from a bank or a beach.
+    Shallow,
+    Deep,
+}
+
+impl Map {
+    /// The water that someone's feet, or a vehicle's wheels, are in.
+    #[inline]
+    pub fn water_at(&self, point: Vec3) -> Water {
+        let level = self.terrain().water_level(point.xz());
+        let Some(level) = level.filter(|&level| point.y < level && !self.is_in_tunnel(point))
+        else {
+            return Water::Dry;
+        };
+        let is_ford = || {
+            self.footways().at(point.xz()).any(|it| it.0 == FootwayKind::Ford)
+                || self.is_paved(point + Vec3::Y)
+        };
+        let is_waded = level - point.y <= WADING_DEPTH_M
+            && (self.terrain().is_by_a_bank(point.xz()) || is_ford());
+        if is_waded { Water::Shallow } else { Water::Deep }
+    }
+
+    /// Whether a point of the ground is too steep to walk on. No road, path or steps are.
+    #[inline]
+    pub fn is_too_steep(&self, point: Vec3) -> bool {
+        let (height, slope) = self.terrain().height_and_slope(point.xz());
+        slope.length_squared() > STEEPEST_WALK * STEEPEST_WALK
+            && (point.y - height).abs() < OFF_THE_GROUND_M
+            && self.footways().at(point.xz()).all(|it| it.0 == FootwayKind::Tunnel)
+    }
+
+    /// Whether all the terrain in a box is dry, and gentle enough to walk on.
+    pub fn is_easy_going(&self, min: Vec2, max: Vec2) -> bool {
+        let terrain = self.terrain();
+        let (first, last) = (terrain.cell(min).0, terrain.cell(max).0);
+        let is_easy = |cell: IVec2| {
+            let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|it| cell + it);
+            let [own, east, south, far] = corners.map(|it| terrain.vertex_height(it));
+            let rises = [Vec2::new(east, south) - own, far - Vec2::new(south, east)];
+            rises.iter().all(|rise| rise.length() < STEEPEST_WALK * CELL_M)
+                && !corners.iter().any(|&it| terrain.is_wet(it))
+        };
+        (first.y..=last.y).all(|row| (first.x..=last.x).all(|x| is_easy(IVec2::new(x, row))))
+    }
+}
+
+impl Terrain {
+    /// Whether the nearest vertex, or one of the eight round it, is dry.
+    fn is_by_a_bank(&self, point: Vec2) -> bool {
+        let nearest = ((point + self.size() / 2.0) / CELL_M).round().as_ivec2();
+        let around = (0..9).map(|it| nearest + IVec2::new(it % 3 - 1, it / 3 - 1));
+        around.map(|it| it.clamp(IVec2::ZERO, self.vertices() - 1)).any(|it| !self.is_wet(it))
+    }
+}
