@@ -136,11 +136,11 @@ fn a_wrong_size_or_name_is_refused_with_the_scenario_and_names_are_bounded() {
     let place = |number: usize| {
         SCREEN
             .replace("screen", &format!("s{number}"))
-            .replace("Xz(0,", &format!("Xz({},", 2 * number as i32 - 1024))
+            .replace("Xz(0,", &format!("Xz({},", 2 * (number % 1024) as i32 - 1024))
     };
-    for number in 0..1024 {
+    for number in 0..16_384 {
         rig.act(&place(number)).act(&format!(r#"Remove("s{number}")"#));
     }
-    assert_eq!(rig.refusal(&place(1024)), Reason::Budget);
+    assert_eq!(rig.refusal(&place(16_384)), Reason::Budget);
     assert_eq!(rig.act(&place(7)).sim.obstacles().len(), 1);
 }

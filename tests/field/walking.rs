@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::support::{DISPATCH, Rig, flat, road};
 
-/// Walks from (−100, 0) towards (100, 0), never in water or a building, and says where he stopped.
+/// Walks from (−100, 0) towards (100, 0), never in deep water or a building, and says where he stopped.
 fn walk(map: Map) -> (Vec2, f64) {
     let map = Arc::new(map);
     let (mut rig, mut last) = (Rig::on(map.clone()), Vec2::X * -100.0);
@@ -17,7 +17,7 @@ fn walk(map: Map) -> (Vec2, f64) {
         .until(|rig| {
             let at = Vec3::from(rig.body("e").position);
             assert!(
-                !map.is_under_water(at)
+                map.water_at(at) != dragnet_map::Water::Deep
                     && map.scenery().buildings.iter().all(|wall| wall.distance(at.xz()) > 0.2),
                 "at {at}"
             );

@@ -63,9 +63,9 @@ fn sight_and_shots_pass_along_a_tunnel_and_not_through_its_walls() {
     ));
     let mut rig = Rig::on(map.clone());
     let space = rig.world().resource::<Space>();
-    assert_eq!(space.first_along(outside, (inside - outside).normalize(), 160.0, None), None);
+    assert_eq!(space.first_among(outside, (inside - outside).normalize(), 160.0, |_| true), None);
     for (direction, metres) in [(Vec3::Z, 5.25), (Vec3::Y, 3.4)] {
-        let (what, away) = space.first_along(inside, direction, 50.0, None).unwrap();
+        let (what, away) = space.first_among(inside, direction, 50.0, |_| true).unwrap();
         assert!(what == Obstacle::Ground && (away - metres).abs() < 0.1, "{away}");
     }
 }

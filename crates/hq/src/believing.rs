@@ -127,7 +127,7 @@ fn lead_in(report: &Report, briefing: &Briefing) -> Option<Belief> {
             Belief { is_mounted, heads, ..sighting(seen) }
         }
         News::Alarm { raised, .. } => sighting(raised),
-        News::Body(seen) | News::Distress(seen) => clue(seen),
+        News::Body(seen) | News::Distress(seen) | News::Gap(seen) => clue(seen),
         News::Sound { heard, spread, is_engine } => {
             Belief { is_mounted: is_engine, ..sound(heard, spread) }
         }

@@ -35,6 +35,12 @@ impl Checker {
         self.path.pop();
     }
 
+    /// What some checks give, if they find no fault.
+    pub fn if_sound<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let before = self.problems.len();
+        Some(check(self)).filter(|_| self.problems.len() == before)
+    }
+
     /// Checks each item of a list.
     pub fn each<T>(&mut self, field: &str, items: &[T], mut check: impl FnMut(&mut Self, &T)) {
         self.within(field, |checker| {

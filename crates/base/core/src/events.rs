@@ -159,6 +159,7 @@ events! {
     MessageSaid "message.said" { text: String, to: Option<String> }
     CounterChanged "counter.changed" { counter: String, value: i64 }
     UnitArrived "unit.arrived" { who: String, x: f32, z: f32 }
+    UnitBlocked "unit.blocked" { who: String, x: f32, z: f32 }
     UnitSplit "unit.split" { who: String, party: String, size: usize }
     BlockSet "block.set" { who: String, x: f32, z: f32 }
     BlockLifted "block.lifted" { who: String, x: f32, z: f32 }
@@ -181,6 +182,10 @@ events! {
     ObstaclePlaced "obstacle.placed" { obstacle: String, x: f32, z: f32 }
     ObstacleRemoved "obstacle.removed" { obstacle: String }
 
+    GateOpened "gate.opened" { gate: String, who: Option<String> }
+    GateShut "gate.shut" { gate: String, who: Option<String> }
+    BarrierBreached "barrier.breached" { x: f32, z: f32, who: Option<String> }
+    GapFound "gap.found" { by: String, x: f32, z: f32 }
     PersonSeated "person.seated" { who: String, vehicle: String, seat: String }
     PersonWounded "person.wounded" { who: String, by: Option<String>, health: f32 }
     PersonHealed "person.healed" { who: String, health: f32 }

@@ -19,8 +19,9 @@ pub(super) fn plugin(app: &mut App) {
     app.configure_sets(Tick, (Orders, Physics, Callbacks, Remember).chain());
     {
         use FieldSystems::*;
-        let moving = (Board, Drive, Walk, Steer, Cross, Enlist, Units, Dismount).chain();
-        let seeing = (Turns, Look, Tell, Note, Bots).chain();
+        let moving =
+            (Open, Drown, Board, Drive, Walk, Steer, Cross, Enlist, Units, Dismount).chain();
+        let seeing = (Turns, Look, Tell, Inspect, Note, Bots).chain();
         let fighting = (Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
         app.configure_sets(Sense, (moving, seeing, fighting).chain().in_set(Field));
     }
@@ -66,6 +67,10 @@ pub enum TickSystems {
 /// What people do within [`TickSystems::Field`], in order.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum FieldSystems {
+    /// Gates open and shut, and fences are cut or broken.
+    Open,
+    /// Engines in deep water stop.
+    Drown,
     /// Those who have walked up to a vehicle get in.
     Board,
     /// A vehicle that has lost its escapee driver stops.
@@ -88,6 +93,8 @@ pub enum FieldSystems {
     Look,
     /// What was noticed is queued for the radio.
     Tell,
+    /// Groups find gaps in fences, and queue that for the radio too.
+    Inspect,
     /// Groups note where they have looked, and heads turn.
     Note,
     /// Bots sense and decide.

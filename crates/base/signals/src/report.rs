@@ -22,6 +22,7 @@ impl Report {
         match self.news {
             Some(News::Sighting { .. }) => "sighting",
             Some(News::Body(_)) => "body",
+            Some(News::Gap(_)) => "gap",
             Some(News::Stopped(_)) => "stopped",
             Some(News::Sound { .. } | News::Helicopter { .. }) => "sound",
             Some(News::Alarm { .. }) => "alarm",
@@ -65,6 +66,8 @@ pub enum News {
         objective: usize,
         raised: Observation,
     },
+    /// A hole in a fence or a hedge, which is not on the map.
+    Gap(Observation),
 }
 
 /// Where and when something was seen, which is earlier than its report arrives.

@@ -40,6 +40,10 @@ pub enum PlayerRequest {
     Scavenge,
     /// Throw a stone ahead, which makes a noise where it lands.
     Throw,
+    /// Open or shut the gate in reach. One that is locked must be forced, which is long and noisy.
+    Open,
+    /// Cut a gap in the fence in reach, or force a locked gate.
+    Cut,
 }
 
 impl Default for Control {

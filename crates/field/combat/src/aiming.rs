@@ -5,8 +5,8 @@ use bevy_ecs::system::SystemParam;
 use dragnet_core::StableId;
 use dragnet_forces::{Arms, Forces, OnFoot, Profile, Roster, Weapon, carrier_of, is_armoured};
 use dragnet_movement::Gaits;
-use dragnet_perception::{Eyes, head_height, top_of};
-use dragnet_physics::{Motion, Obstacle, Space};
+use dragnet_perception::{Eyes, Vision, head_height, top_of};
+use dragnet_physics::{Motion, Obstacle};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -26,12 +26,12 @@ const CARRY: f32 = 1.25;
 pub(crate) struct Aiming<'w, 's> {
     pub roster: Roster<'w, 's>,
     pub gaits: Gaits<'w, 's>,
-    space: Res<'w, Space>,
+    vision: Vision<'w>,
 }
 
 /// Whether he aims at an armoured vehicle, or at someone in one.
 pub(crate) fn is_at_armour(
-    Aiming { roster, space, .. }: &Aiming,
+    Aiming { roster, vision, .. }: &Aiming,
     (person, holder): (Entity, Entity),
     aim: Aim,
 ) -> bool {
@@ -40,7 +40,10 @@ pub(crate) fn is_at_armour(
         Aim::Along(direction) => {
             let (from, range) =
                 (Eyes::of(roster, person)?.at, Arms::heavy(roster, holder)?.weapon.range);
-            match space.first_along(from, direction, range, roster.id(holder))? {
+            match vision
+                .sight()
+                .first_hit(from, direction, range, |it| Some(it) != roster.id(holder))?
+            {
                 (Obstacle::Vehicle(id), _) => roster.find(id),
                 _ => None,
             }
@@ -76,7 +79,7 @@ pub(crate) fn take_aim(
 
 /// The direction of a target's chest, or of its head if only that shows.
 fn clear_shot(
-    Aiming { roster, space, .. }: &Aiming,
+    Aiming { roster, vision, .. }: &Aiming,
     (from, vehicle): (Vec3, Option<StableId>),
     target: Entity,
     weapon: &Weapon,
@@ -93,7 +96,9 @@ fn clear_shot(
     [crown - Vec3::Y * CHEST_M.min(head_height(roster, target) / 2.0), crown].into_iter().find_map(
         |at| {
             let direction = (at - from).try_normalize()?;
-            let first = space.first_along(from, direction, from.distance(at), vehicle);
+            let first = vision
+                .sight()
+                .first_hit(from, direction, from.distance(at), |it| Some(it) != vehicle);
             first.is_none_or(|(obstacle, _)| Some(obstacle) == its_hull).then_some(direction)
         },
     )

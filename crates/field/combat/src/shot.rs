@@ -4,8 +4,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, RegisterState, Ticks};
 use dragnet_forces::{Forces, Roster, SeatedIn, WearDown, Wound, kind_of, locate, occupants_of};
-use dragnet_perception::{LYING_M, head_height};
-use dragnet_physics::{Motion, Obstacle, Space};
+use dragnet_perception::{LYING_M, Sight, Vision, head_height};
+use dragnet_physics::{Motion, Obstacle};
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -64,12 +64,12 @@ struct Pass {
 fn fly(
     intent: On<Fire>,
     (roster, rewind): (Roster, Rewind),
-    (space, clock): (Res<Space>, Res<Clock>),
+    (vision, clock): (Vision, Res<Clock>),
     mut commands: Commands,
 ) {
     let (&Fire { shooter, line, damage, pierces }, roster, time) = (&*intent, &roster, clock.now());
     let shifts = rewind.shifts(roster, shooter, time);
-    let solid = first_solid((roster, &space), &line, &shifts);
+    let solid = first_solid((roster, vision.sight()), &line, &shifts);
     let stop = solid.map_or(line.reach, |(_, metres)| metres);
     let hull = match solid {
         Some((Obstacle::Vehicle(id), _)) => roster.find(id),
@@ -108,21 +108,18 @@ fn fly(
 
 /// A hull that the shooter saw elsewhere is tried with the line moved the other way.
 fn first_solid(
-    (roster, space): (&Roster, &Space),
+    (roster, sight): (&Roster, Sight),
     line: &Line,
     shifts: &Shifts,
 ) -> Option<(Obstacle, f32)> {
     let Line { from, direction, reach, vehicle, .. } = *line;
-    let stands = |obstacle| match obstacle {
-        Obstacle::Vehicle(id) => Some(id) != vehicle && !shifts.0.contains_key(&id),
-        _ => true,
-    };
     let moved = shifts.0.iter().filter_map(|(&id, &shift)| {
         let at = roster.read::<Motion>(roster.find(id)?)?.position + shift;
         line.nearness()(at).then_some(())?;
-        space.first_among(from - shift, direction, reach, |it| it == Obstacle::Vehicle(id))
+        sight.first_hull(from - shift, direction, reach, |it| it == id)
     });
-    let standing = space.first_among(from, direction, reach, stands);
+    let standing = sight
+        .first_hit(from, direction, reach, |id| Some(id) != vehicle && !shifts.0.contains_key(&id));
     moved.chain(standing).min_by(|a, b| a.1.total_cmp(&b.1))
 }
 

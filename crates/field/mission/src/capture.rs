@@ -11,7 +11,6 @@ use dragnet_forces::{
 use dragnet_map::STANDING_EYES_M;
 use dragnet_movement::{Gaits, Walk, Walking};
 use dragnet_perception::{Eyes, LYING_M, Lookout, Vision, is_glance_tick, top_of};
-use dragnet_physics::Space;
 use dragnet_units::Units;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -28,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
 fn take_prisoners(
     (roster, vision, gaits): (Roster, Vision, Gaits),
     (units, lookouts, errands): (Units, Query<&Lookout>, Query<&Fetching>),
-    (rules, infantry, space): (Res<RoundRules>, Res<InfantryRules>, Res<Space>),
+    (rules, infantry): (Res<RoundRules>, Res<InfantryRules>),
     mut commands: Commands,
 ) {
     let roster = &roster;
@@ -54,7 +53,7 @@ fn take_prisoners(
     let (mut soldiers, sight): (Vec<_>, _) = (soldiers.collect(), vision.sight());
     for (man, at) in escapees {
         if soldiers.iter().any(|it| {
-            it.at.distance(at) <= rules.capture_reach && !space.is_wall_between(it.at, at)
+            it.at.distance(at) <= rules.capture_reach && sight.solids.is_in_reach(it.at, at)
         }) {
             commands.trigger(Capture(man));
         } else if let Some(whom) = roster.id(man).filter(|_| is_down(man)) {

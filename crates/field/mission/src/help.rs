@@ -7,6 +7,8 @@ use dragnet_core::{GameEvent, Log, RegisterState, Sense, Ticks};
 use dragnet_forces::{
     Forces, OnFoot, Revive, Roster, Side, WoundRules, is_active, is_serving, locate,
 };
+use dragnet_map::Solids;
+use dragnet_movement::Footpaths;
 use dragnet_view::Life;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -36,6 +38,7 @@ pub(crate) struct Helped {
 
 fn help_comrades(
     (roster, fighters, tended): (Roster, Fighters, Query<&Helped>),
+    footpaths: Res<Footpaths>,
     (mission, objectives): (Res<Mission>, Res<Objectives>),
     (rules, wounds): (Res<RoundRules>, Res<WoundRules>),
     (mut log, mut commands): (Log, Commands),
@@ -55,9 +58,9 @@ fn help_comrades(
             None => (is_down(life) && rules.help_time.0 > 0.0).then_some(rules.help_time),
         };
         let at = locate(&roster, patient).unwrap_or_default().0;
-        let Some((time, by)) =
-            time.and_then(|time| Some((time, helper((&roster, &fighters), &team, at)?)))
-        else {
+        let Some((time, by)) = time.and_then(|time| {
+            Some((time, helper((&roster, &fighters, footpaths.solids()), &team, at)?))
+        }) else {
             commands.entity(patient).remove::<Helped>();
             continue;
         };
@@ -82,9 +85,16 @@ fn help_comrades(
 }
 
 /// The first escapee who is up, beside a point and not firing, unless a soldier is there too.
-fn helper((roster, fighters): (&Roster, &Fighters), team: &[Entity], at: Vec3) -> Option<Entity> {
-    let is_within =
-        |person, reach| roster.read::<OnFoot>(person).is_some_and(|it| it.at.distance(at) <= reach);
+fn helper(
+    (roster, fighters, solids): (&Roster, &Fighters, Solids),
+    team: &[Entity],
+    at: Vec3,
+) -> Option<Entity> {
+    let is_within = |person, reach| {
+        roster
+            .read::<OnFoot>(person)
+            .is_some_and(|it| it.at.distance(at) <= reach && solids.is_in_reach(it.at, at))
+    };
     let is_free = |&it: &Entity| is_active(roster, it) && fighters.engaging(it).is_none();
     let comrade = team.iter().copied().filter(is_free).find(|&it| is_within(it, REACH_M))?;
     let mut soldiers = roster.all::<Side>().filter(|it| is_serving(roster, it.0));

@@ -25,6 +25,7 @@ use bevy_app::App;
 
 pub use bot::{Bot, MakeBot};
 pub use deeds::DropLoads;
+pub use deeds::team::WIDEST_SITE_M;
 pub use helicopter::HELICOPTER;
 pub use mission::{Deed, Mission, Objective, Respawn, Site};
 pub use notes::{Counters, Say};

@@ -8,7 +8,7 @@ use dragnet_forces::{
     Arms, CargoRules, Forces, Inventory, Roster, Stock, Stores, count_in, hull_distance, is_active,
     is_stopped, locate,
 };
-use dragnet_physics::Ground;
+use dragnet_movement::Footpaths;
 use glam::Vec3;
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,7 +27,7 @@ pub struct Loot {
 #[derive(SystemParam)]
 pub struct LootSources<'w, 's> {
     stocks: Query<'w, 's, &'static Stock>,
-    ground: Res<'w, Ground>,
+    footpaths: Res<'w, Footpaths>,
     rules: Res<'w, CargoRules>,
 }
 
@@ -46,7 +46,7 @@ impl LootSources<'_, '_> {
             has_it && !is_active(roster, holder) && is_stopped(roster, holder)
         });
         roster.sorted(open.map(|it| it.0)).into_iter().filter_map(|holder| {
-            let stock = || Some(self.ground.0.on_top(self.stocks.get(holder).ok()?.at));
+            let stock = || Some(self.footpaths.map().on_top(self.stocks.get(holder).ok()?.at));
             Some((holder, locate(roster, holder).map(|(at, _)| at).or_else(stock)?))
         })
     }
@@ -57,9 +57,15 @@ impl LootSources<'_, '_> {
         let away = |(holder, at): (Entity, Vec3)| {
             (holder, hull_distance(roster, holder, from).unwrap_or(at.distance(from)))
         };
-        let near = self.sources(roster, person).map(away).filter(|it| it.1 <= reach);
-        let nothing =
-            || Reason::OutOfReach.because(format!("nothing within {reach} m has what he needs"));
+        let is_in_reach = |&source: &(Entity, Vec3)| {
+            away(source).1 <= reach && self.footpaths.solids().is_in_reach(from, source.1)
+        };
+        let near = self.sources(roster, person).filter(is_in_reach).map(away);
+        let nothing = || {
+            Reason::OutOfReach.because(format!(
+                "nothing within {reach} m, with no wall between, has what he needs"
+            ))
+        };
         let (source, _) = near.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or_else(nothing)?;
         Ok(Loot { person, source, wants: wants(roster, person) })
     }

@@ -11,11 +11,13 @@ use dragnet_forces::{
     driver_seat, free_seat, hull_distance, is_active, is_armoured, is_serving, locate,
     occupants_of,
 };
-use dragnet_physics::{Condition, Motion, Space};
+use dragnet_map::Solids;
+use dragnet_physics::{Condition, Motion};
 use dragnet_view::Life;
 
+use crate::footpaths::Footpaths;
 use crate::gaits::{Approaching, Gaits, Halt};
-use crate::riding::{GetOut, is_beside};
+use crate::riding::{GetOut, can_touch, is_beside};
 use crate::walking::Walk;
 
 /// The wheel changes hands only below this speed.
@@ -40,7 +42,7 @@ struct Approach(Entity, StableId);
 
 /// Gets in at once from within reach, and otherwise walks there first.
 pub fn board(
-    (roster, rules): (&Roster, &FieldRules),
+    (roster, rules, solids): (&Roster, &FieldRules, Solids),
     (person, vehicle): (Entity, Entity),
     intents: &mut Intents,
 ) -> Result<(), Refusal> {
@@ -51,7 +53,7 @@ pub fn board(
     let dead_driver = driver_of(roster, vehicle).filter(|&it| roster.read(it) == Some(&Life::Dead));
     let seat = dead_driver.and(driver_seat(roster, vehicle)).or_else(|| free_seat(roster, vehicle));
     let seat = seat.ok_or_else(|| unable("has no free seat"))?;
-    let is_near = is_beside(roster, person, vehicle, rules.boarding_reach);
+    let is_near = is_beside((roster, solids), person, vehicle, rules.boarding_reach);
     // From afar he cannot tell who is inside, or how fast it will be going when he gets there.
     if is_near && speed_of(roster, vehicle) > rules.run_speed {
         return Err(unable("is going faster than a man can run"));
@@ -75,7 +77,7 @@ pub fn board(
 
 /// Gets into the nearest vehicle in reach. In one already, he takes the wheel and puts its driver out.
 pub fn enter(
-    (roster, rules, space): (&Roster, &FieldRules, &Space),
+    (roster, rules, solids): (&Roster, &FieldRules, Solids),
     person: Entity,
     intents: &mut Intents,
 ) -> Result<(), Refusal> {
@@ -84,7 +86,7 @@ pub fn enter(
         let open = roster.all::<Vehicle>().filter_map(|(vehicle, _)| {
             let away = hull_distance(roster, vehicle, at).filter(|&away| away <= reach)?;
             let is_open = roster.read(vehicle) != Some(&Condition::Destroyed)
-                && !space.is_wall_between(at, locate(roster, vehicle)?.0);
+                && can_touch((roster, solids), at, vehicle, reach);
             is_open.then_some((away, roster.id(vehicle), vehicle))
         });
         let nearest = open.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
@@ -92,7 +94,7 @@ pub fn enter(
             Reason::OutOfReach
                 .because(format!("no vehicle is within {reach} m, with no wall between"))
         })?;
-        return board((roster, rules), (person, vehicle), intents);
+        return board((roster, rules, solids), (person, vehicle), intents);
     };
     let driver = driver_of(roster, vehicle);
     if driver.is_some_and(|it| is_active(roster, it) && roster.has::<PlayerControlled>(it)) {
@@ -118,19 +120,23 @@ fn approach_vehicles(people: Query<(&StableId, Entity, &Approaching)>, mut comma
 fn approach(
     turn: On<Approach>,
     (roster, gaits): (Roster, Gaits),
-    (rules, clock): (Res<FieldRules>, Res<Clock>),
+    (rules, clock, footpaths): (Res<FieldRules>, Res<Clock>, Res<Footpaths>),
     mut commands: Commands,
 ) {
     let Approach(person, goal) = *turn;
     let Some(vehicle) = roster.find(goal).filter(|_| is_active(&roster, person)) else {
         return commands.trigger(Halt(person));
     };
-    let (who, is_near) =
-        (roster.name(person), is_beside(&roster, person, vehicle, rules.boarding_reach));
+    let (who, is_near) = (
+        roster.name(person),
+        is_beside((&roster, footpaths.solids()), person, vehicle, rules.boarding_reach),
+    );
     let outcome = if !is_near && !gaits.is_walking(person) {
         Err(Reason::OutOfReach.because(format!("{who} found no way to {}", roster.name(vehicle))))
     } else if is_near || clock.now().0.is_multiple_of(RETHINK_TICKS) {
-        commands.decide(|intents| board((&roster, &rules), (person, vehicle), intents))
+        commands.decide(|intents| {
+            board((&roster, &rules, footpaths.solids()), (person, vehicle), intents)
+        })
     } else {
         Ok(())
     };

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use dragnet_map::samples;
 use dragnet_physics::{Space, UprightBox};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::footpath::{Footpaths, samples};
+use crate::footpaths::Footpaths;
 
 /// No hull is short or fast enough to pass over someone in this many ticks.
 pub(crate) const CHECK_TICKS: u64 = 6;

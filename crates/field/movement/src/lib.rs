@@ -1,7 +1,8 @@
-//! Moves people: along a footpath, by a player's steering, and into and out of vehicles.
+//! Moves people: along a footpath, by a player's steering, into and out of vehicles, and through gates and fences.
 //!
 //! - A *walk* is planned coarsely as *legs*, and each leg finely as *corners*.
-//! - One tick of any walk is a [`stride`], a pure function of the map.
+//! - One tick of any walk is a [`Footpaths::stride`], a pure function of the map and its openings.
+//! - An *opening* is a gate that has moved, or a gap in a barrier.
 //!
 //! ```
 //! use glam::Vec2;
@@ -11,34 +12,47 @@
 //! ```
 
 mod boarding;
-mod doorways;
-mod footpath;
+mod drowning;
+mod footpaths;
 mod gaits;
-mod grid_search;
+mod gatekeeping;
 mod hulls;
+mod means;
+mod openings;
 mod pedestrians;
-mod planning;
 mod posing;
+mod ramming;
 mod riding;
 mod spots;
 mod steering;
+mod stepping;
+mod tiles;
 mod walking;
 mod walls;
+mod ways;
+mod working;
 
 use bevy_app::App;
 
 pub use boarding::{Boarded, board, enter};
-pub use footpath::{Footpaths, note_obstacles, samples};
+pub use dragnet_map::samples;
+pub use footpaths::Footpaths;
 pub use gaits::{Approaching, Face, FaceAlong, Gaits, Halt, Steering};
-pub use planning::Wayfinding;
+pub use gatekeeping::GatesInUse;
+pub use means::Means;
+pub use openings::{Gap, Openings, OrderGate};
 pub use posing::TakePose;
-pub use riding::{ClimbDown, ClimbIn, GetOut, is_at_tailgate, tailgate};
+pub use riding::{ClimbDown, ClimbIn, GetOut, can_touch, is_at_tailgate, tailgate};
 pub use spots::{cheapest, rings};
 pub use steering::{HandDriven, Steer};
-pub use walking::{ReplanWalksNear, Walk, Walking, stride};
+pub use walking::{ReplanWalksNear, Walk, Walking};
+pub use ways::{Errand, Way, Wayfinding};
+pub use working::{BeginWork, Job, Working};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((footpath::plugin, walking::plugin, gaits::plugin));
+    app.add_plugins((footpaths::plugin, walking::plugin, gaits::plugin));
     app.add_plugins((riding::plugin, boarding::plugin));
     app.add_plugins((steering::plugin, posing::plugin, pedestrians::plugin));
+    app.add_plugins((openings::plugin, working::plugin, gatekeeping::plugin));
+    app.add_plugins((ramming::plugin, drowning::plugin));
 }

@@ -6,9 +6,11 @@ use dragnet_forces::{
     Dismounted, Forces, Roster, Seat, SeatedIn, TakeSeat, Unseat, free_seat, hull_distance, locate,
     occupant,
 };
-use dragnet_physics::{Chassis, Space};
-use glam::{Vec2, Vec3};
+use dragnet_map::Solids;
+use dragnet_physics::Chassis;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use crate::footpaths::Footpaths;
 use crate::gaits::Halt;
 
 const DOOR_CLEARANCE_M: f32 = 0.8;
@@ -19,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(get_out).add_observer(climb_down).add_observer(climb_in);
 }
 
-/// Puts someone who is in a vehicle on the ground at its right-hand side, or at its left if a wall is there.
+/// Puts someone who is in a vehicle on the ground at its right-hand side, or at its left if there is more room.
 #[derive(Event)]
 pub struct GetOut(pub Entity);
 
@@ -45,35 +47,57 @@ pub fn tailgate(forces: &impl Forces, vehicle: Entity) -> (Vec3, Vec2) {
 }
 
 /// Whether a soldier is near enough to his vehicle to climb in.
-pub fn is_at_tailgate(forces: &impl Forces, man: Entity, vehicle: Entity) -> bool {
-    is_beside(forces, man, vehicle, TAILGATE_M)
+pub fn is_at_tailgate(forces: &impl Forces, solids: Solids, man: Entity, vehicle: Entity) -> bool {
+    is_beside((forces, solids), man, vehicle, TAILGATE_M)
 }
 
-pub(crate) fn is_beside(forces: &impl Forces, person: Entity, vehicle: Entity, reach: f32) -> bool {
-    let away = locate(forces, person).and_then(|(at, _)| hull_distance(forces, vehicle, at));
-    away.is_some_and(|away| away <= reach)
+pub(crate) fn is_beside(
+    (forces, solids): (&impl Forces, Solids),
+    person: Entity,
+    vehicle: Entity,
+    reach: f32,
+) -> bool {
+    locate(forces, person).is_some_and(|(at, _)| can_touch((forces, solids), at, vehicle, reach))
 }
 
-fn get_out(intent: On<GetOut>, roster: Roster, space: Res<Space>, mut commands: Commands) {
+/// Whether a hull is within reach of a point of the ground, with nothing between.
+pub fn can_touch(
+    (forces, solids): (&impl Forces, Solids),
+    at: Vec3,
+    vehicle: Entity,
+    reach: f32,
+) -> bool {
+    hull_distance(forces, vehicle, at).is_some_and(|away| away <= reach)
+        && locate(forces, vehicle).is_some_and(|(middle, _)| solids.is_in_reach(at, middle))
+}
+
+fn get_out(intent: On<GetOut>, roster: Roster, footpaths: Res<Footpaths>, mut commands: Commands) {
     let GetOut(person) = *intent;
     if let Some(&SeatedIn(vehicle)) = roster.read(person)
         && let Some((at, heading)) = locate(&roster, vehicle)
         && let Some(chassis) = roster.read::<Chassis>(vehicle)
     {
         let aside = heading.perp() * (chassis.spec.width / 2.0 + DOOR_CLEARANCE_M);
-        let sides = [1.0, -1.0].map(|side| at + Vec3::new(aside.x, 0.0, aside.y) * side);
-        let spot = sides.into_iter().find(|&spot| !space.is_wall_between(at, spot));
-        commands.trigger(Unseat { person, above: spot.unwrap_or(at) + Vec3::Y, heading });
+        let [right, left] = [aside, -aside].map(|side| footpaths.towards(at, at.xz() + side));
+        let is_cramped = right.xz().distance(at.xz()) + 0.1 < left.xz().distance(at.xz());
+        let above = if is_cramped { left } else { right } + Vec3::Y * 0.1;
+        commands.trigger(Unseat { person, above, heading });
     }
 }
 
-fn climb_down(intent: On<ClimbDown>, roster: Roster, mut commands: Commands) {
+fn climb_down(
+    intent: On<ClimbDown>,
+    roster: Roster,
+    footpaths: Res<Footpaths>,
+    mut commands: Commands,
+) {
     let (behind, heading) = tailgate(&roster, intent.vehicle);
+    let middle = locate(&roster, intent.vehicle).unwrap_or_default().0;
     for (place, &person) in intent.soldiers.iter().enumerate() {
         let Some(&own) = roster.read::<Seat>(person) else { continue };
         let offset =
             heading.perp() * ((place % 2) as f32 - 0.5) - heading * 0.6 * (place / 2) as f32;
-        let above = behind + Vec3::new(offset.x, 1.0, offset.y);
+        let above = footpaths.towards(middle, behind.xz() + offset) + Vec3::Y * 0.1;
         commands.trigger(Unseat { person, above, heading: -heading });
         commands.entity(person).insert(Dismounted(own));
     }

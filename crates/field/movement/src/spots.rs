@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::footpath::Footpaths;
+use crate::footpaths::Footpaths;
 
 const SPOKES: u8 = 12;
 

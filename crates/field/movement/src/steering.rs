@@ -11,10 +11,11 @@ use dragnet_view::{Control, Life, Stance};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::footpath::Footpaths;
+use crate::footpaths::Footpaths;
 use crate::gaits::{Halt, Posed, Steering};
 use crate::hulls::body_at;
-use crate::walking::stride;
+use crate::stepping::{Gates, STEP_M};
+use crate::working::{BeginWork, Job};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<HandDriven>("hand_driven").add_observer(steer);
@@ -66,7 +67,7 @@ impl Footpaths {
         let (at, heading) = (from.at, steering.walk.normalize_or_zero());
         let step = |along: Vec2| {
             let pace = rules.limit_pace(stance, rules.run_speed * along.length());
-            stride(self.map(), at, at.xz() + along, pace)
+            self.stride(at, at.xz() + along, pace)
         };
         // He slides along a wall, a hull or a shore that he meets at an angle.
         let ways = [0.0, 0.6, -0.6, 1.2, -1.2]
@@ -82,19 +83,28 @@ impl Footpaths {
     }
 }
 
-type Walker<'a> = (&'a Life, &'a mut Steering, &'a mut OnFoot, &'a mut Odometer);
+type Walker<'a> = (Entity, &'a Life, &'a mut Steering, &'a mut OnFoot, &'a mut Odometer);
 
 fn walk_freely(
     mut walkers: Query<(Walker, Option<&Posture>, Option<&Posed>)>,
     (footpaths, clock): (Res<Footpaths>, Res<Clock>),
     (rules, space): (Res<FieldRules>, Res<Space>),
+    mut commands: Commands,
 ) {
-    for ((&life, mut steering, mut place, mut odometer), posture, posed) in &mut walkers {
+    for ((person, &life, mut steering, mut place, mut odometer), posture, posed) in &mut walkers {
         let from = place.at;
         if life == Life::Active {
             let input = (&*steering, Posture::wanted_by(posture));
             *place =
                 footpaths.steered_step(*place, input, &rules, |it| space.hull_in(it).is_some());
+            // He opens a gate by walking into it. To force one he must say so.
+            let ahead = place.at.xz() + steering.walk.normalize_or_zero() * STEP_M;
+            let mut met = footpaths
+                .blocks_at(Gates::Shut, place.at)
+                .filter(|it| it.plan.is_crossed_by(place.at.xz(), ahead));
+            if let Some(job @ Job::Open(_)) = met.next().map(|it| Job::on(&footpaths, it)) {
+                commands.trigger(BeginWork(person, job));
+            }
         }
         let posed_speed = posed.and_then(|posed| posed.speed(clock.now()));
         steering.speed = posed_speed.unwrap_or(from.distance(place.at) / TICK_S);

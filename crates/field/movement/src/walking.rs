@@ -6,16 +6,19 @@ use std::task::{Poll, ready};
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, RegisterState, Seconds, Sense, TICK_S, Ticks};
-use dragnet_forces::{Abilities, FieldRules, OnFoot, Posture};
-use dragnet_map::Map;
-use dragnet_physics::{Ground, Odometer, Space};
+use dragnet_forces::{Abilities, FieldRules, OnFoot, Posture, Side};
+use dragnet_map::{BarrierKind, Block};
+use dragnet_physics::{Odometer, Space};
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::footpath::{Footpaths, ground_at};
+use crate::footpaths::Footpaths;
 use crate::hulls::{CHECK_TICKS, skirt};
-use crate::planning::{Planning, Wayfinding};
+use crate::means::Means;
+use crate::stepping::{Gates, ground_at};
+use crate::ways::{Errand, Planning, Wayfinding};
+use crate::working::{BeginWork, Job};
 
 const LOOK_ON_M: f32 = 50.0;
 const REHEARSAL_STEP_M: f32 = 0.5;
@@ -24,8 +27,10 @@ const REPLANNING_M: f32 = 150.0;
 const FILE_GAP_M: f32 = 3.0;
 /// A walk that ends short is planned anew, if it has got this much nearer since it last was.
 const HEADWAY_M: f32 = 20.0;
-/// On a slope of 1 in 1, a walker makes this many times less headway.
-const SLOPE_TOIL: f32 = 4.0;
+/// He stops this far before what is in his way.
+const BUMP_M: f32 = 0.55;
+/// After so many surprises on one walk, he gives it up.
+const MOST_SETBACKS: u8 = 8;
 /// The cosine of the least turn after which a walker looks anew for a vehicle in his way.
 const STRAIGHT_ON: f32 = 0.99;
 
@@ -51,6 +56,9 @@ pub struct Walking {
     corners: VecDeque<Vec2>,
     /// The search for the corners of the next leg. He stands while it lasts.
     planning: Planning,
+    means: Means,
+    /// How often he has found his way shut.
+    setbacks: u8,
     pace: f32,
     sets_off: Ticks,
     /// How far from the end he stops, to leave room for those ahead.
@@ -67,6 +75,7 @@ pub struct Walk {
     pub pace: f32,
     height: Option<f32>,
     delay: Ticks,
+    uses_force: bool,
 }
 
 impl Walk {
@@ -80,7 +89,12 @@ impl Walk {
     }
 
     pub fn in_file(people: &[Entity], to: Vec2, pace: f32) -> Self {
-        Self { people: people.to_vec(), to, pace, height: None, delay: Ticks(0) }
+        Self { people: people.to_vec(), to, pace, height: None, delay: Ticks(0), uses_force: false }
+    }
+
+    /// An escapee cuts a fence or forces a lock, where that is his best way.
+    pub fn by_force(self) -> Self {
+        Self { uses_force: true, ..self }
     }
 
     /// They stand for a while before they look for their way.
@@ -89,20 +103,28 @@ impl Walk {
     }
 }
 
-fn set_off(walk: On<Walk>, bodies: Query<&OnFoot>, clock: Res<Clock>, mut commands: Commands) {
-    let Some(from) = walk.people.first().and_then(|&first| bodies.get(first).ok()) else { return };
-    let (ends, pace) = ((from.at.xz(), walk.to), walk.pace);
-    let wayfinding = Wayfinding::new(ends.0, ends.1).after(walk.delay);
+fn set_off(
+    walk: On<Walk>,
+    bodies: Query<(&OnFoot, &Side)>,
+    clock: Res<Clock>,
+    mut commands: Commands,
+) {
+    let Some((from, &side)) = walk.people.first().and_then(|&first| bodies.get(first).ok()) else {
+        return;
+    };
+    let means = match side {
+        Side::Hq => Means::Keys,
+        _ if walk.uses_force => Means::Force,
+        _ => Means::Hands,
+    };
+    let errand =
+        Errand { heights: [Some(from.at.y), walk.height], ..Errand::new(from.at, walk.to, means) };
+    let (wayfinding, pace) = (Wayfinding::new(errand).after(walk.delay), walk.pace);
     for (place, &person) in walk.people.iter().enumerate() {
         let stops_short = place as f32 * FILE_GAP_M;
         let sets_off = clock.now() + Seconds(f64::from(stops_short / pace)).ticks();
-        let alone = Walking::new(wayfinding.clone(), ends, pace);
-        commands.entity(person).insert(Walking {
-            sets_off,
-            stops_short,
-            goal_height: walk.height,
-            ..alone
-        });
+        let alone = Walking::new(wayfinding.clone(), errand, pace);
+        commands.entity(person).insert(Walking { sets_off, stops_short, ..alone });
     }
 }
 
@@ -112,14 +134,10 @@ pub struct ReplanWalksNear(pub Vec2);
 
 fn replan(intent: On<ReplanWalksNear>, mut walkers: Query<(&mut Walking, &OnFoot)>) {
     for (mut walking, stance) in &mut walkers {
-        // A search that is under way has gone by the old obstacles, and a load could not repeat it.
-        walking.planning = Planning::default();
         let mut way = walking.corners.iter().copied().chain([stance.at.xz()]);
-        let is_near = way.any(|point| point.distance(intent.0) <= REPLANNING_M);
-        if let Some(&end) = walking.corners.back().filter(|_| is_near) {
-            let end = if walking.legs.is_empty() { walking.goal } else { end };
-            walking.legs.push_front(end);
-            walking.corners.clear();
+        if walking.wayfinding.is_none() && way.any(|point| point.distance(intent.0) <= REPLANNING_M)
+        {
+            walking.look_anew(stance.at);
         }
     }
 }
@@ -129,7 +147,7 @@ type Build<'a> = (Option<&'a Posture>, Option<&'a Abilities>);
 
 fn walk(
     mut walkers: Query<Walker>,
-    (footpaths, ground, clock): (Res<Footpaths>, Res<Ground>, Res<Clock>),
+    (footpaths, clock): (Res<Footpaths>, Res<Clock>),
     (builds, space, rules): (Query<Build>, Res<Space>, Res<FieldRules>),
     mut commands: Commands,
 ) {
@@ -162,10 +180,19 @@ fn walk(
             skirt(&mut walking.corners, from, (&space, &footpaths));
         }
         let corner = walking.corners.front().copied().unwrap_or(from.xz());
+        if let Some(block) = footpaths.in_the_way(from, corner) {
+            (stance.heading, walking.speed) = (towards(corner), 0.0);
+            if walking.means.gets_through(footpaths.solids(), block) {
+                commands.trigger(BeginWork(person, Job::on(&footpaths, block)));
+            } else if !walking.start_again(from) {
+                commands.entity(person).remove::<Walking>();
+            }
+            continue;
+        }
         let (posture, abilities) = builds.get(person).unwrap_or_default();
         let pace =
             Posture::limit(posture, walking.pace, &rules) * abilities.map_or(1.0, |it| it.speed);
-        *stance = OnFoot { at: stride(&ground.0, from, corner, pace), heading: towards(corner) };
+        *stance = OnFoot { at: footpaths.stride(from, corner, pace), heading: towards(corner) };
         walking.speed = from.distance(stance.at) / TICK_S;
         odometer.0 += f64::from(from.distance(stance.at));
     }
@@ -173,8 +200,9 @@ fn walk(
 
 impl Footpaths {
     /// Where someone who was sent from one point to another would stop, and how far he would have walked.
-    pub fn rehearse(&self, from: Vec3, to: Vec2) -> (Vec3, f32) {
-        let mut walking = Walking::new(Wayfinding::new(from.xz(), to), (from.xz(), to), 1.0);
+    pub fn rehearse(&self, from: Vec3, to: Vec2, means: Means) -> (Vec3, f32) {
+        let errand = Errand::new(from, to, means);
+        let mut walking = Walking::new(Wayfinding::new(errand), errand, 1.0);
         let (mut at, mut metres) = (from, 0.0);
         loop {
             let Poll::Ready(corner) = walking.next_corner(at, self) else { continue };
@@ -184,6 +212,20 @@ impl Footpaths {
             at = ground_at(self.map(), at, next);
         }
     }
+
+    /// What he is about to walk into: a gate or a fence that he meant to get through, or something new.
+    fn in_the_way(&self, from: Vec3, corner: Vec2) -> Option<&Block> {
+        let ahead = from.xz().move_towards(corner, BUMP_M);
+        let mut near = self.blocks_at(Gates::Shut, from);
+        near.find(|it| it.plan.is_crossed_by(from.xz(), ahead) && it.plan.distance(from.xz()) > 0.0)
+    }
+
+    /// Whether a leg that ends at a point may be the one before a gate or a fence, or the one through it.
+    pub fn is_at_a_crossing(&self, point: Vec2) -> bool {
+        let can_be_crossed =
+            |it: &Block| it.gate.is_some() || it.barrier() == Some(BarrierKind::Fence);
+        self.solids().at(point).any(|it| can_be_crossed(it) && it.plan.distance(point) < 1.0)
+    }
 }
 
 impl Walking {
@@ -191,15 +233,21 @@ impl Walking {
         [self.pace, self.speed].iter().all(|it| (0.0..=MAX_PACE).contains(it))
     }
 
-    fn new(wayfinding: Wayfinding, (from, to): (Vec2, Vec2), pace: f32) -> Self {
+    fn new(
+        wayfinding: Wayfinding,
+        Errand { from, to, heights, means, .. }: Errand,
+        pace: f32,
+    ) -> Self {
         Self {
             goal: to,
-            goal_height: None,
+            goal_height: heights[1],
             planned_at: from.distance(to),
             wayfinding: Some(wayfinding),
             legs: VecDeque::new(),
             corners: VecDeque::new(),
             planning: Planning::default(),
+            means,
+            setbacks: 0,
             pace,
             sets_off: Ticks(0),
             stops_short: 0.0,
@@ -211,14 +259,27 @@ impl Walking {
         (self.sets_off, self.speed) = (self.sets_off.max(moment), 0.0);
     }
 
+    fn look_anew(&mut self, from: Vec3) {
+        let errand = Errand {
+            heights: [Some(from.y), self.goal_height],
+            ..Errand::new(from, self.goal, self.means)
+        };
+        (self.wayfinding, self.planned_at) =
+            (Some(Wayfinding::new(errand)), from.xz().distance(self.goal));
+        (self.legs, self.corners, self.planning) = Default::default();
+    }
+
+    /// After a setback. Says whether he will.
+    fn start_again(&mut self, from: Vec3) -> bool {
+        self.setbacks = self.setbacks.saturating_add(1);
+        self.look_anew(from);
+        self.setbacks <= MOST_SETBACKS
+    }
+
     fn find_legs(&mut self, footpaths: &Footpaths) -> Poll<()> {
         if let Some(wayfinding) = &mut self.wayfinding {
-            let Some(legs) = wayfinding.advance(footpaths) else { return Poll::Pending };
-            (self.legs, self.wayfinding) = (legs.into(), None);
-            // From right under its goal there is still a way to go.
-            if self.legs.is_empty() && self.goal_height.is_some() {
-                self.legs.push_back(self.goal);
-            }
+            let Some(way) = wayfinding.advance(footpaths) else { return Poll::Pending };
+            (self.legs, self.wayfinding) = (way.legs.into(), None);
         }
         Poll::Ready(())
     }
@@ -227,42 +288,42 @@ impl Walking {
     fn next_corner(&mut self, stance: Vec3, footpaths: &Footpaths) -> Poll<Option<Vec2>> {
         let (at, left) = (stance.xz(), stance.xz().distance(self.goal));
         ready!(self.find_legs(footpaths));
-        // A leg's end is arbitrary, and may lie in a dead end, so the next is taken up well before it.
+        // A leg's end is arbitrary, so the next is taken up well before it. A gate must be walked up to.
+        let is_passed =
+            |end: &Vec2| end.distance(at) < LOOK_ON_M && !footpaths.is_at_a_crossing(*end);
         if !self.legs.is_empty()
-            && self.corners.back().is_some_and(|end| end.distance(at) < LOOK_ON_M)
+            && self.corners.len() == 1
+            && self.corners.back().is_some_and(is_passed)
         {
             self.corners.clear();
         }
         while self.corners.front().is_none_or(|&corner| corner == at) {
-            if self.corners.pop_front().is_none() {
-                if self.legs.is_empty() && (HEADWAY_M..self.planned_at - HEADWAY_M).contains(&left)
-                {
-                    (self.wayfinding, self.planned_at) =
-                        (Some(Wayfinding::new(at, self.goal)), left);
-                    ready!(self.find_legs(footpaths));
-                }
-                let Some(&end) = self.legs.front() else { return Poll::Ready(None) };
-                let height = self.goal_height.filter(|_| end == self.goal);
-                let Some(corners) = self.planning.advance((stance, end, height), footpaths) else {
-                    return Poll::Pending;
-                };
-                self.legs.pop_front();
-                self.corners = corners.into();
+            if self.corners.pop_front().is_some() {
+                continue;
             }
+            if self.legs.is_empty() && (HEADWAY_M..self.planned_at - HEADWAY_M).contains(&left) {
+                self.look_anew(stance);
+                ready!(self.find_legs(footpaths));
+            }
+            let Some(&end) = self.legs.front() else { return Poll::Ready(None) };
+            let height = self.goal_height.filter(|_| end == self.goal);
+            let Some(corners) =
+                self.planning.advance((stance, end, height), (footpaths, self.means))
+            else {
+                return Poll::Pending;
+            };
+            self.legs.pop_front();
+            // The way that was found is shut, or he has strayed from it.
+            let is_lost =
+                !self.legs.is_empty() && corners.last().is_none_or(|it| it.distance(end) > 1.0);
+            if is_lost && self.setbacks < MOST_SETBACKS {
+                self.start_again(stance);
+                return Poll::Pending;
+            }
+            self.corners = corners.into();
         }
         let is_last = self.legs.is_empty() && self.corners.len() == 1;
         let next = self.corners.front().copied();
         Poll::Ready(next.filter(|corner| !is_last || corner.distance(at) > self.stops_short))
     }
-}
-
-/// Where one tick's walking towards a point leads.
-pub fn stride(map: &Map, from: Vec3, towards: Vec2, pace: f32) -> Vec3 {
-    let a_metre_on = from.xz() + (towards - from.xz()).normalize_or_zero();
-    let rise = (ground_at(map, from, a_metre_on).y - from.y).abs().min(1.0);
-    ground_at(
-        map,
-        from,
-        from.xz().move_towards(towards, pace * TICK_S / (1.0 + (SLOPE_TOIL - 1.0) * rise * rise)),
-    )
 }

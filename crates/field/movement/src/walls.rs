@@ -1,20 +1,20 @@
-//! What a walker must keep clear of: the map's buildings, or the obstacles that have been placed.
+//! What a walker must keep clear of: buildings, barriers and obstacles.
 
-use dragnet_map::{Building, Buildings, nearest_on_segment};
+use dragnet_map::{Building, NEAR_M, nearest_on_segment};
 use glam::Vec2;
 
 /// The room that he keeps from a wall, and the least that will do between two.
-pub(crate) const CLEARANCE_M: f32 = 0.5;
+const CLEARANCE_M: f32 = 0.5;
 pub(crate) const SQUEEZE_M: f32 = 0.25;
 /// A step may pass this near to a corner.
 const BRUSH_M: f32 = 0.9 * SQUEEZE_M;
 /// He is between two walls when both are this near, on opposite sides of him.
-const BETWEEN_M: f32 = 1.0;
+const BETWEEN_M: f32 = NEAR_M;
 const OPPOSITE_COSINE: f32 = -0.05;
-pub(crate) const BUCKET_M: f32 = 32.0;
 
-pub(crate) fn file_walls(all: Vec<Building>) -> Buildings {
-    Buildings::new(all, BUCKET_M, BETWEEN_M)
+pub(crate) fn has_room<'a>(walls: impl Iterator<Item = &'a Building> + Clone, at: Vec2) -> bool {
+    let nearest = walls.clone().map(|it| it.distance(at)).fold(f32::MAX, f32::min);
+    nearest >= CLEARANCE_M || (nearest >= SQUEEZE_M && is_between(walls, at))
 }
 
 /// Whether someone who comes `from` a point may stand `at` another. Someone who was put inside a
@@ -24,7 +24,9 @@ pub(crate) fn leave_room<'a>(
     from: Vec2,
     at: Vec2,
 ) -> bool {
-    let keeps = |room: f32| walls.clone().all(|it| it.distance(at) >= room.min(it.distance(from)));
+    let keeps = |room: f32| {
+        walls.clone().all(|it| it.distance(at) >= room || it.distance(at) >= it.distance(from))
+    };
     keeps(CLEARANCE_M) || (keeps(SQUEEZE_M) && is_between(walls, at))
 }
 

@@ -43,5 +43,5 @@ pub use targets::{Target, TargetKind};
 /// The app needs [`SightRules`], [`HearingRules`] and [`Conditions`] as resources.
 pub fn plugin(app: &mut App) {
     app.add_plugins((cadence::plugin, lookout::plugin, conspicuity::plugin));
-    app.add_plugins((sounds::plugin, hearing::plugin, surroundings::plugin));
+    app.add_plugins((sounds::plugin, hearing::plugin, surroundings::plugin, lights::plugin));
 }

@@ -1,5 +1,6 @@
 //! Lights. Each shows what it points at, and whoever carries one shows from afar.
 
+use bevy_app::App;
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use dragnet_core::Clock;
@@ -7,6 +8,7 @@ use dragnet_forces::{
     Forces, OnFoot, Posture, Roster, Vehicle, driver_of, gaze_of, is_active, is_serving, locate,
 };
 use dragnet_map::{Buckets, MAX_SIDE_M};
+use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::sight::{Sight, Vision, is_in_view, top_of};
@@ -15,6 +17,8 @@ use crate::sight::{Sight, Vision, is_in_view, top_of};
 const TORCH: (f32, f32) = (40.0, 0.2);
 const HEADLIGHTS: (f32, f32) = (50.0, 1.0);
 const LAMP_M: f32 = 1.2;
+/// The reach of the lamp at a compound's gate, and its brightness.
+const GATE_LAMP: (f32, f32) = (25.0, 0.6);
 const BUCKET_M: f32 = 250.0;
 
 /// Anything that shines. Whatever spawns it moves it.
@@ -34,6 +38,15 @@ pub struct Light {
 pub(crate) struct Bearer(Entity);
 
 pub(crate) type Visible = Or<(With<OnFoot>, With<Vehicle>)>;
+
+/// They follow from the map, and so are no state. By day they add nothing.
+pub(super) fn plugin(app: &mut App) {
+    let Ground(map) = app.world().resource::<Ground>().clone();
+    let (heading, degrees, (range, brightness)) = (Vec2::X, 360.0, GATE_LAMP);
+    for compound in &map.scenery().compounds {
+        app.world_mut().spawn(Light { at: compound.lamp, heading, degrees, range, brightness });
+    }
+}
 
 /// Whether a person or a vehicle has a light on after dark. A soldier who takes cover puts his out.
 pub fn carries_light(forces: &impl Forces, entity: Entity) -> bool {

@@ -2,12 +2,14 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use dragnet_core::StableId;
 use dragnet_forces::{
     Conspicuity, Forces, OnFoot, SeatedIn, abilities_of, carrier_of, gaze_of, has_gun, locate,
     stance_of,
 };
-use dragnet_map::{Eyesight, Map, Passer, STANDING_EYES_M};
-use dragnet_physics::{Ground, Space};
+use dragnet_map::{Eyesight, Map, Passer, STANDING_EYES_M, Solids};
+use dragnet_movement::Footpaths;
+use dragnet_physics::{Obstacle, Space};
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -28,6 +30,7 @@ pub struct Conditions(pub Eyesight);
 #[derive(Clone, Copy)]
 pub struct Sight<'a> {
     pub map: &'a Map,
+    pub solids: Solids<'a>,
     space: &'a Space,
     pub rules: &'a SightRules,
     pub eyesight: &'a Eyesight,
@@ -36,7 +39,7 @@ pub struct Sight<'a> {
 /// Gives a system its [`Sight`].
 #[derive(SystemParam)]
 pub struct Vision<'w> {
-    ground: Res<'w, Ground>,
+    footpaths: Res<'w, Footpaths>,
     space: Res<'w, Space>,
     rules: Res<'w, SightRules>,
     conditions: Res<'w, Conditions>,
@@ -44,16 +47,23 @@ pub struct Vision<'w> {
 
 impl Vision<'_> {
     pub fn sight(&self) -> Sight<'_> {
-        let Self { ground, space, rules, conditions } = self;
-        Sight { map: &ground.0, space, rules, eyesight: &conditions.0 }
+        let Self { footpaths, space, rules, conditions } = self;
+        Sight {
+            map: footpaths.map(),
+            solids: footpaths.solids(),
+            space,
+            rules,
+            eyesight: &conditions.0,
+        }
     }
 }
 
 impl<'a> Sight<'a> {
     pub fn of(world: &'a World) -> Self {
-        let (Ground(map), Conditions(eyesight)) = (world.resource(), world.resource());
+        let (solids, Conditions(eyesight)) =
+            (world.resource::<Footpaths>().solids(), world.resource());
         let (space, rules) = (world.resource(), world.resource());
-        Self { map, space, rules, eyesight }
+        Self { map: solids.map, solids, space, rules, eyesight }
     }
 
     /// How far off a person or a vehicle can be seen, as it shows now.
@@ -83,10 +93,42 @@ impl<'a> Sight<'a> {
         self.is_open(from, to) && !self.space.is_hull_between(from, to)
     }
 
-    /// The same, but for vehicles.
+    /// What stops a round, and how far off: one of some vehicles, or else `Ground` for all that is not one.
+    pub fn first_hit(
+        self,
+        from: Vec3,
+        direction: Vec3,
+        range: f32,
+        is_among: impl Fn(StableId) -> bool,
+    ) -> Option<(Obstacle, f32)> {
+        let stop = self.solids.first_stop(
+            Passer::Round(self.rules.woods()),
+            from,
+            from + direction * range,
+        );
+        let hull = self.first_hull(from, direction, range * stop.unwrap_or(1.0), is_among);
+        hull.or(stop.map(|share| (Obstacle::Ground, share * range)))
+    }
+
+    /// The same, with nothing but those vehicles in the way.
+    pub fn first_hull(
+        self,
+        from: Vec3,
+        direction: Vec3,
+        range: f32,
+        is_among: impl Fn(StableId) -> bool,
+    ) -> Option<(Obstacle, f32)> {
+        self.space.first_among(
+            from,
+            direction,
+            range,
+            |it| matches!(it, Obstacle::Vehicle(id) if is_among(id)),
+        )
+    }
+
+    /// Like [`Self::is_clear`], but for vehicles.
     pub(crate) fn is_open(self, from: Vec3, to: Vec3) -> bool {
-        self.map.solids().is_clear(Passer::Eye(self.rules.woods()), from, to)
-            && !self.space.is_obstacle_between(from, to)
+        self.solids.is_clear(Passer::Eye(self.rules.woods()), from, to)
     }
 }
 

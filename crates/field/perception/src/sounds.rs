@@ -2,12 +2,13 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{Clock, RegisterState, StableId, Ticks};
+use dragnet_core::{Clock, FieldSystems, InOrder, RegisterState, Sense, StableId, Ticks};
 use dragnet_forces::{
-    FieldRules, Forces, Person, Roster, SeatedIn, Side, abilities_of, carrier_of, driver_of,
-    is_active, is_escapee, is_stopped, locate,
+    FieldRules, Forces, OnFoot, Person, Roster, SeatedIn, Side, abilities_of, carrier_of,
+    driver_of, is_active, is_escapee, is_stopped, locate,
 };
-use dragnet_movement::Gaits;
+use dragnet_map::Passer;
+use dragnet_movement::{Gaits, Working};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +17,6 @@ use crate::sight::Sight;
 
 /// A sound is kept this long, which is as long as a shot gives a man away: time enough to fire back.
 const KEPT: Ticks = Ticks(300);
-/// Sound bends over what is lower than this, such as a wall or a bank.
-const BENDS_OVER_M: f32 = 3.0;
 /// Within this, nothing muffles it.
 const BESIDE_M: f32 = 15.0;
 /// Past this many at once, the oldest is dropped.
@@ -25,6 +24,7 @@ const MOST_SOUNDS: usize = 1024;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("sounds", Sounds::default()).add_observer(make_sound);
+    app.add_systems(Sense, make_working_sounds.in_set(FieldSystems::Turns));
 }
 
 #[derive(Event)]
@@ -98,10 +98,10 @@ impl Sound {
             * rules.keenness
             * keenness
             * if is_driving { rules.driving_share } else { 1.0 };
-        let (away, lift) = (self.at.distance(ear), Vec3::Y * BENDS_OVER_M);
+        let away = self.at.distance(ear);
         away < carry
             && (away < BESIDE_M.max(carry * rules.muffled_share)
-                || sight.is_open(self.at + lift, ear + lift))
+                || sight.solids.is_clear(Passer::Sound(sight.rules.woods()), self.at, ear))
     }
 
     pub fn of_shot(
@@ -158,6 +158,25 @@ impl Sounds {
 
 fn make_sound(intent: On<MakeSound>, mut sounds: ResMut<Sounds>) {
     sounds.add(intent.0);
+}
+
+fn make_working_sounds(
+    workers: Populated<(&StableId, &OnFoot, &Working)>,
+    clock: Res<Clock>,
+    mut sounds: ResMut<Sounds>,
+) {
+    for (&id, &OnFoot { at, .. }, working) in workers.iter().in_order_of(|it| it.0) {
+        if let Some(metres) = working.stroke_at(clock.now()) {
+            sounds.add(Sound {
+                kind: SoundKind::Noise,
+                at,
+                metres,
+                time: clock.now(),
+                maker: Some(id),
+                is_soldiers: false,
+            });
+        }
+    }
 }
 
 /// Soldiers know their own side's feet and engines, so only escapees' are listed.

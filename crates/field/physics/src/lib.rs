@@ -16,11 +16,13 @@
 //! app.world_mut().run_schedule(dragnet_core::Tick);
 //! ```
 
+mod barriers;
 mod batch;
 mod body;
 mod cache;
 mod chassis;
 mod clearance;
+mod confines;
 mod drivetrain;
 mod impacts;
 mod lanes;
@@ -62,8 +64,9 @@ pub use wheels::{STEERING_TIME_S, Wheels};
 
 pub fn plugin(map: Arc<Map>) -> impl Fn(&mut App) {
     move |app| {
-        app.insert_resource(Space::new(&map)).insert_resource(Ground(map.clone()));
-        app.insert_resource(SceneryShapes::new(&map));
+        let runs = barriers::Run::all(&map);
+        app.insert_resource(SceneryShapes::new(&map, &runs));
+        app.insert_resource(Space::new(&map, runs)).insert_resource(Ground(map.clone()));
         app.add_plugins((body::plugin, step::plugin, impacts::plugin, obstacles::plugin));
     }
 }

@@ -54,7 +54,6 @@ pub fn set_obstacle(world: &mut World, entity: Entity, placed: Placed) {
         Body { rigid, hull }
     });
     space.rapier.colliders[body.hull].set_shape(shape);
-    space.has_obstacles = true;
     space.fix(body, placed.is_standing.then(|| solid.pose()));
     world.entity_mut(entity).insert((placed, body));
 }

@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use dragnet_map::Map;
 use rapier3d::prelude::*;
 
+use crate::barriers::Run;
 use crate::{Obstacle, UprightBox, statics};
 
 /// The map that the simulation plays on.
@@ -17,8 +18,10 @@ pub struct Ground(pub Arc<Map>);
 pub struct SceneryShapes(PhysicsWorld);
 
 impl SceneryShapes {
-    pub(crate) fn new(map: &Map) -> Self {
-        Self(statics::world_of(statics::scenery(map)))
+    /// It has no gates, since those open for whoever drives up.
+    pub(crate) fn new(map: &Map, runs: &[Run]) -> Self {
+        let barriers = runs.iter().filter(|run| run.gate.is_none()).map(Run::collider);
+        Self(statics::world_of(statics::scenery(map).into_iter().chain(barriers)))
     }
 
     /// Something whose real shape reaches into a box.

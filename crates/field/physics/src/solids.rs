@@ -1,6 +1,7 @@
 //! What a collider belongs to, and the boxes that queries are made with.
 
 use dragnet_core::StableId;
+use dragnet_map::BarrierKind;
 use glam::{Vec2, Vec3};
 use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::*;
@@ -16,6 +17,7 @@ pub enum Obstacle {
     Tree,
     PowerLine,
     Mast,
+    Barrier(BarrierKind),
     Vehicle(StableId),
 }
 
@@ -30,6 +32,7 @@ impl Obstacle {
             Self::Tree => "tree",
             Self::PowerLine => "power_line",
             Self::Mast => "mast",
+            Self::Barrier(kind) => kind.word(),
             Self::Vehicle(_) => "vehicle",
         }
     }
@@ -41,6 +44,7 @@ impl Obstacle {
 
     pub(crate) fn to_tag(self) -> u128 {
         match self {
+            Self::Barrier(kind) => u128::MAX - kind as u128,
             Self::Vehicle(id) => Self::SCENERY.len() as u128 + u128::from(id.0),
             _ => Self::SCENERY.iter().take_while(|&&kind| kind != self).count() as u128,
         }
@@ -48,7 +52,10 @@ impl Obstacle {
 
     pub(crate) fn of(collider: &Collider) -> Self {
         match collider.user_data.checked_sub(Self::SCENERY.len() as u128) {
-            Some(id) => Self::Vehicle(StableId(id as u64)),
+            Some(id) => u64::try_from(id).map_or_else(
+                |_| Self::Barrier(BarrierKind::ALL[(u128::MAX - collider.user_data) as usize]),
+                |id| Self::Vehicle(StableId(id)),
+            ),
             None => Self::SCENERY[collider.user_data as usize],
         }
     }

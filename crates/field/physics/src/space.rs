@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
 use dragnet_core::StableId;
-use dragnet_map::Map;
+use dragnet_map::{GateState, Map, Solids};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::barriers::Run;
 use crate::{Obstacle, UprightBox, statics, tune_rapier};
 
-const WAIST_M: f32 = 1.0;
 /// A body that has left the world waits here, under any map. Rapier would give its handle to
 /// another, and a save could then not make the same handles again.
 const LIMBO: Vec3 = Vec3::new(0.0, -12_000.0, 0.0);
@@ -29,22 +29,29 @@ pub struct Space {
     pub(crate) rapier: Box<PhysicsWorld>,
     /// The hulls that have been added since the last step.
     pub(crate) unstepped: Vec<ColliderHandle>,
-    /// Whether an obstacle has ever been placed.
-    pub(crate) has_obstacles: bool,
+    /// The barriers, in order of panel.
+    runs: Vec<(Run, ColliderHandle)>,
     /// Hulls of one size share a shape, which then stays in the processor's cache.
     hull_shapes: Vec<SharedShape>,
 }
 
 impl Space {
-    pub(crate) fn new(map: &Map) -> Self {
+    pub(crate) fn new(map: &Map, runs: Vec<Run>) -> Self {
         let mut rapier = statics::world_of(statics::ground(map).chain(statics::scenery(map)));
-        tune_rapier(&mut rapier);
-        Self {
-            rapier: Box::new(rapier),
-            unstepped: Vec::new(),
-            has_obstacles: false,
-            hull_shapes: Vec::new(),
+        let insert = |run: Run| {
+            let (obstacle, collider) = run.collider();
+            let is_open =
+                run.gate.is_some_and(|gate| map.solids().gate_state(gate) == GateState::Open);
+            let collider =
+                collider.translation(if is_open { run.origin + LIMBO } else { run.origin });
+            (run, rapier.insert_collider(collider.user_data(obstacle.to_tag()), None))
+        };
+        let runs: Vec<_> = runs.into_iter().map(insert).collect();
+        if !runs.is_empty() {
+            rapier.step();
         }
+        tune_rapier(&mut rapier);
+        Self { rapier: Box::new(rapier), unstepped: Vec::new(), runs, hull_shapes: Vec::new() }
     }
 
     pub(crate) fn hull_shape(&mut self, half_size: Vec3) -> SharedShape {
@@ -79,24 +86,15 @@ impl Space {
         self.show_to_queries(body.hull);
     }
 
-    /// Whether a building or an obstacle keeps someone at one point of the ground from reaching another.
-    /// One that he is inside does not.
-    pub fn is_wall_between(&self, from: Vec3, to: Vec3) -> bool {
-        let ray = Ray::new(from + Vec3::Y * WAIST_M, to - from);
-        let bars = |_, it: &Collider| {
-            Obstacle::of(it) == Obstacle::Building
-                && !it.shape().contains_point(it.position(), ray.origin)
-        };
-        self.rapier.cast_ray(&ray, 1.0, true, QueryFilter::new().predicate(&bars)).is_some()
-    }
-
-    /// Whether an obstacle that was placed while the round ran stands between two points.
-    pub fn is_obstacle_between(&self, from: Vec3, to: Vec3) -> bool {
-        let hides =
-            |_, it: &Collider| it.parent().is_some() && Obstacle::of(it) == Obstacle::Building;
-        let filter = QueryFilter::new().predicate(&hides);
-        self.has_obstacles
-            && self.rapier.cast_ray(&Ray::new(from, to - from), 1.0, true, filter).is_some()
+    /// Makes the colliders of some panels what they now are. It takes effect in the next step.
+    pub fn refit_panels(&mut self, solids: Solids, panels: impl IntoIterator<Item = u32>) {
+        let run_of = |panel: u32| self.runs.partition_point(|it| it.0.panels.end <= panel);
+        for index in panels.into_iter().map(run_of).collect::<BTreeSet<_>>() {
+            let (run, handle) = &self.runs[index];
+            let (collider, shape) = (&mut self.rapier.colliders[*handle], run.standing(solids));
+            collider.set_translation(if shape.is_some() { run.origin } else { run.origin + LIMBO });
+            collider.set_shape(shape.unwrap_or_else(|| run.whole.clone()));
+        }
     }
 
     /// Something other than the ground whose real shape reaches into a box.
@@ -132,18 +130,7 @@ impl Space {
         self.rapier.cast_ray(&Ray::new(from, to - from), 1.0, true, filter).is_some()
     }
 
-    /// The first solid thing along a line, other than one vehicle, and how far off it is.
-    pub fn first_along(
-        &self,
-        from: Vec3,
-        direction: Vec3,
-        range: f32,
-        but: Option<StableId>,
-    ) -> Option<(Obstacle, f32)> {
-        self.first_among(from, direction, range, |it| Some(it) != but.map(Obstacle::Vehicle))
-    }
-
-    /// The same, among only some things.
+    /// The first of some things along a line, and how far off it is.
     pub fn first_among(
         &self,
         from: Vec3,

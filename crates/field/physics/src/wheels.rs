@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::batch::{Batch, Input};
 use crate::chassis::MAX_WHEELS;
 use crate::clearance::Clearance;
+use crate::confines::restraint;
 use crate::lanes::{Floats, LANES, floats, is_set, mask};
 use crate::suspension::{Contact, Suspension};
 use crate::traction::solve;
@@ -114,7 +115,9 @@ pub(crate) fn push(vehicles: &mut [(Input, &mut Wheels)], map: &Map) -> ArrayVec
         }
         (wheels.rolling_resistance, wheels.grade) = (resistances[lane], grades[lane]);
         wheels.clearance.update(is_set(is_on_road, lane), input.chassis, input.motion, map);
-        Wrench { force: wrenches.force.lane(lane), torque: wrenches.torque.lane(lane) }
+        let force =
+            wrenches.force.lane(lane) + restraint(map, input.motion, is_set(is_on_road, lane));
+        Wrench { force, torque: wrenches.torque.lane(lane) }
     };
     vehicles.iter_mut().enumerate().map(finish).collect()
 }

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{GameEvent, Intents, TICKS_PER_SECOND, Ticks};
 use dragnet_forces::{Forces, ManGuns, Roster, is_serving, is_stopped};
+use dragnet_map::Solids;
 use dragnet_movement::{ClimbDown, ClimbIn, is_at_tailgate};
 use dragnet_perception::GLANCE;
 
@@ -29,8 +30,13 @@ pub fn dismount(roster: &Roster, vehicle: Entity, teams: &[Team], intents: &mut 
 
 /// Says whether they get in. They do so together, once all are back and the vehicle stands, so a
 /// new order that comes meanwhile finds them all still out.
-pub fn remount(roster: &Roster, vehicle: Entity, teams: &[Team], intents: &mut Intents) -> bool {
-    let is_back = |man| is_serving(roster, man) && is_at_tailgate(roster, man, vehicle);
+pub fn remount(
+    (roster, solids): (&Roster, Solids),
+    vehicle: Entity,
+    teams: &[Team],
+    intents: &mut Intents,
+) -> bool {
+    let is_back = |man| is_serving(roster, man) && is_at_tailgate(roster, solids, man, vehicle);
     if !everyone(teams).all(is_back) || !is_stopped(roster, vehicle) {
         return false;
     }

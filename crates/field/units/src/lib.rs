@@ -14,6 +14,7 @@ mod commands;
 mod custom;
 mod dismounting;
 mod equipping;
+mod gaps;
 mod goal;
 mod heads;
 mod idling;
@@ -57,7 +58,13 @@ pub use unit::{Assigned, InUnit, Unit, Units, find_unit, people_of, unit_of, veh
 /// The app needs [`UnitRules`] as a resource.
 pub fn plugin(app: &mut App) {
     app.add_plugins((unit::plugin, task::plugin, steps::plugin, riders::plugin));
-    app.add_plugins((rearming::plugin, reporting::plugin, sightings::plugin, looks::plugin));
+    app.add_plugins((
+        rearming::plugin,
+        reporting::plugin,
+        sightings::plugin,
+        gaps::plugin,
+        looks::plugin,
+    ));
     app.add_plugins((heads::plugin, reaction::plugin, party::plugin, work::plugin));
     app.add_plugins((roadside::plugin, assignment::plugin, custom::plugin, equipping::plugin));
 }

@@ -85,12 +85,17 @@ pub(crate) fn call_back(Turn { party, terrain, intents, .. }: &mut Turn, men: &[
 }
 
 /// Seats the riders of each vehicle that they have all come back to.
-pub(crate) fn get_riders_in(Turn { party, intents, .. }: &mut Turn) {
+pub(crate) fn get_riders_in(Turn { party, terrain, intents, .. }: &mut Turn) {
     let outside = outside(party);
     for &vehicle in &party.drivable {
         let men: Vec<_> = outside.iter().filter(|it| it.1 == vehicle).map(|it| it.0).collect();
         if !men.is_empty() {
-            remount(party.roster(), vehicle, &[(TEAM, &men)], intents);
+            remount(
+                (party.roster(), terrain.footpaths.solids()),
+                vehicle,
+                &[(TEAM, &men)],
+                intents,
+            );
         }
     }
 }

@@ -17,6 +17,8 @@ use crate::turn::Turn;
 
 /// A patrol stops for this long at each point of its loop.
 const LOOP_PAUSE: Seconds = Seconds(2.0);
+/// It stays for this long where it found its way shut.
+const BLOCKED_PAUSE: Seconds = Seconds(30.0);
 /// Watchers share out this much of the horizon between them.
 const WATCHED_RAD: f32 = 1.0;
 /// From nearer than this to an area's middle, it lies all round them.
@@ -41,6 +43,12 @@ pub(crate) enum Outcome {
 /// For a unit that is as near to its goal as it can get.
 pub(crate) fn arrive(turn: &mut Turn, task: &Task) -> Outcome {
     let (work, is_there) = (Manner::of(&task.order).work, turn.party.is_at(task.goal));
+    // A patrol goes on round its loop, and tries this point again when its turn comes.
+    if !is_there && work == Work::GoOn && task.giver == Giver::StandingOrder {
+        let at = task.given_point();
+        turn.intents.push(GameEvent::UnitBlocked { who: turn.unit.name.clone(), x: at.x, z: at.y });
+        return Outcome::Busy(Step::Working { until: turn.now + BLOCKED_PAUSE.ticks() });
+    }
     // A search is made from as near as there is a way.
     if task.giver == Giver::Nobody || (!is_there && work != Work::Search) {
         return Outcome::Ended(is_there);

@@ -31,6 +31,10 @@ pub enum BarrierKind {
 }
 
 impl BarrierKind {
+    /// In the order of the variants.
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] = [Self::Wall, Self::LowWall, Self::Fence, Self::Hedge, Self::Cliff];
+
     /// Its height in metres, where none is given.
     pub fn usual_height(self) -> f32 {
         match self {

@@ -38,6 +38,22 @@ impl Map {
         if is_waded { Water::Shallow } else { Water::Deep }
     }
 
+    /// The nearest dry ground, if there is any within a stone's throw or two.
+    pub fn bank_near(&self, point: Vec2) -> Option<Vec2> {
+        let (terrain, middle) = (self.terrain(), self.terrain().cell(point).0);
+        let dry_within = |reach: i32| {
+            let square =
+                (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| IVec2::new(x, z)));
+            let on_map = square.map(|it| (middle + it).clamp(IVec2::ZERO, terrain.vertices() - 1));
+            let dry =
+                on_map.filter(|&it| !terrain.is_wet(it)).map(|it| terrain.vertex_position(it));
+            let nearest =
+                dry.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+            nearest.filter(|it| it.distance(point) <= (reach - 1) as f32 * CELL_M)
+        };
+        [4, 10, 25].into_iter().find_map(dry_within)
+    }
+
     /// Whether a point of the ground is too steep to walk on. No road, path or steps are.
     #[inline]
     pub fn is_too_steep(&self, point: Vec3) -> bool {

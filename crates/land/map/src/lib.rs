@@ -23,7 +23,6 @@
 mod barrier;
 mod buckets;
 mod build;
-mod buildings;
 mod centre_lines;
 mod ease;
 mod eyesight;
@@ -56,7 +55,6 @@ pub use barrier::{
 };
 pub use buckets::Buckets;
 pub use build::{Blueprint, BuildReport, STEEPEST_ROAD, Span, TestVehicle, Way};
-pub use buildings::Buildings;
 pub use centre_lines::{OTHER_LEVEL_M, RoadPoint};
 pub use ease::{EASED_SPACING_M, Eased, TURN_RADIUS_M, ease, ease_in_place};
 pub use eyesight::{Appearance, Eyesight, Shares};
@@ -67,7 +65,9 @@ pub use frontier::Frontier;
 pub use geo::{Georef, LonLat};
 pub use highways::Highways;
 pub use island::{ISLAND_SEED, generate_island};
-pub use line::{Line, Projection, compass_heading, curvature, nearest_on_segment};
+pub use line::{
+    Line, Projection, compass_heading, curvature, nearest_on_segment, samples, xz_text,
+};
 pub use link::{Closure, Direction, Link, RoadClass, RoadSpot, Travel};
 pub use map::{Label, Map};
 pub use network::{Network, Road};

@@ -189,6 +189,19 @@ pub fn compass_heading(degrees: f32) -> Vec2 {
     Vec2::new(sin, -cos)
 }
 
+/// Evenly spaced points after `from`, up to and including `to`.
+pub fn samples(from: Vec2, to: Vec2, spacing: f32) -> impl Iterator<Item = Vec2> {
+    /// More than any walk on a map takes. A host may put someone any distance off it.
+    const MOST: f32 = 200_000.0;
+    let count = (from.distance(to) / spacing).ceil().clamp(1.0, MOST);
+    (1..count as u32).map(move |index| from.lerp(to, index as f32 / count)).chain([to])
+}
+
+/// A point as a message gives it, such as "(120, -40)".
+pub fn xz_text(at: Vec2) -> String {
+    format!("({:.0}, {:.0})", at.x.round() + 0.0, at.y.round() + 0.0)
+}
+
 #[cfg(test)]
 mod tests {
     use rand::{RngExt, SeedableRng};

@@ -16,10 +16,12 @@ mod load;
 mod map_builder;
 mod objectives;
 mod overrides;
+mod reach;
 mod ron_file;
 mod rules_patch;
 mod scenario;
 mod warnings;
+mod works;
 mod written;
 
 pub use built_in_name::{BUILT_IN, Hides, built_in_name};

@@ -12,7 +12,7 @@ use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::ron_file::RonFile;
-use crate::written::{VERSION, Written};
+use crate::written::{MapIs, VERSION, Written};
 use crate::{
     Hides, InputError, Library, Overrides, Scenario, begins_with, built_in_name, is_built_in_map,
     rules_patch,
@@ -153,8 +153,12 @@ impl Library {
             xxh3_64_with_seed(&fs::read(path).unwrap_or_default(), digest)
         });
         let origin = Origin { text: file.text().to_owned(), built_in: None, files_digest };
-        let scenario =
-            complete(&file, written, Setup::new(map, Arc::new(catalog), rules, seed), origin)?;
+        let scenario = complete(
+            &file,
+            written,
+            (Setup::new(map, Arc::new(catalog), rules, seed), MapIs::Bare),
+            origin,
+        )?;
         Ok(Scenario { files, is_seed_given: given_seed.is_some(), ..scenario })
     }
 
@@ -181,7 +185,7 @@ impl Library {
         complete(
             &file,
             file.parse_version(VERSION)?,
-            Setup::new(map, catalog, rules, seed),
+            (Setup::new(map, catalog, rules, seed), MapIs::Built),
             origin.clone(),
         )
     }
@@ -190,16 +194,18 @@ impl Library {
 fn complete(
     file: &RonFile,
     written: Written,
-    mut setup: Setup,
+    (mut setup, map): (Setup, MapIs),
     origin: Origin,
 ) -> Result<Scenario, InputError> {
+    let mut notes = Vec::new();
     file.check(|checker| {
-        written.furnish(checker, &mut setup);
+        notes = written.furnish(checker, &mut setup, map);
         written.check(checker, &setup);
     })?;
     Ok(Scenario {
         line_numbers: file.lines_of("script"),
         files: Vec::new(),
+        notes,
         is_seed_given: true,
         written: written.into(),
         origin,

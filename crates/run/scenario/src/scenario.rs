@@ -24,6 +24,8 @@ pub struct Scenario {
     pub(crate) line_numbers: Vec<usize>,
     pub(crate) files: Vec<PathBuf>,
     pub(crate) is_seed_given: bool,
+    /// Warnings from building its barriers.
+    pub(crate) notes: Vec<String>,
 }
 
 impl Scenario {

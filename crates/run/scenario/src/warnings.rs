@@ -1,10 +1,11 @@
 //! What is allowed in a scenario, but will likely spoil its round.
 
 use dragnet_script::names_of;
-use dragnet_sim::{Action, Footpaths, Objective, Position, Site, Stage, is_among};
-use glam::{Vec2, Vec3Swizzles};
+use dragnet_sim::{Action, Objective, Position, Site, Stage, is_among};
+use glam::Vec2;
 
 use crate::Scenario;
+use crate::reach::Reach;
 
 /// The places that mean something by their name alone.
 const USUAL_PLACES: [&str; 2] = ["radio_station", "helipad"];
@@ -23,15 +24,14 @@ impl Scenario {
         let mut warnings: Vec<_> =
             unheard.map(|(name, _)| format!("place {name:?} is {advice}")).collect();
         warnings.extend(self.slips());
-        let (footpaths, starts) = (Footpaths::new(self.setup.map.clone()), self.starts());
+        warnings.extend(self.notes.iter().cloned());
+        let reach = Reach::new(&self.setup, &self.written.script, self.starts());
         for objective in self.setup.mission().objectives {
             for site in objective.sites.iter().chain(objective.destinations()) {
-                let fault =
-                    fault_of(&footpaths, &starts, site.at, objective.radius).or_else(|| {
-                        let is_unheard =
-                            objective.has_alarm && !coverage.reaches_alarm(site.at, false);
-                        is_unheard.then(|| format!("has an alarm that is {advice}"))
-                    });
+                let fault = reach.fault_of(site.at, objective.radius).or_else(|| {
+                    let is_unheard = objective.has_alarm && !coverage.reaches_alarm(site.at, false);
+                    is_unheard.then(|| format!("has an alarm that is {advice}"))
+                });
                 warnings.extend(fault.map(|fault| format!("{} {fault}", title(&objective, site))));
             }
         }
@@ -106,20 +106,4 @@ impl Scenario {
 fn title(objective: &Objective, Site { name, at }: &Site) -> String {
     let place = if *name == objective.name { String::new() } else { format!("place {name:?}, ") };
     format!("objective {:?}, at {place}({:.0}, {:.0}),", objective.name, at.x, at.y)
-}
-
-/// Why nobody could come within a radius of a site, if nobody could.
-fn fault_of(footpaths: &Footpaths, starts: &[Vec2], site: Vec2, radius: f32) -> Option<String> {
-    let mut around =
-        (0..48_u8).map(|it| site + Vec2::from_angle(it.into()) * radius * f32::from(it % 4) / 3.0);
-    if !around.any(|at| footpaths.is_dry(at)) {
-        return Some("is under water".to_owned());
-    }
-    let short =
-        |&from: &Vec2| footpaths.rehearse(footpaths.map().on_top(from), site).0.xz().distance(site);
-    let mut shortfalls = starts.iter().map(short);
-    let least = shortfalls.try_fold(f32::MAX, |least, it| (it > radius).then(|| least.min(it)))?;
-    (!starts.is_empty()).then(|| {
-        format!("is out of reach on foot: a walk from the start ends {least:.0} m short, and must come within {radius} m")
-    })
 }

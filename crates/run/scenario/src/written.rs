@@ -9,6 +9,7 @@ use dragnet_sim::{Action, Names, Position, Setup, Vetting};
 use serde::Deserialize;
 
 use crate::objectives::{self, WrittenObjective, WrittenRespawn, fixed};
+use crate::works::{self, WrittenBarrier, WrittenCompound, WrittenGate};
 
 pub(crate) const VERSION: u32 = 2;
 const MAX_TITLE_CHARS: usize = 200;
@@ -33,6 +34,12 @@ pub struct Written {
     places: BTreeMap<String, Position>,
     #[serde(default)]
     masts: Vec<WrittenMast>,
+    #[serde(default)]
+    compounds: Vec<WrittenCompound>,
+    #[serde(default)]
+    barriers: Vec<WrittenBarrier>,
+    #[serde(default)]
+    gates: Vec<WrittenGate>,
     player_start: Option<Position>,
     objectives: Option<Vec<WrittenObjective>>,
     respawn: Option<WrittenRespawn>,
@@ -50,9 +57,22 @@ struct WrittenMast {
     height: f32,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MapIs {
+    Bare,
+    /// It is from a save, and has the scenario's barriers already.
+    Built,
+}
+
 impl Written {
-    /// Adds the scenario's places and masts to the map's, and sets its weather and its mission.
-    pub(crate) fn furnish(&self, checker: &mut Checker, setup: &mut Setup) {
+    /// Adds the scenario's places, masts and barriers to the map's, and sets its weather and its mission.
+    /// Gives warnings about the barriers.
+    pub(crate) fn furnish(
+        &self,
+        checker: &mut Checker,
+        setup: &mut Setup,
+        map: MapIs,
+    ) -> Vec<String> {
         if let Some(text) = &self.start_time {
             let seconds = seconds_since_midnight(text);
             checker.require("start_time", seconds.is_some(), || {
@@ -62,16 +82,21 @@ impl Written {
         }
         self.visibility.iter().for_each(|&it| checker.range("visibility", it, 5.0..=100_000.0));
         setup.visibility = self.visibility;
-        checker.within("places", |checker| {
-            // Those given by figures come first, so that `Place` can stand for one of them.
-            let (aliases, direct): (Vec<_>, Vec<_>) =
-                self.places.iter().partition(|place| matches!(place.1, Position::Place(_)));
-            for (name, position) in direct.into_iter().chain(aliases) {
-                checker.name(name, name);
-                let at = fixed(checker, name, position, setup);
-                setup.places.insert(name.clone(), at);
+        // Those given by figures come first, so that `Place` can stand for one of them, or for a compound.
+        let (aliases, direct): (Vec<_>, Vec<_>) =
+            self.places.iter().partition(|place| matches!(place.1, Position::Place(_)));
+        add_places(checker, direct, setup);
+        let (early, late) = aliases.into_iter().partition(|it| it.1.fixed(setup).is_ok());
+        add_places(checker, early, setup);
+        let mut warnings = Vec::new();
+        match map {
+            MapIs::Bare => {
+                warnings =
+                    works::build(checker, (&self.compounds, &self.barriers, &self.gates), setup)
             }
-        });
+            MapIs::Built => works::name_places(&self.compounds, setup),
+        }
+        add_places(checker, late, setup);
         checker.require("masts", self.masts.len() <= MAX_MASTS, || {
             format!("the limit is {MAX_MASTS} masts")
         });
@@ -85,6 +110,7 @@ impl Written {
             let start = self.player_start(setup);
             setup.respawn = self.respawn.as_ref().map(|it| it.read(checker, &start, setup));
         });
+        warnings
     }
 
     pub(crate) fn player_start(&self, setup: &Setup) -> Position {
@@ -143,6 +169,16 @@ impl Written {
             expectation.check(checker, vetting)
         });
     }
+}
+
+fn add_places(checker: &mut Checker, places: Vec<(&String, &Position)>, setup: &mut Setup) {
+    checker.within("places", |checker| {
+        for (name, position) in places {
+            checker.name(name, name);
+            let at = fixed(checker, name, position, setup);
+            setup.places.insert(name.clone(), at);
+        }
+    });
 }
 
 fn seconds_since_midnight(text: &str) -> Option<f64> {

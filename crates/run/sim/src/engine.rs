@@ -24,7 +24,7 @@ use crate::simulation::Simulation;
 use crate::{perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 11;
+pub const SIMULATION_VERSION: u32 = 12;
 /// What a run does to its simulation. It is a trait so that the `dragnet` library can leave it out.
 pub trait Engine: Sized {
     fn new(setup: Setup) -> Self;
@@ -94,7 +94,6 @@ impl Engine for Simulation {
         restore_world(simulation.field.world_mut(), FIELD, saved)?;
         soundness::check(simulation.world())?;
         simulation.hq.restore(saved)?;
-        dragnet_movement::note_obstacles(simulation.field.world_mut());
         simulation.field.world_mut().act(Restored);
         if !restore_bodies(simulation.field.world_mut(), physics_cache) {
             tracing::warn!(

@@ -45,8 +45,9 @@ pub use dragnet_combat::MAX_VIEW_DELAY;
 pub use dragnet_convoy::Tactics;
 pub use dragnet_forces::{Catalog, Extension, Fault, FieldRules, OnFoot, VehicleKind};
 pub use dragnet_hq::{StrategyName, Why, custom, strategy};
-pub use dragnet_mission::{Deed, HELICOPTER, Mission, Objective, Respawn, Site};
-pub use dragnet_movement::{Footpaths, Steering};
+pub use dragnet_map::{BarrierKind, GateState};
+pub use dragnet_mission::{Deed, HELICOPTER, Mission, Objective, Respawn, Site, WIDEST_SITE_M};
+pub use dragnet_movement::{Errand, Footpaths, Means, Steering};
 pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{
     BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Drive,

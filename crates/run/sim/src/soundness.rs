@@ -6,8 +6,8 @@ use dragnet_driving::Course;
 use dragnet_forces::{Insertion, Inventory, Kinds, Person, Vehicle, kind_of};
 use dragnet_journey::VehicleOrder;
 use dragnet_mission::Objectives;
-use dragnet_movement::Walking;
-use dragnet_physics::{Chassis, Motion, Placed};
+use dragnet_movement::{GatesInUse, Openings, Walking, Working};
+use dragnet_physics::{Chassis, Ground, Motion, Placed};
 
 pub(crate) fn check(world: &World) -> Result<(), String> {
     let catalog = &world.resource::<Kinds>().0;
@@ -16,7 +16,14 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
             order.vehicle_in(world).and_then(|it| kind_of(world, it)).map(|kind| kind.seats.len());
         seats.is_none_or(|seats| order.crew.iter().all(|(_, seat)| seat.0 < seats))
     };
+    let Ground(map) = world.resource();
     let checks = [
+        (
+            world.resource::<Openings>().fits(map)
+                && world.resource::<GatesInUse>().fits(map)
+                && all(world, |it: &Working| it.fits(map)),
+            "a gate or a gap is not on its map",
+        ),
         (
             all(world, |it: &Vehicle| catalog.vehicles.contains_key(&it.kind)),
             "a vehicle is not in its catalog",

@@ -200,6 +200,11 @@ impl Vetting<'_> {
                 self.subject(checker, "target", target);
             }
             Action::Jam(_) => {}
+            Action::Gate { name, .. } => checker.one_of(
+                "name",
+                ("gate", name),
+                self.setup.map.scenery().gates.iter().map(|it| &it.name),
+            ),
             Action::Stance { who, .. } => self.subject(checker, "who", who),
             Action::Noise { at, metres } => {
                 self.position(checker, "at", at);
@@ -219,6 +224,8 @@ impl Vetting<'_> {
             }
             Action::Enter(who)
             | Action::Leave(who)
+            | Action::Open(who)
+            | Action::Cut(who)
             | Action::Scavenge(who)
             | Action::Destroy(who)
             | Action::Immobilise(who)

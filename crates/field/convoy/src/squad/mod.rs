@@ -126,14 +126,20 @@ impl Squad {
                 recall(moment, cover.into_iter().chain(flank), intents);
             }
             (Phase::Returning, false)
-                if remount(roster, truck, &named(&cover, &flank), intents) =>
+                if remount(
+                    (roster, moment.terrain.footpaths.solids()),
+                    truck,
+                    &named(&cover, &flank),
+                    intents,
+                ) =>
             {
                 self.phase =
                     Phase::Aboard { rested: now + moment.terrain.infantry.rest_time.ticks() };
             }
             (Phase::Returning, false) => {
                 let is_idle = |&man: &Entity| {
-                    !moment.gaits.is_walking(man) && !is_at_tailgate(roster, man, truck)
+                    !moment.gaits.is_walking(man)
+                        && !is_at_tailgate(roster, moment.terrain.footpaths.solids(), man, truck)
                 };
                 recall(
                     moment,

@@ -71,7 +71,13 @@ impl Bot {
         self.doing = Doing::Riding(Ride { since: view.now(), ..ride });
         let is_beside =
             locate(roster, car).is_some_and(|(at, _)| at.distance(senses.eyes.at) < 10.0);
-        is_beside && board((roster, &view.around.field), (person, car), moment.intents).is_ok()
+        is_beside
+            && board(
+                (roster, &view.around.field, view.footpaths.solids()),
+                (person, car),
+                moment.intents,
+            )
+            .is_ok()
     }
 
     /// A bot whom a script has put in a vehicle is left to the script.

@@ -25,7 +25,7 @@ impl Bot {
         let Moment { view, senses, person, now, .. } = *moment;
         let (roster, at) = (moment.roster(), senses.at());
         let known = self.closed.len();
-        let goal = goal::next(moment, &mut self.closed);
+        let goal = goal::next(moment, &mut self.closed, |place| self.way.shut_off_since(place));
         let keeps_low = view.rules.bots_keep_low;
         if keeps_low && self.closed.len() > known {
             self.hid_from_guards = 0;

@@ -21,6 +21,8 @@ const AS_BRIEFED_M: f32 = 100.0;
 /// How near he goes to a site or a vehicle's middle, and to a person or a thing.
 const AT_SITE_M: f32 = 6.0;
 const BESIDE_M: f32 = 2.0;
+/// He stops this far inside a site's radius at least.
+const LEEWAY_M: f32 = 0.5;
 /// He waits this far from a site that is not open yet, and leaves this many times the time to walk in.
 const WAITING_M: f32 = 150.0;
 const LEEWAY: f32 = 2.5;
@@ -31,6 +33,8 @@ pub(super) struct Goal {
     pub at: Vec3,
     /// How near he must get.
     pub within: f32,
+    /// How near will do, where he can get no nearer.
+    pub reach: f32,
     /// Whether it is someone or something, which must be reached on its own level.
     pub is_exact: bool,
     /// What he is to shoot at, since no charge can be set on it.
@@ -38,7 +42,12 @@ pub(super) struct Goal {
 }
 
 /// He takes objectives in their order, those that are open first, and one that ends the round last.
-pub(super) fn next(moment: &Moment, closed: &mut BTreeSet<usize>) -> Option<Goal> {
+/// `shut_off_since` says when he last found no way to a place.
+pub(super) fn next(
+    moment: &Moment,
+    closed: &mut BTreeSet<usize>,
+    shut_off_since: impl Fn(Vec2) -> Option<Ticks>,
+) -> Option<Goal> {
     let Brief { mission, objectives, .. } = moment.brief;
     for (index, (objective, progress)) in objectives.of(mission).enumerate() {
         if objective.sites.is_empty() || progress.closed().is_some() {
@@ -60,34 +69,45 @@ pub(super) fn next(moment: &Moment, closed: &mut BTreeSet<usize>) -> Option<Goal
     });
     let (index, chosen) =
         left.min_by_key(|(_, it)| (it.0.ends.is_some(), it.1.state == State::Opening))?;
-    goal_of(moment, index, chosen)
+    goal_of(moment, index, chosen, shut_off_since)
 }
 
 fn goal_of(
     moment: &Moment,
     index: usize,
     (objective, progress): (&Objective, &Progress),
+    shut_off_since: impl Fn(Vec2) -> Option<Ticks>,
 ) -> Option<Goal> {
     let (view, eyes, roster) = (moment.view, moment.senses.eyes, moment.roster());
     // Where any place will do, they all agreed on one.
     let places = progress.places(objective);
     let mut draws = moment.streams.at(&format!("bots/{}", objective.name), Ticks(0));
-    let at = view.sight().map.on_top(*places.choose(&mut draws)?);
+    let agreed = places.choose(&mut draws)?;
+    // With no way to that one he takes the next, and with none to any he tries each in turn.
+    let in_turn = places.iter().cycle().skip_while(|&it| it != agreed).take(places.len());
+    let at = view.sight().map.on_top(*in_turn.min_by_key(|&&it| shut_off_since(it))?);
     let within = AT_SITE_M.min(objective.radius / 2.0);
-    let site = Goal { objective: index, at, within, is_exact: false, quarry: None };
+    let site = Goal {
+        objective: index,
+        at,
+        within,
+        reach: objective.radius - LEEWAY_M,
+        is_exact: false,
+        quarry: None,
+    };
     if progress.state == State::Opening {
         let rules = &view.rules;
         let left = (progress.opens? - view.now()).seconds() as f32;
         let waits = rules.bots_keep_low && left > LEEWAY * WAITING_M / rules.bot_speed;
         return Some(Goal { within: if waits { WAITING_M } else { within }, ..site });
     }
-    let exactly = |at, within| Goal { at, within, is_exact: true, ..site };
+    let exactly = |at, within| Goal { at, within, reach: within, is_exact: true, ..site };
     let named = |names: &[String]| {
         Vec::from_iter(names.iter().filter_map(|it| roster.directory().labelled(it)))
     };
     Some(match &objective.deed {
         Deed::Carry(_) if matches!(progress.load, Load::Dropped(_)) => {
-            Goal { within: BESIDE_M, ..site }
+            Goal { within: BESIDE_M, reach: BESIDE_M, ..site }
         }
         Deed::Free(names) => {
             let held =

@@ -19,10 +19,11 @@ impl Bot {
         let Moment { view, brief, senses, person, .. } = *moment;
         let (pace, lean) =
             (view.rules.bot_speed, brief.plan.0.unwrap_or_default()[goal.objective % 2]);
-        let next = self.way.next(view, senses.at(), (goal.at.xz(), goal.within), lean);
+        let feet = moment.roster().read::<OnFoot>(person).map_or(senses.eyes.at, |it| it.at);
+        let next = self.way.next(view, feet, goal, lean);
         moment.intents.extend(next.map(|next| match goal.is_exact && next == goal.at.xz() {
-            true => Walk::up_to(person, goal.at, pace),
-            false => Walk::to(person, next, pace),
+            true => Walk::up_to(person, goal.at, pace).by_force(),
+            false => Walk::to(person, next, pace).by_force(),
         }));
     }
 }

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 
 use dragnet_core::{Seconds, Ticks};
 use dragnet_map::Cover;
-use dragnet_movement::{Wayfinding, cheapest, rings};
-use glam::Vec2;
+use dragnet_movement::{Errand, Means, Wayfinding, cheapest, rings};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::caution::safe_distance;
+use super::goal::Goal;
 use super::senses::View;
 
 /// At most this share of the distance is how far a bot bears off the straight line.
@@ -24,6 +25,10 @@ const MOVED_M: f32 = 80.0;
 const RETHINK: Seconds = Seconds(10.0);
 /// A bot thinks only at each glance, so he then does this many ticks' share of a search.
 const SHARES: usize = 8;
+/// He tries again after this long for a place that he found no way to, or got as near to as he could.
+const RETRY: Seconds = Seconds(30.0);
+/// He sets off for a place that he cannot reach only to get this much nearer.
+const HEADWAY_M: f32 = 100.0;
 const HIDING_RINGS_M: [f32; 4] = [12.0, 30.0, 60.0, 110.0];
 const EXPOSED_COST_M: f32 = 400.0;
 
@@ -34,11 +39,15 @@ pub(super) struct Way {
     /// The search for more points, and whether they lead to the goal or to a point on the way.
     finding: Option<(Wayfinding, bool)>,
     threat: Option<(Vec2, Ticks)>,
+    /// The places that he found no way to, and when.
+    shut_off: Vec<(Vec2, Ticks)>,
+    /// Where he was when he last looked for the way to this goal, and when.
+    last_try: Option<(Vec2, Ticks)>,
 }
 
 impl Way {
     pub fn avoid(&mut self, threat: Vec2, now: Ticks) {
-        self.threat = Some((threat, now));
+        (self.threat, self.last_try) = (Some((threat, now)), None);
         self.forget();
     }
 
@@ -51,6 +60,7 @@ impl Way {
 
     /// For when he has gone off it.
     pub fn forget(&mut self) {
+        self.last_try.take_if(|_| !self.points.is_empty() || self.finding.is_some());
         self.points.clear();
         self.finding = None;
     }
@@ -59,49 +69,87 @@ impl Way {
         self.goal.is_some() && self.points.is_empty() && self.finding.is_none()
     }
 
+    /// When he last found no way to a place, unless he has found one since.
+    pub fn shut_off_since(&self, place: Vec2) -> Option<Ticks> {
+        self.shut_off.iter().find(|it| it.0 == place).map(|it| it.1)
+    }
+
     /// The next point to walk to; `None` at the goal, and while he looks for his way. `lean` is from −1 to 1.
-    pub fn next(
-        &mut self,
-        view: &View,
-        at: Vec2,
-        (goal, within): (Vec2, f32),
-        lean: f32,
-    ) -> Option<Vec2> {
-        if at.distance(goal) <= within {
+    pub fn next(&mut self, view: &View, at: Vec3, goal: &Goal, lean: f32) -> Option<Vec2> {
+        let (footpaths, to) = (&view.footpaths, goal.at.xz());
+        let is_near = at.xz().distance(to) <= goal.within;
+        if is_near && (goal.within > goal.reach || footpaths.solids().is_in_reach(at, goal.at)) {
             self.forget();
             return None;
         }
-        let is_new = self.goal.replace(goal) != Some(goal);
-        let footpaths = &view.footpaths;
+        let is_new = self.goal.replace(to) != Some(to);
         if is_new || (self.points.is_empty() && self.finding.is_none()) {
-            let planned = at.midpoint(goal) + (goal - at).perp() * lean * LEAN;
-            let via = self.skirt(view, at, goal).or(is_new.then_some(planned));
-            let via = via.filter(|&via| footpaths.is_dry(via));
-            self.points.clear();
-            self.finding = Some((Wayfinding::new(at, via.unwrap_or(goal)), via.is_none()));
+            self.plan(view, at, goal, is_new.then_some(lean));
         }
-        for _ in 0..SHARES {
-            let Some((wayfinding, is_last)) = &mut self.finding else { break };
-            let Some(legs) = wayfinding.advance(footpaths) else { continue };
-            self.points.extend(legs);
-            let from = self.points.back().copied().unwrap_or(at);
-            self.finding = (!*is_last).then(|| (Wayfinding::new(from, goal), true));
-        }
+        self.search(view, at, goal);
         if self.finding.is_some() {
             return None;
         }
         let point = self.points.pop_front()?;
-        if self.points.is_empty() {
+        if self.points.is_empty() || footpaths.is_at_a_crossing(point) {
             return Some(point);
         }
         let (across, terrain) =
-            ((point - at).normalize_or_zero().perp(), view.sight().map.terrain());
+            ((point - at.xz()).normalize_or_zero().perp(), view.sight().map.terrain());
         let cost = |spot: Vec2| {
             spot.distance(point)
                 + if terrain.cover(spot) == Cover::Wood { 0.0 } else { OPEN_GROUND_COST_M }
         };
-        cheapest(&view.footpaths, STRAYS_M.into_iter().map(|stray| point + across * stray), cost)
-            .or(Some(point))
+        let strays = STRAYS_M.into_iter().map(|stray| point + across * stray);
+        let near = strays
+            .filter(|&spot| cost(spot) <= cost(point) && footpaths.is_straight_walk(point, spot));
+        cheapest(footpaths, near, cost).or(Some(point))
+    }
+
+    /// He has a `lean` for a goal that is new.
+    fn plan(&mut self, view: &View, at: Vec3, goal: &Goal, lean: Option<f32>) {
+        let (from, to, now) = (at.xz(), goal.at.xz(), view.now());
+        self.forget();
+        let has_not_moved =
+            self.last_try.filter(|it| lean.is_none() && it.0.distance(from) < 1.0).map(|it| it.1);
+        if has_not_moved
+            .max(self.shut_off_since(to))
+            .is_some_and(|since| now - since < RETRY.ticks())
+        {
+            return;
+        }
+        let planned = lean.map(|lean| from.midpoint(to) + (to - from).perp() * lean * LEAN);
+        let via = self.skirt(view, from, to).or(planned).filter(|&via| view.footpaths.is_dry(via));
+        let errand = via.map_or(errand_to(at, goal), |via| Errand {
+            within: 10.0,
+            ..Errand::new(at, via, Means::Hands)
+        });
+        (self.finding, self.last_try) =
+            (Some((Wayfinding::new(errand), via.is_none())), Some((from, now)));
+    }
+
+    /// A point on the way is left out if it cannot be reached.
+    fn search(&mut self, view: &View, at: Vec3, goal: &Goal) {
+        let (footpaths, to) = (&view.footpaths, goal.at.xz());
+        for _ in 0..SHARES {
+            let Some((wayfinding, is_last)) = &mut self.finding else { break };
+            let (Some(way), is_last) = (wayfinding.advance(footpaths), *is_last) else { continue };
+            let makes_headway = way
+                .legs
+                .last()
+                .is_some_and(|end| end.distance(to) + HEADWAY_M < at.xz().distance(to));
+            if is_last {
+                self.shut_off.retain(|it| it.0 != to && view.now() - it.1 < MEMORY.ticks());
+                self.shut_off.extend((!way.arrives).then_some((to, view.now())));
+            }
+            if way.arrives || (is_last && makes_headway) {
+                self.points.extend(way.legs);
+            } else if is_last {
+                self.points.clear();
+            }
+            let from = self.points.back().map_or(at, |&it| footpaths.map().on_top(it));
+            self.finding = (!is_last).then(|| (Wayfinding::new(errand_to(from, goal)), true));
+        }
     }
 
     /// A point wide of the last threat, if that lies on the way and not at its end.
@@ -116,6 +164,11 @@ impl Way {
         (along > 0.0 && aside.abs() < berth && threat.distance(goal) > berth)
             .then(|| threat - ahead.perp() * berth.copysign(aside))
     }
+}
+
+fn errand_to(from: Vec3, goal: &Goal) -> Errand {
+    let heights = [Some(from.y), goal.is_exact.then_some(goal.at.y)];
+    Errand { heights, within: goal.reach, ..Errand::new(from, goal.at.xz(), Means::Force) }
 }
 
 /// The nearest spot out of a threat's sight. With none near, the one that is farthest from it.

@@ -2,7 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, GameEvent, Label, Log, StableId, Ticks};
-use dragnet_forces::{Destroy, Forces, Protected, Roster, hull_distance, is_stopped};
+use dragnet_forces::{Destroy, Forces, Protected, Roster, is_stopped};
+use dragnet_movement::can_touch;
 use dragnet_perception::{MakeSound, Sound, SoundKind};
 use dragnet_physics::{Condition, Motion};
 
@@ -30,8 +31,7 @@ pub(super) fn set_charges(
     });
     let standing: Vec<_> = standing.collect();
     let beside = |escapee: &Escapee| {
-        let is_near =
-            |target| hull_distance(roster, target, escapee.at).is_some_and(|it| it <= REACH_M);
+        let is_near = |target| can_touch((roster, escapee.solids), escapee.at, target, REACH_M);
         standing.iter().find(|it| escapee.can_work() && is_near(it.1))
     };
     let setter = stayed(team, progress, log.now(), |it| beside(it).is_some(), |_| objective.stay);

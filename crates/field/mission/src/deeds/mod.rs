@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{Directory, GameEvent, Label, Log, Seconds, Ticks};
 use dragnet_forces::{Forces, OnFoot, Roster, Side, is_at_large, locate};
+use dragnet_movement::Footpaths;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3Swizzles};
 
@@ -29,6 +30,7 @@ pub(crate) struct Deeds<'w, 's> {
     roster: Roster<'w, 's>,
     directory: Res<'w, Directory>,
     rules: Res<'w, RoundRules>,
+    footpaths: Res<'w, Footpaths>,
 }
 
 /// Who did an objective and where, and all who were there.
@@ -50,6 +52,7 @@ impl Deeds<'_, '_> {
                 life: *self.roster.read(entity)?,
                 is_on_foot: self.roster.read::<OnFoot>(entity).is_some(),
                 is_bot: self.bots.contains(entity),
+                solids: self.footpaths.solids(),
             })
         });
         described.collect()
@@ -109,7 +112,7 @@ impl Deeds<'_, '_> {
         let away = |place: &Vec2| place.distance(scene.xz());
         let at =
             progress.places(objective).into_iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
-        let present = team.iter().filter(|it| it.is_within(objective.radius, at));
+        let present = team.iter().filter(|it| it.is_present(objective.radius, at));
         Some(Done { who: doer.name.to_owned(), at, present: present.map(|it| it.entity).collect() })
     }
 
@@ -121,7 +124,7 @@ impl Deeds<'_, '_> {
     ) -> Option<&'a Escapee<'a>> {
         let has_all = |&site: &Vec2| {
             let is_there = |name| {
-                team.iter().any(|it| it.name == name && it.is_within(objective.radius, site))
+                team.iter().any(|it| it.name == name && it.is_present(objective.radius, site))
             };
             objective.bring.iter().all(is_there)
         };
@@ -129,7 +132,11 @@ impl Deeds<'_, '_> {
         let is_there =
             |it: &Escapee| sites.iter().any(|&site| it.is_within(objective.radius, site));
         // Bots do not leave at once without a player who may yet come.
-        let is_awaited = |it: &Escapee| !it.is_bot && it.life == Life::Active && !is_there(it);
+        let is_awaited = |it: &Escapee| {
+            !it.is_bot
+                && it.life == Life::Active
+                && !sites.iter().any(|&site| it.is_present(objective.radius, site))
+        };
         let is_held_up = objective.ends.is_some() && team.iter().any(is_awaited);
         let stay = |it: &Escapee| {
             Seconds(

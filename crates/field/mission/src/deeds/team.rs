@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Seconds, StableId, Ticks};
 use dragnet_forces::Forces;
+use dragnet_map::Solids;
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -11,6 +12,8 @@ use crate::progress::Progress;
 
 /// A charge is set, and a dropped thing is taken up, from within this.
 pub(super) const REACH_M: f32 = 5.0;
+/// An objective of a wider radius than this is a zone, which walls do not divide.
+pub const WIDEST_SITE_M: f32 = 50.0;
 
 pub(crate) struct Escapee<'a> {
     pub id: StableId,
@@ -20,6 +23,7 @@ pub(crate) struct Escapee<'a> {
     pub life: Life,
     pub is_on_foot: bool,
     pub is_bot: bool,
+    pub solids: Solids<'a>,
 }
 
 impl Escapee<'_> {
@@ -27,8 +31,18 @@ impl Escapee<'_> {
         self.life == Life::Active && self.is_on_foot
     }
 
+    /// Whether he could work at a place: he is on foot within its radius, with nothing between.
     pub(super) fn is_within(&self, radius: f32, place: Vec2) -> bool {
-        self.can_work() && self.at.xz().distance(place) <= radius
+        let is_open = || {
+            radius > WIDEST_SITE_M
+                || self.solids.is_in_reach(self.at, self.solids.map.on_top(place))
+        };
+        self.can_work() && self.is_present(radius, place) && is_open()
+    }
+
+    /// Seated or not.
+    pub(super) fn is_present(&self, radius: f32, place: Vec2) -> bool {
+        self.life == Life::Active && self.at.xz().distance(place) <= radius
     }
 }
 

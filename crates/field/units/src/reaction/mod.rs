@@ -8,6 +8,7 @@ use bevy_ecs::system::SystemParam;
 use dragnet_combat::{Fighters, can_harm};
 use dragnet_core::{GameEvent, RegisterState, Seconds, Ticks};
 use dragnet_forces::{Fetching, Forces, OnFoot};
+use dragnet_movement::{Errand, Means};
 use dragnet_perception::{GLANCE, Hearing, SoundKind};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,9 @@ const IN_SIGHT: Seconds = Seconds(1.0);
 const STALLED: Seconds = Seconds(10.0);
 /// Men go to look at a sound this near. From a post that they hold, it must be that near.
 const CHECKING_M: (f32, f32) = (200.0, 80.0);
+/// The way there may be this many times as long. A search for it that takes more steps than that finds a longer one.
+const DETOUR: f32 = 2.0;
+const WAY_STEPS: u32 = 4_000;
 const LOOKING: Seconds = Seconds(12.0);
 /// After so many sounds that led to nothing, none draws them away until that long after the last.
 const MOST_FALSE_ALARMS: u8 = 2;
@@ -216,12 +220,15 @@ impl Alerts<'_, '_> {
         let is_worth_it = |heard: &&Hearing| {
             let is_new =
                 Some(heard.began) > alarms.map(|it| it.last) && now - heard.time <= LOOKING.ticks();
-            let is_near =
-                heard.at.distance(post) <= if holds_post { CHECKING_M.1 } else { CHECKING_M.0 };
+            let reach = if holds_post { CHECKING_M.1 } else { CHECKING_M.0 };
             let is_wary = recent_alarms(alarms, now) >= MOST_FALSE_ALARMS
                 && (holds_post || heard.kind != SoundKind::Shot);
             let is_engine = matches!(heard.kind, SoundKind::Engine | SoundKind::Helicopter);
-            is_new && is_near && !is_wary && seen.is_none() && !is_engine
+            is_new
+                && !is_wary
+                && seen.is_none()
+                && !is_engine
+                && is_a_short_walk(turn, (post, heard), reach)
         };
         Situation {
             fire: fire.map(|it| it.from),
@@ -231,6 +238,20 @@ impl Alerts<'_, '_> {
             is_stalled,
         }
     }
+}
+
+/// Whether a sound is within `reach` of a post, and the real way to it not much longer.
+fn is_a_short_walk(turn: &Turn, (post, heard): (Vec2, &Hearing), reach: f32) -> bool {
+    let errand = Errand {
+        from: post,
+        to: heard.at,
+        heights: [None; 2],
+        within: heard.spread,
+        means: Means::Keys,
+    };
+    let way = || turn.terrain.footpaths.way(errand, WAY_STEPS);
+    heard.at.distance(post) <= reach
+        && way().is_some_and(|it| it.arrives && it.metres <= DETOUR * reach)
 }
 
 fn posts_of(party: &Party, men: &[Entity]) -> Vec<Post> {

@@ -69,8 +69,14 @@ impl Block {
     /// Whether someone whose feet are at a point is neither over it nor under it.
     #[inline]
     pub fn is_level_with(&self, feet: Vec3) -> bool {
-        let local = self.plan.to_local(feet.xz()).clamp(-self.plan.half_size, self.plan.half_size);
-        (-BODY_M..self.plan.height).contains(&(feet.y - self.floor - self.slope.dot(local)))
+        (-BODY_M..self.plan.height).contains(&(feet.y - self.floor_at(feet.xz())))
+    }
+
+    /// The height of the part of its floor that is nearest a point.
+    #[inline]
+    pub fn floor_at(&self, point: Vec2) -> f32 {
+        let half = self.plan.half_size;
+        self.floor + self.slope.dot(self.plan.to_local(point).clamp(-half, half))
     }
 
     pub fn bounds(&self) -> (Vec2, Vec2) {

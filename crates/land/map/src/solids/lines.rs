@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::block::{Block, Stuff};
 use super::changes::{BUCKET_M, Changes};
-use crate::{BarrierKind, GateState, MAX_SIDE_M, Map, Woods};
+use crate::{BarrierKind, Gate, GateState, MAX_SIDE_M, Map, Woods};
 
 /// A hand reaches out at this height.
 const WAIST_M: f32 = 1.0;
@@ -78,6 +78,14 @@ impl Map {
     /// The panels of all its barriers and gates.
     pub fn panels(&self) -> &[Block] {
         &self.standing().blocks[..self.standing().panel_count]
+    }
+
+    /// The leaves of a gate, each with its index among [`Self::panels`]. `gate` is its index among the map's.
+    pub fn leaves(&self, gate: u32) -> impl Iterator<Item = (u32, &Block)> {
+        let Gate { at, width, .. } = self.scenery().gates[gate as usize];
+        let near = self.standing().buckets.around(at, width / 2.0).into_iter();
+        near.map(|it| (it, &self.standing().blocks[it as usize]))
+            .filter(move |it| it.1.gate == Some(gate))
     }
 }
 

@@ -1,21 +1,12 @@
-//! Finds room for a compound, and lays it out: its ring, gate, huts, lamp and watchtower.
+//! Lays a compound out: its ring, gate, huts, lamp and watchtower.
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 use super::draft::Works;
-use crate::{
-    Barrier, BarrierKind, Building, Compound, Cover, Footway, FootwayKind, Gate, GateState, Stuff,
-};
+use super::siting::{CompoundPlan, MARGIN_M, find_room};
+use crate::{Barrier, Building, Compound, Cover, Footway, FootwayKind, Gate, Map};
 
 pub const COMPOUND_SIDES_M: std::ops::RangeInclusive<f32> = 16.0..=500.0;
-/// It is moved this far at most, in steps of that, to where it has room.
-const FARTHEST_MOVE_M: f32 = 80.0;
-const MOVE_STEP_M: f32 = 4.0;
-/// The ground that is kept clear round it, so that people can walk along its outside.
-const MARGIN_M: f32 = 3.0;
-const SAMPLE_M: f32 = 2.0;
-/// The cosine of the steepest ground that it stands on: 25°.
-const STEEPEST: f32 = 0.906;
 const GATE_M: f32 = Gate::USUAL_WIDTH_M;
 const BEFORE_GATE_M: f32 = 2.5;
 const LAMP_M: f32 = 4.5;
@@ -28,17 +19,6 @@ const TOWER_M: f32 = 4.5;
 const PLATFORM_M: f32 = 2.6;
 const STAIRS: Vec2 = Vec2::new(1.6, 7.0);
 
-/// What an author asks for.
-#[derive(Clone, Debug)]
-pub struct CompoundPlan {
-    pub name: String,
-    pub at: Vec2,
-    /// From west to east, and from north to south.
-    pub size: Vec2,
-    pub kind: BarrierKind,
-    pub gate: GateState,
-}
-
 /// Where a compound was put.
 pub struct Siting {
     /// Its middle, the spot outside its gate and its tower, by name.
@@ -50,65 +30,17 @@ pub struct Siting {
 impl Works<'_> {
     /// Puts it where it was asked for, or else at the nearest spot with room. The error says why it cannot stand.
     pub fn add_compound(&mut self, plan: &CompoundPlan) -> Result<Siting, String> {
+        let (centre, moved_by) = find_room(self.before, &self.yards, plan)?;
         let half = plan.size / 2.0 + MARGIN_M;
-        if !self.before.contains(plan.at.abs() + half) {
-            return Err(format!("it would reach off the map from {}", point(plan.at)));
-        }
-        let moved_by = self.obstruction(plan.at, half);
-        let mut centre = plan.at;
-        if let Some(cause) = &moved_by {
-            self.bad_ground(plan.at).map_or(Ok(()), Err)?;
-            let mut spots = moves().into_iter().map(|offset| plan.at + offset);
-            let has_room = |at: &Vec2| {
-                self.before.contains(at.abs() + half) && self.obstruction(*at, half).is_none()
-            };
-            centre = spots.find(has_room).ok_or_else(|| {
-                format!("{cause}, and there is no room for it within {FARTHEST_MOVE_M} m")
-            })?;
-        }
         self.clear(centre - half, centre + half);
         let places = self.lay_out(&CompoundPlan { at: centre, ..plan.clone() });
         self.data.places.extend(places.clone());
         Ok(Siting { places, moved_by })
     }
 
-    fn obstruction(&self, centre: Vec2, half: Vec2) -> Option<String> {
-        let (map, min, max) = (self.before, centre - half, centre + half);
-        let yard = Building { centre, axis: Vec2::X, half_size: half, height: 0.0 };
-        let overlaps = |it: &Building| {
-            let corners = it.corners();
-            it.distance(centre) == 0.0
-                || (0..4).any(|i| yard.is_crossed_by(corners[i], corners[(i + 1) % 4]))
-        };
-        let mut blocks = map.solids().within(min, max);
-        if let Some(block) = blocks.find(|it| it.stuff == Stuff::Building && overlaps(&it.plan)) {
-            return Some(format!("a building stands at {}", point(block.plan.centre)));
-        }
-        if let Some(other) =
-            self.yards.iter().find(|it| it.0.cmplt(max).all() && it.1.cmpgt(min).all())
-        {
-            return Some(format!(
-                "another compound stands at {}",
-                point(other.0.midpoint(other.1))
-            ));
-        }
-        let count = (2.0 * half / SAMPLE_M).ceil().as_ivec2();
-        let cells = (0..=count.y).flat_map(|row| (0..=count.x).map(move |x| IVec2::new(x, row)));
-        cells.map(|cell| min + 2.0 * half * cell.as_vec2() / count.as_vec2()).find_map(|at| {
-            let is_built = map.is_paved(Vec3::new(at.x, f32::MAX, at.y))
-                || map.footways().at(at).any(|it| it.0 == FootwayKind::Bridge);
-            let road = is_built.then(|| format!("a road or a bridge passes {}", point(at)));
-            road.or_else(|| self.bad_ground(at))
-        })
-    }
-
-    fn bad_ground(&self, at: Vec2) -> Option<String> {
-        let terrain = self.before.terrain();
-        if terrain.water_level(at).is_some() {
-            return Some(format!("there is water at {}", point(at)));
-        }
-        (terrain.normal(at).y < STEEPEST)
-            .then(|| format!("the slope at {} is steeper than 25°", point(at)))
+    /// Where its middle would be, if it were the only one.
+    pub fn room_for(map: &Map, plan: &CompoundPlan) -> Result<Vec2, String> {
+        find_room(map, &[], plan).map(|found| found.0)
     }
 
     /// Fells the wood and the trees, and pulls down the map's own barriers.
@@ -179,17 +111,4 @@ impl Works<'_> {
         let tower = format!("{}/tower", plan.name);
         [(plan.name.clone(), plan.at), (gate, spot(deep + BEFORE_GATE_M, 0.0)), (tower, post)]
     }
-}
-
-/// Nearest first.
-fn moves() -> Vec<Vec2> {
-    let reach = (FARTHEST_MOVE_M / MOVE_STEP_M) as i32;
-    let square = (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| IVec2::new(x, z)));
-    let mut steps: Vec<_> = square.filter(|it| it.length_squared() <= reach * reach).collect();
-    steps.sort_by_key(|it| it.length_squared());
-    steps.into_iter().map(|it| it.as_vec2() * MOVE_STEP_M).collect()
-}
-
-fn point(at: Vec2) -> String {
-    format!("({:.0}, {:.0})", at.x + 0.0, at.y + 0.0)
 }

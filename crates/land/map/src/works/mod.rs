@@ -2,6 +2,8 @@
 
 mod compound;
 mod draft;
+mod siting;
 
-pub use self::compound::{COMPOUND_SIDES_M, CompoundPlan, Siting};
+pub use self::compound::{COMPOUND_SIDES_M, Siting};
 pub use self::draft::Works;
+pub use self::siting::CompoundPlan;

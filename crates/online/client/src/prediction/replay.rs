@@ -62,11 +62,18 @@ impl Replayer {
     /// Takes in the obstacles and the vehicles, as they are shown.
     pub fn survey(&mut self, around: &Surroundings, state: &OwnState) {
         if !around.obstacles.iter().eq(&self.obstacles) {
-            self.obstacles = around.obstacles.iter().cloned().collect();
-            let boxes = self.obstacles.iter();
-            self.footpaths.set_obstacles(
-                boxes.map(|it| (it.position.into(), it.heading.into(), it.size.into())),
-            );
+            let before =
+                std::mem::replace(&mut self.obstacles, around.obstacles.iter().cloned().collect());
+            for number in 0..before.len().max(self.obstacles.len()) {
+                let block = self.obstacles.get(number).map(|it| {
+                    dragnet_map::Block::obstacle(
+                        it.position.into(),
+                        it.heading.into(),
+                        it.size.into(),
+                    )
+                });
+                self.footpaths.set_obstacle(number as u64, block);
+            }
         }
         let mut vehicles = around.figures.iter().filter(|it| it.0.kind == BodyKind::Vehicle);
         match &state.mover {

@@ -111,6 +111,7 @@ builders! {
     }
     PlaceWreck(at: Position) { facing: f32 = None, kind: &str = None }
     PlaceObstacle(name: &str, at: Position, size: [f32; 3]) { facing: f32 = 0.0 }
+    Gate(name: &str, state: crate::GateState) {}
     Teleport(who: &str, to: Position) {}
     Walk(who: &str, to: Position) {}
     Drive(who: &str, to: Position) {}

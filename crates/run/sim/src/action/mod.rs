@@ -7,6 +7,7 @@ mod parts;
 use bevy_ecs::prelude::Message;
 use dragnet_convoy::Tactics;
 use dragnet_forces::{SUPPLY, USUAL_FACTION};
+use dragnet_map::GateState;
 use dragnet_view::{Control, Stance};
 use serde::{Deserialize, Serialize};
 
@@ -290,6 +291,13 @@ pub enum Action {
         #[serde(default)]
         facing: f32,
     },
+    /// Opens, shuts or locks a gate, on the next tick.
+    #[non_exhaustive]
+    Gate { name: String, state: GateState },
+    /// Has an escapee open or shut the gate within 2 m. One that is locked takes 30 s of noisy work.
+    Open(String),
+    /// Has an escapee cut the fence within 2 m, which takes 20 s, or force a locked gate.
+    Cut(String),
 }
 
 /// Where one vehicle of an authored dispatch starts.

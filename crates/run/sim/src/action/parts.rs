@@ -13,6 +13,8 @@ impl Action {
             PlayerRequest::Enter => Self::Enter(who),
             PlayerRequest::Scavenge => Self::Scavenge(who),
             PlayerRequest::Throw => Self::Throw { who, to: None },
+            PlayerRequest::Open => Self::Open(who),
+            PlayerRequest::Cut => Self::Cut(who),
             _ => Self::Leave(who),
         }
     }
@@ -64,6 +66,9 @@ impl Action {
             Self::Respawn { .. } => "Respawn",
             Self::Remove(_) => "Remove",
             Self::PlaceObstacle { .. } => "PlaceObstacle",
+            Self::Gate { .. } => "Gate",
+            Self::Open(_) => "Open",
+            Self::Cut(_) => "Cut",
         }
     }
 
@@ -102,6 +107,8 @@ impl Action {
             | Self::Heal { who, .. }
             | Self::Respawn { who, .. }
             | Self::Remove(who)
+            | Self::Open(who)
+            | Self::Cut(who)
             | Self::Scavenge(who)
             | Self::Enter(who)
             | Self::Leave(who)

@@ -10,8 +10,7 @@ use dragnet_forces::{
 use dragnet_journey::{Journeys, Land};
 use dragnet_map::compass_heading;
 use dragnet_mission::{DriveTo, LootSources};
-use dragnet_movement::{GetOut, Halt, Steer, TakePose, Walk};
-use dragnet_physics::Space;
+use dragnet_movement::{Footpaths, GetOut, Halt, Steer, TakePose, Walk, can_touch};
 use dragnet_view::Control;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -45,9 +44,11 @@ pub(super) fn drive(world: &mut World, who: &str, to: &Position) -> Result<(), R
 
 pub(super) fn board(world: &mut World, who: &str, name: &str) -> Result<(), Refusal> {
     let (person, vehicle) = (active_escapee(world, who)?, lookup::vehicle(world, name)?);
-    world.with::<(Roster, Res<FieldRules>), _>(|(roster, rules), intents| {
-        dragnet_movement::board((roster, rules), (person, vehicle), intents)
-    })
+    world.with::<(Roster, Res<FieldRules>, Res<Footpaths>), _>(
+        |(roster, rules, footpaths), intents| {
+            dragnet_movement::board((roster, rules, footpaths.solids()), (person, vehicle), intents)
+        },
+    )
 }
 
 pub(super) fn steer(
@@ -74,9 +75,11 @@ pub(super) fn pose(world: &mut World, who: &str, at: Vec3, facing: f32) -> Resul
 
 pub(super) fn enter(world: &mut World, who: &str) -> Result<(), Refusal> {
     let person = active_escapee(world, who)?;
-    world.with::<(Roster, Res<FieldRules>, Res<Space>), _>(|(roster, rules, space), intents| {
-        dragnet_movement::enter((roster, rules, space), person, intents)
-    })
+    world.with::<(Roster, Res<FieldRules>, Res<Footpaths>), _>(
+        |(roster, rules, footpaths), intents| {
+            dragnet_movement::enter((roster, rules, footpaths.solids()), person, intents)
+        },
+    )
 }
 
 pub(super) fn leave(world: &mut World, who: &str) -> Result<(), Refusal> {
@@ -171,5 +174,16 @@ fn require_reach(
         Reason::OutOfReach
             .because(format!("{who} is {away:.1} m from {name}, and must be within {reach} m"))
     };
-    (away <= reach).then_some(()).ok_or_else(too_far)
+    (away <= reach).then_some(()).ok_or_else(too_far)?;
+    let (solids, at) =
+        (world.resource::<Footpaths>().solids(), locate(world, person).unwrap_or_default().0);
+    let shut_off =
+        || Reason::OutOfReach.because(format!("something solid is between {who} and {name}"));
+    can_touch((world, solids), at, vehicle, reach).then_some(()).ok_or_else(shut_off)
+}
+
+pub(super) fn afoot(world: &World, who: &str) -> Result<(Entity, OnFoot), Refusal> {
+    let person = active_escapee(world, who)?;
+    let riding = || Reason::Unable.because(format!("{who} is in a vehicle"));
+    Ok((person, *world.get::<OnFoot>(person).ok_or_else(riding)?))
 }

@@ -3,6 +3,7 @@
 mod convoys;
 mod escapees;
 mod fates;
+mod gates;
 mod health;
 mod notes;
 mod obstacles;
@@ -15,6 +16,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
 use dragnet_forces::{Capture, Destroy, Immobilise, Kill};
 use dragnet_hq::Hq;
+use dragnet_movement::Job;
 use dragnet_radio::Jamming;
 
 use self::convoys::Kind;
@@ -134,6 +136,9 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
             obstacles::place(world, name, (at, *facing), (*size).into())
         }
 
+        Action::Gate { name, state } => gates::set(world, name, *state),
+        Action::Open(who) => gates::work(world, who, Job::on_gate),
+        Action::Cut(who) => gates::work(world, who, Job::by_force),
         Action::Do(_) => apply(world, hq, action),
         Action::Add { counter, by } => notes::add(world, counter, *by),
         Action::Say { text, to } => notes::say(world, text, to.as_deref()),

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{GameEvent, Label, Reason, Refusal, SimWorld};
 use dragnet_map::compass_heading;
-use dragnet_movement::{ReplanWalksNear, note_obstacles};
+use dragnet_movement::{Footpaths, ReplanWalksNear};
 use dragnet_physics::{Placed, Space, set_obstacle};
 use glam::{Vec3, Vec3Swizzles};
 
@@ -11,7 +11,7 @@ use crate::lookup;
 use crate::position::Position;
 
 /// The most names that a round's obstacles may have between them.
-const MAX_OBSTACLES: usize = 1024;
+const MAX_OBSTACLES: usize = 16_384;
 
 pub(super) fn place(
     world: &mut World,
@@ -22,7 +22,7 @@ pub(super) fn place(
     let known = world.labelled(name).filter(|&it| world.get::<Placed>(it).is_some());
     if known.is_none() {
         lookup::claim(world, name)?;
-        if world.sum_over::<&Placed>(|_| 1) >= MAX_OBSTACLES {
+        if count(world) >= MAX_OBSTACLES {
             let limit =
                 format!("a round's obstacles have at most {MAX_OBSTACLES} names; use one again");
             return Err(Reason::Budget.because(limit));
@@ -51,8 +51,17 @@ pub(super) fn take_away(world: &mut World, entity: Entity) -> Result<(), Refusal
     Ok(())
 }
 
+/// It takes no longer for many than for few.
+fn count(world: &World) -> usize {
+    let placed = world.component_id::<Placed>();
+    let holding = world.archetypes().iter().filter(|it| placed.is_some_and(|id| it.contains(id)));
+    holding.map(|it| it.len() as usize).sum()
+}
+
 fn change(world: &mut World, entity: Entity, placed: Placed) {
     set_obstacle(world, entity, placed);
-    note_obstacles(world);
+    if let Some(id) = world.id_of(entity) {
+        world.resource_mut::<Footpaths>().set_placed(id, &placed);
+    }
     world.act(ReplanWalksNear(placed.at.xz()));
 }

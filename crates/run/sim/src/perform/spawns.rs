@@ -6,8 +6,9 @@ use dragnet_forces::{
     Kinds, Members, OnFoot, PlayerControlled, Promises, Record, Side, arm, form_group,
     issue_launcher, spawn_person, spawn_soldier, spawn_vehicle,
 };
-use dragnet_map::{Map, compass_heading};
+use dragnet_map::{Map, Water, compass_heading};
 use dragnet_mission::{MakeBot, Objectives};
+use dragnet_movement::Footpaths;
 use dragnet_physics::{Condition, Ground, Space, UprightBox};
 use dragnet_units::enlist_patrol;
 use dragnet_view::Life;
@@ -61,14 +62,14 @@ fn group(
     let soldier = world.resource::<Kinds>().0.faction(faction)?.soldier.clone();
     let (at, heading) = (footing(world, at)?, compass_heading(facing));
     Promises::make(world, vec![(name.to_owned(), members.len())])?;
-    let Ground(map) = world.resource::<Ground>().clone();
     let spawn = |(index, name): (usize, String)| {
         let offset = (heading.perp() * (index % RANK_SIZE) as f32
             - heading * (index / RANK_SIZE) as f32)
             * RANK_SPACING_M;
-        let above = at + Vec3::new(offset.x, 1.0, offset.y);
-        let own = map.ground_below(above);
-        let at = if map.contains(own.xz()) && !map.is_under_water(own) { own } else { at };
+        let footpaths = world.resource::<Footpaths>();
+        let at = Some(footpaths.towards(at, at.xz() + offset))
+            .filter(|it| footpaths.is_dry(it.xz()))
+            .unwrap_or(at);
         spawn_soldier(world, name, &soldier, OnFoot { at, heading })
     };
     let people: Vec<Entity> = members.into_iter().enumerate().map(spawn).collect();
@@ -103,7 +104,7 @@ pub(super) fn escapee(
 /// A point that a person can stand on.
 pub(super) fn footing(world: &mut World, at: &Position) -> Result<Vec3, Refusal> {
     let at = at.resolve(world)?;
-    match world.resource::<Ground>().0.is_under_water(at) {
+    match world.resource::<Ground>().0.water_at(at) == Water::Deep {
         true => {
             Err(Reason::BadGround.because(format!("({:.0}, {:.0}) is under water", at.x, at.z)))
         }

@@ -3,15 +3,16 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, Seconds, SimWorld};
 use dragnet_forces::{FieldRules, OnFoot, TakeStance};
+use dragnet_movement::Footpaths;
 use dragnet_perception::{HearingRules, MakeSound, Sound, SoundKind, Sounds};
-use dragnet_physics::Ground;
 use dragnet_view::Stance;
 use glam::{Vec3, Vec3Swizzles};
 
-use super::escapees::active_escapee;
+use super::escapees::afoot;
 use crate::position::Position;
 
 const FINDING_A_STONE: Seconds = Seconds(2.0);
+const HEADROOM_M: f32 = 2.0;
 
 pub(super) fn stance(world: &mut World, who: &str, stance: Stance) -> Result<(), Refusal> {
     afoot(world, who).map(|(person, _)| world.act(TakeStance(person, stance)))
@@ -21,7 +22,7 @@ pub(super) fn noise(world: &mut World, at: &Position, metres: f32) -> Result<(),
     at.resolve(world).map(|at| make_noise(world, None, at, metres))
 }
 
-/// A stone falls short of a point that is out of his range.
+/// A stone falls short of a point that is out of his range, and before whatever it cannot be lobbed over.
 pub(super) fn throw(world: &mut World, who: &str, to: Option<&Position>) -> Result<(), Refusal> {
     let (person, OnFoot { at, heading }) = afoot(world, who)?;
     let last =
@@ -34,7 +35,14 @@ pub(super) fn throw(world: &mut World, who: &str, to: Option<&Position>) -> Resu
         Some(to) => (to.resolve(world)? - at).xz().clamp_length_max(range),
         None => heading * range,
     };
-    let lands = world.resource::<Ground>().0.on_top(at.xz() + flight);
+    let (solids, target) = (world.resource::<Footpaths>().solids(), at.xz() + flight);
+    let above = Vec3::new(target.x, at.y + HEADROOM_M, target.y);
+    // From under a bridge or in a tunnel he throws along his own level.
+    let is_covered = solids.map.on_top(at.xz()).y > at.y + 1.0;
+    let lands = solids.landing(
+        at,
+        if is_covered { solids.map.ground_below(above) } else { solids.map.on_top(target) },
+    );
     make_noise(world, Some(person), lands, world.resource::<HearingRules>().thrown);
     Ok(())
 }
@@ -43,10 +51,4 @@ fn make_noise(world: &mut World, maker: Option<Entity>, at: Vec3, metres: f32) {
     let (maker, time) = (maker.and_then(|it| world.id_of(it)), world.now());
     let sound = Sound { kind: SoundKind::Noise, at, metres, time, maker, is_soldiers: false };
     world.act(MakeSound(sound));
-}
-
-fn afoot(world: &World, who: &str) -> Result<(Entity, OnFoot), Refusal> {
-    let person = active_escapee(world, who)?;
-    let riding = || Reason::Unable.because(format!("{who} is in a vehicle"));
-    Ok((person, *world.get::<OnFoot>(person).ok_or_else(riding)?))
 }

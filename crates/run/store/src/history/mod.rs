@@ -3,6 +3,7 @@
 mod hunt;
 mod markers;
 mod missions;
+mod solid;
 mod units;
 
 use std::collections::BTreeMap;
@@ -181,6 +182,16 @@ pub(crate) const STATE: History = History {
         Widen("field/message"),
         Widen("hq/task"),
         Widen("hq/intercept"),
+        // Barriers and gates.
+        Add("field/openings", solid::nothing_opened),
+        Add("field/gates_in_use", |_| Ok(Value::Map(Vec::new()))),
+        Add("field/working", none_yet),
+        Add("field/gaps_found", none_yet),
+        Change("field/walking", solid::give_walkers_means),
+        Change("field/bot", solid::note_no_places_shut_off),
+        Widen("field/touches"),
+        Widen("field/driver"),
+        Widen("field/message"),
     ],
 };
 

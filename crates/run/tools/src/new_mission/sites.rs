@@ -1,8 +1,8 @@
 //! Picks a mission's places: by the roads, well apart, and each within a walk of the one before.
 
 use dragnet_core::RandomStreams;
-use dragnet_map::{Cover, Map};
-use dragnet_sim::{Footpaths, Setup};
+use dragnet_map::{BarrierKind, CompoundPlan, Cover, GateState, Map, Works};
+use dragnet_sim::{Footpaths, Means, Setup};
 use glam::{Vec2, Vec3Swizzles};
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -26,6 +26,8 @@ const MOST_DETOUR: f32 = 2.0;
 const ARRIVED_M: f32 = 3.0;
 /// So many of the best spots are tried for each place, and so many prisons for a mission.
 const TRIES: usize = 12;
+/// So many spots are looked at for room for a compound.
+const MOST_PRISONS: usize = 400;
 
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
@@ -60,10 +62,14 @@ impl Sites {
             .iter()
             .fold((Vec2::MAX, Vec2::MIN), |(low, high), it| (low.min(it.at), high.max(it.at)));
         let leg = (LEG_SHARE * (high - low).max(Vec2::ZERO).length()).clamp(LEG_M.0, LEG_M.1);
-        let prisons: Vec<Spot> = spots.iter().copied().take(TRIES).collect();
+        let sited = spots
+            .iter()
+            .take(MOST_PRISONS)
+            .filter_map(|spot| Some(Spot { at: compound_site(&footpaths, spot.at)?, ..*spot }));
+        let prisons: Vec<Spot> = sited.take(TRIES).collect();
         let mut chooser = Chooser { footpaths, spots, leg, draws };
         prisons.into_iter().find_map(|prison| chooser.around(prison)).ok_or_else(|| {
-            format!("it has too little dry ground by its roads, {EDGE_M} m or more from its edge, for six places that can be walked between; use a larger map")
+            format!("it has too little dry ground by its roads, {EDGE_M} m or more from its edge, for a compound and five other places that can be walked between; use a larger map")
         })
     }
 
@@ -114,7 +120,8 @@ impl Chooser {
             .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         let is_walkable = |from: &Spot, to: Vec2| {
-            let (end, metres) = self.footpaths.rehearse(self.footpaths.map().on_top(from.at), to);
+            let (end, metres) =
+                self.footpaths.rehearse(self.footpaths.map().on_top(from.at), to, Means::Hands);
             end.xz().distance(to) <= ARRIVED_M && metres <= MOST_DETOUR * from.at.distance(to)
         };
         let mut best = ranked.into_iter().take(TRIES).map(|it| it.1);
@@ -122,6 +129,22 @@ impl Chooser {
         taken.push(spot);
         Some(spot)
     }
+}
+
+/// The prison at a point, as the template writes it.
+pub(super) fn prison_at(at: Vec2) -> CompoundPlan {
+    CompoundPlan {
+        name: "prison".to_owned(),
+        at,
+        size: CompoundPlan::USUAL_SIZE,
+        kind: BarrierKind::Wall,
+        gate: GateState::Open,
+    }
+}
+
+/// The nearest spot that has room for it.
+fn compound_site(footpaths: &Footpaths, near: Vec2) -> Option<Vec2> {
+    Works::room_for(footpaths.map(), &prison_at(near)).ok()
 }
 
 /// In a random order. On a map with no roads, they are anywhere.

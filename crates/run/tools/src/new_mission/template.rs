@@ -1,8 +1,9 @@
 //! Fills in the scenario's text.
 
+use dragnet_map::Works;
 use dragnet_sim::Setup;
 
-use super::sites::{Sites, xz};
+use super::sites::{Sites, prison_at, xz};
 use super::{forces, masts};
 
 /// The text of a scenario. `map` is what it calls the setup's map by. The error says why the map will not do.
@@ -10,6 +11,10 @@ pub fn write_mission(mut setup: Setup, (name, map): (&str, &str)) -> Result<Stri
     let sites = Sites::choose(&setup)?;
     let places = sites.named();
     setup.places.extend(places.iter().map(|&(name, at)| (name.to_owned(), at)));
+    // Forces are tried on the map as it will be.
+    let mut works = Works::on(&setup.map);
+    works.add_compound(&prison_at(sites.prison.at))?;
+    setup.map = works.finish().into();
     let masts = masts::cover(&mut setup);
     let masts = masts.iter().map(|it| format!("(at: {}, height: {}),", xz(it.at), it.height));
     let places = places.iter().map(|&(name, at)| format!("{name:?}: {},", xz(at)));

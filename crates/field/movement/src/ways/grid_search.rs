@@ -1,4 +1,4 @@
-//! A* over a grid, for a walk. It can stop after any number of steps, and go on later.
+//! A* over the grid, for one leg of a walk. It can stop after any number of steps, and go on later.
 //!
 //! A *step* is the test of one cell's length of ground. A way to a cell is tested only when its
 //! turn comes, since most never get one.
@@ -7,29 +7,18 @@ use bevy_platform::collections::HashMap;
 use dragnet_map::Frontier;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-/// The furthest that someone steps down.
-pub(crate) const MAX_DROP_M: f32 = 1.2;
-/// Heights that differ by more than this are those of a bridge and of the ground under it.
-const SAME_LEVEL_M: f32 = 0.3;
+use super::regions::SAME_LEVEL_M;
+use crate::footpaths::Footpaths;
+use crate::stepping::MAX_DROP_M;
+use crate::tiles::FINE_M;
+
 /// Trusting the straight line a little too much makes searches far shorter, and ways little longer.
 const GREED: f32 = 1.3;
 /// The longest short cut, in cells.
 const MAX_CUT: f32 = 20.0;
-
-pub(crate) trait Grid {
-    const SPACING_M: f32;
-    fn point(&self, cell: IVec2) -> Vec2;
-    fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2>;
-    /// Goes straight to a point if it can, and says at what height it arrives.
-    fn cross(&self, from: Vec3, to: Vec2) -> Option<Vec3>;
-}
-
-/// The eight cells round one.
-pub(crate) fn cells_around(cell: IVec2) -> impl Iterator<Item = IVec2> {
-    (0..9)
-        .filter(|&index| index != 4)
-        .map(move |index| cell + IVec2::new(index % 3 - 1, index / 3 - 1))
-}
+/// He wades this far, as through a stream, without looking for a dry way. A short cut may wade that far.
+const STREAM_M: f32 = 12.0;
+const PUDDLE_M: f32 = 2.0;
 
 /// A point that has been reached. The first is the start.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +45,7 @@ enum Phase {
 }
 
 #[derive(Debug)]
-pub(crate) struct Search {
+pub(super) struct Search {
     to: Vec2,
     /// `None` if any level will do.
     height: Option<f32>,
@@ -88,13 +77,18 @@ impl Search {
         }
     }
 
-    pub fn ends(&self) -> (Vec2, Vec2) {
-        (self.nodes[0].at.xz(), self.to)
+    /// How far from its start it has looked.
+    pub fn extent(&self) -> f32 {
+        let start = self.nodes[0].at.xz();
+        self.nodes
+            .iter()
+            .map(|it| it.at.xz().distance(start))
+            .fold(self.to.distance(start), f32::max)
     }
 
     /// Goes on until it has taken `steps` in all. Once it is done it gives the way's corners,
     /// without the start. They are the same however the steps were shared out between calls.
-    pub fn advance(&mut self, grid: &impl Grid, steps: u32) -> Option<&[Vec2]> {
+    pub fn advance(&mut self, grid: &Footpaths, steps: u32) -> Option<&[Vec2]> {
         loop {
             match self.phase {
                 Phase::Done => return Some(&self.corners),
@@ -106,17 +100,17 @@ impl Search {
         }
     }
 
-    fn start<G: Grid>(&mut self, grid: &G) {
+    fn start(&mut self, grid: &Footpaths) {
         let from = self.nodes[0].at;
         if self.reaches_goal(grid, from) {
             (self.corners, self.phase) = (vec![self.to], Phase::Done);
         } else {
-            self.offer_neighbours(grid, (from.xz() / G::SPACING_M).round().as_ivec2(), 0);
+            self.offer_neighbours(grid, 0);
             self.phase = Phase::Exploring;
         }
     }
 
-    fn explore<G: Grid>(&mut self, grid: &G) {
+    fn explore(&mut self, grid: &Footpaths) {
         let next = self.candidates.pop().filter(|_| self.nodes.len() <= self.max_nodes);
         let Some((parent, cell)) = next.map(|(_, number, cell)| (!number, cell)) else {
             return self.trace_back(self.nearest, false);
@@ -125,27 +119,29 @@ impl Search {
         if self.has_reached(cell, from.at.y) {
             return;
         }
-        let arrival = cross(grid, from.at, grid.point(cell), &mut self.steps);
-        let Some(at) = arrival.filter(|at| !self.has_reached(cell, at.y)) else { return };
+        let arrival = cross(grid, from.at, grid.point_of(cell), &mut self.steps);
+        let Some((at, waded)) = arrival.filter(|it| !self.has_reached(cell, it.0.y)) else {
+            return;
+        };
         let (index, left) = (self.nodes.len() as u32, at.xz().distance(self.to));
-        let metres = from.metres + from.at.xz().distance(at.xz());
+        // Wading is at half speed, so it counts twice.
+        let metres = from.metres + from.at.xz().distance(at.xz()) + waded;
         let stacked_on = self.by_cell.insert(cell, index);
         self.nodes.push(Node { at, metres, parent, stacked_on });
         if left < self.nodes[self.nearest as usize].at.xz().distance(self.to) {
             self.nearest = index;
         }
-        if left <= 1.5 * G::SPACING_M && self.reaches_goal(grid, at) {
+        if left <= 1.5 * FINE_M && self.reaches_goal(grid, at) {
             self.trace_back(index, true);
         } else {
-            self.offer_neighbours(grid, cell, index);
+            self.offer_neighbours(grid, index);
         }
     }
 
-    fn offer_neighbours(&mut self, grid: &impl Grid, of: IVec2, parent: u32) {
+    fn offer_neighbours(&mut self, grid: &Footpaths, parent: u32) {
         let from = self.nodes[parent as usize];
-        for cell in grid.neighbours(of) {
+        for (cell, at) in grid.neighbours_of(from.at.xz()) {
             if !self.has_reached(cell, from.at.y) {
-                let at = grid.point(cell);
                 let total = from.metres + from.at.xz().distance(at) + GREED * at.distance(self.to);
                 self.candidates.push(total, !parent, cell.to_array());
             }
@@ -159,9 +155,11 @@ impl Search {
             .any(|it| (it.at.y - height).abs() <= SAME_LEVEL_M)
     }
 
-    fn reaches_goal(&mut self, grid: &impl Grid, from: Vec3) -> bool {
+    fn reaches_goal(&mut self, grid: &Footpaths, from: Vec3) -> bool {
         let arrival = cross(grid, from, self.to, &mut self.steps);
-        arrival.is_some_and(|at| self.height.is_none_or(|it| (at.y - it).abs() <= MAX_DROP_M))
+        arrival.is_some_and(|(at, waded)| {
+            waded <= STREAM_M && self.height.is_none_or(|it| (at.y - it).abs() <= MAX_DROP_M)
+        })
     }
 
     fn trace_back(&mut self, mut index: u32, has_arrived: bool) {
@@ -173,7 +171,7 @@ impl Search {
         self.phase = Phase::Straightening { rest, last_corner: start, passed: start, has_arrived };
     }
 
-    fn straighten<G: Grid>(&mut self, grid: &G) {
+    fn straighten(&mut self, grid: &Footpaths) {
         let Phase::Straightening { rest, last_corner, passed, has_arrived } = &mut self.phase
         else {
             return;
@@ -184,10 +182,10 @@ impl Search {
             self.phase = Phase::Done;
             return;
         };
-        let is_short = last_corner.distance(next) <= MAX_CUT * G::SPACING_M;
+        let is_short = last_corner.distance(next) <= MAX_CUT * FINE_M;
         let cut = is_short.then(|| cross(grid, *last_corner, next.xz(), &mut self.steps)).flatten();
         // A short cut must end at the height that the long way did, or it may end just under a deck.
-        if cut.is_none_or(|at| (at.y - next.y).abs() > SAME_LEVEL_M) {
+        if cut.is_none_or(|(at, waded)| (at.y - next.y).abs() > SAME_LEVEL_M || waded > PUDDLE_M) {
             self.corners.push(passed.xz());
             *last_corner = *passed;
         }
@@ -195,7 +193,7 @@ impl Search {
     }
 }
 
-fn cross<G: Grid>(grid: &G, from: Vec3, to: Vec2, steps: &mut u32) -> Option<Vec3> {
-    *steps = steps.saturating_add((from.xz().distance(to) / G::SPACING_M).max(1.0) as u32);
-    grid.cross(from, to)
+fn cross(grid: &Footpaths, from: Vec3, to: Vec2, steps: &mut u32) -> Option<(Vec3, f32)> {
+    *steps = steps.saturating_add((from.xz().distance(to) / FINE_M).max(1.0) as u32);
+    grid.wade(from, to)
 }

@@ -1,0 +1,152 @@
+//! Splits a tile into the parts within which one can walk.
+
+use dragnet_map::{FootwayKind, Stuff};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::footpaths::Footpaths;
+use crate::stepping::{Gates, STEP_UP_M};
+use crate::tiles::{
+    FINE_M, Region, Regions, Spot, TILE_CELLS, TILE_M, block_of_nine, cell_of, in_cell,
+};
+
+/// Heights that differ by more than this are those of a bridge and of the ground under it.
+pub(super) const SAME_LEVEL_M: f32 = 0.3;
+
+impl Footpaths {
+    /// It holds for a cell's width all round the tile too.
+    pub(super) fn is_plain(&self, tile: u32) -> bool {
+        *self.tiles.get(tile).is_plain.get_or_init(|| {
+            let (map, (min, max)) = (self.map(), self.tiles.bounds(tile));
+            let (min, max) = (min - FINE_M, max + FINE_M);
+            map.contains(min)
+                && map.contains(max)
+                && map.is_easy_going(min, max)
+                && self
+                    .solids()
+                    .within(min, max)
+                    .all(|it| !it.stops_people() && it.stuff != Stuff::Deck)
+                && map.footways().within(min, max).all(|it| it.kind == FootwayKind::Path)
+        })
+    }
+
+    pub(super) fn regions(&self, tile: u32) -> &Regions {
+        self.tiles.get(tile).regions.get_or_init(|| {
+            let middle = self.tiles.bounds(tile).0 + TILE_M / 2.0;
+            if self.is_plain(tile) {
+                return Regions { spots: Vec::new(), middles: vec![self.map().on_top(middle)] };
+            }
+            let mut spots = self.survey(tile);
+            let count = self.join(&mut spots);
+            let mut best = vec![(f32::MAX, Vec3::ZERO); count];
+            for Spot { at, region, .. } in &spots {
+                // A leg may end there, so it had better be dry, and under the open sky.
+                let is_awkward = self.map().is_under_water(*at)
+                    || self.solids().at(at.xz()).any(|it| it.stuff == Stuff::Deck);
+                let cost = at.xz().distance(middle) + if is_awkward { TILE_M } else { 0.0 };
+                let best = &mut best[region.index as usize];
+                *best = if cost < best.0 { (cost, *at) } else { *best };
+            }
+            Regions { spots, middles: best.into_iter().map(|it| it.1).collect() }
+        })
+    }
+
+    pub(super) fn middle_of(&self, region: Region) -> Vec3 {
+        self.regions(region.tile).middles[region.index as usize]
+    }
+
+    /// Where one can stand in a cell.
+    pub(super) fn spots_in(&self, cell: IVec2) -> impl Iterator<Item = Spot> {
+        let tile = self.tiles.of_cell(cell);
+        let at = self.is_plain(tile).then(|| self.map().on_top(cell.as_vec2() * FINE_M));
+        let own = at.map(|at| Spot { cell, at, region: Region { tile, index: 0 } });
+        in_cell(&self.regions(tile).spots, cell, |it| it.cell).1.iter().copied().chain(own)
+    }
+
+    /// The regions that someone at a point can step into.
+    pub(super) fn regions_at(&self, at: Vec3) -> Vec<Region> {
+        let mut found = Vec::new();
+        for spot in block_of_nine(cell_of(at.xz())).flat_map(|cell| self.spots_in(cell)) {
+            if !found.contains(&spot.region) && self.are_joined(at, spot.at) {
+                found.push(spot.region);
+            }
+        }
+        found
+    }
+
+    /// Whether one can go straight from either to the other, with every gate shut.
+    pub(super) fn are_joined(&self, one: Vec3, other: Vec3) -> bool {
+        let leads = |from: Vec3, to: Vec3| {
+            self.cross(Gates::All, from, to.xz())
+                .is_some_and(|at| (at.y - to.y).abs() <= SAME_LEVEL_M)
+        };
+        // One steps down further than up.
+        leads(one, other) && ((one.y - other.y).abs() < STEP_UP_M || leads(other, one))
+    }
+
+    /// The ground at a point, and each deck over it and tunnel under it.
+    pub(super) fn levels_at(&self, point: Vec2) -> Vec<Vec3> {
+        let map = self.map();
+        let decks = self
+            .solids()
+            .at(point)
+            .filter(|it| it.stuff == Stuff::Deck && it.plan.distance(point) < 1.0);
+        let by_decks = decks.flat_map(|it| [1.0, -1.0].map(|side| it.floor_at(point) + side));
+        let in_tunnels =
+            map.footways().at(point).filter(|it| it.0 == FootwayKind::Tunnel).map(|it| it.1 + 1.0);
+        let mut levels: Vec<Vec3> = Vec::new();
+        for height in [f32::MAX].into_iter().chain(by_decks).chain(in_tunnels) {
+            let at = map.ground_below(Vec3::new(point.x, height, point.y));
+            // There is no room under a deck that is within a step.
+            if levels.iter().all(|it| (it.y - at.y).abs() > STEP_UP_M) {
+                levels.push(at);
+            }
+        }
+        levels
+    }
+
+    fn survey(&self, tile: u32) -> Vec<Spot> {
+        let (first, mut spots) = (self.tiles.first_cell(tile), Vec::new());
+        for cell in (0..TILE_CELLS * TILE_CELLS)
+            .map(|it| first + IVec2::new(it / TILE_CELLS, it % TILE_CELLS))
+        {
+            let points = [cell.as_vec2() * FINE_M]
+                .into_iter()
+                .chain(self.extras_in(cell).1.iter().map(|it| it.1));
+            let firm = points
+                .flat_map(|it| self.levels_at(it))
+                .filter(|&at| self.is_footing(Gates::All, at));
+            spots.extend(firm.map(|at| Spot {
+                cell,
+                at,
+                region: Region { tile, index: u32::MAX },
+            }));
+        }
+        spots
+    }
+
+    /// Numbers the regions by flooding them, and counts them.
+    fn join(&self, spots: &mut [Spot]) -> usize {
+        let (mut count, mut waiting) = (0, Vec::new());
+        for seed in 0..spots.len() {
+            if spots[seed].region.index != u32::MAX {
+                continue;
+            }
+            spots[seed].region.index = count;
+            waiting.push(spots[seed]);
+            while let Some(from) = waiting.pop() {
+                for cell in block_of_nine(from.cell) {
+                    let (first, near) = in_cell(spots, cell, |it| it.cell);
+                    let near = first..first + near.len();
+                    for spot in &mut spots[near] {
+                        if spot.region.index == u32::MAX && self.are_joined(from.at, spot.at) {
+                            spot.region.index = count;
+                            waiting.push(*spot);
+                        }
+                    }
+                }
+            }
+            count += 1;
+        }
+        count as usize
+    }
+}
