@@ -11,6 +11,7 @@ mod layout;
 mod maps;
 mod missions;
 mod online;
+mod solid;
 mod stored;
 mod support;
 mod units;

@@ -1,0 +1,150 @@
+//! Who opens a gate, and who shuts it.
+
+use dragnet::Reason;
+use dragnet_sim::{Engine, Simulation};
+
+use super::{gated_pen, pen};
+use crate::support::{DISPATCH, Play, at_once, straight_road};
+
+const ACROSS_THE_ROAD: &str = r#"
+    barriers: [(kind: Wall, along: [Xz(-600, -600), Xz(-600, 600)])],
+    gates: [(name: "road", at: Xz(-600, 0), width: 9, state: Locked)],"#;
+
+#[test]
+fn an_escapee_opens_a_shut_gate_in_two_seconds_whether_he_is_sent_or_steered() {
+    for action in [
+        r#"Walk(who: "e", to: Xz(30, 200))"#,
+        r#"Steer(who: "e", control: (walk: (1, 0)))"#,
+        r#"Open("e")"#,
+    ] {
+        let mut play = Play::new(&gated_pen("Wall", "Shut"), "");
+        play.escapee("e", (19.0, 200.5)).act(action).seconds(1.9);
+        assert!(play.count("gate.opened") == 0 && play.xz("e").x < 20.0, "{action}");
+        play.seconds(15.0);
+        assert!(play.times("gate.opened")[0] < 3.5 && play.count("gate.shut") == 0, "{action}");
+        assert_eq!(
+            [play.texts("gate.opened", "gate"), play.texts("gate.opened", "who")],
+            [["east"], ["e"]]
+        );
+        assert!(play.xz("e").x > 25.0 || action.starts_with("Open"), "{action}");
+    }
+}
+
+#[test]
+fn a_locked_gate_holds_an_escapee_until_the_script_opens_it() {
+    let mut play = Play::new(&gated_pen("Fence", "Locked"), "");
+    play.escapee("sent", (0.0, 200.0)).act(r#"Walk(who: "sent", to: Xz(40, 200))"#);
+    play.escapee("steered", (10.0, 201.0)).steer("steered", "walk: (1, 0)").seconds(60.0);
+    assert!(
+        play.xz("sent").x < 20.0 && play.xz("steered").x < 20.0 && play.count("gate.opened") == 0
+    );
+    play.act(r#"Gate(name: "east", state: Open)"#)
+        .act(r#"Walk(who: "sent", to: Xz(40, 200))"#)
+        .seconds(20.0);
+    assert!(play.xz("sent").x == 40.0 && play.xz("steered").x > 40.0);
+    assert!(play.count("gate.opened") == 1 && play.texts("gate.opened", "who").is_empty());
+}
+
+#[test]
+fn forcing_a_lock_takes_thirty_noisy_seconds_and_he_can_shut_the_gate_again() {
+    let mut play = Play::new(&format!("visibility: 5, {}", gated_pen("Wall", "Locked")), "");
+    play.act(r#"SpawnPatrol(name: "p", at: Xz(110, 200), size: 1, stay: true)"#);
+    play.escapee("e", (19.0, 200.0)).act(r#"Open("e")"#).seconds(31.0);
+    assert!((play.times("gate.opened")[0] - 30.0).abs() < 0.1 && play.count("sound.heard") > 0);
+    assert_eq!(play.act(r#"Open("e")"#).seconds(3.0).texts("gate.shut", "who"), ["e"]);
+    assert_eq!(play.teleport("e", (0, 200)).refusal(r#"Open("e")"#), Some(Reason::OutOfReach));
+}
+
+#[test]
+fn a_patrol_opens_a_locked_gate_and_locks_it_behind_its_last_man() {
+    let mut play = Play::new(&gated_pen("Wall", "Locked"), "");
+    play.act(r#"SpawnPatrol(name: "p", at: Xz(-60, 170), size: 6, stay: true)"#);
+    play.act(r#"Order(who: "p", order: MoveTo(Xz(-12, 200)))"#).seconds(150.0);
+    assert_eq!(["gate.opened", "gate.shut", "unit.arrived"].map(|it| play.count(it)), [1; 3]);
+    assert!(play.xz("p/operator").distance([0.0, 200.0].into()) < 19.0);
+    play.act(r#"Kill("p")"#).escapee("e", (15.0, 200.0)).steer("e", "walk: (1, 0)").seconds(10.0);
+    assert!(play.xz("e").x < 20.0);
+}
+
+#[test]
+fn a_locked_gate_opens_for_a_convoy_and_shuts_behind_it() {
+    let mut play = Play::new(ACROSS_THE_ROAD, &at_once(&[DISPATCH]));
+    play.until(|it| it.count("convoy.ended") > 0);
+    assert_eq!(["vehicle.arrived", "vehicle.collided"].map(|it| play.count(it)), [6, 0]);
+    assert!(play.count("gate.opened") > 0 && play.count("gate.opened") == play.count("gate.shut"));
+}
+
+#[test]
+fn an_escapee_who_is_sent_to_drive_stops_for_a_locked_gate_and_passes_a_shut_one() {
+    for (state, passes) in [("Locked", false), ("Shut", true)] {
+        let mut play = Play::new(&ACROSS_THE_ROAD.replace("Locked", state), "");
+        play.act(r#"SpawnVehicle(name: "v", at: Xz(-900, 1.5), facing: 90, kind: "uaz_pkm")"#);
+        play.escapee("e", (-900.0, 4.0))
+            .act(r#"Enter("e")"#)
+            .act(r#"Drive(who: "e", to: Xz(-400, 0))"#)
+            .seconds(70.0);
+        assert_eq!((play.xz("v").x > -600.0, play.count("vehicle.collided")), (passes, 0));
+    }
+}
+
+#[test]
+fn a_gate_that_shuts_in_a_walkers_face_stops_him() {
+    let mut play = Play::new(&gated_pen("Wall", "Open"), "");
+    play.escapee("e", (0.0, 200.0))
+        .act(r#"Walk(who: "e", to: Xz(40, 200))"#)
+        .until(|it| it.xz("e").x > 18.5);
+    assert!(play.act(r#"Gate(name: "east", state: Locked)"#).seconds(30.0).xz("e").x < 20.0);
+}
+
+#[test]
+fn a_gate_that_is_wrongly_written_is_refused() {
+    let fault = |gates: &str| Play::fault(&format!("{} gates: [{gates}],", pen("Wall")), "");
+    assert!(
+        fault(r#"(name: "g", at: Xz(0, 200))"#).contains("no barrier is within 3 m of (0, 200)")
+    );
+    assert!(fault(r#"(name: "g", at: Xz(20, 200), width: 0.2)"#).contains("1.5 to 50"));
+    assert!(
+        fault(r#"(name: "g", at: Xz(20, 200)), (name: "g", at: Xz(-20, 200))"#)
+            .contains("another gate")
+    );
+    let line = at_once(&[r#"Gate(name: "west", state: Open)"#]);
+    assert!(
+        Play::fault(&gated_pen("Wall", "Shut"), &line)
+            .contains(r#"unknown gate "west"; allowed: "east""#)
+    );
+}
+
+#[test]
+fn a_run_with_gates_and_gaps_is_the_same_when_it_is_saved_again_and_again() {
+    let fields = r#"compounds: [(name: "c", at: Xz(0, 200), kind: Fence)],"#;
+    let setup = Play::parse(straight_road(), fields, "").unwrap().setup().clone();
+    let script = [
+        (0, r#"SpawnPatrol(name: "p", at: Xz(30, 170), size: 2, stay: true)"#),
+        (0, r#"Order(who: "p", order: Patrol([Xz(0, 200), Xz(40, 230)]))"#),
+        (0, r#"SpawnEscapee(name: "e", at: Xz(-21, 200))"#),
+        (0, r#"Protect("e")"#),
+        (1, r#"Cut("e")"#),
+        (5, r#"SpawnVehicle(name: "v", at: Xz(5, 240), facing: 0)"#),
+        (5, r#"SpawnEscapee(name: "d", at: Xz(8, 240))"#),
+        (5, r#"Protect("d")"#),
+        (6, r#"Enter("d")"#),
+        (300, r#"Steer(who: "d", control: (throttle: 0.4, brake: 0))"#),
+        (1290, r#"Walk(who: "e", to: Xz(0, 195))"#),
+        (1500, r#"Gate(name: "c/gate", state: Open)"#),
+        (1800, r#"Gate(name: "c/gate", state: Shut)"#),
+    ];
+    let ends = [false, true].map(|reloads| {
+        let mut sim = Simulation::new(setup.clone());
+        for tick in 0..2400 {
+            let due = script.iter().filter(|line| line.0 == tick);
+            due.for_each(|line| sim.apply(&dragnet::parse_action(line.1).unwrap()).unwrap());
+            (reloads && tick % 60 < 2).then(|| sim.reload().unwrap());
+            sim.step();
+        }
+        (
+            sim.state_hash(),
+            sim.take_journal().iter().filter(|it| it.kind() == "barrier.breached").count(),
+        )
+    });
+    assert!(ends[0] == ends[1] && ends[0].1 >= 2, "{ends:?}");
+}
