@@ -133,6 +133,12 @@ fn describe(map: &Map, name: &Path) -> String {
             scenery.power_lines.len(),
             scenery.masts.len()
         ),
+        format!(
+            "barriers: {:.1} km; gates: {}; paths: {:.1} km",
+            scenery.barrier_km(),
+            scenery.gates.len(),
+            scenery.path_km()
+        ),
     ];
     lines.extend(
         bounds(map)
@@ -169,6 +175,9 @@ fn as_json(map: &Map) -> serde_json::Value {
         "bridges": network.bridges(),
         "tunnels": network.tunnels(),
         "closed_km": closed_km(map),
+        "barrier_km": f64::from(scenery.barrier_km() * 1000.0).round() / 1000.0,
+        "path_km": f64::from(scenery.path_km() * 1000.0).round() / 1000.0,
+        "gates": Vec::from_iter(scenery.gates.iter().map(|it| json!({ "name": it.name, "at": it.at, "state": it.state }))),
         "water_fraction": map.terrain().water_fraction(),
         "buildings": scenery.buildings.len(),
         "masts": scenery.masts.len(),

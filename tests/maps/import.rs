@@ -86,7 +86,8 @@ fn at(map: &Map, lon: f64, lat: f64) -> Vec2 {
 fn osm_ways_become_long_roads_bridges_trimmed_buildings_and_woods() {
     let shell = Shell::new();
     let (map, said) = imported(shell.write("t.osm", osm()), &format!("--roads t.osm {BOX}"));
-    assert!(said.contains("no roads for trucks: 1") && said.contains("OpenStreetMap"), "{said}");
+    assert!(!said.contains("roads for trucks") && said.contains("OpenStreetMap"), "{said}");
+    assert_eq!(map.scenery().footways.len(), 1);
     let mut lengths: Vec<_> =
         map.network().roads().iter().map(|road| (road.line.length() / 10.0).round()).collect();
     lengths.sort_by(f32::total_cmp);

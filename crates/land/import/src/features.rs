@@ -1,6 +1,6 @@
 //! The shapes in roads files, sorted by what they become on a map.
 
-use dragnet_map::{Cover, LonLat, Way};
+use dragnet_map::{Barrier, Cover, Footway, GateState, Georef, LonLat, MAX_GATE_WIDTH_M, Way};
 
 use crate::Bbox;
 use crate::notes::{Notes, Remark};
@@ -24,7 +24,18 @@ pub(crate) struct Features {
     /// With heights.
     pub buildings: Vec<(Outline, f32)>,
     pub areas: Vec<(Outline, Cover)>,
-    pub barriers: Vec<LonLat>,
+    /// Points that close the road that they are on.
+    pub bollards: Vec<LonLat>,
+    pub barriers: Vec<(Vec<LonLat>, Barrier)>,
+    /// With widths.
+    pub gates: Vec<(LonLat, f32, GateState)>,
+    /// Stiles and the like.
+    pub ways_through: Vec<LonLat>,
+    pub paths: Vec<(Vec<LonLat>, Footway)>,
+    /// The paths that lead through buildings.
+    pub passages: Vec<Vec<LonLat>>,
+    pub fords: Vec<LonLat>,
+    pub driveways: Vec<Vec<LonLat>>,
     pub villages: Vec<(LonLat, String)>,
     /// Round all the boxes that were exported, where the files say.
     pub bounds: Option<Bbox>,
@@ -37,8 +48,35 @@ pub(crate) struct Features {
 
 impl Features {
     pub fn add_point(&mut self, tags: &Tags, at: LonLat) {
-        self.barriers.extend(tags.stops_vehicles().then_some(at));
+        self.bollards.extend(tags.stops_vehicles().then_some(at));
         self.villages.extend(tags.village().map(|name| (at, name)));
+        self.fords.extend(tags.is_ford().then_some(at));
+        if let Some((width, state)) = tags.gate() {
+            self.gates.push((at, width, state));
+        } else if tags.is_way_through() {
+            self.ways_through.push(at);
+        } else if tags.is_barrier() {
+            self.notes.remark(Remark::OtherBarrier, at);
+        }
+    }
+
+    /// A line may be a barrier as well as something else, such as the edge of a field.
+    pub fn add_barrier(&mut self, tags: &Tags, line: &[LonLat]) {
+        if line.len() < 2 || !tags.is_barrier() {
+            return;
+        }
+        // On a road or a path, the tag tells of what runs beside it.
+        let is_way = tags.road().is_some() || tags.footway().is_some();
+        let Some(barrier) = tags.barrier().filter(|_| !is_way) else {
+            return self.notes.remark(Remark::OtherBarrier, line[line.len() / 2]);
+        };
+        self.barriers.push((line.to_vec(), barrier));
+        if let Some((_, state)) = tags.gate() {
+            let georef = Georef::new(line[0]);
+            let leaf = dragnet_map::Line::new(line.iter().map(|&at| georef.to_xz(at)).collect());
+            let middle = georef.to_lon_lat(leaf.point_at(leaf.length() / 2.0));
+            self.gates.push((middle, (leaf.length() + 1.0).min(MAX_GATE_WIDTH_M), state));
+        }
     }
 
     pub fn add_line(&mut self, tags: &Tags, line: Vec<LonLat>) {
@@ -46,6 +84,7 @@ impl Features {
             return;
         }
         let middle = line[line.len() / 2];
+        self.add_barrier(tags, &line);
         if let Some(way) = tags.road() {
             if way.is_barred {
                 self.notes.remark(Remark::Barred, middle);
@@ -54,14 +93,20 @@ impl Features {
                 self.notes.remark(Remark::GuessedWidth, middle);
             }
             self.roads.push((line, way));
+        } else if let Some(path) = tags.footway() {
+            self.passages.extend(tags.is_passage().then(|| line.clone()));
+            self.paths.push((line, path));
         } else if let Some(width) = tags.river_width() {
             self.rivers.push((line, width));
         } else if tags.is_coastline() {
             self.coast.push(line);
         } else if tags.get("highway").is_some() {
             self.notes.remark(Remark::NoRoad, middle);
+            self.driveways.extend(tags.is_driveway().then_some(line));
         } else if tags.is_river() {
             self.notes.remark(Remark::NoOpenWater, middle);
+        } else if tags.is_stream() {
+            self.notes.remark(Remark::Stream, middle);
         }
     }
 

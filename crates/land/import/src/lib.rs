@@ -22,6 +22,7 @@ mod footprint;
 mod framing;
 mod input;
 mod notes;
+mod on_foot;
 mod pipeline;
 mod placing;
 mod rings;

@@ -11,6 +11,9 @@ pub(crate) enum Remark {
     UnknownLine,
     MissingNodes,
     NoOpenWater,
+    Stream,
+    OtherBarrier,
+    GateOnRoad,
     NoWalls,
     OddBuilding,
     CutAreaLeftOut,
@@ -25,10 +28,17 @@ pub(crate) enum Remark {
 impl Remark {
     fn words(self) -> &'static str {
         match self {
-            Self::NoRoad => "paths, driveways and other ways left out, as no roads for trucks",
+            Self::NoRoad => {
+                "driveways and other ways left out, as neither paths nor roads for trucks"
+            }
             Self::UnknownLine => "lines left out, as they have no `highway`",
             Self::MissingNodes => "ways broken where the file lacks their nodes",
             Self::NoOpenWater => "rivers and lakes left out, as often dry, covered or raised",
+            Self::Stream => "streams and ditches left out, as narrower than a cell",
+            Self::OtherBarrier => {
+                "kerbs, rails and other barriers left out, as of another kind, very low or off the ground"
+            }
+            Self::GateOnRoad => "gates left out, as an open road passes through them",
             Self::NoWalls => "buildings left out, as underground, raised or only a roof",
             Self::OddBuilding => "buildings left out, as under 1 m, over 2 km or not closed",
             Self::CutAreaLeftOut => {
@@ -47,7 +57,11 @@ impl Remark {
     fn needs_example(self) -> bool {
         matches!(
             self,
-            Self::MissingNodes | Self::CutAreaLeftOut | Self::CutAreaClosed | Self::Barrier
+            Self::MissingNodes
+                | Self::OtherBarrier
+                | Self::CutAreaLeftOut
+                | Self::CutAreaClosed
+                | Self::Barrier
         )
     }
 }

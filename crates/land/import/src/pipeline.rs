@@ -6,7 +6,7 @@ use dragnet_map::{Blueprint, Georef, Map, Terrain};
 
 use crate::elevation::Mosaic;
 use crate::framing::Frame;
-use crate::{Bbox, ImportError, placing, roads, sea};
+use crate::{Bbox, ImportError, on_foot, placing, roads, sea};
 
 /// The ground's height when no elevation is given.
 const FLAT_GROUND_M: f32 = 10.0;
@@ -35,6 +35,7 @@ pub fn import(request: &Request) -> Result<Imported, ImportError> {
     let mut notes = std::mem::take(&mut features.notes);
     let frame = Frame::choose(&features, request.bbox, &mut notes).map_err(in_roads)?;
     let georef = Georef::new(frame.bbox.centre());
+    let past_limit = |cause| in_roads(format!("{cause}; choose a smaller --bbox"));
     let has_elevation = !request.elevation.is_empty();
     let elevation = has_elevation.then(|| Mosaic::read(&request.elevation, &frame)).transpose()?;
     let mut blueprint = if let Some(mosaic) = &elevation {
@@ -49,12 +50,15 @@ pub fn import(request: &Request) -> Result<Imported, ImportError> {
     };
     blueprint.cuts_terraces = true;
     placing::place(&features, georef, &mut blueprint, &mut notes);
+    on_foot::place(&features, georef, &mut blueprint, &mut notes).map_err(past_limit)?;
     sea::let_in(&mut blueprint, georef, &features.coastlines(), elevation, &mut notes);
 
     let (map, report) = blueprint.build_with_report();
     if map.network().links().is_empty() {
         return Err(in_roads(frame.lacks_roads()));
     }
+    // Stairs, and bends round roads, have added a little.
+    map.scenery().check_limits().map_err(past_limit)?;
     let notes = [notes.lines(&map, georef), report.notes("buildings")].concat();
     Ok(Imported { map, notes })
 }

@@ -30,7 +30,7 @@ pub(crate) fn place(
     let ways = features.roads.iter().filter(|road| site.may_hold([&road.0]));
     blueprint.ways =
         ways.map(|(line, way)| Way { points: project(georef, line), ..*way }).collect();
-    site.place_barriers(features, blueprint, notes);
+    site.place_bollards(features, blueprint, notes);
     site.place_buildings(features, blueprint, notes);
     site.place_areas(features, blueprint, notes);
     for (line, width) in &features.rivers {
@@ -85,9 +85,9 @@ impl Site {
         line.iter().map(|&at| coord(self.georef.to_xz(at))).collect()
     }
 
-    /// Most barriers stand on paths, and close no road.
-    fn place_barriers(&self, features: &Features, blueprint: &mut Blueprint, notes: &mut Notes) {
-        let mut waiting: BTreeSet<_> = features.barriers.iter().copied().map(rings::key).collect();
+    /// Most stand on paths, and close no road.
+    fn place_bollards(&self, features: &Features, blueprint: &mut Blueprint, notes: &mut Notes) {
+        let mut waiting: BTreeSet<_> = features.bollards.iter().copied().map(rings::key).collect();
         for &at in features.roads.iter().flat_map(|road| &road.0) {
             if self.holds(at) && waiting.remove(&rings::key(at)) {
                 blueprint.bollards.push(self.georef.to_xz(at));

@@ -33,6 +33,11 @@ pub struct Footway {
 }
 
 impl Footway {
+    /// One for a [`crate::Blueprint`], which finds its heights.
+    pub fn new(kind: FootwayKind, along: &[Vec2], width: f32) -> Self {
+        Self { kind, along: along.iter().map(|at| Vec3::new(at.x, 0.0, at.y)).collect(), width }
+    }
+
     pub fn length(&self) -> f32 {
         self.along.windows(2).map(|pair| pair[0].xz().distance(pair[1].xz())).sum()
     }

@@ -39,6 +39,7 @@ mod link;
 mod map;
 mod network;
 mod pavement;
+mod polyline;
 mod proving_ground;
 mod ribbon;
 mod routing;
@@ -55,7 +56,7 @@ pub use barrier::{
     MAX_GATES,
 };
 pub use buckets::Buckets;
-pub use build::{Blueprint, BuildReport, STEEPEST_ROAD, Span, TestVehicle, Way};
+pub use build::{Blueprint, BuildReport, Openings, STEEPEST_ROAD, Span, TestVehicle, Way};
 pub use buildings::Buildings;
 pub use centre_lines::{OTHER_LEVEL_M, RoadPoint};
 pub use ease::{EASED_SPACING_M, Eased, TURN_RADIUS_M, ease, ease_in_place};

@@ -146,6 +146,7 @@ impl Reader<'_> {
             true => self.features.islands.extend(outers.iter().cloned()),
             false => outers.iter().for_each(|ring| self.features.add_line(tags, ring.clone())),
         }
+        holes.iter().for_each(|ring| self.features.add_barrier(tags, ring));
         self.features.add_area(tags, Outline { outers, holes });
         Ok(())
     }

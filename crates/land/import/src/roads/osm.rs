@@ -88,7 +88,7 @@ impl Elements {
         let (lon, lat) = if version.is_deleted() { (0.0, 0.0) } else { at };
         let at = degrees(lon, lat).map_err(|cause| format!("node {id}: {cause}"))?;
         self.nodes.push(Node { id, version, at });
-        if tags.stops_vehicles() || tags.village().is_some() {
+        if tags.is_point_of_note() || tags.stops_vehicles() {
             self.points.insert((id, version), tags);
         }
         self.check_count(0)

@@ -50,8 +50,9 @@ impl Elements {
             relation.tags.is_unclassified() && ways(false).all(|it| kind(&it.1.tags) == kind(first))
         });
         let tags = outer.unwrap_or(&relation.tags);
-        let [outers, holes] =
+        let [outers, holes]: [Vec<_>; 2] =
             [false, true].map(|it| ways(it).flat_map(|way| self.runs(&way.1.parts)).collect());
+        outers.iter().chain(&holes).for_each(|line| features.add_barrier(&relation.tags, line));
         features.add_area(tags, Outline { outers, holes });
         // The banks of a dry or covered lake may still say only that it is water.
         let repeats = |way: &Tags| kind(way) == kind(tags) || way.is_water() && tags.is_water();

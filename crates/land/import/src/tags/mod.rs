@@ -1,5 +1,7 @@
 //! What OpenStreetMap's tags mean for a map.
 
+mod barriers;
+mod paths;
 mod tag_set;
 mod water;
 

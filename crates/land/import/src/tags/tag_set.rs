@@ -30,14 +30,16 @@ const NOT_ROADS: [&str; 14] = [
 ];
 /// Who may drive, from the most particular key to the most general.
 const ACCESS: [&str; 4] = ["motorcar", "motor_vehicle", "vehicle", "access"];
-const OTHER_KEYS: [&str; 27] = [
+const OTHER_KEYS: [&str; 30] = [
     "area",
     "basin",
     "bridge",
     "building:levels",
     "building:min_level",
     "covered",
+    "entrance",
     "ephemeral",
+    "ford",
     "height",
     "highway",
     "indoor",
@@ -56,6 +58,7 @@ const OTHER_KEYS: [&str; 27] = [
     "service",
     "tunnel",
     "type",
+    "wall",
     "water",
     "width",
 ];
@@ -180,7 +183,7 @@ impl Tags {
     }
 
     /// An archway or an avalanche gallery is a road on the ground, though it is tagged as a tunnel.
-    fn span(&self) -> (Span, i8) {
+    pub(super) fn span(&self) -> (Span, i8) {
         let layer = self.number("layer").map(|layer| layer.clamp(-5.0, 5.0) as i8);
         let is_roofed = matches!(
             self.get("tunnel"),
@@ -236,23 +239,30 @@ impl Tags {
         self.get(key).is_some_and(|value| !matches!(value, "no" | "false" | "f" | "0"))
     }
 
-    /// The number that a value starts with; mappers write `5,5` as well as `5.5`.
     pub(super) fn number(&self, key: &str) -> Option<f32> {
-        let digits =
-            self.get(key)?.split(|c: char| !c.is_ascii_digit() && !".,-".contains(c)).next()?;
-        digits.replace(',', ".").parse().ok()
+        number(self.get(key)?)
     }
 
     pub(super) fn metres(&self, key: &str) -> Option<f32> {
-        let (value, number) = (self.get(key)?, self.number(key)?);
-        let inches =
-            value.split_once('\'').and_then(|(_, it)| it.trim_end_matches('"').trim().parse().ok());
-        Some(match ["'", "ft", "feet", "foot"].iter().any(|unit| value.contains(unit)) {
-            true => (number + inches.unwrap_or(0.0_f32) / 12.0) * 0.3048,
-            false if value.ends_with("cm") => number / 100.0,
-            false => number,
-        })
+        metres(self.get(key)?)
     }
+}
+
+/// The number that a value starts with; mappers write `5,5` as well as `5.5`.
+fn number(value: &str) -> Option<f32> {
+    let digits = value.split(|c: char| !c.is_ascii_digit() && !".,-".contains(c)).next()?;
+    digits.replace(',', ".").parse().ok()
+}
+
+pub(super) fn metres(value: &str) -> Option<f32> {
+    let number = number(value)?;
+    let inches =
+        value.split_once('\'').and_then(|(_, it)| it.trim_end_matches('"').trim().parse().ok());
+    Some(match ["'", "ft", "feet", "foot"].iter().any(|unit| value.contains(unit)) {
+        true => (number + inches.unwrap_or(0.0_f32) / 12.0) * 0.3048,
+        false if value.ends_with("cm") => number / 100.0,
+        false => number,
+    })
 }
 
 #[cfg(test)]

@@ -17,6 +17,10 @@ impl Tags {
         matches!(self.get("waterway"), Some("river" | "canal"))
     }
 
+    pub fn is_stream(&self) -> bool {
+        matches!(self.get("waterway"), Some("stream" | "ditch" | "drain"))
+    }
+
     /// The width, if this is the centre line of an open river or canal.
     pub fn river_width(&self) -> Option<f32> {
         let width = self.metres("width").filter(|width| (1.0..=200.0).contains(width));
@@ -39,7 +43,7 @@ impl Tags {
         }
     }
 
-    fn is_covered(&self) -> bool {
+    pub(super) fn is_covered(&self) -> bool {
         self.is_underground()
             || self.is_set("covered")
             || self.is_set("indoor")
@@ -48,7 +52,7 @@ impl Tags {
     }
 
     /// `layer` alone does not count: mappers give it to rivers and lakes that are on the ground.
-    fn is_raised(&self) -> bool {
+    pub(super) fn is_raised(&self) -> bool {
         self.is_set("bridge")
             || matches!(self.get("location"), Some("overhead" | "bridge" | "roof" | "rooftop"))
             || self.get("location") == Some("overground") && self.is_river()

@@ -6,9 +6,10 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::lay::Layout;
 use super::mending::Mends;
+use super::road_room::Rooms;
 use super::{
-    BuildReport, TestVehicle, Way, boring, carve, clear, closing, flare, join, lay, noding,
-    profile, report, trial,
+    BuildReport, Openings, TestVehicle, Way, barriers, boring, carve, clear, closing, flare,
+    footways, join, lay, noding, passages, profile, report, trial,
 };
 use crate::map::MapData;
 use crate::ribbon::Segment;
@@ -30,7 +31,9 @@ pub struct Blueprint {
     pub vehicles: Vec<TestVehicle>,
     /// Whether hill roads get stretches that are level enough for a column to start on.
     pub cuts_terraces: bool,
+    /// Its footways' heights are found by the build.
     pub scenery: Scenery,
+    pub openings: Openings,
     pub places: BTreeMap<String, Vec2>,
     pub labels: Vec<Label>,
     pub georef: Option<Georef>,
@@ -47,6 +50,7 @@ impl Blueprint {
             vehicles: TestVehicle::USUAL.into(),
             cuts_terraces: false,
             scenery: Scenery::default(),
+            openings: Openings::default(),
             places: BTreeMap::new(),
             labels: Vec::new(),
             georef: None,
@@ -68,15 +72,17 @@ impl Blueprint {
         layout.links = closing::close(&layout.links, &barred, Closure::Barred);
 
         let mut report = BuildReport::default();
-        let mut data = self.sound_roads(&layout, &mut report).data;
+        let roads = self.sound_roads(&layout, &mut report);
         // A real town's houses crowd its bends. Those of a made-up one stay nearer where they were put.
         let widens_bends = self.georef.is_some();
         clear::clear_roads(
             &mut self.scenery,
-            (&data.ribbons, &data.terrain),
+            (roads.ribbons(), roads.terrain()),
             widens_bends,
             &mut report,
         );
+        fit_on_foot(&mut self.scenery, (&roads, widens_bends), &self.openings, &mut report);
+        let mut data = roads.data;
         data.terrain.drop_land_mask_if_unneeded();
         let Self { scenery, places, labels, georef, credit, .. } = self;
         (Map::new(MapData { credit, georef, scenery, places, labels, ..data }), report)
@@ -141,4 +147,18 @@ impl Blueprint {
         boring::bridge_over_tunnels(&terrain, &mut ribbons);
         Map::new(MapData::bare(terrain, ribbons, links.clone()))
     }
+}
+
+/// Fits paths and barriers to a map whose terrain and roads are final.
+pub(crate) fn fit_on_foot(
+    scenery: &mut Scenery,
+    (map, widens_bends): (&Map, bool),
+    openings: &Openings,
+    report: &mut BuildReport,
+) {
+    scenery.clip(map.size());
+    let rooms = Rooms::new(map, widens_bends);
+    footways::fit(scenery, (map, &rooms), report);
+    passages::open(scenery, map.terrain(), &openings.passages, report);
+    barriers::fit(scenery, (map.terrain(), &rooms), openings, report);
 }

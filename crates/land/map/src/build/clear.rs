@@ -2,15 +2,10 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::BuildReport;
+use super::{BuildReport, road_room};
 use crate::ribbon::Segment;
 use crate::{Buckets, Building, Ribbon, Scenery, TUNNEL_HEIGHT_M, Terrain};
 
-/// The gap between a shoulder and anything solid.
-const MARGIN_M: f32 = 0.5;
-/// The same in a bend tighter than that, where a truck's nose swings over the shoulder.
-const BEND_MARGIN_M: f32 = 1.0;
-const BEND_RADIUS_M: f32 = 40.0;
 /// A building trimmed to less than this on a side is left out.
 const SMALLEST_SIDE_M: f32 = 2.0;
 /// A part of a large building that is smaller than this is left out too.
@@ -22,11 +17,11 @@ const BUCKET_M: f32 = 32.0;
 
 /// A piece of the room that a road needs.
 #[derive(Clone, Copy)]
-struct Disc {
-    at: Vec2,
-    radius: f32,
+pub(super) struct Disc {
+    pub at: Vec2,
+    pub radius: f32,
     /// A tunnel needs none above its roof.
-    top: f32,
+    pub top: f32,
 }
 
 pub(super) fn clear_roads(
@@ -45,9 +40,7 @@ pub(super) fn clear_roads(
             let [from, to] = segment.ends(ribbons);
             let roof = from.at.y.max(to.at.y) + TUNNEL_HEIGHT_M;
             let top = if segment.is_tunnel(ribbons) { roof } else { f32::MAX };
-            let is_bend = from.right.distance(to.right) * BEND_RADIUS_M > from.at.distance(to.at);
-            let margin = if is_bend && widens_bends { BEND_MARGIN_M } else { MARGIN_M };
-            let radius = from.half_span().max(to.half_span()) + margin;
+            let radius = road_room::radius([from, to], widens_bends);
             let count = (from.at.distance(to.at) / DISC_SPACING_M).ceil().max(1.0);
             (0..=count as u32).map(move |i| Disc {
                 at: from.at.lerp(to.at, i as f32 / count).xz(),
@@ -82,7 +75,7 @@ pub(super) fn clear_roads(
 }
 
 /// The parts of a building that no disc touches. A road through it leaves a part on each side.
-fn trim(whole: Building, discs: &[Disc], terrain: &Terrain) -> Vec<Building> {
+pub(super) fn trim(whole: Building, discs: &[Disc], terrain: &Terrain) -> Vec<Building> {
     // A thin wall may stay as thin as it was.
     let least = (whole.half_size - 0.001).min(Vec2::splat(SMALLEST_SIDE_M / 2.0));
     let (mut waiting, mut parts) = (vec![whole], Vec::new());

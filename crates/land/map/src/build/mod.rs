@@ -1,19 +1,24 @@
 //! Turns terrain, road lines and scenery into a map, as a pipeline of steps.
 
+mod barriers;
 mod blueprint;
 mod boring;
 mod carve;
 mod clear;
+mod clip;
 mod closing;
 mod flare;
+mod footways;
 mod join;
 mod lay;
 mod levels;
 mod mending;
 mod noding;
 mod overlaps;
+mod passages;
 mod profile;
 mod report;
+mod road_room;
 mod solids;
 mod solver;
 mod terraces;
@@ -21,6 +26,7 @@ mod trial;
 mod turns;
 mod way;
 
+pub use self::barriers::Openings;
 pub use self::blueprint::Blueprint;
 pub(crate) use self::closing::close;
 pub use self::report::BuildReport;

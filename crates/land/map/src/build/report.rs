@@ -7,6 +7,14 @@ use glam::Vec2;
 pub struct BuildReport {
     pub buildings_trimmed: Vec<Vec2>,
     pub buildings_left_out: Vec<Vec2>,
+    /// Those that a passage, a footbridge or a foot tunnel leads through.
+    pub buildings_opened: Vec<Vec2>,
+    pub barriers_moved: Vec<Vec2>,
+    pub barriers_opened: Vec<Vec2>,
+    pub gates_left_out: Vec<Vec2>,
+    /// Ends of footbridges and fords that were in water, and now are not, and those that still are.
+    pub crossings_lengthened: Vec<Vec2>,
+    pub crossings_stranded: Vec<Vec2>,
     /// Places where a road failed its first test, and passed once it was graded again.
     pub roads_mended: Vec<Vec2>,
     /// Stretches of road, and turns at junctions, that failed every test.
@@ -27,6 +35,15 @@ impl BuildReport {
         let kinds = [
             (format!("{buildings} trimmed off a road"), &self.buildings_trimmed),
             (format!("{buildings} left out, as they stand on a road"), &self.buildings_left_out),
+            (format!("{buildings} opened for a path"), &self.buildings_opened),
+            ("barriers moved aside from a road".into(), &self.barriers_moved),
+            ("barriers opened for a road or a path".into(), &self.barriers_opened),
+            ("gates left out, as in no barrier or on an open road".into(), &self.gates_left_out),
+            (
+                "ends of footbridges and fords carried on to the bank".into(),
+                &self.crossings_lengthened,
+            ),
+            ("ends of footbridges and fords with no bank near".into(), &self.crossings_stranded),
             ("places where a road was mended for the vehicles".into(), &self.roads_mended),
             ("stretches closed, as too steep or uneven to drive".into(), &self.roads_closed),
             ("turns closed, as too steep or uneven to drive".into(), &self.turns_banned),
