@@ -69,7 +69,7 @@ pub use dragnet_net::{
     ClientPlugin, Join, JoinError, Link, Mission, PlayerControl, ServerClock, Ticket,
 };
 pub use dragnet_runner::{Outcome, RecordingWriter, Replay, Report, Run};
-pub use dragnet_scenario::{InputError, MapBuilder, Overrides, Scenario};
+pub use dragnet_scenario::{BarrierKind, GateState, InputError, MapBuilder, Overrides, Scenario};
 pub use dragnet_sim::{
     Action, Armament, AuthoredPose, BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus,
     CourseView, CrewStatus, HeatCell, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks,

@@ -1,5 +1,6 @@
 //! A host's own program, on the library.
 
+mod built_barriers;
 mod coop;
 mod custom_orders;
 pub mod custom_strategy;

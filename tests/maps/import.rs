@@ -88,6 +88,9 @@ fn osm_ways_become_long_roads_bridges_trimmed_buildings_and_woods() {
     let (map, said) = imported(shell.write("t.osm", osm()), &format!("--roads t.osm {BOX}"));
     assert!(!said.contains("roads for trucks") && said.contains("OpenStreetMap"), "{said}");
     assert_eq!(map.scenery().footways.len(), 1);
+    let facts: serde_json::Value =
+        serde_json::from_str(&shell.passes("map info out.map --json")).unwrap();
+    assert!(facts["path_km"].as_f64() > Some(0.0) && facts["barrier_km"] == 0.0, "{facts}");
     let mut lengths: Vec<_> =
         map.network().roads().iter().map(|road| (road.line.length() / 10.0).round()).collect();
     lengths.sort_by(f32::total_cmp);

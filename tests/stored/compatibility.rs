@@ -108,11 +108,28 @@ fn a_released_map_is_read_whole() {
         fixture("v1-states/searching.map"),
         fixture("v1-town.map"),
         fixture("v2.map"),
+        fixture("v3.map"),
     ] {
         let (bytes, mut again) = (fs::read(path).unwrap(), Vec::new());
         Map::read(&bytes[..]).unwrap().write(&mut again).unwrap();
         assert!(again == bytes);
     }
+}
+
+#[test]
+fn a_map_of_version_3_has_its_barriers_and_paths_and_an_older_one_has_none() {
+    let open = |name| Map::read(File::open(fixture(name)).unwrap()).unwrap().scenery().clone();
+    for old in ["v1.map", "v1-town.map", "v2.map"].map(open) {
+        assert!(old.barriers.is_empty() && old.gates.is_empty() && old.footways.is_empty());
+    }
+    let new = open("v3.map");
+    let barriers: Vec<_> = new.barriers.iter().map(|it| it.kind.word()).collect();
+    assert_eq!(barriers, ["wall", "low_wall", "fence", "hedge", "cliff", "wall"]);
+    let gates: Vec<_> = new.gates.iter().map(|it| format!("{} {:?}", it.name, it.state)).collect();
+    assert_eq!(gates, ["open Open", "shut Shut", "camp/gate Locked"]);
+    let footways: Vec<_> = new.footways.iter().map(|it| format!("{:?}", it.kind)).collect();
+    assert_eq!(footways[..4], ["Path", "Bridge", "Tunnel", "Ford"]);
+    assert_eq!(new.compounds[0].name, "camp");
 }
 
 #[test]

@@ -26,6 +26,7 @@ fn the_seeds_open_and_no_cut_of_them_panics() {
         ("elevation", "fuzz/seeds/hill-float.tif"),
         ("elevation", "fuzz/seeds/hill-short.tif"),
         ("map", "fixtures/v2.map"),
+        ("map", "fixtures/v3.map"),
         ("roads", "fuzz/seeds/hamlet.osm"),
         ("roads", "fuzz/seeds/hamlet.osm.bz2"),
         ("roads", "fuzz/seeds/hamlet-geom.osm"),

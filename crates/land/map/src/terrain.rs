@@ -163,6 +163,12 @@ impl Terrain {
         }
     }
 
+    /// Puts a vertex of a finished terrain under inland water whose surface is at `level`.
+    pub(crate) fn flood(&mut self, index: usize, level: f32) {
+        self.cover[index] = Cover::Water;
+        self.heights[index] = height_steps(level - INLAND_WATER_DEPTH_M) as f32 / STEPS_PER_METRE;
+    }
+
     /// Where all land is well above the sea, height alone tells them apart.
     pub(crate) fn drop_land_mask_if_unneeded(&mut self) {
         if self.land.iter().zip(&self.heights).all(|(&land, &height)| !land || height > DRY_M) {

@@ -23,6 +23,7 @@ mod warnings;
 mod written;
 
 pub use built_in_name::{BUILT_IN, Hides, built_in_name};
+pub use dragnet_map::{BarrierKind, GateState};
 pub use library::{Library, begins_with, is_built_in_map};
 pub use load::Checked;
 pub use map_builder::MapBuilder;

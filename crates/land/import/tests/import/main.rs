@@ -6,6 +6,7 @@ mod coasts;
 mod elevation_files;
 mod geojson;
 mod geotiff;
+mod on_foot;
 mod osm;
 mod support;
 mod tiff;

@@ -51,6 +51,12 @@ impl Osm {
         self
     }
 
+    /// Gives tags to a node, as its later version.
+    pub fn node(self, at: Point, tags: &str) -> Self {
+        let (id, LonLat { lon, lat }, tags) = (node_id(at), lon_lat(at), xml_tags(tags));
+        self.raw(&format!("<node id='{id}' version='2' lon='{lon}' lat='{lat}'>{tags}</node>"))
+    }
+
     /// Ways are numbered from 1. Tags are written `key=value key=value`.
     pub fn way(mut self, points: &[Point], tags: &str) -> Self {
         self.ways += 1;
@@ -154,6 +160,10 @@ impl Job {
     #[track_caller]
     pub fn map(self) -> Map {
         import(&self.request).unwrap().map
+    }
+
+    pub fn notes(self) -> String {
+        import(&self.request).unwrap().notes.join("\n")
     }
 
     #[track_caller]

@@ -28,6 +28,7 @@ mod way;
 
 pub use self::barriers::Openings;
 pub use self::blueprint::Blueprint;
+pub(crate) use self::blueprint::fit_on_foot;
 pub(crate) use self::closing::close;
 pub use self::report::BuildReport;
 pub use self::trial::{STEEPEST_ROAD, TestVehicle};

@@ -24,7 +24,7 @@ pub(super) fn radius([from, to]: [Station; 2], widens_bends: bool) -> f32 {
 }
 
 /// The room of the piece of road between two stations.
-pub(super) struct Room {
+pub(crate) struct Room {
     pub ends: [Vec3; 2],
     pub radius: f32,
     pub is_bridge: bool,
@@ -53,7 +53,7 @@ impl Room {
     }
 }
 
-pub(super) struct Rooms {
+pub(crate) struct Rooms {
     rooms: Vec<Room>,
     buckets: Buckets,
 }

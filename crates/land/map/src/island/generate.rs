@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::relief::{Relief, SIDE_M};
 use super::sites::Sites;
-use super::{roads, settle};
+use super::{countryside, roads, settle};
 use crate::{Blueprint, Map, Terrain};
 
 /// The seed of the built-in map, `island`.
@@ -25,7 +25,7 @@ pub fn generate_island(seed: u64) -> Map {
         Blueprint::new(Terrain::from_fn(Vec2::splat(SIDE_M), |at| relief.height(at)));
     blueprint.survey_spacing_m = 70.0;
     blueprint.ways = roads.iter().flat_map(|road| roads::with_bridges(road, &relief)).collect();
-    settle::settle(&mut blueprint, &sites, &roads, &mut rng);
+    let fields = settle::settle(&mut blueprint, &sites, &roads, &mut rng);
     blueprint.labels = sites.villages().collect();
-    blueprint.build()
+    countryside::add(blueprint.build(), &relief.river, &fields, &mut rng)
 }

@@ -17,14 +17,15 @@ const OPEN_RADIUS_M: f32 = 45.0;
 const VILLAGE_RADIUS_M: f32 = 230.0;
 const MAST_HEIGHT_M: f32 = 30.0;
 
+/// Gives the outlines of the fields.
 pub(super) fn settle(
     blueprint: &mut Blueprint,
     sites: &Sites,
     roads: &[Way],
     rng: &mut ChaCha8Rng,
-) {
+) -> Vec<Building> {
     let roads = roads.iter().map(|road| Line::new(road.points.clone())).collect();
-    let mut settler = Settler { blueprint, rng, roads };
+    let mut settler = Settler { blueprint, rng, roads, fields: Vec::new() };
     let named = (COAST_STOPS.into_iter().zip(sites.coast.iter().copied()))
         .chain([(Some("hq"), sites.hq), (Some("radio_station"), sites.radio_station)]);
     for (name, site) in named.clone() {
@@ -40,12 +41,14 @@ pub(super) fn settle(
     for site in sites.all() {
         settler.raise_mast(site);
     }
+    settler.fields
 }
 
 struct Settler<'a> {
     blueprint: &'a mut Blueprint,
     rng: &'a mut ChaCha8Rng,
     roads: Vec<Line>,
+    fields: Vec<Building>,
 }
 
 impl Settler<'_> {
@@ -119,7 +122,8 @@ impl Settler<'_> {
         let plot = Vec2::new(150.0, 100.0);
         let local = Vec2::new(near.dot(axis), axis.perp_dot(near));
         let centre = axis.rotate((local / plot).round() * plot);
-        let corners = Building { centre, axis, half_size: plot / 2.0 - 6.0, height: 0.0 }.corners();
+        let field = Building { centre, axis, half_size: plot / 2.0 - 6.0, height: 0.0 };
+        let corners = field.corners();
         let terrain = &self.blueprint.terrain;
         let suits = |&at: &Vec2| {
             self.is_free(at, 30.0)
@@ -128,6 +132,7 @@ impl Settler<'_> {
         };
         if corners.iter().chain([&centre]).all(suits) {
             self.blueprint.terrain.cover_polygon(&[corners.to_vec()], Cover::Field);
+            self.fields.push(field);
         }
     }
 

@@ -12,11 +12,11 @@ use crate::{Barrier, Scenery, Terrain};
 
 /// Barriers are worked on in segments no longer than this, so that few things are near each.
 const SEGMENT_M: f32 = 16.0;
-const SLACK_M: f32 = 0.03;
+const SLACK_M: f32 = 0.02;
 /// What is shorter than this, once gaps are cut, is left out.
 const SCRAP_M: f32 = 0.2;
 
-pub(in crate::build) fn fit(
+pub(crate) fn fit(
     scenery: &mut Scenery,
     (terrain, rooms): (&Terrain, &Rooms),
     openings: &Openings,
@@ -38,8 +38,9 @@ pub(in crate::build) fn fit(
 
 impl Barrier {
     /// Takes out the points that its straight stretches do not need.
-    pub(crate) fn thin(&mut self) {
+    fn thin(&mut self) {
         let points: Vec<_> = self.along.iter().map(|at| at.extend(0.0)).collect();
-        self.along = thin(&points, SLACK_M).into_iter().map(|at| at.xy()).collect();
+        // The second pass takes out the points at which the first took the line in runs.
+        self.along = thin(&thin(&points, SLACK_M), SLACK_M).into_iter().map(|at| at.xy()).collect();
     }
 }

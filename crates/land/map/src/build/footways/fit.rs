@@ -12,11 +12,7 @@ use crate::{FootwayKind, Map, Scenery};
 
 const SLACK_M: f32 = 0.02;
 
-pub(in crate::build) fn fit(
-    scenery: &mut Scenery,
-    (map, rooms): (&Map, &Rooms),
-    report: &mut BuildReport,
-) {
+pub(crate) fn fit(scenery: &mut Scenery, (map, rooms): (&Map, &Rooms), report: &mut BuildReport) {
     let Scenery { footways, buildings, .. } = scenery;
     let site = Site::new(map, rooms, buildings);
     for kind in [FootwayKind::Bridge, FootwayKind::Ford] {

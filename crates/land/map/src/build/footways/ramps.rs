@@ -33,10 +33,9 @@ pub(super) fn to_the_ground(
     for Footway { along, .. } in footways.iter().filter(is_path) {
         for (index, at) in along.iter().enumerate() {
             let Some(&node) = raised.get(&key(at.xz())) else { continue };
-            let length = run(&graph.nodes[node], lift(node));
             let both = [
-                cut_to(along[index..].iter(), length),
-                cut_to(along[..=index].iter().rev(), length),
+                cut_to(along[index..].iter(), LONGEST_M),
+                cut_to(along[..=index].iter().rev(), LONGEST_M),
             ];
             ways.entry(node).or_default().extend(both.into_iter().flatten());
         }
@@ -44,25 +43,31 @@ pub(super) fn to_the_ground(
     for &node in raised.values().filter(|&&node| graph.is_end(node)) {
         let end = &graph.nodes[node];
         let ahead = (end.at - graph.nodes[end.next[0]].at).normalize_or(Vec2::X);
-        ways.entry(node)
-            .or_insert_with(|| vec![vec![end.at, end.at + ahead * run(end, lift(node))]]);
+        ways.entry(node).or_insert_with(|| vec![vec![end.at, end.at + ahead * LONGEST_M]]);
     }
-    let stairs = |node: usize, way: &[Vec2]| {
-        let (length, half) = (run(&graph.nodes[node], lift(node)), site.map.size() / 2.0);
-        let (mut walked, mut last) = (0.0, way[0]);
-        let point = |at: Vec2| {
-            walked += std::mem::replace(&mut last, at).distance(at);
-            let at = at.clamp(-half, half);
-            Vec3::new(at.x, site.ground(at) + lift(node) * (1.0 - walked / length).max(0.0), at.y)
-        };
-        let along = densify(way, |_| STEP_M).into_iter().map(point).collect();
-        Footway { kind, along, width: graph.nodes[node].width }
+    let flight = |node: usize, way: &[Vec2]| {
+        let start = &graph.nodes[node];
+        Footway { kind, along: stairs(start, heights[node], way, site), width: start.width }
     };
-    ways.iter().flat_map(|(&node, ways)| ways.iter().map(move |way| stairs(node, way))).collect()
+    ways.iter().flat_map(|(&node, ways)| ways.iter().map(move |way| flight(node, way))).collect()
 }
 
-fn run(node: &Node, lift: f32) -> f32 {
-    (lift.abs() / node.steepest()).clamp(STEP_M, LONGEST_M)
+/// From a node at some height, along a way as far as where they meet the ground.
+fn stairs(start: &Node, height: f32, way: &[Vec2], site: &Site) -> Vec<Vec3> {
+    let (first_lift, half) = (height - site.ground(start.at), site.map.size() / 2.0);
+    let (sign, most) = (first_lift.signum(), first_lift.abs().max(LONGEST_M * start.steepest()));
+    let (mut points, mut walked) = (vec![Vec3::new(start.at.x, height, start.at.y)], 0.0);
+    for step in densify(way, |_| STEP_M).windows(2) {
+        walked += step[0].distance(step[1]);
+        let at = step[1].clamp(-half, half);
+        let lift = sign * (height - site.ground(at)) - walked * start.steepest();
+        let lift = lift.min(most * (1.0 - walked / LONGEST_M)).max(0.0);
+        points.push(Vec3::new(at.x, site.ground(at) + sign * lift, at.y));
+        if lift == 0.0 {
+            break;
+        }
+    }
+    points
 }
 
 /// The start of a line, carried straight on if it is shorter than `length`. `None` for a single point.

@@ -1,14 +1,16 @@
-//! Makes a map from a host's own world.
+//! A host's terrain, roads, obstacles and places, and the build.
 
 use std::io::Write;
 use std::sync::Arc;
 
 use dragnet_core::Checker;
 use dragnet_map::{
-    Blueprint, Building, Cover, MAX_SIDE_M, Map, RoadClass, Terrain, Tree, Way, compass_heading,
+    Blueprint, Building, CompoundPlan, Cover, MAX_SIDE_M, Map, RoadClass, Terrain, Tree, Way,
+    compass_heading,
 };
 use glam::Vec2;
 
+use super::compounds::add_compounds;
 use crate::{InputError, Overrides};
 
 const MAX_HEIGHT_M: f32 = 9000.0;
@@ -19,8 +21,10 @@ const MAX_HEIGHT_M: f32 = 9000.0;
 /// draw the ground from the `Landscape`.
 #[derive(Clone, Debug)]
 pub struct MapBuilder {
-    blueprint: Blueprint,
-    faults: Vec<String>,
+    pub(super) blueprint: Blueprint,
+    /// They are sited on the finished map.
+    pub(super) compounds: Vec<CompoundPlan>,
+    pub(super) faults: Vec<String>,
 }
 
 impl MapBuilder {
@@ -40,7 +44,9 @@ impl MapBuilder {
             }
             found
         });
-        Self { blueprint: Blueprint::new(terrain), faults }
+        let mut blueprint = Blueprint::new(terrain);
+        blueprint.openings.gates_span_open_roads = true;
+        Self { blueprint, compounds: Vec::new(), faults }
     }
 
     /// A two-way road. Roads join where they meet or cross.
@@ -96,11 +102,7 @@ impl MapBuilder {
     /// A place that scenarios can name. `hq`, `radio_station`, `helipad` and `prison` have their meanings.
     pub fn place(mut self, name: &str, at: [f32; 2]) -> Self {
         self.check_point(&format!("place {name:?}"), at);
-        self.faults.extend(
-            Checker::run(|checker| checker.name("name", name))
-                .into_iter()
-                .map(|problem| problem.message),
-        );
+        self.check_name(name);
         self.blueprint.places.insert(name.to_owned(), at.into());
         self
     }
@@ -113,7 +115,7 @@ impl MapBuilder {
         Ok(overrides)
     }
 
-    /// Also says which obstacles were trimmed or left out, and which roads were mended or closed.
+    /// Also says which obstacles, barriers and compounds gave way, and which roads were mended or closed.
     pub fn build_with_notes(self) -> Result<(Overrides, Vec<String>), InputError> {
         let (map, notes) = self.into_map()?;
         Ok((Overrides::default().built_map(Arc::new(map)), notes))
@@ -125,15 +127,25 @@ impl MapBuilder {
         map.write(out).map(|()| notes).map_err(|error| InputError::at("map", error))
     }
 
-    fn into_map(self) -> Result<(Map, Vec<String>), InputError> {
+    fn into_map(mut self) -> Result<(Map, Vec<String>), InputError> {
         if let Some(fault) = self.faults.first() {
             return Err(InputError::at("map", fault));
         }
+        let refused = |cause: String| InputError::at("map", cause);
+        self.blueprint.scenery.check_limits().and_then(|()| self.snap_gates()).map_err(refused)?;
         let (map, report) = self.blueprint.build_with_report();
-        Ok((map, report.notes("obstacles")))
+        let mut notes = report.notes("obstacles");
+        let map = add_compounds(map, &self.compounds, &mut notes).map_err(refused)?;
+        map.scenery().check_limits().map_err(refused)?;
+        Ok((map, notes))
     }
 
-    fn checked_points(
+    pub(super) fn check_name(&mut self, name: &str) {
+        let problems = Checker::run(|checker| checker.name("name", name));
+        self.faults.extend(problems.into_iter().map(|problem| problem.message));
+    }
+
+    pub(super) fn checked_points(
         &mut self,
         what: &str,
         points: impl IntoIterator<Item = [f32; 2]>,
@@ -154,14 +166,14 @@ impl MapBuilder {
         self
     }
 
-    fn check_point(&mut self, what: &str, at: [f32; 2]) {
+    pub(super) fn check_point(&mut self, what: &str, at: [f32; 2]) {
         let half = self.blueprint.terrain.size() / 2.0;
         self.faults.extend(out_of_range(&format!("the x of {what}"), &at[..1], -half.x, half.x));
         self.faults.extend(out_of_range(&format!("the z of {what}"), &at[1..], -half.y, half.y));
     }
 }
 
-fn out_of_range(what: &str, figures: &[f32], least: f32, most: f32) -> Vec<String> {
+pub(super) fn out_of_range(what: &str, figures: &[f32], least: f32, most: f32) -> Vec<String> {
     let problems = Checker::run(|checker| {
         figures.iter().for_each(|&figure| checker.range("", figure, least..=most))
     });
