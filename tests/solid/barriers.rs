@@ -100,11 +100,8 @@ fn a_cut_is_heard_for_thirty_metres() {
 #[test]
 fn a_patrol_that_sees_a_new_gap_reports_it_once_and_hq_learns_of_it_only_then() {
     let mut play = Play::new(&pen("Fence"), "");
-    play.act(r#"SpawnPatrol(name: "p", at: Xz(300, 160), size: 2, stay: true)"#);
-    play.escapee("e", (3.0, 181.0))
-        .act(r#"Cut("e")"#)
-        .seconds(21.0)
-        .teleport("e", (-1400, 500))
+    play.escapee("e", (3.0, 181.0)).act(r#"Cut("e")"#).seconds(21.0).teleport("e", (-1400, 500));
+    play.act(r#"SpawnPatrol(name: "p", at: Xz(300, 160), facing: 270, size: 2, stay: true)"#)
         .seconds(30.0);
     assert_eq!(["barrier.breached", "gap.found", "belief.new"].map(|it| play.count(it)), [1, 0, 0]);
     play.act(r#"Order(who: "p", order: Patrol([Xz(-60, 160), Xz(60, 160)]))"#).seconds(500.0);

@@ -75,9 +75,11 @@ fn it_is_moved_off_a_road_with_a_warning_and_refused_where_it_cannot_stand() {
 }
 
 #[test]
-fn it_stands_at_the_islands_prison() {
+fn it_stands_at_the_islands_prison_and_shuts_the_players_in() {
     let text = r#"Scenario(version: 2, name: "t", map: "island", time_limit: 9, compounds: [(name: "camp", at: Place("prison"))], script: [])"#;
-    assert_eq!(dragnet::parse_scenario(text, &Default::default()).unwrap().warnings(), [""; 0]);
+    let warnings = dragnet::parse_scenario(text, &Default::default()).unwrap().warnings();
+    let is_of_the_gate = |it: &String| it.ends_with(r#"only through the locked gate "camp/gate""#);
+    assert!(warnings.len() == 2 && warnings.iter().all(is_of_the_gate), "{warnings:?}");
 }
 
 #[test]

@@ -83,3 +83,18 @@ fn whoever_is_within_an_extraction_leaves_though_he_is_seated() {
         .outcome();
     assert_eq!([play.body("e").state, play.body("f").state], ["escaped"; 2]);
 }
+
+#[test]
+fn a_scavenge_that_a_wall_stops_is_in_the_journal_and_does_not_fail_the_run() {
+    let failures = |z: i32| {
+        let fields = format!(r#"{} places: {{"store": Xz(0, {z})}},"#, line("Wall"));
+        let actions = [
+            r#"SpawnEscapee(name: "e", at: Xz(0, 199))"#,
+            r#"Stock(base: "store", item: "ak74", count: 1)"#,
+            r#"Scavenge("e")"#,
+        ];
+        let mut play = Play::new(&fields, &at_once(&actions));
+        (play.count("action.refused"), play.seconds(1.0).run.report().failures.len())
+    };
+    assert_eq!([202, 300].map(failures), [(1, 0), (1, 1)]);
+}

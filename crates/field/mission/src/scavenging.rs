@@ -57,16 +57,17 @@ impl LootSources<'_, '_> {
         let away = |(holder, at): (Entity, Vec3)| {
             (holder, hull_distance(roster, holder, from).unwrap_or(at.distance(from)))
         };
-        let is_in_reach = |&source: &(Entity, Vec3)| {
-            away(source).1 <= reach && self.footpaths.solids().is_in_reach(from, source.1)
-        };
-        let near = self.sources(roster, person).filter(is_in_reach).map(away);
+        let mut near: Vec<_> =
+            self.sources(roster, person).filter(|&it| away(it).1 <= reach).collect();
+        let reason = if near.is_empty() { Reason::OutOfReach } else { Reason::Obstructed };
+        near.retain(|it| self.footpaths.solids().is_in_reach(from, it.1));
         let nothing = || {
-            Reason::OutOfReach.because(format!(
+            reason.because(format!(
                 "nothing within {reach} m, with no wall between, has what he needs"
             ))
         };
-        let (source, _) = near.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or_else(nothing)?;
+        let (source, _) =
+            near.into_iter().map(away).min_by(|a, b| a.1.total_cmp(&b.1)).ok_or_else(nothing)?;
         Ok(Loot { person, source, wants: wants(roster, person) })
     }
 }

@@ -105,7 +105,7 @@ impl Walk {
 
 fn set_off(
     walk: On<Walk>,
-    bodies: Query<(&OnFoot, &Side)>,
+    (bodies, footpaths): (Query<(&OnFoot, &Side)>, Res<Footpaths>),
     clock: Res<Clock>,
     mut commands: Commands,
 ) {
@@ -117,8 +117,12 @@ fn set_off(
         _ if walk.uses_force => Means::Force,
         _ => Means::Hands,
     };
+    // Nobody is sent to the ground under a watchtower.
+    let mut towers = footpaths.map().scenery().compounds.iter().map(|it| it.tower);
+    let height =
+        walk.height.or_else(|| towers.find(|it| it.xz().distance(walk.to) < 1.0).map(|it| it.y));
     let errand =
-        Errand { heights: [Some(from.at.y), walk.height], ..Errand::new(from.at, walk.to, means) };
+        Errand { heights: [Some(from.at.y), height], ..Errand::new(from.at, walk.to, means) };
     let (wayfinding, pace) = (Wayfinding::new(errand).after(walk.delay), walk.pace);
     for (place, &person) in walk.people.iter().enumerate() {
         let stops_short = place as f32 * FILE_GAP_M;
@@ -180,6 +184,14 @@ fn walk(
             skirt(&mut walking.corners, from, (&space, &footpaths));
         }
         let corner = walking.corners.front().copied().unwrap_or(from.xz());
+        if walking.means == Means::Keys && clock.now().0.is_multiple_of(CHECK_TICKS) {
+            // He holds a gate that he is passing open for the next man.
+            let mut near =
+                footpaths.blocks_at(Gates::All, from).filter(|it| !footpaths.solids().is_shut(it));
+            near.find_map(|it| it.gate)
+                .into_iter()
+                .for_each(|gate| commands.trigger(BeginWork(person, Job::Open(gate))));
+        }
         if let Some(block) = footpaths.in_the_way(from, corner) {
             (stance.heading, walking.speed) = (towards(corner), 0.0);
             if walking.means.gets_through(footpaths.solids(), block) {

@@ -8,9 +8,9 @@ use dragnet_forces::{
     Boarding, Forces, OnFoot, Roster, is_serving, is_stopped, locate, members_of,
 };
 use dragnet_journey::{Journeys, is_drivable};
-use dragnet_movement::Gaits;
+use dragnet_movement::{Footpaths, Gaits};
 use dragnet_perception::{Cadence, Hearing, Lookout};
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::rules::UnitRules;
 use crate::unit::{Unit, people_of, vehicles_of};
@@ -26,6 +26,7 @@ pub struct Parties<'w, 's> {
     pub(crate) gaits: Gaits<'w, 's>,
     pub(crate) lookouts:
         Query<'w, 's, (&'static Lookout, &'static Cadence, Option<&'static Hearing>)>,
+    footpaths: Res<'w, Footpaths>,
     pub(crate) rules: Res<'w, UnitRules>,
     pub(crate) clock: Res<'w, Clock>,
 }
@@ -80,8 +81,14 @@ impl<'a> Party<'a> {
         self.locate(entity).is_some_and(|at| at.distance(point) <= self.scene.rules.arrival_radius)
     }
 
+    /// Men on foot who have been stopped by a wall are not there, however near they are.
     pub fn is_at(&self, point: Vec2) -> bool {
-        self.people.iter().any(|&person| self.is_near(person, point))
+        let solids = self.scene.footpaths.solids();
+        let is_shut_out = |person| {
+            let body = self.roster().read::<OnFoot>(person);
+            body.is_some_and(|it| !solids.is_in_reach(it.at, Vec3::new(point.x, it.at.y, point.y)))
+        };
+        self.people.iter().any(|&person| self.is_near(person, point) && !is_shut_out(person))
     }
 
     pub fn is_walking(&self) -> bool {

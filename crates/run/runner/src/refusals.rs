@@ -29,6 +29,10 @@ impl Run {
         let events = self.since_step.events[earlier_events..].iter();
         for refusal in events.filter(|it| REFUSALS.contains(&it.kind()) && !is_expected(it)) {
             let text = |field| refusal.text(field).unwrap_or_default();
+            // He was where the script meant him to be, and looked. That a wall was between is part of play.
+            if (text("action"), text("reason")) == ("Scavenge", "obstructed") {
+                continue;
+            }
             let late = || {
                 self.progress.under_way.get(&(text("action").into(), text("who").into())).copied()
             };

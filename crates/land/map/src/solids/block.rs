@@ -4,6 +4,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::{BarrierKind, Building};
 
+/// Each block is found from this far outside it.
+pub const NEAR_M: f32 = 1.0;
+pub(super) const BUCKET_M: f32 = 16.0;
 /// The height of someone on foot.
 const BODY_M: f32 = 1.8;
 

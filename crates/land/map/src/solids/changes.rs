@@ -4,12 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::block::{Block, Stuff};
+use super::block::{BUCKET_M, Block, NEAR_M, Stuff};
 use crate::{Building, GateState, Map};
 
-/// Each block is found from this far outside it.
-pub const NEAR_M: f32 = 1.0;
-pub(super) const BUCKET_M: f32 = 16.0;
 /// An obstacle reaches this far into the ground, so that a slope leaves no gap under it.
 const FOOTING_M: f32 = 1.0;
 /// A gap is known by its panel's middle, to within this.

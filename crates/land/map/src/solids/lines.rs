@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::block::{Block, Stuff};
-use super::changes::{BUCKET_M, Changes};
+use super::block::{BUCKET_M, Block, Stuff};
+use super::changes::Changes;
 use crate::{BarrierKind, Gate, GateState, MAX_SIDE_M, Map, Woods};
 
 /// A hand reaches out at this height.

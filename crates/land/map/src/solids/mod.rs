@@ -8,7 +8,7 @@ mod lines;
 mod panels;
 mod standing;
 
-pub use self::block::{Block, Stuff};
-pub use self::changes::{Changes, NEAR_M};
+pub use self::block::{Block, NEAR_M, Stuff};
+pub use self::changes::Changes;
 pub use self::lines::{Passer, Solids};
 pub(crate) use self::standing::Standing;

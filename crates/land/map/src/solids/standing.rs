@@ -2,8 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::block::{Block, Stuff};
-use super::changes::{BUCKET_M, NEAR_M};
+use super::block::{BUCKET_M, Block, NEAR_M, Stuff};
 use super::panels::panels;
 use crate::map::MapData;
 use crate::ribbon::Segment;
