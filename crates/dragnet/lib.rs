@@ -71,12 +71,13 @@ pub use dragnet_net::{
 pub use dragnet_runner::{Outcome, RecordingWriter, Replay, Report, Run};
 pub use dragnet_scenario::{InputError, MapBuilder, Overrides, Scenario};
 pub use dragnet_sim::{
-    Action, Armament, AuthoredPose, BarrierKind, BeliefView, Body, BodyKind, CargoStatus, Control,
-    ConvoyStatus, CourseView, CrewStatus, GateState, HeatCell, HqView, Identity, Insight, Ledger,
-    LedgerRecord, Life, Looks, MessageView, MissionStatus, ObjectiveState, ObjectiveStatus,
-    ObjectiveView, OrderState, OrderView, Phase, PlacedObstacle, PlayerRequest, PlayerStatus, Pose,
-    Position, RoundStatus, Said, Simulation, Stage, Stance, SweptCell, Tactics, TaskView, Teammate,
-    UnitOrder, UnitStatus, UnitView, VehicleStatus,
+    Action, Armament, AuthoredPose, BarrierKind, BarrierStatus, BeliefView, Body, BodyKind,
+    CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, GateState, HeatCell, HqView,
+    Identity, Insight, Ledger, LedgerRecord, Life, Looks, MessageView, MissionStatus,
+    ObjectiveState, ObjectiveStatus, ObjectiveView, OrderState, OrderView, Phase, PlacedObstacle,
+    PlayerRequest, PlayerStatus, Pose, Position, RoundStatus, Said, Simulation, Stage, Stance,
+    SweptCell, Tactics, TaskView, Teammate, UnitOrder, UnitStatus, UnitView, VehicleStatus, Work,
+    WorkStatus,
 };
 
 /// A builder for each [`Action`] that has named fields. `new` takes those that a script must give.

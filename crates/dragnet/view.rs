@@ -30,8 +30,9 @@
 use std::io::Read;
 
 pub use dragnet_client::{
-    Block, BodyVelocity, Corrected, DragnetPlugin, DragnetSystems, Ground, HostControlled,
-    Landscape, Mast, Mind, Parts, Playback, Shape, Source, Tree, Wheel,
+    Barrier, Block, BodyVelocity, Compound, Corrected, DragnetPlugin, DragnetSystems, Footway,
+    FootwayKind, Gate, Ground, HostControlled, Landscape, Mast, Mind, Panel, Parts, Playback,
+    Shape, Source, Tree, Wheel,
 };
 pub use dragnet_scenario::MapBuilder;
 pub use dragnet_sim::{Act, Happened};

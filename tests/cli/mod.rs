@@ -6,5 +6,6 @@ mod bad_input;
 mod bench;
 mod command_line;
 mod output_files;
+mod plotted_barriers;
 mod sweeps;
 mod tutorial;

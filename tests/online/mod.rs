@@ -1,5 +1,6 @@
 //! The server and its clients.
 
+mod barriers;
 mod hosted_server;
 mod joining;
 mod prediction;

@@ -1,12 +1,15 @@
 //! All that the network, a client and a recording know of the game, as plain data.
 //!
 //! - A *figure* is what a vehicle or a person looks like.
+//! - An *alteration* is a gate, a gap or an obstacle that is not as the map has it.
 //! - An *insight* is why the enemy does what it does.
 //!
 //! ```
 //! assert_eq!(dragnet_view::Stage::Escape.outcome(), Some("escape"));
 //! ```
 
+mod alterations;
+mod barriers;
 mod body;
 mod control;
 mod convoy;
@@ -20,6 +23,8 @@ mod player;
 mod round;
 mod unit;
 
+pub use alterations::{Alteration, Alterations};
+pub use barriers::BarrierStatus;
 pub use body::{Body, BodyKind, Life, Stance};
 pub use control::{Control, PlayerRequest};
 pub use convoy::{CargoStatus, ConvoyStatus, CrewStatus, OrderState, Phase, VehicleStatus};
@@ -29,6 +34,6 @@ pub use hq::{BeliefView, HeatCell, HqView, ObjectiveView, SweptCell, TaskView, U
 pub use insight::{CourseView, Insight, MessageView};
 pub use mission::{MissionStatus, ObjectiveState, ObjectiveStatus, Said, Teammate};
 pub use obstacle::PlacedObstacle;
-pub use player::{Drive, Mover, PlayerStatus};
+pub use player::{Drive, Mover, PlayerStatus, Work, WorkStatus};
 pub use round::{RoundStatus, Stage};
 pub use unit::{OrderView, UnitStatus};

@@ -1,6 +1,7 @@
 //! Doors, gates and whatever else comes and goes while a round runs.
 
 use bevy_ecs::prelude::*;
+use dragnet_map::Block;
 use serde::{Deserialize, Serialize};
 
 /// An upright box that a `PlaceObstacle` has put in the world.
@@ -14,4 +15,11 @@ pub struct PlacedObstacle {
     pub size: [f32; 3],
     /// The unit vector that its length lies along, as x and z.
     pub heading: [f32; 2],
+}
+
+impl PlacedObstacle {
+    #[doc(hidden)]
+    pub fn block(&self) -> Block {
+        Block::obstacle(self.position.into(), self.heading.into(), self.size.into())
+    }
 }

@@ -21,6 +21,33 @@ pub struct PlayerStatus {
     pub rounds: u32,
     /// Whether he is putting a magazine in.
     pub is_reloading: bool,
+    /// What he is doing to a gate or a fence.
+    #[serde(default)]
+    pub work: Option<WorkStatus>,
+}
+
+/// Work on a gate or a fence that is under way.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkStatus {
+    /// What it is.
+    pub kind: Work,
+    /// Until it is done, if he keeps at it.
+    pub seconds_left: f32,
+}
+
+/// What someone can do to a gate or a fence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Work {
+    /// A gate that is not locked.
+    Opening,
+    /// An open gate.
+    Shutting,
+    /// A locked gate, which is noisy.
+    Forcing,
+    /// A fence.
+    Cutting,
 }
 
 /// What a player's input moves, exactly enough for his client to work out the next ticks.

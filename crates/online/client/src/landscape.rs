@@ -96,7 +96,7 @@ pub(crate) fn ours(at: Vec2) -> glam::Vec2 {
     at.to_array().into()
 }
 
-fn bevys(at: glam::Vec2) -> Vec2 {
+pub(crate) fn bevys(at: glam::Vec2) -> Vec2 {
     at.to_array().into()
 }
 
@@ -134,6 +134,11 @@ impl Landscape {
     /// From 0 at night to 1 by day, so many seconds into the run.
     pub fn daylight(&self, seconds: f64) -> f32 {
         self.weather.daylight(seconds)
+    }
+
+    /// Whether lamps are lit, so many seconds into the run.
+    pub fn is_dark(&self, seconds: f64) -> bool {
+        self.weather.is_dark(seconds)
     }
 
     /// The metres that anything can be seen through the air; `None` if it is clear.

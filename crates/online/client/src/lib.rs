@@ -11,6 +11,7 @@
 //! App::new().add_plugins((MinimalPlugins, dragnet_client::DragnetPlugin)).update();
 //! ```
 
+mod barriers;
 mod landscape;
 mod local;
 mod mind;
@@ -24,6 +25,8 @@ mod remote;
 mod source;
 mod trail;
 
+pub use barriers::{Barrier, Compound, Footway, Gate, Panel};
+pub use dragnet_map::FootwayKind;
 pub use landscape::{Block, Ground, Landscape, Mast, Shape, Tree, Wheel};
 pub use mind::Mind;
 pub use playback::Playback;

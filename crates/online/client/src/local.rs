@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use bevy::prelude::*;
+use dragnet_net::show_alterations;
 use dragnet_runner::{RecordingWriter, Run};
 use dragnet_sim::{Act, Happened, probe};
 
-use crate::obstacles::show_obstacles;
 use crate::puppet::local::{Puppeteer, pull_strings, show_status, take_input};
 use crate::trail::show_frame;
 use crate::{Mind, Playback};
@@ -51,7 +51,7 @@ impl Local {
         }
         if is_new || self.tick() > before {
             show_frame(world, self.tick(), &probe::figures(self.run.simulation()));
-            show_obstacles(world, &self.run.simulation().obstacles());
+            show_alterations(world, probe::alterations(self.run.simulation()));
             world.run_system_cached_with(show_status, &self.run).ok();
         }
         let is_paused = world.resource::<Playback>().paused || self.run.has_ended();

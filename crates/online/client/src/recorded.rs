@@ -4,23 +4,26 @@ use std::io::Read;
 
 use bevy::prelude::*;
 use dragnet_core::{JournalEntry, Ticks};
+use dragnet_net::show_alterations;
 use dragnet_scenario::{InputError, Library, Scenario};
-use dragnet_sim::{Figure, Happened, Insight};
+use dragnet_sim::{Alterations, BarrierStatus, Figure, Happened, Insight};
 use dragnet_store::{Part, Recording, StoredError};
 
 use crate::Mind;
-use crate::obstacles::show_obstacles;
 use crate::trail::show_frame;
 
 #[derive(Default)]
 pub(crate) struct Recorded {
     /// Never empty.
     frames: Vec<(u64, Vec<Figure>)>,
+    barriers: Vec<(u64, BarrierStatus)>,
     insights: Vec<Insight>,
     journal: Vec<JournalEntry>,
     /// The frame that was shown last, and the count of events that have been told.
     shown: Option<usize>,
     told: usize,
+    /// How many changes to barriers had been made by the moment that was shown last.
+    changes_shown: usize,
 }
 
 impl Recorded {
@@ -42,6 +45,7 @@ impl Recorded {
                 Part::Start(save) => scenario = Some(library.scenario_of(&save).map_err(fault)?),
                 Part::Chunk(chunk) => {
                     recorded.frames.extend(chunk.frames);
+                    recorded.barriers.extend(chunk.barriers);
                     recorded.journal.extend(chunk.journal);
                     recorded.insights.push(chunk.insight);
                 }
@@ -81,10 +85,17 @@ impl Recorded {
         let insight = self.insights.get(
             self.insights.partition_point(|insight| insight.tick as f64 <= now).saturating_sub(1),
         );
-        if insight.map(|insight| insight.tick)
-            != world.resource::<Mind>().0.as_ref().map(|mind| mind.tick)
-        {
-            show_obstacles(world, insight.map_or(&[], |insight| &insight.obstacles));
+        let is_news = insight.map(|insight| insight.tick)
+            != world.resource::<Mind>().0.as_ref().map(|mind| mind.tick);
+        let changes = self.barriers.partition_point(|change| change.0 as f64 <= now);
+        if std::mem::replace(&mut self.changes_shown, changes) != changes || is_news {
+            let barriers =
+                self.barriers[..changes].last().map(|it| it.1.clone()).unwrap_or_default();
+            let obstacles = insight.iter().flat_map(|insight| &insight.obstacles);
+            let obstacles = obstacles.map(|it| (it.name.clone(), it.clone())).collect();
+            show_alterations(world, Alterations { barriers, obstacles });
+        }
+        if is_news {
             world.insert_resource(Mind(insight.cloned()));
         }
         // Going back tells nothing, and what follows is told again.

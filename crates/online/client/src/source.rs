@@ -6,13 +6,12 @@ use std::sync::{Mutex, MutexGuard};
 
 use bevy::prelude::*;
 use dragnet_core::{GameEvent, Journal, Reason, Ticks};
-use dragnet_net::{Join, JoinError, Link, Mission, Ticket};
+use dragnet_net::{Join, JoinError, Link, Mission, Ticket, show_alterations};
 use dragnet_runner::{RecordingWriter, Run};
 use dragnet_scenario::{InputError, Library};
 use dragnet_sim::{Act, Happened, PlayerStatus};
 
 use crate::local::{Local, Recording};
-use crate::obstacles::show_obstacles;
 use crate::prediction::Predictor;
 use crate::puppet::online::Tether;
 use crate::recorded::Recorded;
@@ -109,7 +108,7 @@ pub(crate) fn follow_source(world: &mut World, shown: &mut QueryState<Entity, Wi
             .into_iter()
             .for_each(|entity| _ = world.despawn(entity));
         dragnet_net::disconnect(world);
-        show_obstacles(world, &[]);
+        show_alterations(world, default());
         world.remove_resource::<PlayerStatus>();
         world.remove_resource::<Predictor>();
         world.remove_resource::<Remote>();

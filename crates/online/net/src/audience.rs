@@ -10,7 +10,7 @@ use dragnet_core::JournalEntry;
 use dragnet_view::Identity;
 
 use crate::Player;
-use crate::line::Untold;
+use crate::line::{Untold, Witnessed};
 use crate::nearby::NearbyEvents;
 use crate::pacing::has_room;
 use crate::protocol::ReliableChannels;
@@ -36,7 +36,7 @@ const VISIBLE: [&str; 16] = [
     "vehicle.collided",
 ];
 const PRIVATE: [&str; 4] = ["action.refused", "weapon.blocked", "weapon.emptied", "cargo.looted"];
-const OF_THE_MISSION: [&str; 4] = ["objective.", "round.", "charge.", "obstacle."];
+const OF_THE_MISSION: [&str; 3] = ["objective.", "round.", "charge."];
 
 pub(crate) fn plugin(app: &mut App) {
     let system = tell_players.after(hide_the_unseen).before(ServerSystems::Send);
@@ -49,25 +49,33 @@ enum Audience<'a> {
     One(&'a str),
     /// Those who are shown this figure.
     Witnesses(Entity),
+    /// These connections. Only those who are shown that figure learn that it was he who did it.
+    Bystanders(&'a [u64], Option<Entity>),
 }
 
 fn audience<'a>(
-    entry: &'a JournalEntry,
+    Witnessed { entry, by }: &'a Witnessed,
     figures: &Query<(Entity, &Identity)>,
 ) -> Option<Audience<'a>> {
     let (kind, who) = (entry.kind(), entry.text("who"));
-    if kind == "message.said" {
+    let figure = || figures.iter().find(|it| Some(it.1.name.as_str()) == who).map(|it| it.0);
+    if !by.is_empty() {
+        Some(Audience::Bystanders(by, figure()))
+    } else if kind == "message.said" {
         Some(entry.text("to").map_or(Audience::All, Audience::One))
     } else if PRIVATE.contains(&kind) {
         who.map(Audience::One)
     } else if VISIBLE.contains(&kind) {
-        figures
-            .iter()
-            .find(|it| Some(it.1.name.as_str()) == who)
-            .map(|it| Audience::Witnesses(it.0))
+        figure().map(Audience::Witnesses)
     } else {
         OF_THE_MISSION.iter().any(|start| kind.starts_with(start)).then_some(Audience::All)
     }
+}
+
+fn without_doer(entry: &JournalEntry) -> String {
+    let mut line = serde_json::json!(entry);
+    line.as_object_mut().and_then(|fields| fields.shift_remove("who"));
+    line.to_string()
 }
 
 fn tell_players(
@@ -78,20 +86,25 @@ fn tell_players(
     mut messages: MessageWriter<ToClients<NearbyEvents>>,
 ) {
     let Untold { events: entries, heard } = std::mem::take(&mut *untold);
-    let line = |entry| Some((audience(entry, &figures)?, serde_json::json!(entry).to_string()));
-    let lines: Vec<_> = entries.iter().filter_map(line).collect();
+    let audiences = entries.iter().filter_map(|it| Some((audience(it, &figures)?, &it.entry)));
+    let lines: Vec<_> =
+        audiences.map(|(to, entry)| (to, entry, serde_json::json!(entry).to_string())).collect();
     for (client, id, player, visibility) in &players {
-        let is_for_him = |line: &&(Audience, String)| match line.0 {
-            Audience::All => true,
-            Audience::One(name) => name == player.name(),
-            Audience::Witnesses(figure) => visibility.get(figure).is_empty(),
+        let is_shown = |figure| visibility.get(figure).is_empty();
+        let for_him = |(audience, entry, line): &(Audience, &JournalEntry, String)| match *audience
+        {
+            Audience::All => Some(line.clone()),
+            Audience::One(name) => (name == player.name()).then(|| line.clone()),
+            Audience::Witnesses(figure) => is_shown(figure).then(|| line.clone()),
+            Audience::Bystanders(ids, _) if !ids.contains(&id.get()) => None,
+            Audience::Bystanders(_, doer) if doer.is_some_and(is_shown) => Some(line.clone()),
+            Audience::Bystanders(..) => Some(without_doer(entry)),
         };
         let heard = heard
             .iter()
             .filter(|it| it.0 == id.get())
             .map(|it| serde_json::json!(it.1).to_string());
-        let own: Vec<String> =
-            lines.iter().filter(is_for_him).map(|line| line.1.clone()).chain(heard).collect();
+        let own: Vec<String> = lines.iter().filter_map(for_him).chain(heard).collect();
         if !own.is_empty() && has_room(&server, id, channels.events) {
             let targets = SendTargets::Single(client.into());
             messages.write(ToClients { targets, message: NearbyEvents(own) });

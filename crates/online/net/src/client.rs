@@ -6,8 +6,9 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::RenetClient;
 use bevy_replicon_renet::netcode::{ClientAuthentication, ConnectToken, NetcodeClientTransport};
-use dragnet_view::PlayerStatus;
+use dragnet_view::{BarrierStatus, PlayerStatus};
 
+use crate::alterations::{Received, forget_alterations, take_alterations};
 use crate::gate::{TIMEOUT_S, since_epoch};
 use crate::link::follow_link;
 use crate::mission::take_news;
@@ -22,9 +23,10 @@ impl Plugin for ClientPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((protocol::plugin, control::plugin)).init_resource::<PlayerControl>();
         app.init_resource::<Mission>().init_resource::<LatestOwnState>();
+        app.init_resource::<BarrierStatus>().init_resource::<Received>();
         app.add_systems(Last, dial.run_if(resource_exists::<Dialling>));
         let follow = follow_link.run_if(resource_exists::<RenetClient>);
-        let systems = (take_news, take_events, take_own_state, follow);
+        let systems = (take_news, take_events, take_alterations, take_own_state, follow);
         app.add_systems(
             PreUpdate,
             systems.after(ClientSystems::Receive).run_if(resource_exists::<Link>),
@@ -73,6 +75,7 @@ pub fn disconnect(world: &mut World) {
         .remove_resource::<NetcodeClientTransport>()
         .into_iter()
         .for_each(|mut transport| transport.disconnect());
+    forget_alterations(world);
     world.remove_resource::<Dialling>();
     world.remove_resource::<RenetClient>();
     world.remove_resource::<PlayerStatus>();

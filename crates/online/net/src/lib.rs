@@ -17,6 +17,7 @@
 //! ```
 
 mod address;
+mod alterations;
 mod audience;
 mod client;
 mod control;
@@ -36,12 +37,13 @@ mod relay;
 mod replication;
 mod steps;
 
+pub use alterations::show_alterations;
 pub use client::{ClientPlugin, disconnect};
 pub use control::{PlayerControl, StepSystems};
 pub use gate::{Claim, Gate};
 pub use join::{Join, JoinError, JoinReply, JoinRequest, Ticket};
 pub use keys::{hex, owner_only, random_secret};
-pub use line::{Frame, Inbound, News, Outbound, RelayStats, RoundStarted, Verdict};
+pub use line::{Frame, Inbound, News, Outbound, RelayStats, RoundStarted, Verdict, Witnessed};
 pub use link::Link;
 pub use mission::Mission;
 pub use own::{LatestOwnState, OwnState};

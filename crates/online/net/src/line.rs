@@ -7,7 +7,7 @@ use std::sync::mpsc::Sender;
 
 use bevy::prelude::*;
 use dragnet_core::JournalEntry;
-use dragnet_view::{Figure, MissionStatus, PlacedObstacle, PlayerRequest};
+use dragnet_view::{Alterations, Figure, MissionStatus, PlayerRequest};
 
 use crate::{Bulletin, Claim, OwnState, ServerClock, Step};
 
@@ -19,7 +19,8 @@ pub struct Frame {
     pub perceived: BTreeSet<u64>,
     /// What players hear of the others, each with the connection that it is for.
     pub heard: Vec<(u64, JournalEntry)>,
-    pub obstacles: Vec<PlacedObstacle>,
+    /// The gates, gaps and obstacles that each connection knows of.
+    pub alterations: Vec<(u64, Arc<Alterations>)>,
     /// Each with the connection that it is for.
     pub own_states: Vec<(u64, OwnState)>,
 }
@@ -33,7 +34,14 @@ pub enum Outbound {
 /// What the relay's systems must not miss.
 pub enum News {
     RoundStarted(u64),
-    Events(Vec<JournalEntry>),
+    Events(Vec<Witnessed>),
+}
+
+#[derive(Clone)]
+pub struct Witnessed {
+    pub entry: JournalEntry,
+    /// For an event of a gate, a gap or an obstacle: the connections whose players noticed it.
+    pub by: Vec<u64>,
 }
 
 /// A Bevy message for a server's own systems: a round has begun, or has been resumed from a save.
@@ -81,7 +89,7 @@ pub(crate) struct Line {
 /// The events since the last frame.
 #[derive(Resource, Default)]
 pub(crate) struct Untold {
-    pub events: Vec<JournalEntry>,
+    pub events: Vec<Witnessed>,
     /// Each with the connection that it is for.
     pub heard: Vec<(u64, JournalEntry)>,
 }

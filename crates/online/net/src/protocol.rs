@@ -7,9 +7,7 @@ use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::renet::{ChannelConfig, ConnectionConfig, SendType};
 use bevy_replicon_renet::{RenetChannelsExt, RepliconRenetClientPlugin, RepliconRenetServerPlugin};
-use dragnet_view::{
-    Happened, Identity, Insight, Looks, PlacedObstacle, PlayerRequest, Pose, Stage,
-};
+use dragnet_view::{Alteration, Happened, Identity, Insight, Looks, PlayerRequest, Pose, Stage};
 use serde::{Deserialize, Serialize};
 
 use crate::mission::MissionNews;
@@ -17,7 +15,7 @@ use crate::nearby::NearbyEvents;
 use crate::{Input, OwnState};
 
 /// It rises with any change to what this file registers. Replicon compares the types' paths too.
-pub const PROTOCOL: u32 = 6;
+pub const PROTOCOL: u32 = 7;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
 pub(crate) const BYTES_PER_UPDATE: usize = 60_000;
@@ -31,6 +29,7 @@ const RESEND_TIME: Duration = Duration::from_millis(150);
 pub(crate) struct ReliableChannels {
     pub bulletins: usize,
     pub events: usize,
+    pub alterations: usize,
 }
 
 /// An app that has replicon already keeps it as it is.
@@ -51,7 +50,6 @@ pub(crate) fn plugin(app: &mut App) {
         .replicate::<ServerClock>()
         .replicate::<Identity>()
         .replicate::<Looks>()
-        .replicate::<PlacedObstacle>()
         .replicate_as::<Pose, PackedPose>()
         .add_client_message::<Input>(Channel::Unreliable)
         .add_client_message::<PlayerRequest>(Channel::Ordered)
@@ -61,7 +59,13 @@ pub(crate) fn plugin(app: &mut App) {
     let next = app.world().resource::<RepliconChannels>().server_channels().len();
     app.add_server_message::<Bulletin>(Channel::Ordered)
         .add_server_message::<NearbyEvents>(Channel::Ordered)
-        .insert_resource(ReliableChannels { bulletins: next, events: next + 1 });
+        .add_server_message::<AlterationNews>(Channel::Ordered)
+        .make_message_independent::<AlterationNews>()
+        .insert_resource(ReliableChannels {
+            bulletins: next,
+            events: next + 1,
+            alterations: next + 2,
+        });
 }
 
 pub(crate) fn connection_config(channels: &RepliconChannels) -> ConnectionConfig {
@@ -113,6 +117,10 @@ impl Bulletin {
         Self { insight, events }
     }
 }
+
+/// What has changed since the last one, of the gates, gaps and obstacles that a client knows of.
+#[derive(Message, Serialize, Deserialize)]
+pub(crate) struct AlterationNews(pub Vec<Alteration>);
 
 /// Poses are most of the traffic, so their angles go as small whole numbers.
 #[derive(Serialize, Deserialize)]

@@ -22,7 +22,7 @@ use crate::peer::{Admitted, Arrived};
 use crate::protocol::{self, connection_config};
 use crate::{
     Claim, Gate, Inbound, News, Outbound, PROTOCOL, Player, RelayStats, Role, RoundStarted,
-    Verdict, audience, inputs, mission, pacing, replication,
+    Verdict, alterations, audience, inputs, mission, pacing, replication,
 };
 
 const POLL: Duration = Duration::from_millis(16);
@@ -118,7 +118,11 @@ fn run(
         verdicts.try_iter().for_each(|it| _ = world.run_system_cached_with(carry_out, it));
         news.try_iter().for_each(|it| _ = world.run_system_cached_with(announce, it));
         match order {
-            Ok(Outbound::Frame(it)) => _ = world.run_system_cached_with(replication::show, it),
+            Ok(Outbound::Frame(mut it)) => {
+                let known = std::mem::take(&mut it.alterations);
+                _ = world.run_system_cached_with(alterations::tell_clients, known);
+                _ = world.run_system_cached_with(replication::show, it);
+            }
             Ok(Outbound::Bulletin(it)) => {
                 _ = world.run_system_cached_with(pacing::brief_spectators, *it)
             }
@@ -145,7 +149,7 @@ fn announce(
         News::RoundStarted(seed) => _ = rounds.write(RoundStarted { seed }),
         News::Events(entries) => {
             untold.events.extend_from_slice(&entries);
-            events.write_batch(entries.into_iter().map(Happened));
+            events.write_batch(entries.into_iter().map(|it| Happened(it.entry)));
         }
     }
 }
@@ -162,7 +166,8 @@ fn announce_arrival(
     let Some(claim) = transport.user_data(id).and_then(|data| Claim::unseal(&data)) else {
         return commands.entity(client).despawn();
     };
-    let state = (inputs::Allowance::default(), pacing::Backlog::default());
+    let state =
+        (inputs::Allowance::default(), pacing::Backlog::default(), alterations::Told::default());
     commands.entity(client).insert((Arrived(claim.role.clone()), state));
     line.inbound.send(Inbound::Arrived(id, claim)).ok();
 }

@@ -10,7 +10,7 @@ use bevy_replicon::server::visibility::filters_mask::FilterBit;
 use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::backend::connected_client::{NetworkId, NetworkIdMap};
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
-use dragnet_view::{BodyKind, Figure, Life, PlacedObstacle};
+use dragnet_view::{BodyKind, Figure, Life};
 
 use crate::line::Untold;
 use crate::peer::{Admitted, Arrived};
@@ -32,7 +32,6 @@ pub(crate) fn plugin(view_distance: f32) -> impl Fn(&mut App) {
             seed: None,
             cast: BTreeMap::new(),
             perceived: BTreeSet::new(),
-            obstacles: Vec::new(),
         });
         // Replicon shows everything to a client by default, so this runs right before every sending.
         app.add_systems(
@@ -53,7 +52,6 @@ pub(crate) struct Replicator {
     seed: Option<u64>,
     cast: Cast,
     perceived: BTreeSet<u64>,
-    obstacles: Vec<(Entity, PlacedObstacle)>,
 }
 
 impl Replicator {
@@ -72,7 +70,7 @@ impl Replicator {
 }
 
 pub(crate) fn show(
-    In(Frame { clock, figures, perceived, heard, obstacles, own_states }): In<Frame>,
+    In(Frame { clock, figures, perceived, heard, own_states, .. }): In<Frame>,
     mut replicator: ResMut<Replicator>,
     mut untold: ResMut<Untold>,
     mut tick: ResMut<ServerTick>,
@@ -92,7 +90,6 @@ pub(crate) fn show(
     let gone = replicator.cast.extract_if(.., |id, _| is_new_round || !present.contains(id));
     gone.for_each(|(_, (entity, _))| commands.entity(entity).try_despawn());
     commands.entity(replicator.clock).insert(clock);
-    show_obstacles(&mut commands, &mut replicator.obstacles, obstacles);
     figures.into_iter().for_each(|it| show_figure(&mut commands, &mut replicator.cast, it));
     tick.increment();
 }
@@ -113,26 +110,6 @@ fn show_figure(commands: &mut Commands, cast: &mut Cast, figure: Figure) {
         commands.entity(*entity).try_insert(figure.looks.clone());
     }
     *shown = figure;
-}
-
-/// One that has moved is a new one.
-fn show_obstacles(
-    commands: &mut Commands,
-    shown: &mut Vec<(Entity, PlacedObstacle)>,
-    standing: Vec<PlacedObstacle>,
-) {
-    let mut new: BTreeMap<_, _> = standing.iter().map(|it| (it.name.as_str(), it)).collect();
-    shown.retain(|(entity, obstacle)| {
-        let stays = new.get(obstacle.name.as_str()) == Some(&obstacle);
-        match stays {
-            true => _ = new.remove(obstacle.name.as_str()),
-            false => commands.entity(*entity).try_despawn(),
-        }
-        stays
-    });
-    shown.extend(
-        new.into_values().map(|it| (commands.spawn((Replicated, it.clone())).id(), it.clone())),
-    );
 }
 
 pub(crate) fn hide_the_unseen(

@@ -7,29 +7,37 @@ use dragnet_net::{Bulletin, Frame, News, Outbound, Relay, ServerClock};
 use dragnet_runner::Run;
 use dragnet_sim::probe;
 
+use crate::knowledge::Knowledge;
 use crate::perceived::{BEATS_PER_FRAME, Perceived};
 use crate::players::Players;
 
 pub(crate) const JOURNAL_TAIL: usize = 1000;
 pub(crate) const BEATS_PER_BULLETIN: u64 = 32;
 
-#[derive(Default)]
 pub(crate) struct Broadcast {
     pub journal_tail: VecDeque<JournalEntry>,
     /// How many of the tail's last entries spectators have not had.
     unsent_events: usize,
     perceived: Perceived,
+    knowledge: Knowledge,
 }
 
 impl Broadcast {
+    pub fn new(view_distance: f32) -> Self {
+        let (journal_tail, unsent_events, perceived) = Default::default();
+        Self { journal_tail, unsent_events, perceived, knowledge: Knowledge::new(view_distance) }
+    }
+
     pub fn begin_round(&mut self, relay: &Relay, run: &Run) {
         self.perceived = Perceived::default();
+        self.knowledge.forget();
         relay.news.send(News::RoundStarted(run.scenario().seed())).ok();
     }
 
-    pub fn take_in(&mut self, relay: &Relay, events: &[JournalEntry]) {
+    pub fn take_in(&mut self, relay: &Relay, (run, players): (&Run, &Players)) {
+        let events = run.events();
         if !events.is_empty() {
-            relay.news.send(News::Events(events.to_vec())).ok();
+            relay.news.send(News::Events(self.knowledge.witness(run, players))).ok();
         }
         self.journal_tail.extend(events.iter().cloned());
         self.unsent_events += events.len();
@@ -58,7 +66,7 @@ impl Broadcast {
                     self.perceived.heard(&figures, simulation, players)
                 },
                 figures,
-                obstacles: simulation.obstacles(),
+                alterations: self.knowledge.update(run, players),
                 own_states: players.own_states(simulation, beat, is_paused),
             }));
         }

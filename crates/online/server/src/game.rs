@@ -150,7 +150,7 @@ impl Game {
                 self.metrics.radio_losses.get_or_create(&[("reason", reason.to_owned())]).inc();
             }
         }
-        self.broadcast.take_in(&self.relay, run.events());
+        self.broadcast.take_in(&self.relay, (run, &self.players));
     }
 
     fn begin_round(&mut self, run: &Run) {

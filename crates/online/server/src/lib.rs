@@ -18,6 +18,7 @@ mod handle;
 mod hosting;
 mod http;
 mod keys;
+mod knowledge;
 mod metrics;
 mod notes;
 mod outage;

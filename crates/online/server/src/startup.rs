@@ -103,7 +103,7 @@ fn start(builder: ServerBuilder) -> Result<Server> {
         metrics,
         last_save,
         recording,
-        broadcast: Broadcast::default(),
+        broadcast: Broadcast::new(view_distance),
         is_paused_by_admin: false,
         round: Round::Playing,
     };

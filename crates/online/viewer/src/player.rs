@@ -128,6 +128,8 @@ fn play(
         (KeyCode::KeyQ, PlayerRequest::Leave),
         (KeyCode::KeyR, PlayerRequest::Scavenge),
         (KeyCode::KeyG, PlayerRequest::Throw),
+        (KeyCode::KeyV, PlayerRequest::Open),
+        (KeyCode::KeyX, PlayerRequest::Cut),
     ] {
         requests.write_batch(keys.just_pressed(key).then_some(request));
     }

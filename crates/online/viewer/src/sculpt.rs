@@ -15,12 +15,23 @@ pub(crate) struct Paints {
     pub plain: Handle<StandardMaterial>,
     pub burnt: Handle<StandardMaterial>,
     pub glowing: Handle<StandardMaterial>,
+    /// It is seen through, and from both sides.
+    pub netting: Handle<StandardMaterial>,
 }
 
 impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
         let mut materials = world.resource_mut::<Assets<StandardMaterial>>();
         let glowing = materials.add(StandardMaterial { unlit: true, ..default() });
+        let netting = materials.add(StandardMaterial {
+            base_color: Color::WHITE.with_alpha(0.25),
+            alpha_mode: AlphaMode::Blend,
+            perceptual_roughness: 0.95,
+            reflectance: 0.1,
+            double_sided: true,
+            cull_mode: None,
+            ..default()
+        });
         let mut matte = |base_color| {
             materials.add(StandardMaterial {
                 base_color,
@@ -29,7 +40,12 @@ impl FromWorld for Paints {
                 ..default()
             })
         };
-        Self { plain: matte(Color::WHITE), burnt: matte(Color::srgb(0.42, 0.3, 0.3)), glowing }
+        Self {
+            plain: matte(Color::WHITE),
+            burnt: matte(Color::srgb(0.42, 0.3, 0.3)),
+            glowing,
+            netting,
+        }
     }
 }
 
@@ -105,6 +121,14 @@ impl Sculpt {
         let [from, to] = [left.min(right), left.max(right)]
             .map(|x| outline.iter().map(|&(z, y)| Vec3::new(x, y, z)).collect::<Vec<_>>());
         self.loft(&from, &to, colour);
+    }
+
+    /// An upright wall under a line, down to a height at each end.
+    pub fn wall(&mut self, top: [Vec3; 2], feet: [f32; 2], thickness: f32, colour: LinearRgba) {
+        let right = (top[1] - top[0]).cross(Vec3::Y).normalize_or(Vec3::X) * thickness / 2.0;
+        let roof = [top[0] - right, top[0] + right, top[1] + right, top[1] - right];
+        let floor = [0, 1, 2, 3].map(|corner| roof[corner].with_y(feet[corner / 2]));
+        self.loft(&floor, &roof, colour);
     }
 
     /// A cylinder or a frustum, with a radius at each end.

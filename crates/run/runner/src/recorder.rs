@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use dragnet_core::{JournalEntry, TICKS_PER_SECOND};
-use dragnet_sim::Simulation;
+use dragnet_sim::{BarrierStatus, Simulation};
 use dragnet_store::{Chunk, Part, RECORDING};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -49,18 +49,22 @@ pub struct Recorder {
     known_inputs: usize,
     /// Their events, which a replay from that snapshot does not have.
     known_events: usize,
+    /// As they were last recorded.
+    barriers: BarrierStatus,
 }
 
 impl Recorder {
     /// The run's own snapshot must be written ahead of its chunks.
     pub fn new(run: &Run) -> Self {
-        let frames = vec![(run.simulation().tick(), dragnet_sim::probe::figures(run.simulation()))];
-        Self {
-            chunk: Chunk { frames, journal: run.events().to_vec(), ..Chunk::default() },
+        let mut recorder = Self {
+            chunk: Chunk { journal: run.events().to_vec(), ..Chunk::default() },
             due: run.simulation().tick() + 1,
             known_inputs: run.inputs_since_step().len(),
             known_events: run.events_since_step().len(),
-        }
+            barriers: BarrierStatus::default(),
+        };
+        recorder.add_frame(run.simulation());
+        recorder
     }
 
     /// Call it after each step.
@@ -74,7 +78,7 @@ impl Recorder {
         self.due = tick + 1;
         chunk.journal.extend_from_slice(run.events());
         if tick.is_multiple_of(TICKS_PER_FRAME) {
-            chunk.frames.push((tick, dragnet_sim::probe::figures(run.simulation())));
+            self.add_frame(run.simulation());
         }
         tick.is_multiple_of(TICKS_PER_SECOND).then(|| self.close(run))
     }
@@ -83,6 +87,15 @@ impl Recorder {
         let inputs = run.inputs_since_step().iter().skip(self.known_inputs);
         self.chunk.inputs.extend(inputs.map(|action| (run.simulation().tick(), action.clone())));
         self.close(run)
+    }
+
+    fn add_frame(&mut self, simulation: &Simulation) {
+        let (tick, barriers) = (simulation.tick(), simulation.barriers());
+        self.chunk.frames.push((tick, dragnet_sim::probe::figures(simulation)));
+        if barriers != self.barriers {
+            self.chunk.barriers.push((tick, barriers.clone()));
+            self.barriers = barriers;
+        }
     }
 
     fn close(&mut self, run: &Run) -> Part {

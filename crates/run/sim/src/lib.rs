@@ -23,6 +23,7 @@ mod insight;
 mod invariants;
 mod lookup;
 mod names;
+mod noticing;
 mod perform;
 mod placing;
 mod player;
@@ -50,14 +51,16 @@ pub use dragnet_mission::{Deed, HELICOPTER, Mission, Objective, Respawn, Site, W
 pub use dragnet_movement::{Errand, Footpaths, Means, Steering};
 pub use dragnet_physics::PhysicsCache;
 pub use dragnet_view::{
-    BeliefView, Body, BodyKind, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Drive,
-    Figure, Happened, HeatCell, HqView, Identity, Insight, Life, Looks, MessageView, MissionStatus,
-    Mover, ObjectiveState, ObjectiveStatus, ObjectiveView, OrderState, OrderView, Phase,
-    PlacedObstacle, PlayerRequest, PlayerStatus, Pose, RoundStatus, Said, Stage, Stance, SweptCell,
-    TaskView, Teammate, UnitStatus, UnitView, VehicleStatus,
+    Alteration, Alterations, BarrierStatus, BeliefView, Body, BodyKind, CargoStatus, Control,
+    ConvoyStatus, CourseView, CrewStatus, Drive, Figure, Happened, HeatCell, HqView, Identity,
+    Insight, Life, Looks, MessageView, MissionStatus, Mover, ObjectiveState, ObjectiveStatus,
+    ObjectiveView, OrderState, OrderView, Phase, PlacedObstacle, PlayerRequest, PlayerStatus, Pose,
+    RoundStatus, Said, Stage, Stance, SweptCell, TaskView, Teammate, UnitStatus, UnitView,
+    VehicleStatus, Work, WorkStatus,
 };
 pub use engine::{Engine, SIMULATION_VERSION, obey};
 pub use names::{ANY_ESCAPEE, FIRING, Names, is_among};
+pub use noticing::{Onlooker, Whereabouts};
 pub use position::Position;
 pub use rules::Rules;
 pub use scene::Scene;

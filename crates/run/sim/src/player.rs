@@ -2,10 +2,11 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_combat::{Engaging, weapon_holder};
-use dragnet_core::SimWorld;
+use dragnet_core::{SimWorld, Ticks};
 use dragnet_forces::{Arms, OnFoot, Posture, SeatedIn, driver_of, health_of, is_active};
+use dragnet_movement::{Job, Working};
 use dragnet_physics::{Chassis, Condition, Motion, Wheels};
-use dragnet_view::{Drive, Life, Mover, PlayerStatus};
+use dragnet_view::{Drive, Life, Mover, PlayerStatus, Work, WorkStatus};
 
 pub(crate) fn status(world: &World, person: Entity) -> Option<PlayerStatus> {
     let life = *world.get::<Life>(person)?;
@@ -17,7 +18,18 @@ pub(crate) fn status(world: &World, person: Entity) -> Option<PlayerStatus> {
         loaded: arms.map_or(0, |arms| arms.loaded),
         rounds: arms.map_or(0, |arms| arms.rounds()),
         is_reloading: world.get::<Engaging>(person).is_some_and(|it| it.is_reloading),
+        work: world.get::<Working>(person).map(|it| work(it, world.now())),
     })
+}
+
+fn work(working: &Working, now: Ticks) -> WorkStatus {
+    let kind = match working.job {
+        Job::Open(_) => Work::Opening,
+        Job::Shut(_) => Work::Shutting,
+        Job::Force(_) => Work::Forcing,
+        Job::Cut(_) => Work::Cutting,
+    };
+    WorkStatus { kind, seconds_left: Ticks(working.until.0.saturating_sub(now.0)).seconds() as f32 }
 }
 
 /// `None` while he is down, is a passenger, or has a vehicle that will not drive.

@@ -7,7 +7,7 @@ use dragnet_hq::Hq;
 use dragnet_movement::Steering;
 use dragnet_perception::{EscapeeEyes, SoundKind, Surroundings, impressions};
 use dragnet_physics::Odometer;
-use dragnet_view::{Figure, Mover};
+use dragnet_view::{Alterations, Figure, Mover};
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::position::Position;
@@ -31,6 +31,11 @@ pub fn hq_state_hash(simulation: &Simulation) -> u64 {
 
 pub fn figures(simulation: &Simulation) -> Vec<Figure> {
     figure::figures(simulation.world())
+}
+
+pub fn alterations(simulation: &Simulation) -> Alterations {
+    let obstacles = simulation.obstacles().into_iter().map(|it| (it.name.clone(), it)).collect();
+    Alterations { barriers: simulation.barriers(), obstacles }
 }
 
 /// Those of some people on foot and vehicles that the escapees could see, or soon will.

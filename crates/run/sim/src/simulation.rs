@@ -7,14 +7,14 @@ use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
 use dragnet_core::{SimWorld, state_hash};
 use dragnet_hq::Hq;
-use dragnet_map::MAX_SIDE_M;
+use dragnet_map::{GateState, MAX_SIDE_M};
 use dragnet_mission::{Counters, Round, mission_status};
 use dragnet_perception::Sight;
 use dragnet_physics::Odometer;
 use dragnet_units::unit_status;
 use dragnet_view::{
-    Body, ConvoyStatus, HqView, Insight, MissionStatus, PlacedObstacle, PlayerStatus, RoundStatus,
-    Stage, UnitStatus,
+    BarrierStatus, Body, ConvoyStatus, HqView, Insight, MissionStatus, PlacedObstacle,
+    PlayerStatus, RoundStatus, Stage, UnitStatus,
 };
 
 use crate::view::Ledger;
@@ -106,6 +106,16 @@ impl Simulation {
     /// The doors, gates and other obstacles that stand now, in order of creation.
     pub fn obstacles(&self) -> Vec<PlacedObstacle> {
         view::obstacles(self.world())
+    }
+
+    /// The gates that are not as the round began, and the gaps in barriers.
+    pub fn barriers(&self) -> BarrierStatus {
+        view::barriers(self.world())
+    }
+
+    /// How the gate of some name stands now.
+    pub fn gate(&self, name: &str) -> Option<GateState> {
+        view::gate(self.world(), name)
     }
 
     /// Whether the line between two points of the map is free of ground, deep wood, buildings,

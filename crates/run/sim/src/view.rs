@@ -7,11 +7,12 @@ use dragnet_forces::{
     locate, stance_of,
 };
 use dragnet_journey::{Journeys, describe};
+use dragnet_map::GateState;
 use dragnet_mission::Bot;
-use dragnet_movement::{Gaits, Walking};
+use dragnet_movement::{Footpaths, Gaits, Openings, Walking};
 use dragnet_physics::{Condition, Motion, Odometer, Placed};
 use dragnet_units::posture_of;
-use dragnet_view::{Body, BodyKind, Life, PlacedObstacle};
+use dragnet_view::{BarrierStatus, Body, BodyKind, Life, PlacedObstacle};
 use serde::{Deserialize, Serialize};
 
 use crate::round::items;
@@ -96,6 +97,23 @@ pub(crate) fn obstacles(world: &World) -> Vec<PlacedObstacle> {
         PlacedObstacle { name, position, size, heading }
     };
     world.each::<Placed>().filter(|found| found.1.is_standing).map(view).collect()
+}
+
+pub(crate) fn barriers(world: &World) -> BarrierStatus {
+    let (openings, map) = (world.resource::<Openings>(), world.resource::<Footpaths>().map());
+    // One that is shut again is left out, or a player could tell that it had been used.
+    let has_changed =
+        |&(&gate, &state): &(&u32, &GateState)| map.solids().gate_state(gate) != state;
+    let mut status = BarrierStatus::default();
+    status.gates.extend(openings.gates().iter().filter(has_changed));
+    status.gaps.extend(openings.gaps().iter().map(|gap| gap.at.to_array()));
+    status
+}
+
+pub(crate) fn gate(world: &World, name: &str) -> Option<GateState> {
+    let solids = world.resource::<Footpaths>().solids();
+    let index = solids.map.scenery().gates.iter().position(|gate| gate.name == name)?;
+    Some(solids.gate_state(index as u32))
 }
 
 fn person_state(world: &World, person: Entity, life: Life) -> &'static str {

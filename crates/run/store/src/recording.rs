@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use dragnet_core::{JournalEntry, Sections, TICKS_PER_SECOND};
-use dragnet_sim::{Action, Figure, Insight};
+use dragnet_sim::{Action, BarrierStatus, Figure, Insight};
 use serde::{Deserialize, Serialize};
 
 use super::history::CHUNK;
@@ -33,6 +33,9 @@ pub struct Chunk {
     /// For each tick, a digest of its poses and events.
     pub pulses: Vec<u32>,
     pub frames: Vec<(u64, Vec<Figure>)>,
+    /// For each frame in which gates or gaps have changed, how they all stand.
+    #[serde(default)]
+    pub barriers: Vec<(u64, BarrierStatus)>,
     /// At the end.
     pub insight: Insight,
     pub journal: Vec<JournalEntry>,
@@ -43,6 +46,8 @@ pub struct Chunk {
 struct Drawn {
     #[serde(rename = "frames")]
     _frames: Bounded<DRIVEN_OFF>,
+    #[serde(rename = "barriers", default)]
+    _barriers: Option<Bounded<DRIVEN_OFF>>,
     #[serde(rename = "insight")]
     _insight: Bounded<DRIVEN_OFF, false>,
 }

@@ -41,14 +41,21 @@ impl Predictor {
 
     fn moment(
         &mut self,
-        state: OwnState,
+        (state, around): (OwnState, &Surroundings),
         (steps, seconds): (&Steps, f32),
         corrections: &mut MessageWriter<Corrected>,
     ) -> Option<Moment> {
-        let replay = |state: &OwnState| self.replayer.replay(state, steps);
-        let (now, basis) = (replay(&state), self.basis.as_ref().filter(|it| it.beat != state.beat));
+        self.replayer.survey(around, &state);
+        // A gate that opens moves the prediction too, and that is eased out like any correction.
+        let is_altered = self.replayer.is_outdated(around);
+        let basis = self.basis.as_ref().filter(|it| it.beat != state.beat || is_altered);
+        let before = basis.map(|basis| self.replayer.replay(basis, steps));
+        if is_altered {
+            self.replayer.take_in_solids(around);
+        }
+        let now = self.replayer.replay(&state, steps);
         let (offset, turn) = &mut self.error;
-        match (basis.map(replay), now) {
+        match (before, now) {
             (Some(Some(Outcome { vehicle, moment: before })), Some(now))
                 if vehicle == now.vehicle =>
             {
@@ -91,8 +98,7 @@ pub(crate) fn predict(
         _ => None,
     };
     let predicted = state.filter(|_| posed.is_none()).and_then(|state| {
-        predictor.replayer.survey(&surroundings, &state);
-        predictor.moment(state, (&steps, seconds), &mut corrections)
+        predictor.moment((state, &surroundings), (&steps, seconds), &mut corrections)
     });
     for (identity, looks, mut trail) in &mut figures {
         let is_own = match vehicle {

@@ -10,8 +10,8 @@ use dragnet_map::Map;
 use dragnet_net::{OwnState, Step, Steps};
 use dragnet_physics::{Chassis, Motion, UprightBox, VehiclePredictor, heading_rotation};
 use dragnet_sim::{
-    BodyKind, Control, Drive, FieldRules, Footpaths, Identity, Mover, OnFoot, PlacedObstacle,
-    Scene, Stance, Steering,
+    BarrierStatus, BodyKind, Control, Drive, FieldRules, Footpaths, Identity, Mover, OnFoot,
+    PlacedObstacle, Scene, Stance, Steering,
 };
 
 use crate::landscape::{in_space, ours};
@@ -22,16 +22,19 @@ const NEAR_M: f32 = 20.0;
 
 #[derive(SystemParam)]
 pub(crate) struct Surroundings<'w, 's> {
+    barriers: Res<'w, BarrierStatus>,
     obstacles: Query<'w, 's, &'static PlacedObstacle>,
     figures: Query<'w, 's, (&'static Identity, &'static Transform)>,
 }
 
 pub(super) struct Replayer {
+    map: Arc<Map>,
     footpaths: Footpaths,
     rules: FieldRules,
     /// By the catalog's names.
     chassis: BTreeMap<String, Chassis>,
     /// What is around him now.
+    barriers: BarrierStatus,
     obstacles: Vec<PlacedObstacle>,
     hulls: Vec<UprightBox>,
     own_model: Option<String>,
@@ -48,33 +51,42 @@ impl Replayer {
     pub fn new(map: Arc<Map>, scene: &Scene) -> Self {
         let kinds = scene.vehicles.iter();
         Self {
-            footpaths: Footpaths::new(map),
+            footpaths: Footpaths::new(map.clone()),
+            map,
             rules: scene.field,
             chassis: kinds
                 .map(|(name, kind)| (name.clone(), Chassis::new(kind.chassis.clone())))
                 .collect(),
+            barriers: BarrierStatus::default(),
             obstacles: Vec::new(),
             hulls: Vec::new(),
             own_model: None,
         }
     }
 
-    /// Takes in the obstacles and the vehicles, as they are shown.
-    pub fn survey(&mut self, around: &Surroundings, state: &OwnState) {
-        if !around.obstacles.iter().eq(&self.obstacles) {
-            let before =
-                std::mem::replace(&mut self.obstacles, around.obstacles.iter().cloned().collect());
-            for number in 0..before.len().max(self.obstacles.len()) {
-                let block = self.obstacles.get(number).map(|it| {
-                    dragnet_map::Block::obstacle(
-                        it.position.into(),
-                        it.heading.into(),
-                        it.size.into(),
-                    )
-                });
-                self.footpaths.set_obstacle(number as u64, block);
-            }
+    /// Whether a gate, a gap or an obstacle has changed since they were last taken in.
+    pub fn is_outdated(&self, around: &Surroundings) -> bool {
+        *around.barriers != self.barriers || !around.obstacles.iter().eq(&self.obstacles)
+    }
+
+    /// It begins again from the map, since a new round mends gaps.
+    pub fn take_in_solids(&mut self, around: &Surroundings) {
+        self.barriers = around.barriers.clone();
+        self.obstacles = around.obstacles.iter().cloned().collect();
+        self.footpaths = Footpaths::new(self.map.clone());
+        for (&gate, &state) in &self.barriers.gates {
+            self.footpaths.set_gate(gate, state);
         }
+        for &gap in &self.barriers.gaps {
+            self.footpaths.breach(gap.into());
+        }
+        for (number, obstacle) in (0..).zip(&self.obstacles) {
+            self.footpaths.set_obstacle(number, Some(obstacle.block()));
+        }
+    }
+
+    /// Takes in the vehicles, as they are shown.
+    pub fn survey(&mut self, around: &Surroundings, state: &OwnState) {
         let mut vehicles = around.figures.iter().filter(|it| it.0.kind == BodyKind::Vehicle);
         match &state.mover {
             Some(Mover::OnFoot { at, .. }) => {

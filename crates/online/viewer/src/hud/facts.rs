@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use dragnet::view::{Happened, Landscape, Mind, Playback, Source};
-use dragnet::{JournalEntry, Link, Mission};
+use dragnet::{JournalEntry, Link, Mission, PlayerStatus};
 
 use crate::{Layers, Selection, Viewpoint};
 
@@ -22,6 +22,7 @@ pub(super) struct Facts<'w> {
     pub playback: Res<'w, Playback>,
     pub mind: Res<'w, Mind>,
     pub mission: Res<'w, Mission>,
+    pub own: Option<Res<'w, PlayerStatus>>,
     pub link: Option<Res<'w, Link>>,
     pub landscape: Res<'w, Landscape>,
     pub layers: Res<'w, Layers>,

@@ -1,15 +1,13 @@
-//! A player's map, with north up: himself, his team and the objectives, and never the enemy.
+//! A player's map, with north up: himself, his team, the objectives and the gaps that he knows of, and never the enemy.
 
-use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use dragnet::view::{Ground, Landscape};
-use dragnet::{Life, Link, Mission, ObjectiveState};
+use dragnet::view::Landscape;
+use dragnet::{BarrierStatus, Life, Link, Mission, ObjectiveState};
 
+use super::chart::paint;
 use super::panel::{MARGIN_PX, Panels};
 use crate::ViewerSystems;
 
-const TEXELS: f32 = 640.0;
 /// Its longer side on the screen: in the corner, and when it is enlarged.
 const SIDES_PX: [f32; 2] = [220.0, 620.0];
 const MARKS: usize = 96;
@@ -17,6 +15,9 @@ const OBJECTIVE: Color = Color::srgb(0.0, 0.75, 0.7);
 const LATER: Color = Color::srgb(0.45, 0.5, 0.5);
 const COMRADE: Color = Color::srgb(0.95, 0.47, 0.1);
 const DOWN: Color = Color::srgb(0.8, 0.05, 0.1);
+const GAP: Color = Color::srgb(1.0, 0.85, 0.1);
+/// The gaps that he learnt of last are marked, and no more than these.
+const GAPS: usize = 24;
 /// The dot that shows which way the camera looks is this far from the player's.
 const GAZE_PX: f32 = 9.0;
 
@@ -48,69 +49,13 @@ fn spawn_map(landscape: Res<Landscape>, mut images: ResMut<Assets<Image>>, mut c
     }
 }
 
-fn paint(landscape: &Landscape) -> Image {
-    let (size, metres) = (landscape.size(), landscape.size().max_element() / TEXELS);
-    let texels = (size / metres).ceil().as_uvec2().max(UVec2::ONE);
-    let point = |index: u32| {
-        (UVec2::new(index % texels.x, index / texels.x).as_vec2() + 0.5) * metres - size / 2.0
-    };
-    let mut colours: Vec<[u8; 4]> = (0..texels.element_product())
-        .map(|it| ground_colour(landscape, point(it), metres))
-        .collect();
-    let mut dot = |at: Vec2, colour| {
-        let texel = ((at + size / 2.0) / metres).as_uvec2().min(texels - 1);
-        colours[(texel.y * texels.x + texel.x) as usize] = colour;
-    };
-    let across = |half: f32| {
-        let steps = (half / metres * 2.0).ceil() as i16;
-        (-steps..=steps).map(move |step| half * f32::from(step) / f32::from(steps.max(1)))
-    };
-    for block in landscape.buildings() {
-        for (x, z) in
-            across(block.size.x / 2.0).flat_map(|x| across(block.size.z / 2.0).map(move |z| (x, z)))
-        {
-            dot((block.centre + block.rotation * Vec3::new(x, 0.0, z)).xz(), [160, 96, 78, 255]);
-        }
-    }
-    for road in landscape.roads() {
-        let middles: Vec<Vec2> =
-            road.iter().map(|section| section[1].midpoint(section[2]).xz()).collect();
-        for pair in middles.windows(2) {
-            let (middle, half) = (pair[0].midpoint(pair[1]), (pair[1] - pair[0]) / 2.0);
-            for at in across(half.length()).map(|along| middle + half.normalize_or_zero() * along) {
-                [Vec2::ZERO, Vec2::X, Vec2::Y]
-                    .into_iter()
-                    .for_each(|it| dot(at + it * metres, [60, 56, 52, 255]));
-            }
-        }
-    }
-    let extent = Extent3d { width: texels.x, height: texels.y, depth_or_array_layers: 1 };
-    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
-    Image::new(extent, TextureDimension::D2, colours.concat(), format, usage)
-}
-
-/// Lit from the north-west, as on printed maps.
-fn ground_colour(landscape: &Landscape, at: Vec2, step: f32) -> [u8; 4] {
-    let height = landscape.height(at);
-    if landscape.water_level(at).is_some_and(|level| level > height) {
-        return [140, 184, 216, 255];
-    }
-    let colour = match landscape.ground(at) {
-        Ground::Wood => Vec3::new(120.0, 164.0, 112.0),
-        Ground::Field => Vec3::new(228.0, 222.0, 166.0),
-        _ => Vec3::new(196.0, 214.0, 168.0),
-    };
-    let shade = (1.0 + 0.6 * (height - landscape.height(at - step)) / step).clamp(0.6, 1.1);
-    (colour * shade).extend(255.0).to_array().map(|channel| channel as u8)
-}
-
 type Frame<'a> = (&'a mut Minimap, &'a mut Node, &'a mut Visibility, &'a Children);
 
 fn place_marks(
     map: Single<Frame, Without<Mark>>,
     mut marks: Query<(&mut Node, &mut BackgroundColor), With<Mark>>,
     (mission, link, landscape): (Res<Mission>, Res<Link>, Res<Landscape>),
-    (keys, panels): (Res<ButtonInput<KeyCode>>, Res<Panels>),
+    (keys, panels, barriers): (Res<ButtonInput<KeyCode>>, Res<Panels>, Res<BarrierStatus>),
     camera: Single<&Transform, With<Camera3d>>,
 ) {
     let (mut map, mut frame, mut visibility, children) = map.into_inner();
@@ -121,6 +66,7 @@ fn place_marks(
 
     // Each is a point, a width in pixels and a colour. A later one covers an earlier.
     let mut dots: Vec<(Vec2, f32, Color)> = Vec::new();
+    dots.extend(barriers.gaps.iter().rev().take(GAPS).map(|&at| (at.into(), 5.0, GAP)));
     for objective in &mission.0.objectives {
         let look = match objective.state {
             ObjectiveState::Locked => (8.0, LATER),

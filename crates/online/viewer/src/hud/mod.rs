@@ -1,5 +1,6 @@
 //! The panels, one in each corner, and the messages and labels between them.
 
+mod chart;
 mod facts;
 mod labels;
 mod minimap;

@@ -1,7 +1,7 @@
 //! What the panels say, line by line.
 
 use clap::ValueEnum;
-use dragnet::{Body, JournalEntry, Life, OrderState, Stage, Stance};
+use dragnet::{Body, JournalEntry, Life, OrderState, Stage, Stance, Work};
 
 use super::facts::Facts;
 use crate::Layer;
@@ -67,10 +67,22 @@ pub(super) fn status(facts: &Facts) -> Vec<String> {
     lines
 }
 
+pub(super) fn work(facts: &Facts) -> Option<String> {
+    let work = facts.own.as_ref()?.work?;
+    let doing = match work.kind {
+        Work::Opening => "Opening the gate",
+        Work::Shutting => "Shutting the gate",
+        Work::Forcing => "Forcing the gate",
+        Work::Cutting => "Cutting the fence",
+        _ => "Working",
+    };
+    Some(format!("{doing}: {} s left", work.seconds_left.ceil()))
+}
+
 pub(super) fn help(facts: &Facts) -> Vec<String> {
     let own = match (is_playing(facts), facts.link.is_some(), facts.source.span()) {
         (true, ..) => {
-            "WASD move  Shift run  Space brake\nE get in, take the wheel  Q get out\nClick fire  R take ammunition\nC crouch  Z lie flat  G throw a stone\nStand by a comrade who is down to help him"
+            "WASD move  Shift run  Space brake\nE get in, take the wheel  Q get out\nClick fire  R take ammunition\nC crouch  Z lie flat  G throw a stone\nV open or shut a gate  X cut a fence\nStand by a comrade who is down to help him"
         }
         (_, true, _) => "WASD pan  Tab or click select",
         (.., Some(_)) => {

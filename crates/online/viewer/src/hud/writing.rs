@@ -23,7 +23,8 @@ pub(super) fn write_panels(
                 [texts::status(&facts), mission::lines(mission, player)].concat()
             }
             Panel::Messages if panels.status => {
-                mission::messages(mission, (now, joined.unwrap_or(0.0)))
+                let said = mission::messages(mission, (now, joined.unwrap_or(0.0)));
+                said.into_iter().chain(texts::work(&facts)).collect()
             }
             Panel::Selection if panels.status => texts::selection(&facts).unwrap_or_default(),
             Panel::Journal if panels.journal => texts::journal(&facts),

@@ -4,21 +4,17 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use dragnet::view::Landscape;
 
-use super::tiles::{DETAIL, TILE_M, Tile, Tiled};
-use super::{daylight, props, roads, terrain};
+use super::tiles::{DETAIL, FORESHORTENING, JUMP_M, TILE_M, Tile, Tiled};
+use super::{compounds, daylight, patches, props, roads, terrain};
 use crate::ViewerSystems;
 use crate::sculpt::{Paints, Sculpt};
 
 const SEA_M: f32 = 100_000.0;
-/// Height counts for less in that distance, since ground seen from above shows all its detail.
-const FORESHORTENING: Vec3 = Vec3::new(1.0, 0.25, 1.0);
-/// A camera that has moved this far in a frame has jumped, and waits for all its tiles.
-const JUMP_M: f32 = 300.0;
 /// Tiles that are all right are not looked at again until the camera has moved this far.
 const SETTLED_M: f32 = 20.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(daylight::plugin);
+    app.add_plugins((daylight::plugin, patches::plugin, compounds::plugin));
     let build = (fill_sea, lay_tiles).run_if(resource_added::<Landscape>);
     app.add_systems(Update, (build, refine_tiles).chain().in_set(ViewerSystems::Draw));
 }

@@ -1,7 +1,12 @@
 //! The landscape as tiles, each meshed as finely as its distance from the camera needs.
 
+mod barriers;
 mod building;
+mod compounds;
 mod daylight;
+mod footways;
+mod gates;
+mod patches;
 mod props;
 mod roads;
 mod terrain;

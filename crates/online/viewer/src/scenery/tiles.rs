@@ -8,6 +8,10 @@ use dragnet::view::Landscape;
 pub(super) const TILE_M: f32 = 256.0;
 /// Up to each distance, the metres between the terrain's vertices.
 pub(super) const DETAIL: [(f32, f32); 3] = [(450.0, 4.0), (1700.0, 16.0), (f32::INFINITY, 32.0)];
+/// Height counts for less in that distance, since ground seen from above shows all its detail.
+pub(super) const FORESHORTENING: Vec3 = Vec3::new(1.0, 0.25, 1.0);
+/// A camera that has moved this far in a frame has jumped, and waits for all its tiles.
+pub(super) const JUMP_M: f32 = 300.0;
 
 #[derive(Component)]
 pub(super) struct Tile {

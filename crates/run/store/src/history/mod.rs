@@ -17,7 +17,7 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 6] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 7] };
 
 pub(crate) const STATE: History = History {
     first: "

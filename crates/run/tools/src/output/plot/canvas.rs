@@ -234,7 +234,9 @@ impl Canvas {
                 Style::Area(_) | Style::Wash(..) => {
                     shape(*style, format!("M{} {}h20v12h-20z", at.x - 10.0, at.y - 6.0))
                 }
-                Style::Line(..) => shape(*style, format!("M{} {}h20", at.x - 10.0, at.y)),
+                Style::Line(..) | Style::Dashes(..) => {
+                    shape(*style, format!("M{} {}h20", at.x - 10.0, at.y))
+                }
                 Style::Mark(..) => mark(*style, at),
             });
             document.append(text(at + Vec2::new(18.0, 4.5), 13.0, name));

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use dragnet_map::Map;
+use dragnet_sim::BarrierStatus;
 
 use super::canvas::Canvas;
 use super::{Zoom, scenery};
@@ -15,8 +16,8 @@ pub fn write_map_plot(
 ) -> io::Result<()> {
     let whole = || Canvas::new(-map.size() / 2.0, map.size() / 2.0);
     let mut canvas = zoom.map_or_else(whole, |zoom| zoom.canvas(map.size()));
-    scenery::draw_map(&mut canvas, map)?;
-    scenery::draw_landmarks(&mut canvas, map.places(), &map.scenery().masts);
+    scenery::draw_map(&mut canvas, map, &BarrierStatus::default())?;
+    scenery::draw_landmarks(&mut canvas, map, map.places(), &map.scenery().masts);
     let size = map.size() / 1000.0;
     let subtitle = format!(
         "{:.1} × {:.1} km, {:.1} km of road",

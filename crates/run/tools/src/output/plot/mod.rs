@@ -1,11 +1,13 @@
 //! Maps and runs as SVG pictures.
 
+mod barriers;
 mod canvas;
 mod events;
 mod focus;
 mod grid;
 mod map_plot;
 mod mind;
+mod obstacles;
 mod relief;
 mod scenery;
 mod sketch;

@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::io;
 
 use dragnet_map::{Link, Map, Mast, RoadClass};
-use dragnet_sim::{Objective, Setup};
+use dragnet_sim::{BarrierStatus, Objective, Setup};
 use glam::Vec2;
 
+use super::barriers::{draw_barriers, draw_paths};
 use super::canvas::Canvas;
 use super::grid::draw_grid;
 use super::relief::draw_relief;
 use super::style::{DOT, INK, Style, TRIANGLE};
+
+/// Below this scale, the marks and names of a compound's gate and tower would hide it.
+const COMPOUND_PARTS_PX_PER_M: f32 = 3.0;
 
 type RoadKind = (&'static str, &'static str, f32, fn(&Link) -> bool);
 
@@ -26,7 +30,7 @@ const ROADS: [RoadKind; 6] = [
     ("closed road", "#e0452f", 1.5, |link| !link.is_open()),
 ];
 
-pub(super) fn draw_map(canvas: &mut Canvas, map: &Map) -> io::Result<()> {
+pub(super) fn draw_map(canvas: &mut Canvas, map: &Map, barriers: &BarrierStatus) -> io::Result<()> {
     draw_relief(canvas, map.terrain())?;
     let (scenery, network) = (map.scenery(), map.network());
     let crowns = scenery.trees.iter().map(|tree| [tree.at, tree.at + Vec2::X * 0.5]);
@@ -41,11 +45,13 @@ pub(super) fn draw_map(canvas: &mut Canvas, map: &Map) -> io::Result<()> {
         Style::Area("#a0604e"),
         scenery.buildings.iter().map(|building| building.corners()),
     );
+    draw_paths(canvas, map);
     for (name, colour, least, is_of_kind) in ROADS {
         let links = network.links().iter().enumerate().filter(|(_, link)| is_of_kind(link));
         let style = Style::Line(colour, least * (3.0 * canvas.px_per_m).clamp(1.0, 3.0));
         canvas.draw(name, style, links.map(|(index, _)| network.line(index).points()));
     }
+    draw_barriers(canvas, map, barriers);
     draw_grid(canvas);
     canvas.draw(
         "village",
@@ -68,9 +74,20 @@ pub(super) fn draw_objectives(canvas: &mut Canvas, objectives: &[Objective], set
     }
 }
 
-pub(super) fn draw_landmarks(canvas: &mut Canvas, places: &BTreeMap<String, Vec2>, masts: &[Mast]) {
+pub(super) fn draw_landmarks(
+    canvas: &mut Canvas,
+    map: &Map,
+    places: &BTreeMap<String, Vec2>,
+    masts: &[Mast],
+) {
     canvas.draw("relay mast", Style::Mark("#5b3f9e", TRIANGLE), masts.iter().map(|mast| [mast.at]));
-    canvas.draw("place", Style::Mark(INK, DOT), places.values().map(|&at| [at]));
+    let is_part_of_compound = |name: &str| {
+        let whole = name.rsplit_once('/').map(|it| it.0);
+        map.scenery().compounds.iter().any(|it| Some(it.name.as_str()) == whole)
+    };
+    let has_room = canvas.px_per_m >= COMPOUND_PARTS_PX_PER_M;
+    let places = places.iter().filter(|it| has_room || !is_part_of_compound(it.0));
+    canvas.draw("place", Style::Mark(INK, DOT), places.clone().map(|(_, &at)| [at]));
     for (name, &at) in places {
         canvas.label(at, name);
     }

@@ -6,13 +6,14 @@ use std::ops::RangeInclusive;
 
 use dragnet_core::TICKS_PER_SECOND;
 use dragnet_runner::{Report, Run};
-use dragnet_sim::{Body, BodyKind, HqView};
+use dragnet_sim::{BarrierStatus, Body, BodyKind, HqView};
 use glam::Vec2;
 
 use super::canvas::Canvas;
 use super::events::Events;
 use super::focus::{Zoom, frame};
 use super::mind::{circle, draw_beliefs, draw_heat, draw_reach, draw_swept, draw_tasks};
+use super::obstacles::Obstacles;
 use super::scenery::{draw_landmarks, draw_map, draw_objectives};
 use super::style::{CROSS, DIAMOND, DOT, SQUARE, Style};
 
@@ -36,11 +37,12 @@ pub struct Sketch {
     /// Each unbroken stretch of each track, by name.
     tracks: BTreeMap<String, Vec<Vec<Vec2>>>,
     events: Events,
+    obstacles: Obstacles,
     swept: Vec<Vec2>,
     /// HQ's mind when it was last guessing at a lost man, and the seconds then.
     last_hunt: Option<(HqView, f64)>,
     /// How things stood at the end of the span, if the run went on.
-    at_end: Option<(Report, Vec<Body>)>,
+    at_end: Option<(Report, Vec<Body>, BarrierStatus)>,
 }
 
 impl Default for Sketch {
@@ -51,20 +53,24 @@ impl Default for Sketch {
 
 impl Sketch {
     pub fn new(zoom: Option<Zoom>, span: RangeInclusive<f64>) -> Self {
-        let (tracks, events, swept) = Default::default();
-        Self { zoom, span, tracks, events, swept, last_hunt: None, at_end: None }
+        let (tracks, events, obstacles, swept) = Default::default();
+        Self { zoom, span, tracks, events, obstacles, swept, last_hunt: None, at_end: None }
     }
 
     /// Call it once for each tick.
     pub fn observe(&mut self, run: &Run) {
         let simulation = run.simulation();
         if simulation.seconds() > *self.span.end() && self.at_end.is_none() {
-            self.at_end = Some((run.report(), simulation.bodies()));
+            self.at_end = Some((run.report(), simulation.bodies(), simulation.barriers()));
         }
         if !self.span.contains(&simulation.seconds()) {
             return;
         }
-        if simulation.tick().is_multiple_of(TICKS_PER_SAMPLE) {
+        let is_sampled = simulation.tick().is_multiple_of(TICKS_PER_SAMPLE);
+        if is_sampled || run.events().iter().any(|it| it.kind().starts_with("obstacle.")) {
+            self.obstacles.note(simulation);
+        }
+        if is_sampled {
             simulation.bodies().into_iter().for_each(|body| self.extend_track(body));
         }
         if simulation.tick().is_multiple_of(TICKS_PER_HQ_SAMPLE) {
@@ -87,9 +93,9 @@ impl Sketch {
 
     pub fn write(&self, out: impl Write, run: &Run, report: &Report) -> io::Result<()> {
         let (setup, subtitle) = (run.scenario().setup(), self.subtitle(report));
-        let last_bodies = run.simulation().bodies();
-        let (report, bodies) =
-            self.at_end.as_ref().map_or((report, &last_bodies), |it| (&it.0, &it.1));
+        let last = (run.simulation().bodies(), run.simulation().barriers());
+        let (report, bodies, barriers) =
+            self.at_end.as_ref().map_or((report, &last.0, &last.1), |it| (&it.0, &it.1, &it.2));
         let routes = report
             .convoys
             .iter()
@@ -107,7 +113,8 @@ impl Sketch {
             Some(zoom) => zoom.canvas(setup.map.size()),
             None => frame(tracks.chain(&routes).chain(&rims).flatten().copied(), setup.map.size()),
         };
-        draw_map(&mut canvas, &setup.map)?;
+        draw_map(&mut canvas, &setup.map, barriers)?;
+        self.obstacles.draw(&mut canvas);
         draw_reach(&mut canvas, setup);
         draw_swept(&mut canvas, &self.swept, setup.rules.search.cell_size);
         let (hunt, seconds) =
@@ -158,7 +165,7 @@ impl Sketch {
             self.tracks.iter().filter(|it| it.0.starts_with(AIRCRAFT)).flat_map(|it| it.1);
         canvas.draw("track of helicopter", Style::Line("#00898a", 1.0), flights);
         draw_objectives(&mut canvas, &setup.mission().objectives, setup);
-        draw_landmarks(&mut canvas, &setup.places, &setup.masts);
+        draw_landmarks(&mut canvas, &setup.map, &setup.places, &setup.masts);
         self.events.draw(&mut canvas);
         canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
     }

@@ -16,6 +16,8 @@ pub(super) enum Style {
     /// An area that can be seen through, with its opacity.
     Wash(&'static str, f32),
     Line(&'static str, f32),
+    /// A colour, a width, and the lengths of dashes and gaps.
+    Dashes(&'static str, f32, &'static str),
     /// A colour, and path data around the origin.
     Mark(&'static str, &'static str),
 }
@@ -34,6 +36,10 @@ pub(super) fn shape(style: Style, data: String) -> Path {
         Style::Line(colour, width) => {
             let line = path.set("fill", "none").set("stroke", colour).set("stroke-width", width);
             line.set("stroke-linecap", "round").set("stroke-linejoin", "round")
+        }
+        Style::Dashes(colour, width, dashes) => {
+            let line = path.set("fill", "none").set("stroke", colour).set("stroke-width", width);
+            line.set("stroke-dasharray", dashes)
         }
         Style::Mark(colour, _) => path.set("fill", colour).set("stroke", "white"),
     }
