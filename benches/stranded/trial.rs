@@ -63,7 +63,10 @@ pub fn run(
     let mut trace = create("csv").map(|file| Trace::new(file?)).transpose()?;
     let mut journal = create("jsonl").transpose()?;
     let mut moved_at = 0.0;
-    while !travellers.is_empty() && !run.has_ended() && run.simulation().seconds() < moved_at + JAM_S {
+    while !travellers.is_empty()
+        && !run.has_ended()
+        && run.simulation().seconds() < moved_at + JAM_S
+    {
         for event in run.step() {
             outcome.note(event, mishap, &mut travellers)?;
             if let Some(file) = &mut journal {

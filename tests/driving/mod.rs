@@ -3,5 +3,6 @@
 mod coping;
 mod crowd;
 mod drivers;
+mod stranded;
 mod traffic;
 mod vehicles;

@@ -143,12 +143,16 @@ fn a_column_squeezes_past_a_wreck_in_the_bend_of_a_viaduct_and_stays_on_it() {
         road(&[(-180.0, 0.0), (-30.0, 0.0), (0.0, 15.0), (30.0, 0.0), (180.0, 0.0)]).bridge();
     let [west, east] = [-1.0, 1.0].map(|side| road(&[(side * 180.0, 0.0), (side * 750.0, 0.0)]));
     let map = Arc::new(Blueprint { ways: vec![west, deck, east], ..valley }.build());
-    // The first leaves room at the very brink, and the second leaves none for a truck.
-    for (z, do_all_pass) in [(13.2, true), (14.6, false)] {
+    // The first leaves room at the very brink. The second leaves none for a truck, and is pushed aside.
+    for (z, is_pushed) in [(13.2, false), (14.6, true)] {
         let mut rig = Rig::on(map.clone());
         rig.act(r#"Dispatch(source: "c", from: Xz(-400, 0), to: Xz(400, 0))"#);
-        rig.act(&format!("PlaceWreck(at: Xz(0, {z}), facing: 90)")).seconds(200.0);
-        let outcome = (rig.count("vehicle.arrived") == 6, rig.count("vehicle.collided"));
-        assert_eq!(outcome, (do_all_pass, 0), "{z}");
+        rig.act(&format!("PlaceWreck(at: Xz(0, {z}), facing: 90)"));
+        let deck = rig.body("wreck/w1").position[1];
+        rig.until_next("convoy.ended");
+        let touches = rig.events("vehicle.collided");
+        assert!(touches.iter().all(|it| it.text("with") == Some("wreck/w1")), "{touches:?}");
+        assert_eq!((rig.count("vehicle.arrived"), !touches.is_empty()), (6, is_pushed), "{z}");
+        assert!(rig.body("wreck/w1").position[1] > deck - 0.5, "the wreck stays on it too");
     }
 }

@@ -36,6 +36,8 @@ pub enum Activity {
     Standing,
     /// Turning to stand across the road.
     Blocking,
+    /// Pushing a derelict aside.
+    Pushing(StableId),
 }
 
 /// Something that a vehicle cannot drive through or over.

@@ -12,11 +12,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::cab::{Cab, THOUGHT_TICKS};
 use crate::following::follow_course;
+use crate::narrows::STRANDED_RUN_UP_M;
 use crate::noticing::Noticed;
 use crate::outlook::{OPEN_ROAD_M, Outlook};
 use crate::pedals::CREEP_SPEED;
+use crate::pushing::Shove;
 use crate::recovery::{Recovery, Scene};
-use crate::traffic::{Place, Seen, SingleFile, Traffic};
+use crate::traffic::{Place, Role, Seen, SingleFile, Traffic};
 use crate::{Activity, Course, DeadEnd, Intent};
 
 /// How far progress is looked for either side of where it was, so another leg is never mistaken for this one.
@@ -69,8 +71,11 @@ impl Driver {
     }
 
     pub fn tell(&mut self, intent: Intent) {
-        self.is_prompted |= intent != self.told;
-        self.told = intent;
+        // One that has been left for good does not rejoin its column by being pushed.
+        if (self.told, intent) != (Intent::Leave, Intent::Coast) {
+            self.is_prompted |= intent != self.told;
+            self.told = intent;
+        }
     }
 
     /// Starts afresh on another course, knowing all that he knew.
@@ -110,6 +115,39 @@ impl Driver {
     /// Has him back some metres away from a dead end, and then report it again.
     pub fn retreat(&mut self, metres: f32, from: DeadEnd) {
         self.recovery.retreat(metres, from);
+    }
+
+    /// For a dead end with no way round. If he can, he pushes what closes it aside, or makes way for
+    /// someone who will.
+    pub fn clear_the_way(&mut self) {
+        self.recovery.clear_the_way();
+    }
+
+    /// Whether [`Self::clear_the_way`] would come to anything.
+    pub fn can_clear_the_way(&self) -> bool {
+        self.recovery.has_offered()
+    }
+
+    /// Whether he is pushing something aside, or waits at the edge for someone to.
+    pub fn is_clearing_the_way(&self) -> bool {
+        self.shove().is_some() || self.recovery.is_making_way()
+    }
+
+    /// The seconds since the vehicle last moved.
+    pub fn stood(&self) -> f32 {
+        self.recovery.stood
+    }
+
+    pub(crate) fn shove(&self) -> Option<Shove> {
+        self.recovery.shove()
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        match self.intent() {
+            Intent::Leave => Role::Derelict,
+            _ if self.recovery.is_making_way() => Role::MakingWay,
+            _ => Role::InUse,
+        }
     }
 
     /// Brings him up to date, and says whether he has anything to think about on this tick.
@@ -170,7 +208,11 @@ impl Driver {
     ) -> Option<Place<'a>> {
         let can_go_on = self.intent() != Intent::Leave;
         // One that drops out is followed until it has stopped, and only then gone round.
-        if self.is_stranded() || !(can_go_on || motion.velocity.xz().length() > CREEP_SPEED) {
+        let has_made_way = self.recovery.is_making_way() && !self.recovery.is_backing();
+        if self.is_stranded()
+            || has_made_way
+            || !(can_go_on || motion.velocity.xz().length() > CREEP_SPEED)
+        {
             return None;
         }
         let is_in_trouble = !self.recovery.is_following()
@@ -193,6 +235,7 @@ impl Driver {
                 || matches!(self.intent(), Intent::Coast | Intent::Halt),
             is_backing: self.recovery.is_backing(),
             is_manoeuvring: self.recovery.is_manoeuvring(),
+            is_pushing: self.shove().is_some(),
             is_thwarted: self.recovery.is_thwarted(),
             is_cornered: self.recovery.is_cornered(),
         })
@@ -212,11 +255,20 @@ impl Driver {
         self.noticed.sift(&mut near, cab, world.1);
         let outlook = Outlook::new(cab, me, &near, world.0);
         (self.free_road, self.single_file) = (outlook.free_road, outlook.single_file);
+        // Nobody is to follow him into a single lane until he has found his way through it.
+        if self.single_file.is_some() && (self.recovery.is_thwarted() || self.recovery.is_backing())
+        {
+            self.free_road = 0.0;
+        }
+        if let Some(shove) = self.shove() {
+            self.single_file =
+                Some(SingleFile { from: cab.progress, to: shove.to + STRANDED_RUN_UP_M });
+        }
         let (Intent::Drive { park_at } | Intent::Block { at: park_at }) = self.intent() else {
             return (follow_course(cab, self.intent(), &outlook, &near).controls, None);
         };
         let mut manoeuvre = None;
-        let scene = Scene { cab, outlook: &outlook, near: &near, park_at, column: me.column() };
+        let scene = Scene { cab, me, outlook: &outlook, near: &near, park_at, column: me.column() };
         let decision = match self.intent() {
             Intent::Block { .. } => self.recovery.swing_across(&scene, &mut manoeuvre),
             _ => self.recovery.think(&scene, &mut manoeuvre),

@@ -39,6 +39,8 @@ const SCOUTING_M: [f32; 5] = [4.0, 8.0, 12.0, 16.0, 20.0];
 const SCOUTED_GAP_M: f32 = 8.0;
 /// The steepest side slope that he takes where his route leads over it.
 const DARED_ROLL: f32 = 0.36;
+/// He minds his tail with scenery this near, and keeps it that far off.
+const TAIL_SWING_M: (f32, f32) = (0.8, 0.15);
 
 pub(crate) fn follow_course(
     cab: &Cab,
@@ -46,7 +48,7 @@ pub(crate) fn follow_course(
     outlook: &Outlook,
     near: &[&Seen],
 ) -> Decision {
-    let (speed, steer) = (cab.speed(), pursue(cab, outlook.shift));
+    let (speed, steer) = (cab.speed(), clear_of_walls(cab, pursue(cab, outlook.shift)));
     let mut least = own_pace(cab, intent, outlook);
     let mut heed = |acceleration: f32, activity| {
         if acceleration < least.0 && least.1 != Activity::Parked {
@@ -75,7 +77,9 @@ pub(crate) fn follow_course(
     } else if let Some(restraint) = restraint(cab, near, Steering::Following(outlook.shift)) {
         let leader = outlook.leader.map(|(leader, _)| leader.id);
         let activity = match restraint.barrier {
-            Barrier::Body(id) if Some(id) == leader => Activity::KeepingDistance(id),
+            Barrier::Body(id) if Some(id) == leader || outlook.is_queueing_behind(id) => {
+                Activity::KeepingDistance(id)
+            }
             barrier => Activity::BlockedBy(barrier),
         };
         heed(restraint.acceleration(speed), activity);
@@ -102,14 +106,19 @@ fn own_pace(cab: &Cab, intent: Intent, outlook: &Outlook) -> (f32, Activity) {
     let cruise = rules.cruise_speed * if outlook.leader.is_some() { CATCH_UP } else { 1.0 };
     let is_off_line = (offset - outlook.shift).abs() > OFF_LINE_M && offset.abs() > OFF_LINE_M;
     let (left, right) = cab.room(progress);
-    let is_off_road =
-        course.mark(progress).is_road && (left - offset).max(offset - right) > OFF_LINE_M;
+    let is_off_road = course.mark(progress).is_road
+        && !outlook.is_over_verge
+        && (left - offset).max(offset - right) > OFF_LINE_M;
     let limits = [
         course.mark(read_at).speed,
         course.mark(progress).speed,
         outlook.speed_limit,
         (rules.deceleration * (park_at - read_at).max(0.0)).sqrt().max(1.5 * CREEP_SPEED),
-        if is_off_line || cab.alignment() < ASKEW.1 { OFF_LINE_SPEED } else { cruise },
+        if is_off_line || outlook.is_over_verge || cab.alignment() < ASKEW.1 {
+            OFF_LINE_SPEED
+        } else {
+            cruise
+        },
         if cab.alignment() < ASKEW.0 || is_off_road { ASKEW_SPEED } else { cruise },
     ];
     let limit = limits.into_iter().fold(cruise, f32::min);
@@ -120,6 +129,22 @@ fn own_pace(cab: &Cab, intent: Intent, outlook: &Outlook) -> (f32, Activity) {
         _ => (limit, Activity::Passing),
     };
     (closing(wanted, speed).clamp(-2.0 * rules.deceleration, rules.acceleration), activity)
+}
+
+/// Steering away from a wall swings the tail towards it, so there he turns back into his lane more gently.
+fn clear_of_walls(cab: &Cab, steer: f32) -> f32 {
+    let (stance, height) = (cab.stance(), cab.motion.position.y);
+    let is_turning_in = cab.offset().abs() > ASTRAY_M && steer * cab.offset() < 0.0;
+    if !is_turning_in || scenery_at(cab, stance, height, TAIL_SWING_M.0).is_none() {
+        return steer;
+    }
+    let is_clear = |lock: &f32| {
+        [1.0, 2.0, 3.0, 4.0].into_iter().all(|metres| {
+            let there = stance.advance(lock * cab.chassis.max_curvature, metres);
+            scenery_at(cab, there, height, TAIL_SWING_M.1).is_none()
+        })
+    };
+    [steer, steer / 2.0, steer / 4.0].into_iter().find(is_clear).unwrap_or(steer)
 }
 
 /// What bars the way over open ground. Roads are kept clear, so there he need not look.

@@ -41,8 +41,14 @@ pub(crate) fn margin_to_keep(cab: &Cab, stance: Stance, height: f32) -> Option<f
 fn ground_at(cab: &Cab, steer: f32, (metres, margin): (f32, f32)) -> Option<Barrier> {
     let (from, height) = (cab.stance(), cab.motion.position.y);
     let there = from.advance(steer * cab.chassis.max_curvature, metres);
-    let Ok(now) = footing(cab, from, height) else { return None };
-    let then = match footing(cab, there, height) {
+    // Water beside a deck is a brink like any other.
+    let or_brink = |stance| match footing(cab, stance, height) {
+        Err(Barrier::Water) => exact_footing(cab, stance, height)
+            .map(|it| (Footing { strain: f32::MAX, ..it }, Barrier::Water)),
+        other => other.map(|it| (it, Barrier::SteepGround)),
+    };
+    let Ok((now, _)) = or_brink(from) else { return None };
+    let (then, brink) = match or_brink(there) {
         Ok(then) => then,
         Err(barrier) => return Some(barrier),
     };
@@ -58,7 +64,7 @@ fn ground_at(cab: &Cab, steer: f32, (metres, margin): (f32, f32)) -> Option<Barr
             && exact_footing(cab, beyond, height).is_ok_and(is_paved);
         let is_worse = then.strain > now.strain || wheels_then.strain > wheels_now.strain.max(1.0);
         if is_worse && !is_sound {
-            return Some(Barrier::SteepGround);
+            return Some(brink);
         }
     }
     scenery_at(cab, there, then.height, margin)

@@ -3,10 +3,12 @@
 use dragnet_map::OTHER_LEVEL_M;
 
 use crate::cab::Cab;
-use crate::traffic::{STANDING_SPEED, Seen};
+use crate::traffic::{Place, STANDING_SPEED, Seen};
 
 const LOOK_AHEAD_M: f32 = 100.0;
 const LOOK_BEHIND_M: f32 = 15.0;
+/// Something is passed once it is this far behind the tail.
+const TAIL_M: f32 = 1.0;
 /// Nothing that is further than this from the course is in the way.
 const LOOK_ASIDE_M: f32 = 25.0;
 /// The gap that a driver leaves beside what he passes, and the least that he will drive through.
@@ -23,6 +25,8 @@ pub(crate) struct Hazard<'a> {
     pub what: &'a Seen<'a>,
     /// From bumper to bumper.
     pub gap: f32,
+    /// From middle to middle, when the bumpers are level.
+    reach: f32,
     /// Along the course.
     pub speed: f32,
     /// The cosine between its heading and the course's.
@@ -54,7 +58,8 @@ impl<'a> Hazard<'a> {
         let (ahead, offset) =
             (nearest.along + from_line.dot(along) - progress, along.perp_dot(from_line));
         let is_near = nearest.away < reach.y + mark.room.1 - mark.room.0;
-        if !is_near || ahead < -reach.x - 1.0 || (other.at.y - mark.height).abs() > OTHER_LEVEL_M {
+        if !is_near || ahead < -reach.x - TAIL_M || (other.at.y - mark.height).abs() > OTHER_LEVEL_M
+        {
             return None;
         }
         // A long vehicle's ends swing wide of a bend.
@@ -64,6 +69,7 @@ impl<'a> Hazard<'a> {
         Some(Self {
             what: other,
             gap: ahead - reach.x,
+            reach: reach.x,
             speed: other.velocity.dot(along),
             alignment: other.footprint.heading.dot(along),
             blocks: (offset - swept, offset + swept),
@@ -75,6 +81,21 @@ impl<'a> Hazard<'a> {
         shift > self.blocks.0 - margin && shift < self.blocks.1 + margin
     }
 
+    /// The shifts that pass it by some gap, on the left and on the right.
+    pub fn beside(&self, gap: f32) -> [f32; 2] {
+        [self.blocks.0 - gap, self.blocks.1 + gap]
+    }
+
+    /// Along the course.
+    pub fn length(&self, cab: &Cab) -> f32 {
+        2.0 * (self.reach - cab.half().x)
+    }
+
+    /// The progress at which the driver has left it behind.
+    pub fn clear_at(&self, cab: &Cab) -> f32 {
+        cab.progress + self.gap + 2.0 * self.reach + TAIL_M
+    }
+
     /// How far across the road a vehicle that passes it can move, on the better side.
     pub fn room_beside(&self) -> f32 {
         (self.blocks.0 - self.room.0).max(self.room.1 - self.blocks.1)
@@ -82,8 +103,10 @@ impl<'a> Hazard<'a> {
 
     /// Whether it is on its way in the same direction, and so is followed and not passed.
     pub fn is_queueing(&self) -> bool {
+        // What holds one up at a single lane would hold up whoever overtook him too.
+        let will_go_on = |it: Place| !it.is_thwarted || it.single_file.is_some();
         self.speed >= STANDING_SPEED
-            || (self.alignment > 0.5 && self.what.under_way().is_some_and(|it| !it.is_thwarted))
+            || (self.alignment > 0.5 && self.what.under_way().is_some_and(will_go_on))
     }
 
     pub fn is_oncoming(&self) -> bool {
@@ -118,7 +141,7 @@ pub(crate) fn way_round(hazards: &[Hazard], offset: f32, waiting_from: f32) -> O
         return Some(0.0);
     }
     let beside = |hazard: &Hazard| {
-        let (left, right) = (hazard.blocks.0 - PASSING_GAP_M, hazard.blocks.1 + PASSING_GAP_M);
+        let [left, right] = hazard.beside(PASSING_GAP_M);
         [left.max(hazard.room.0), right.min(hazard.room.1)]
     };
     let cost = |shift: &f32| shift.abs() + (shift - offset).abs();

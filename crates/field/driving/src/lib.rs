@@ -5,6 +5,7 @@
 //!   how far to the right of it he means to be.
 //! - A *column* is the vehicles that share a course.
 //! - A *manoeuvre* is a short way, planned arc by arc, for where following the course will not do.
+//! - A *derelict* is a vehicle that nobody will drive on: a wreck, or one that is immobilised or abandoned.
 //! - A *dead end* is a place that no manoeuvre gets past. What to do about it is not the driver's to say.
 //!
 //! ```
@@ -29,6 +30,7 @@ mod noticing;
 mod outlook;
 mod pedals;
 mod proximity;
+mod pushing;
 mod recovery;
 mod right_of_way;
 mod rules;
@@ -38,6 +40,7 @@ mod steering;
 mod taking_turns;
 mod thinking;
 mod traffic;
+mod verge;
 
 use bevy_app::App;
 use dragnet_map::Woods;

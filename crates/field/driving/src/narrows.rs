@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use crate::Intent;
+use dragnet_map::OTHER_LEVEL_M;
+
 use crate::cab::Cab;
 use crate::course::WAITING_ROOM_M;
 use crate::hazard::{Hazard, PASSING_GAP_M, PULL_OUT_M, ROOMY_GAP_M};
 use crate::right_of_way::HARD_BRAKING;
-use crate::traffic::SingleFile;
+use crate::traffic::{Place, Role, Seen, SingleFile};
+use crate::{Course, Intent};
 
 /// The room across the road that a second vehicle takes, with its gap.
 const SECOND_LANE_M: f32 = 3.6;
@@ -19,8 +21,25 @@ const KERB_M: f32 = 0.4;
 const PULL_IN_M: f32 = 36.0;
 /// He parks in his lane if that leaves this much pavement to the left of his middle.
 const ROOM_TO_PASS_M: f32 = 5.5;
+/// Those who wait for a stranded vehicle leave more room, since it is passed by a wider line.
+pub(crate) const STRANDED_RUN_UP_M: f32 = 14.0;
+/// The road past the stretch that one who is held up in it needs to be free.
+const PULLING_IN_M: f32 = 10.0;
 
 impl SingleFile {
+    /// How far one who comes the other way must back, so that a driver at some progress of his course can
+    /// get back into his lane, or push something along.
+    pub fn room_owed(&self, (course, progress): (&Course, f32), other: &Seen) -> Option<f32> {
+        let (line, hull) = (course.line(), other.footprint);
+        let end = (self.to + PULLING_IN_M).max(progress) + hull.half.x;
+        let nearest = line.project_within(hull.centre, progress..end + 1.0);
+        let is_facing = line.heading_at(nearest.along).dot(hull.heading) < 0.0;
+        let is_ahead = (progress + 1.0..end).contains(&nearest.along) && nearest.away < PULL_OUT_M;
+        let is_level = (other.at.y - course.mark(nearest.along).height).abs() < OTHER_LEVEL_M;
+        let is_there = progress > self.from - PULL_OUT_M;
+        (is_facing && is_ahead && is_level && is_there).then_some(end - nearest.along)
+    }
+
     /// The nearest such stretch.
     pub fn past(hazards: &[Hazard], cab: &Cab) -> Option<Self> {
         let is_obstacle = |it: &&Hazard| {
@@ -30,7 +49,9 @@ impl SingleFile {
         };
         let stretch = |it: &Hazard| {
             let from = cab.progress + cab.half().x + it.gap;
-            Self { from: from - PULL_OUT_M, to: from + 2.0 * it.what.footprint.half.x + PULL_OUT_M }
+            let is_stranded = it.what.vehicle.is_some_and(|it| it.role != Role::InUse);
+            let run_up = if is_stranded { STRANDED_RUN_UP_M } else { PULL_OUT_M };
+            Self { from: from - run_up, to: from + it.length(cab) + PULL_OUT_M }
         };
         let mut stretches: Vec<Self> = hazards.iter().filter(is_obstacle).map(stretch).collect();
         stretches.sort_by(|a, b| a.from.total_cmp(&b.from));
@@ -38,6 +59,15 @@ impl SingleFile {
             true => Self { to: first.to.max(next.to), ..first },
             false => first,
         })
+    }
+}
+
+impl Place<'_> {
+    /// How far another must back for it, if it has found no way through a single lane.
+    pub fn room_owed_by(&self, other: &Seen) -> Option<f32> {
+        self.single_file
+            .filter(|_| self.is_thwarted)?
+            .room_owed((self.course, self.progress), other)
     }
 }
 
@@ -52,7 +82,8 @@ pub(crate) fn gap_to_trap(
     let narrows = next_narrows(cab, single_file)?;
     let gap = narrows.start - cab.progress - cab.half().x;
     let can_wait = gap > cab.speed() * cab.speed() / (2.0 * HARD_BRAKING)
-        && !cab.course.mark(cab.progress).is_narrow;
+        && (!cab.course.mark(cab.progress).is_narrow
+            || single_file.is_some_and(|it| it.from == narrows.start));
     let clear_at = (narrows.end + cab.half().x + CLEARED_M).min(park_at - ROOMY_GAP_M);
     (can_wait && cab.progress + free_road <= clear_at).then_some(gap)
 }
@@ -74,10 +105,15 @@ pub(crate) fn should_pull_in(cab: &Cab, gap_to_trap: Option<f32>, intent: Intent
     parks_in_the_way || gap_to_trap.is_some_and(|gap| gap < PULL_IN_M)
 }
 
-/// The shift to the right edge, unless something stands there.
-pub(crate) fn free_kerb(cab: &Cab, hazards: &[Hazard]) -> Option<f32> {
+/// The shift to the right edge.
+pub(crate) fn kerb(cab: &Cab) -> f32 {
     let [here, soon] = [0.0, PULL_OUT_M].map(|on| cab.room(cab.progress + on).1 - KERB_M);
-    let kerb = here.min(soon);
+    here.min(soon)
+}
+
+/// The same, unless something stands there.
+pub(crate) fn free_kerb(cab: &Cab, hazards: &[Hazard]) -> Option<f32> {
+    let kerb = kerb(cab);
     let is_taken = |it: &Hazard| {
         it.what.under_way().is_none() && it.is_due() && it.blocks(kerb, PASSING_GAP_M)
     };

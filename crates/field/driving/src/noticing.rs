@@ -40,7 +40,16 @@ impl Pedestrian {
         };
         // To a driver he is a patch of road that is taken, however he moves within it.
         let (id, at, velocity) = (self.id, self.at, Vec2::ZERO);
-        Seen { id, at, footprint, velocity, curvature: 0.0, is_person: true, place: None }
+        Seen {
+            id,
+            at,
+            footprint,
+            velocity,
+            curvature: 0.0,
+            is_person: true,
+            place: None,
+            vehicle: None,
+        }
     }
 }
 

@@ -7,11 +7,12 @@ use crate::cab::Cab;
 use crate::hazard::{
     Hazard, OTHER_PASS_M, PASSING_GAP_M, PULL_OUT_M, ROOMY_GAP_M, SQUEEZE_GAP_M, way_round,
 };
-use crate::narrows::{free_kerb, gap_to_trap, should_pull_in};
+use crate::narrows::{free_kerb, gap_to_trap, kerb, should_pull_in};
 use crate::right_of_way::{Turn, is_senior, turn};
 use crate::spacing::Ahead;
 use crate::squeeze::{is_squeezed_past, on_pavement, squeeze};
 use crate::traffic::{STANDING_SPEED, Seen, SingleFile, Traffic};
+use crate::verge::{is_gone_round, over_verge};
 use crate::{Activity, Barrier};
 
 const PASSING_SPEED: f32 = 4.0;
@@ -23,6 +24,10 @@ const CROWDED_M: f32 = 8.0;
 const GIVING_ROOM_M: f32 = 3.0;
 /// The least and the most that he backs at a time, to let someone by.
 const GIVING_WAY_M: (f32, f32) = (10.0, 50.0);
+/// One who yields at a single lane rolls on this far to get to the edge, while the other is that far off.
+const TO_THE_KERB_M: (f32, f32) = (5.0, 25.0);
+/// A vehicle this far off its line is not on it.
+const OFF_ROAD_M: f32 = 0.3;
 /// A column-mate is nearer than this share of the way along the course only where that folds back.
 const FOLDED: f32 = 0.75;
 /// A driver with no cause to stand expects to get this far.
@@ -34,6 +39,10 @@ pub(crate) struct Outlook<'a> {
     pub shift: f32,
     /// Whether the shift is to the right edge, and not round something.
     pub is_pulling_in: bool,
+    /// Whether the shift is over firm ground beside the road.
+    pub is_over_verge: bool,
+    /// Whether anyone of another column is under way nearby.
+    pub has_company: bool,
     pub speed_limit: f32,
     /// The next ahead in the column, and the gap to it.
     pub leader: Option<(&'a Seen<'a>, f32)>,
@@ -53,6 +62,8 @@ impl<'a> Outlook<'a> {
         let mut outlook = Self {
             shift: 0.0,
             is_pulling_in: false,
+            is_over_verge: false,
+            has_company: false,
             speed_limit: f32::MAX,
             leader: None,
             follower: None,
@@ -68,30 +79,48 @@ impl<'a> Outlook<'a> {
             let apart = (other.progress() - cab.progress).abs();
             !is_mate(other) || (apart > OTHER_PASS_M && other.at.distance(me.at) < FOLDED * apart)
         });
-        let mut hazards = Vec::new();
-        for &other in strangers {
-            hazards.extend(Hazard::measure(other, is_mate(other), cab));
-            outlook.give_way(me, other, traffic);
-        }
+        let measure = |other: &&'a Seen<'a>| Hazard::measure(other, is_mate(other), cab);
+        let hazards: Vec<Hazard> = strangers.clone().filter_map(measure).collect();
         outlook.single_file = SingleFile::past(&hazards, cab);
-        outlook.pick_line(cab, &hazards);
-        let has_company = near.iter().any(|other| !is_mate(other) && other.under_way().is_some());
-        outlook.leave_room(cab, me, &hazards, has_company);
+        strangers.for_each(|other| outlook.give_way(cab, (me, other), traffic));
+        outlook.has_company =
+            near.iter().any(|other| !is_mate(other) && other.under_way().is_some());
+        outlook.pick_line(cab, me, &hazards);
+        outlook.leave_room(cab, me, &hazards);
         outlook
     }
 
+    /// Whether another is ahead of him in the queue for a single lane.
+    pub fn is_queueing_behind(&self, other: StableId) -> bool {
+        self.single_file.is_some()
+            && self
+                .stops
+                .iter()
+                .any(|it| it.1 == Activity::KeepingDistance(other) && it.0.gap > 0.0)
+    }
+
     /// Keeps out of a narrow stretch that he could not leave, and waits or parks at the right edge.
-    fn leave_room(&mut self, cab: &Cab, me: &Seen, hazards: &[Hazard], has_company: bool) {
+    fn leave_room(&mut self, cab: &Cab, me: &Seen, hazards: &[Hazard]) {
         let Some(intent) = me.place.map(|place| place.intent) else { return };
         let trap =
-            has_company.then(|| gap_to_trap(cab, self.single_file, (self.free_road, intent)));
+            self.has_company.then(|| gap_to_trap(cab, self.single_file, (self.free_road, intent)));
         let trap = trap.flatten();
         if let Some((gap, ahead)) = trap.zip(self.held_by) {
             let stop = Ahead { gap, speed: 0.0, standing_gap: YIELDING_GAP_M };
             self.stops.push((stop, Activity::KeepingDistance(ahead)));
             self.free_road = self.free_road.min((gap - YIELDING_GAP_M).max(0.0));
         }
-        if self.shift >= 0.0
+        // He pulls out only when it is his turn, or he would stand in the way of those whose turn it is.
+        let is_yielding = self.stops.iter().any(|it| matches!(it.1, Activity::YieldingTo(_)));
+        let is_near = |it: SingleFile| it.from - cab.progress < 2.0 * YIELDING_GAP_M + ROOMY_GAP_M;
+        let is_alongside = |it: &Hazard| it.gap < PULL_OUT_M && is_gone_round(it);
+        if (trap.is_some() || is_yielding)
+            && self.single_file.is_some_and(is_near)
+            && !hazards.iter().any(is_alongside)
+        {
+            (self.shift, self.is_pulling_in, self.is_over_verge) = (kerb(cab), true, false);
+        } else if self.shift >= 0.0
+            && !self.is_over_verge
             && should_pull_in(cab, trap, intent)
             && let Some(kerb) = free_kerb(cab, hazards)
         {
@@ -144,7 +173,7 @@ impl<'a> Outlook<'a> {
         }
     }
 
-    fn give_way(&mut self, me: &Seen, other: &Seen, traffic: &Traffic) {
+    fn give_way(&mut self, cab: &Cab, (me, other): (&Seen, &Seen), traffic: &Traffic) {
         let (Some(mine), Some(theirs)) = (me.under_way(), other.under_way()) else { return };
         let is_in_their_way = theirs.activity == Activity::BlockedBy(Barrier::Body(me.id));
         let is_in_my_way = mine.activity.cause() == Some(other.id);
@@ -154,21 +183,42 @@ impl<'a> Outlook<'a> {
             _ => return,
         };
         let activity = Activity::YieldingTo(other.id);
-        self.stops.push((Ahead { gap, speed: 0.0, standing_gap: YIELDING_GAP_M }, activity));
+        // On a narrow road he would stop where he is, and leave no way past himself.
+        let rolls_on = self.single_file.is_some_and(|it| cab.progress + cab.half().x < it.from)
+            && cab.offset() < kerb(cab) - OFF_ROAD_M
+            && other.at.distance(me.at) > TO_THE_KERB_M.1
+            && !theirs.is_thwarted;
+        let run = if rolls_on { gap.max(YIELDING_GAP_M + TO_THE_KERB_M.0) } else { gap };
+        let run = if cab.course.mark(cab.progress).is_narrow { run } else { gap };
+        self.stops.push((Ahead { gap: run, speed: 0.0, standing_gap: YIELDING_GAP_M }, activity));
         self.expect_to_stand(gap - YIELDING_GAP_M, other.id);
         if is_in_their_way && theirs.is_thwarted && other.is_standing() {
             let metres = (YIELDING_GAP_M - gap).clamp(GIVING_WAY_M.0, GIVING_WAY_M.1);
             self.room_owed = Some((metres, activity));
+        } else if let Some(metres) = theirs.room_owed_by(me) {
+            self.room_owed = Some((metres + GIVING_ROOM_M, activity));
         }
     }
 
-    fn pick_line(&mut self, cab: &Cab, hazards: &[Hazard]) {
+    fn pick_line(&mut self, cab: &Cab, me: &Seen, hazards: &[Hazard]) {
         let offset = cab.offset();
         let meets = |hazard: &Hazard| hazard.is_due() && hazard.is_oncoming();
         let waiting_from =
             self.single_file.map_or(f32::MAX, |it| it.to - cab.progress - cab.half().x);
         let roomy = way_round(hazards, offset, waiting_from);
         let tight = if roomy.is_none() { squeeze(cab, hazards) } else { None };
+        // One who has stood blocked for a while has already looked at the verge.
+        let has_looked = me.place.is_none_or(|it| {
+            it.is_manoeuvring
+                || (it.stood > STALLED_S && matches!(it.activity, Activity::BlockedBy(_)))
+        });
+        // With nobody else waiting there is time for a manoeuvre, which picks its ground with more care.
+        let (left, right) = cab.room(cab.progress);
+        let is_wanted =
+            self.has_company || !(left - OFF_ROAD_M..right + OFF_ROAD_M).contains(&offset);
+        let wide = (roomy.or(tight).is_none() && is_wanted && !has_looked)
+            .then(|| over_verge(cab, hazards))
+            .flatten();
         let shift = roomy.or(tight).unwrap_or_else(|| {
             match (hazards.iter().any(|h| h.gap < PULL_OUT_M / 2.0), hazards.iter().any(meets)) {
                 (true, _) => offset,
@@ -179,6 +229,7 @@ impl<'a> Outlook<'a> {
         if shift != 0.0 {
             self.shift = on_pavement(cab, cab.progress, shift);
         }
+        (self.shift, self.is_over_verge) = (wide.unwrap_or(self.shift), wide.is_some());
         for hazard in hazards.iter().filter(|hazard| hazard.gap > -cab.half().x) {
             // Where the driver will be across the road by the time he gets there.
             let reached =
@@ -193,9 +244,14 @@ impl<'a> Outlook<'a> {
                 let ahead = Ahead { gap, speed: 0.0, standing_gap: YIELDING_GAP_M };
                 self.stops.push((ahead, Activity::KeepingDistance(what.id)));
             }
-            match (hazard.blocks(reached, SQUEEZE_GAP_M), hazard.is_queueing()) {
+            // Nobody overtakes the queue for a single lane.
+            let is_in_line = hazard.blocks(reached, SQUEEZE_GAP_M)
+                || (self.single_file.is_some() && hazard.is_queueing() && gap > 0.0);
+            match (is_in_line, hazard.is_queueing()) {
                 (true, true) => self.queue_behind(cab, what, gap, speed),
                 (true, false) if tight.is_some() && is_squeezed_past(hazard) => {}
+                (true, false)
+                    if wide.is_some() && is_gone_round(hazard) && gap < ROOMY_GAP_M * 2.0 => {}
                 (true, false) => self.stops.push((
                     Ahead { gap, speed, standing_gap: ROOMY_GAP_M },
                     Activity::BlockedBy(Barrier::Body(what.id)),

@@ -35,7 +35,11 @@ enum Claim {
     Following,
     /// It is in the shared stretch, or cannot stop short of it.
     Committed,
+    /// It has pulled out to pass something that stands.
+    Passing,
     Cornered,
+    /// It is opening the road for everyone.
+    Pushing,
 }
 
 /// How two drivers stand to each other.
@@ -59,7 +63,15 @@ pub(crate) fn turn(me: &Seen, other: &Seen, traffic: &Traffic) -> Option<Turn> {
     let rank = |seen: &Seen, place: &Place, entry: f32| {
         let mates = traffic.column(place.column).filter(|_| !is_mate);
         let claim = claim(seen, place, entry, mates.map(Seen::progress).fold(0.0, f32::max));
-        (claim, Reverse(place.column), OrderedFloat(place.progress))
+        // Of two who have both pulled out, the one who is nearer to being through goes on.
+        let left =
+            place.single_file.filter(|_| claim == Claim::Passing).map(|it| it.to - place.progress);
+        (
+            claim,
+            Reverse(left.map(OrderedFloat)),
+            Reverse(place.column),
+            OrderedFloat(place.progress),
+        )
     };
     let waits_for_me =
         matches!(theirs.activity, Activity::BlockedBy(_)) && theirs.activity.cause() == Some(me.id);
@@ -89,8 +101,12 @@ pub(crate) fn is_senior(one: &Place, other: &Place) -> bool {
 
 fn claim(seen: &Seen, place: &Place, entry: f32, head: f32) -> Claim {
     let gap = entry - place.progress - seen.footprint.half.x;
-    if place.is_cornered {
+    if place.is_pushing {
+        Claim::Pushing
+    } else if place.is_cornered {
         Claim::Cornered
+    } else if place.single_file.is_some_and(|it| it.contains(place.progress)) {
+        Claim::Passing
     } else if gap < seen.velocity.length_squared() / (2.0 * HARD_BRAKING) {
         Claim::Committed
     } else if head > entry {

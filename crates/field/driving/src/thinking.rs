@@ -13,20 +13,21 @@ use crate::cab::{Cab, Readings};
 use crate::driver::{News, Waking};
 use crate::footprint::Footprint;
 use crate::noticing::Visibility;
-use crate::traffic::{Seen, Traffic};
+use crate::pushing::{PUSHED_BRAKE, Shove};
+use crate::traffic::{Role, Seen, Traffic, Vehicle};
 use crate::{Course, Driver, DrivingRules, InColumn, Pedestrians};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Pedestrians>().add_systems(Think, wake_drivers.pipe(drive));
 }
 
-/// Says how many have to think.
+/// Says how many have to think, and what is being pushed.
 fn wake_drivers(
     mut drivers: Query<(&mut Driver, &InColumn, &Motion, &Condition, &mut Controls)>,
     courses: Query<&Course>,
     clock: Res<Clock>,
-) -> usize {
-    let mut thinkers = 0;
+) -> (usize, Vec<Shove>) {
+    let (mut thinkers, mut shoves) = (0, Vec::new());
     for (mut driver, column, motion, &condition, mut controls) in &mut drivers {
         match driver
             .wake(clock.now(), (motion, condition, &controls), || courses.get(column.0).ok())
@@ -35,8 +36,20 @@ fn wake_drivers(
             Some(Waking::Parks) => *controls = Controls::PARKED,
             None => {}
         }
+        shoves.extend(driver.shove());
     }
-    thinkers
+    // If two push one vehicle, the order of a query must not decide how it is steered.
+    shoves.sort_by(|a, b| a.steer.total_cmp(&b.steer));
+    (thinkers, shoves)
+}
+
+/// Eases a derelict's brake and turns its wheels while it is pushed, and parks it again afterwards.
+fn tend_derelict(controls: &mut Mut<Controls>, shove: Option<&Shove>) {
+    match shove {
+        Some(it) => **controls = Controls { throttle: 0.0, brake: PUSHED_BRAKE, steer: it.steer },
+        None if controls.brake == PUSHED_BRAKE => **controls = Controls::PARKED,
+        None => {}
+    }
 }
 
 #[derive(SystemParam)]
@@ -53,7 +66,7 @@ type Visible<'a> = (&'a StableId, &'a Chassis, &'a Motion, &'a Wheels);
 type Driven<'a> = (&'a InColumn, &'a mut Driver);
 
 fn drive(
-    In(thinkers): In<usize>,
+    In((thinkers, shoves)): In<(usize, Vec<Shove>)>,
     mut vehicles: Query<(Visible, Option<Driven>, &mut Controls)>,
     courses: Query<(&StableId, &Course)>,
     (labels, directory): (Query<&Label>, Res<Directory>),
@@ -61,18 +74,23 @@ fn drive(
     workers: Res<Workers>,
     mut log: Log,
 ) {
-    if thinkers == 0 {
+    if thinkers == 0 && shoves.is_empty() {
         return;
     }
     let mut all = Vec::with_capacity(vehicles.iter().len() + landscape.pedestrians.0.len());
     let mut work = Vec::with_capacity(thinkers);
     let (rules, map, scenery) = (&*landscape.rules, &*landscape.ground.0, &*landscape.scenery);
-    for ((&id, chassis, motion, wheels), driver, controls) in &mut vehicles {
+    for ((&id, chassis, motion, wheels), driver, mut controls) in &mut vehicles {
         let (at, velocity, steer) = (motion.position, motion.velocity.xz(), wheels.steer());
         let half = Vec2::new(chassis.spec.length, chassis.spec.width) / 2.0;
         let footprint = Footprint { centre: at.xz(), heading: motion.heading(), half };
-        let mut place = None;
-        if let Some((column, driver)) = driver
+        let role = driver.as_ref().map_or(Role::Derelict, |it| it.1.role());
+        let shove = shoves.iter().find(|it| it.target == id && role == Role::Derelict);
+        if role == Role::Derelict {
+            tend_derelict(&mut controls, shove);
+        }
+        let (mut place, vehicle) = (None, Some(Vehicle { chassis, motion, role }));
+        if let Some((column, driver)) = driver.filter(|_| shove.is_none())
             && let Ok((&column, course)) = courses.get(column.0)
         {
             place = driver.place((column, course), motion);
@@ -94,7 +112,7 @@ fn drive(
             }
         }
         let curvature = steer * chassis.max_curvature;
-        all.push(Seen { id, at, footprint, velocity, curvature, is_person: false, place });
+        all.push(Seen { id, at, footprint, velocity, curvature, is_person: false, place, vehicle });
     }
     all.extend(landscape.pedestrians.0.iter().map(|person| person.seen()));
     let standing = landscape.obstacles.iter().filter(|found| found.1.is_standing);

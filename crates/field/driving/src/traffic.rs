@@ -1,7 +1,7 @@
 //! Every vehicle and person as a driver could see them, filed by place and by column.
 
 use dragnet_core::{Chains, StableId};
-use dragnet_physics::Placed;
+use dragnet_physics::{Chassis, Motion, Placed};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,23 @@ pub(crate) struct Seen<'a> {
     /// While it keeps a place in a column.
     #[serde(skip)]
     pub place: Option<Place<'a>>,
+    #[serde(skip)]
+    pub vehicle: Option<Vehicle<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vehicle<'a> {
+    pub chassis: &'a Chassis,
+    pub motion: &'a Motion,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    InUse,
+    /// It waits at the edge of the road, for someone to come by and push a derelict aside.
+    MakingWay,
+    Derelict,
 }
 
 /// What drivers tell one another by their lights, their signs and where they point.
@@ -43,6 +60,7 @@ pub(crate) struct Place<'a> {
     pub needs_room: bool,
     pub is_backing: bool,
     pub is_manoeuvring: bool,
+    pub is_pushing: bool,
     /// Whether it has looked for a way past what blocks it, and found none.
     pub is_thwarted: bool,
     /// Whether it has tried to back away, and could not.
@@ -73,13 +91,22 @@ impl<'a> Seen<'a> {
     pub fn obstacle(id: StableId, &Placed { at, heading, size, .. }: &Placed) -> Self {
         let footprint = Footprint { centre: at.xz(), heading, half: size.zx() / 2.0 };
         let velocity = Vec2::ZERO;
-        Self { id, at, footprint, velocity, curvature: 0.0, is_person: false, place: None }
+        Self {
+            id,
+            at,
+            footprint,
+            velocity,
+            curvature: 0.0,
+            is_person: false,
+            place: None,
+            vehicle: None,
+        }
     }
 
     /// Its shape and motion alone, which can be kept and saved.
     pub fn body(&self) -> Seen<'static> {
         let Self { id, at, footprint, velocity, curvature, is_person, .. } = *self;
-        Seen { id, at, footprint, velocity, curvature, is_person, place: None }
+        Seen { id, at, footprint, velocity, curvature, is_person, place: None, vehicle: None }
     }
 
     pub fn column(&self) -> Option<StableId> {

@@ -30,6 +30,9 @@ pub fn describe(journeys: &Journeys, vehicle: Entity) -> String {
         (_, Some(Activity::YieldingTo(other)), _) => {
             return format!("yielding to {}", name_barrier(roster, Barrier::Body(other)));
         }
+        (_, Some(Activity::Pushing(other)), _) => {
+            return format!("pushing {}", name_barrier(roster, Barrier::Body(other)));
+        }
         (_, Some(Activity::TurningRound), _) => "turning round",
         (_, Some(Activity::Driving), _) => "driving",
         (_, Some(Activity::KeepingDistance(_)), _) => "keeping distance",

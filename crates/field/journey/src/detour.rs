@@ -81,6 +81,12 @@ fn divert(
             }
         }
         None if journeys.driver(vehicle).is_none_or(|it| it.dead_end().is_none()) => {}
+        _ if journeys.driver(vehicle).is_some_and(Driver::can_clear_the_way) => {
+            commands.entity(vehicle).entry::<Driver>().and_modify(|mut it| {
+                it.take_dead_end();
+                it.clear_the_way();
+            });
+        }
         _ => {
             // A unit makes for wherever it can still get to.
             for Finding { members, closures, .. } in finding.iter().filter(|it| !it.is_strict) {

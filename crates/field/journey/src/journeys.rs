@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::AddView;
-use dragnet_driving::{Activity, Course, Driver, InColumn};
+use dragnet_driving::{Activity, Course, Driver, InColumn, Intent};
 use dragnet_forces::{CrewOf, Dismounted, Forces, Roster, is_at_large};
 use glam::Vec3;
 
@@ -14,6 +14,8 @@ use crate::order::{
 };
 
 const LONGEST_QUEUE: usize = 24;
+/// A queue is getting on if someone in it has moved within this.
+const MOVING_S: f32 = 30.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_view::<Journeys>();
@@ -104,6 +106,18 @@ impl Journeys<'_, '_> {
     pub fn queue_before(&self, vehicle: Entity) -> impl Iterator<Item = Entity> {
         let cause = |&waiting: &Entity| self.roster.find(self.driver(waiting)?.activity().cause()?);
         std::iter::successors(Some(vehicle), cause).skip(1).take(LONGEST_QUEUE)
+    }
+
+    /// Whether the road is being cleared for one of a party's vehicles, or it waits for other traffic that is getting on.
+    pub fn waits_its_turn(&self, party: &[Entity]) -> bool {
+        let is_clearing = |it: Entity| self.driver(it).is_some_and(Driver::is_clearing_the_way);
+        let is_getting_on = |it: Entity| {
+            let is_moving = self.driver(it).is_some_and(|driver| {
+                matches!(driver.intent(), Intent::Drive { .. }) && driver.stood() < MOVING_S
+            });
+            !party.contains(&it) && self.metres_left(it).is_some() && (is_moving || is_clearing(it))
+        };
+        party.iter().any(|&it| is_clearing(it) || self.queue_before(it).any(is_getting_on))
     }
 
     pub(crate) fn column_of(&self, vehicle: Entity) -> Option<Entity> {

@@ -74,6 +74,13 @@ pub(crate) fn go_on(turn: &mut Turn, task: &mut Task) -> Option<Step> {
                 Some(metres) if !(left - HEADWAY_M.0..left + HEADWAY_M.1).contains(&metres) => {
                     return Some(Step::Driving { left: metres, since: now, is_fetching });
                 }
+                // Time in a queue that is getting on is no stall. Few stand long enough to be asked.
+                Some(_)
+                    if (now - since).0 >= turn.rules.stall_time.ticks().0 / 4
+                        && party.scene.journeys.waits_its_turn(&party.drivable) =>
+                {
+                    return Some(Step::Driving { left, since: now, is_fetching });
+                }
                 Some(_) if now - since >= turn.rules.stall_time.ticks() => {
                     turn.intents.push(GiveUpStalled(party.drivable.clone()))
                 }

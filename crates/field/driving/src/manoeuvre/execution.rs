@@ -27,6 +27,9 @@ const HEADING_GAIN: f32 = 0.8;
 const ADRIFT_M: f32 = 0.45;
 /// From rest, a driver turns the wheel to within this of the lock that he needs before he moves.
 const LOCK_TOLERANCE: f32 = 0.25;
+/// The cosine to the course above which he backs by other locks too, and the most that he steers the wrong way.
+const SQUARE: f32 = 0.85;
+const COUNTER_LOCK: f32 = 0.3;
 
 /// The arcs that are left.
 #[derive(Debug, Serialize, Deserialize)]
@@ -74,19 +77,32 @@ impl Manoeuvre {
     }
 }
 
-/// Reverses along the course, for at most some metres more.
-pub(crate) fn back_up(cab: &Cab, near: &[&Seen], left: f32, activity: Activity) -> Decision {
+/// Reverses along the course at some shift, for at most some metres more.
+pub(crate) fn back_up(
+    cab: &Cab,
+    near: &[&Seen],
+    (shift, left): (f32, f32),
+    activity: Activity,
+) -> Decision {
     // It holds its side of the road while anything is beside it.
     let here = cab.footprint(cab.stance());
     let is_beside = near.iter().any(|other| {
         here.gap(&other.footprint) < 2.0
             && here.heading.perp_dot(other.footprint.centre - here.centre).abs() > here.half.y
     });
-    let steer = pursue_backwards(cab, if is_beside { cab.offset() } else { 0.0 });
-    match guard::ground_ahead(cab, steer, -1.0) {
+    let with_lock = |steer: f32| match guard::ground_ahead(cab, steer, -1.0) {
         Some(barrier) => Decision::stand(Activity::BlockedBy(barrier), steer),
         None => creep(cab, near, (steer, -1.0, left), activity),
+    };
+    let is_free = |it: &Decision| !matches!(it.activity, Activity::BlockedBy(_));
+    let wanted = with_lock(pursue_backwards(cab, if is_beside { cab.offset() } else { shift }));
+    if is_free(&wanted) || cab.alignment().abs() < SQUARE {
+        return wanted;
     }
+    // Turning swings the nose out, so beside a wall or a brink he may have to go straighter.
+    let steer = wanted.controls.steer;
+    let others = [steer / 2.0, 0.0, -steer.signum() * COUNTER_LOCK];
+    others.into_iter().map(with_lock).find(is_free).unwrap_or(wanted)
 }
 
 fn creep(

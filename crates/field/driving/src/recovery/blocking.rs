@@ -15,7 +15,7 @@ impl Recovery {
         let Scene { cab, near, park_at, .. } = *scene;
         let stand = |activity| Decision::stand(activity, cab.steer);
         self.keep_time(cab);
-        if let Some(activity) = self.go_on_planning(cab, news) {
+        if let Some(activity) = self.go_on_planning(scene, news) {
             return stand(activity);
         }
         let tries = self.failures;

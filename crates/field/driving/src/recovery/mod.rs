@@ -1,6 +1,8 @@
-//! What a driver does when following the course will not do: plan, back up, try another line, give up.
+//! What a driver does when following the course will not do: plan, back up, try another line, push, give up.
 
 mod blocking;
+mod clearing;
+mod making_way;
 mod planning;
 mod state;
 mod thought;

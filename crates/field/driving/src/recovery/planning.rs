@@ -3,9 +3,9 @@
 use std::task::Poll;
 
 use super::state::{
-    BACKING_M, DeadEnd, LEADER_CLEAR_M, Mode, Planning, Purpose, Recovery, SETTLING_M, Scene,
+    BACKING_M, DeadEnd, LEADER_CLEAR_M, Mode, Planning, Purpose, Recovery, SETTLING_M, SETTLING_S,
+    Scene,
 };
-use crate::cab::Cab;
 use crate::manoeuvre::{Impasse, Planner};
 use crate::traffic::Seen;
 use crate::{Activity, Barrier};
@@ -15,17 +15,18 @@ const RETRY_S: f32 = 4.0;
 const DEAD_END_RETRY_S: f32 = 30.0;
 /// How far he reverses along a road that is too narrow to turn in, before he looks again.
 const SEEKING_ROOM_M: f32 = 12.0;
-/// Near its place, a vehicle waits this long for what may move before it parks.
-const SETTLING_S: f32 = 30.0;
+/// Oncoming traffic that has come too near is blamed for this many plans that fail.
+const CROWDED_PLANS: u32 = 4;
 
 impl Recovery {
     /// Returns what the driver is then doing.
     pub(super) fn plan(
         &mut self,
-        &Scene { cab, near, park_at, column, .. }: &Scene,
+        scene: &Scene,
         (activity, barrier): (Activity, Barrier),
         news: &mut Option<&'static str>,
     ) -> Activity {
+        let Scene { cab, near, park_at, column, .. } = *scene;
         self.note_trouble(cab);
         let is_nearly_there = park_at - cab.progress < SETTLING_M.0;
         let will_move = near.iter().any(|other| {
@@ -49,7 +50,7 @@ impl Recovery {
             near.iter().copied().filter(|other| !is_ahead(other)).collect();
         let planner = Planner::rejoin(cab, &in_the_way, &self.stuck_at, self.failures >= 2);
         self.begin_planning(planner, Purpose::Rejoin { activity, barrier, will_move });
-        self.go_on_planning(cab, news).unwrap_or(activity)
+        self.go_on_planning(scene, news).unwrap_or(activity)
     }
 
     pub(super) fn begin_planning(&mut self, planner: Planner, purpose: Purpose) {
@@ -59,11 +60,11 @@ impl Recovery {
     /// Returns what the driver is then doing, or `None` if he was not planning.
     pub(super) fn go_on_planning(
         &mut self,
-        cab: &Cab,
+        scene: &Scene,
         news: &mut Option<&'static str>,
     ) -> Option<Activity> {
         let Planning { planner, purpose } = &mut **self.planning.as_mut()?;
-        let (outcome, purpose) = (planner.advance(cab), *purpose);
+        let (outcome, purpose) = (planner.advance(scene.cab), *purpose);
         if outcome.is_ready() {
             self.planning = None;
         }
@@ -91,14 +92,18 @@ impl Recovery {
                 activity
             }
             (Poll::Ready(Err(impasse)), _) => {
-                self.face(impasse, barrier, will_move);
+                self.failures += 1;
+                let is_crowded = self.failures <= CROWDED_PLANS && is_exit_taken(scene);
+                let will_move = will_move || is_crowded;
+                if will_move || impasse.closed_at.is_none() || !self.begin_clearing(scene, news) {
+                    self.face(impasse, barrier, will_move);
+                }
                 Activity::BlockedBy(barrier)
             }
         })
     }
 
     fn face(&mut self, Impasse { closed_at }: Impasse, barrier: Barrier, will_move: bool) {
-        self.failures += 1;
         // One who has stuck tries another place to start from after every other failure.
         let backs = self.failures == 1 || (!self.stuck_at.is_empty() && self.failures % 2 == 1);
         match (will_move, backs, closed_at) {
@@ -112,4 +117,12 @@ impl Recovery {
             }
         }
     }
+}
+
+/// Whether someone who comes the other way stands where the driver would pull in again.
+fn is_exit_taken(&Scene { cab, near, outlook, .. }: &Scene) -> bool {
+    let mut under_way = near.iter().filter(|other| other.under_way().is_some());
+    outlook.single_file.is_some_and(|stretch| {
+        under_way.any(|other| stretch.room_owed((cab.course, cab.progress), other).is_some())
+    })
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::cab::{Cab, THOUGHT_S};
 use crate::manoeuvre::{Manoeuvre, Planner};
 use crate::outlook::Outlook;
+use crate::pushing::Shove;
 use crate::traffic::Seen;
 use crate::{Activity, Barrier};
 
@@ -22,6 +23,8 @@ pub(super) const CLEAR_M: f32 = 20.0;
 pub(super) const LEADER_CLEAR_M: f32 = 25.0;
 /// With no way on within this much of its place, or that much behind a parked column, it parks.
 pub(super) const SETTLING_M: (f32, f32) = (30.0, 70.0);
+/// Near its place, a vehicle waits this long for what may move before it parks.
+pub(super) const SETTLING_S: f32 = 30.0;
 /// After sticking this often in one place, a vehicle is left behind.
 const STRANDED_AFTER: usize = 3;
 const REMEMBERED_SPOTS: usize = 12;
@@ -47,6 +50,30 @@ pub(super) enum Mode {
         manoeuvre: Manoeuvre,
         activity: Activity,
     },
+    Pushing(Shove),
+    MakingWay(MakingWay),
+}
+
+/// How a driver stands with the derelict before him.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Clearing {
+    #[default]
+    NotThoughtOf,
+    /// He could have it cleared, if there is no other road.
+    Offered,
+    Begun {
+        tries: u8,
+    },
+}
+
+/// A wait at the edge of the road.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct MakingWay {
+    /// The derelict, or the vehicle ahead that makes way too, and where that stood.
+    pub cause: (StableId, Vec2),
+    /// The metres that he has yet to back.
+    pub left: f32,
+    pub waited: f32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,6 +112,7 @@ pub(crate) struct Recovery {
     pub(super) failures: u32,
     pub(super) stuck_at: Vec<Vec2>,
     pub(super) is_settled: bool,
+    pub(super) clearing: Clearing,
     /// The last that it pulled in.
     pub(super) gear: f32,
     /// Until someone takes note of it.
@@ -95,6 +123,7 @@ pub(crate) struct Recovery {
 pub(crate) struct Scene<'a> {
     pub cab: &'a Cab<'a>,
     pub outlook: &'a Outlook<'a>,
+    pub me: &'a Seen<'a>,
     pub near: &'a [&'a Seen<'a>],
     pub park_at: f32,
     pub column: Option<StableId>,
@@ -102,7 +131,19 @@ pub(crate) struct Scene<'a> {
 
 impl Recovery {
     pub fn is_backing(&self) -> bool {
-        matches!(self.mode, Mode::Backing { .. })
+        match self.mode {
+            Mode::MakingWay(wait) => wait.left > 0.0,
+            Mode::Pushing(shove) => shove.is_backing(),
+            _ => matches!(self.mode, Mode::Backing { .. }),
+        }
+    }
+
+    pub fn shove(&self) -> Option<Shove> {
+        if let Mode::Pushing(shove) = self.mode { Some(shove) } else { None }
+    }
+
+    pub fn is_making_way(&self) -> bool {
+        matches!(self.mode, Mode::MakingWay(_))
     }
 
     /// It counts from the start of the planning, since nobody must move into a way that is being planned.
@@ -155,6 +196,7 @@ impl Recovery {
         if self.trouble_at.is_some_and(|at| cab.progress > at + CLEAR_M) {
             (self.trouble_at, self.failures, self.rest) = (None, 0, 0.0);
             self.stuck_at.clear();
+            self.clearing = Clearing::default();
         }
     }
 

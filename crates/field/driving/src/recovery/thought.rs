@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 
-use super::state::{BACKING_M, CLEAR_M, LEADER_CLEAR_M, Mode, Recovery, SETTLING_M, Scene};
+use super::state::{
+    BACKING_M, CLEAR_M, LEADER_CLEAR_M, Mode, Recovery, SETTLING_M, SETTLING_S, Scene,
+};
 use crate::cab::{Cab, Decision, THOUGHT_S};
 use crate::following::{PARKED_WITHIN_M, follow_course};
 use crate::hazard::ROOMY_GAP_M;
@@ -17,7 +19,12 @@ const STUCK_S: f32 = 5.0;
 /// How long a driver waits for the way to clear, before he plans and before he drops a plan.
 const PATIENCE_S: f32 = 1.5;
 const MID_MANOEUVRE_PATIENCE_S: f32 = 4.0;
+const QUEUE_PATIENCE_S: f32 = 15.0;
 const CORNERED_S: f32 = 30.0;
+/// Only a driver who is this slow makes way behind another.
+const JOINING_SPEED: f32 = 5.0;
+/// The sine of the angle away from the course beyond which a vehicle may be running wide.
+const DIVERGING: f32 = 0.04;
 /// A stranded vehicle goes on trying, unless its up axis leans to less than this, where it would roll over.
 const TEETERING: f32 = 0.9;
 
@@ -32,6 +39,7 @@ impl Recovery {
         if let Some((left, activity)) = scene.outlook.room_owed.filter(|_| cab.alignment() > 0.0)
             && !matches!(self.mode, Mode::Backing { left: more, .. } if more >= left / 2.0)
             && !self.is_cornered()
+            && !matches!(self.mode, Mode::Pushing(_) | Mode::MakingWay(_))
         {
             if !self.is_backing() {
                 self.switch(Mode::Following);
@@ -39,7 +47,10 @@ impl Recovery {
             self.mode = Mode::Backing { left, activity };
         }
 
-        let decision = match self.go_on_planning(cab, news) {
+        if self.is_following() && cab.speed().abs() < JOINING_SPEED && cab.alignment() > 0.0 {
+            self.join_those_making_way(scene);
+        }
+        let decision = match self.go_on_planning(scene, news) {
             Some(activity) => Decision::stand(activity, cab.steer),
             None => self.carry_on(scene).unwrap_or_else(|| self.follow(scene, news)),
         };
@@ -64,14 +75,22 @@ impl Recovery {
     }
 
     /// Goes on with any backing or manoeuvre. `None` once there is none.
-    pub(super) fn carry_on(
-        &mut self,
-        &Scene { cab, near, park_at, .. }: &Scene,
-    ) -> Option<Decision> {
-        let (is_stuck, is_held_up) =
-            (self.pulled > STUCK_S, self.blocked > MID_MANOEUVRE_PATIENCE_S);
+    pub(super) fn carry_on(&mut self, scene: &Scene) -> Option<Decision> {
+        let Scene { cab, near, park_at, outlook, .. } = *scene;
+        let lane = if outlook.is_pulling_in && outlook.single_file.is_some() {
+            outlook.shift
+        } else {
+            0.0
+        };
+        // A queue behind him takes a while to make room.
+        let is_in_queue =
+            self.is_backing() && outlook.single_file.is_some() && is_followed(cab, near);
+        let patience = if is_in_queue { QUEUE_PATIENCE_S } else { MID_MANOEUVRE_PATIENCE_S };
+        let (is_stuck, is_held_up) = (self.pulled > STUCK_S, self.blocked > patience);
         let decision = match &mut self.mode {
             Mode::Following => return None,
+            &mut Mode::Pushing(shove) => self.push(shove, scene),
+            &mut Mode::MakingWay(wait) => self.make_way(wait, scene),
             Mode::Backing { activity, .. } if is_stuck || is_held_up => {
                 let is_yielding = matches!(activity, Activity::YieldingTo(_));
                 self.cornered = if is_yielding { CORNERED_S } else { 0.0 };
@@ -83,7 +102,7 @@ impl Recovery {
             Mode::Backing { left, activity } => {
                 *left += cab.speed() * THOUGHT_S;
                 let is_there = cab.alignment() < 0.0 && cab.progress >= park_at;
-                (*left > 0.0 && !is_there).then(|| back_up(cab, near, *left, *activity))
+                (*left > 0.0 && !is_there).then(|| back_up(cab, near, (lane, *left), *activity))
             }
             Mode::Manoeuvring { .. } if is_stuck => return Some(self.back_out(cab)),
             Mode::Manoeuvring { .. } if is_held_up => {
@@ -120,8 +139,9 @@ impl Recovery {
         let is_behind_parked = outlook.leader.is_some_and(|leader| {
             is_parked(leader) && decision.activity == Activity::KeepingDistance(leader.0.id)
         });
-        self.is_settled |=
-            is_slow && decision.pull.is_none() && is_behind_parked && left < SETTLING_M.1;
+        // One who has made way is behind those whose places are behind his.
+        let is_near_enough = left < SETTLING_M.1 || self.stood > SETTLING_S;
+        self.is_settled |= is_slow && decision.pull.is_none() && is_behind_parked && is_near_enough;
         if self.is_settled || left < PARKED_WITHIN_M {
             return Decision { activity: Activity::Parked, pull: None, ..halt(decision, cab) };
         }
@@ -153,8 +173,9 @@ impl Recovery {
         let offset = cab.offset();
         let is_running_wide = !(left - 0.3..=right + 0.3).contains(&offset)
             && decision.controls.steer * offset.signum() <= -1.0
-            && cab.on_course(cab.progress, 0.0).heading.perp_dot(cab.motion.heading()) * offset
-                > 0.0;
+            && cab.on_course(cab.progress, 0.0).heading.perp_dot(cab.motion.heading())
+                * offset.signum()
+                > DIVERGING;
         let is_near = |spot: &Vec2| spot.distance(cab.stance().at) < CLEAR_M;
         let has_stuck_ahead =
             self.stuck_at.iter().any(|spot| is_near(spot) && cab.stance().to_local(*spot).x > 0.0);
@@ -175,6 +196,14 @@ impl Recovery {
         self.switch(Mode::Backing { left: BACKING_M, activity: Activity::Recovering });
         Decision::stand(Activity::Recovering, 0.0)
     }
+}
+
+/// Whether someone who is under way is close behind.
+fn is_followed(cab: &Cab, near: &[&Seen]) -> bool {
+    let here = cab.footprint(cab.stance());
+    near.iter().filter(|it| it.under_way().is_some()).any(|it| {
+        here.gap(&it.footprint) < ROOMY_GAP_M && cab.stance().to_local(it.footprint.centre).x < 0.0
+    })
 }
 
 /// With nothing else in the way, it is the ground that has stopped a vehicle.

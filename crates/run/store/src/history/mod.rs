@@ -181,6 +181,10 @@ pub(crate) const STATE: History = History {
         Widen("field/message"),
         Widen("hq/task"),
         Widen("hq/intercept"),
+        Change("field/driver", |drivers, _| {
+            components(drivers)
+                .try_for_each(|it| set_field(field(it, "recovery")?, "clearing", "NotThoughtOf"))
+        }),
     ],
 };
 
