@@ -129,7 +129,10 @@ fn print_walks(name: &str, options: &Options) -> Result<()> {
                     && it.is_level_with(now)
                     && it.plan.is_crossed_by(last.xz(), at.xz())
             };
-            through += usize::from(map.solids().at(at.xz()).any(is_passed));
+            if let Some(block) = map.solids().at(at.xz()).find(|it| is_passed(it)) {
+                through += 1;
+                eprintln!("{name}: from {from} to {to} he was in {:?} at {at}", block.stuff);
+            }
             wait = if at.xz() == from { tick } else { wait };
             if body.state == "standing" {
                 break;

@@ -56,7 +56,10 @@ fn check_warns_of_an_objective_that_is_misspelt_under_water_or_out_of_reach() {
     assert!(
         warnings(&shell, "yard.map", &objective_at("Xz(0, 0)")).contains("out of reach on foot")
     );
-    assert_eq!(warnings(&shell, "yard.map", &objective_at("Xz(0, 40)")), "");
+    assert!(
+        warnings(&shell, "yard.map", &objective_at("Xz(0, 40)")).contains("behind something solid")
+    );
+    assert_eq!(warnings(&shell, "yard.map", &objective_at("Xz(0, 50)")), "");
 }
 
 #[test]
@@ -123,7 +126,9 @@ fn new_keeps_its_places_from_the_edge_and_leaves_the_seed_to_the_server() {
         let scenario = dragnet::open_scenario(shell.path("m.ron"), &Overrides::default()).unwrap();
         let places = &scenario.setup().places;
         assert!(places.values().all(|at| at.x.abs() <= 300.0 && at.y.abs() <= 200.0), "{places:?}");
-        assert!(places.len() == 6 && !scenario.is_seed_given());
+        assert!(
+            places.len() == 8 && places.contains_key("prison/gate") && !scenario.is_seed_given()
+        );
     }
 }
 

@@ -50,7 +50,7 @@ fn a_walker_goes_round_buildings_and_out_of_a_dead_end() {
 }
 
 #[test]
-fn a_walker_crosses_a_river_by_its_bridge_and_with_none_stops_at_the_bank() {
+fn a_walker_crosses_a_river_by_its_bridge_and_with_none_stops_in_its_shallows() {
     let ways = vec![
         road(&[(-200.0, 313.0), (-45.0, 313.0)]),
         road(&[(-45.0, 313.0), (45.0, 313.0)]).bridge(),
@@ -58,7 +58,7 @@ fn a_walker_crosses_a_river_by_its_bridge_and_with_none_stops_at_the_bank() {
     ];
     let (end, metres) = walk(Blueprint { ways, ..river() }.build());
     assert!(end == Vec2::X * 100.0 && (650.0..850.0).contains(&metres), "{end} after {metres} m");
-    assert!((-24.0..=-20.0).contains(&walk(river().build()).0.x));
+    assert!((-24.0..=-14.0).contains(&walk(river().build()).0.x));
 }
 
 #[test]

@@ -82,6 +82,10 @@ impl Checker {
     ) {
         let is_known = known.clone().into_iter().any(|known| known.as_ref() == name);
         self.require(field, is_known, || {
+            // A long list is cut short, so those that hold his word come first.
+            let mut known = Vec::from_iter(known);
+            let is_long = known.len() > MAX_LISTED;
+            known.sort_by_key(|it| is_long && !it.as_ref().contains(name));
             format!("unknown {what} {name:?}; allowed: {}", listed(known))
         });
     }

@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld, WithParams};
+use dragnet_map::Water;
 use dragnet_signals::{Command, Directive, Order};
 
 use crate::assignment::{EndAssignment, check_can_go};
@@ -52,7 +53,7 @@ fn check_points(turn: &Turn, order: &Order) -> Result<(), Refusal> {
     let map = turn.terrain.atlas.land().map;
     for point in 0..order.points().len() {
         let at = goal_of(turn, order, point)?;
-        if map.is_under_water(map.on_top(at)) {
+        if map.water_at(map.on_top(at)) == Water::Deep {
             let (x, z) = (at.x + 0.0, at.y + 0.0);
             return Err(Reason::BadGround.because(format!("({x:.0}, {z:.0}) is under water")));
         }

@@ -1,10 +1,10 @@
 //! The ground in squares of 20 m, which is coarse enough to ask thousands of questions a tick.
 
-use dragnet_map::{Cover, Map, STANDING_EYES_M, Woods};
-use glam::{IVec2, Vec2};
+use dragnet_map::{Cover, FootwayKind, Map, STANDING_EYES_M, Water, Woods, samples};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 pub(super) const PATCH_M: f32 = 20.0;
-pub(super) const BRIDGE_STEP_M: f32 = 4.0;
+const BRIDGE_STEP_M: f32 = 4.0;
 /// The work of finding the effort of a metre of ground.
 pub const EFFORT_STEPS_PER_M: f32 = 1.2;
 /// Cover is sampled at this many points each way in a patch.
@@ -52,7 +52,7 @@ impl Patches {
                 patches.all[index].screen += WALL_THICKNESS * share;
             }
         }
-        for at in map.network().bridge_points(BRIDGE_STEP_M) {
+        for at in bridge_points(map) {
             let index = patches.index(at);
             patches.all[index] = Patch { height: map.on_top(at).y, screen: 0.0, is_wet: false };
         }
@@ -126,17 +126,67 @@ impl Patches {
     }
 }
 
+/// Along road bridges, and along the footbridges and fords that are over water.
+pub(super) fn bridge_points(map: &Map) -> impl Iterator<Item = Vec2> {
+    let crossings = map
+        .scenery()
+        .footways
+        .iter()
+        .filter(|it| matches!(it.kind, FootwayKind::Bridge | FootwayKind::Ford));
+    let points = crossings
+        .flat_map(|it| it.stretches())
+        .flat_map(|it| samples(it.ends[0].xz(), it.ends[1].xz(), BRIDGE_STEP_M));
+    points
+        .filter(|&at| map.terrain().water_level(at).is_some())
+        .chain(map.network().bridge_points(BRIDGE_STEP_M))
+}
+
 fn survey(map: &Map, middle: Vec2) -> Patch {
     let (terrain, share) = (map.terrain(), 1.0 / (SAMPLES * SAMPLES) as f32);
     let height = terrain.height(middle);
     let mut patch = Patch { height, screen: 0.0, is_wet: terrain.is_sea(middle) };
     for sample in 0..SAMPLES * SAMPLES {
         let offset = IVec2::new(sample % SAMPLES, sample / SAMPLES) - SAMPLES / 2;
-        match terrain.cover(middle + offset.as_vec2() * PATCH_M / SAMPLES as f32) {
+        let at = middle + offset.as_vec2() * PATCH_M / SAMPLES as f32;
+        match terrain.cover(at) {
             Cover::Wood => patch.screen += share,
-            Cover::Water => patch.is_wet = true,
+            // A stream is waded.
+            Cover::Water => {
+                patch.is_wet |=
+                    map.water_at(Vec3::new(at.x, terrain.height(at), at.y)) == Water::Deep
+            }
             Cover::Open | Cover::Field => {}
         }
     }
     patch
+}
+
+#[cfg(test)]
+mod tests {
+    use dragnet_map::{Blueprint, Footway, Terrain};
+
+    use super::*;
+
+    #[test]
+    fn a_stream_and_a_footbridge_are_ways_across_and_a_river_is_none() {
+        let crosses = |(radius, is_bridged): (f32, bool)| {
+            let mut blueprint = Blueprint::new(Terrain::from_fn(Vec2::splat(400.0), |_| 10.0));
+            blueprint.terrain.cover_strip(
+                Vec2::new(9.0, -200.0),
+                Vec2::new(9.0, 200.0),
+                radius,
+                Cover::Water,
+            );
+            let along = vec![Vec3::new(-20.0, 10.6, 10.0), Vec3::new(38.0, 10.6, 10.0)];
+            blueprint.scenery.footways.extend(is_bridged.then_some(Footway {
+                kind: FootwayKind::Bridge,
+                along,
+                width: 2.0,
+            }));
+            Patches::of(&blueprint.build())
+                .effort(Vec2::new(-60.0, 10.0), Vec2::new(60.0, 10.0))
+                .is_some()
+        };
+        assert_eq!([(3.0, false), (20.0, false), (20.0, true)].map(crosses), [true, false, true]);
+    }
 }

@@ -3,7 +3,7 @@
 use dragnet_map::Map;
 use glam::{IVec2, Vec2};
 
-use super::patches::{BRIDGE_STEP_M, PATCH_M};
+use super::patches::{PATCH_M, bridge_points};
 use super::{Flood, Graph, Node, Patches};
 
 const SPACING_M: f32 = 3.0 * PATCH_M;
@@ -53,7 +53,7 @@ impl Walks {
         let mut points: Vec<Vec2> = cells().map(dry_point).collect();
         let mut is_bridge = vec![false; points.len()];
         // A point is moved onto any bridge in its cell, or they would all miss it.
-        for at in map.network().bridge_points(BRIDGE_STEP_M) {
+        for at in bridge_points(map) {
             let node = grid.node_at(at) as usize;
             (points[node], is_bridge[node]) = (at, true);
         }

@@ -118,7 +118,7 @@ impl Map {
     }
 
     pub(crate) fn standing(&self) -> &Standing {
-        self.standing.get_or_init(|| Standing::new(&self.data))
+        self.standing.get_or_init(|| Standing::new(self.scenery(), self.terrain(), self.ribbons()))
     }
 
     pub fn labels(&self) -> &[Label] {
@@ -183,6 +183,12 @@ impl Map {
     /// A point set down from the sky, so on a bridge rather than under it.
     pub fn on_top(&self, point: Vec2) -> Vec3 {
         self.ground_below(Vec3::new(point.x, f32::MAX, point.y))
+    }
+
+    /// The same for a vehicle, which no footbridge carries.
+    pub fn wheels_on_top(&self, point: Vec2) -> Vec3 {
+        let above = Vec3::new(point.x, f32::MAX, point.y);
+        above.with_y(self.surface_below(above).height)
     }
 
     /// Whether a point is under the sea, a lake or a river.

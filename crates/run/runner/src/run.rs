@@ -16,6 +16,8 @@ pub struct Run {
     pub(crate) scenario: Scenario,
     pub(crate) simulation: Simulation,
     pub(crate) progress: Progress,
+    /// The script lines that wait for events, by index. No other need be told of one.
+    listeners: Vec<usize>,
     last_step: Happenings,
     pub(crate) since_step: Happenings,
     pub(crate) started: Instant,
@@ -100,7 +102,9 @@ impl Run {
     }
 
     fn assembled(simulation: Simulation, scenario: Scenario, progress: Progress) -> Self {
+        let lines = scenario.written().script.iter().enumerate();
         Self {
+            listeners: lines.filter(|it| it.1.when.heeds_events()).map(|it| it.0).collect(),
             scenario,
             simulation,
             progress,
@@ -231,9 +235,15 @@ impl Run {
         let (written, progress) = (self.scenario.written(), &mut self.progress);
         for entry in self.simulation.take_journal() {
             let simulation = &self.simulation;
-            for (index, watch) in &mut progress.waiting {
-                let line = &written.script[*index];
-                watch.notice((&line.when, line.repeats()), &entry, simulation);
+            for &index in &self.listeners {
+                if let Ok(place) = progress.waiting.binary_search_by_key(&index, |it| it.0) {
+                    let line = &written.script[index];
+                    progress.waiting[place].1.notice(
+                        (&line.when, line.repeats()),
+                        &entry,
+                        simulation,
+                    );
+                }
             }
             written
                 .until

@@ -59,6 +59,11 @@ pub(crate) fn near(who: &str) -> Position {
 }
 
 impl Trigger {
+    /// Whether any event could bear on it.
+    pub fn heeds_events(&self) -> bool {
+        self.leaves().into_iter().any(|it| matches!(it, Self::After { .. }))
+    }
+
     pub fn check(&self, checker: &mut Checker, vetting: Vetting) {
         match self {
             Self::At(time) => checker.range(0, time.0, 0.0..=MAX_SECONDS),

@@ -53,7 +53,7 @@ pub fn plan_authored(
         points,
     )?;
     let start = |(&StartPose { at, altitude, heading }, progress)| {
-        let at = altitude.map_or_else(|| map.on_top(at), |y| Vec3::new(at.x, y, at.y));
+        let at = altitude.map_or_else(|| map.wheels_on_top(at), |y| Vec3::new(at.x, y, at.y));
         Start { at, heading, progress }
     };
     let starts: Vec<Start> = poses.iter().zip(progress).map(start).collect();
@@ -110,7 +110,8 @@ pub(crate) fn lay_stretch(
     }
     let course = lay_course(land, &path.points);
     let progress_at = |stop: usize| course.progress_at(line.distances()[stop]);
-    let later = points[stops.len()..].iter().map(|&point| RoutePoint::later(map.on_top(point)));
+    let later =
+        points[stops.len()..].iter().map(|&point| RoutePoint::later(map.wheels_on_top(point)));
     let route =
         stops.iter().map(|&stop| RoutePoint::on(&course, progress_at(stop))).chain(later).collect();
     let progress = (0..=last).map(|index| progress_at(standing[last - rank(index)])).collect();

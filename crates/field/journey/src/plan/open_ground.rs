@@ -52,10 +52,10 @@ impl Firmness {
         let map = land.map;
         let is_firm = |step: i32| {
             let at = middle + heading.perp() * (step as f32 * PROBE_M);
-            let ground = map.on_top(at);
+            let ground = map.wheels_on_top(at);
             let is_even = |axis: Vec2| {
                 let [before, after] = [-PROBE_M, PROBE_M]
-                    .map(|metres| (map.on_top(at + axis * metres).y - ground.y) / metres);
+                    .map(|metres| (map.wheels_on_top(at + axis * metres).y - ground.y) / metres);
                 before.abs().max(after.abs()) <= self.slope && (after - before).abs() <= self.kink
             };
             let is_open =
@@ -67,15 +67,18 @@ impl Firmness {
                 && is_even(heading.perp())
         };
         let half_size = Vec3::new(self.half_width, VEHICLE_HEIGHT_M / 2.0, PROBE_M);
-        let space =
-            UprightBox { centre: map.on_top(middle) + Vec3::Y * half_size.y, heading, half_size };
+        let space = UprightBox {
+            centre: map.wheels_on_top(middle) + Vec3::Y * half_size.y,
+            heading,
+            half_size,
+        };
         let steps = (self.half_width / PROBE_M) as i32;
         (-steps..=steps).all(is_firm) && land.scenery.obstacle_in(&space).is_none()
     }
 }
 
 pub(super) fn open_ground(map: &Map, at: Vec2) -> RoadPoint {
-    RoadPoint { at: map.on_top(at), width: 0.0, speed_limit: OFF_ROAD_SPEED }
+    RoadPoint { at: map.wheels_on_top(at), width: 0.0, speed_limit: OFF_ROAD_SPEED }
 }
 
 /// Adds a straight line to a path that has a point.

@@ -11,9 +11,9 @@ use dragnet_perception::top_of;
 use dragnet_physics::Condition;
 use glam::{Vec3, Vec3Swizzles};
 
-use super::goal::Goal;
 use super::memory::{Bot, Doing, Ride};
 use super::moment::Moment;
+use super::way::Goal;
 use crate::trip::{DriveTo, EndTrip};
 
 /// A car is worth it for a goal that is this far off, if it stands within that.

@@ -8,10 +8,10 @@ use dragnet_view::Life;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::car;
-use super::goal::Goal;
 use super::memory::{Bot, Doing};
 use super::moment::Moment;
 use super::senses::Senses;
+use super::way::Goal;
 
 const LOOTING_M: f32 = 120.0;
 const HELPING_M: f32 = 200.0;

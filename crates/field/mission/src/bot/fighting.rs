@@ -10,10 +10,10 @@ use dragnet_perception::{eye_height, top_of};
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::goal::Goal;
 use super::memory::{Bot, Doing};
 use super::moment::Moment;
 use super::senses::View;
+use super::way::Goal;
 
 /// He fights an enemy who is this near.
 const CORNERED_M: f32 = 80.0;

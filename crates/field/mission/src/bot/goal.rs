@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{StableId, Ticks};
+use dragnet_core::Ticks;
 use dragnet_forces::{Forces, Roster, Vehicle, is_stopped, locate};
 use dragnet_perception::{Eyes, top_of};
 use dragnet_view::Life;
@@ -12,6 +12,7 @@ use rand::seq::IndexedRandom;
 
 use super::moment::{Brief, Moment};
 use super::senses::View;
+use super::way::Goal;
 use crate::deeds::team::is_destroyed;
 use crate::mission::{Deed, Mission, Objective};
 use crate::progress::{Load, Progress, State};
@@ -26,20 +27,6 @@ const LEEWAY_M: f32 = 0.5;
 /// He waits this far from a site that is not open yet, and leaves this many times the time to walk in.
 const WAITING_M: f32 = 150.0;
 const LEEWAY: f32 = 2.5;
-
-#[derive(Clone, Copy)]
-pub(super) struct Goal {
-    pub objective: usize,
-    pub at: Vec3,
-    /// How near he must get.
-    pub within: f32,
-    /// How near will do, where he can get no nearer.
-    pub reach: f32,
-    /// Whether it is someone or something, which must be reached on its own level.
-    pub is_exact: bool,
-    /// What he is to shoot at, since no charge can be set on it.
-    pub quarry: Option<StableId>,
-}
 
 /// He takes objectives in their order, those that are open first, and one that ends the round last.
 /// `shut_off_since` says when he last found no way to a place.

@@ -4,9 +4,9 @@ use dragnet_forces::{Forces, OnFoot};
 use dragnet_movement::Walk;
 use glam::{Vec2, Vec3Swizzles};
 
-use super::goal::Goal;
 use super::memory::Bot;
 use super::moment::Moment;
+use super::way::Goal;
 
 /// He lets a comrade who is this near go on first.
 const SPACING_M: f32 = 4.0;

@@ -2,14 +2,13 @@
 
 use std::collections::VecDeque;
 
-use dragnet_core::{Seconds, Ticks};
+use dragnet_core::{Seconds, StableId, Ticks};
 use dragnet_map::Cover;
 use dragnet_movement::{Errand, Means, Wayfinding, cheapest, rings};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::caution::safe_distance;
-use super::goal::Goal;
 use super::senses::View;
 
 /// At most this share of the distance is how far a bot bears off the straight line.
@@ -31,6 +30,21 @@ const RETRY: Seconds = Seconds(30.0);
 const HEADWAY_M: f32 = 100.0;
 const HIDING_RINGS_M: [f32; 4] = [12.0, 30.0, 60.0, 110.0];
 const EXPOSED_COST_M: f32 = 400.0;
+
+/// Where he is bound.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    pub objective: usize,
+    pub at: Vec3,
+    /// How near he must get.
+    pub within: f32,
+    /// How near will do, where he can get no nearer.
+    pub reach: f32,
+    /// Whether it is someone or something, which must be reached on its own level.
+    pub is_exact: bool,
+    /// What he is to shoot at, since no charge can be set on it.
+    pub quarry: Option<StableId>,
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Way {

@@ -4,11 +4,10 @@ use glam::{Vec2, Vec3};
 
 use super::block::{BUCKET_M, Block, NEAR_M, Stuff};
 use super::panels::panels;
-use crate::map::MapData;
 use crate::ribbon::Segment;
 use crate::{
-    Buckets, Building, FOOT_TUNNEL_HEIGHT_M, Footway, FootwayKind, Ribbon, TUNNEL_HEIGHT_M,
-    Terrain, Tree,
+    Buckets, Building, FOOT_TUNNEL_HEIGHT_M, Footway, FootwayKind, Ribbon, Scenery,
+    TUNNEL_HEIGHT_M, Terrain, Tree,
 };
 
 /// A deck's block is this thick, and lies this far under the surface, clear of a man who lies on it.
@@ -26,7 +25,7 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
-    pub fn new(MapData { scenery, terrain, ribbons, .. }: &MapData) -> Self {
+    pub fn new(scenery: &Scenery, terrain: &Terrain, ribbons: &[Ribbon]) -> Self {
         let mut blocks = panels(scenery, terrain);
         let panel_count = blocks.len();
         blocks.extend(scenery.buildings.iter().map(|&plan| {

@@ -182,6 +182,10 @@ pub(crate) const STATE: History = History {
         Widen("field/message"),
         Widen("hq/task"),
         Widen("hq/intercept"),
+        Change("field/driver", |drivers, _| {
+            components(drivers)
+                .try_for_each(|it| set_field(field(it, "recovery")?, "clearing", "NotThoughtOf"))
+        }),
         // Barriers and gates.
         Add("field/openings", solid::nothing_opened),
         Add("field/gates_in_use", |_| Ok(Value::Map(Vec::new()))),

@@ -28,6 +28,10 @@ const ARRIVED_M: f32 = 3.0;
 const TRIES: usize = 12;
 /// So many spots are looked at for room for a compound.
 const MOST_PRISONS: usize = 400;
+/// The sizes of it that are tried, in order.
+const YARDS: [Vec2; 3] = [CompoundPlan::USUAL_SIZE, Vec2::new(26.0, 22.0), Vec2::splat(16.0)];
+/// No two places are nearer each other than this, so that none is in the compound.
+const APART_M: f32 = 35.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
@@ -39,6 +43,8 @@ pub(super) struct Spot {
 
 pub(super) struct Sites {
     pub prison: Spot,
+    /// The size of its compound.
+    pub yard: Vec2,
     pub radios: [Spot; 2],
     pub landings: [Spot; 2],
     pub hq: Spot,
@@ -62,13 +68,25 @@ impl Sites {
             .iter()
             .fold((Vec2::MAX, Vec2::MIN), |(low, high), it| (low.min(it.at), high.max(it.at)));
         let leg = (LEG_SHARE * (high - low).max(Vec2::ZERO).length()).clamp(LEG_M.0, LEG_M.1);
-        let sited = spots
-            .iter()
-            .take(MOST_PRISONS)
-            .filter_map(|spot| Some(Spot { at: compound_site(&footpaths, spot.at)?, ..*spot }));
-        let prisons: Vec<Spot> = sited.take(TRIES).collect();
+        let candidates: Vec<Spot> = spots.iter().copied().take(MOST_PRISONS).collect();
         let mut chooser = Chooser { footpaths, spots, leg, draws };
-        prisons.into_iter().find_map(|prison| chooser.around(prison)).ok_or_else(|| {
+        let with_yard = |yard: Vec2| {
+            let is_inland = |at: &Vec2| {
+                (setup.map.size() / 2.0 - at.abs() - yard / 2.0).min_element() >= EDGE_M + ROOM_M
+            };
+            let site = |spot: &Spot| {
+                let at = Works::room_for(&setup.map, &prison_at(spot.at, yard))
+                    .ok()
+                    .filter(is_inland)?;
+                Some(Spot { at, ..*spot })
+            };
+            candidates
+                .iter()
+                .filter_map(site)
+                .take(TRIES)
+                .find_map(|prison| chooser.around(prison, yard))
+        };
+        YARDS.into_iter().find_map(with_yard).ok_or_else(|| {
             format!("it has too little dry ground by its roads, {EDGE_M} m or more from its edge, for a compound and five other places that can be walked between; use a larger map")
         })
     }
@@ -84,7 +102,7 @@ impl Sites {
 }
 
 impl Chooser {
-    fn around(&mut self, prison: Spot) -> Option<Sites> {
+    fn around(&mut self, prison: Spot, yard: Vec2) -> Option<Sites> {
         let (mut taken, leg) = (vec![prison], self.leg);
         let off_a_leg = |from: Spot, spot: &Spot| (spot.at.distance(from.at) - leg).abs();
         let mut radio = || self.best(&mut taken, &[prison], |spot| off_a_leg(prison, spot));
@@ -101,7 +119,7 @@ impl Chooser {
                 + (1.5 * leg - spot.at.distance(prison.at)).max(0.0)
         };
         let hq = self.best(&mut taken, &[], for_hq)?;
-        Some(Sites { prison, radios, landings, hq, leg })
+        Some(Sites { prison, yard, radios, landings, hq, leg })
     }
 
     /// The spot of least cost, in metres, that is clear of those `taken` and can be walked to `from` some.
@@ -114,7 +132,7 @@ impl Chooser {
         let gap =
             |spot: &Spot| taken.iter().map(|it| it.at.distance(spot.at)).fold(f32::MAX, f32::min);
         let crowding = |spot: &Spot| 3.0 * (0.8 * self.leg - gap(spot)).max(0.0);
-        let apart = self.spots.iter().filter(|spot| gap(spot) > 0.2 * self.leg);
+        let apart = self.spots.iter().filter(|spot| gap(spot) > APART_M.max(0.2 * self.leg));
         let mut ranked: Vec<(f32, Spot)> = apart
             .map(|it| (cost(it) + crowding(it) + self.draws.random_range(0.0..0.2) * self.leg, *it))
             .collect();
@@ -132,19 +150,14 @@ impl Chooser {
 }
 
 /// The prison at a point, as the template writes it.
-pub(super) fn prison_at(at: Vec2) -> CompoundPlan {
+pub(super) fn prison_at(at: Vec2, size: Vec2) -> CompoundPlan {
     CompoundPlan {
         name: "prison".to_owned(),
         at,
-        size: CompoundPlan::USUAL_SIZE,
+        size,
         kind: BarrierKind::Wall,
         gate: GateState::Open,
     }
-}
-
-/// The nearest spot that has room for it.
-fn compound_site(footpaths: &Footpaths, near: Vec2) -> Option<Vec2> {
-    Works::room_for(footpaths.map(), &prison_at(near)).ok()
 }
 
 /// In a random order. On a map with no roads, they are anywhere.

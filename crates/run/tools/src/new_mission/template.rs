@@ -13,7 +13,7 @@ pub fn write_mission(mut setup: Setup, (name, map): (&str, &str)) -> Result<Stri
     setup.places.extend(places.iter().map(|&(name, at)| (name.to_owned(), at)));
     // Forces are tried on the map as it will be.
     let mut works = Works::on(&setup.map);
-    works.add_compound(&prison_at(sites.prison.at))?;
+    works.add_compound(&prison_at(sites.prison.at, sites.yard))?;
     setup.map = works.finish().into();
     let masts = masts::cover(&mut setup);
     let masts = masts.iter().map(|it| format!("(at: {}, height: {}),", xz(it.at), it.height));
@@ -23,6 +23,7 @@ pub fn write_mission(mut setup: Setup, (name, map): (&str, &str)) -> Result<Stri
         ("MAP", format!("{map:?}")),
         ("SEED", setup.seed.to_string()),
         ("PLACES", lines(places)),
+        ("YARD", format!("({}, {})", sites.yard.x, sites.yard.y)),
         ("MASTS", lines(masts)),
         ("FORCES", lines(forces::lines(&setup, &sites).into_iter())),
     ];
