@@ -124,7 +124,8 @@ fn print_walks(name: &str, options: &Options) -> Result<()> {
             let (last, now) =
                 (std::mem::replace(&mut at, body.position.into()), body.position.into());
             let is_passed = |it: &dragnet_map::Block| {
-                it.stops_people()
+                at.y > map.terrain().height(at.xz()) - 1.2
+                    && it.stops_people()
                     && it.gate.is_none()
                     && it.is_level_with(now)
                     && it.plan.is_crossed_by(last.xz(), at.xz())
@@ -145,6 +146,13 @@ fn print_walks(name: &str, options: &Options) -> Result<()> {
         } else if judge.part_of(from).is_some_and(|part| judge.part_of(to) == Some(part)) {
             wrong += 1;
             eprintln!("{name}: from {from} to {to} he stopped at {at}");
+            eprintln!(
+                "{:?}",
+                judge.footpaths.way(
+                    dragnet_sim::Errand::new(map.on_top(from), to, dragnet_sim::Means::Hands),
+                    u32::MAX
+                )
+            ); // DEBUG
         } else {
             refused += 1;
         }

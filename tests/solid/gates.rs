@@ -148,3 +148,11 @@ fn a_run_with_gates_and_gaps_is_the_same_when_it_is_saved_again_and_again() {
     });
     assert!(ends[0] == ends[1] && ends[0].1 >= 2, "{ends:?}");
 }
+
+#[test]
+fn a_walker_takes_the_gate_before_him_and_not_the_way_round_a_short_wall() {
+    let fields = r#"barriers: [(kind: Wall, along: [Xz(3, 205), Xz(27, 205)])], gates: [(name: "g", at: Xz(15, 205))],"#;
+    let mut play = Play::new(fields, "");
+    play.escapee("e", (15.0, 200.0)).act(r#"Walk(who: "e", to: Xz(15, 210))"#).seconds(10.0);
+    assert!(play.xz("e").y == 210.0 && play.body("e").odometer < 11.0);
+}

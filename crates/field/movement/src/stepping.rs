@@ -1,10 +1,11 @@
 //! Where one step leads, and how fast it is taken.
 
 use dragnet_core::TICK_S;
-use dragnet_map::{BarrierKind, Block, Building, Map, Water, samples};
+use dragnet_map::{BarrierKind, Block, Building, GateState, Map, Solids, Stuff, Water, samples};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::footpaths::Footpaths;
+use crate::means::Means;
 use crate::walls::{has_room, is_in_the_way, leave_room};
 
 /// The longest step that is tested at once.
@@ -21,10 +22,24 @@ const CLIMBING_M: f32 = 0.3;
 const CLIMBING_S: f32 = 2.0;
 
 /// Which gates are in the way.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Gates {
     Shut,
+    /// Those that someone cannot simply open.
+    ShutTo(Means),
     All,
+}
+
+impl Gates {
+    /// Whatever is no gate is always in the way.
+    #[inline]
+    fn include(self, solids: Solids, block: &Block) -> bool {
+        match (self, block.gate.map(|gate| solids.gate_state(gate))) {
+            (Self::All, _) | (_, None) => true,
+            (_, Some(GateState::Open)) | (Self::ShutTo(_), Some(GateState::Shut)) => false,
+            (gates, _) => gates != Self::ShutTo(Means::Keys),
+        }
+    }
 }
 
 impl Footpaths {
@@ -36,7 +51,13 @@ impl Footpaths {
     pub(crate) fn step_among(&self, gates: Gates, from: Vec3, to: Vec2) -> Option<Vec3> {
         let at = ground_at(self.map(), from, to);
         let (walls, start) = (self.walls_at(gates, at), from.xz());
+        // He comes into no building from over it or under it.
+        let is_entered = |block: &Block| {
+            block.plan.distance(to) == 0.0
+                && !self.blocks_at(gates, from).any(|it| std::ptr::eq(it, block))
+        };
         (is_sound(self.map(), from, at)
+            && !self.blocks_at(gates, at).any(is_entered)
             && leave_room(walls.clone(), start, to)
             && !walls.clone().any(|wall| is_in_the_way(wall, start, to)))
         .then_some(at)
@@ -87,7 +108,8 @@ impl Footpaths {
             is_near(it, at.xz())
                 && it.stops_people()
                 && it.is_level_with(at)
-                && (gates == Gates::All || solids.is_shut(it))
+                && gates.include(solids, it)
+                && (it.stuff == Stuff::Obstacle || !is_underground(solids.map, at))
         })
     }
 
@@ -119,6 +141,11 @@ impl Footpaths {
         }
         ground_at(map, from, from.xz().move_towards(towards, pace * TICK_S))
     }
+}
+
+/// In a tunnel, and too deep to step out of it. No building's footing is in his way there.
+fn is_underground(map: &Map, at: Vec3) -> bool {
+    at.y < map.terrain().height(at.xz()) - MAX_DROP_M
 }
 
 /// A quick test that rules out most of the blocks in a bucket.

@@ -63,6 +63,25 @@ impl Map {
             && self.footways().at(point.xz()).all(|it| it.0 == FootwayKind::Tunnel)
     }
 
+    /// Points that lead along the foot and the brink of steep ground in a box: three in each gentle
+    /// triangle that has a steep one beside it.
+    pub fn ledges(&self, min: Vec2, max: Vec2) -> Vec<Vec2> {
+        let (terrain, mut points) = (self.terrain(), Vec::new());
+        let is_steep = |at: Vec2| terrain.height_and_slope(at).1.length() > STEEPEST_WALK;
+        for (_, corner) in terrain.vertices_within(min - CELL_M, max) {
+            for far in [Vec2::ZERO, Vec2::ONE] {
+                let corners = [far, Vec2::X, Vec2::Y].map(|it| corner + it * CELL_M);
+                let middle = corners.iter().sum::<Vec2>() / 3.0;
+                // From a corner through the middle lies the midpoint of the far side.
+                let by_sides = |share: f32| corners.map(|it| middle + (middle - it) / 2.0 * share);
+                if !is_steep(middle) && by_sides(1.2).into_iter().any(is_steep) {
+                    points.extend(by_sides(0.8));
+                }
+            }
+        }
+        points
+    }
+
     /// Whether all the terrain in a box is dry, and gentle enough to walk on.
     pub fn is_easy_going(&self, min: Vec2, max: Vec2) -> bool {
         let terrain = self.terrain();

@@ -1,4 +1,4 @@
-//! Gaps between walls, and paths, that the grid would miss. Each adds a few points of its own to it.
+//! Gaps between walls, paths and ledges that the grid would miss. Each adds a few points of its own to it.
 
 use std::ops::Range;
 
@@ -29,7 +29,11 @@ impl Footpaths {
                 return Vec::new();
             }
             let (min, max) = self.tiles.bounds(tile);
-            let points = self.in_gaps(min, max).into_iter().chain(self.on_paths(min, max));
+            let points = self
+                .in_gaps(min, max)
+                .into_iter()
+                .chain(self.on_paths(min, max))
+                .chain(self.map().ledges(min, max));
             let mut own: Vec<_> = points.map(|at| (cell_of(at), at)).collect();
             own.retain(|it| self.tiles.of_cell(it.0) == tile);
             let key = |it: &(IVec2, Vec2)| {

@@ -4,7 +4,7 @@ use dragnet_map::samples;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::footpaths::Footpaths;
-use crate::stepping::STEP_M;
+use crate::stepping::{Gates, STEP_M};
 use crate::tiles::{FINE_M, block_of_nine, cell_of};
 
 /// A cell west of this column stands for an extra point: its column counts the tile, and its row the point.
@@ -30,9 +30,9 @@ impl Footpaths {
     }
 
     /// Goes straight to a point if it can. Says at what height it arrives, and how many metres it waded.
-    pub(super) fn wade(&self, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
+    pub(super) fn wade(&self, gates: Gates, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
         samples(from.xz(), to, STEP_M).try_fold((from, 0.0), |(last, waded), next| {
-            let at = self.step(last, next)?;
+            let at = self.step_among(gates, last, next)?;
             Some((at, waded + if self.map().is_under_water(at) { last.distance(at) } else { 0.0 }))
         })
     }

@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::regions::SAME_LEVEL_M;
 use crate::footpaths::Footpaths;
-use crate::stepping::MAX_DROP_M;
+use crate::stepping::{Gates, MAX_DROP_M};
 use crate::tiles::FINE_M;
 
 /// Trusting the straight line a little too much makes searches far shorter, and ways little longer.
@@ -51,6 +51,7 @@ pub(super) struct Search {
     height: Option<f32>,
     /// The most points that it reaches, before it settles for the nearest of them.
     max_nodes: usize,
+    gates: Gates,
     nodes: Vec<Node>,
     by_cell: HashMap<IVec2, u32>,
     /// The ways to cells that are still to be tested. Each is numbered `!parent`, so the newest wins a tie.
@@ -62,11 +63,17 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub fn new(from: Vec3, to: Vec2, height: Option<f32>, max_nodes: usize) -> Self {
+    pub fn new(
+        from: Vec3,
+        to: Vec2,
+        height: Option<f32>,
+        (max_nodes, gates): (usize, Gates),
+    ) -> Self {
         Self {
             to,
             height,
             max_nodes,
+            gates,
             nodes: vec![Node { at: from, metres: 0.0, parent: 0, stacked_on: None }],
             by_cell: HashMap::new(),
             candidates: Frontier::default(),
@@ -119,7 +126,7 @@ impl Search {
         if self.has_reached(cell, from.at.y) {
             return;
         }
-        let arrival = cross(grid, from.at, grid.point_of(cell), &mut self.steps);
+        let arrival = cross((grid, self.gates), from.at, grid.point_of(cell), &mut self.steps);
         let Some((at, waded)) = arrival.filter(|it| !self.has_reached(cell, it.0.y)) else {
             return;
         };
@@ -156,7 +163,7 @@ impl Search {
     }
 
     fn reaches_goal(&mut self, grid: &Footpaths, from: Vec3) -> bool {
-        let arrival = cross(grid, from, self.to, &mut self.steps);
+        let arrival = cross((grid, self.gates), from, self.to, &mut self.steps);
         arrival.is_some_and(|(at, waded)| {
             waded <= STREAM_M && self.height.is_none_or(|it| (at.y - it).abs() <= MAX_DROP_M)
         })
@@ -183,7 +190,9 @@ impl Search {
             return;
         };
         let is_short = last_corner.distance(next) <= MAX_CUT * FINE_M;
-        let cut = is_short.then(|| cross(grid, *last_corner, next.xz(), &mut self.steps)).flatten();
+        let cut = is_short
+            .then(|| cross((grid, self.gates), *last_corner, next.xz(), &mut self.steps))
+            .flatten();
         // A short cut must end at the height that the long way did, or it may end just under a deck.
         if cut.is_none_or(|(at, waded)| (at.y - next.y).abs() > SAME_LEVEL_M || waded > PUDDLE_M) {
             self.corners.push(passed.xz());
@@ -193,7 +202,12 @@ impl Search {
     }
 }
 
-fn cross(grid: &Footpaths, from: Vec3, to: Vec2, steps: &mut u32) -> Option<(Vec3, f32)> {
+fn cross(
+    (grid, gates): (&Footpaths, Gates),
+    from: Vec3,
+    to: Vec2,
+    steps: &mut u32,
+) -> Option<(Vec3, f32)> {
     *steps = steps.saturating_add((from.xz().distance(to) / FINE_M).max(1.0) as u32);
-    grid.wade(from, to)
+    grid.wade(gates, from, to)
 }

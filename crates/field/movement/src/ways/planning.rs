@@ -97,7 +97,7 @@ impl Planning {
                 && footpaths.has_changed(it.1, from.xz(), it.0.extent() + FELT_M)
         });
         let (search, revision) =
-            self.search.get_or_insert_with(|| (footpaths.leg(from, to, height).into(), 0));
+            self.search.get_or_insert_with(|| (footpaths.leg(from, to, height, means).into(), 0));
         *revision = footpaths.revision();
         let corners = search.advance(footpaths, self.steps)?.to_vec();
         *self = Self::default();
@@ -118,7 +118,7 @@ impl Footpaths {
         from.xz().distance(to) <= CROSSING_M && is_crossed(ground_at(self.map(), from, to))
     }
 
-    fn leg(&self, from: Vec3, to: Vec2, height: Option<f32>) -> Search {
+    fn leg(&self, from: Vec3, to: Vec2, height: Option<f32>, means: Means) -> Search {
         // A goal inside a building, or in deep water, would cost the whole budget to give up on.
         let mut nearer = [to].into_iter().chain(samples(to, from.xz(), STEP_M));
         let is_firm = |at: Vec3| {
@@ -132,6 +132,11 @@ impl Footpaths {
         let has_two_levels = levels.iter().any(|it| levels[0].y - it.y > MAX_DROP_M);
         let height = height.filter(|_| has_two_levels);
         let height = height.map(|height| ground_at(self.map(), Vec3::Y * height, to).y);
-        Search::new(from, to, height, if height.is_some() { BRIDGE_BUDGET } else { FINE_BUDGET })
+        Search::new(
+            from,
+            to,
+            height,
+            (if height.is_some() { BRIDGE_BUDGET } else { FINE_BUDGET }, Gates::ShutTo(means)),
+        )
     }
 }

@@ -13,8 +13,9 @@ const BODY_M: f32 = 1.8;
 /// What a block is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stuff {
-    /// One of the map's, or an obstacle that was placed in play.
     Building,
+    /// A box that was placed in play.
+    Obstacle,
     Barrier(BarrierKind),
     Tree,
     /// A bridge's deck or a tunnel's roof.

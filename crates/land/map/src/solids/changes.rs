@@ -90,7 +90,7 @@ impl Block {
     pub fn obstacle(at: Vec3, heading: Vec2, size: Vec3) -> Self {
         let (half_size, height) = (size.zx() / 2.0, size.y + FOOTING_M);
         let plan = Building { centre: at.xz(), axis: heading, half_size, height };
-        Self::level(plan, at.y - FOOTING_M, Stuff::Building)
+        Self::level(plan, at.y - FOOTING_M, Stuff::Obstacle)
     }
 }
 

@@ -169,7 +169,7 @@ impl<'a> Solids<'a> {
             let entry = passer.is_stopped_by(block.stuff).then(|| block.entry(from, to))??;
             // A man may be astride a low wall or against a trunk, and a safe inside a house.
             let may_be_inside = match block.stuff {
-                Stuff::Building => matches!(passer, Passer::Hand),
+                Stuff::Building | Stuff::Obstacle => matches!(passer, Passer::Hand),
                 _ => !block.stops_people(),
             };
             let is_inside = may_be_inside && (block.contains(from) || block.contains(to));
