@@ -20,6 +20,8 @@ use rand::RngExt;
 const JUDGE_M: f32 = 1.3;
 const WALK_M: std::ops::Range<f32> = 50.0..600.0;
 const ARRIVED_M: f32 = 0.5;
+/// A man who is deeper than this under a building is in a tunnel.
+const FOOTING_M: f32 = 1.0;
 
 #[derive(Parser)]
 struct Options {
@@ -124,7 +126,7 @@ fn print_walks(name: &str, options: &Options) -> Result<()> {
             let (last, now) =
                 (std::mem::replace(&mut at, body.position.into()), body.position.into());
             let is_passed = |it: &dragnet_map::Block| {
-                at.y > map.terrain().height(at.xz()) - 1.2
+                at.y > map.terrain().height(at.xz()) - FOOTING_M
                     && it.stops_people()
                     && it.gate.is_none()
                     && it.is_level_with(now)
@@ -146,13 +148,6 @@ fn print_walks(name: &str, options: &Options) -> Result<()> {
         } else if judge.part_of(from).is_some_and(|part| judge.part_of(to) == Some(part)) {
             wrong += 1;
             eprintln!("{name}: from {from} to {to} he stopped at {at}");
-            eprintln!(
-                "{:?}",
-                judge.footpaths.way(
-                    dragnet_sim::Errand::new(map.on_top(from), to, dragnet_sim::Means::Hands),
-                    u32::MAX
-                )
-            ); // DEBUG
         } else {
             refused += 1;
         }

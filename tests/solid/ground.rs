@@ -148,3 +148,39 @@ fn deep_wood_stops_rounds_that_its_edge_does_not() {
     };
     assert_eq!([120, 220].map(is_hit), [true, false]);
 }
+
+#[test]
+fn nobody_passes_under_a_building_that_spans_a_hollow() {
+    let mut dip = Blueprint::new(Terrain::from_fn(Vec2::splat(240.0), |at| {
+        10.0 + (at.y.abs() / 2.0).min(8.0)
+    }));
+    let half_size = Vec2::new(3.0, 120.0);
+    dip.scenery.buildings.push(dragnet_map::Building {
+        centre: Vec2::ZERO,
+        axis: Vec2::X,
+        half_size,
+        height: 6.0,
+    });
+    assert!(!arrives(dip.build(), (-30.0, 0.0), (30.0, 0.0)));
+}
+
+#[test]
+fn nobody_walks_down_the_steep_bank_of_a_road() {
+    let ways = vec![
+        road(&[(0.0, -190.0), (0.0, 190.0)]),
+        road(&[(-190.0, 0.0), (-12.0, 0.0)]),
+        road(&[(-12.0, 0.0), (12.0, 0.0)]).bridge(),
+        road(&[(12.0, 0.0), (190.0, 0.0)]),
+    ];
+    let map = std::sync::Arc::new(Blueprint { ways, ..flat(400.0, 400.0) }.build());
+    let mut play = on(map.clone(), "", "");
+    (8..40).for_each(|x| {
+        _ = play.escapee(&format!("e{x}"), (x as f32, 0.0)).steer(&format!("e{x}"), "walk: (0, 1)")
+    });
+    play.until(|it| {
+        for at in (8..40).map(|x| Vec3::from(it.body(&format!("e{x}")).position)) {
+            assert!(map.surface_below(at + Vec3::Y * 0.1).normal.y > 0.7, "at {at}");
+        }
+        it.run.simulation().seconds() > 4.0
+    });
+}

@@ -329,7 +329,12 @@ impl Walking {
             let is_lost =
                 !self.legs.is_empty() && corners.last().is_none_or(|it| it.distance(end) > 1.0);
             if is_lost && self.setbacks < MOST_SETBACKS {
-                self.start_again(stance);
+                // Every other time he makes for the end of the next leg, since a new way may well be the same.
+                if self.setbacks.is_multiple_of(2) && !footpaths.is_at_a_crossing(end) {
+                    self.setbacks += 1;
+                } else {
+                    self.start_again(stance);
+                }
                 return Poll::Pending;
             }
             self.corners = corners.into();

@@ -54,13 +54,19 @@ impl Map {
         [4, 10, 25].into_iter().find_map(dry_within)
     }
 
-    /// Whether a point of the ground is too steep to walk on. No road, path or steps are.
+    /// Whether a point of the ground, or of a road's bank, is too steep to walk on. No road, path or steps are.
     #[inline]
     pub fn is_too_steep(&self, point: Vec3) -> bool {
         let (height, slope) = self.terrain().height_and_slope(point.xz());
-        slope.length_squared() > STEEPEST_WALK * STEEPEST_WALK
-            && (point.y - height).abs() < OFF_THE_GROUND_M
-            && self.footways().at(point.xz()).all(|it| it.0 == FootwayKind::Tunnel)
+        let is_steep = if (point.y - height).abs() < OFF_THE_GROUND_M {
+            slope.length_squared() > STEEPEST_WALK * STEEPEST_WALK
+        } else {
+            let bank = self.surface_below(point + Vec3::Y * OFF_THE_GROUND_M);
+            !bank.paved
+                && (point.y - bank.height).abs() < OFF_THE_GROUND_M
+                && bank.normal.xz().length() > STEEPEST_WALK * bank.normal.y
+        };
+        is_steep && self.footways().at(point.xz()).all(|it| it.0 == FootwayKind::Tunnel)
     }
 
     /// Points that lead along the foot and the brink of steep ground in a box: three in each gentle
@@ -82,7 +88,7 @@ impl Map {
         points
     }
 
-    /// Whether all the terrain in a box is dry, and gentle enough to walk on.
+    /// Whether all the ground in a box is dry, and gentle enough to walk on.
     pub fn is_easy_going(&self, min: Vec2, max: Vec2) -> bool {
         let terrain = self.terrain();
         let (first, last) = (terrain.cell(min).0, terrain.cell(max).0);
@@ -93,7 +99,13 @@ impl Map {
             rises.iter().all(|rise| rise.length() < STEEPEST_WALK * CELL_M)
                 && !corners.iter().any(|&it| terrain.is_wet(it))
         };
+        let is_gentle = |corners: &[Vec3; 8]| {
+            let banks =
+                [[0, 1], [3, 2], [4, 5], [7, 6]].map(|[foot, edge]| corners[edge] - corners[foot]);
+            banks.iter().all(|it| it.y < STEEPEST_WALK * it.xz().length())
+        };
         (first.y..=last.y).all(|row| (first.x..=last.x).all(|x| is_easy(IVec2::new(x, row))))
+            && self.pavement_within(min, max).all(is_gentle)
     }
 }
 

@@ -109,6 +109,11 @@ impl Map {
         self.pavement.segments()
     }
 
+    /// The pieces that may touch a box, some of them more than once.
+    pub(crate) fn pavement_within(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = &[Vec3; 8]> {
+        self.pavement.within(min, max)
+    }
+
     pub fn tunnels(&self) -> &Tunnels {
         &self.tunnels
     }

@@ -100,6 +100,10 @@ impl Pavement {
         &self.segments
     }
 
+    pub fn within(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = &[Vec3; 8]> {
+        self.buckets.lists_within(min, max).flatten().map(|&it| &self.segments[it as usize])
+    }
+
     /// Where this is false, there is no pavement above or below a point.
     #[inline]
     pub fn is_near(&self, point: Vec2) -> bool {

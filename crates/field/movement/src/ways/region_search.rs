@@ -15,9 +15,9 @@ use crate::stepping::{Gates, ground_at};
 use crate::tiles::{FINE_M, Region, TILE_M, cell_of};
 
 /// A plain tile takes one step, and any other this many, whether or not its regions are known yet.
-const TILE_STEPS: u32 = 24;
+const TILE_STEPS: u32 = 48;
 /// The most that one search takes, before it settles for the nearest that it got.
-const MOST_STEPS: u32 = 240_000;
+const MOST_STEPS: u32 = 400_000;
 /// Trusting the straight line a little too much makes searches far shorter, and ways little longer.
 const GREED: f32 = 1.3;
 /// The farthest that a start is looked for from inside a building, and a spot to act from round a goal.
@@ -134,7 +134,7 @@ impl RegionSearch {
         let Errand { to, heights, .. } = self.errand;
         let next = from.xz().move_towards(to, TILE_M);
         let is_plain = footpaths.is_plain_between(from.xz(), next);
-        self.steps += if is_plain { 1 } else { TILE_STEPS / 4 };
+        self.steps += if is_plain { 1 } else { TILE_STEPS / 8 };
         let arrival = if is_plain {
             Some(footpaths.map().on_top(next))
         } else {

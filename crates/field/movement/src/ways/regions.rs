@@ -79,8 +79,8 @@ impl Footpaths {
             self.cross(Gates::All, from, to.xz())
                 .is_some_and(|at| (at.y - to.y).abs() <= SAME_LEVEL_M)
         };
-        // One steps down further than up.
-        leads(one, other) && ((one.y - other.y).abs() < STEP_UP_M || leads(other, one))
+        // On a slope, the way back may be shut where the way there is not.
+        leads(one, other) && ((one.y - other.y).abs() < SAME_LEVEL_M || leads(other, one))
     }
 
     /// The ground at a point, and each deck over it and tunnel under it.

@@ -6,7 +6,7 @@ use super::block::{BUCKET_M, Block, NEAR_M, Stuff};
 use super::panels::panels;
 use crate::ribbon::Segment;
 use crate::{
-    Buckets, Building, FOOT_TUNNEL_HEIGHT_M, Footway, FootwayKind, Ribbon, Scenery,
+    Buckets, Building, CELL_M, FOOT_TUNNEL_HEIGHT_M, Footway, FootwayKind, Ribbon, Scenery,
     TUNNEL_HEIGHT_M, Terrain, Tree,
 };
 
@@ -28,10 +28,7 @@ impl Standing {
     pub fn new(scenery: &Scenery, terrain: &Terrain, ribbons: &[Ribbon]) -> Self {
         let mut blocks = panels(scenery, terrain);
         let panel_count = blocks.len();
-        blocks.extend(scenery.buildings.iter().map(|&plan| {
-            let (floor, roof) = plan.floor_and_roof(terrain);
-            Block::level(Building { height: roof - floor, ..plan }, floor, Stuff::Building)
-        }));
+        blocks.extend(scenery.buildings.iter().map(|&it| building(it, terrain)));
         blocks.extend(scenery.trees.iter().flat_map(|it| tree(it, terrain)));
         blocks.extend(road_decks(ribbons));
         blocks.extend(scenery.footways.iter().flat_map(|it| foot_decks(it, terrain)));
@@ -40,6 +37,17 @@ impl Standing {
         let buckets = Buckets::new(BUCKET_M, &bounds.collect::<Vec<_>>());
         Self { blocks, panel_count, buckets }
     }
+}
+
+/// It reaches down into any hollow between its corners.
+fn building(plan: Building, terrain: &Terrain) -> Block {
+    let (floor, roof) = plan.floor_and_roof(terrain);
+    let (min, max) = Block::level(plan, floor, Stuff::Building).bounds();
+    let under = terrain
+        .vertices_within(min - CELL_M, max + CELL_M)
+        .filter(|it| plan.distance(it.1) < CELL_M / 2.0);
+    let floor = under.map(|(index, _)| terrain.heights[index]).fold(floor, f32::min);
+    Block::level(Building { height: roof - floor, ..plan }, floor, Stuff::Building)
 }
 
 fn tree(tree: &Tree, terrain: &Terrain) -> [Block; 2] {

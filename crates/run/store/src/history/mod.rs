@@ -196,6 +196,7 @@ pub(crate) const STATE: History = History {
         Widen("field/touches"),
         Widen("field/driver"),
         Widen("field/message"),
+        Widen("field/alarms_on_air"),
     ],
 };
 
