@@ -121,6 +121,8 @@ fn a_barrier_that_is_wrongly_written_is_refused_with_its_position() {
     assert!(fault("along: [Xz(4, 9), Xz(4, 9)]").contains("all its points are at (4, 9)"));
     assert!(fault("along: [Xz(0, 0), Xz(5, 0)], height: NaN").contains("height"));
     assert!(fault("along: [Xz(0, 0), RandomRoad]").contains("Xz, LonLat or Place"));
+    let tangle = fault(&format!("along: [{}]", "Xz(1, 70), Xz(30, 71),".repeat(40)));
+    assert!(tangle.contains("too much barrier round ("), "{tangle}");
     let endless = fault(&format!("along: [{}]", "Xz(-1400, 50), Xz(1400, 50),".repeat(20)));
     assert!(endless.contains("from (-1400, 50) is 109 km long"), "{endless}");
 }

@@ -3,8 +3,8 @@
 use dragnet::Reason;
 use dragnet_sim::{Engine, Simulation};
 
-use super::{gated_pen, pen};
-use crate::support::{DISPATCH, Play, at_once, straight_road};
+use super::{gated_pen, on, pen};
+use crate::support::{DISPATCH, Play, at_once, road, straight_road};
 
 const ACROSS_THE_ROAD: &str = r#"
     barriers: [(kind: Wall, along: [Xz(-600, -600), Xz(-600, 600)])],
@@ -155,4 +155,34 @@ fn a_walker_takes_the_gate_before_him_and_not_the_way_round_a_short_wall() {
     let mut play = Play::new(fields, "");
     play.escapee("e", (15.0, 200.0)).act(r#"Walk(who: "e", to: Xz(15, 210))"#).seconds(10.0);
     assert!(play.xz("e").y == 210.0 && play.body("e").odometer < 11.0);
+}
+
+#[test]
+fn a_fence_across_a_bridge_bars_its_deck_and_its_gate_opens_there() {
+    let fence = r#"barriers: [(kind: Fence, along: [Xz(0, -30), Xz(0, 30)])], gates: [(name: "g", at: Xz(0, 0), width: 8, state: Locked)],"#;
+    let ways = vec![
+        road(&[(-190.0, 0.0), (-30.0, 0.0)]),
+        road(&[(-30.0, 0.0), (30.0, 0.0)]).bridge(),
+        road(&[(30.0, 0.0), (190.0, 0.0)]),
+    ];
+    let gorge =
+        dragnet_map::Terrain::from_fn([400.0; 2].into(), |at| 10.0 + (at.x.abs() / 2.0).min(9.0));
+    let mut play = on(
+        dragnet_map::Blueprint { ways, ..dragnet_map::Blueprint::new(gorge) }.build(),
+        fence,
+        "",
+    );
+    assert!(
+        play.escapee("e", (-20.0, 1.0)).steer("e", "walk: (1, 0)").seconds(15.0).xz("e").x < 0.0
+    );
+    assert!(play.body("e").position[1] > 15.0);
+    assert!(play.act(r#"Gate(name: "g", state: Shut)"#).seconds(8.0).xz("e").x > 5.0);
+    assert!(
+        play.act(r#"Gate(name: "g", state: Shut)"#)
+            .act(r#"Walk(who: "e", to: Xz(-20, 1))"#)
+            .seconds(40.0)
+            .body("e")
+            .position[1]
+            > 15.0
+    );
 }

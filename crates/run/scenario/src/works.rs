@@ -1,6 +1,6 @@
 //! A scenario's barriers, gates and compounds, as they are written. They are built into its map.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use dragnet_core::Checker;
@@ -17,6 +17,9 @@ use crate::objectives::fixed;
 const MAX_COMPOUNDS: usize = 256;
 /// In one barrier.
 const MAX_LENGTH_KM: f32 = 100.0;
+/// It bounds the work of one step.
+const SQUARE_M: f32 = 32.0;
+const MOST_IN_SQUARE_M: f32 = 2000.0;
 /// Narrower than this, nobody would fit.
 const NARROWEST_GATE_M: f32 = 1.5;
 /// So many places where a barrier runs into a building are named.
@@ -77,12 +80,16 @@ pub(crate) fn build(
     // A compound's ring may be 2 km long.
     let mut room = 1000.0 * (MAX_BARRIER_KM - 2.0 * compounds.len() as f32)
         - map.scenery().barriers.iter().map(Barrier::length).sum::<f32>();
-    let mut clashes = Vec::new();
+    let (mut clashes, mut squares) = (Vec::new(), BTreeMap::new());
     checker.each("barriers", barriers, |checker, written| {
         let Some(barrier) = written.read(checker, setup).filter(|_| room >= 0.0) else { return };
         room -= barrier.length();
         if room < 0.0 {
             return checker.fail(format!("with this one, from {}, the map passes its limit of {MAX_BARRIER_KM} km of barrier", xz_text(barrier.along[0])));
+        }
+        if let Some(at) = tangle(&barrier, &mut squares) {
+            room = -1.0;
+            return checker.fail(format!("there is too much barrier round {}; the limit is {MOST_IN_SQUARE_M} m in a square of {SQUARE_M} m", xz_text(at)));
         }
         clashes.extend((clashes.len() < MOST_WARNINGS).then(|| clash(&map, &barrier)).flatten());
         works.add_barrier(barrier);
@@ -201,6 +208,19 @@ fn add_gates(checker: &mut Checker, gates: &[WrittenGate], works: &mut Works, se
         });
         works.add_gate(Gate { name: name.clone(), at: spot.unwrap_or(at), width, state: *state });
     });
+}
+
+/// Adds a barrier to the metres in each square, and says where it passes the limit.
+fn tangle(barrier: &Barrier, squares: &mut BTreeMap<[i32; 2], f32>) -> Option<Vec2> {
+    barrier.segments().find_map(|[from, to]| {
+        let mut last = from;
+        samples(from, to, SQUARE_M / 4.0).find(|&at| {
+            let metres = squares.entry((at / SQUARE_M).floor().as_ivec2().to_array()).or_default();
+            // A short piece costs as much as a long one.
+            *metres += std::mem::replace(&mut last, at).distance(at).max(1.0);
+            *metres > MOST_IN_SQUARE_M
+        })
+    })
 }
 
 /// A warning, if it runs well into a building. It may end against one.

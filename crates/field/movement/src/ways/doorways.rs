@@ -13,6 +13,8 @@ use crate::walls::{SQUEEZE_M, nearest_point};
 const WIDTHS_M: Range<f32> = 2.0 * SQUEEZE_M + 0.1..3.0;
 /// How far before a gap he lines up with it.
 const APPROACH_M: f32 = 0.8;
+/// Each pair is looked at, so a tile with more than this, which is a solid tangle, gets no doorways.
+const MOST_WALLS: usize = 500;
 const SAME_POINT_M: f32 = 0.1;
 /// Points this far apart are in the same cell, or in neighbours.
 const CHAIN_M: f32 = 0.95 * FINE_M;
@@ -55,6 +57,9 @@ impl Footpaths {
             self.solids().at(at).all(|it| !is_wall(it) || it.plan.distance(at) >= SQUEEZE_M)
         };
         let mut points = Vec::new();
+        if walls.len() > MOST_WALLS {
+            return points;
+        }
         for (index, (one, (low, high))) in walls.iter().enumerate() {
             for (other, bounds) in &walls[..index] {
                 if (bounds.0 - high).max(low - bounds.1).max_element() < WIDTHS_M.end {

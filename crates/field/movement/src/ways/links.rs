@@ -72,7 +72,8 @@ impl Footpaths {
         let can_be_cut = panel.gate.is_none() && panel.barrier() == Some(BarrierKind::Fence);
         (panel.stops_people() && (can_be_cut || panel.gate.is_some())).then_some(())?;
         let (map, plan) = (self.map(), panel.plan);
-        let middle = Vec3::new(plan.centre.x, map.terrain().height(plan.centre), plan.centre.y);
+        // Where it bars a deck, that is what he crosses it on.
+        let middle = self.levels_at(plan.centre).into_iter().find(|&it| panel.is_level_with(it))?;
         let out = plan.axis.perp() * (plan.half_size.y + STAND_OFF_M);
         let sides = [-out, out].map(|side| ground_at(map, middle, plan.centre + side));
         let is_free = sides.iter().all(|&side| self.is_footing(Gates::All, side))

@@ -1,13 +1,20 @@
 //! A map to which things are being added.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::build::close;
 use crate::map::MapData;
 use crate::ribbon::Segment;
-use crate::{Barrier, Block, Buckets, Closure, Gate, Map, nearest_on_segment};
+use crate::{
+    Barrier, Block, Buckets, Closure, Gate, MAX_BARRIER_HEIGHT_M, Map, nearest_on_segment,
+};
 
 const BUCKET_M: f32 = 64.0;
+/// What is this far above the terrain is raised. It is looked for at that spacing.
+const RAISED_M: f32 = 0.4;
+const SAMPLE_M: f32 = 1.0;
 
 /// Whatever is added must lie on the map, and have finite figures.
 pub struct Works<'a> {
@@ -24,8 +31,18 @@ impl<'a> Works<'a> {
         Self { before: map, data: map.data.clone(), barriers: Vec::new(), yards: Vec::new() }
     }
 
+    /// Where it crosses a bridge or a raised road, it is made that much taller, so that it bars that too.
     pub fn add_barrier(&mut self, barrier: Barrier) {
-        self.barriers.push(barrier);
+        let raised = |ends| raised_stretches(self.before, ends);
+        self.barriers
+            .extend(barrier.without(|ends| raised(ends).into_iter().map(|it| it.0).collect()));
+        for [from, to] in barrier.segments() {
+            self.barriers.extend(raised([from, to]).into_iter().map(|(shares, lift)| Barrier {
+                kind: barrier.kind,
+                along: vec![from.lerp(to, shares.start), from.lerp(to, shares.end)],
+                height: (barrier.height + lift).min(MAX_BARRIER_HEIGHT_M),
+            }));
+        }
     }
 
     pub fn add_gate(&mut self, gate: Gate) {
@@ -69,4 +86,23 @@ impl<'a> Works<'a> {
         }
         Map::new(MapData { links: close(&map.data.links, &barred, Closure::Barred), ..map.data })
     }
+}
+
+/// The shares of a line that pass over something raised, each with the most that it is raised by.
+fn raised_stretches(map: &Map, [from, to]: [Vec2; 2]) -> Vec<(Range<f32>, f32)> {
+    let count = (from.distance(to) / SAMPLE_M).ceil().max(1.0);
+    let mut found: Vec<(Range<f32>, f32)> = Vec::new();
+    for step in (0..=count as u32).map(|it| it as f32) {
+        let at = from.lerp(to, step / count);
+        let lift = map.on_top(at).y - map.terrain().height(at);
+        let shares = ((step - 2.0) / count).max(0.0)..((step + 2.0) / count).min(1.0);
+        match found.last_mut() {
+            _ if lift < RAISED_M => {}
+            Some(last) if last.0.end >= shares.start => {
+                *last = (last.0.start..shares.end, last.1.max(lift))
+            }
+            _ => found.push((shares, lift)),
+        }
+    }
+    found
 }
