@@ -67,11 +67,25 @@ fn a_patrol_opens_a_locked_gate_and_locks_it_behind_its_last_man() {
 }
 
 #[test]
-fn a_locked_gate_opens_for_a_convoy_and_shuts_behind_it() {
-    let mut play = Play::new(ACROSS_THE_ROAD, &at_once(&[DISPATCH]));
-    play.until(|it| it.count("convoy.ended") > 0);
-    assert_eq!(["vehicle.arrived", "vehicle.collided"].map(|it| play.count(it)), [6, 0]);
-    assert!(play.count("gate.opened") > 0 && play.count("gate.opened") == play.count("gate.shut"));
+fn a_locked_gate_of_any_width_and_angle_opens_for_a_convoy_and_shuts_behind_it() {
+    let narrow = ACROSS_THE_ROAD.replace("width: 9", "width: 2");
+    let askew = ACROSS_THE_ROAD
+        .replace("width: 9,", "")
+        .replace("Xz(-600, -600), Xz(-600, 600)", "Xz(-700, -100), Xz(-500, 100)");
+    for fields in
+        [ACROSS_THE_ROAD, &narrow, &askew, &narrow.replace("Xz(-600, 0)", "Xz(-600, -2.5)")]
+    {
+        let mut play = Play::new(fields, &at_once(&[DISPATCH]));
+        play.until(|it| it.count("convoy.ended") > 0);
+        assert_eq!(
+            ["vehicle.arrived", "vehicle.collided"].map(|it| play.count(it)),
+            [6, 0],
+            "{fields}"
+        );
+        assert!(
+            play.count("gate.opened") > 0 && play.count("gate.opened") == play.count("gate.shut")
+        );
+    }
 }
 
 #[test]
@@ -185,4 +199,23 @@ fn a_fence_across_a_bridge_bars_its_deck_and_its_gate_opens_there() {
             .position[1]
             > 15.0
     );
+}
+
+#[test]
+fn a_soldier_opens_a_gate_again_that_a_player_has_shut_in_his_face() {
+    let mut play = Play::new(
+        &format!(
+            "rules: (sight: (range: 0.1, close_range: 0.1), hearing: (keenness: 0)), {}",
+            gated_pen("Wall", "Locked")
+        ),
+        "",
+    );
+    play.act(r#"SpawnPatrol(name: "first", at: Xz(22, 201.5), size: 1, stay: true)"#);
+    play.act(r#"Order(who: "first", order: MoveTo(Xz(0, 201.5)))"#).escapee("e", (18.5, 198.0));
+    play.until(|it| it.count("gate.opened") > 0)
+        .act(r#"Open("e")"#)
+        .until(|it| it.count("gate.shut") > 0);
+    play.act(r#"SpawnPatrol(name: "second", at: Xz(21, 201), size: 1, stay: true)"#);
+    play.act(r#"Order(who: "second", order: MoveTo(Xz(0, 201)))"#).seconds(30.0);
+    assert_eq!((play.texts("gate.shut", "who")[0], play.xz("second").x), ("e", 0.0));
 }

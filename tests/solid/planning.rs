@@ -45,15 +45,15 @@ fn bots_go_on_without_one_who_is_shut_in_and_he_follows_once_he_can() {
 }
 
 #[test]
-fn a_goal_that_is_shut_in_is_given_up_in_a_few_steps_however_large_the_map() {
+fn a_goal_or_a_start_that_is_shut_in_is_found_out_in_a_few_steps_however_large_the_map() {
     let footpaths =
         Footpaths::new(Play::parse(straight_road(), &pen("Wall"), "").unwrap().setup().map.clone());
-    let errand = Errand::new(
-        footpaths.map().on_top(Vec2::new(-300.0, 0.0)),
-        Vec2::new(0.0, 200.0),
-        Means::Force,
-    );
-    assert!(!footpaths.way(errand, 2_000).unwrap().arrives);
+    let (inside, outside) = (Vec2::new(0.0, 200.0), Vec2::new(-1300.0, 0.0));
+    for (from, to) in [(outside, inside), (inside, outside)] {
+        let errand =
+            Errand { within: 10.0, ..Errand::new(footpaths.map().on_top(from), to, Means::Force) };
+        assert!(!footpaths.way(errand, 2_000).unwrap().arrives);
+    }
 }
 
 #[test]

@@ -33,12 +33,12 @@ fn a_jeep_follows_a_truck_through_its_gap() {
 }
 
 #[test]
-fn a_wall_across_a_road_closes_it_and_a_convoy_goes_round() {
+fn a_wall_across_even_one_lane_closes_a_road_and_a_convoy_goes_round() {
     let ways = vec![
         road(&[(-1400.0, 0.0), (1400.0, 0.0)]),
         road(&[(-700.0, 0.0), (-650.0, 150.0), (-450.0, 150.0), (-400.0, 0.0)]),
     ];
-    let wall = "barriers: [(kind: Wall, along: [Xz(-550, -30), Xz(-550, 30)])],";
+    let wall = "barriers: [(kind: Wall, along: [Xz(-550, 1), Xz(-550, 30)])],";
     let mut play =
         on(Blueprint { ways, ..flat(3000.0, 1200.0) }.build(), wall, &at_once(&[DISPATCH]));
     play.until(|it| it.count("convoy.ended") > 0);

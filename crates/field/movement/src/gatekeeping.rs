@@ -35,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
     let spots: Vec<_> = gates.iter().map(|it| (it.at, it.at)).collect();
     app.insert_resource(GateIndex(Buckets::new(BUCKET_M, &spots)));
     app.insert_state_resource("gates_in_use", GatesInUse::default());
-    app.add_observer(ask_for_gate).add_observer(leave_to_script);
+    app.add_observer(ask_for_gate).add_observer(forget_use);
     let look_ahead = look_for_gates.run_if(every(CHECK_TICKS)).run_if(move || !spots.is_empty());
     app.add_systems(Sense, (look_ahead, swing_gates).chain().in_set(GateSystems::Keep));
 }
@@ -89,9 +89,9 @@ fn ask_for_gate(
     }
 }
 
-/// A gate that a script has moved stays as the script left it.
-fn leave_to_script(moved: On<MoveGate>, mut in_use: ResMut<GatesInUse>) {
-    if moved.by.is_none() {
+/// A gate that a script has moved stays so. One that is shut in a soldier's face must be opened anew.
+fn forget_use(moved: On<MoveGate>, mut in_use: ResMut<GatesInUse>) {
+    if moved.by.is_none() || moved.state != GateState::Open {
         in_use.0.remove(&moved.gate);
     }
 }

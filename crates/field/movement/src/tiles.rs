@@ -31,6 +31,8 @@ pub(crate) struct Spot {
     pub cell: IVec2,
     pub at: Vec3,
     pub region: Region,
+    /// Whether nothing is near it. No step between two such neighbours need be tried.
+    pub is_free: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -118,6 +120,15 @@ impl Tiles {
 /// The cell whose point is nearest. A point may be any distance off the map.
 pub(crate) fn cell_of(point: Vec2) -> IVec2 {
     (point / FINE_M).round().clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).as_ivec2()
+}
+
+/// In order of cell, counted from the tile's first.
+pub(crate) fn cells_of_a_tile() -> impl Iterator<Item = IVec2> {
+    (0..TILE_CELLS * TILE_CELLS).map(|it| IVec2::new(it / TILE_CELLS, it % TILE_CELLS))
+}
+
+pub(crate) fn place_in_tile(cell: IVec2) -> usize {
+    (cell.x * TILE_CELLS + cell.y) as usize
 }
 
 pub(crate) fn block_of_nine(middle: IVec2) -> impl Iterator<Item = IVec2> {

@@ -23,7 +23,7 @@ const MEMORY: Seconds = Seconds(180.0);
 const MOVED_M: f32 = 80.0;
 const RETHINK: Seconds = Seconds(10.0);
 /// A bot thinks only at each glance, so he then does this many ticks' share of a search.
-const SHARES: usize = 8;
+const SHARES: usize = 5;
 /// He tries again after this long for a place that he found no way to, or got as near to as he could.
 const RETRY: Seconds = Seconds(30.0);
 /// He sets off for a place that he cannot reach only to get this much nearer.

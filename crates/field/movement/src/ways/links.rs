@@ -1,11 +1,11 @@
 //! Finds the ways out of a tile's regions: over its border, and through gates and fences.
 
 use dragnet_map::{BarrierKind, Block};
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::footpaths::Footpaths;
 use crate::stepping::{Gates, ground_at};
-use crate::tiles::{Crossing, FINE_M, Link, Region, TILE_CELLS, block_of_nine};
+use crate::tiles::{Crossing, FINE_M, Link, Region, TILE_CELLS, block_of_nine, cells_of_a_tile};
 
 /// Someone stands this far from the face of what he opens or cuts.
 const STAND_OFF_M: f32 = 0.6;
@@ -30,15 +30,14 @@ impl Footpaths {
                 return links;
             }
         }
-        let cells =
-            (0..TILE_CELLS * TILE_CELLS).map(|it| IVec2::new(it / TILE_CELLS, it % TILE_CELLS));
-        let border = cells.filter(|it| it.min_element() == 0 || it.max_element() == TILE_CELLS - 1);
+        let border = cells_of_a_tile()
+            .filter(|it| it.min_element() == 0 || it.max_element() == TILE_CELLS - 1);
         for spot in border.flat_map(|it| self.spots_in(self.tiles.first_cell(tile) + it)) {
             let outside = block_of_nine(spot.cell).filter(|&it| self.tiles.of_cell(it) != tile);
             for other in outside.flat_map(|it| self.spots_in(it)) {
                 let (from, to) = (spot.region, other.region);
                 if links.iter().all(|it| (it.from, it.to) != (from, to))
-                    && self.are_joined(spot.at, other.at)
+                    && self.are_neighbours_joined(&spot, &other)
                 {
                     links.push(Link { from, to, crossing: None });
                 }

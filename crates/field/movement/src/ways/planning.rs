@@ -20,7 +20,7 @@ use crate::walls::leave_room;
 /// Most searches for a leg's corners end within the first tick.
 const FOR_CORNERS: Budget = Budget { first: 250, most: 2_000, growth: 4 };
 /// It starts low, since hundreds of patrols may be sent off on one tick.
-const FOR_LEGS: Budget = Budget { first: 32, most: 500, growth: 8 };
+const FOR_LEGS: Budget = Budget { first: 32, most: 500, growth: 16 };
 /// The most points that a search for corners opens, before it settles for the nearest that it got.
 const FINE_BUDGET: usize = 16_000;
 /// The way onto a bridge is by its end, which may be 200 m off.

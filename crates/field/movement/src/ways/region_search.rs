@@ -92,7 +92,8 @@ struct Goal {
     fallback: Vec2,
     flooded: HashSet<Region>,
     flood: Frontier<Region>,
-    is_joined: bool,
+    /// It has met the search, or could tell it no more.
+    is_flood_over: bool,
 }
 
 impl RegionSearch {
@@ -193,11 +194,11 @@ impl RegionSearch {
     }
 
     fn flood_back(&mut self, footpaths: &Footpaths) {
-        if self.goal.is_joined {
+        if self.goal.is_flood_over {
             return;
         }
         let Some((.., region)) = self.goal.flood.pop() else { return self.move_goal(footpaths) };
-        self.goal.is_joined = self.reached.contains_key(&region);
+        self.goal.is_flood_over = self.reached.contains_key(&region);
         self.steps += steps_for(footpaths, region);
         for link in footpaths.links(region) {
             let toll = link
@@ -217,7 +218,7 @@ impl RegionSearch {
             cells_near(to, within.min(LOOKING_M)).collect()
         } else {
             self.goal.fallback = self.goal.fallback.move_towards(from, FINE_M);
-            self.goal.is_joined = self.goal.fallback == from;
+            self.goal.is_flood_over = self.goal.fallback == from;
             vec![cell_of(self.goal.fallback)]
         };
         self.steps += 1 + cells.len() as u32 / 4;
@@ -254,12 +255,13 @@ impl RegionSearch {
             return self.finish(footpaths, Some(node), Some(end).filter(|_| self.goal.moves <= 1));
         }
         // There is nowhere to search for yet.
-        if self.goal.ends.is_empty() && !self.goal.is_joined {
+        if self.goal.ends.is_empty() && !self.goal.is_flood_over {
             return;
         }
         let Some((_, index, ())) = self.frontier.pop().filter(|_| self.steps < MOST_STEPS) else {
             // Shut in, he may still be within reach of it.
             if self.goal.moves == 0 && self.steps < MOST_STEPS {
+                self.goal.is_flood_over = true;
                 return self.move_goal(footpaths);
             }
             return self.finish(footpaths, self.nearest, None);

@@ -1,17 +1,15 @@
 //! A map to which things are being added.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 
+use super::carriageways::Carriageways;
 use crate::build::close;
 use crate::map::MapData;
-use crate::ribbon::Segment;
-use crate::{
-    Barrier, Block, Buckets, Closure, Gate, MAX_BARRIER_HEIGHT_M, Map, nearest_on_segment,
-};
+use crate::{Barrier, Closure, Gate, MAX_BARRIER_HEIGHT_M, Map};
 
-const BUCKET_M: f32 = 64.0;
 /// What is this far above the terrain is raised. It is looked for at that spacing.
 const RAISED_M: f32 = 0.4;
 const SAMPLE_M: f32 = 1.0;
@@ -62,29 +60,19 @@ impl<'a> Works<'a> {
         )
     }
 
-    /// The new map. A road is closed where a new barrier crosses it with no gate.
+    /// The new map. A new gate on a road is made as wide as the road, and a road is closed where a new barrier stands on it.
     pub fn finish(mut self) -> Map {
-        let pieces = self.barriers.iter().flat_map(Barrier::segments);
-        let bounds: Vec<_> = pieces.map(|[a, b]| (a.min(b), a.max(b))).collect();
-        let new = Buckets::new(BUCKET_M, &bounds);
-        self.data.scenery.barriers.append(&mut self.barriers);
-        let map = Map::new(self.data);
-        let mut barred = Segment::all(map.ribbons());
-        barred.retain(|segment| {
-            let (min, max) = segment.bounds(map.ribbons());
-            let [from, to] = segment.ends(map.ribbons()).map(|station| station.at);
-            let bars = |panel: &Block| {
-                let along = nearest_on_segment(panel.plan.centre, from.xz(), to.xz()).1;
-                (panel.barrier().is_some() && panel.gate.is_none())
-                    && panel.plan.is_crossed_by(from.xz(), to.xz())
-                    && panel.is_level_with(from.lerp(to, along))
-            };
-            !new.within(min, max).is_empty() && map.solids().within(min, max).any(bars)
-        });
-        if barred.is_empty() {
-            return map;
+        let roads = Carriageways::of(self.before);
+        let old: BTreeSet<_> = self.before.scenery().gates.iter().map(|it| &it.name).collect();
+        for gate in self.data.scenery.gates.iter_mut().filter(|it| !old.contains(&it.name)) {
+            gate.width = roads.width_for(gate, &self.barriers);
         }
-        Map::new(MapData { links: close(&map.data.links, &barred, Closure::Barred), ..map.data })
+        let barred = roads.barred_by(&self.barriers, &self.data.scenery.gates);
+        if !barred.is_empty() {
+            self.data.links = close(&self.data.links, &barred, Closure::Barred);
+        }
+        self.data.scenery.barriers.append(&mut self.barriers);
+        Map::new(self.data)
     }
 }
 

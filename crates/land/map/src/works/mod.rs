@@ -1,5 +1,6 @@
 //! Adds a scenario's barriers, gates and compounds to a finished map.
 
+mod carriageways;
 mod compound;
 mod draft;
 mod siting;
