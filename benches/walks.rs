@@ -136,6 +136,10 @@ fn print_walks(name: &str, options: &Options) -> Result<()> {
                 through += 1;
                 eprintln!("{name}: from {from} to {to} he was in {:?} at {at}", block.stuff);
             }
+            if (at.y - last.y).abs() > 1.3 {
+                through += 1;
+                eprintln!("{name}: from {from} to {to} he changed level from {last} to {at}");
+            }
             wait = if at.xz() == from { tick } else { wait };
             if body.state == "standing" {
                 break;
@@ -212,7 +216,7 @@ fn main() -> Result<()> {
         return print_costs();
     }
     println!(
-        "| Map | Arrived | Rightly refused | Wrongly refused | Steps through a wall | Wait to set off: median, 99% | Slowest tick |\n|---|---|---|---|---|---|---|"
+        "| Map | Arrived | Rightly refused | Wrongly refused | Steps through a wall or a floor | Wait to set off: median, 99% | Slowest tick |\n|---|---|---|---|---|---|---|"
     );
     options.maps.iter().try_for_each(|name| print_walks(name, &options))
 }

@@ -121,6 +121,19 @@ impl Footpaths {
         self.blocks_at(gates, at).map(|block| &block.plan)
     }
 
+    /// A stride along a way that was tested in longer steps. Between two of those he may clip the
+    /// edge of a deck or a tunnel, and there he keeps his level.
+    pub(crate) fn stride_along_way(&self, from: Vec3, corner: Vec2, pace: f32) -> Vec3 {
+        let (next, is_level) =
+            (self.stride(from, corner, pace), |at: Vec3| (at.y - from.y).abs() <= MAX_DROP_M);
+        let ahead = |share: f32| {
+            ground_at(self.map(), from, from.xz().move_towards(corner, share * STEP_M))
+        };
+        let is_clipped =
+            !is_level(next) && [0.25, 0.5, 0.75, 1.0].map(ahead).into_iter().any(is_level);
+        if is_clipped { next.with_y(from.y) } else { next }
+    }
+
     /// Where one tick's walking towards a point leads. Slopes, water and low walls slow it.
     pub fn stride(&self, from: Vec3, towards: Vec2, mut pace: f32) -> Vec3 {
         let (map, solids) = (self.map(), self.solids());

@@ -204,7 +204,8 @@ fn walk(
         let (posture, abilities) = builds.get(person).unwrap_or_default();
         let pace =
             Posture::limit(posture, walking.pace, &rules) * abilities.map_or(1.0, |it| it.speed);
-        *stance = OnFoot { at: footpaths.stride(from, corner, pace), heading: towards(corner) };
+        *stance =
+            OnFoot { at: footpaths.stride_along_way(from, corner, pace), heading: towards(corner) };
         walking.speed = from.distance(stance.at) / TICK_S;
         odometer.0 += f64::from(from.distance(stance.at));
     }

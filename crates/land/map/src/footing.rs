@@ -66,7 +66,22 @@ impl Map {
                 && (point.y - bank.height).abs() < OFF_THE_GROUND_M
                 && bank.normal.xz().length() > STEEPEST_WALK * bank.normal.y
         };
-        is_steep && self.footways().at(point.xz()).all(|it| it.0 == FootwayKind::Tunnel)
+        (is_steep || self.is_in_a_bank(point))
+            && self.footways().at(point.xz()).all(|it| it.0 == FootwayKind::Tunnel)
+    }
+
+    /// A raised road is hollow, and a long step could otherwise pass in under its bank.
+    #[inline]
+    fn is_in_a_bank(&self, point: Vec3) -> bool {
+        self.is_near_pavement(point.xz()) && {
+            let top = self.surface_below(point.with_y(f32::MAX));
+            let is_over = |height: f32| top.height > height + OFF_THE_GROUND_M;
+            !top.paved
+                && is_over(point.y)
+                && is_over(self.terrain().height(point.xz()))
+                && !self.is_in_tunnel(point)
+                && !self.is_paved(point + Vec3::Y)
+        }
     }
 
     /// Points that lead along the foot and the brink of steep ground in a box: three in each gentle

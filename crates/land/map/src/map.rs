@@ -163,6 +163,10 @@ impl Map {
         self.pavement.is_near(point.xz()) && self.surface_below(point).paved
     }
 
+    pub(crate) fn is_near_pavement(&self, point: Vec2) -> bool {
+        self.pavement.is_near(point)
+    }
+
     fn search_below(&self, point: Vec3, foothold: &mut Foothold) -> Surface {
         if let Some(height) = self.tunnels.floor_under(point) {
             let paved = self.pavement.below(point, height - TUNNEL_BANK_M);
