@@ -213,8 +213,8 @@ fn walk(
 
 impl Footpaths {
     /// Where someone who was sent from one point to another would stop, and how far he would have walked.
-    pub fn rehearse(&self, from: Vec3, to: Vec2, means: Means) -> (Vec3, f32) {
-        let errand = Errand::new(from, to, means);
+    pub fn rehearse(&self, from: Vec3, to: Vec2) -> (Vec3, f32) {
+        let errand = Errand::new(from, to, Means::Hands);
         let mut walking = Walking::new(Wayfinding::new(errand), errand, 1.0);
         let (mut at, mut metres) = (from, 0.0);
         loop {

@@ -160,7 +160,7 @@ impl Map {
 
     /// Whether [`Self::surface_below`] is pavement. It is far quicker away from roads.
     pub(crate) fn is_paved(&self, point: Vec3) -> bool {
-        self.pavement.is_near(point.xz()) && self.surface_below(point).paved
+        self.is_near_pavement(point.xz()) && self.surface_below(point).paved
     }
 
     pub(crate) fn is_near_pavement(&self, point: Vec2) -> bool {

@@ -80,9 +80,7 @@ impl Reach {
         if way_by(Means::Force).is_some() {
             return Some("can be reached only by cutting a fence".to_owned());
         }
-        let short = |&from: &Vec2| {
-            footpaths.rehearse(map.on_top(from), site, Means::Hands).0.xz().distance(site)
-        };
+        let short = |&from: &Vec2| footpaths.rehearse(map.on_top(from), site).0.xz().distance(site);
         match self.starts.iter().map(short).fold(f32::MAX, f32::min) {
             least if least > radius => Some(format!(
                 "is out of reach on foot: a walk from the start ends {least:.0} m short, and must come within {radius} m"

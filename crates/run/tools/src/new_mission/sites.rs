@@ -1,8 +1,8 @@
 //! Picks a mission's places: by the roads, well apart, and each within a walk of the one before.
 
 use dragnet_core::RandomStreams;
-use dragnet_map::{BarrierKind, CompoundPlan, Cover, GateState, Map, Works};
-use dragnet_sim::{Footpaths, Means, Setup};
+use dragnet_map::{BarrierKind, CompoundPlan, Cover, GateState, Map, Works, xz_text};
+use dragnet_sim::{Footpaths, Setup};
 use glam::{Vec2, Vec3Swizzles};
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -138,8 +138,7 @@ impl Chooser {
             .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         let is_walkable = |from: &Spot, to: Vec2| {
-            let (end, metres) =
-                self.footpaths.rehearse(self.footpaths.map().on_top(from.at), to, Means::Hands);
+            let (end, metres) = self.footpaths.rehearse(self.footpaths.map().on_top(from.at), to);
             end.xz().distance(to) <= ARRIVED_M && metres <= MOST_DETOUR * from.at.distance(to)
         };
         let mut best = ranked.into_iter().take(TRIES).map(|it| it.1);
@@ -210,5 +209,5 @@ fn is_open_and_level(map: &Map, at: Vec2) -> bool {
 
 /// A site as a scenario writes it.
 pub(super) fn xz(at: Vec2) -> String {
-    format!("Xz({:.0}, {:.0})", at.x.round() + 0.0, at.y.round() + 0.0)
+    format!("Xz{}", xz_text(at))
 }

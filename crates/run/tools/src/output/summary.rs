@@ -139,7 +139,7 @@ fn escape(round: &RoundStatus) -> impl Iterator<Item = String> {
 }
 
 fn unit_line(unit: &UnitStatus) -> String {
-    let point = |[x, z]: [f32; 2]| format!("({:.0}, {:.0})", x.round() + 0.0, z.round() + 0.0);
+    let point = |at: [f32; 2]| dragnet_map::xz_text(at.into());
     let order = unit.order.as_ref().map(|order| {
         let giver = if unit.is_tasked { "HQ's" } else { "standing" };
         match order.points[..] {
