@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::layout::{is_dry, within};
 
 /// Far enough out for a sighting to count, and near enough to leave small gaps.
-const RING_M: f32 = 550.0;
+const RING_M: f32 = 170.0;
 
 /// Each unit searches one random point after another, within the newest belief's circle or near it.
 #[derive(Serialize, Deserialize)]

@@ -1,271 +1,246 @@
 //! One hunt, from the first sighting until it is won or lost.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use dragnet::{TICKS_PER_SECOND, parse_action};
-use dragnet_core::Ticks;
-use dragnet_forces::find_group;
+use dragnet_core::{SimWorld, Ticks};
+use dragnet_forces::{Group, find_group, locate, members_of};
 use dragnet_hq::{Briefing, Hq, Objective, StrategyName};
 use dragnet_perception::Lookout;
 use dragnet_radio::Delivered;
 use dragnet_signals::{News, Observation, Report};
-use dragnet_sim::{Engine, Setup, Simulation, probe};
-use glam::Vec2;
+use dragnet_sim::{BodyKind, Engine, Figure, Setup, Simulation, probe};
+use glam::{Vec2, Vec3Swizzles};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use crate::controls::{Random, Ring};
-use crate::escapees::Escapee;
-use crate::layout::Layout;
+use crate::escapee::{Escapee, NAME, plan_view};
+use crate::habits::Habits;
+use crate::layout::{Layout, UNITS};
+use crate::route::{route, wade};
+use crate::settings::{Mind, Settings};
 
-const UNITS: usize = 8;
-/// He is lost once nobody has seen him for this long, and must be found within that long of his last sighting.
-const LOST_S: f64 = 60.0;
-const LONGEST_S: f64 = 900.0;
-/// This near an objective he walks into its guard, whatever HQ thinks.
-const TOO_LATE_M: f32 = 350.0;
+/// A hunt is won by holding him in sight for this long, or by getting this near.
+const WIN: (f64, f32) = (10.0, 30.0);
+/// Whoever is this near a station is one of its guards, and wins nothing.
+const GUARDS_M: f32 = 100.0;
+const LONGEST_S: f64 = 2700.0;
 const TOLD_EVERY: u64 = 10 * TICKS_PER_SECOND;
-const WALKING_SPEEDS: std::ops::Range<f32> = 2.0..4.0;
-/// A man who crawls does so within this of a unit.
-const WARY_M: f32 = 150.0;
+/// A man on foot has this start, so that he is lost before anyone is after him.
+const TURNING_OUT: u64 = 150 * TICKS_PER_SECOND;
 const SENTRY_BEHIND_M: f32 = 8.0;
 /// How long the sentry watches him before he is made blind and deaf.
-const GLIMPSE_S: std::ops::Range<u64> = 5..45;
+const GLIMPSE_S: Range<u64> = 5..30;
+/// What the name of every unit that hunts begins with.
+const HUNTER: &str = "u";
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum Mind {
-    Intercept,
-    Outward,
-    Random,
-    Ring,
-    /// `Intercept`, told where he is. Only this file can do that: it slips reports in through `probe`.
-    Ceiling,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum Mission {
-    OneStation,
-    ThreeStations,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum Forces {
-    OnFoot,
-    WithJeeps,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Whatever the settings, it gives the same layout and the same man.
+#[derive(Clone, Copy, Debug)]
 pub struct Case {
     pub map: usize,
     pub seed: u64,
-    pub escapee: Escapee,
-    pub mission: Mission,
-    pub forces: Forces,
-    pub mind: Mind,
-    pub crawls: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outcome {
-    /// With the seconds since he was last seen.
-    Won(f64),
-    Lost,
-    /// He was never seen, or never lost, so there was no hunt.
-    Void,
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// The second at which he was found.
+    pub found: Option<f64>,
+    pub habits: Habits,
 }
 
 struct Hunt {
     sim: Simulation,
     stations: Vec<Vec2>,
-    route: VecDeque<Vec2>,
+    posts: Vec<Vec2>,
+    habits: Habits,
+    /// `None` if he drives.
+    escapee: Option<Escapee>,
     glimpse_ends: u64,
-    last_seen: Option<f64>,
-    /// When he was last seen before he was first lost.
-    lost_at: Option<f64>,
+    in_sight_since: Option<f64>,
+    arrival_m: f32,
 }
 
 impl Case {
-    pub fn run(self, base: &Setup, traces: Option<&Path>) -> Result<Outcome> {
-        let (mut hunt, mut frames) = (self.begin(base)?, Vec::new());
-        let outcome = loop {
-            if let Some(outcome) = hunt.run_a_second(self)? {
-                break outcome;
+    pub fn stations(self) -> usize {
+        if self.seed.is_multiple_of(2) { 1 } else { 3 }
+    }
+
+    pub fn run(self, base: &Setup, settings: &Settings, traces: Option<&Path>) -> Result<Outcome> {
+        let (mut hunt, mut frames, mut events) = (self.begin(base, settings)?, Vec::new(), Vec::new());
+        let found = loop {
+            let (is_over, journal) = (hunt.run_a_second(settings)?, hunt.sim.take_journal());
+            if traces.is_some() {
+                events.extend(journal.into_iter().filter(|it| !it.kind().starts_with("radio.")));
+                if hunt.sim.tick().is_multiple_of(TOLD_EVERY) {
+                    frames.push(json!({ "bodies": hunt.sim.bodies(), "heat": hunt.sim.hq().heat }));
+                }
             }
-            if traces.is_some() && hunt.sim.tick().is_multiple_of(TOLD_EVERY) {
-                frames.push(json!({ "him": hunt.his_position()?, "units": hunt.sim.units(), "hq": hunt.sim.hq() }));
+            if let Some(is_won) = is_over {
+                break is_won.then(|| hunt.sim.seconds());
             }
         };
         if let Some(folder) = traces {
-            let Self { map, seed, escapee, mission, forces, mind, .. } = self;
-            let name = format!("{mind:?}-{escapee:?}-{mission:?}-{forces:?}-{map}-{seed}.json");
-            let trace = json!({ "outcome": format!("{outcome:?}"), "stations": hunt.stations, "frames": frames });
-            std::fs::write(folder.join(name), trace.to_string())?;
+            let (stations, habits) = (&hunt.stations, hunt.habits.to_string());
+            let trace = json!({ "found": found, "stations": stations, "habits": habits, "frames": frames, "events": events });
+            std::fs::write(folder.join(format!("{}-{}.json", self.map, self.seed)), trace.to_string())?;
         }
-        Ok(outcome)
+        Ok(Outcome { found, habits: hunt.habits })
     }
 
-    /// A sentry sees him set off. Every HQ, and both forces, get the same layout and the same man.
-    fn begin(self, base: &Setup) -> Result<Hunt> {
+    /// A sentry sees him set off.
+    fn begin(self, base: &Setup, settings: &Settings) -> Result<Hunt> {
         let mut draws = ChaCha8Rng::seed_from_u64(self.seed);
-        draws.set_stream(
-            (100 * self.map + 10 * self.escapee as usize + self.mission as usize) as u64,
-        );
-        let count = if self.mission == Mission::OneStation { 1 } else { 3 };
-        let Layout { start, stations, posts } =
-            Layout::draw(&base.map, (count, UNITS), &mut draws)?;
-        let route = self.escapee.route(&base.map, (start, stations[0]), &mut draws);
-        let mut setup = Setup { seed: draws.random(), ..base.clone() };
-        setup.places = [("radio_station".to_owned(), stations[0])].into();
-        setup.rules.field.escapee_speed = draws.random_range(WALKING_SPEEDS);
-        setup.rules.round.bots_keep_low = false;
+        draws.set_stream(self.map as u64);
+        let habits = settings.habits_over(Habits::draw(&mut draws));
+        let (rules, start_time) = (settings.rules.clone(), settings.hour * 3600.0);
+        let base = Setup { seed: draws.random(), rules, start_time, ..base.clone() };
+        let (mut setup, layout) = (0..200)
+            .filter_map(|_| {
+                let mut setup = base.clone();
+                Layout::draw(&mut setup, self.stations(), &mut draws).ok().map(|it| (setup, it))
+            })
+            .find(|it| !settings.by_a_stream || wade(&base.map, it.1.start, Vec2::X, 200.0).len() > 30)
+            .context("the map has no room for such a hunt")?;
+        let Layout { start, stations, posts } = layout;
+        let (goal, side) = (stations[0], if draws.random() { 1.0 } else { -1.0 });
+        let walker = || Escapee::new(habits, route(&base.map, (start, goal), &habits, side), goal);
         // This one is the quicker to build, and it is replaced at once.
         setup.rules.search.strategy = StrategyName::Outward;
-        let hq = self.hq(&setup, &stations);
+        let hq = headquarters(&setup, settings.mind, &stations);
         let mut hunt = Hunt {
+            arrival_m: setup.rules.round.objective_radius,
             sim: Simulation::new(setup),
             stations,
-            route: route.into(),
+            posts,
+            habits,
+            escapee: (!settings.drives).then(walker),
             glimpse_ends: draws.random_range(GLIMPSE_S) * TICKS_PER_SECOND,
-            last_seen: None,
-            lost_at: None,
+            in_sight_since: None,
         };
         probe::replace_hq(&mut hunt.sim, hq);
-
-        let heading = (hunt.route[0] - start).normalize();
-        let (facing, is_bot) =
-            (Vec2::NEG_Y.angle_to(heading).to_degrees(), self.escapee == Escapee::Bot);
-        let sentry = start - heading * SENTRY_BEHIND_M;
-        hunt.act(&format!(
-            r#"SpawnEscapee(name: "him", at: Xz{}, facing: {facing}, bot: {is_bot})"#,
-            pair(start)
-        ))?;
-        hunt.act(r#"Protect("him")"#)?;
-        hunt.act(&format!(
-            r#"SpawnPatrol(name: "sentry", at: Xz{}, facing: {facing}, size: 1, stay: true)"#,
-            pair(sentry)
-        ))?;
-        if self.escapee == Escapee::Drives {
-            hunt.act(&format!(
-                r#"SpawnVehicle(name: "car", at: Xz{}, kind: "uaz_pkm")"#,
-                pair(start + heading * 0.1)
-            ))?;
-            hunt.act(r#"Protect("car")"#)?;
-            hunt.act(r#"Enter("him")"#)?;
-        }
-        for (index, &at) in posts.iter().enumerate() {
-            let (name, at) = (format!("u{index}"), pair(at));
-            let is_jeep = self.forces == Forces::WithJeeps && index + 2 >= UNITS;
-            if !(is_jeep
-                && hunt
-                    .act(&format!(r#"SpawnUnit(name: "{name}", at: Xz{at}, formation: "jeep")"#))?)
-            {
-                hunt.act(&format!(r#"SpawnPatrol(name: "{name}", at: Xz{at})"#))?;
-            }
+        hunt.put_him_down(start, settings.drives)?;
+        for (index, at) in hunt.stations.clone().into_iter().map(xz).enumerate() {
+            hunt.act(&format!(r#"SpawnPatrol(name: "guard{index}", at: {at}, size: 2, stay: true)"#))?;
         }
         Ok(hunt)
     }
+}
 
-    /// It is told of every station, and not which of them he has chosen.
-    fn hq(self, setup: &Setup, stations: &[Vec2]) -> Hq {
-        let mut stations = stations.to_vec();
-        stations.sort_by(|a, b| a.x.total_cmp(&b.x));
-        let threat = setup.rules.search.radio_station_threat;
-        let objective = |&at: &Vec2| Objective::first("radio_station", at, threat);
-        let mut briefing = Briefing {
-            objectives: stations.iter().map(objective).collect(),
-            places: [].into(),
-            ..setup.briefing()
-        };
-        briefing.search.strategy = if matches!(self.mind, Mind::Outward | Mind::Random | Mind::Ring)
-        {
-            StrategyName::Outward
-        } else {
-            StrategyName::Intercept
-        };
-        match self.mind {
-            Mind::Random => Hq::with_strategy(setup.seed, briefing, Random),
-            Mind::Ring => Hq::with_strategy(setup.seed, briefing, Ring(UNITS)),
-            _ => Hq::new(setup.seed, briefing),
-        }
+/// It is told of every station, and not which of them he has chosen.
+fn headquarters(setup: &Setup, mind: Mind, stations: &[Vec2]) -> Hq {
+    let mut stations = stations.to_vec();
+    stations.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let threat = setup.rules.search.radio_station_threat;
+    let objective = |&at: &Vec2| Objective::first("radio_station", at, threat);
+    let objectives = stations.iter().map(objective).collect();
+    let mut briefing = Briefing { objectives, places: [].into(), ..setup.briefing() };
+    if matches!(mind, Mind::Intercept | Mind::Ceiling) {
+        briefing.search.strategy = StrategyName::Intercept;
+    }
+    match mind {
+        Mind::Random => Hq::with_strategy(setup.seed, briefing, Random),
+        Mind::Ring => Hq::with_strategy(setup.seed, briefing, Ring(UNITS)),
+        _ => Hq::new(setup.seed, briefing),
     }
 }
 
 impl Hunt {
-    fn run_a_second(&mut self, case: Case) -> Result<Option<Outcome>> {
-        let is_idle = self.sim.body("him").is_some_and(|him| him.state != "walking");
-        // He stands for a moment, so that the sentry is sure to notice him.
-        if case.escapee != Escapee::Bot
-            && is_idle
-            && self.sim.seconds() >= 1.0
-            && let Some(to) = self.route.pop_front()
-        {
-            let verb = if case.escapee == Escapee::Drives { "Drive" } else { "Walk" };
-            self.act(&format!(r#"{verb}(who: "him", to: Xz{})"#, pair(to)))?;
+    fn put_him_down(&mut self, start: Vec2, drives: bool) -> Result<()> {
+        let heading = (self.stations[0] - start).normalize();
+        let facing = Vec2::NEG_Y.angle_to(heading).to_degrees();
+        let (at, sentry) = (xz(start), xz(start - heading * SENTRY_BEHIND_M));
+        self.act(&format!(r#"SpawnEscapee(name: "{NAME}", at: {at}, facing: {facing})"#))?;
+        self.act(&format!(r#"Protect("{NAME}")"#))?;
+        self.act(&format!(r#"SpawnPatrol(name: "sentry", at: {sentry}, facing: {facing}, size: 1, stay: true)"#))?;
+        if drives {
+            let at = xz(start + heading * 0.1);
+            self.act(&format!(r#"SpawnVehicle(name: "car", at: {at}, kind: "uaz_pkm")"#))?;
+            self.act(&format!(r#"Do([Protect("car"), Enter("{NAME}")])"#))?;
         }
+        Ok(())
+    }
+
+    /// Of those behind him the first is a jeep or the dog team, and of the others the first is a jeep.
+    fn post_units(&mut self, settings: &Settings) -> Result<()> {
+        for (index, at) in self.posts.clone().into_iter().enumerate() {
+            let who = format!(r#"name: "{HUNTER}{index}", at: {}"#, xz(at));
+            let action = match index {
+                0 if settings.has_dog => format!(r#"SpawnUnit({who}, formation: "dog_team")"#),
+                0 | 3 => format!(r#"SpawnUnit({who}, formation: "jeep")"#),
+                7 if settings.has_helicopter => format!("SpawnHelicopter({who})"),
+                _ => format!("SpawnPatrol({who})"),
+            };
+            if !self.act(&action)? {
+                self.act(&format!("SpawnPatrol({who})"))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Once the hunt is over, it says whether HQ has won.
+    fn run_a_second(&mut self, settings: &Settings) -> Result<Option<bool>> {
         if self.sim.tick() == self.glimpse_ends {
-            self.blind_the_sentry();
+            let world = probe::internals(&mut self.sim);
+            let sentry = find_group(world, "sentry").context("the sentry has no footing")?;
+            world.entity_mut(sentry).remove::<Lookout>();
         }
-        if case.crawls {
-            self.keep_low()?;
+        if self.sim.tick() == if settings.drives { 0 } else { TURNING_OUT } {
+            self.post_units(settings)?;
         }
         (0..TICKS_PER_SECOND).for_each(|_| self.sim.step());
-        let (now, at) = (self.sim.seconds(), self.his_position()?);
-        if case.mind == Mind::Ceiling && self.sim.tick().is_multiple_of(TOLD_EVERY) {
-            self.tell(at, case.escapee == Escapee::Drives);
+        let him = self.sim.body(NAME).context("he is gone")?;
+        let (at, figures) = (plan_view(him.position), probe::figures(&self.sim));
+        let is_hunter = |it: &&Figure| it.identity.name.starts_with(HUNTER) && it.looks.riding.is_none();
+        let hunters: Vec<&Figure> = figures.iter().filter(is_hunter).collect();
+        match &mut self.escapee {
+            Some(escapee) => escapee.act(&mut self.sim, (at, him.state == "walking"), &hunters),
+            None if self.sim.tick() == TICKS_PER_SECOND => {
+                self.act(&format!(r#"Drive(who: "{NAME}", to: {})"#, xz(self.stations[0])))?;
+            }
+            None => {}
         }
-        let is_seen = self.sim.take_journal().iter().any(|event| {
-            event.kind() == "person.seen"
-                || (event.kind() == "radio.sent" && event.text("message") == Some("sighting"))
+        if settings.mind == Mind::Ceiling && self.sim.tick().is_multiple_of(TOLD_EVERY) {
+            self.tell(at, settings.drives);
+        }
+
+        let is_close = |it: &&Figure| {
+            let place = plan_view(it.pose.position);
+            matches!(it.identity.kind, BodyKind::Person | BodyKind::Vehicle)
+                && place.distance(at) <= WIN.1
+                && !self.is_guarding(place)
+        };
+        let (is_close, now) = (hunters.iter().any(is_close), self.sim.seconds());
+        self.in_sight_since = self.is_in_sight(at).then(|| self.in_sight_since.unwrap_or(now));
+        let is_won = is_close || self.in_sight_since.is_some_and(|since| now - since >= WIN.0);
+        // A car parks short of its goal.
+        let arrival = if settings.drives { GUARDS_M / 2.0 } else { self.arrival_m };
+        let is_lost = at.distance(self.stations[0]) <= arrival || now >= LONGEST_S;
+        Ok((is_won || is_lost).then_some(is_won))
+    }
+
+    fn is_guarding(&self, at: Vec2) -> bool {
+        self.stations.iter().any(|station| station.distance(at) <= GUARDS_M)
+    }
+
+    /// A group's sight of him is put down to its nearest man.
+    fn is_in_sight(&mut self, him: Vec2) -> bool {
+        let world = &*probe::internals(&mut self.sim);
+        let mut seers = world.each::<Lookout>().filter_map(|(group, lookout)| {
+            lookout.last_seen().filter(|it| world.now() - it.2 <= Ticks(TICKS_PER_SECOND))?;
+            world.get::<Group>(group).filter(|it| it.name.starts_with(HUNTER))?;
+            let men = members_of(world, group).filter_map(|it| Some(locate(world, it)?.0.xz()));
+            men.min_by(|a, b| a.distance(him).total_cmp(&b.distance(him)))
         });
-        let unseen = self.last_seen.map(|last| now - last).filter(|&unseen| unseen >= LOST_S);
-        self.lost_at = self.lost_at.or(self.last_seen.filter(|_| unseen.is_some()));
-        self.last_seen = if is_seen { Some(now) } else { self.last_seen };
-        if self.last_seen.is_none() && self.sim.tick() >= self.glimpse_ends {
-            return Ok(Some(Outcome::Void));
-        }
-        let is_near = |station: &Vec2| station.distance(at) <= TOO_LATE_M;
-        let is_over = is_near(&self.stations[0]) || now >= self.lost_at.unwrap_or(0.0) + LONGEST_S;
-        Ok(match unseen {
-            _ if is_over => {
-                Some(if self.lost_at.is_some() { Outcome::Lost } else { Outcome::Void })
-            }
-            Some(unseen) if is_seen && !self.stations.iter().any(is_near) => {
-                Some(Outcome::Won(unseen))
-            }
-            _ => None,
-        })
+        seers.any(|at| self.stations.iter().all(|station| station.distance(at) > GUARDS_M))
     }
 
     /// Says whether the action was carried out.
     fn act(&mut self, action: &str) -> Result<bool> {
         Ok(self.sim.apply(&parse_action(action)?).is_ok())
-    }
-
-    fn blind_the_sentry(&mut self) -> Option<()> {
-        let world = probe::internals(&mut self.sim);
-        let group = find_group(world, "sentry")?;
-        world.entity_mut(group).remove::<Lookout>();
-        Some(())
-    }
-
-    /// He crawls while any unit but the sentry is near.
-    fn keep_low(&mut self) -> Result<bool> {
-        let at = self.his_position()?;
-        let mut others = self.sim.units().into_iter().filter(|unit| unit.name != "sentry");
-        let is_near = others.any(|unit| unit.at.is_some_and(|it| at.distance(it.into()) <= WARY_M));
-        self.act(&format!(
-            r#"Stance(who: "him", stance: {})"#,
-            if is_near { "Prone" } else { "Standing" }
-        ))
-    }
-
-    fn his_position(&self) -> Result<Vec2> {
-        let [x, _, z] = self.sim.body("him").context("he is gone")?.position;
-        Ok(Vec2::new(x, z))
     }
 
     fn tell(&mut self, at: Vec2, is_mounted: bool) {
@@ -276,6 +251,6 @@ impl Hunt {
     }
 }
 
-fn pair(at: Vec2) -> String {
-    format!("({}, {})", at.x, at.y)
+fn xz(at: Vec2) -> String {
+    format!("Xz({}, {})", at.x, at.y)
 }

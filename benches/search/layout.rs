@@ -5,25 +5,31 @@ use std::ops::Range;
 
 use anyhow::{Context, Result};
 use dragnet_map::Map;
+use dragnet_sim::Setup;
+use dragnet_tools::new_mission::add_masts;
 use glam::Vec2;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+pub const UNITS: usize = 8;
 /// From where he starts to each radio station, and the least between two stations.
 const JOURNEY_M: Range<f32> = 1800.0..2600.0;
 const STATIONS_APART_M: f32 = 1000.0;
-/// Units are scattered within this of the middle of the ground that he must cross, and no nearer than that to him.
-const SCATTER_M: f32 = 1600.0;
+/// So many units start behind him, this far off, as those round a prison would.
+const BEHIND: (usize, Range<f32>) = (3, 450.0..1000.0);
+/// The others are anywhere within this of the middle of the ground that he must cross, and no nearer than that to him.
+const SCATTER_M: f32 = 1800.0;
 const HEAD_START_M: f32 = 800.0;
 const EDGE_M: f32 = 400.0;
 const TRIES: usize = 2000;
 
+/// All of it is on roads, and within the radio's reach.
 pub struct Layout {
-    /// On a road, and so is each station. He makes for the first.
     pub start: Vec2,
+    /// He makes for the first.
     pub stations: Vec<Vec2>,
-    /// The last two are on roads, so that a patrol and a jeep can start at the same spot.
+    /// Those behind him come first.
     pub posts: Vec<Vec2>,
 }
 
@@ -37,12 +43,9 @@ pub fn within(centre: Vec2, metres: Range<f32>, draws: &mut ChaCha8Rng) -> Vec2 
 }
 
 impl Layout {
-    pub fn draw(
-        map: &Map,
-        (stations, units): (usize, usize),
-        draws: &mut ChaCha8Rng,
-    ) -> Result<Self> {
-        let network = map.network();
+    /// The setup gets the places, and the masts that `dragnet new` would put up for them.
+    pub fn draw(setup: &mut Setup, stations: usize, draws: &mut ChaCha8Rng) -> Result<Self> {
+        let (base, network) = (setup.clone(), setup.map.network());
         let lines = network
             .main_links()
             .into_iter()
@@ -50,44 +53,40 @@ impl Layout {
             .map(|it| network.line(it));
         let points = lines.flat_map(|line| line.steps(25.0).map(|along| line.point_at(along)));
         let roads: Vec<Vec2> =
-            points.filter(|at| (at.abs() + EDGE_M).cmplt(map.size() / 2.0).all()).collect();
-        let mut tries =
-            (0..TRIES).filter_map(|_| Self::try_drawing(map, &roads, (stations, units), draws));
+            points.filter(|at| (at.abs() + EDGE_M).cmplt(base.map.size() / 2.0).all()).collect();
+        let mut tries = (0..TRIES).filter_map(|_| {
+            *setup = base.clone();
+            Self::try_drawing(setup, &roads, stations, draws)
+        });
         tries.next().context("the map has no room for a hunt")
     }
 
-    fn try_drawing(
-        map: &Map,
-        roads: &[Vec2],
-        (count, units): (usize, usize),
-        draws: &mut ChaCha8Rng,
-    ) -> Option<Self> {
-        let on_road = |draws: &mut ChaCha8Rng, fits: &dyn Fn(Vec2) -> bool| {
+    fn try_drawing(setup: &mut Setup, roads: &[Vec2], count: usize, draws: &mut ChaCha8Rng) -> Option<Self> {
+        let mut on_road = |fits: &dyn Fn(Vec2) -> bool| {
             (0..TRIES).filter_map(|_| roads.choose(draws).copied()).find(|&at| fits(at))
         };
-        let (start, mut stations) = (on_road(draws, &|_| true)?, Vec::<Vec2>::new());
+        let (start, mut stations) = (on_road(&|_| true)?, Vec::<Vec2>::new());
         while stations.len() < count {
-            let fits = |at: Vec2| {
+            stations.push(on_road(&|at| {
                 JOURNEY_M.contains(&at.distance(start))
                     && stations.iter().all(|it| it.distance(at) >= STATIONS_APART_M)
+            })?);
+        }
+        let places = [setup.hq(), start].into_iter().chain(stations.iter().copied());
+        let names = ["hq", "start", "radio_station", "second", "third"].map(str::to_owned);
+        setup.places = names.into_iter().zip(places).collect();
+        add_masts(setup);
+
+        let (coverage, ahead) = (setup.coverage(), stations.iter().sum::<Vec2>() / count as f32);
+        let mut posts = Vec::<Vec2>::new();
+        while posts.len() < UNITS {
+            let is_placed = |at: Vec2| match posts.len() < BEHIND.0 {
+                true => BEHIND.1.contains(&at.distance(start)) && (at - start).dot(stations[0] - start) < 0.0,
+                false => at.distance(start.midpoint(ahead)) <= SCATTER_M && at.distance(start) >= HEAD_START_M,
             };
-            stations.push(on_road(draws, &fits)?);
+            let is_apart = |at: Vec2| posts.iter().chain(&stations).all(|it| it.distance(at) > 120.0);
+            posts.push(on_road(&|at| is_placed(at) && is_apart(at) && coverage.reaches(at, false))?);
         }
-        let middle = start.midpoint(stations.iter().sum::<Vec2>() / count as f32);
-        let fits = |at: Vec2| {
-            at.distance(middle) <= SCATTER_M
-                && at.distance(start) >= HEAD_START_M
-                && is_dry(map, at)
-        };
-        let mut posts = Vec::new();
-        for index in 0..units {
-            posts.push(match index + 2 < units {
-                true => (0..TRIES)
-                    .map(|_| within(middle, 0.0..SCATTER_M, draws))
-                    .find(|&at| fits(at))?,
-                false => on_road(draws, &fits)?,
-            });
-        }
-        Some(Self { start, stations, posts })
+        coverage.reaches(start, false).then_some(Self { start, stations, posts })
     }
 }

@@ -1,24 +1,31 @@
-//! How often, and how soon, each HQ finds a man again once it has lost him. docs/figures.md has the method.
+//! How often, and how soon, each HQ finds a man whom a sentry has glimpsed. docs/figures.md has the method.
 //!
-//! `cargo bench --bench search -- [--first SEED] [--seeds N] [--hq NAME …] [--traces FOLDER] [MAP …]`
+//! `cargo bench --bench search -- [--first SEED] [--seeds N] [--set PAIRS] [--vary PAIRS]… [MAP …]`
 
 mod controls;
-mod escapees;
+mod escapee;
+mod habits;
 mod hunt;
 mod layout;
+mod optimiser;
+mod route;
+mod settings;
 mod tables;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 use dragnet::LIBRARY;
 use dragnet_sim::Setup;
 use rayon::prelude::*;
 
-use self::escapees::Escapee;
-use self::hunt::{Case, Forces, Mind, Mission};
+use self::hunt::Case;
+use self::settings::Settings;
+
+/// The optimiser's seeds begin this far after the first that is scored.
+const TRAINING_SEEDS: u64 = 1_000_000;
 
 #[derive(Parser)]
 struct Args {
@@ -26,26 +33,20 @@ struct Args {
     maps: Vec<String>,
     #[arg(long, default_value_t = 1)]
     first: u64,
-    /// For each map, escapee, mission and force.
-    #[arg(long, default_value_t = 2)]
+    /// For each map.
+    #[arg(long, default_value_t = 20)]
     seeds: u64,
-    /// Only these. By default all.
-    #[arg(long, value_delimiter = ',')]
-    hq: Vec<Mind>,
-    #[arg(long, value_delimiter = ',')]
-    escapee: Vec<Escapee>,
-    #[arg(long, value_delimiter = ',')]
-    forces: Vec<Forces>,
-    /// In place of the rules' `units.haste`, for every HQ.
+    /// NAME=VALUE pairs with commas between, for every row. A name is hq, hour, dog, helicopter,
+    /// drives, by_a_stream, one of the escapee's habits, or a rule such as night.flares.
+    #[arg(long, default_value = "")]
+    set: String,
+    /// More such pairs, for one more row with the same hunts.
     #[arg(long)]
-    haste: Option<f32>,
-    /// The hour at which each hunt begins.
-    #[arg(long, default_value_t = 12.0)]
-    hour: f64,
-    /// Has the escapee crawl while a unit is near.
+    vary: Vec<String>,
+    /// First searches for the best escapee, in so many rounds on other seeds. The rows then meet him.
     #[arg(long)]
-    crawl: bool,
-    /// Writes each hunt there as JSON: where everyone was, and what HQ thought, every 10 s.
+    optimise: Option<u64>,
+    /// Writes each hunt of the first row there as JSON: its events, and bodies and heat map every 10 s.
     #[arg(long)]
     traces: Option<PathBuf>,
     /// Cargo passes this.
@@ -53,49 +54,37 @@ struct Args {
     bench: bool,
 }
 
-fn chosen<T: ValueEnum>(given: &[T]) -> &[T] {
-    if given.is_empty() { T::value_variants() } else { given }
-}
-
-fn cases(args: &Args) -> Vec<Case> {
-    let mut cases = Vec::new();
-    for (map, seed) in (0..args.maps.len())
-        .flat_map(|map| (args.first..args.first + args.seeds).map(move |seed| (map, seed)))
-    {
-        for (&escapee, &mission) in chosen(&args.escapee)
-            .iter()
-            .flat_map(|it| Mission::value_variants().iter().map(move |mission| (it, mission)))
-        {
-            for &forces in chosen(&args.forces) {
-                cases.extend(chosen(&args.hq).iter().map(|&mind| Case {
-                    map,
-                    seed,
-                    escapee,
-                    mission,
-                    forces,
-                    mind,
-                    crawls: args.crawl,
-                }));
-            }
-        }
-    }
-    cases
-}
-
 fn main() -> Result<()> {
     let args = Args::parse();
-    let (catalog, mut rules) = (Arc::new(LIBRARY.default_catalog()?), LIBRARY.default_rules()?);
-    rules.units.haste = args.haste.unwrap_or(rules.units.haste);
-    // The search is what is measured, so the radio reaches everywhere.
-    rules.radio.link_budget_db = 250.0;
-    let setup = |name: &String| {
-        let setup = Setup::new(LIBRARY.map(Path::new(name))?, catalog.clone(), rules.clone(), 0);
-        Ok(Setup { start_time: args.hour * 3600.0, ..setup })
+    let (catalog, rules) = (Arc::new(LIBRARY.default_catalog()?), LIBRARY.default_rules()?);
+    let setup = |name: &String| Ok(Setup::new(LIBRARY.map(Path::new(name))?, catalog.clone(), rules.clone(), 0));
+    let setups = args.maps.par_iter().map(setup).collect::<Result<Vec<_>>>()?;
+    let cases_from = |first: u64| -> Vec<Case> {
+        let seeds = |map| (first..first + args.seeds).map(move |seed| Case { map, seed });
+        (0..setups.len()).flat_map(seeds).collect()
     };
-    let setups = args.maps.iter().map(setup).collect::<Result<Vec<_>>>()?;
-    let run = |case: Case| Ok((case, case.run(&setups[case.map], args.traces.as_deref())?));
-    let outcomes =
-        cases(&args).into_par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>>>()?;
-    tables::print(&outcomes, &args.maps);
+    let run = |hunts: &[(Case, Settings)], traces: Option<&Path>| {
+        let run = |(case, settings): &(Case, Settings)| case.run(&setups[case.map], settings, traces);
+        hunts.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>>>()
+    };
+
+    let mut base = Settings::new(rules.clone()).with(&args.set)?;
+    if let Some(rounds) = args.optimise {
+        let cases = |round| cases_from(args.first + TRAINING_SEEDS + round * args.seeds);
+        let best = optimiser::optimise((&base, rounds), cases, |hunts| run(hunts, None))?;
+        println!("The best escapee: {best}\n");
+        base.habits = best.0.map(Some);
+    }
+    let (cases, mut first) = (cases_from(args.first), Vec::new());
+    println!("{}", tables::HEADER);
+    for (row, pairs) in std::iter::once("").chain(args.vary.iter().map(String::as_str)).enumerate() {
+        let settings = base.clone().with(pairs)?;
+        let hunts: Vec<_> = cases.iter().map(|&case| (case, settings.clone())).collect();
+        let outcomes = run(&hunts, args.traces.as_deref().filter(|_| row == 0))?;
+        if row == 0 {
+            first.clone_from(&outcomes);
+        }
+        println!("{}", tables::row(if row == 0 { &args.set } else { pairs }, &cases, &outcomes, &first));
+    }
     Ok(())
 }

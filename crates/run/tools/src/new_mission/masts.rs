@@ -12,7 +12,7 @@ const HILL_SEARCH_M: [f32; 3] = [0.0, 150.0, 400.0];
 const SHARES: [f32; 5] = [1.0, 0.8, 0.6, 0.4, 0.2];
 
 /// Gives those that it has added to the setup.
-pub(super) fn cover(setup: &mut Setup) -> Vec<Mast> {
+pub fn add_masts(setup: &mut Setup) -> Vec<Mast> {
     let (before, places) = (setup.masts.len(), Vec::from_iter(setup.places.values().copied()));
     let between = places
         .iter()

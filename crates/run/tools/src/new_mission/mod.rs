@@ -5,4 +5,5 @@ mod masts;
 mod sites;
 mod template;
 
+pub use masts::add_masts;
 pub use template::write_mission;

@@ -15,7 +15,7 @@ pub fn write_mission(mut setup: Setup, (name, map): (&str, &str)) -> Result<Stri
     let mut works = Works::on(&setup.map);
     works.add_compound(&prison_at(sites.prison.at, sites.yard))?;
     setup.map = works.finish().into();
-    let masts = masts::cover(&mut setup);
+    let masts = masts::add_masts(&mut setup);
     let masts = masts.iter().map(|it| format!("(at: {}, height: {}),", xz(it.at), it.height));
     let places = places.iter().map(|&(name, at)| format!("{name:?}: {},", xz(at)));
     let fields = [
