@@ -47,7 +47,7 @@ impl Unit {
             self.swept = Some(Sweep { command: self.command, at, time, was_reached: true });
         }
         if time.0.is_multiple_of(5 * TICKS_PER_SECOND) {
-            self.looks.push(Look { time, at: self.at, arcs: Arcs::ALL });
+            self.looks.push(Look { time, at: self.at, arcs: Arcs::ALL, aid: Default::default() });
         }
     }
 
@@ -74,6 +74,7 @@ impl Unit {
             duty,
             looks,
             vehicle,
+            kit: Default::default(),
         };
         Report { id: time.0, from: index.to_string(), news: None, status: Some(status) }
     }

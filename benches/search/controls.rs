@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::layout::{is_dry, within};
 
-/// Far enough out for a sighting to count, and near enough to leave small gaps.
+/// Far enough out not to count as guards, and near enough to leave small gaps.
 const RING_M: f32 = 170.0;
 
-/// Each unit searches one random point after another, within the newest belief's circle or near it.
+/// Each unit combs or searches to one random point after another, within the newest belief's circle or near it.
 #[derive(Serialize, Deserialize)]
 pub struct Random;
 
@@ -32,7 +32,10 @@ impl Strategy for Random {
         let assign = |unit: &KnownUnit| {
             let at = Some(within(known.belief.seen.at, 0.0..radius, &mut knowledge.draws()))
                 .filter(|&at| is_dry(&briefing.map, at))?;
-            let (order, purpose) = (Order::Search { at }, Purpose::Belief(known.id));
+            let (order, purpose) = (
+                if unit.is_motorised() { Order::Search { at } } else { Order::Comb { at } },
+                Purpose::Belief(known.id),
+            );
             Some(Decision::assign(
                 unit.name,
                 Assignment { order, purpose, why: Why::Sweep, report: None },
@@ -42,7 +45,7 @@ impl Strategy for Random {
     }
 }
 
-/// Once so many units have reported, they go to even posts round the objectives, the nearest to each, and watch.
+/// Once so many units have reported, they go to even posts round the objectives, the nearest to each, and lie in wait.
 #[derive(Serialize, Deserialize)]
 pub struct Ring(pub usize);
 
@@ -74,8 +77,10 @@ impl Strategy for Ring {
                 return decisions;
             };
             let (unit, (objective, at)) = (units.remove(unit), posts.remove(post));
-            let (order, purpose) =
-                (Order::Watch { from: Some(at), over: at }, Purpose::Objective(objective));
+            let (order, purpose) = (
+                Order::Ambush { at, facing: (at - objectives[objective].at).try_normalize() },
+                Purpose::Objective(objective),
+            );
             decisions.push(Decision::assign(
                 unit.name,
                 Assignment { order, purpose, why: Why::Guard, report: None },

@@ -50,14 +50,20 @@ impl Escapee {
     }
 
     /// Call it once a second. `hunters` are the figures of all who are after him, and of their flares.
-    pub fn act(&mut self, sim: &mut Simulation, (at, is_walking): (Vec2, bool), hunters: &[&Figure]) {
+    pub fn act(
+        &mut self,
+        sim: &mut Simulation,
+        (at, is_walking): (Vec2, bool),
+        hunters: &[&Figure],
+    ) {
         let (now, habits) = (sim.seconds(), self.habits);
         let speed = habits.get(if self.has_turned { Habit::Speed } else { Habit::FirstSpeed });
         probe::internals(sim).resource_mut::<FieldRules>().escapee_speed = speed;
         self.pass_stops((at, is_walking), speed, now);
 
         let (hunter, is_light_near) = self.notice(sim, at, hunters);
-        self.wary_since = (hunter.is_some() || is_light_near).then(|| self.wary_since.unwrap_or(now));
+        self.wary_since =
+            (hunter.is_some() || is_light_near).then(|| self.wary_since.unwrap_or(now));
         let is_patient = self.wary_since.is_some_and(|since| now - since < PATIENCE_S);
         let is_flat = is_light_near || (hunter.is_some() && habits.get(Habit::Reacts) == 1.0);
         let is_resting = now < self.rests_until;
@@ -78,7 +84,9 @@ impl Escapee {
             Some(hunter) if habits.get(Habit::Reacts) == 2.0 => {
                 let across = (hunter - at).normalize_or_zero().perp();
                 let aside = at + across * across.dot(next - at).signum() * SIDESTEP_M;
-                self.heading_for.filter(|it| is_walking && it.distance(aside) < SIDESTEP_M / 2.0).or(Some(aside))
+                self.heading_for
+                    .filter(|it| is_walking && it.distance(aside) < SIDESTEP_M / 2.0)
+                    .or(Some(aside))
             }
             _ => Some(next),
         };
@@ -104,9 +112,14 @@ impl Escapee {
     /// The nearest hunter on the ground that he minds, and whether he minds a light in the air.
     fn notice(&self, sim: &Simulation, at: Vec2, hunters: &[&Figure]) -> (Option<Vec2>, bool) {
         let place = |figure: &Figure| plan_view(figure.pose.position);
-        let is_aloft = |it: &Figure| !matches!(it.identity.kind, BodyKind::Person | BodyKind::Vehicle) && it.looks.life.is_none();
+        let is_aloft = |it: &Figure| {
+            it.identity.kind == BodyKind::Flare
+                || (it.identity.kind == BodyKind::Aircraft && it.looks.has_light)
+        };
         let minds = |figure: &&&Figure| match is_aloft(figure) {
-            true => self.habits.get(Habit::FlatInLight) > 0.0 && place(figure).distance(at) <= WARY_M.1,
+            true => {
+                self.habits.get(Habit::FlatInLight) > 0.0 && place(figure).distance(at) <= WARY_M.1
+            }
             false => {
                 self.habits.get(Habit::Reacts) > 0.0
                     && place(figure).distance(at) <= WARY_M.0

@@ -70,7 +70,8 @@ impl Case {
     }
 
     pub fn run(self, base: &Setup, settings: &Settings, traces: Option<&Path>) -> Result<Outcome> {
-        let (mut hunt, mut frames, mut events) = (self.begin(base, settings)?, Vec::new(), Vec::new());
+        let (mut hunt, mut frames, mut events) =
+            (self.begin(base, settings)?, Vec::new(), Vec::new());
         let found = loop {
             let (is_over, journal) = (hunt.run_a_second(settings)?, hunt.sim.take_journal());
             if traces.is_some() {
@@ -86,7 +87,10 @@ impl Case {
         if let Some(folder) = traces {
             let (stations, habits) = (&hunt.stations, hunt.habits.to_string());
             let trace = json!({ "found": found, "stations": stations, "habits": habits, "frames": frames, "events": events });
-            std::fs::write(folder.join(format!("{}-{}.json", self.map, self.seed)), trace.to_string())?;
+            std::fs::write(
+                folder.join(format!("{}-{}.json", self.map, self.seed)),
+                trace.to_string(),
+            )?;
         }
         Ok(Outcome { found, habits: hunt.habits })
     }
@@ -103,7 +107,9 @@ impl Case {
                 let mut setup = base.clone();
                 Layout::draw(&mut setup, self.stations(), &mut draws).ok().map(|it| (setup, it))
             })
-            .find(|it| !settings.by_a_stream || wade(&base.map, it.1.start, Vec2::X, 200.0).len() > 30)
+            .find(|it| {
+                !settings.by_a_stream || wade(&base.map, it.1.start, Vec2::X, 200.0).len() > 30
+            })
             .context("the map has no room for such a hunt")?;
         let Layout { start, stations, posts } = layout;
         let (goal, side) = (stations[0], if draws.random() { 1.0 } else { -1.0 });
@@ -124,7 +130,9 @@ impl Case {
         probe::replace_hq(&mut hunt.sim, hq);
         hunt.put_him_down(start, settings.drives)?;
         for (index, at) in hunt.stations.clone().into_iter().map(xz).enumerate() {
-            hunt.act(&format!(r#"SpawnPatrol(name: "guard{index}", at: {at}, size: 2, stay: true)"#))?;
+            hunt.act(&format!(
+                r#"SpawnPatrol(name: "guard{index}", at: {at}, size: 2, stay: true, flares: 0)"#
+            ))?;
         }
         Ok(hunt)
     }
@@ -155,7 +163,7 @@ impl Hunt {
         let (at, sentry) = (xz(start), xz(start - heading * SENTRY_BEHIND_M));
         self.act(&format!(r#"SpawnEscapee(name: "{NAME}", at: {at}, facing: {facing})"#))?;
         self.act(&format!(r#"Protect("{NAME}")"#))?;
-        self.act(&format!(r#"SpawnPatrol(name: "sentry", at: {sentry}, facing: {facing}, size: 1, stay: true)"#))?;
+        self.act(&format!(r#"SpawnPatrol(name: "sentry", at: {sentry}, facing: {facing}, size: 1, stay: true, flares: 0)"#))?;
         if drives {
             let at = xz(start + heading * 0.1);
             self.act(&format!(r#"SpawnVehicle(name: "car", at: {at}, kind: "uaz_pkm")"#))?;
@@ -194,7 +202,8 @@ impl Hunt {
         (0..TICKS_PER_SECOND).for_each(|_| self.sim.step());
         let him = self.sim.body(NAME).context("he is gone")?;
         let (at, figures) = (plan_view(him.position), probe::figures(&self.sim));
-        let is_hunter = |it: &&Figure| it.identity.name.starts_with(HUNTER) && it.looks.riding.is_none();
+        let is_hunter =
+            |it: &&Figure| it.identity.name.starts_with(HUNTER) && it.looks.riding.is_none();
         let hunters: Vec<&Figure> = figures.iter().filter(is_hunter).collect();
         match &mut self.escapee {
             Some(escapee) => escapee.act(&mut self.sim, (at, him.state == "walking"), &hunters),

@@ -61,7 +61,12 @@ impl Layout {
         tries.next().context("the map has no room for a hunt")
     }
 
-    fn try_drawing(setup: &mut Setup, roads: &[Vec2], count: usize, draws: &mut ChaCha8Rng) -> Option<Self> {
+    fn try_drawing(
+        setup: &mut Setup,
+        roads: &[Vec2],
+        count: usize,
+        draws: &mut ChaCha8Rng,
+    ) -> Option<Self> {
         let mut on_road = |fits: &dyn Fn(Vec2) -> bool| {
             (0..TRIES).filter_map(|_| roads.choose(draws).copied()).find(|&at| fits(at))
         };
@@ -81,11 +86,19 @@ impl Layout {
         let mut posts = Vec::<Vec2>::new();
         while posts.len() < UNITS {
             let is_placed = |at: Vec2| match posts.len() < BEHIND.0 {
-                true => BEHIND.1.contains(&at.distance(start)) && (at - start).dot(stations[0] - start) < 0.0,
-                false => at.distance(start.midpoint(ahead)) <= SCATTER_M && at.distance(start) >= HEAD_START_M,
+                true => {
+                    BEHIND.1.contains(&at.distance(start))
+                        && (at - start).dot(stations[0] - start) < 0.0
+                }
+                false => {
+                    at.distance(start.midpoint(ahead)) <= SCATTER_M
+                        && at.distance(start) >= HEAD_START_M
+                }
             };
-            let is_apart = |at: Vec2| posts.iter().chain(&stations).all(|it| it.distance(at) > 120.0);
-            posts.push(on_road(&|at| is_placed(at) && is_apart(at) && coverage.reaches(at, false))?);
+            let is_apart =
+                |at: Vec2| posts.iter().chain(&stations).all(|it| it.distance(at) > 120.0);
+            posts
+                .push(on_road(&|at| is_placed(at) && is_apart(at) && coverage.reaches(at, false))?);
         }
         coverage.reaches(start, false).then_some(Self { start, stations, posts })
     }

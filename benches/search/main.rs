@@ -57,14 +57,17 @@ struct Args {
 fn main() -> Result<()> {
     let args = Args::parse();
     let (catalog, rules) = (Arc::new(LIBRARY.default_catalog()?), LIBRARY.default_rules()?);
-    let setup = |name: &String| Ok(Setup::new(LIBRARY.map(Path::new(name))?, catalog.clone(), rules.clone(), 0));
+    let setup = |name: &String| {
+        Ok(Setup::new(LIBRARY.map(Path::new(name))?, catalog.clone(), rules.clone(), 0))
+    };
     let setups = args.maps.par_iter().map(setup).collect::<Result<Vec<_>>>()?;
     let cases_from = |first: u64| -> Vec<Case> {
         let seeds = |map| (first..first + args.seeds).map(move |seed| Case { map, seed });
         (0..setups.len()).flat_map(seeds).collect()
     };
     let run = |hunts: &[(Case, Settings)], traces: Option<&Path>| {
-        let run = |(case, settings): &(Case, Settings)| case.run(&setups[case.map], settings, traces);
+        let run =
+            |(case, settings): &(Case, Settings)| case.run(&setups[case.map], settings, traces);
         hunts.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>>>()
     };
 
@@ -77,14 +80,18 @@ fn main() -> Result<()> {
     }
     let (cases, mut first) = (cases_from(args.first), Vec::new());
     println!("{}", tables::HEADER);
-    for (row, pairs) in std::iter::once("").chain(args.vary.iter().map(String::as_str)).enumerate() {
+    for (row, pairs) in std::iter::once("").chain(args.vary.iter().map(String::as_str)).enumerate()
+    {
         let settings = base.clone().with(pairs)?;
         let hunts: Vec<_> = cases.iter().map(|&case| (case, settings.clone())).collect();
         let outcomes = run(&hunts, args.traces.as_deref().filter(|_| row == 0))?;
         if row == 0 {
             first.clone_from(&outcomes);
         }
-        println!("{}", tables::row(if row == 0 { &args.set } else { pairs }, &cases, &outcomes, &first));
+        println!(
+            "{}",
+            tables::row(if row == 0 { &args.set } else { pairs }, &cases, &outcomes, &first)
+        );
     }
     Ok(())
 }

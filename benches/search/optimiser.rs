@@ -28,7 +28,9 @@ pub fn optimise(
     });
     for round in 0..rounds {
         let draw = |case| {
-            let habits = odds.each_ref().map(|it| it.choose_weighted(&mut draws, |it| it.1).ok().map(|it| it.0));
+            let habits = odds
+                .each_ref()
+                .map(|it| it.choose_weighted(&mut draws, |it| it.1).ok().map(|it| it.0));
             (case, Settings { habits, ..settings.clone() })
         };
         let outcomes = run(&cases(round).into_iter().map(draw).collect::<Vec<_>>())?;
@@ -42,5 +44,7 @@ pub fn optimise(
             }
         }
     }
-    Ok(Habits(odds.map(|it| it.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |it| it.0))))
+    Ok(Habits(
+        odds.map(|it| it.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |it| it.0)),
+    ))
 }

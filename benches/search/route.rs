@@ -72,7 +72,9 @@ pub fn wade(map: &Map, near: Vec2, mut heading: Vec2, metres: f32) -> Vec<Vec2> 
         let most = if points.len() == 1 { 12 } else { 6 };
         let turns = (0..=most).flat_map(|it: i8| [it, -it]).map(|it| 0.26 * f32::from(it));
         let mut ways = turns.map(|turn| Vec2::from_angle(turn).rotate(heading));
-        let is_wet = |way: &Vec2| [0.5, 1.0, 1.5].iter().all(|it| is_stream(&(at + way * it * WADING_STEP_M)));
+        let is_wet = |way: &Vec2| {
+            [0.5, 1.0, 1.5].iter().all(|it| is_stream(&(at + way * it * WADING_STEP_M)))
+        };
         let Some(way) = ways.find(is_wet) else { break };
         heading = way;
         points.push(at + way * WADING_STEP_M);
@@ -115,8 +117,14 @@ fn liked_way(map: &Map, (from, to): (Vec2, Vec2), habits: &Habits) -> Vec<Vec2> 
             return points.chain([to]).collect();
         }
         for next in (0..9).map(|it| here + IVec2::new(it % 3 - 1, it / 3 - 1)) {
-            if let Some((_, toll)) = (!came_from.contains_key(&next.to_array())).then(|| ground(next)).flatten() {
-                frontier.push(cost + (next - here).as_vec2().length() * toll, 0, [next.into(), cell]);
+            if let Some((_, toll)) =
+                (!came_from.contains_key(&next.to_array())).then(|| ground(next)).flatten()
+            {
+                frontier.push(
+                    cost + (next - here).as_vec2().length() * toll,
+                    0,
+                    [next.into(), cell],
+                );
             }
         }
     }

@@ -60,7 +60,8 @@ impl Settings {
                 _ => {
                     let mut rules = serde_json::to_value(&self.rules)?;
                     let rule = rules.pointer_mut(&format!("/{}", name.replace('.', "/")));
-                    *rule.with_context(|| format!("{name} is no setting, habit or rule"))? = value.parse()?;
+                    *rule.with_context(|| format!("{name} is no setting, habit or rule"))? =
+                        value.parse()?;
                     self.rules = serde_json::from_value(rules)?;
                 }
             }

@@ -30,10 +30,12 @@ fn share_found(outcomes: &[Outcome]) -> String {
 /// The mean difference between hunts and their twins, with its interval.
 fn paired(outcomes: &[Outcome], twins: &[Outcome]) -> String {
     let score = |outcome: &Outcome| if outcome.found.is_some() { 100.0 } else { 0.0 };
-    let differences: Vec<f64> = outcomes.iter().zip(twins).map(|(a, b)| score(a) - score(b)).collect();
+    let differences: Vec<f64> =
+        outcomes.iter().zip(twins).map(|(a, b)| score(a) - score(b)).collect();
     let count = differences.len() as f64;
     let mean = differences.iter().sum::<f64>() / count;
-    let variance = differences.iter().map(|it| (it - mean) * (it - mean)).sum::<f64>() / (count - 1.0);
+    let variance =
+        differences.iter().map(|it| (it - mean) * (it - mean)).sum::<f64>() / (count - 1.0);
     let margin = Z_95 * (variance / count).sqrt();
     format!("{mean:+.0} ({:+.0} to {:+.0})", mean - margin, mean + margin)
 }

@@ -13,7 +13,8 @@ fn eastward(desk: &mut Desk) -> &mut Desk {
 
 /// A status from a sentry, who has looked from one spot for the last 30 s.
 fn watch(desk: &mut Desk, at: Vec2, arcs: Arcs) {
-    let look = |ago: u64| Look { time: desk.now - Ticks(300 * ago), at, arcs };
+    let look =
+        |ago: u64| Look { time: desk.now - Ticks(300 * ago), at, arcs, aid: Default::default() };
     let status = Status { at, looks: (0..6).rev().map(look).collect(), ..desk.sentry_status("s") };
     desk.tell("s", None, Some(status)).seconds(1.0);
 }

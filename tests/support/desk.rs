@@ -128,6 +128,7 @@ impl Desk {
             duty,
             looks: Vec::new(),
             vehicle: None,
+            kit: Default::default(),
         }
     }
 
@@ -161,6 +162,7 @@ impl Desk {
             },
             looks: Vec::new(),
             vehicle: None,
+            kit: Default::default(),
         }
     }
 

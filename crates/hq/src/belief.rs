@@ -103,7 +103,7 @@ impl Belief {
         self.spread > 0.0
     }
 
-    fn time_apart(&self, other: &Self) -> Ticks {
+    pub(crate) fn time_apart(&self, other: &Self) -> Ticks {
         self.seen.time.max(other.seen.time) - self.seen.time.min(other.seen.time)
     }
 

@@ -19,6 +19,10 @@ use crate::{Belief, BeliefRules, Briefing};
 
 /// Reports of a stopped escapee that are this near one another are of one man.
 const SAME_MAN_M: f32 = 0.5;
+/// A dog is nearly as sure as eyes, but nobody is sent to pursue a man who is not in sight.
+const TRAIL_SHARE: f32 = 0.99;
+/// A trail shows a heading. Until a second report shows his speed, it is taken to be this.
+const USUAL_SPEED: f32 = 2.8;
 const MOST_STOPPED: usize = 256;
 
 pub(super) fn plugin(app: &mut App) {
@@ -66,6 +70,7 @@ fn revise_beliefs(
     let revision = match incoming.0.news {
         Some(News::Stopped(seen)) if !stopped.note(seen.at) => None,
         Some(News::Stopped(_)) => account_for(&held, lead, log.now(), &briefing.belief),
+        Some(News::Trail { .. }) => follow_trail(&held, lead, log.now(), &briefing.belief),
         _ => believe(&held, lead, log.now(), &briefing.belief),
     };
     match revision {
@@ -135,6 +140,11 @@ fn lead_in(report: &Report, briefing: &Briefing) -> Option<Belief> {
         News::Helicopter { heard, spread } => {
             landing_site_near(briefing, heard.at, spread).map(|_| sound(heard, spread))?
         }
+        News::Trail { passed, heading } => Belief {
+            sureness: TRAIL_SHARE * rules.sighting_confidence,
+            velocity: heading.map(|it| it.normalize_or_zero() * USUAL_SPEED),
+            ..clue(passed)
+        },
         News::Stopped(seen) => Belief { sureness: 0.0, ..clue(seen) },
         News::Wreck(_) | News::Swept(_) => return None,
     })
@@ -157,6 +167,30 @@ fn account_for(
     // Whoever was seen after he was stopped is someone else.
     (his.seen.time <= closed.seen.time)
         .then_some(Revision::Add { replaces: Some(index), new: closed })
+}
+
+/// A trail carries on the belief of whoever could have walked there, however far outside its circle.
+fn follow_trail(
+    held: &[Belief],
+    lead: Belief,
+    now: Ticks,
+    rules: &BeliefRules,
+) -> Option<Revision> {
+    let away = |it: &Belief| it.seen.at.distance(lead.seen.at);
+    let apart = |it: &Belief| it.time_apart(&lead).seconds() as f32;
+    let could_be =
+        |it: &Belief| away(it) <= rules.nearby + it.spread + rules.foot_speed * apart(it);
+    let Some((index, old)) = least_by(held, could_be, away) else {
+        return believe(held, lead, now, rules);
+    };
+    if old.is_closed() && lead.seen.time > old.seen.time {
+        return believe(held, lead, now, rules);
+    }
+    let is_timed = old.spread == 0.0 && away(old) <= 2.0 * rules.nearby && apart(old) > 0.0;
+    let speed = if is_timed { (away(old) / apart(old)).min(rules.foot_speed) } else { USUAL_SPEED };
+    let velocity = lead.velocity.map(|it| it / USUAL_SPEED * speed);
+    (lead.seen.time > old.seen.time)
+        .then_some(Revision::Update(index, Belief { velocity, heads: old.heads, ..lead }))
 }
 
 fn believe(held: &[Belief], lead: Belief, now: Ticks, rules: &BeliefRules) -> Option<Revision> {

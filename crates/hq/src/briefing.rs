@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use dragnet_map::{Eyesight, Map};
-use dragnet_signals::core::Seconds;
+use dragnet_signals::core::{Seconds, Ticks};
 use glam::Vec2;
 
 use crate::{BeliefRules, HoldRules, SearchRules, SupplyRules};
@@ -26,6 +26,7 @@ pub struct Briefing {
     pub radio_reaches: Arc<dyn Fn(Vec2) -> bool + Send + Sync>,
     pub eyesight: Eyesight,
     pub speeds: Speeds,
+    pub ranges: Ranges,
     pub belief: BeliefRules,
     pub search: SearchRules,
     pub hold: HoldRules,
@@ -40,8 +41,35 @@ pub struct Speeds {
     pub hunting: f32,
     pub pursuing: f32,
     pub driving: f32,
+    pub flying: f32,
     /// Of a man who runs.
     pub fleeing: f32,
+}
+
+/// How far each aid reaches, in metres.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranges {
+    pub searchlight: f32,
+    /// The radius that a flare lights, and a helicopter's lamp.
+    pub flare: f32,
+    pub aircraft_light: f32,
+    pub scent: f32,
+}
+
+impl Briefing {
+    /// From 0 at night to 1 by day.
+    pub fn daylight(&self, time: Ticks) -> f32 {
+        self.eyesight.weather.daylight(time.seconds())
+    }
+
+    pub fn is_dark(&self, time: Ticks) -> bool {
+        self.eyesight.weather.is_dark(time.seconds())
+    }
+
+    /// How far off a man is seen who walks in the open.
+    pub fn sight_at(&self, time: Ticks) -> f32 {
+        self.eyesight.walker_reach(self.daylight(time), false)
+    }
 }
 
 /// One place of one of the mission's objectives.

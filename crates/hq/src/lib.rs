@@ -47,7 +47,7 @@ mod units;
 mod view;
 
 pub use belief::{Belief, confidence, radius};
-pub use briefing::{Briefing, Objective, Speeds};
+pub use briefing::{Briefing, Objective, Ranges, Speeds};
 pub use doctrine::Doctrine;
 pub use dragnet_signals::core::Draws;
 pub use headquarters::Hq;

@@ -40,9 +40,15 @@ pub struct KnownUnit<'a> {
 }
 
 impl KnownUnit<'_> {
-    /// Whether HQ may give it a task, and can expect it to hear.
+    /// Whether HQ may give it a task, and can expect it to hear. A helicopter must have fuel to spare.
     pub fn is_available(&self) -> bool {
-        self.is_heard && matches!(self.status.duty, Duty::Unit { takes_tasks: true, .. })
+        self.is_heard
+            && matches!(self.status.duty, Duty::Unit { takes_tasks: true, .. })
+            && self.status.kit.fuel != Some(0.0)
+    }
+
+    pub fn flies(&self) -> bool {
+        self.status.kit.fuel.is_some()
     }
 
     pub fn has_standing_order(&self) -> bool {

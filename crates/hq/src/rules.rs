@@ -57,6 +57,8 @@ pub struct SearchRules {
     pub quiet_guards: usize,
     pub max_guards: usize,
     pub least_guard: usize,
+    pub combs: bool,
+    pub ambushes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -32,6 +32,9 @@ pub enum Why {
     ContactOver,
     /// The strategy gave no other reason.
     Strategy,
+    Scent,
+    LightUp,
+    Overdue,
 }
 
 impl Why {
@@ -50,6 +53,9 @@ impl Why {
         "contact",
         "contact_over",
         "strategy",
+        "scent",
+        "light_up",
+        "overdue",
     ];
 
     pub fn word(self) -> &'static str {

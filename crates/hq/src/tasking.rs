@@ -143,7 +143,11 @@ fn check(
         return Err(Reason::Invalid.because(fault));
     }
     // A watcher may look beyond the edge.
-    let faced = if let Order::Watch { over, .. } = order { Some(over) } else { None };
+    let faced = match order {
+        Order::Watch { over, .. } => Some(over),
+        Order::Ambush { facing, .. } => facing.as_ref(),
+        _ => None,
+    };
     let absurd = faced.filter(|at| !at.abs().cmple(Vec2::splat(MAX_SIDE_M)).all());
     match points.iter().find(|&&at| !is_allowed(at)).or(absurd) {
         Some(at) => Err(Reason::Invalid.because(format!("({}, {}) is off the map", at.x, at.y))),

@@ -7,7 +7,9 @@ use dragnet_signals::core::{Seconds, Ticks};
 use dragnet_signals::{Duty, News, Observation, Report, Status, Tasking};
 use glam::Vec2;
 
-use crate::{BeliefRules, Briefing, HoldRules, SearchRules, Speeds, StrategyName, SupplyRules};
+use crate::{
+    BeliefRules, Briefing, HoldRules, Ranges, SearchRules, Speeds, StrategyName, SupplyRules,
+};
 
 static PLAIN: LazyLock<Arc<Map>> = LazyLock::new(|| {
     Blueprint::new(Terrain::from_fn(Vec2::splat(2000.0), |_| 10.0)).build().into()
@@ -36,7 +38,8 @@ pub fn briefing() -> Briefing {
             shares: Shares { crouched: 0.5, wood: 0.5, night: 0.2, motion: 0.1 },
             weather: Default::default(),
         },
-        speeds: Speeds { hunting: 2.0, pursuing: 3.0, driving: 14.0, fleeing: 4.0 },
+        speeds: Speeds { hunting: 2.0, pursuing: 3.0, driving: 14.0, flying: 30.0, fleeing: 4.0 },
+        ranges: Ranges { searchlight: 200.0, flare: 100.0, aircraft_light: 70.0, scent: 60.0 },
         belief: BeliefRules {
             limit: 64,
             sighting_confidence: 1.0,
@@ -65,6 +68,8 @@ pub fn briefing() -> Briefing {
             quiet_guards: 1,
             max_guards: 3,
             least_guard: 4,
+            combs: true,
+            ambushes: true,
         },
         hold: HoldRules {
             fresh_time: Seconds(180.0),
@@ -99,6 +104,7 @@ pub fn patrol_status() -> Status {
         },
         looks: Vec::new(),
         vehicle: None,
+        kit: Default::default(),
     }
 }
 

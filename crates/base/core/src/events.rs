@@ -186,6 +186,12 @@ events! {
     GateShut "gate.shut" { gate: String, who: Option<String> }
     BarrierBreached "barrier.breached" { x: f32, z: f32, who: Option<String> }
     GapFound "gap.found" { by: String, x: f32, z: f32 }
+    TrailFound "trail.found" { by: String, x: f32, z: f32 }
+    TrailLost "trail.lost" { by: String, x: f32, z: f32, reason: Reason }
+    DogBarked "dog.barked" { who: String, x: f32, z: f32 }
+    FlareLit "flare.lit" { who: String, x: f32, z: f32 }
+    AircraftTookOff "aircraft.took_off" { who: String }
+    AircraftLanded "aircraft.landed" { who: String, x: f32, z: f32 }
     PersonSeated "person.seated" { who: String, vehicle: String, seat: String }
     PersonWounded "person.wounded" { who: String, by: Option<String>, health: f32 }
     PersonHealed "person.healed" { who: String, health: f32 }

@@ -112,6 +112,12 @@ reasons! {
     Invalid "invalid",
     /// The catalog has no such formation.
     UnknownFormation "unknown_formation",
+    /// The trail runs into water.
+    Water "water",
+    /// The trail ends where he got into a vehicle.
+    Vehicle "vehicle",
+    /// The trail is too old to follow, or just ends.
+    Faded "faded",
 }
 
 impl fmt::Display for Reason {

@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
     {
         use FieldSystems::*;
         let moving =
-            (Open, Drown, Board, Drive, Walk, Steer, Cross, Enlist, Units, Dismount).chain();
+            (Open, Drown, Board, Drive, Walk, Steer, Cross, Enlist, Units, Work, Dismount).chain();
         let seeing = (Turns, Look, Tell, Inspect, Note, Bots).chain();
         let fighting = (Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
         app.configure_sets(Sense, (moving, seeing, fighting).chain().in_set(Field));
@@ -85,6 +85,8 @@ pub enum FieldSystems {
     Enlist,
     /// Units react, and take their tasks a step further.
     Units,
+    /// Lines advance, dogs track, flares burn, and searchlights and search helicopters move.
+    Work,
     /// A held convoy's infantry get out, deploy and get back in.
     Dismount,
     /// The groups whose glance it is are listed.

@@ -22,6 +22,8 @@ pub use command::{Command, CommandId, CrewAddress, Directive};
 /// HQ's world is built of the same parts as the field's, and gets them here.
 pub use dragnet_core as core;
 pub use evidence::Evidence;
-pub use look::{Arcs, Look};
+pub use look::{Aid, Arcs, Look};
 pub use order::Order;
-pub use report::{Ammunition, CrewOrder, Duty, News, Observation, Report, Status, Sweep, Tasking};
+pub use report::{
+    Ammunition, CrewOrder, Duty, Kit, News, Observation, Report, Status, Sweep, Tasking,
+};

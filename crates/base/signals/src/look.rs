@@ -12,6 +12,21 @@ pub struct Look {
     pub time: Ticks,
     pub at: Vec2,
     pub arcs: Arcs,
+    #[serde(default)]
+    pub aid: Aid,
+}
+
+/// What a look was made with. Each figure is the metres that it reached.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Aid {
+    #[default]
+    None,
+    /// A searchlight on the ground.
+    Beam(f32),
+    /// A flare or an aircraft, neither of which shows much in a wood.
+    Overhead(f32),
+    /// A dog's nose.
+    Scent(f32),
 }
 
 /// Which sixteenths of the horizon somebody faced, as one bit each.
@@ -29,7 +44,7 @@ impl Arcs {
         Self(faced.map(|arc| 1 << arc).sum())
     }
 
-    pub fn hold(self, direction: Vec2) -> bool {
+    pub fn contains(self, direction: Vec2) -> bool {
         let arc = (direction.to_angle() / Self::RADIANS).round() as i32;
         self.0 >> arc.rem_euclid(u16::BITS as i32) & 1 == 1
     }

@@ -34,6 +34,22 @@ pub enum Order {
         name: String,
         at: Vec2,
     },
+    /// Have the dog cast for a trail there, and follow it.
+    Track {
+        at: Vec2,
+    },
+    /// Go there in line abreast.
+    Comb {
+        at: Vec2,
+    },
+    /// Lie in wait with no light: in a line across the way that it is `facing`, or else in a knot.
+    Ambush {
+        at: Vec2,
+        facing: Option<Vec2>,
+    },
+    Illuminate {
+        at: Vec2,
+    },
 }
 
 impl Order {
@@ -47,6 +63,10 @@ impl Order {
             Self::Patrol { .. } => "patrol",
             Self::Pursue { .. } => "pursue",
             Self::Custom { .. } => "custom",
+            Self::Track { .. } => "track",
+            Self::Comb { .. } => "comb",
+            Self::Ambush { .. } => "ambush",
+            Self::Illuminate { .. } => "illuminate",
         }
     }
 
@@ -57,7 +77,10 @@ impl Order {
 
     /// Whether a unit gives it up if HQ does not repeat it. Otherwise one that lost its radio would stand there for ever.
     pub fn needs_renewing(&self) -> bool {
-        matches!(self, Self::MoveTo { .. } | Self::Watch { .. } | Self::Block { .. })
+        matches!(
+            self,
+            Self::MoveTo { .. } | Self::Watch { .. } | Self::Block { .. } | Self::Ambush { .. }
+        )
     }
 
     /// Where the unit is to go.
@@ -71,6 +94,10 @@ impl Order {
             | Self::Block { at }
             | Self::Garrison { at }
             | Self::Pursue { at }
+            | Self::Track { at }
+            | Self::Comb { at }
+            | Self::Ambush { at, .. }
+            | Self::Illuminate { at }
             | Self::Custom { at, .. } => std::slice::from_ref(at),
         }
     }

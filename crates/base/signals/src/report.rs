@@ -23,6 +23,7 @@ impl Report {
             Some(News::Sighting { .. }) => "sighting",
             Some(News::Body(_)) => "body",
             Some(News::Gap(_)) => "gap",
+            Some(News::Trail { .. }) => "trail",
             Some(News::Stopped(_)) => "stopped",
             Some(News::Sound { .. } | News::Helicopter { .. }) => "sound",
             Some(News::Alarm { .. }) => "alarm",
@@ -68,6 +69,12 @@ pub enum News {
     },
     /// A hole in a fence or a hedge, which is not on the map.
     Gap(Observation),
+    /// A dog has his scent. `passed` is where, and about when he was there.
+    Trail {
+        passed: Observation,
+        /// The way that the trail runs. There is none if the dog smells the man himself.
+        heading: Option<Vec2>,
+    },
 }
 
 /// Where and when something was seen, which is earlier than its report arrives.
@@ -100,6 +107,33 @@ pub struct Status {
     pub looks: Vec<Look>,
     /// Where the first of its vehicles is that it can still drive.
     pub vehicle: Option<Vec2>,
+    #[serde(default)]
+    pub kit: Kit,
+}
+
+/// What a unit has to hunt with, beside its eyes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Kit {
+    pub flares: u32,
+    pub has_searchlight: bool,
+    /// A dog that can work, and whether it is on a trail or casting for one.
+    pub has_dog: bool,
+    pub is_tracking: bool,
+    /// The seconds for which a helicopter can search before it must go home. Other units have `None`.
+    pub fuel: Option<f32>,
+}
+
+impl Kit {
+    /// That of two groups together.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            flares: self.flares.saturating_add(other.flares),
+            has_searchlight: self.has_searchlight || other.has_searchlight,
+            has_dog: self.has_dog || other.has_dog,
+            is_tracking: self.is_tracking || other.is_tracking,
+            fuel: self.fuel.or(other.fuel),
+        }
+    }
 }
 
 /// A group's rounds.

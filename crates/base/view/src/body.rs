@@ -14,8 +14,12 @@ pub enum BodyKind {
     Vehicle,
     /// A person, living or not.
     Person,
-    /// A mission's helicopter.
+    /// A helicopter: the mission's, or one that searches.
     Aircraft,
+    /// A tracking dog.
+    Dog,
+    /// A flare in the air. Only a figure is one.
+    Flare,
 }
 
 /// One vehicle or person, as it truly is.

@@ -14,7 +14,8 @@ pub struct Identity {
     pub name: String,
     /// Vehicle or person.
     pub kind: BodyKind,
-    /// Its name in the catalog, such as `bmp1` or `rifleman`, or else `escapee`.
+    /// Its name in the catalog, such as `bmp1` or `rifleman`, or else `escapee`, `dog`, `flare`,
+    /// `helicopter` or `search_helicopter`.
     pub model: String,
 }
 
@@ -35,7 +36,7 @@ pub struct Pose {
 }
 
 /// What anyone could tell by looking.
-#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Looks {
     /// A wreck, or a person who is dead, unconscious or a prisoner.
     pub is_down: bool,
@@ -48,12 +49,15 @@ pub struct Looks {
     /// That of a person on foot.
     #[serde(default)]
     pub stance: Option<Stance>,
-    /// Whether a soldier's torch or a vehicle's headlights are on.
+    /// Whether a soldier's torch or a vehicle's headlights are on, or an aircraft's rotor turns.
     #[serde(default)]
     pub has_light: bool,
     /// Whether a person is putting a magazine in.
     #[serde(default)]
     pub is_reloading: bool,
+    /// Where the light of a searchlight or a flare falls: the end of its beam, or the middle of its pool.
+    #[serde(default)]
+    pub beam: Option<[f32; 3]>,
 }
 
 /// One vehicle or person, to be drawn.

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::StableId;
-use dragnet_forces::{Forces, OnFoot, Roster, Side, is_active, occupants_of};
+use dragnet_forces::{Forces, OnFoot, Roster, is_active, is_escapee, occupants_of};
 use dragnet_map::nearest_on_segment;
 use dragnet_physics::Motion;
 use glam::{Vec3, Vec3Swizzles};
@@ -36,7 +36,7 @@ impl Line {
 }
 
 pub(crate) fn are_friends(forces: &impl Forces, one: Entity, other: Entity) -> bool {
-    forces.read::<Side>(one) == forces.read::<Side>(other)
+    is_escapee(forces, one) == is_escapee(forces, other)
 }
 
 /// Those near a line who can be hit, in order of ID. The dead, the unconscious and prisoners are on the ground.

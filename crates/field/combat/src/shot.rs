@@ -3,7 +3,10 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, RegisterState, Ticks};
-use dragnet_forces::{Forces, Roster, SeatedIn, WearDown, Wound, kind_of, locate, occupants_of};
+use dragnet_forces::{
+    Aircraft, Forces, Roster, SeatedIn, WearDown, Wound, is_armoured, locate, occupants_of,
+    toughness_of,
+};
 use dragnet_perception::{LYING_M, Sight, Vision, head_height};
 use dragnet_physics::{Motion, Obstacle};
 use glam::{Vec3, Vec3Swizzles};
@@ -75,7 +78,7 @@ fn fly(
         Some((Obstacle::Vehicle(id), _)) => roster.find(id),
         _ => None,
     };
-    let soft_hull = hull.filter(|&hull| kind_of(roster, hull).is_some_and(|kind| !kind.armoured));
+    let soft_hull = hull.filter(|&hull| !is_armoured(roster, hull));
     let is_reached = |pass: &Pass| match roster.read::<SeatedIn>(pass.person) {
         Some(seated) => Some(seated.0) == soft_hull,
         None => (0.0..stop).contains(&pass.along),
@@ -99,10 +102,8 @@ fn fly(
         let damage = damage * if hit.is_head { HEAD_HIT } else { 1.0 };
         commands.trigger(Wound { person: hit.person, damage, by: Some(shooter) });
     }
-    if let Some(hull) = hull.filter(|_| end >= stop && (pierces || soft_hull.is_some()))
-        && let Some(kind) = kind_of(roster, hull)
-    {
-        commands.trigger(WearDown(hull, damage / kind.toughness));
+    if let Some(hull) = hull.filter(|_| end >= stop && (pierces || soft_hull.is_some())) {
+        commands.trigger(WearDown(hull, damage / toughness_of(roster, hull)));
     }
 }
 
@@ -120,7 +121,11 @@ fn first_solid(
     });
     let standing = sight
         .first_hit(from, direction, reach, |id| Some(id) != vehicle && !shifts.0.contains_key(&id));
-    moved.chain(standing).min_by(|a, b| a.1.total_cmp(&b.1))
+    let flying = roster.all::<Aircraft>().filter_map(|(entity, aircraft)| {
+        let along = aircraft.hit_by(from, direction).filter(|&along| along <= reach)?;
+        Some((Obstacle::Vehicle(roster.id(entity)?), along))
+    });
+    moved.chain(standing).chain(flying).min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 fn pass(roster: &Roster, person: Entity, line: &Line, shifts: &Shifts) -> Option<Pass> {

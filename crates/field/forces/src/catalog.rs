@@ -178,6 +178,9 @@ pub struct Slot {
     /// Whether a convoy's cargo goes into it.
     #[serde(default)]
     pub cargo: bool,
+    /// Whether its first rider has a dog, when it is spawned as a unit.
+    #[serde(default)]
+    pub dog: bool,
 }
 
 fn one() -> usize {

@@ -7,6 +7,7 @@ use dragnet_view::{Life, Stance};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::aircraft::Aircraft;
 use crate::rules::FieldRules;
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,7 +23,8 @@ pub(super) fn plugin(app: &mut App) {
     app.register_state::<Boarding>("boarding").register_state::<Dismounted>("dismounted");
     app.register_state::<ManningGun>("manning_gun").register_state::<Turret>("turret");
     app.register_state::<Group>("group").register_link::<MemberOf>("member_of");
-    app.register_link::<CrewOf>("crew_of");
+    app.register_link::<CrewOf>("crew_of").register_state::<Aircraft>("aircraft");
+    app.register_state::<Hiding>("hiding");
 }
 
 /// Whom a person fights for.
@@ -94,6 +96,10 @@ pub struct Posture {
     pub wanted: Stance,
     pub(crate) due: Ticks,
 }
+
+/// On a soldier or a vehicle that shows no light. A soldier crouches too, while he keeps still.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Hiding;
 
 /// On a soldier on foot who looks another way than he stands or walks.
 #[derive(Component, Clone, Copy, PartialEq, Serialize, Deserialize)]

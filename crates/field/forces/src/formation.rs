@@ -146,6 +146,9 @@ impl Catalog {
         checker.require("crew", has_driver, || {
             format!("seat {DRIVER_SEAT:?} needs a character who can drive")
         });
+        checker.require("dog", !slot.dog || slot.riders > 0, || {
+            "a dog needs a rider to handle it".into()
+        });
         let free = slot.seats_for_riders(kind).count();
         checker.require("riders", slot.riders <= free, || {
             format!("a {} has {free} seats left for riders, not {}", slot.vehicle, slot.riders)

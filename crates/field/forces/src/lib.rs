@@ -51,8 +51,8 @@ pub use catalog::{
 };
 pub use components::{
     Abilities, Boarding, Conspicuity, CrewOf, Crews, Dismounted, Fetching, Gaze, Group, Health,
-    Loaded, ManningGun, MemberOf, Members, Occupants, OnFoot, Person, PlayerControlled, Posture,
-    Protected, Record, Removed, Seat, SeatedIn, Side, Turret, Vehicle,
+    Hiding, Loaded, ManningGun, MemberOf, Members, Occupants, OnFoot, Person, PlayerControlled,
+    Posture, Protected, Record, Removed, Seat, SeatedIn, Side, Turret, Vehicle,
 };
 pub use extension::Extension;
 pub use faults::{Fault, Faults};
@@ -72,8 +72,9 @@ pub use rules::{CargoRules, FieldRules, InfantryRules};
 pub use seats::{ManGuns, TakeSeat, Unseat};
 pub use spawn::{arm, issue_launcher, spawn_person, spawn_soldier, spawn_vehicle};
 pub use vehicles::{
-    aim_error, carrier_of, driver_of, driver_seat, free_seat, has_gun, hull_distance, is_armoured,
-    is_stopped, kind_of, occupant, occupants_of, seat_name, seat_offset, seat_spec,
+    aim_error, aircraft_of, carrier_of, driver_of, driver_seat, free_seat, has_gun, hull_distance,
+    is_armoured, is_stopped, kind_of, occupant, occupants_of, seat_name, seat_offset, seat_spec,
+    toughness_of,
 };
 pub use wounds::{Capture, Destroy, Immobilise, Kill, Mend, Revive, WearDown, Wound, WoundRules};
 

@@ -5,6 +5,7 @@ use dragnet_physics::Motion;
 use dragnet_view::{Life, Stance};
 use glam::{Vec2, Vec3};
 
+use crate::aircraft::Aircraft;
 use crate::components::{
     Abilities, Gaze, Health, Members, OnFoot, Person, PlayerControlled, Posture, SeatedIn, Side,
 };
@@ -38,13 +39,15 @@ pub fn can_drive(forces: &impl Forces, person: Entity) -> bool {
         && character.is_none_or(|name| forces.catalog().characters[name].can_drive)
 }
 
-/// The position and heading of a vehicle or a person.
+/// The position and heading of a vehicle, an aircraft or a person.
 pub fn locate(forces: &impl Forces, entity: Entity) -> Option<(Vec3, Vec2)> {
     if let Some(stance) = forces.read::<OnFoot>(entity) {
         return Some((stance.at, stance.heading));
     }
     let vehicle = forces.read::<SeatedIn>(entity).map_or(entity, |seated| seated.0);
-    let motion = forces.read::<Motion>(vehicle)?;
+    let Some(motion) = forces.read::<Motion>(vehicle) else {
+        return forces.read::<Aircraft>(vehicle).map(|it| (it.at, it.heading));
+    };
     let offset = seat_offset(forces, entity).unwrap_or_default();
     Some((motion.position + motion.rotation * offset, motion.heading()))
 }

@@ -6,6 +6,7 @@ use dragnet_core::{Directory, Label, StableId};
 use dragnet_physics::{Chassis, Condition, Motion};
 use dragnet_view::Life;
 
+use crate::aircraft::Aircraft;
 use crate::catalog::{Catalog, Kinds};
 use crate::components::*;
 use crate::inventory::Inventory;
@@ -114,6 +115,8 @@ roster! {
     loads: Loaded,
     postures: Posture,
     gazes: Gaze,
+    hiders: Hiding,
+    aircraft: Aircraft,
     conspicuities: Conspicuity,
 }
 

@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_physics::{Chassis, Motion};
 use glam::{Vec2, Vec3};
 
+use crate::aircraft::Aircraft;
 use crate::catalog::{DRIVER_SEAT, SeatSpec, VehicleKind};
 use crate::components::{Boarding, Occupants, Seat, SeatedIn, Turret, Vehicle};
 use crate::roster::{Forces, Roster};
@@ -18,6 +19,16 @@ pub fn kind_of(forces: &impl Forces, vehicle: Entity) -> Option<&VehicleKind> {
 /// The vehicle that a person is in, or else the person or the vehicle itself.
 pub fn carrier_of(forces: &impl Forces, entity: Entity) -> Entity {
     forces.read::<SeatedIn>(entity).map_or(entity, |seated| seated.0)
+}
+
+/// The aircraft that a person is in, or the aircraft itself.
+pub fn aircraft_of(forces: &impl Forces, entity: Entity) -> Option<&Aircraft> {
+    forces.read(carrier_of(forces, entity))
+}
+
+/// The damage that destroys a vehicle or an aircraft.
+pub fn toughness_of(forces: &impl Forces, hull: Entity) -> f32 {
+    kind_of(forces, hull).map_or(Aircraft::TOUGHNESS, |kind| kind.toughness)
 }
 
 /// Whether a vehicle, or the one that a person is in, stops bullets.

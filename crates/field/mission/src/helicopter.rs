@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, Restored, Sense, Ticks};
 use dragnet_forces::Aircraft;
 use dragnet_map::{Line, Map};
-use dragnet_perception::{HearingRules, Sound, SoundKind, Sounds, is_glance_tick};
+use dragnet_perception::is_glance_tick;
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3};
 
@@ -17,6 +17,8 @@ use crate::rules::RoundRules;
 
 /// The name of the first, and the model of all.
 pub const HELICOPTER: &str = "helicopter";
+/// Far above any ID that an entity gets, and still exact in JSON.
+const FIRST_ID: u64 = 1 << 48;
 /// It goes straight up or down for this long, to or from this height.
 const HOVER_S: f32 = 10.0;
 const HOVER_M: f32 = 30.0;
@@ -31,7 +33,7 @@ const DOORS: Ticks = Ticks(120);
 
 pub(super) fn plugin(app: &mut App) {
     let is_due = is_glance_tick.or_else(any_with_component::<Extraction>);
-    let systems = (fly.run_if(is_due), make_rotor_sounds.run_if(is_glance_tick)).chain();
+    let systems = fly.run_if(is_due);
     app.add_systems(Sense, systems.after(RoundSystems::Judge).in_set(FieldSystems::Round));
     app.add_observer(|_: On<Restored>, mut commands: Commands| commands.run_system_cached(fly));
 }
@@ -48,7 +50,7 @@ fn fly(
 ) {
     let mut due = over_the_map((&mission, &objectives, &round), (&ground.0, &rules), clock.now());
     for (entity, mut aircraft) in &mut flying {
-        match due.iter().position(|it| it.number == aircraft.number) {
+        match due.iter().position(|it| it.id == aircraft.id) {
             Some(index) => *aircraft = due.swap_remove(index),
             None => commands.entity(entity).despawn(),
         }
@@ -75,8 +77,9 @@ fn over_the_map(
                 way_out(map, progress.sites(objective).first()?.at, objective.helicopter.as_ref()?);
             let (along, speed) = flown(seconds as f32, rules.helicopter_speed);
             (along <= way.length()).then(|| Aircraft {
-                number: index,
-                model: HELICOPTER,
+                id: FIRST_ID + index as u64,
+                model: HELICOPTER.to_owned(),
+                is_running: true,
                 name: if number == 0 {
                     HELICOPTER.to_owned()
                 } else {
@@ -86,7 +89,7 @@ fn over_the_map(
                 heading: heading(&way, along, leaves.map(|_| seconds as f32)),
                 speed,
                 odometer: way.length() + if leaves.is_some() { along } else { -along },
-                state,
+                state: state.to_owned(),
             })
         };
     flights.enumerate().filter_map(fly).collect()
@@ -131,17 +134,4 @@ fn position(map: &Map, way: &Line, along: f32, seconds: f32) -> Vec3 {
 fn heading(way: &Line, along: f32, leaving_for: Option<f32>) -> Vec2 {
     let turned = leaving_for.map_or(0.0, |seconds| (seconds / HOVER_S).min(1.0));
     Vec2::from_angle(std::f32::consts::PI * turned).rotate(-way.heading_at(along))
-}
-
-fn make_rotor_sounds(
-    aircraft: Query<&Aircraft>,
-    (rules, clock): (Res<HearingRules>, Res<Clock>),
-    mut sounds: ResMut<Sounds>,
-) {
-    let (kind, metres, time) = (SoundKind::Helicopter, rules.helicopter, clock.now());
-    let mut all = Vec::from_iter(&aircraft);
-    all.sort_by_key(|it| it.number);
-    all.iter().for_each(|it| {
-        sounds.add(Sound { kind, at: it.at, metres, time, maker: None, is_soldiers: false })
-    });
 }

@@ -4,19 +4,18 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, Sense, StableId};
 use dragnet_forces::{Conspicuity, Forces, OnFoot, Roster, stance_of};
-use dragnet_map::{Appearance, Cover};
+use dragnet_map::Appearance;
 use dragnet_movement::Gaits;
 use dragnet_view::{Life, Stance};
-use glam::{Vec3, Vec3Swizzles};
 
 use crate::cadence::is_glance_tick;
 use crate::lights::{Beams, Light, Visible, carry_lamps};
 use crate::lookout::look_around;
 use crate::sight::{Sight, Vision};
-use crate::sounds::{Sounds, make_moving_sounds};
+use crate::sounds::{Sounds, make_moving_sounds, make_rotor_sounds};
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (make_moving_sounds, carry_lamps, note_conspicuity).chain();
+    let systems = (make_moving_sounds, make_rotor_sounds, carry_lamps, note_conspicuity).chain();
     app.add_systems(
         Sense,
         systems.run_if(is_glance_tick).before(look_around).in_set(FieldSystems::Look),
@@ -56,7 +55,6 @@ fn on_foot(roster: &Roster, sight: Sight, person: Entity, speed: f32) -> Option<
         Stance::Prone => sight.rules.prone_share,
         _ => 1.0,
     };
-    let is_in_wood = sight.map.terrain().cover(at.xz()) == Cover::Wood
-        && !sight.map.surface_below(at + Vec3::Y).paved;
+    let is_in_wood = sight.is_in_wood(at);
     Some(Appearance { posture, speed, is_in_wood, ..Appearance::PLAIN })
 }

@@ -9,6 +9,7 @@ use dragnet_physics::{Chassis, Motion};
 use dragnet_view::Life;
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::lights::Light;
 use crate::surroundings::Surroundings;
 
 /// What will be in view within this long is shown already, so that nothing appears out of thin air.
@@ -35,12 +36,25 @@ impl<'a> EscapeeEyes<'a> {
         Self { scene, spots: spots.into_values().collect() }
     }
 
-    /// Whether a person on foot or a vehicle is in their sight, or is one of their own who is no prisoner.
+    /// Whether a person on foot, a vehicle or a light is in their sight, or is one of their own who is no prisoner.
     pub fn notice(&self, entity: Entity) -> bool {
         let roster = &self.scene.roster;
         let mut aboard = occupants_of(roster, entity).chain([entity]);
         aboard.any(|it| is_escapee(roster, it) && roster.read(it) != Some(&Life::Captured))
             || self.sees(entity)
+            || self.scene.lights.get(entity).is_ok_and(|light| self.sees_light(light))
+    }
+
+    /// A searchlight or a flare shows as far as the air is clear, and so does the pool of one overhead.
+    fn sees_light(&self, light: &Light) -> bool {
+        let sight = self.scene.vision.sight();
+        self.spots.iter().any(|&foot| {
+            let is_under_it =
+                light.degrees >= 360.0 && foot.xz().distance(light.at.xz()) <= light.range;
+            let is_near =
+                sight.eyesight.weather.visibility.is_none_or(|it| foot.distance(light.at) <= it);
+            is_under_it || (is_near && sight.is_open(foot + Vec3::Y * STANDING_EYES_M, light.at))
+        })
     }
 
     fn sees(&self, entity: Entity) -> bool {

@@ -114,7 +114,8 @@ fn loudest<'a>(
         let away = |ear: &Ear| ear.at.distance(sound.at);
         let best =
             ears.iter().min_by(|a, b| (away(a) / a.keenness).total_cmp(&(away(b) / b.keenness)))?;
-        let is_own = sound.is_soldiers && away(best) < OWN_FIRE_M;
+        let is_own =
+            sound.is_soldiers && (sound.kind != SoundKind::Shot || away(best) < OWN_FIRE_M);
         (!is_own && sound.reaches(sight, rules, *best)).then_some((sound, best.at))
     });
     heard.max_by(|(a, one), (b, other)| {

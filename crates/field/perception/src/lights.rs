@@ -3,13 +3,15 @@
 use bevy_app::App;
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
-use dragnet_core::Clock;
+use dragnet_core::{Clock, RegisterState};
 use dragnet_forces::{
-    Forces, OnFoot, Posture, Roster, Vehicle, driver_of, gaze_of, is_active, is_serving, locate,
+    Forces, Hiding, OnFoot, Posture, Roster, Vehicle, driver_of, gaze_of, is_active, is_serving,
+    locate,
 };
-use dragnet_map::{Buckets, MAX_SIDE_M};
+use dragnet_map::{Buckets, MAX_SIDE_M, Map};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use crate::sight::{Sight, Vision, is_in_view, top_of};
 
@@ -21,8 +23,8 @@ const LAMP_M: f32 = 1.2;
 const GATE_LAMP: (f32, f32) = (25.0, 0.6);
 const BUCKET_M: f32 = 250.0;
 
-/// Anything that shines. Whatever spawns it moves it.
-#[derive(Component, Clone, Copy)]
+/// Anything that shines. Whatever spawns it moves it. It is saved only on an entity that has an ID.
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub struct Light {
     pub at: Vec3,
     pub heading: Vec2,
@@ -33,14 +35,29 @@ pub struct Light {
     pub brightness: f32,
 }
 
+impl Light {
+    /// One that lights a circle from above, as brightly as the day.
+    pub fn overhead(at: Vec3, range: f32) -> Self {
+        Self { at, heading: Vec2::X, degrees: 360.0, range, brightness: 1.0 }
+    }
+
+    /// The middle of the circle that it lights, or the end of its beam.
+    pub fn falls_on(&self, map: &Map) -> Vec3 {
+        map.on_top(
+            self.at.xz() + self.heading * if self.degrees < 360.0 { self.range } else { 0.0 },
+        )
+    }
+}
+
 /// Links a torch or a pair of headlights to what carries it. Both follow from the bearer, and so are no state.
 #[derive(Component)]
 pub(crate) struct Bearer(Entity);
 
 pub(crate) type Visible = Or<(With<OnFoot>, With<Vehicle>)>;
 
-/// They follow from the map, and so are no state. By day they add nothing.
 pub(super) fn plugin(app: &mut App) {
+    app.register_state::<Light>("light");
+    // The lamps of compounds follow from the map, and so are no state. By day they add nothing.
     let Ground(map) = app.world().resource::<Ground>().clone();
     let (heading, degrees, (range, brightness)) = (Vec2::X, 360.0, GATE_LAMP);
     for compound in &map.scenery().compounds {
@@ -51,6 +68,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Whether a person or a vehicle has a light on after dark. A soldier who takes cover puts his out.
 pub fn carries_light(forces: &impl Forces, entity: Entity) -> bool {
     match forces.read::<OnFoot>(entity) {
+        _ if forces.has::<Hiding>(entity) => false,
         Some(_) => is_serving(forces, entity) && forces.read::<Posture>(entity).is_none(),
         None => driver_of(forces, entity).is_some_and(|driver| is_active(forces, driver)),
     }

@@ -6,11 +6,10 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, RegisterState, Sense, StableId, Ticks, Workers};
 use dragnet_forces::{
-    Abilities, FieldRules, Forces, ManningGun, MemberOf, OnFoot, Roster, SeatedIn, Side, aim_error,
-    is_serving, members_of, profile_of,
+    Abilities, FieldRules, Forces, ManningGun, MemberOf, Roster, SeatedIn, Side, aim_error,
+    carrier_of, is_serving, locate, members_of, profile_of,
 };
 use dragnet_map::{Buckets, MAX_SIDE_M};
-use dragnet_physics::Motion;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -127,11 +126,8 @@ fn alertness(roster: &Roster, person: Entity, direction: Vec2) -> f32 {
 
 /// The box around a group's members on foot and the vehicles that the rest are in.
 fn extent(roster: &Roster, group: Entity) -> Option<(Vec2, Vec2)> {
-    let spots =
-        members_of(roster, group).filter_map(|member| match roster.read::<SeatedIn>(member) {
-            Some(seated) => Some(roster.read::<Motion>(seated.0)?.position.xz()),
-            None => Some(roster.read::<OnFoot>(member)?.at.xz()),
-        });
+    let spots = members_of(roster, group)
+        .filter_map(|it| Some(locate(roster, carrier_of(roster, it))?.0.xz()));
     spots.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 

@@ -4,10 +4,10 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::StableId;
 use dragnet_forces::{
-    Conspicuity, Forces, OnFoot, SeatedIn, abilities_of, carrier_of, gaze_of, has_gun, locate,
-    stance_of,
+    Conspicuity, Forces, OnFoot, SeatedIn, abilities_of, aircraft_of, carrier_of, gaze_of, has_gun,
+    locate, stance_of,
 };
-use dragnet_map::{Eyesight, Map, Passer, STANDING_EYES_M, Solids};
+use dragnet_map::{Cover, Eyesight, Map, Passer, STANDING_EYES_M, Solids, THROUGH_CANOPY};
 use dragnet_movement::Footpaths;
 use dragnet_physics::{Obstacle, Space};
 use dragnet_view::Stance;
@@ -88,6 +88,12 @@ impl<'a> Sight<'a> {
         self.is_open(one, other)
     }
 
+    /// No tree grows on a road, whatever the cover says.
+    pub fn is_in_wood(self, at: Vec3) -> bool {
+        self.map.terrain().cover(at.xz()) == Cover::Wood
+            && !self.map.surface_below(at + Vec3::Y).paved
+    }
+
     /// Whether nothing at all stands between two points.
     pub fn is_clear(self, from: Vec3, to: Vec3) -> bool {
         self.is_open(from, to) && !self.space.is_hull_between(from, to)
@@ -153,6 +159,8 @@ enum View {
     Ahead,
     Gunner,
     AllRound,
+    /// All round, from above the trees.
+    Aloft,
 }
 
 impl Eyes {
@@ -160,13 +168,22 @@ impl Eyes {
         let (at, heading) = locate(forces, person)?;
         let at = at + Vec3::Y * head_height(forces, person);
         let heading = gaze_of(forces, person).unwrap_or(heading);
-        let view = if has_gun(forces, person) { View::Gunner } else { View::Ahead };
+        let view = match aircraft_of(forces, person) {
+            Some(_) => View::Aloft,
+            None if has_gun(forces, person) => View::Gunner,
+            None => View::Ahead,
+        };
         Some(Self { person, at, keenness: abilities_of(forces, person).sight, heading, view })
     }
 
     pub fn see(&self, sight: Sight, target: Vec3, range: f32) -> bool {
         let (towards, rules) = ((target - self.at).xz(), sight.rules);
-        towards.length() <= range * self.keenness
+        let away = match self.view {
+            View::Aloft if sight.is_in_wood(target) => self.at.distance(target) / THROUGH_CANOPY,
+            View::Aloft => self.at.distance(target),
+            _ => towards.length(),
+        };
+        away <= range * self.keenness
             && (towards.length() <= rules.close_range || self.face(rules, towards))
             && sight.is_clear(self.at, target)
     }
@@ -176,7 +193,7 @@ impl Eyes {
         let degrees = match self.view {
             View::Ahead => rules.field_of_view,
             View::Gunner => rules.gunner_field_of_view,
-            View::AllRound => 360.0,
+            View::AllRound | View::Aloft => 360.0,
         };
         is_in_view(self.heading, towards, degrees)
     }

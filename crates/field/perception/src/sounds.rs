@@ -4,8 +4,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, InOrder, RegisterState, Sense, StableId, Ticks};
 use dragnet_forces::{
-    FieldRules, Forces, OnFoot, Person, Roster, SeatedIn, Side, abilities_of, carrier_of,
-    driver_of, is_active, is_escapee, is_stopped, locate,
+    Aircraft, FieldRules, Forces, OnFoot, Person, Roster, SeatedIn, Side, abilities_of,
+    aircraft_of, carrier_of, driver_of, is_active, is_escapee, is_stopped, locate,
 };
 use dragnet_map::Passer;
 use dragnet_movement::{Gaits, Working};
@@ -42,6 +42,7 @@ pub(crate) struct Ear {
 impl Ear {
     pub fn of(forces: &impl Forces, person: Entity) -> Option<Self> {
         let (at, keenness) = (locate(forces, person)?.0, abilities_of(forces, person).hearing);
+        let keenness = if aircraft_of(forces, person).is_some() { 0.0 } else { keenness };
         Some(Self { at, is_driving: !is_stopped(forces, person), keenness })
     }
 }
@@ -54,6 +55,9 @@ pub enum SoundKind {
     Engine,
     Noise,
     Shot,
+    /// Only HQ's side makes these, and soldiers take no notice of them.
+    Bark,
+    Flare,
 }
 
 impl SoundKind {
@@ -64,6 +68,8 @@ impl SoundKind {
             Self::Engine => "engine",
             Self::Noise => "noise",
             Self::Shot => "shot",
+            Self::Bark => "bark",
+            Self::Flare => "flare",
         }
     }
 }
@@ -176,6 +182,27 @@ fn make_working_sounds(
                 is_soldiers: false,
             });
         }
+    }
+}
+
+/// An aircraft that has an ID is one of HQ's.
+pub(crate) fn make_rotor_sounds(
+    aircraft: Query<(&Aircraft, Option<&StableId>)>,
+    (rules, clock): (Res<HearingRules>, Res<Clock>),
+    mut sounds: ResMut<Sounds>,
+) {
+    let (kind, metres, time) = (SoundKind::Helicopter, rules.helicopter, clock.now());
+    let mut running: Vec<_> = aircraft.iter().filter(|it| it.0.is_running).collect();
+    running.sort_by_key(|it| it.0.id);
+    for (aircraft, id) in running {
+        sounds.add(Sound {
+            kind,
+            at: aircraft.at,
+            metres,
+            time,
+            maker: id.copied(),
+            is_soldiers: id.is_some(),
+        });
     }
 }
 

@@ -8,6 +8,7 @@ use dragnet_forces::{FieldRules, Forces, Roster};
 use dragnet_movement::Gaits;
 use glam::Vec3;
 
+use crate::lights::Light;
 use crate::rules::HearingRules;
 use crate::sight::Vision;
 use crate::sounds::{Ear, Sound, SoundKind, Sounds};
@@ -23,6 +24,7 @@ pub struct Surroundings<'w, 's> {
     pub vision: Vision<'w>,
     pub clock: Res<'w, Clock>,
     pub field: Res<'w, FieldRules>,
+    pub lights: Query<'w, 's, &'static Light>,
     hearing: Res<'w, HearingRules>,
     sounds: Res<'w, Sounds>,
 }
@@ -33,12 +35,13 @@ impl Surroundings<'_, '_> {
         self.heard_of(maker, Ear { at, is_driving: false, keenness: 1.0 }).next().is_some()
     }
 
-    /// Of its moving now, and its last shot.
+    /// Of its moving now, and the last of its other sounds.
     pub(crate) fn heard_of(&self, maker: Entity, ear: Ear) -> impl Iterator<Item = Sound> {
         let (rules, speed) = ((&*self.hearing, &*self.field), self.gaits.speed_of(maker));
         let moving = Sound::of_moving((&self.roster, maker), speed, rules, self.clock.now());
-        let shot = self.roster.id(maker).and_then(|id| self.sounds.last(id, SoundKind::Shot));
-        let all = moving.into_iter().chain(shot.copied());
+        let kinds = [SoundKind::Shot, SoundKind::Bark, SoundKind::Flare, SoundKind::Helicopter];
+        let made = kinds.map(|kind| self.sounds.last(self.roster.id(maker)?, kind).copied());
+        let all = moving.into_iter().chain(made.into_iter().flatten());
         all.filter(move |sound| sound.reaches(self.vision.sight(), &self.hearing, ear))
     }
 }

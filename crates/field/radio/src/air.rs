@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{
     Clock, GameEvent, InOrder, Log, Reason, RegisterState, Sense, StableId, TickSystems,
 };
-use dragnet_forces::{Forces, MemberOf, is_serving, locate};
+use dragnet_forces::{Forces, MemberOf, aircraft_of, is_serving, locate};
 use dragnet_signals::{Command, Report};
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
@@ -76,8 +76,12 @@ fn hindrance(
     {
         return Some(unfitness(roster, carrier));
     }
-    let has_path =
-        || locate(roster, carrier).is_some_and(|it| radios.coverage.reaches(it.0.xz(), is_jammed));
+    let has_path = || match aircraft_of(roster, carrier) {
+        Some(aircraft) => radios.coverage.reaches_aloft(aircraft.at, is_jammed),
+        None => {
+            locate(roster, carrier).is_some_and(|it| radios.coverage.reaches(it.0.xz(), is_jammed))
+        }
+    };
     let cause = if is_jammed { Reason::Jammed } else { Reason::NoSignal };
     ((is_an_end || is_jammed) && !has_path()).then_some(cause)
 }

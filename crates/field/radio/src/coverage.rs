@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use dragnet_map::{Cover, Map, Mast};
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::loss::Profile;
 use crate::rules::RadioRules;
@@ -44,6 +44,12 @@ impl Coverage {
     /// Whether a radio carried on the ground here has a path to HQ.
     pub fn reaches(&self, at: Vec2, is_jammed: bool) -> bool {
         self.has_path(Mast { at, height: self.rules.antenna_height }, is_jammed)
+    }
+
+    /// The same for one in an aircraft.
+    pub(crate) fn reaches_aloft(&self, at: Vec3, is_jammed: bool) -> bool {
+        let above = at.y - self.map.terrain().height(at.xz()).max(0.0);
+        self.has_path(Mast { at: at.xz(), height: above.max(self.rules.antenna_height) }, is_jammed)
     }
 
     /// The same for an objective's alarm, whose antenna is on a pole.

@@ -52,8 +52,9 @@ fn take_standing_order(turn: &mut Turn, order: Option<Order>) -> Result<(), Refu
 fn check_points(turn: &Turn, order: &Order) -> Result<(), Refusal> {
     let map = turn.terrain.atlas.land().map;
     for point in 0..order.points().len() {
-        let at = goal_of(turn, order, point)?;
-        if map.water_at(map.on_top(at)) == Water::Deep {
+        let goal = goal_of(turn, order, point)?;
+        let at = if let Order::Comb { at } = *order { at } else { goal };
+        if !turn.party.flies() && map.water_at(map.on_top(at)) == Water::Deep {
             let (x, z) = (at.x + 0.0, at.y + 0.0);
             return Err(Reason::BadGround.because(format!("({x:.0}, {z:.0}) is under water")));
         }

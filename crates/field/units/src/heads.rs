@@ -6,7 +6,7 @@ use bevy_ecs::system::SystemParam;
 use dragnet_combat::{Engaging, ShotAt};
 use dragnet_core::{Clock, FieldSystems, Label, RandomStreams, Seconds, Sense, Ticks};
 use dragnet_forces::{
-    Forces, Gaze, InfantryRules, Members, OnFoot, Posture, Roster, TakeStance, is_serving,
+    Forces, Gaze, Hiding, InfantryRules, Members, OnFoot, Posture, Roster, TakeStance, is_serving,
 };
 use dragnet_movement::Walking;
 use dragnet_perception::{Glancing, Hearing, Lookout, Sight, Vision, eye_height, is_anyones_turn};
@@ -78,7 +78,8 @@ fn turn_heads(
             }
             let low = fire.filter(|_| !is_walking);
             let stance = low.map(|from| lowest_stance(vision.sight(), body.at, from));
-            let stance = stance.unwrap_or_default();
+            let is_lurking = !is_walking && roster.has::<Hiding>(man);
+            let stance = stance.or(is_lurking.then_some(Stance::Crouched)).unwrap_or_default();
             if roster.read::<Posture>(man).map(|it| it.wanted).unwrap_or_default() != stance {
                 commands.trigger(TakeStance(man, stance));
             }

@@ -43,12 +43,13 @@ use bevy_app::App;
 
 pub use assignment::EndAssignment;
 pub use commands::{give_order, take_command};
-pub use custom::{FinishWork, Worker, Workforce};
+pub use custom::{FinishWork, StartWork, TravelOn, Worker, Workforce};
 pub use dismounting::{Team, dismount, is_recall_due, remount};
+pub use looks::NoteLook;
 pub use party::Parties;
-pub use reporting::{ReportStatus, Reporter, SendStatus, StatusWanted, Statuses};
+pub use reporting::{Outfit, ReportStatus, Reporter, SendStatus, StatusWanted, Statuses};
 pub use rules::UnitRules;
-pub use spawn::{enlist_assigned, enlist_patrol, spawn_unit};
+pub use spawn::{enlist_aircrew, enlist_assigned, enlist_patrol, spawn_unit};
 pub use split::party_name;
 pub use status::{posture_of, unit_status, unsettled_unit};
 pub use task::CustomOrders;

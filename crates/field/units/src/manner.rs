@@ -38,6 +38,10 @@ impl Manner {
             Order::Garrison { .. } => (Work::Guard, true, "guarding"),
             Order::Patrol { .. } => (Work::GoOn, false, "patrolling"),
             Order::Custom { .. } => (Work::Custom, true, "working"),
+            Order::Track { .. } => (Work::Custom, true, "tracking"),
+            Order::Comb { .. } => (Work::Custom, true, "combing"),
+            Order::Ambush { .. } => (Work::Custom, true, "lying in wait"),
+            Order::Illuminate { .. } => (Work::Custom, false, "illuminating"),
         };
         Self { work, needs_riders, chases: matches!(order, Order::Pursue { .. }), word }
     }

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{AddView, Clock};
 use dragnet_forces::{
-    Boarding, Forces, OnFoot, Roster, is_serving, is_stopped, locate, members_of,
+    Boarding, Forces, OnFoot, Roster, aircraft_of, is_serving, is_stopped, locate, members_of,
 };
 use dragnet_journey::{Journeys, is_drivable};
 use dragnet_movement::{Footpaths, Gaits};
@@ -69,6 +69,11 @@ impl<'a> Party<'a> {
 
     pub fn locate(&self, entity: Entity) -> Option<Vec2> {
         Some(locate(self.roster(), entity)?.0.xz())
+    }
+
+    /// A unit that flies does no travelling here: a plugin carries all of its order out.
+    pub fn flies(&self) -> bool {
+        self.people.first().is_some_and(|&it| aircraft_of(self.roster(), it).is_some())
     }
 
     /// Where its first man on foot is, or else its first vehicle that has anyone in it.

@@ -9,7 +9,7 @@ use dragnet_forces::{
 };
 use dragnet_perception::{Glancing, is_anyones_turn};
 use dragnet_radio::{SendReport, Topic};
-use dragnet_signals::{Ammunition, Duty, News, Observation, Status, Tasking};
+use dragnet_signals::{Ammunition, Duty, Kit, News, Observation, Status, Tasking};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ use crate::rules::UnitRules;
 use crate::unit::{Unit, Units};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Reporter>("reporter");
+    app.register_state::<Reporter>("reporter").register_state::<Outfit>("outfit");
     app.add_observer(answer).add_observer(report_sighting).add_observer(send_status);
     app.add_systems(Sense, report.run_if(is_anyones_turn).in_set(FieldSystems::Report));
 }
@@ -30,6 +30,10 @@ pub struct Reporter {
     /// Members whose loss has been called in.
     losses: usize,
 }
+
+/// On a group. The plugin of each thing in it keeps that up to date, and its statuses tell HQ.
+#[derive(Component, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Outfit(pub Kit);
 
 /// Has a group send a status at once.
 #[derive(Event)]
@@ -70,6 +74,7 @@ impl Reporter {
 pub struct Statuses<'w, 's> {
     pub parties: Parties<'w, 's>,
     looks: Query<'w, 's, &'static Looks>,
+    outfits: Query<'w, 's, &'static Outfit>,
 }
 
 impl Statuses<'_, '_> {
@@ -109,7 +114,8 @@ impl Statuses<'_, '_> {
         // A column's vehicles all see much the same, so the first that has looked speaks for them.
         let looks = self.looks.iter_many(groups).map(|it| &it.0).find(|it| !it.is_empty());
         let (time, looks) = (self.parties.clock.now(), looks.cloned().unwrap_or_default());
-        Status { time, at, strength: people.len(), ammunition, duty, looks, vehicle: None }
+        let kit = self.outfits.iter_many(groups).map(|it| it.0).fold(Kit::default(), Kit::and);
+        Status { time, at, strength: people.len(), ammunition, duty, looks, vehicle: None, kit }
     }
 }
 

@@ -25,6 +25,13 @@ pub fn enlist_patrol(world: &mut World, group: Entity, operator: Entity, stays: 
     world.act(Equip { group, operator: world.id_of(operator) });
 }
 
+/// A group whose people are in an aircraft.
+pub fn enlist_aircrew(world: &mut World, group: Entity, formation: &str, stays: bool) {
+    let name = world.get::<Group>(group).map(|group| group.name.clone()).unwrap_or_default();
+    enlist(world, group, Unit { stays, ..blank(world, &name, Some(formation)) }, &[group]);
+    world.act(Equip { group, operator: None });
+}
+
 /// The caller leads it, until its [`EndAssignment`](crate::EndAssignment).
 pub fn enlist_assigned(
     world: &mut World,

@@ -73,6 +73,11 @@ pub(crate) enum Gate {
     Open { until: Ticks },
 }
 
+impl Step {
+    /// Work that has no end of its own.
+    pub const UNTIL_TOLD: Self = Self::Working { until: Ticks(u64::MAX) };
+}
+
 impl Task {
     /// The point that it was given, which the journal and HQ go by.
     pub fn given_point(&self) -> Vec2 {

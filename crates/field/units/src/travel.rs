@@ -7,6 +7,7 @@ use dragnet_journey::{
     TakeStand, with_searches,
 };
 use dragnet_movement::Walk;
+use dragnet_signals::Order;
 use dragnet_view::OrderState;
 use glam::Vec2;
 
@@ -39,8 +40,13 @@ pub(crate) fn start_for_goal(turn: &mut Turn, task: Task) {
     let party = &turn.party;
     turn.intents.extend(party.vehicles.iter().map(|&it| ForgetClosures(it)));
     turn.intents.remove::<RouteSearches>(turn.entity);
-    // It waits for its own tick, so that many orders at once are not all planned on one.
-    let step = if party.vehicles.is_empty() {
+    let starts_here = matches!(task.order, Order::Comb { .. } | Order::Illuminate { .. })
+        && party.position() == Some(task.goal)
+        && !party.on_foot.is_empty();
+    let step = if party.flies() || starts_here {
+        Step::UNTIL_TOLD
+    } else if party.vehicles.is_empty() {
+        // It waits for its own tick, so that many orders at once are not all planned on one.
         let delay = party.lookouts().next().map(|it| it.1.wait(turn.now)).unwrap_or_default();
         let walk = Walk::in_file(&party.on_foot, task.goal, pace_of(turn, &task));
         turn.intents.push(walk.after(delay));

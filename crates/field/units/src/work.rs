@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_core::{GameEvent, Intents, Seconds, Ticks};
+use dragnet_core::{GameEvent, Intents, Seconds};
 use dragnet_forces::OnFoot;
 use dragnet_movement::Face;
 use glam::Vec2;
@@ -72,7 +72,9 @@ pub(crate) fn keep_working(turn: &mut Turn, task: &Task) -> Outcome {
         }
         (Step::Working { until }, work) if until <= turn.now => match work {
             Work::GoOn => Outcome::NextPoint,
-            _ => Outcome::Ended(work == Work::Custom || turn.party.is_at(task.goal)),
+            _ => Outcome::Ended(
+                work == Work::Custom || turn.party.flies() || turn.party.is_at(task.goal),
+            ),
         },
         (step, _) => Outcome::Busy(step),
     }
@@ -90,9 +92,7 @@ fn begin_work(Turn { party, terrain, now, intents, .. }: &mut Turn, task: &Task)
         Work::Block => Step::Blocking(Gate::Open { until: *now }),
         Work::Search => Step::Working { until: *now + terrain.field.search_time.ticks() },
         Work::GoOn => Step::Working { until: *now + LOOP_PAUSE.ticks() },
-        Work::Stay | Work::Guard | Work::Face(_) | Work::Custom => {
-            Step::Working { until: Ticks(u64::MAX) }
-        }
+        Work::Stay | Work::Guard | Work::Face(_) | Work::Custom => Step::UNTIL_TOLD,
     }
 }
 

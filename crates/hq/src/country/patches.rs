@@ -1,6 +1,6 @@
 //! The ground in squares of 20 m, which is coarse enough to ask thousands of questions a tick.
 
-use dragnet_map::{Cover, FootwayKind, Map, STANDING_EYES_M, Water, Woods, samples};
+use dragnet_map::{Cover, FootwayKind, Map, STANDING_EYES_M, STEEPEST_WALK, Water, Woods, samples};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 pub(super) const PATCH_M: f32 = 20.0;
@@ -22,6 +22,7 @@ struct Patch {
     /// The metres of wood in each metre of it, with buildings counted as thicker wood.
     screen: f32,
     is_wet: bool,
+    is_bridge: bool,
 }
 
 /// The ground in squares of 20 m.
@@ -54,7 +55,8 @@ impl Patches {
         }
         for at in bridge_points(map) {
             let index = patches.index(at);
-            patches.all[index] = Patch { height: map.on_top(at).y, screen: 0.0, is_wet: false };
+            patches.all[index] =
+                Patch { height: map.on_top(at).y, is_bridge: true, ..Patch::default() };
         }
         patches
     }
@@ -80,7 +82,7 @@ impl Patches {
         near + (far - near) * within.y
     }
 
-    /// The metres on the level that a straight walk is worth. `None` if there is water in the way.
+    /// The metres on the level that a straight walk is worth. `None` if deep water or a cliff is in the way.
     pub fn effort(&self, from: Vec2, to: Vec2) -> Option<f32> {
         let length = from.distance(to);
         let steps = (length / PATCH_M).ceil().max(1.0);
@@ -92,7 +94,13 @@ impl Patches {
                 return None;
             }
             let next = self.height(at);
-            let rise = ((next - height).abs() / run.max(1.0)).min(1.0);
+            let rise = (next - height).abs() / run.max(1.0);
+            if rise > STEEPEST_WALK
+                && [half, at].iter().all(|&it| !self.all[self.index(it)].is_bridge)
+            {
+                return None;
+            }
+            let rise = rise.min(1.0);
             (height, effort) = (next, effort + run * (1.0 + (SLOPE_TOIL - 1.0) * rise * rise));
         }
         Some(effort)
@@ -144,7 +152,7 @@ pub(super) fn bridge_points(map: &Map) -> impl Iterator<Item = Vec2> {
 fn survey(map: &Map, middle: Vec2) -> Patch {
     let (terrain, share) = (map.terrain(), 1.0 / (SAMPLES * SAMPLES) as f32);
     let height = terrain.height(middle);
-    let mut patch = Patch { height, screen: 0.0, is_wet: terrain.is_sea(middle) };
+    let mut patch = Patch { height, is_wet: terrain.is_sea(middle), ..Patch::default() };
     for sample in 0..SAMPLES * SAMPLES {
         let offset = IVec2::new(sample % SAMPLES, sample / SAMPLES) - SAMPLES / 2;
         let at = middle + offset.as_vec2() * PATCH_M / SAMPLES as f32;

@@ -4,10 +4,13 @@ use dragnet_signals::core::Ticks;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::trails::Trails;
+use super::past_looks::PastLooks;
 use crate::country::Country;
 use crate::track::Track;
 use crate::{Belief, Briefing, Doctrine};
+
+/// However dark it is, a man this near an objective is the business of its guards.
+pub const GUARDED_M: f32 = 125.0;
 
 /// One journey that he may be making. Its seconds count from when he was seen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +22,12 @@ pub struct Guess {
     pub dismounts: f32,
     /// From then on he has been in sight of an objective.
     pub arrives: f32,
+    /// When he gets to that objective, until that time has been held against him.
+    #[serde(default)]
+    pub due: Option<f32>,
+    /// Whether he gets down when he sees a light.
+    #[serde(default)]
+    pub is_wary: bool,
 }
 
 /// Guesses that were drawn for one observation.
@@ -31,7 +40,7 @@ pub struct Batch {
     pub(super) top_speed: f32,
     pub guesses: Vec<Guess>,
     pub(super) yet_to_draw: u32,
-    /// The trail that is being weighed against, and how far through the guesses that has got.
+    /// The status whose looks are being weighed, and how far through the guesses that has got.
     pub(super) next_trail: u64,
     pub(super) next_guess: usize,
 }
@@ -42,14 +51,15 @@ pub(super) struct Sources<'a> {
     pub(super) briefing: &'a Briefing,
     pub(super) doctrine: &'a Doctrine,
     pub(super) country: &'a Country,
-    pub(super) trails: &'a Trails,
+    pub(super) past: &'a PastLooks,
+    pub(super) now: Ticks,
 }
 
 impl Batch {
     pub(super) fn new(
         belief: &Belief,
         yet_to_draw: u32,
-        Sources { briefing, trails, .. }: Sources,
+        Sources { briefing, past, .. }: Sources,
     ) -> Self {
         let top_speed =
             if belief.is_mounted { briefing.belief.mounted_speed } else { briefing.speeds.fleeing };
@@ -61,7 +71,7 @@ impl Batch {
             top_speed,
             guesses: Vec::new(),
             yet_to_draw,
-            next_trail: trails.first_since(since),
+            next_trail: past.first_since(since),
             next_guess: 0,
         }
     }

@@ -7,7 +7,8 @@ use glam::Vec2;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::batch::{Guess, Sources};
+use super::approach::come_in;
+use super::batch::{GUARDED_M, Guess, Sources};
 use super::traveller::{LONGEST_S, Traveller};
 use crate::country::{Country, Node};
 use crate::{Belief, Briefing, Doctrine, Draws};
@@ -33,6 +34,9 @@ const HIDEOUTS: usize = 6;
 const HIDEOUT_M: f32 = 450.0;
 /// How long he stays at an objective before he goes on to the next.
 const STAY_S: f32 = 20.0;
+/// How often he goes on at another pace after his first leg, and how often he hides from lights.
+const CHANGES_PACE: f64 = 0.4;
+const WARY: f64 = 0.4;
 /// The work of a guess, beside that of its path.
 const OVERHEAD_STEPS: usize = 600;
 
@@ -46,6 +50,8 @@ enum Intent {
     Covert,
     /// To an objective, after a leg to one side or on along his heading.
     Roundabout,
+    /// To an objective, after a sharp turn to one side, and perhaps a rest.
+    Sidestep,
     /// Away from whoever saw him, and then to an objective.
     Flee,
     Hide,
@@ -53,14 +59,15 @@ enum Intent {
 }
 
 /// The odds of each intent. Where there is no objective, he goes on as he was going in its place.
-const INTENTS: [(Intent, f32); 7] = [
-    (Intent::Onward, 6.0),
-    (Intent::Direct, 20.0),
-    (Intent::Covert, 10.0),
-    (Intent::Roundabout, 32.0),
-    (Intent::Flee, 6.0),
-    (Intent::Hide, 20.0),
-    (Intent::Wander, 6.0),
+const INTENTS: [(Intent, f32); 8] = [
+    (Intent::Onward, 4.0),
+    (Intent::Direct, 14.0),
+    (Intent::Covert, 8.0),
+    (Intent::Roundabout, 20.0),
+    (Intent::Sidestep, 30.0),
+    (Intent::Flee, 5.0),
+    (Intent::Hide, 14.0),
+    (Intent::Wander, 5.0),
 ];
 
 struct Journey<'a> {
@@ -72,6 +79,7 @@ struct Journey<'a> {
     /// `None` if nobody saw which way he went.
     heading: Option<Vec2>,
     arrives: f32,
+    due: Option<f32>,
 }
 
 /// With the steps of work that it took.
@@ -95,16 +103,25 @@ pub(super) fn draw_guess(
     let traveller =
         Traveller::new(country, starting_point(belief, country, draws), speed.max(STANDING_SPEED));
     let heading = velocity.map(Vec2::normalize);
-    let mut journey =
-        Journey { traveller, briefing, doctrine, belief, draws, heading, arrives: f32::MAX };
+    let mut journey = Journey {
+        traveller,
+        briefing,
+        doctrine,
+        belief,
+        draws,
+        heading,
+        arrives: f32::MAX,
+        due: None,
+    };
     let objective = journey.pick_objective();
     let has_driven_there =
         belief.is_mounted && journey.draws.random_bool(DRIVES_ON) && journey.drive(objective);
     let dismounts = journey.traveller.track.seconds();
     journey.walk(has_driven_there, objective);
-    let Journey { traveller, arrives, .. } = journey;
+    let Journey { traveller, arrives, due, draws, .. } = journey;
+    let is_wary = draws.random_bool(WARY);
     (
-        Guess { track: traveller.track, weight: 1.0, dismounts, arrives },
+        Guess { track: traveller.track, weight: 1.0, dismounts, arrives, due, is_wary },
         traveller.steps + OVERHEAD_STEPS,
     )
 }
@@ -155,7 +172,8 @@ impl Journey<'_> {
         let left = objective.map(|it| self.briefing.objectives[it].at - self.traveller.at());
         let intent = self.pick_intent(left);
         let is_covert = match (if is_nearly_there { Intent::Direct } else { intent }, left) {
-            (Intent::Onward, _) | (Intent::Direct | Intent::Covert | Intent::Roundabout, None) => {
+            (Intent::Onward, _)
+            | (Intent::Direct | Intent::Covert | Intent::Roundabout | Intent::Sidestep, None) => {
                 self.keep_going(onward);
                 false
             }
@@ -170,6 +188,21 @@ impl Journey<'_> {
                 let metres = self.draws.random_range(0.05..0.8) * left.length().min(3000.0);
                 self.traveller.walk_on(heading, metres);
                 self.draws.random_bool(0.2)
+            }
+            (Intent::Sidestep, Some(left)) => {
+                let ahead = self.heading.unwrap_or(left.normalize_or(onward));
+                self.traveller
+                    .walk_on(ahead, self.draws.random_range(0.0..0.3) * left.length().min(3000.0));
+                let turn = self.draws.random_range(0.5..2.3)
+                    * if self.draws.random() { 1.0 } else { -1.0 };
+                self.traveller.walk_on(
+                    Vec2::from_angle(turn).rotate(ahead),
+                    self.draws.random_range(200.0..1200.0),
+                );
+                if self.draws.random_bool(0.35) {
+                    self.traveller.track.wait(self.draws.random_range(30.0..500.0));
+                }
+                self.draws.random_bool(0.4)
             }
             (Intent::Flee, _) => {
                 let away = self.belief.seen_from.map(|from| self.belief.seen.at - from);
@@ -187,6 +220,9 @@ impl Journey<'_> {
             }
             (Intent::Wander, _) => return self.wander(),
         };
+        if self.draws.random_bool(CHANGES_PACE) {
+            self.traveller.speed = self.briefing.speeds.fleeing * self.draws.random_range(PACES);
+        }
         match objective {
             Some(objective) => self.make_for(objective, is_covert),
             None => self.wander(),
@@ -231,13 +267,11 @@ impl Journey<'_> {
     fn make_for(&mut self, objective: usize, is_covert: bool) {
         let (goal, approach) =
             (&self.briefing.objectives[objective], &self.traveller.country.approaches[objective]);
-        match is_covert {
-            true => self.traveller.walk_down(&approach.through_cover, None),
-            false => self.traveller.walk_down(&approach.on_foot, Some(goal.at)),
-        }
-        if self.traveller.is_done() || !self.traveller.walk_straight_to(goal.at) {
+        let way = if is_covert { &approach.through_cover } else { &approach.on_foot };
+        if !come_in(&mut self.traveller, (way, goal.at), is_covert, self.draws) {
             return;
         }
+        self.due = self.due.or(approach.is_heard.then(|| self.traveller.track.seconds()));
         self.arrives = self.arrives.min(self.first_in_sight_of(goal.at));
         self.traveller.track.wait(STAY_S);
         let objectives = self.doctrine.live(self.briefing);
@@ -250,7 +284,10 @@ impl Journey<'_> {
 
     /// About when the track, which ends at a point, last came within sight of it.
     fn first_in_sight_of(&self, at: Vec2) -> f32 {
-        let (track, range) = (&self.traveller.track, 1.2 * self.briefing.eyesight.range);
+        let (track, range) = (
+            &self.traveller.track,
+            (1.2 * self.briefing.sight_at(self.belief.seen.time)).max(GUARDED_M),
+        );
         let mut earlier = (0..=track.seconds() as u32).rev().step_by(10).map(|it| it as f32);
         earlier.find(|&seconds| track.at(seconds).distance(at) > range).unwrap_or(0.0)
     }

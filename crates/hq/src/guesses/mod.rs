@@ -1,13 +1,14 @@
 //! The weighted guesses at what each escapee is doing.
 
+mod approach;
 mod batch;
 mod heat;
 mod journeys;
+mod past_looks;
 mod tending;
-mod trails;
 mod traveller;
 mod weighing;
 
-pub use self::batch::{Batch, Guess};
+pub use self::batch::{Batch, GUARDED_M, Guess};
 pub(crate) use self::heat::heat_map;
 pub(crate) use self::tending::{Guesses, plugin};

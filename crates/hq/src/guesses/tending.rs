@@ -2,12 +2,14 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use dragnet_signals::core::{Clock, RandomStreams, RegisterState, StableId, Tick};
+use dragnet_signals::core::{
+    Clock, RandomStreams, RegisterState, StableId, TICKS_PER_SECOND, Tick,
+};
 use serde::{Deserialize, Serialize};
 
 use super::batch::{Batch, Sources};
 use super::journeys::draw_guess;
-use super::trails::{Trails, forget_old_trails, note_looks};
+use super::past_looks::{PastLooks, forget_old_looks, note_looks};
 use crate::country::Country;
 use crate::schedule::{HqSystems, Intake, IntakeSystems, is_whole_second};
 use crate::{Belief, Briefing, Doctrine, Draws, StrategyName};
@@ -20,14 +22,15 @@ const FEW: usize = 280;
 const MOST_DRAWN: u32 = 8000;
 /// A step is about the work of measuring one distance.
 const STEPS_PER_TICK: usize = 150_000;
+const OVERDUE_TICKS: u64 = 10 * TICKS_PER_SECOND;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.register_state::<Guesses>("guesses").insert_state_resource("trails", Trails::default());
+    app.register_state::<Guesses>("guesses").insert_state_resource("trails", PastLooks::default());
     let briefing = app.world().resource::<Briefing>();
     if briefing.search.strategy == StrategyName::Intercept {
         app.insert_resource(Country::of(briefing));
         app.add_systems(Intake, note_looks.in_set(IntakeSystems::Looks));
-        let systems = (start_guessing, tend_guesses, forget_old_trails.run_if(is_whole_second));
+        let systems = (start_guessing, tend_guesses, forget_old_looks.run_if(is_whole_second));
         app.add_systems(Tick, systems.chain().in_set(HqSystems::Guess));
     }
 }
@@ -51,16 +54,28 @@ fn start_guessing(
 
 fn tend_guesses(
     mut beliefs: Query<(&StableId, &Belief, &mut Guesses)>,
-    (briefing, country, trails): (Res<Briefing>, Res<Country>, Res<Trails>),
+    (briefing, country, past): (Res<Briefing>, Res<Country>, Res<PastLooks>),
     (doctrine, clock, mut streams): (Res<Doctrine>, Res<Clock>, ResMut<RandomStreams>),
 ) {
-    let sources =
-        Sources { briefing: &briefing, doctrine: &doctrine, country: &country, trails: &trails };
+    let sources = Sources {
+        briefing: &briefing,
+        doctrine: &doctrine,
+        country: &country,
+        past: &past,
+        now: clock.now(),
+    };
     let mut due = Vec::new();
     for (&id, belief, mut guesses) in &mut beliefs {
         if !belief.is_actionable(clock.now(), &briefing.belief) {
             *guesses = Guesses::default();
-        } else if guesses.has_work(belief, &trails) {
+            continue;
+        }
+        if let Some(held) =
+            guesses.held.as_mut().filter(|_| (clock.now().0 + id.0).is_multiple_of(OVERDUE_TICKS))
+        {
+            held.doubt_the_overdue(clock.now(), streams.stream("guesses"));
+        }
+        if guesses.has_work(belief, &past) {
             due.push((id, belief, guesses));
         }
     }
@@ -71,17 +86,17 @@ fn tend_guesses(
     let mut steps = 0;
     for (_, belief, guesses) in &mut due {
         let draws = streams.stream("guesses");
-        while steps < STEPS_PER_TICK && guesses.has_work(belief, &trails) {
+        while steps < STEPS_PER_TICK && guesses.has_work(belief, &past) {
             steps += guesses.work(belief, sources, draws);
         }
     }
 }
 
 impl Guesses {
-    fn has_work(&self, belief: &Belief, trails: &Trails) -> bool {
+    fn has_work(&self, belief: &Belief, past: &PastLooks) -> bool {
         let is_settled = |held: &Batch| {
             held.since == belief.seen.time
-                && held.next_trail >= trails.end()
+                && held.next_trail >= past.end()
                 && (held.guesses.len() >= FEW || self.drawn >= MOST_DRAWN)
         };
         self.coming.is_some() || !self.held.as_ref().is_some_and(is_settled)
@@ -89,7 +104,7 @@ impl Guesses {
 
     /// Does the next small piece of work, and says how many steps it took.
     fn work(&mut self, belief: &Belief, sources: Sources, draws: &mut Draws) -> usize {
-        let end = sources.trails.end();
+        let end = sources.past.end();
         let current = self.held.as_mut().filter(|held| held.since == belief.seen.time);
         match (current, &mut self.coming) {
             (Some(held), _) if held.next_trail < end => held.weigh(sources, draws),
@@ -103,6 +118,7 @@ impl Guesses {
                 coming.weigh(sources, draws)
             }
             (Some(held), Some(coming)) => {
+                coming.doubt_the_overdue(sources.now, draws);
                 held.guesses.append(&mut coming.guesses);
                 self.coming = None;
                 1

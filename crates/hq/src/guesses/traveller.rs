@@ -73,8 +73,9 @@ impl<'a> Traveller<'a> {
         true
     }
 
-    /// Follows a flood of the walks to its source. With a `goal`, he cuts straight to it as soon as he can.
-    pub fn walk_down(&mut self, flood: &Flood, goal: Option<Vec2>) {
+    /// Follows a flood of the walks until he is about so far `short` of its source, the `goal`.
+    /// Unless he `keeps_to_it`, he cuts straight there as soon as he can.
+    pub fn walk_down(&mut self, flood: &Flood, (goal, short): (Vec2, f32), keeps_to_it: bool) {
         let walks = &self.country.walks;
         let way: Vec<Vec2> = flood
             .way_back(walks.node_in(flood, self.at()))
@@ -82,7 +83,9 @@ impl<'a> Traveller<'a> {
             .map(|it| walks.graph.point(it))
             .collect();
         for stretch in way.chunks(NODES_PER_STRETCH) {
-            if self.is_done() || goal.is_some_and(|goal| self.walk_straight_to(goal)) {
+            let end = goal.move_towards(self.at(), short);
+            let is_there = short > 0.0 && self.at().distance(end) <= SWERVE_M;
+            if self.is_done() || is_there || (!keeps_to_it && self.walk_straight_to(end)) {
                 return;
             }
             if !self.step_to(stretch[stretch.len() - 1]) {

@@ -1,7 +1,7 @@
 //! Seeing nothing is evidence: a guess that would have been seen loses weight.
 
-use dragnet_signals::Look;
 use dragnet_signals::core::Ticks;
+use dragnet_signals::{Aid, Look};
 use rand::RngExt;
 
 use super::batch::{Batch, Guess, Sources};
@@ -9,6 +9,10 @@ use crate::Draws;
 
 /// What is left of a guess's weight after one look that had it in plain view.
 const OVERLOOKED: f32 = 0.35;
+/// The same for one that may have lain flat as the lights came near, and for one that is overdue by so long.
+const OVERLOOKED_LYING: f32 = 0.75;
+const OVERDUE: f32 = 0.15;
+const GRACE_S: f32 = 60.0;
 /// A guess as light as this is not worth another line of sight.
 const SPENT: f32 = 0.01;
 /// A lighter guess is dropped or raised to this weight, by a lot that keeps the sum on average.
@@ -20,13 +24,33 @@ const PLACING_STEPS: usize = 10;
 const SIGHT_STEPS_PER_M: f32 = 12.0;
 const STEPS_AT_A_TIME: usize = 30_000;
 
+impl Guess {
+    fn survives(&mut self, draws: &mut Draws) -> bool {
+        let survives =
+            self.weight >= LEAST_WEIGHT || draws.random::<f32>() * LEAST_WEIGHT < self.weight;
+        self.weight = self.weight.max(LEAST_WEIGHT);
+        survives
+    }
+}
+
 impl Batch {
-    /// Goes on with its next trail, and says how many steps that took.
+    /// Had he got to an objective, its guard or its alarm would probably have said so by now.
+    pub(super) fn doubt_the_overdue(&mut self, now: Ticks, draws: &mut Draws) {
+        let (age, is_weighing) = ((now - self.since).seconds() as f32, self.next_guess > 0);
+        self.guesses.retain_mut(|guess| {
+            is_weighing || guess.due.take_if(|due| *due + GRACE_S <= age).is_none() || {
+                guess.weight *= OVERDUE;
+                guess.survives(draws)
+            }
+        });
+    }
+
+    /// Goes on with the looks of the next status, and says how many steps that took.
     pub(super) fn weigh(&mut self, sources: Sources, draws: &mut Draws) -> usize {
-        let Sources { briefing, trails, .. } = sources;
+        let Sources { briefing, past, .. } = sources;
         // Until the next sighting was due, he may have been in sight without HQ knowing.
         let (looks, lost) =
-            (trails.looks(self.next_trail), self.since + briefing.sighting_interval.ticks());
+            (past.looks(self.next_trail), self.since + briefing.sighting_interval.ticks());
         let looks = &looks[looks.partition_point(|look| look.time <= lost)..];
         let mut steps = PLACING_STEPS;
         if let (Some(first), Some(last)) = (looks.first(), looks.last()) {
@@ -47,17 +71,14 @@ impl Batch {
                         .map(|look| lighten(guess, (look, since), sources))
                         .sum::<usize>();
                 }
-                if guess.weight >= LEAST_WEIGHT
-                    || draws.random::<f32>() * LEAST_WEIGHT < guess.weight
-                {
-                    (guess.weight, self.next_guess) =
-                        (guess.weight.max(LEAST_WEIGHT), self.next_guess + 1);
+                if guess.survives(draws) {
+                    self.next_guess += 1;
                 } else {
                     self.guesses.swap_remove(self.next_guess);
                 }
             }
         }
-        (self.next_trail, self.next_guess) = (trails.after(self.next_trail), 0);
+        (self.next_trail, self.next_guess) = (past.after(self.next_trail), 0);
         steps
     }
 }
@@ -76,13 +97,27 @@ fn lighten(
     }
     let (speed, light) =
         (guess.track.at(age + 1.0).distance(at), eyesight.weather.daylight(look.time.seconds()));
-    if !is_mounted && away > country.reach(eyesight, (at, speed), light)
-        || away > CLOSE_M && !look.arcs.hold(at - look.at)
-    {
+    let is_in_wood = country.patches.cover(at) > 0.5;
+    let reach = |light| {
+        if is_mounted {
+            eyesight.vehicle_range
+        } else {
+            country.reach(eyesight, (at, speed), light)
+        }
+    };
+    let (range, needs_a_view) = match look.aid {
+        Aid::None => (reach(light), away > CLOSE_M),
+        Aid::Beam(range) => (reach(1.0).min(range), true),
+        Aid::Overhead(_) if is_in_wood => (0.0, false),
+        Aid::Overhead(range) | Aid::Scent(range) => (range, false),
+    };
+    if away > range || (needs_a_view && !look.arcs.contains(at - look.at)) {
         return 2 * PLACING_STEPS;
     }
-    if away <= CLOSE_M || country.is_clear(&briefing.map, eyesight, [look.at, at]) {
-        guess.weight *= OVERLOOKED;
+    if !needs_a_view || country.is_clear(&briefing.map, eyesight, [look.at, at]) {
+        let may_be_flat =
+            guess.is_wary && light < 0.5 && away > CLOSE_M && !matches!(look.aid, Aid::Scent(_));
+        guess.weight *= if may_be_flat { OVERLOOKED_LYING } else { OVERLOOKED };
     }
-    PLACING_STEPS + (away * SIGHT_STEPS_PER_M) as usize
+    PLACING_STEPS + if needs_a_view { (away * SIGHT_STEPS_PER_M) as usize } else { PLACING_STEPS }
 }

@@ -4,8 +4,10 @@ use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 
+use super::front::Front;
 use crate::strategy::{
-    Country, EFFORT_STEPS_PER_M, Flood, Graph, KnownUnit, Node, Speeds, Ticks, Track, Vec2,
+    Country, EFFORT_STEPS_PER_M, Flood, Graph, KnownUnit, Node, Order, Speeds, Ticks, Track, Vec2,
+    Why,
 };
 
 /// A search for a way gives up after so many nodes, which bounds its work.
@@ -27,13 +29,41 @@ pub(super) struct Course {
     pub track: Track,
     /// Until then a gunner looks all round.
     drives_until: f32,
+    /// How it stands, from each of some seconds on.
+    #[serde(default)]
+    pub fronts: Vec<(f32, Front)>,
+    /// What it will be told after its present order.
+    #[serde(default)]
+    pub onward: Vec<Leg>,
+}
+
+/// One order of several.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Leg {
+    pub order: Order,
+    pub why: Why,
+    /// When it is given, if the one before has no end of its own.
+    pub begins: Option<Ticks>,
 }
 
 impl Course {
+    pub fn along(start: Ticks, track: Track) -> Self {
+        Self { start, track, drives_until: 0.0, fronts: Vec::new(), onward: Vec::new() }
+    }
+
+    pub fn front(&self, time: Ticks) -> Front {
+        let seconds = self.seconds_at(time);
+        self.fronts.iter().rfind(|it| it.0 <= seconds).map(|it| it.1).unwrap_or_default()
+    }
+
+    pub fn seconds_left(&self, time: Ticks) -> f32 {
+        self.track.seconds() - self.seconds_at(time)
+    }
+
     pub fn straight(start: Ticks, (from, to): (Vec2, Vec2), speed: f32) -> Self {
         let mut track = Track::from(from);
         track.push(to, from.distance(to) / speed);
-        Self { start, track, drives_until: 0.0 }
+        Self::along(start, track)
     }
 
     pub fn at(&self, time: Ticks) -> Vec2 {
@@ -47,7 +77,7 @@ impl Course {
         step.try_normalize().filter(|_| seconds >= self.drives_until)
     }
 
-    fn seconds_at(&self, time: Ticks) -> f32 {
+    pub fn seconds_at(&self, time: Ticks) -> f32 {
         (time - self.start).seconds() as f32
     }
 }
@@ -55,8 +85,11 @@ impl Course {
 /// Where a unit said that it was, moved on as its course has moved since.
 pub(super) fn position_of(unit: &KnownUnit, course: Option<&Course>, now: Ticks) -> Vec2 {
     let course = course.filter(|_| unit.open_task().is_some());
-    unit.status.at
-        + course.map_or(Vec2::ZERO, |course| course.at(now) - course.at(unit.status.time))
+    let moved = |course: &Course| {
+        // A status gives the place of its first man, who is at the left end of any line.
+        course.at(now) - course.at(unit.status.time) + course.front(unit.status.time).wing
+    };
+    unit.status.at + course.map_or(Vec2::ZERO, moved)
 }
 
 /// Works out one unit's courses from where it is now.
@@ -99,6 +132,12 @@ impl<'a> Navigator<'a> {
             + (self.metres_tried * EFFORT_STEPS_PER_M) as usize
     }
 
+    /// The seconds that a straight walk takes. `None` if there is no such walk.
+    pub fn straight(&mut self, (from, to): (Vec2, Vec2), pace: f32) -> Option<f32> {
+        self.metres_tried += from.distance(to);
+        Some(self.country.patches.effort(from, to)? / pace)
+    }
+
     pub fn can_drive(&self) -> bool {
         self.by_road.is_some()
     }
@@ -138,7 +177,7 @@ impl<'a> Navigator<'a> {
         let graph = &self.country.roads.graph;
         track.push(graph.point(flood.way_back(road).last()?), *delay);
         follow(&mut track, (graph, flood), road, 1.0);
-        Some(Course { start: self.now, drives_until: track.seconds(), track })
+        Some(Course { drives_until: track.seconds(), ..Course::along(self.now, track) })
     }
 
     fn walk_to(&mut self, to: Vec2, pace: f32) -> Option<Course> {
@@ -155,7 +194,7 @@ impl<'a> Navigator<'a> {
                 track.push(to, track.end().distance(to) / pace);
             }
         }
-        Some(Course { start: self.now, track, drives_until: 0.0 })
+        Some(Course::along(self.now, track))
     }
 }
 

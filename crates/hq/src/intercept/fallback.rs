@@ -1,10 +1,11 @@
 //! What a unit does when no guess is within its reach.
 
+use super::ring;
 use crate::strategy::{
     Assignment, Knowledge, KnownBelief, KnownUnit, Order, Purpose, Ticks, Vec2, Why,
 };
 
-/// It sweeps outward, or else closes in. `None` if it is too far off, or enough are on the hunt without it.
+/// In the dark it joins the ring. Otherwise it sweeps outward, or else closes in. `None` if it is too far off, or enough are on the hunt without it.
 pub(super) fn fall_back(knowledge: &Knowledge, unit: &KnownUnit) -> Option<Assignment> {
     let (briefing, from) = (knowledge.briefing, unit.status.at);
     let away = |known: &&KnownBelief| {
@@ -18,11 +19,15 @@ pub(super) fn fall_back(knowledge: &Knowledge, unit: &KnownUnit) -> Option<Assig
             .filter(|other| other.id != unit.id)
             .filter_map(KnownUnit::open_task)
     };
+    let points: Vec<Vec2> = others().filter_map(|task| task.directive.position()).collect();
+    if let Some(order) = ring::post_for(knowledge, unit, &points) {
+        return Some(Assignment { order, purpose, why: Why::Overdue, report: Some(belief.report) });
+    }
     let is_hunting = unit.task.is_some_and(|task| matches!(task.purpose, Purpose::Belief(_)));
     let is_wanted = others().filter(|task| task.purpose == purpose).count()
         < briefing.search.patrols_per_belief;
     let stays_on = is_hunting && away(&known) <= 2.0 * briefing.search.threat_range;
-    if !is_wanted && !stays_on {
+    if unit.flies() || (!is_wanted && !stays_on) {
         return None;
     }
     let assign = |order, why| Some(Assignment { order, purpose, why, report: Some(belief.report) });
@@ -30,8 +35,7 @@ pub(super) fn fall_back(knowledge: &Knowledge, unit: &KnownUnit) -> Option<Assig
     if let Some(order) = sweep.and_then(|task| task.order()) {
         return assign(order.clone(), Why::Sweep);
     }
-    let mut taken: Vec<_> =
-        others().filter_map(|task| Some(knowledge.cell_of(task.directive.position()?))).collect();
+    let mut taken: Vec<_> = points.iter().map(|&at| knowledge.cell_of(at)).collect();
     taken.sort_unstable();
     match knowledge
         .sweep_cells(belief)

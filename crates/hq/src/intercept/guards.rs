@@ -10,7 +10,7 @@ use crate::strategy::{
 
 /// A unit that is this near an objective is at its post.
 const POST_M: f32 = 100.0;
-/// A unit that can drive is of more use in the hunt, so it counts as this much further off.
+/// A unit that can drive is of more use in the hunt, so it counts as this much further off. A dog counts double.
 const MOTORISED_M: f32 = 3000.0;
 /// A guard that is on its way keeps the job unless another has less than this share of the way to go.
 const LOYALTY: f32 = 0.4;
@@ -33,7 +33,12 @@ pub(super) struct Guards {
 }
 
 impl Guards {
-    pub fn choose<'a>(&self, knowledge: &'a Knowledge) -> Vec<Posting<'a>> {
+    /// A unit that is `busy` keeps any post that it has, and gets no other.
+    pub fn choose<'a>(
+        &self,
+        knowledge: &'a Knowledge,
+        busy: &BTreeSet<StableId>,
+    ) -> Vec<Posting<'a>> {
         let (objectives, least) =
             (&knowledge.briefing.objectives, knowledge.briefing.search.least_guard);
         let mut chosen: Vec<Posting> = Vec::new();
@@ -44,7 +49,13 @@ impl Guards {
                 || live.clone().filter(|other| other.1.goal == objective.goal).count() == 1
         };
         for (index, _) in live.clone().filter(is_due) {
-            let is_free = |unit: &&KnownUnit| chosen.iter().all(|it| it.1.id != unit.id);
+            let is_free = |unit: &&KnownUnit| {
+                let is_there = || unit.status.at.distance(objectives[index].at) <= POST_M;
+                let is_kept = busy.contains(&unit.id)
+                    && self.posted.get(&unit.id) != Some(&index)
+                    && !is_there();
+                !unit.flies() && !is_kept && chosen.iter().all(|it| it.1.id != unit.id)
+            };
             let costed = |unit| Some((self.cost(knowledge, unit, index)?, unit));
             let mut fit: Vec<_> =
                 knowledge.known_units.iter().filter(is_free).filter_map(costed).collect();
@@ -132,7 +143,11 @@ impl Guards {
             false => {
                 let on_foot =
                     approach.on_foot.cost(country.walks.node_at(at)).unwrap_or(2.0 * away);
-                on_foot + if unit.is_motorised() { MOTORISED_M } else { 0.0 }
+                on_foot
+                    + MOTORISED_M
+                        * f32::from(
+                            u8::from(unit.is_motorised()) + 2 * u8::from(unit.status.kit.has_dog),
+                        )
             }
         };
         Some(match post {

@@ -4,18 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::course::Course;
+use super::course::{Course, Leg};
 use super::guards::Guards;
 use super::plan::Plan;
-use super::{missing, pursuit};
+use super::{contact, dogs, missing, pursuit, ring};
 use crate::strategy::{
-    Decision, Knowledge, KnownUnit, Purpose, Seconds, StableId, Strategy, TICKS_PER_SECOND, Ticks,
-    Why,
+    Assignment, Decision, Knowledge, KnownBelief, KnownUnit, Purpose, Seconds, StableId, Strategy,
+    TICKS_PER_SECOND, Ticks, Why,
 };
 
 /// The time from the start of one plan to the next: at the least, and with no newer observation.
 const SOONEST: Seconds = Seconds(3.0);
 const LATEST: Seconds = Seconds(20.0);
+/// How long the ring is kept after the hunt has been given up.
+const RING_KEPT: Seconds = Seconds(1800.0);
 /// With no plan in the making, it asks this often whether one is due.
 const IDLE_TICKS: u64 = TICKS_PER_SECOND / 4;
 
@@ -33,6 +35,12 @@ pub struct Intercept {
     /// For each silent unit that somebody has looked for, the time of its last status.
     looked_for: BTreeMap<StableId, Ticks>,
     guards: Guards,
+    /// For each dog team, the time up to which it has had all news.
+    #[serde(default)]
+    tracked: BTreeMap<StableId, Ticks>,
+    /// The belief about a man who was never found, and until when the ring is kept for him.
+    #[serde(default)]
+    overdue: Option<(StableId, Ticks)>,
 }
 
 impl Strategy for Intercept {
@@ -43,16 +51,18 @@ impl Strategy for Intercept {
     }
 
     fn plan(&mut self, knowledge: &Knowledge) -> Vec<Decision> {
-        let guards = self.guards.choose(knowledge);
+        let mut busy = contact::in_contact(knowledge);
+        busy.extend(knowledge.known_units.iter().filter(|it| is_on_an_errand(it)).map(|it| it.id));
+        let guards = self.guards.choose(knowledge, &busy);
         let posted: BTreeSet<StableId> = guards.iter().map(|it| it.1.id).collect();
         let spare: Vec<&KnownUnit> =
             knowledge.available_units().filter(|unit| !posted.contains(&unit.id)).collect();
         if knowledge.now.0.is_multiple_of(TICKS_PER_SECOND) {
             let mut decisions = self.guards.post(knowledge, &guards);
-            decisions.extend(self.meet_needs(knowledge, spare));
+            decisions.extend(self.meet_needs(knowledge, spare, &busy));
             return decisions;
         }
-        let is_free = |unit: &&KnownUnit| !is_engaged(knowledge, unit);
+        let is_free = |unit: &&KnownUnit| !is_engaged(unit, &busy);
         let hunters: Vec<&KnownUnit> = spare.into_iter().filter(is_free).collect();
         let Some(plan) = &mut self.plan else {
             self.begin_if_due(knowledge, &hunters);
@@ -67,9 +77,18 @@ impl Strategy for Intercept {
 
 impl Intercept {
     /// Sees to what cannot wait for a plan, and lets go of the units that have nothing left to do.
-    fn meet_needs(&mut self, knowledge: &Knowledge, mut spare: Vec<&KnownUnit>) -> Vec<Decision> {
+    fn meet_needs(
+        &mut self,
+        knowledge: &Knowledge,
+        mut spare: Vec<&KnownUnit>,
+        busy: &BTreeSet<StableId>,
+    ) -> Vec<Decision> {
         let mut decisions = pursuit::pursue(knowledge, &mut spare, &mut self.courses);
+        spare.retain(|unit| !busy.contains(&unit.id) || is_on_an_errand(unit));
+        decisions.extend(dogs::track(knowledge, &mut spare, &mut self.tracked));
+        decisions.extend(self.give_next_legs(knowledge, &mut spare));
         decisions.extend(missing::look_for(knowledge, &mut spare, &mut self.looked_for));
+        decisions.extend(self.keep_the_ring(knowledge, &mut spare));
         // During a hunt the next plan finds it other work, or lets it go.
         let is_over = |unit: &&&KnownUnit| {
             unit.task.is_some_and(|it| {
@@ -78,10 +97,72 @@ impl Intercept {
         };
         decisions.extend(spare.iter().filter(is_over).map(|unit| Decision::release(unit.name)));
         let is_hunting = |unit: &KnownUnit| {
-            unit.task.is_some_and(|task| matches!(task.purpose, Purpose::Belief(_)))
+            unit.is_available()
+                && unit.task.is_some_and(|task| {
+                    matches!(task.purpose, Purpose::Belief(_)) && task.why != Why::Scent
+                })
                 || decisions.iter().any(|it| it.assigns(unit.name))
         };
         self.courses.retain(|&id, _| knowledge.unit(id).is_some_and(is_hunting));
+        decisions
+    }
+
+    /// The units that get one are taken out of `spare`.
+    fn give_next_legs(
+        &mut self,
+        knowledge: &Knowledge,
+        spare: &mut Vec<&KnownUnit>,
+    ) -> Vec<Decision> {
+        let mut next_leg = |unit: &KnownUnit| {
+            let (task, onward) = (unit.task?, &mut self.courses.get_mut(&unit.id)?.onward);
+            let is_due =
+                task.is_done || onward.first()?.begins.is_some_and(|it| it <= knowledge.now);
+            let Leg { order, why, .. } =
+                (is_due && !onward.is_empty()).then(|| onward.remove(0))?;
+            Some(Decision::assign(
+                unit.name,
+                Assignment { order, purpose: task.purpose, why, report: task.report },
+            ))
+        };
+        let mut decisions = Vec::new();
+        spare.retain(|unit| next_leg(unit).map(|it| decisions.push(it)).is_none());
+        decisions
+    }
+
+    /// A man who was never found is still at large when his belief has grown too wide to search.
+    fn keep_the_ring(
+        &mut self,
+        knowledge: &Knowledge,
+        spare: &mut Vec<&KnownUnit>,
+    ) -> Vec<Decision> {
+        let (now, mut decisions) = (knowledge.now, Vec::new());
+        if !knowledge.known_beliefs.is_empty() {
+            let is_lapsing = |it: &&KnownBelief| {
+                it.belief.heads > 0
+                    && !it.belief.is_actionable(now + SOONEST.ticks(), &knowledge.briefing.belief)
+            };
+            let lapsing = knowledge.known_beliefs.iter().find(is_lapsing);
+            self.overdue = lapsing.map(|it| (it.id, now + RING_KEPT.ticks())).or(self.overdue);
+        } else if let Some((belief, _)) = self.overdue.filter(|it| now < it.1) {
+            let posted = spare
+                .iter()
+                .filter_map(|it| it.open_task().filter(|task| task.why == Why::Overdue));
+            let mut taken: Vec<_> = posted.filter_map(|task| task.directive.position()).collect();
+            // Only those that were on the hunt are kept out for it.
+            spare.retain(|unit| {
+                let order = unit.task.and_then(|_| ring::post_for(knowledge, unit, &taken));
+                let Some(order) = order else { return true };
+                taken.extend(order.points().first().filter(|it| !taken.contains(it)));
+                let assignment = Assignment {
+                    order,
+                    purpose: Purpose::Belief(belief),
+                    why: Why::Overdue,
+                    report: None,
+                };
+                decisions.push(Decision::assign(unit.name, assignment));
+                false
+            });
+        }
         decisions
     }
 
@@ -92,8 +173,18 @@ impl Intercept {
             return;
         };
         let is_ready = batches().all(|since| since.is_some());
+        let has_finished =
+            |unit: &&KnownUnit| unit.task.is_some_and(|it| it.is_done && it.why == Why::LightUp);
         let is_due = match is_ready {
-            true => waited >= if newest > self.newest_report { SOONEST } else { LATEST }.ticks(),
+            true => {
+                waited
+                    >= if newest > self.newest_report || hunters.iter().any(has_finished) {
+                        SOONEST
+                    } else {
+                        LATEST
+                    }
+                    .ticks()
+            }
             false => waited >= LATEST.ticks() + SOONEST.ticks(),
         };
         if is_due && !hunters.is_empty() {
@@ -103,12 +194,14 @@ impl Intercept {
     }
 }
 
-/// Whether a unit is on something that comes before any plan.
-fn is_engaged(knowledge: &Knowledge, unit: &KnownUnit) -> bool {
-    unit.task.is_some_and(|task| match (task.why, task.purpose) {
-        (Why::InSight, Purpose::Belief(id)) => {
-            knowledge.belief(id).is_some_and(|it| pursuit::is_in_sight(knowledge, it.belief))
-        }
-        (why, _) => why == Why::SilentUnit && !task.is_done,
-    })
+/// Whether it has a dog on a trail or on the way to one, or a flare to fire.
+fn is_on_an_errand(unit: &KnownUnit) -> bool {
+    unit.status.kit.is_tracking
+        || unit.open_task().is_some_and(|it| matches!(it.why, Why::Scent | Why::LightUp))
+}
+
+/// Whether a unit is on something that comes before any plan. One that is in a fight with no task is given one.
+fn is_engaged(unit: &KnownUnit, busy: &BTreeSet<StableId>) -> bool {
+    unit.status.kit.is_tracking
+        || unit.open_task().is_some_and(|it| it.why == Why::SilentUnit || busy.contains(&unit.id))
 }

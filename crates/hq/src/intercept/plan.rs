@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Navigator, position_of};
 use super::fallback::fall_back;
+use super::itinerary::Itinerary;
 use super::proposals::{Proposal, Proposer};
 use super::quarry::{Catch, Find, Quarry};
+use super::{flares, sortie};
 use crate::strategy::{
     Assignment, Country, Decision, Draws, Knowledge, KnownUnit, Purpose, StableId,
 };
@@ -38,6 +40,8 @@ struct Choice {
     others: Vec<Find>,
     untried: Vec<Proposal>,
     best: Option<(f32, Proposal, Catch)>,
+    /// Whether ways to better the best have been thought of.
+    is_refined: bool,
 }
 
 impl Plan {
@@ -78,9 +82,8 @@ impl Plan {
     ) -> Vec<Decision> {
         let Some(country) = knowledge.country else { return Vec::new() };
         let hunter = |id: StableId| hunters.iter().copied().find(|unit| unit.id == id);
-        let catch_of = |quarry: &Quarry, course: &Course| {
-            quarry.catch_of(course, country, &knowledge.briefing.eyesight)
-        };
+        let catch_of =
+            |quarry: &Quarry, course: &Course| quarry.catch_of(course, knowledge.briefing, country);
         let mut steps = 0;
         while steps < STEPS_PER_TICK && !self.is_finished() {
             if let Some(id) = self.to_count.pop() {
@@ -93,13 +96,29 @@ impl Plan {
             } else if let Some(choice) = &mut self.choice {
                 let Some(proposal) = choice.untried.pop() else {
                     let unit = hunter(choice.unit);
+                    if let Some(unit) =
+                        unit.filter(|_| !std::mem::replace(&mut choice.is_refined, true))
+                    {
+                        steps +=
+                            self.refine((knowledge, country), (unit, courses.get(&unit.id)), draws);
+                        continue;
+                    }
                     return self.decide(knowledge, unit, courses).into_iter().collect();
                 };
                 let (catch, work) = catch_of(&self.quarry, &proposal.course);
                 choice.consider(&self.quarry, proposal, catch);
                 steps += work;
             } else if let Some(unit) = self.to_decide.pop().and_then(hunter) {
-                steps += self.propose((knowledge, country), (unit, courses.get(&unit.id)), draws);
+                let course = courses.get(&unit.id);
+                let from = position_of(unit, course, knowledge.now);
+                if let Some(assignment) =
+                    flares::light_up((knowledge, country), &self.quarry, (unit, from))
+                {
+                    courses.remove(&unit.id);
+                    return vec![Decision::assign(unit.name, assignment)];
+                } else if !(unit.flies() && sortie::is_under_way(knowledge, unit, course)) {
+                    steps += self.propose((knowledge, country), (unit, course), draws);
+                }
             }
         }
         Vec::new()
@@ -117,18 +136,54 @@ impl Plan {
                 *known = known.or(find);
             }
         }
-        let marks = self.quarry.marks.iter().zip(&others);
-        let unfound: Vec<f32> =
-            marks.map(|(mark, find)| mark.weight * (1.0 - find.chance)).collect();
+        let unfound = self.unfound(&others);
+        let (untried, steps) = if unit.flies() {
+            let from = position_of(unit, course, knowledge.now);
+            let (sortie, steps) =
+                sortie::sortie((knowledge, country), (&self.quarry, &unfound), from, draws);
+            (Vec::from_iter(sortie), steps)
+        } else {
+            let mut proposer = self.proposer((knowledge, country), (unit, course));
+            let (mut posts, steps) = proposer.posts(&unfound, draws);
+            posts.extend(proposer.present(course));
+            (posts, steps)
+        };
+        self.choice =
+            Some(Choice { unit: unit.id, others, untried, best: None, is_refined: unit.flies() });
+        steps + DECIDING_STEPS
+    }
+
+    fn refine(
+        &mut self,
+        known: (&Knowledge, &Country),
+        unit: (&KnownUnit, Option<&Course>),
+        draws: &mut Draws,
+    ) -> usize {
+        let Some(Choice { others, best: Some((_, best, _)), .. }) = &self.choice else { return 0 };
+        let (untried, steps) =
+            self.proposer(known, unit).refinements(best, &self.unfound(others), draws);
+        self.choice = self.choice.take().map(|choice| Choice { untried, ..choice });
+        steps
+    }
+
+    fn unfound(&self, others: &[Find]) -> Vec<f32> {
+        self.quarry
+            .marks
+            .iter()
+            .zip(others)
+            .map(|(mark, find)| mark.weight * (1.0 - find.chance))
+            .collect()
+    }
+
+    fn proposer<'a>(
+        &'a self,
+        (knowledge, country): (&'a Knowledge, &'a Country),
+        (unit, course): (&'a KnownUnit, Option<&Course>),
+    ) -> Proposer<'a> {
         let from = position_of(unit, course, knowledge.now);
         let navigator =
             Navigator::new(country, knowledge.briefing.speeds, knowledge.now, (unit, from));
-        let mut proposer = Proposer { knowledge, country, quarry: &self.quarry, unit, navigator };
-        let present = proposer.present();
-        let (mut untried, steps) = proposer.others(&unfound, draws);
-        untried.extend(present);
-        self.choice = Some(Choice { unit: unit.id, others, untried, best: None });
-        steps + DECIDING_STEPS
+        Proposer { quarry: &self.quarry, plan: Itinerary { knowledge, country, unit, navigator } }
     }
 
     /// `unit` is `None` if it has been given something more pressing since.

@@ -52,7 +52,9 @@ pub(super) fn pursue(
         // Timing a unit is dear, so only the few that are nearest in a straight line are timed.
         let mut near: Vec<_> = spare.iter().enumerate().collect();
         let away = |unit: &KnownUnit| {
-            let pace = if unit.status.vehicle.is_some() {
+            let pace = if unit.flies() {
+                speeds.flying
+            } else if unit.status.vehicle.is_some() {
                 DRIVE.0 * speeds.driving
             } else {
                 speeds.pursuing
@@ -83,7 +85,11 @@ pub(super) fn pursue(
             let at = given.filter(|given| given.distance(ahead) <= slack).unwrap_or(ahead);
             courses.insert(
                 unit.id,
-                Course::straight(knowledge.now, (from, at), knowledge.briefing.speeds.pursuing),
+                Course::straight(
+                    knowledge.now,
+                    (from, at),
+                    if unit.flies() { speeds.flying } else { speeds.pursuing },
+                ),
             );
             let assignment = Assignment {
                 order: Order::Pursue { at },
@@ -101,6 +107,9 @@ pub(super) fn pursue(
 fn seconds_to(knowledge: &Knowledge, unit: &KnownUnit, belief: &Belief, most: f32) -> Option<f32> {
     let (speeds, country) = (knowledge.briefing.speeds, knowledge.country?);
     let (from, to) = (unit.status.at, belief.seen.at);
+    if unit.flies() {
+        return Some(from.distance(to) / speeds.flying);
+    }
     let by_road = unit.status.vehicle.and_then(|vehicle| {
         let road = country.roads.graph.point(country.nearest_road(to)?);
         let on_foot = from.distance(vehicle) + road.distance(to);

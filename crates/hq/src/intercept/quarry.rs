@@ -3,23 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
-use crate::strategy::{Country, Eyesight, Knowledge, StableId, TICKS_PER_SECOND, Ticks, Vec2};
+use super::front::{Passer, Sense};
+use crate::strategy::{Briefing, Country, Knowledge, Seconds, StableId, Ticks, Vec2};
 
 /// A plan looks ahead by so many moments, so many seconds apart.
-pub(super) const MOMENTS: usize = 32;
-const MOMENT_S: u64 = 25;
+pub(super) const MOMENTS: usize = 40;
+pub(super) const MOMENT_S: f32 = 30.0;
 /// With more guesses than this, a plan takes a sample of them.
 const MOST_GUESSES: usize = 512;
 /// A sighting is worth half as much this many seconds later.
-const HALVING_S: f32 = 900.0;
+const HALVING_S: f32 = 1500.0;
 /// What a sighting is worth once he has got within sight of an objective, which is the guards' business.
 const TOO_LATE: f32 = 0.1;
-/// The chance that a unit sees a guess that is in plain view. Guesses are rough, so it is not 1.
-const SURE: f32 = 0.8;
-/// The chance falls to nothing over this last share of the range.
-const FADING: f32 = 0.25;
 /// The work of a line of sight.
 const SIGHT_STEPS: usize = 70;
+/// That of finding where a mark passes a unit.
+const PASSING_STEPS: usize = 15;
+const WELL_SEEN: f32 = 0.72;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Quarry {
@@ -35,9 +35,10 @@ pub(super) struct Mark {
     pub belief: StableId,
     /// Those of one belief add up to its confidence.
     pub weight: f32,
-    /// The first moments at which he is on foot, and at which he has been in sight of an objective.
-    pub dismounts: u8,
-    pub arrives: u8,
+    /// The seconds into the plan from which he is on foot, and from which he has been in sight of an objective.
+    pub dismounts: f32,
+    pub arrives: f32,
+    pub is_wary: bool,
 }
 
 /// The marks that a course may find, by index.
@@ -76,14 +77,12 @@ impl Quarry {
             .collect();
         let count: usize = batches.iter().map(|it| it.1.guesses.len()).sum();
         let stride = batches.iter().map(|it| it.0.1).sum::<f32>() / MOST_GUESSES as f32;
-        let mut quarry = Self { begun: now, marks: Vec::new(), places: vec![Vec::new(); MOMENTS] };
+        let mut quarry =
+            Self { begun: now, marks: Vec::new(), places: vec![Vec::new(); MOMENTS + 1] };
         let mut owed = stride / 2.0;
         for ((belief, confidence), batch) in batches {
             let (age, scale) =
                 ((now - batch.since).seconds() as f32, confidence / batch.total_weight());
-            let moment = |seconds: f32| {
-                ((seconds - age) / MOMENT_S as f32 + 0.5).clamp(0.0, MOMENTS as f32) as u8
-            };
             for guess in &batch.guesses {
                 owed += guess.weight * scale;
                 let weight = if count <= MOST_GUESSES {
@@ -96,8 +95,9 @@ impl Quarry {
                     quarry.marks.push(Mark {
                         belief,
                         weight,
-                        dismounts: moment(guess.dismounts),
-                        arrives: moment(guess.arrives),
+                        dismounts: guess.dismounts - age,
+                        arrives: (guess.arrives - age).min(Self::seconds_to(MOMENTS)),
+                        is_wary: guess.is_wary,
                     });
                     for (moment, places) in quarry.places.iter_mut().enumerate() {
                         places.push(guess.track.at(age + Self::seconds_to(moment)));
@@ -110,57 +110,93 @@ impl Quarry {
 
     /// From the plan's beginning.
     pub fn seconds_to(moment: usize) -> f32 {
-        (moment as f32 + 0.5) * MOMENT_S as f32
+        moment as f32 * MOMENT_S
     }
 
-    pub fn place(&self, mark: usize, moment: usize) -> Option<Vec2> {
-        self.places.get(moment)?.get(mark).copied()
+    pub fn time_at(&self, seconds: f32) -> Ticks {
+        self.begun + Seconds(seconds.max(0.0).into()).ticks()
     }
 
-    /// With the steps of work that it took.
+    /// Where a mark is, so many seconds into the plan.
+    pub fn place(&self, mark: usize, seconds: f32) -> Option<Vec2> {
+        let moments = (seconds / MOMENT_S).clamp(0.0, MOMENTS as f32);
+        let at = |moment: f32| self.places.get(moment as usize)?.get(mark).copied();
+        Some(at(moments.floor())?.lerp(at(moments.ceil())?, moments.fract()))
+    }
+
+    /// What it is worth to see a mark at some second.
+    pub fn worth(mark: &Mark, seconds: f32) -> f32 {
+        libm::exp2f(-seconds / HALVING_S) * if seconds < mark.arrives { 1.0 } else { TOO_LATE }
+    }
+
+    /// With the steps of work that it took. Between two moments, the unit and each mark go straight.
     pub fn catch_of(
         &self,
         course: &Course,
+        briefing: &Briefing,
         country: &Country,
-        eyesight: &Eyesight,
     ) -> (Catch, usize) {
-        let (mut best, mut steps) = (vec![Find::default(); self.marks.len()], 0);
-        let is_any_mounted = self.marks.iter().any(|mark| mark.dismounts > 0);
-        let furthest = eyesight.range.max(eyesight.range_for(is_any_mounted));
+        let (mut best, mut steps, eyesight) =
+            (vec![Find::default(); self.marks.len()], 0, &briefing.eyesight);
         let half_view = libm::cosf(eyesight.field_of_view.min(360.0).to_radians() / 2.0);
-        for (moment, places) in self.places.iter().enumerate() {
+        let drives_until = self.marks.iter().map(|mark| mark.dismounts).fold(0.0, f32::max);
+        for (moment, places) in self.places.windows(2).enumerate() {
             let seconds = Self::seconds_to(moment);
-            let time = self.begun + Ticks((seconds * TICKS_PER_SECOND as f32) as u64);
-            let (at, facing, fresh) =
-                (course.at(time), course.facing(time), libm::exp2f(-seconds / HALVING_S));
-            steps += places.len();
-            let light = eyesight.weather.daylight(time.seconds());
-            let marks = places.iter().zip(&self.marks).zip(&mut best).enumerate();
-            for (index, ((&place, mark), best)) in marks {
-                if place.distance_squared(at) > furthest * furthest {
+            let [first, time, last] =
+                [0.0, 0.5, 1.0].map(|share| self.time_at(seconds + share * MOMENT_S));
+            let (from, to, front, light) =
+                (course.at(first), course.at(last), course.front(time), briefing.daylight(time));
+            let facing =
+                course.facing(time).filter(|_| front.sense != Sense::Aloft && front.gap == 0.0);
+            let reach = match seconds < drives_until {
+                true => eyesight.vehicle_range + briefing.belief.mounted_speed * MOMENT_S,
+                false => front.furthest(briefing, light) + briefing.speeds.fleeing * MOMENT_S,
+            };
+            let (middle, reach) =
+                (from.midpoint(to), reach + front.wing.length() + from.distance(to) / 2.0);
+            steps += self.marks.len();
+            let near = places[0]
+                .iter()
+                .enumerate()
+                .filter(|it| it.1.distance_squared(middle) <= reach * reach);
+            for (index, &start) in near {
+                let (Some(&end), Some(mark), Some(best)) =
+                    (places[1].get(index), self.marks.get(index), best.get_mut(index))
+                else {
+                    continue;
+                };
+                // What has been seen well already is worth no more later.
+                if best.chance >= WELL_SEEN {
                     continue;
                 }
-                let next = self.place(index, moment + 1).unwrap_or(place);
-                let range = match moment < usize::from(mark.dismounts) {
-                    true => eyesight.vehicle_range,
-                    false => country.reach(
-                        eyesight,
-                        (place, place.distance(next) / MOMENT_S as f32),
-                        light,
-                    ),
-                };
-                let away = place.distance(at);
-                let worth =
-                    if moment < usize::from(mark.arrives) { fresh } else { fresh * TOO_LATE };
-                let most = SURE * ((range - away) / (FADING * range)).min(1.0);
+                steps += PASSING_STEPS;
+                let (share, point) = front.nearest((start - from, end - to));
+                let (eyes, at, seconds) = (
+                    from.lerp(to, share) + point,
+                    start.lerp(end, share),
+                    seconds + share * MOMENT_S,
+                );
+                let (speed, is_mounted) =
+                    (start.distance(end) / MOMENT_S, seconds < mark.dismounts);
+                let (passer, away) =
+                    (Passer { at, speed, is_mounted, is_wary: mark.is_wary }, eyes.distance(at));
+                let most = front.chance((briefing, country), passer, (away, light));
                 // A line of sight is dear, so it is traced only if it could make a difference.
-                let could_matter = most * worth > 1.1 * best.chance * best.worth;
-                if could_matter && facing.is_none_or(|it| it.dot(place - at) >= half_view * away) {
-                    steps += SIGHT_STEPS;
-                    let chance = most * country.patches.view(at, place, eyesight.woods);
-                    if chance * worth > best.chance * best.worth {
-                        *best = Find { chance, worth };
-                    }
+                if most <= 1.1 * best.chance
+                    || facing
+                        .is_some_and(|it| it.dot(start - from) < half_view * start.distance(from))
+                {
+                    continue;
+                }
+                steps += SIGHT_STEPS;
+                let view = if front.sense == Sense::Aloft {
+                    1.0
+                } else {
+                    country.patches.view(eyes, at, eyesight.woods)
+                };
+                let find = Find { chance: most * view, worth: Self::worth(mark, seconds) };
+                if find.chance * find.worth > best.chance * best.worth {
+                    *best = find;
                 }
             }
         }

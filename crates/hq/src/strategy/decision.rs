@@ -68,6 +68,27 @@ impl Decision {
         Self::order(unit, Order::Pursue { at: at.into() })
     }
 
+    /// Have its dog cast for a trail there, and follow it.
+    pub fn track(unit: &str, at: [f32; 2]) -> Self {
+        Self::order(unit, Order::Track { at: at.into() })
+    }
+
+    /// Go there in line abreast. Units near each other that get the same point make one line.
+    pub fn comb(unit: &str, at: [f32; 2]) -> Self {
+        Self::order(unit, Order::Comb { at: at.into() })
+    }
+
+    /// Lie in wait there with no light: in a line across the way that it is `facing`, or else in a knot.
+    pub fn ambush(unit: &str, at: [f32; 2], facing: Option<[f32; 2]>) -> Self {
+        let facing = facing.and_then(|it| Vec2::from(it).try_normalize());
+        Self::order(unit, Order::Ambush { at: at.into(), facing })
+    }
+
+    /// Light the place with a flare or a searchlight, once.
+    pub fn illuminate(unit: &str, at: [f32; 2]) -> Self {
+        Self::order(unit, Order::Illuminate { at: at.into() })
+    }
+
     /// Go there, and work as the plugin that added the order of that name says. A unit ignores an unknown one.
     pub fn custom(unit: &str, order: &str, at: [f32; 2]) -> Self {
         Self::order(unit, Order::Custom { name: order.to_owned(), at: at.into() })

@@ -6,7 +6,7 @@ mod knowledge;
 
 pub use dragnet_map::Eyesight;
 pub use dragnet_signals::core::{Seconds, StableId, TICKS_PER_SECOND, Ticks};
-pub use dragnet_signals::{CrewOrder, Directive, Duty, Order, Status};
+pub use dragnet_signals::{CrewOrder, Directive, Duty, Kit, Order, Status};
 pub use glam::Vec2;
 
 pub(crate) use self::decision::Change;
@@ -17,12 +17,12 @@ pub use crate::country::{
     Approach, Country, EFFORT_STEPS_PER_M, Flood, Graph, Node, Patches, Roads, Walks,
 };
 pub use crate::coverage::Cell;
-pub use crate::guesses::{Batch, Guess};
+pub use crate::guesses::{Batch, GUARDED_M, Guess};
 pub use crate::intercept::Intercept;
 pub use crate::outward::Outward;
 pub use crate::records::{KnownBelief, KnownUnit};
 pub use crate::threat::suggested_threat;
 pub use crate::track::Track;
 pub use crate::{
-    Assignment, Belief, Briefing, Doctrine, Draws, Objective, Purpose, Speeds, Task, Why,
+    Assignment, Belief, Briefing, Doctrine, Draws, Objective, Purpose, Ranges, Speeds, Task, Why,
 };

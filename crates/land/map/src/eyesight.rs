@@ -2,6 +2,13 @@
 
 use crate::{Weather, Woods};
 
+/// From the air, a man in a wood is seen at this share of the range.
+pub const THROUGH_CANOPY: f32 = 0.22;
+/// Men in a line are this many times as far apart as they could see a walker, but never out of earshot.
+const LINE_GAP: f32 = 1.2;
+const EARSHOT_M: f32 = 120.0;
+const WALKING_SPEED: f32 = 2.0;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Eyesight {
     /// The farthest that anyone is seen in this weather: on foot, and in a vehicle.
@@ -51,6 +58,20 @@ impl Eyesight {
         let Shares { wood, night, motion, .. } = self.shares;
         let cover = if is_in_wood { wood } else { 1.0 };
         posture * cover * (1.0 + motion * speed) * (1.0 - (1.0 - night) * (1.0 - light))
+    }
+
+    /// How far off a man who walks upright is seen.
+    pub fn walker_reach(&self, light: f32, is_in_wood: bool) -> f32 {
+        let walker = Appearance { posture: 1.0, speed: WALKING_SPEED, is_in_wood, light };
+        let reach = self.reach(false, self.conspicuity(walker));
+        if is_in_wood { reach.min(self.woods.depth) } else { reach }
+    }
+
+    /// The metres between men in line abreast. `wooded` is the share of their ground that is wood.
+    pub fn line_gap(&self, light: f32, wooded: f32) -> f32 {
+        let [open, wood] =
+            [false, true].map(|it| (LINE_GAP * self.walker_reach(light, it)).min(EARSHOT_M));
+        open + (wood - open) * wooded
     }
 
     /// How far off someone who stands out that much is seen.

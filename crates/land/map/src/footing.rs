@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use crate::{CELL_M, FootwayKind, Map, Terrain};
 
 /// The rise for each metre of the steepest ground that anyone walks on: 45°.
-const STEEPEST_WALK: f32 = 1.0;
+pub const STEEPEST_WALK: f32 = 1.0;
 /// Water by a bank is waded up to this depth, which is a little more than a lake's.
 const WADING_DEPTH_M: f32 = 1.3;
 /// What lies this far above or below the terrain is a deck or a tunnel's floor.

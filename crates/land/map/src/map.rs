@@ -159,7 +159,7 @@ impl Map {
     }
 
     /// Whether [`Self::surface_below`] is pavement. It is far quicker away from roads.
-    pub(crate) fn is_paved(&self, point: Vec3) -> bool {
+    pub fn is_paved(&self, point: Vec3) -> bool {
         self.is_near_pavement(point.xz()) && self.surface_below(point).paved
     }
 

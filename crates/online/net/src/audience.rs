@@ -17,7 +17,8 @@ use crate::protocol::ReliableChannels;
 use crate::replication::hide_the_unseen;
 
 /// What anyone would notice of a person or a vehicle that he is shown.
-const VISIBLE: [&str; 16] = [
+const VISIBLE: [&str; 17] = [
+    "dog.barked",
     "weapon.fired",
     "weapon.reloaded",
     "person.wounded",

@@ -15,7 +15,7 @@ use crate::nearby::NearbyEvents;
 use crate::{Input, OwnState};
 
 /// It rises with any change to what this file registers. Replicon compares the types' paths too.
-pub const PROTOCOL: u32 = 7;
+pub const PROTOCOL: u32 = 8;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
 pub(crate) const BYTES_PER_UPDATE: usize = 60_000;

@@ -64,7 +64,7 @@ impl Replicator {
     fn is_perceived(&self, Figure { identity, looks, .. }: &Figure) -> bool {
         // Where a prisoner is held may be a secret, so the game decides on him.
         (identity.model == "escapee" && looks.life != Some(Life::Captured))
-            || identity.kind == BodyKind::Aircraft
+            || (identity.kind == BodyKind::Aircraft && identity.model == "helicopter")
             || self.perceived.contains(&looks.riding.unwrap_or(identity.id))
     }
 }

@@ -1,53 +1,75 @@
-//! Aircraft, as bodies and as figures.
+//! Aircraft and flares, as bodies and as figures.
 
 use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
-use dragnet_forces::Aircraft;
-use dragnet_physics::heading_rotation;
+use dragnet_forces::{Aircraft, health_of};
+use dragnet_hunters::Flare;
+use dragnet_perception::Light;
+use dragnet_physics::{Condition, Ground, heading_rotation};
 use dragnet_view::{Body, BodyKind, Figure, Identity, Looks, Pose};
+use glam::Quat;
 
-/// Far above any that an entity gets, and still exact in JSON.
-const FIRST_ID: u64 = 1 << 48;
+fn all(world: &World) -> Vec<(Entity, &Aircraft)> {
+    let mut all = Vec::new();
+    world.visit::<(Entity, &Aircraft)>(|it| all.push(it));
+    all.sort_by_key(|it| it.1.id);
+    all
+}
 
-fn all(world: &World) -> impl Iterator<Item = Aircraft> {
-    let mut all: Vec<_> = world.unordered::<Aircraft>().cloned().collect();
-    all.sort_by_key(|aircraft| aircraft.number);
-    all.into_iter()
+fn is_wreck(world: &World, entity: Entity) -> bool {
+    world.get(entity) == Some(&Condition::Destroyed)
+}
+
+/// Where the searchlight or the flare that is on an entity shines.
+pub(crate) fn beam(world: &World, entity: Entity) -> Option<[f32; 3]> {
+    let light = world.get::<Light>(entity).filter(|it| it.range > 0.0)?;
+    Some(light.falls_on(&world.resource::<Ground>().0).into())
 }
 
 pub(crate) fn bodies(world: &World) -> impl Iterator<Item = Body> {
-    all(world).map(|Aircraft { name, at, heading, speed, odometer, state, .. }| Body {
-        name,
+    all(world).into_iter().map(|(entity, aircraft)| Body {
+        name: aircraft.name.clone(),
         kind: BodyKind::Aircraft,
-        position: at.into(),
-        heading: heading.into(),
-        speed,
+        position: aircraft.at.into(),
+        heading: aircraft.heading.into(),
+        speed: aircraft.speed,
         upright: 1.0,
-        odometer: odometer.into(),
-        state: state.to_owned(),
+        odometer: aircraft.odometer.into(),
+        state: aircraft.state.clone(),
         items: Default::default(),
-        health: 1.0,
+        health: if is_wreck(world, entity) { 0.0 } else { health_of(world, entity) },
         rounds: None,
         stance: None,
     })
 }
 
 pub(crate) fn figures(world: &World) -> impl Iterator<Item = Figure> {
-    all(world).map(|Aircraft { number, model, name, at, heading, .. }| {
-        let (id, kind, model) = (FIRST_ID + number as u64, BodyKind::Aircraft, model.to_owned());
-        let (position, rotation) = (at.into(), heading_rotation(heading).into());
+    let aircraft = all(world).into_iter().map(|(entity, aircraft)| {
+        let Aircraft { id, model, name, at, heading, .. } = aircraft.clone();
         Figure {
-            identity: Identity { id, name, kind, model },
-            pose: Pose { position, rotation, steer: 0.0, turret: 0.0, aim: None },
+            identity: Identity { id, name, kind: BodyKind::Aircraft, model },
+            pose: Pose {
+                position: at.into(),
+                rotation: heading_rotation(heading).into(),
+                ..Pose::default()
+            },
             looks: Looks {
-                is_down: false,
-                life: None,
-                shot: None,
-                riding: None,
-                stance: None,
-                has_light: false,
-                is_reloading: false,
+                is_down: is_wreck(world, entity),
+                has_light: aircraft.is_running,
+                beam: beam(world, entity),
+                ..Looks::default()
             },
         }
-    })
+    });
+    let flares = world.each::<Flare>().filter_map(|(entity, flare)| {
+        let (id, name, model) =
+            (world.id_of(entity)?.0, format!("{}/flare", flare.by), "flare".to_owned());
+        let position = world.get::<Light>(entity)?.at.into();
+        Some(Figure {
+            identity: Identity { id, name, kind: BodyKind::Flare, model },
+            pose: Pose { position, rotation: Quat::IDENTITY.into(), ..Pose::default() },
+            looks: Looks { beam: beam(world, entity), ..Looks::default() },
+        })
+    });
+    aircraft.chain(flares)
 }

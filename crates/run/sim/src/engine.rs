@@ -24,7 +24,7 @@ use crate::simulation::Simulation;
 use crate::{perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 12;
+pub const SIMULATION_VERSION: u32 = 13;
 /// What a run does to its simulation. It is a trait so that the `dragnet` library can leave it out.
 pub trait Engine: Sized {
     fn new(setup: Setup) -> Self;
@@ -63,7 +63,12 @@ impl Engine for Simulation {
             dragnet_perception::plugin,
             dragnet_combat::plugin,
         ));
-        app.add_plugins((dragnet_journey::plugin, dragnet_units::plugin, dragnet_convoy::plugin));
+        app.add_plugins((
+            dragnet_journey::plugin,
+            dragnet_units::plugin,
+            dragnet_hunters::plugin,
+            dragnet_convoy::plugin,
+        ));
         app.insert_resource(setup.mission()).add_plugins(dragnet_mission::plugin);
         setup.host.build(&mut app);
         let hq = match &setup.host.strategy {

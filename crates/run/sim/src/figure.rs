@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_combat::{Engaging, LastShot};
 use dragnet_core::SimWorld;
 use dragnet_forces::{OnFoot, Person, SeatedIn, Turret, Vehicle, gaze_of, seat_offset, stance_of};
+use dragnet_hunters::{DOG, Dog};
 use dragnet_perception::{Sight, carries_light};
 use dragnet_physics::{Condition, Motion, Odometer, Wheels, heading_rotation};
 use dragnet_view::{BodyKind, Figure, Identity, Life, Looks, Pose};
@@ -22,6 +23,7 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
         (pose(world, entity)?, world.id_of(entity)?.0, world.label_of(entity).to_owned());
     let (kind, model) = match world.get::<Vehicle>(entity) {
         Some(vehicle) => (BodyKind::Vehicle, vehicle.kind.clone()),
+        None if world.get::<Dog>(entity).is_some() => (BodyKind::Dog, DOG.to_owned()),
         None => (
             BodyKind::Person,
             world.get::<Person>(entity)?.character.clone().unwrap_or_else(|| "escapee".to_owned()),
@@ -41,6 +43,7 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
         has_light: Sight::of(world).eyesight.weather.is_dark(world.now().seconds())
             && carries_light(world, entity),
         is_reloading: world.get::<Engaging>(entity).is_some_and(|it| it.is_reloading),
+        beam: aircraft::beam(world, entity),
     };
     Some(Figure { identity: Identity { id, name, kind, model }, pose, looks })
 }

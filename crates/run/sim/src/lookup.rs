@@ -3,8 +3,10 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld};
 use dragnet_forces::{Members, Person, Removed, Vehicle, find_group, is_active, locate};
+use dragnet_physics::Condition;
 use dragnet_radio::HQ;
 use dragnet_units::{Assigned, Unit, find_unit, people_of};
+use dragnet_view::Life;
 use glam::{Vec2, Vec3};
 
 use crate::setup::Setup;
@@ -22,7 +24,7 @@ pub(crate) fn claim(world: &World, name: &str) -> Result<(), Refusal> {
     }
 }
 
-/// One person, or a group's or a unit's members in order of ID.
+/// One person or dog, or a group's or a unit's members in order of ID.
 pub(crate) fn people(world: &World, name: &str) -> Result<Vec<Entity>, Refusal> {
     let mut people = everyone_of(world, name)?;
     people.retain(|&person| world.get::<Removed>(person).is_none());
@@ -34,7 +36,7 @@ fn everyone_of(world: &World, name: &str) -> Result<Vec<Entity>, Refusal> {
         let unit = find_unit(world, name).filter(|_| world.labelled(name).is_none());
         return match unit.and_then(|unit| world.get(unit)) {
             Some(unit) => Ok(people_of(world, unit)),
-            None => person(world, name).map(|person| vec![person]),
+            None => having::<Life>(world, name, "one person").map(|person| vec![person]),
         };
     };
     let mut members: Vec<Entity> = world.related::<Members>(group).collect();
@@ -52,6 +54,11 @@ pub(crate) fn unit(world: &World, name: &str) -> Result<Entity, Refusal> {
 
 pub(crate) fn vehicle(world: &World, name: &str) -> Result<Entity, Refusal> {
     having::<Vehicle>(world, name, "a vehicle")
+}
+
+/// A vehicle, or a search helicopter.
+pub(crate) fn hull(world: &World, name: &str) -> Result<Entity, Refusal> {
+    having::<Condition>(world, name, "a vehicle")
 }
 
 /// The vehicle or person that a name is followed by. A group is followed by its first active member.

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use dragnet_forces::{Catalog, SUPPLY, crew_name};
+use dragnet_forces::{Catalog, Formation, SUPPLY, crew_name};
+use dragnet_hunters::{AIRCREW, dog_name};
 use dragnet_radio::HQ;
 use dragnet_units::party_name;
 
@@ -54,7 +55,13 @@ impl Names {
                         (1..=*size.min(&MAX_GROUP_SIZE)).map(|number| soldier_name(name, number)),
                     );
                 }
-                Action::SpawnPatrol { name, size, .. } => {
+                Action::SpawnHelicopter { name, .. } => {
+                    names.units.insert(name.clone());
+                    names.subjects.extend(AIRCREW.map(|post| format!("{name}/{post}")));
+                    names.subjects.insert(name.clone());
+                }
+                Action::SpawnPatrol { name, size, dog, .. } => {
+                    names.subjects.extend(dog.then(|| dog_name(name)));
                     // HQ may split a patrol of any size that could leave one man and send two.
                     let party = (*size >= 3).then(|| party_name(name, 1));
                     names.units.extend(party.clone().into_iter().chain([name.clone()]));
@@ -102,12 +109,13 @@ impl Names {
         let manned = |faction: &String| {
             catalog.formation(faction, action.formation().unwrap_or(SUPPLY)).ok()
         };
-        for formation in catalog.factions.keys().filter_map(manned) {
+        for formation in &Vec::from_iter(catalog.factions.keys().filter_map(manned)) {
             for (index, slot) in formation.slots.iter().enumerate() {
                 let vehicle = crew_name(unit, index);
                 self.subjects
                     .extend(slot.crew.iter().map(|post| format!("{vehicle}/{}", post.seat)));
                 self.cargo_trucks.extend(slot.cargo.then(|| vehicle.clone()));
+                self.subjects.extend(slot.dog.then(|| unit_dog_name(unit, formation, index)));
                 self.vehicles.insert(vehicle.clone());
                 self.subjects.insert(vehicle);
             }
@@ -134,6 +142,12 @@ pub(crate) fn soldier_name(group: &str, number: usize) -> String {
 /// The operator's is the last, since he walks at the back.
 pub(crate) fn patrol_names(patrol: &str, size: usize) -> impl Iterator<Item = String> {
     (1..size).map(move |number| soldier_name(patrol, number)).chain([format!("{patrol}/operator")])
+}
+
+/// A unit's first dog is named for the unit, and any other for its vehicle.
+pub(crate) fn unit_dog_name(unit: &str, formation: &Formation, slot: usize) -> String {
+    let is_first = formation.slots[..slot].iter().all(|it| !it.dog);
+    if is_first { dog_name(unit) } else { dog_name(&crew_name(unit, slot)) }
 }
 
 pub(crate) fn wreck_name(number: usize) -> String {

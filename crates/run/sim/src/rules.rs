@@ -5,6 +5,7 @@ use dragnet_core::Checker;
 use dragnet_driving::DrivingRules;
 use dragnet_forces::{BudgetRules, CargoRules, FieldRules, InfantryRules, WoundRules};
 use dragnet_hq::{BeliefRules, HoldRules, SearchRules, SupplyRules};
+use dragnet_hunters::{DogRules, FlightRules, LightRules};
 use dragnet_journey::{ConvoyRules, PlanRules, StartRules};
 use dragnet_mission::RoundRules;
 use dragnet_perception::{HearingRules, SightRules};
@@ -28,6 +29,9 @@ pub struct Rules {
     pub wounds: WoundRules,
     pub infantry: InfantryRules,
     pub units: UnitRules,
+    pub dogs: DogRules,
+    pub lights: LightRules,
+    pub flight: FlightRules,
     pub round: RoundRules,
     pub radio: RadioRules,
     pub belief: BeliefRules,
@@ -45,6 +49,7 @@ impl Rules {
         app.insert_resource(self.convoy).insert_resource(self.plan).insert_resource(self.start);
         app.insert_resource(self.field).insert_resource(self.infantry).insert_resource(self.units);
         app.insert_resource(self.sight).insert_resource(self.hearing).insert_resource(self.round);
+        app.insert_resource(self.dogs).insert_resource(self.lights).insert_resource(self.flight);
     }
 
     pub fn check(&self, checker: &mut Checker) {
@@ -61,6 +66,9 @@ impl Rules {
         checker.within("wounds", |checker| self.wounds.check(checker));
         checker.within("infantry", |checker| self.infantry.check(checker));
         checker.within("units", |checker| self.units.check(checker));
+        checker.within("dogs", |checker| self.dogs.check(checker));
+        checker.within("lights", |checker| self.lights.check(checker));
+        checker.within("flight", |checker| self.flight.check(checker));
         checker.within("round", |checker| self.round.check(checker));
         checker.within("supply", |checker| self.supply.check(checker));
         checker.within("radio", |checker| self.radio.check(checker));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
-use dragnet_hq::{Briefing, Speeds};
+use dragnet_hq::{Briefing, Ranges, Speeds};
 use dragnet_map::{Eyesight, Map, Mast, Weather};
 use dragnet_mission::{Mission, Objective, Respawn};
 use dragnet_radio::{Coverage, HQ};
@@ -86,7 +86,14 @@ impl Setup {
                 hunting: field.patrol_speed * units.haste,
                 pursuing: self.rules.infantry.speed,
                 driving: self.rules.driving.cruise_speed,
+                flying: self.rules.flight.speed,
                 fleeing: field.run_speed,
+            },
+            ranges: Ranges {
+                searchlight: self.rules.lights.searchlight_range,
+                flare: self.rules.lights.flare_radius,
+                aircraft_light: self.rules.flight.light_radius,
+                scent: self.rules.dogs.scent_range,
             },
             belief,
             search,

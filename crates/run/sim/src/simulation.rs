@@ -92,10 +92,10 @@ impl Simulation {
 
     /// A vehicle or a person by name. A unit's name gives its first active member.
     pub fn body(&self, name: &str) -> Option<Body> {
-        match lookup::body(self.world(), name) {
-            Ok(entity) => view::body(self.world(), entity),
-            Err(_) => crate::aircraft::bodies(self.world()).find(|body| body.name == name),
-        }
+        let on_the_ground =
+            lookup::body(self.world(), name).ok().and_then(|it| view::body(self.world(), it));
+        on_the_ground
+            .or_else(|| crate::aircraft::bodies(self.world()).find(|body| body.name == name))
     }
 
     /// The health and ammunition of one person.
@@ -154,7 +154,8 @@ impl Simulation {
 
     /// The metres that a vehicle or person has travelled.
     pub fn odometer(&self, name: &str) -> Option<f64> {
-        Some(self.world().get::<Odometer>(lookup::body(self.world(), name).ok()?)?.0)
+        let own = self.world().get::<Odometer>(lookup::body(self.world(), name).ok()?);
+        own.map(|it| it.0).or_else(|| Some(self.body(name)?.odometer))
     }
 
     /// A copy of each of your plugin's components of one type, in order of creation.

@@ -4,9 +4,11 @@ use bevy_ecs::prelude::*;
 use dragnet_core::SimWorld;
 use dragnet_driving::Course;
 use dragnet_forces::{Insertion, Inventory, Kinds, Person, Vehicle, kind_of};
+use dragnet_hunters::Flight;
 use dragnet_journey::VehicleOrder;
 use dragnet_mission::Objectives;
 use dragnet_movement::{GatesInUse, Openings, Walking, Working};
+use dragnet_perception::Light;
 use dragnet_physics::{Chassis, Ground, Motion, Placed};
 
 pub(crate) fn check(world: &World) -> Result<(), String> {
@@ -48,6 +50,11 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
         (all(world, Motion::is_sound), "a vehicle has an impossible pose"),
         (all(world, Placed::is_sound), "an obstacle has an impossible shape"),
         (all(world, Walking::is_sound), "someone walks at an impossible pace"),
+        (all(world, Flight::is_sound), "a helicopter flies at an impossible speed"),
+        (
+            all(world, |it: &Light| (0.0..=1000.0).contains(&it.range)),
+            "a light has an impossible range",
+        ),
         (all(world, Course::is_sound), "a course has an impossible shape"),
     ];
     checks.into_iter().try_for_each(|(holds, fault)| holds.then_some(()).ok_or(fault.to_owned()))

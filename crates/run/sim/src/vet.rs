@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use dragnet_combat::MAX_VIEW_DELAY;
 use dragnet_core::{Checker, listed};
 use dragnet_forces::SUPPLY;
+use dragnet_hunters::LightRules;
 use dragnet_map::MAX_SIDE_M;
 
 use crate::action::{Action, AuthoredPose, UnitOrder};
@@ -101,7 +102,9 @@ impl Vetting<'_> {
                 self.spawn(checker, name, at, *facing);
                 self.weapon(checker, weapon);
             }
-            Action::SpawnPatrol { name, at, facing, size, .. } => {
+            Action::SpawnHelicopter { name, at, .. } => self.spawn(checker, name, at, 0.0),
+            Action::SpawnPatrol { name, at, facing, size, flares, .. } => {
+                checker.range("flares", flares.unwrap_or_default(), 0..=LightRules::MOST_FLARES);
                 self.spawn(checker, name, at, *facing);
                 checker.range("size", *size, 1..=MAX_GROUP_SIZE);
             }
@@ -182,6 +185,7 @@ impl Vetting<'_> {
             | Action::SpawnBackground { .. }
             | Action::SpawnEscapee { .. }
             | Action::SpawnPatrol { .. }
+            | Action::SpawnHelicopter { .. }
             | Action::SpawnVehicle { .. }
             | Action::PlaceWreck { .. }
             | Action::Do(_)

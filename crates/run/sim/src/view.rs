@@ -6,6 +6,7 @@ use dragnet_forces::{
     Arms, Boarding, Group, MemberOf, Members, OnFoot, Promises, SeatedIn, charged, health_of,
     locate, stance_of,
 };
+use dragnet_hunters::Dog;
 use dragnet_journey::{Journeys, describe};
 use dragnet_map::GateState;
 use dragnet_mission::Bot;
@@ -61,6 +62,9 @@ pub(crate) fn body(world: &World, entity: Entity) -> Option<Body> {
     let motion = world.get::<Motion>(carrier);
     let (kind, state) = match world.get::<Life>(entity) {
         None => (BodyKind::Vehicle, world.view::<Journeys, _>(|it| describe(it, entity))),
+        Some(life) if world.get::<Dog>(entity).is_some() => {
+            (BodyKind::Dog, person_state(world, entity, *life).to_owned())
+        }
         Some(life) => (BodyKind::Person, person_state(world, entity, *life).to_owned()),
     };
     let lies = matches!(world.get(entity), Some(Life::Dead | Life::Unconscious));

@@ -100,8 +100,10 @@ builders! {
     Stock(base: &str, item: &str, count: u32) {}
     SpawnBackground(name: &str, at: Position, size: usize) { faction: &str = ussr() }
     SpawnPatrol(name: &str, at: Position) {
-        facing: f32 = 0.0, size: usize = four(), stay: bool = false, faction: &str = ussr()
+        facing: f32 = 0.0, size: usize = four(), stay: bool = false, faction: &str = ussr(),
+        dog: bool = false, flares: u32 = None
     }
+    SpawnHelicopter(name: &str, at: Position) { stay: bool = false, faction: &str = ussr() }
     SpawnVehicle(name: &str, at: Position) { facing: f32 = None, kind: &str = None }
     SpawnEscapee(name: &str, at: Position) {
         facing: f32 = 0.0, weapon: Armament = Armament::Unarmed, bot: bool = false

@@ -117,6 +117,12 @@ pub enum Action {
         stay: bool,
         #[serde(default = "ussr")]
         faction: String,
+        /// Whether its first man has a dog.
+        #[serde(default)]
+        dog: bool,
+        /// In place of the rules' `lights.flares`.
+        #[serde(default)]
+        flares: Option<u32>,
     },
     /// Parks an empty vehicle that is on no ledger, as `PlaceWreck` would a wreck.
     #[non_exhaustive]
@@ -298,6 +304,16 @@ pub enum Action {
     Open(String),
     /// Has an escapee cut the fence within 2 m, which takes 20 s, or force a locked gate.
     Cut(String),
+    /// Puts a search helicopter and its crew of two on the ledger, based there. One that is to `stay` takes no tasks.
+    #[non_exhaustive]
+    SpawnHelicopter {
+        name: String,
+        at: Position,
+        #[serde(default)]
+        stay: bool,
+        #[serde(default = "ussr")]
+        faction: String,
+    },
 }
 
 /// Where one vehicle of an authored dispatch starts.

@@ -31,6 +31,14 @@ pub enum UnitOrder {
     Free,
     /// An order that a plugin has added, by its name. The unit goes there, and the plugin has it work.
     Custom(String, Position),
+    /// Have the dog cast for a trail there, and follow it.
+    Track(Position),
+    /// Go there in line abreast, once.
+    Comb(Position),
+    /// Lie in wait there, with no light.
+    Ambush(Position),
+    /// Light the place with a flare or a searchlight, once.
+    Illuminate(Position),
 }
 
 impl UnitOrder {
@@ -42,6 +50,10 @@ impl UnitOrder {
             | Self::Block(at)
             | Self::Garrison(at)
             | Self::Pursue(at)
+            | Self::Track(at)
+            | Self::Comb(at)
+            | Self::Ambush(at)
+            | Self::Illuminate(at)
             | Self::Custom(_, at) => vec![at],
             Self::WatchFrom(from, over) => vec![from, over],
             Self::Patrol(points) => points.iter().collect(),
@@ -62,6 +74,10 @@ impl UnitOrder {
             Self::Patrol(_) => Order::Patrol { points },
             Self::Pursue(_) => Order::Pursue { at },
             Self::Custom(name, _) => Order::Custom { name: name.clone(), at },
+            Self::Track(_) => Order::Track { at },
+            Self::Comb(_) => Order::Comb { at },
+            Self::Ambush(_) => Order::Ambush { at, facing: None },
+            Self::Illuminate(_) => Order::Illuminate { at },
             Self::Free => return None,
         })
     }

@@ -69,6 +69,7 @@ impl Action {
             Self::Gate { .. } => "Gate",
             Self::Open(_) => "Open",
             Self::Cut(_) => "Cut",
+            Self::SpawnHelicopter { .. } => "SpawnHelicopter",
         }
     }
 
@@ -88,6 +89,7 @@ impl Action {
             Self::SpawnBackground { name, .. }
             | Self::SpawnPatrol { name, .. }
             | Self::SpawnVehicle { name, .. }
+            | Self::SpawnHelicopter { name, .. }
             | Self::SpawnEscapee { name, .. }
             | Self::PlaceObstacle { name, .. }
             | Self::SpawnUnit { name, .. } => Some(name),

@@ -6,6 +6,7 @@ use dragnet_core::{GameEvent, Reason};
 use dragnet_forces::{FieldRules, OnFoot};
 use dragnet_movement::{Face, Walk, Walking};
 use dragnet_physics::Ground;
+use dragnet_signals::Order;
 use dragnet_units::{FinishWork, Worker, Workforce};
 use glam::Vec3Swizzles;
 
@@ -49,11 +50,14 @@ impl Units<'_, '_> {
             is_walking,
             person,
         };
-        let describe = |Worker { unit, name, point, on_foot }| {
+        let describe = |Worker { unit, name, goal, on_foot, .. }| {
             let soldiers = self.bodies.iter_many(on_foot).map(soldier).collect();
-            AtWork { name, point: point.into(), soldiers, unit }
+            AtWork { name: name.to_owned(), point: goal.into(), soldiers, unit }
         };
-        self.workforce.on(order).map(describe).collect()
+        self.workforce
+            .at_work(|it| matches!(it, Order::Custom { name, .. } if name == order))
+            .map(describe)
+            .collect()
     }
 
     /// Sends him to x and z at a patrol's pace, or as near as there is a way. A point off the map is refused.

@@ -14,7 +14,7 @@ pub(super) fn damage<E: Intent>(
     who: &str,
     blow: fn(Entity) -> E,
 ) -> Result<(), Refusal> {
-    let vehicle = lookup::vehicle(world, who)?;
+    let vehicle = lookup::hull(world, who)?;
     strike::<Condition, E>(world, vehicle, blow).then_some(()).ok_or_else(|| no_effect(who))
 }
 

@@ -51,7 +51,7 @@ fn targets(
     is_open: impl Fn(Entity) -> bool,
 ) -> Result<Vec<Entity>, Refusal> {
     let mut found =
-        lookup::vehicle(world, who).map(|it| vec![it]).or_else(|_| lookup::people(world, who))?;
+        lookup::hull(world, who).map(|it| vec![it]).or_else(|_| lookup::people(world, who))?;
     found.retain(|&it| {
         let is_past_it = matches!(world.get(it), Some(Life::Dead | Life::Escaped))
             || world.get(it) == Some(&Condition::Destroyed);

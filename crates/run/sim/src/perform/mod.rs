@@ -89,8 +89,12 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::SpawnBackground { name, at, size, faction } => {
             spawns::background(world, name, at, (*size, faction))
         }
-        Action::SpawnPatrol { name, at, facing, size, stay, faction } => {
-            spawns::patrol(world, name, (at, *facing), (*size, faction), *stay)
+        Action::SpawnPatrol { name, at, facing, size, stay, faction, dog, flares } => {
+            let patrol = spawns::patrol(world, name, (at, *facing), (*size, faction), *stay);
+            patrol.map(|it| units::fit_patrol_out(world, (it, name), *dog, *flares))
+        }
+        Action::SpawnHelicopter { name, at, stay, faction } => {
+            units::helicopter(world, (name, faction), at, *stay)
         }
         Action::SpawnVehicle { name, at, facing, kind } => {
             spawns::vehicle(world, name, (at, *facing), kind.as_deref()).map(|_| ())

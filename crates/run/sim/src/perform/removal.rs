@@ -4,9 +4,13 @@ use bevy_ecs::prelude::*;
 use dragnet_combat::Engaging;
 use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
 use dragnet_driving::{Driver, InColumn};
-use dragnet_forces::{Boarding, Occupants, OnFoot, Posture, Removed, Seat, SeatedIn, is_escapee};
+use dragnet_forces::{
+    Aircraft, Boarding, Occupants, OnFoot, Posture, Removed, Seat, SeatedIn, is_escapee,
+};
+use dragnet_hunters::Flight;
 use dragnet_mission::{BringBack, DropLoads};
 use dragnet_movement::{GetOut, Halt};
+use dragnet_perception::Light;
 use dragnet_physics::{Condition, Placed, remove_chassis};
 use dragnet_view::Life;
 
@@ -19,7 +23,7 @@ pub(super) fn remove(world: &mut World, name: &str) -> Result<(), Refusal> {
     if let Some(obstacle) = world.labelled(name).filter(|&it| world.get::<Placed>(it).is_some()) {
         return obstacles::take_away(world, obstacle);
     }
-    if let Ok(vehicle) = lookup::vehicle(world, name) {
+    if let Ok(vehicle) = lookup::hull(world, name) {
         remove_vehicle(world, vehicle);
         return Ok(());
     }
@@ -39,19 +43,22 @@ fn remove_person(world: &mut World, person: Entity) {
     world.record(GameEvent::PersonRemoved { who: world.label_of(person).to_owned() });
 }
 
-/// The living are left standing beside where it was, and the dead go with it.
+/// The living are left standing beside where it was. The dead go with it, and so does an aircraft's crew.
 fn remove_vehicle(world: &mut World, vehicle: Entity) {
     let mut inside: Vec<Entity> = world.related::<Occupants>(vehicle).collect();
     inside.sort_by_key(|&person| world.id_of(person));
     for person in inside {
         match world.get(person) {
             Some(Life::Dead) => remove_person(world, person),
+            _ if world.get::<Aircraft>(vehicle).is_some() => remove_person(world, person),
             _ => world.act(GetOut(person)),
         }
     }
     remove_chassis(world, vehicle);
     let mut entity = world.entity_mut(vehicle);
-    entity.remove::<(Driver, InColumn)>().insert((Condition::Destroyed, Removed));
+    entity
+        .remove::<(Driver, InColumn, Aircraft, Flight, Light)>()
+        .insert((Condition::Destroyed, Removed));
     world.record(GameEvent::VehicleRemoved { who: world.label_of(vehicle).to_owned() });
 }
 

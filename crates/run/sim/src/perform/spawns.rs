@@ -41,13 +41,13 @@ pub(super) fn patrol(
     pose: (&Position, f32),
     (size, faction): (usize, &str),
     stays: bool,
-) -> Result<(), Refusal> {
+) -> Result<Entity, Refusal> {
     let patrol =
         group(world, (name, Record::Patrol), faction, patrol_names(name, size).collect(), pose)?;
     if let Some(operator) = world.related::<Members>(patrol).last() {
         enlist_patrol(world, patrol, operator, stays);
     }
-    Ok(())
+    Ok(patrol)
 }
 
 /// Puts a group on the ledger, whole or not at all.

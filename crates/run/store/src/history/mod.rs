@@ -17,7 +17,7 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 7] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 8] };
 
 pub(crate) const STATE: History = History {
     first: "
@@ -197,6 +197,36 @@ pub(crate) const STATE: History = History {
         Widen("field/driver"),
         Widen("field/message"),
         Widen("field/alarms_on_air"),
+        // Lines, dogs, flares, searchlights and the search helicopter.
+        Add("field/aircraft", none_yet),
+        Add("field/flight", none_yet),
+        Add("field/light", none_yet),
+        Add("field/hiding", none_yet),
+        Add("field/outfit", none_yet),
+        Add("field/posted", none_yet),
+        Add("field/combing", none_yet),
+        Add("field/trail", none_yet),
+        Add("field/dog", none_yet),
+        Add("field/nose", none_yet),
+        Add("field/flare", none_yet),
+        Add("field/illuminating", none_yet),
+        Widen("field/alarms_on_air"),
+        Widen("field/hearing"),
+        Widen("field/looks"),
+        Widen("field/message"),
+        Widen("field/on_air"),
+        Widen("field/order"),
+        Widen("field/reporter"),
+        Widen("field/sounds"),
+        Widen("field/task"),
+        Widen("field/unit"),
+        Widen("hq/guesses"),
+        Widen("hq/task"),
+        Widen("hq/trails"),
+        Widen("hq/unit"),
+        Widen("run/catalog"),
+        // A plan in the making goes by other moments now. The next begins within 20 s.
+        Change("hq/intercept", |mind, _| set_field(mind, "plan", Value::Null)),
     ],
 };
 

@@ -43,6 +43,7 @@ impl<W: Write> Trace<W> {
             let kind = match body.kind {
                 BodyKind::Vehicle => "vehicle",
                 BodyKind::Aircraft => "aircraft",
+                BodyKind::Dog => "dog",
                 _ => "person",
             };
             let t = format!("{:.1}", simulation.seconds());

@@ -11,35 +11,35 @@ use crate::schedule::Incoming;
 use crate::units::Unit;
 use crate::{Belief, Briefing};
 
-/// A report may wait this long for the radio, so its belief may need trails from before it came.
+/// A report may wait this long for the radio, so its belief may need looks from before it came.
 const LATEST_REPORT: Seconds = Seconds(60.0);
-const MOST_TRAILS: usize = 4096;
+const MOST_STATUSES: usize = 4096;
 
 /// The looks of one status, and when it was delivered.
-type Trail = (Ticks, Vec<Look>);
+type Delivery = (Ticks, Vec<Look>);
 
-/// Trails are numbered in order of delivery.
+/// Statuses are numbered in order of delivery.
 #[derive(Resource, Default, Serialize, Deserialize)]
-pub(super) struct Trails {
+pub(super) struct PastLooks {
     dropped: u64,
-    kept: VecDeque<Trail>,
+    kept: VecDeque<Delivery>,
 }
 
-impl Trails {
+impl PastLooks {
     /// The number that the next will get.
     pub fn end(&self) -> u64 {
         self.dropped.saturating_add(self.kept.len() as u64)
     }
 
     pub fn first_since(&self, time: Ticks) -> u64 {
-        self.dropped.saturating_add(self.kept.partition_point(|trail| trail.0 < time) as u64)
+        self.dropped.saturating_add(self.kept.partition_point(|it| it.0 < time) as u64)
     }
 
     /// Empty for one that is no longer kept.
     pub fn looks(&self, number: u64) -> &[Look] {
-        let trail =
+        let delivery =
             number.checked_sub(self.dropped).and_then(|index| self.kept.get(index as usize));
-        trail.map_or(&[], |trail| &trail.1)
+        delivery.map_or(&[], |it| &it.1)
     }
 
     pub fn after(&self, number: u64) -> u64 {
@@ -51,7 +51,7 @@ impl Trails {
 pub(super) fn note_looks(
     (incoming, directory, clock): (Res<Incoming>, Res<Directory>, Res<Clock>),
     units: Query<&Unit>,
-    mut trails: ResMut<Trails>,
+    mut past: ResMut<PastLooks>,
 ) {
     let Some(status) = &incoming.0.status else { return };
     let sender = directory.labelled(&incoming.0.from).and_then(|unit| units.get(unit).ok());
@@ -59,20 +59,20 @@ pub(super) fn note_looks(
     let looks: Vec<Look> =
         status.looks.iter().copied().filter(|look| Some(look.time) > known).collect();
     if !looks.is_empty() {
-        trails.kept.push_back((clock.now(), looks));
+        past.kept.push_back((clock.now(), looks));
     }
 }
 
-pub(super) fn forget_old_trails(
+pub(super) fn forget_old_looks(
     beliefs: Query<&Belief>,
     (clock, briefing): (Res<Clock>, Res<Briefing>),
-    mut trails: ResMut<Trails>,
+    mut past: ResMut<PastLooks>,
 ) {
     let actionable = beliefs.iter().filter(|it| it.is_actionable(clock.now(), &briefing.belief));
     let oldest =
         actionable.map(|it| it.seen.time).fold(clock.now() - LATEST_REPORT.ticks(), Ticks::min);
-    let old = trails.kept.partition_point(|trail| trail.0 < oldest);
-    let old = old.max(trails.kept.len().saturating_sub(MOST_TRAILS));
-    trails.kept.drain(..old);
-    trails.dropped = trails.dropped.saturating_add(old as u64);
+    let old = past.kept.partition_point(|it| it.0 < oldest);
+    let old = old.max(past.kept.len().saturating_sub(MOST_STATUSES));
+    past.kept.drain(..old);
+    past.dropped = past.dropped.saturating_add(old as u64);
 }
