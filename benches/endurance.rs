@@ -9,11 +9,15 @@ use dragnet::{Overrides, Run, TICKS_PER_SECOND};
 use dragnet_runner::Recorder;
 
 const HOUR: u64 = 3600 * TICKS_PER_SECOND;
-const SCENARIO: &str = r#"Scenario(version: 1, name: "day", map: "island", time_limit: 86400, script: [
+const SCENARIO: &str = r#"Scenario(version: 2, name: "day", map: "island", time_limit: 86400, objectives: [],
+    rules: (round: (time_limit: 86400)), script: [
     (when: At(0), then: Dispatch(source: "a", from: Place("harbour"), to: Place("helipad"))),
     (when: At(0), then: SpawnPatrol(name: "p", at: Place("hq"))),
     (when: At(0), then: SpawnPatrol(name: "q", at: Place("radio_station"))),
     (when: At(0), then: SpawnEscapee(name: "e", at: Place("prison"))),
+    (when: At(0), then: Do([SpawnEscapee(name: "w", at: Place("prison")), Protect("w"), Protect("e")])),
+    (when: Every(1200), then: Walk(who: "w", to: RandomRoad), optional: true),
+    (when: At(0), then: SpawnPatrol(name: "dogs", at: Place("prison"), dog: true)),
 ], expect: [Sequence([(event: "radio.sent"), (event: "area.swept", max_gap: 60)])])"#;
 
 fn main() -> Result<()> {
@@ -37,8 +41,9 @@ fn main() -> Result<()> {
                 .find_map(|line| line.strip_prefix("VmRSS:"))
                 .unwrap_or_default()
                 .trim();
+            let marks = dragnet_sim::probe::trail_marks(run.simulation());
             println!(
-                "hour {:>2}: {memory}, {} entities, {events} events so far",
+                "hour {:>2}: {memory}, {} entities, {marks} marks of trail, {events} events so far",
                 tick / HOUR,
                 dragnet_sim::probe::entity_count(run.simulation())
             );

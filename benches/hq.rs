@@ -3,7 +3,8 @@
 //! `cargo bench --bench hq -- [MAP]`
 //!
 //! The units are stand-ins that go straight to each order's point, and report as real ones do. One
-//! in four has a vehicle. Each escapee is seen for 20 s in every 200, so some are always in sight.
+//! in four has a vehicle, and one in twenty a dog or a helicopter.
+//! Each escapee is seen for 20 s in every 200, so some are always in sight.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,8 +15,8 @@ use dragnet::{LIBRARY, TICKS_PER_SECOND};
 use dragnet_core::Ticks;
 use dragnet_hq::{Hq, StrategyName};
 use dragnet_signals::{
-    Ammunition, Arcs, Command, CommandId, Duty, Look, News, Observation, Report, Status, Sweep,
-    Tasking,
+    Ammunition, Arcs, Command, CommandId, Duty, Kit, Look, News, Observation, Report, Status,
+    Sweep, Tasking,
 };
 use dragnet_sim::Setup;
 use glam::Vec2;
@@ -66,6 +67,12 @@ impl Unit {
             swept: self.swept,
         };
         let (looks, vehicle) = (std::mem::take(&mut self.looks), is_motorised.then_some(self.at));
+        let kit = match index % 20 {
+            1 => Kit { has_dog: true, ..Kit::default() },
+            2 => Kit { fuel: Some(600.0), ..Kit::default() },
+            _ if is_motorised => Kit { has_searchlight: true, ..Kit::default() },
+            _ => Kit { flares: 3, ..Kit::default() },
+        };
         let status = Status {
             time,
             at: self.at,
@@ -74,14 +81,15 @@ impl Unit {
             duty,
             looks,
             vehicle,
-            kit: Default::default(),
+            kit,
         };
         Report { id: time.0, from: index.to_string(), news: None, status: Some(status) }
     }
 
     fn obey(&mut self, command: &Command) {
         (self.goal, self.command) = (command.directive.position(), command.id);
-        self.ends = ["search", "pursue"].contains(&command.directive.word());
+        self.ends =
+            ["search", "pursue", "comb", "track", "illuminate"].contains(&command.directive.word());
     }
 }
 
@@ -149,8 +157,12 @@ fn main() -> Result<()> {
         std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or("island".to_owned());
     let (catalog, rules) = (Arc::new(LIBRARY.default_catalog()?), LIBRARY.default_rules()?);
     let mut setup = Setup::new(LIBRARY.map(Path::new(&map))?, catalog, rules, 1);
-    for strategy in [StrategyName::Intercept, StrategyName::Outward] {
-        setup.rules.search.strategy = strategy;
+    for (strategy, hour) in [
+        (StrategyName::Intercept, 23.0),
+        (StrategyName::Intercept, 12.0),
+        (StrategyName::Outward, 12.0),
+    ] {
+        (setup.rules.search.strategy, setup.start_time) = (strategy, hour * 3600.0);
         let mut first_mean = None;
         for count in [60, 480] {
             let runs = (0..REPEATS).map(|_| run(&setup, count)).collect::<Result<Vec<_>>>()?;
@@ -161,7 +173,7 @@ fn main() -> Result<()> {
             let mean = runs.iter().flatten().sum::<f64>() / (REPEATS * runs[0].len()) as f64;
             let ratio = mean / *first_mean.get_or_insert(mean);
             println!(
-                "{strategy:?}, {count} units: mean {mean:.3} ms ({ratio:.1} times); worst tick {worst:.2} ms, and {raw_worst:.2} ms in any one run"
+                "{strategy:?} at {hour}:00, {count} units: mean {mean:.3} ms ({ratio:.1} times); worst tick {worst:.2} ms, and {raw_worst:.2} ms in any one run"
             );
         }
     }

@@ -10,6 +10,7 @@ mod hq;
 mod layout;
 mod maps;
 mod missions;
+mod night;
 mod online;
 mod solid;
 mod stored;

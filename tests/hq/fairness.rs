@@ -1,6 +1,6 @@
 //! HQ knows only what its radios delivered, whatever its strategy.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
@@ -27,7 +27,7 @@ type Script = Vec<(u64, String)>;
 
 /// The hunt is in the north, where a road bridges a stream. Nobody can cross the river at z = 900,
 /// and nobody south of z = 1600 is in sight of its north bank or in reach of the radio.
-fn setup(strategy: StrategyName, seed: u64) -> Setup {
+fn setup(strategy: StrategyName, (seed, is_night): (u64, bool)) -> Setup {
     static MAP: LazyLock<Arc<Map>> = LazyLock::new(|| {
         let mut blueprint = flat(3000.0, 4000.0);
         let terrain = &mut blueprint.terrain;
@@ -44,7 +44,8 @@ fn setup(strategy: StrategyName, seed: u64) -> Setup {
         blueprint.ways.extend([west, deck.bridge(), east]);
         blueprint.build().into()
     });
-    let mut setup = Setup { seed, ..Rig::setup(MAP.clone()) };
+    let start_time = if is_night { 23.0 } else { 12.0 } * 3600.0;
+    let mut setup = Setup { seed, start_time, ..Rig::setup(MAP.clone()) };
     let places = [("hq", (0.0, -700.0)), ("radio_station", (1200.0, -200.0)), ("depot", DEPOT)];
     setup.places.extend(places.map(|(name, at)| (name.to_owned(), at.into())));
     let rules = &mut setup.rules;
@@ -79,11 +80,17 @@ fn hunts() -> impl Strategy<Value = Script> {
             r#"SpawnPatrol(name: "store", at: Place("depot"), size: 2, stay: true)"#.to_owned(),
             format!(r#"Walk(who: "seen", to: {goal})"#),
             r#"SpawnPatrol(name: "deaf", at: Xz(0, 1900), stay: true)"#.to_owned(),
+            r#"SpawnPatrol(name: "mute", at: Xz(100, 1800), stay: true, dog: true)"#.to_owned(),
+            r#"Kill("mute/operator")"#.to_owned(),
+            r#"Order(who: "mute", order: Patrol([Xz(-300, 1800), Xz(300, 1800)]))"#.to_owned(),
+            r#"SpawnPatrol(name: "dogs", at: Xz(-630, -130), size: 2, dog: true)"#.to_owned(),
         ];
         let patrol = |(index, at)| format!(r#"SpawnPatrol(name: "p{index}", at: {at}, size: 3)"#);
         start.extend(patrols.into_iter().enumerate().map(patrol));
         let later = [
             (40, r#"Kill("p1/soldier1")"#),
+            (60, "Noise(at: Xz(1150, -300), metres: 200)"),
+            (200, r#"SpawnHelicopter(name: "hawk", at: Xz(-1200, -1500))"#),
             (RESUPPLY_AT, r#"Resupply(source: "r", from: Xz(1100, 0))"#),
         ];
         let later = later.map(|(second, action)| (second, action.to_owned()));
@@ -91,7 +98,7 @@ fn hunts() -> impl Strategy<Value = Script> {
     })
 }
 
-/// What escapees do in the far south. Only a patrol whose every report is lost can see any of it.
+/// What escapees do in the far south. Only patrols that get no report through can see or smell any of it.
 fn unheard_doings() -> impl Strategy<Value = Script> {
     let doing = (0..200_u64, 0..8_u8, 0..3_u8, -300..300, 1620..1850).prop_map(
         |(second, kind, who, x, z)| match kind {
@@ -120,25 +127,31 @@ fn of_hq(journal: &[JournalEntry]) -> Vec<&JournalEntry> {
     journal.iter().filter(is_hqs).collect()
 }
 
-/// Runs a property over generated cases, which between them must have had every kind of message.
+/// Runs a property over generated cases, by day and by night in turn, which between them must have had every kind of message.
 fn check<S: Strategy>(
     strategy: StrategyName,
     cases: S,
     property: impl Fn(Setup, S::Value) -> Result<Rig, TestCaseError>,
 ) {
-    let met = RefCell::new(BTreeSet::new());
+    let (met, is_night) = (RefCell::new(BTreeSet::new()), Cell::new(false));
     let run = |(seed, case)| {
-        let rig = property(setup(strategy, seed), case)?;
+        let rig = property(setup(strategy, (seed, is_night.replace(!is_night.get()))), case)?;
+        let kinds = rig.journal.iter().map(|it| it.kind().to_owned());
+        met.borrow_mut().extend(kinds);
         met.borrow_mut().extend((rig.count("supply.chosen") > 0).then(|| "resupply".to_owned()));
         let delivered = rig.events("radio.delivered");
         met.borrow_mut()
             .extend(delivered.iter().filter_map(|it| Some(it.text("message")?.to_owned())));
         Ok(())
     };
-    TestRunner::new(seeded(5)).run(&(0..1000_u64, cases), run).unwrap();
-    let common = "status sighting sound body distress wreck swept stopped hold resume search garrison return resupply";
-    let own =
-        if strategy == StrategyName::Intercept { "watch pursue move split block" } else { "" };
+    TestRunner::new(seeded(6)).run(&(0..1000_u64, cases), run).unwrap();
+    let common = "status sighting sound body distress wreck swept stopped hold resume search garrison return resupply \
+        trail trail.found dog.barked flare.lit aircraft.took_off";
+    let own = if strategy == StrategyName::Intercept {
+        "watch pursue move split block comb ambush track patrol"
+    } else {
+        ""
+    };
     let unmet: Vec<_> = [common, own]
         .iter()
         .flat_map(|it| it.split_whitespace())
@@ -231,6 +244,20 @@ fn intercept_replays_from_its_reports() {
 #[test]
 fn outward_replays_from_its_reports() {
     hq_alone_fed_a_runs_delivered_reports_gives_that_runs_orders(StrategyName::Outward);
+}
+
+#[test]
+fn a_trail_that_no_dog_has_crossed_changes_nothing_at_hq() {
+    let minds = [None, Some(300), Some(-100)].map(|walks_to| {
+        let mut rig = Rig::of(setup(StrategyName::Intercept, (1, true)));
+        if let Some(z) = walks_to {
+            rig.act(&format!(r#"Do([SpawnEscapee(name: "e", at: Xz(-600, {z})), Walk(who: "e", to: Xz(500, {z}))])"#));
+        }
+        rig.seconds(200.0).act(r#"SpawnPatrol(name: "k", at: Xz(-500, -160), dog: true, stay: true)"#);
+        rig.order("k", "MoveTo(Xz(-500, 200))").act(r#"SpawnHelicopter(name: "h", at: Xz(-900, -300))"#);
+        hq_state_hash(&rig.order("h", "Watch(Xz(-900, 300))").seconds(90.0).sim)
+    });
+    assert!(minds[0] == minds[1] && minds[0] != minds[2]);
 }
 
 #[test]

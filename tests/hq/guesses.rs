@@ -114,5 +114,6 @@ fn when_few_guesses_are_left_more_are_drawn_and_none_where_he_would_have_been_se
     let heat = desk.ticks(Seconds(2.0).ticks().0).view().heat;
     assert!(heat.iter().all(|cell| cell.share < 0.1) && heat.len() > cells / 2);
     assert!(heat.last().unwrap().share < 1.0 / 250.0);
-    assert!(desk.heat(|at| at.distance(post) < 200.0) < 0.03);
+    // A guess that rests is taken to crouch, and is seen only within 165 m.
+    assert!(desk.heat(|at| at.distance(post) < 100.0) < 0.0075);
 }

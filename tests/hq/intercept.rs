@@ -146,10 +146,12 @@ fn while_he_is_in_sight_the_nearest_pursues_and_finding_him_again_sends_nobody_h
 
 #[test]
 fn an_order_to_watch_is_renewed_every_90_s() {
-    let mut desk = Desk::intercepting(|_| {});
+    let mut desk = Desk::intercepting(|setup| setup.rules.search.combs = false);
     lose_him(&mut desk, &[("p", (2200.0, 0.0))]);
-    let (_, _, post) = desk.task("p").unwrap();
-    stand(&mut desk, &[("p", post.into())], 200.0);
+    for _ in 0..40 {
+        let (_, _, post) = desk.task("p").unwrap();
+        stand(&mut desk, &[("p", post.into())], 10.0);
+    }
     let watches: Vec<_> =
         desk.commands.iter().filter(|it| it.directive.word() == "watch").collect();
     let renewal = watches.windows(2).find(|pair| pair[0].directive == pair[1].directive).unwrap();

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::lines::Lines;
 use crate::schedule::HuntSystems;
 
-/// Units join if they set off within this of each other.
+/// Units join if they are within this of each other.
 const JOINING_M: f32 = 500.0;
 /// Each man is sent this far ahead of the line, and on again once he is within that of his spot.
 const BOUND_M: (f32, f32) = (60.0, 10.0);
@@ -33,39 +33,55 @@ struct Combing {
     since: Ticks,
 }
 
+/// A unit, with its men on foot and where each is.
+type Section<'a> = (Worker<'a>, Vec<(Entity, Vec2)>);
+
 fn comb(
     (workforce, lines, gaits): (Workforce, Lines, Gaits),
     (bodies, progress): (Query<&OnFoot>, Query<&Combing>),
     mut commands: Commands,
 ) {
-    for (to, mut units) in join(workforce.at_work(|it| matches!(it, Order::Comb { .. }))) {
-        let from = units.iter().map(|it| it.goal).sum::<Vec2>() / units.len() as f32;
-        let ahead = (to - from).normalize_or(Vec2::X);
-        units.sort_by(|a, b| ahead.perp_dot(a.goal).total_cmp(&ahead.perp_dot(b.goal)));
-        let men = units.iter().flat_map(|unit| unit.on_foot.iter().map(|&man| (man, unit.pace)));
-        let men: Vec<_> = men
-            .filter_map(|(man, pace)| Some((man, bodies.get(man).ok()?.at.xz(), pace)))
+    let mut sections = Vec::new();
+    for unit in workforce.at_work(|it| matches!(it, Order::Comb { .. })).filter(|it| !it.flies) {
+        let Some(&Order::Comb { at }) = unit.order else { continue };
+        let men: Vec<_> = unit
+            .on_foot
+            .iter()
+            .filter_map(|&it| Some((it, bodies.get(it).ok()?.at.xz())))
             .collect();
-        // The line goes by its middle man, so that one straggler holds nobody up.
-        let mut lefts: Vec<f32> = men.iter().map(|it| (to - it.1).dot(ahead)).collect();
-        lefts.sort_by(f32::total_cmp);
-        let left = lefts.get(lefts.len() / 2).copied().unwrap_or(0.0);
+        match men.is_empty() {
+            true if unit.goal == at => finish(&unit, at, &mut commands),
+            true => commands.trigger(TravelOn(unit.unit, at)),
+            false => sections.push((at, (unit, men))),
+        }
+    }
+    for (to, mut sections) in join(sections) {
+        let from = sections.iter().map(|it| it.0.goal).sum::<Vec2>() / sections.len() as f32;
+        let ahead = (to - from).normalize_or(Vec2::X);
+        sections.sort_by(|a, b| ahead.perp_dot(a.0.goal).total_cmp(&ahead.perp_dot(b.0.goal)));
+        // The line waits for its last unit. That goes by its middle man, so one straggler holds nobody up.
+        let left_for = |(_, men): &Section| {
+            let mut lefts: Vec<f32> = men.iter().map(|it| (to - it.1).dot(ahead)).collect();
+            lefts.sort_by(f32::total_cmp);
+            lefts[lefts.len() / 2]
+        };
+        let left = sections.iter().map(left_for).fold(f32::MIN, f32::max);
+        let men: Vec<_> = sections
+            .iter()
+            .flat_map(|it| it.1.iter().map(|&(man, at)| (man, at, it.0.pace)))
+            .collect();
 
         let (now, is_formed) = (lines.clock.now(), men.iter().all(|it| lines.has_posted(it.0)));
-        let known = progress.get(units[0].unit).ok().filter(|it| is_formed && it.to == to);
+        let known = progress.get(sections[0].0.unit).ok().filter(|it| is_formed && it.to == to);
         let state = known.filter(|it| left > it.left - BOUND_M.1).copied();
         let state = state.unwrap_or(Combing { to, left, since: now });
-        for Worker { unit, name, .. } in &units {
-            commands.entity(*unit).insert(state);
+        let is_stalled = now - state.since >= STALLED.ticks();
+        for (unit, _) in &sections {
+            commands.entity(unit.unit).insert(state);
             if left <= 2.0 * BOUND_M.1 {
-                commands.trigger(GameEvent::UnitArrived {
-                    who: (*name).to_owned(),
-                    x: to.x,
-                    z: to.y,
-                });
-                commands.trigger(FinishWork(*unit));
-            } else if now - state.since >= STALLED.ticks() {
-                commands.trigger(TravelOn(*unit, to));
+                finish(unit, to, &mut commands);
+            } else if is_stalled {
+                commands.trigger(TravelOn(unit.unit, to));
             }
         }
 
@@ -73,26 +89,33 @@ fn comb(
             !lines.has_posted(man)
                 || gaits.goal_of(man).is_none_or(|it| it.distance(at) <= BOUND_M.1)
         };
-        if now - state.since < STALLED.ticks() && men.iter().any(|it| is_free(it.0, it.1)) {
+        if !is_stalled && men.iter().any(|it| is_free(it.0, it.1)) {
             let next = to - ahead * (left - BOUND_M.0).max(0.0);
             let mut onward = [next].into_iter().chain(samples(next, to, BOUND_M.1));
             let middle = onward.find(|&it| lines.footpaths.is_dry(it)).unwrap_or(to);
             for (&(man, at, pace), spot) in men.iter().zip(lines.spots(middle, ahead, men.len())) {
+                // Nobody walks back to get into line.
+                let spot = spot + ahead * (at - spot).dot(ahead).max(0.0);
                 _ = is_free(man, at) && lines.send(man, (spot, pace), &mut commands);
             }
         }
     }
 }
 
+fn finish(unit: &Worker, at: Vec2, commands: &mut Commands) {
+    commands.trigger(GameEvent::UnitArrived { who: unit.name.to_owned(), x: at.x, z: at.y });
+    commands.trigger(FinishWork(unit.unit));
+}
+
 /// Each line, with the point that it combs to.
-fn join<'a>(units: impl Iterator<Item = Worker<'a>>) -> Vec<(Vec2, Vec<Worker<'a>>)> {
-    let mut lines = Vec::<(Vec2, Vec<Worker>)>::new();
-    for unit in units {
-        let Some(&Order::Comb { at }) = unit.order else { continue };
-        let is_near = |other: &Worker| other.goal.distance(unit.goal) <= JOINING_M;
-        match lines.iter_mut().find(|it| it.0 == at && it.1.iter().any(is_near)) {
-            Some((_, line)) => line.push(unit),
-            None => lines.push((at, vec![unit])),
+fn join<'a>(sections: Vec<(Vec2, Section<'a>)>) -> Vec<(Vec2, Vec<Section<'a>>)> {
+    let mut lines = Vec::<(Vec2, Vec<Section>)>::new();
+    for (to, section) in sections {
+        let is_near =
+            |other: &Section| other.1.iter().any(|it| it.1.distance(section.1[0].1) <= JOINING_M);
+        match lines.iter_mut().find(|it| it.0 == to && it.1.iter().any(is_near)) {
+            Some((_, line)) => line.push(section),
+            None => lines.push((to, vec![section])),
         }
     }
     lines

@@ -10,7 +10,7 @@ use dragnet_forces::{Forces, Group, OnFoot, Roster, is_serving, members_of};
 use dragnet_movement::{Face, Halt};
 use dragnet_perception::{Hearing, Light, Lookout, MakeSound, Sound, SoundKind, Vision};
 use dragnet_signals::{Aid, Arcs, Look, Order};
-use dragnet_units::{FinishWork, NoteLook, Outfit, Workforce};
+use dragnet_units::{FinishWork, GUARD_CHECKS_M, NoteLook, Outfit, Workforce};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -131,7 +131,7 @@ fn burn(
 
 fn fire_at_suspects(
     groups: Query<(&StableId, Entity, &Outfit, &Lookout, Option<&Hearing>)>,
-    clock: Res<Clock>,
+    (workforce, clock): (Workforce, Res<Clock>),
     mut commands: Commands,
 ) {
     let now = clock.now();
@@ -142,9 +142,16 @@ fn fire_at_suspects(
             now - it.began <= Ticks(TICKS_PER_SECOND)
                 && !matches!(it.kind, SoundKind::Engine | SoundKind::Helicopter)
         };
+        // A guard does not light up his own post for a noise that he can walk over to.
+        let is_for_a_torch = |heard: &Hearing| {
+            let unit = workforce
+                .of_group(group)
+                .filter(|it| it.holds_post && heard.kind != SoundKind::Shot);
+            unit.is_some_and(|it| it.goal.distance(heard.at) <= GUARD_CHECKS_M)
+        };
         let suspect = match lookout.last_seen() {
             Some((_, at, time)) => (now - time >= LOST.ticks()).then_some(at),
-            None => hearing.filter(is_new).map(|it| it.at),
+            None => hearing.filter(is_new).filter(|it| !is_for_a_torch(it)).map(|it| it.at),
         };
         suspect
             .into_iter()
@@ -170,8 +177,11 @@ fn illuminate(
             continue;
         };
         let kit = outfits.get(group).copied().unwrap_or_default().0;
-        let since = begun.get(unit.unit).ok().filter(|it| it.0 == at).map(|it| it.1);
-        if kit.fuel.is_some() {
+        // An older one was left by an order that was broken off.
+        let is_current =
+            |it: &&Illuminating| it.0 == at && now - it.1 <= lasts + Ticks(TICKS_PER_SECOND);
+        let since = begun.get(unit.unit).ok().filter(is_current).map(|it| it.1);
+        if unit.flies {
             continue;
         } else if since.map_or(kit.flares == 0 && !kit.has_searchlight, |it| now - it >= lasts) {
             commands.entity(unit.unit).remove::<Illuminating>();

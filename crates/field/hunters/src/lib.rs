@@ -16,7 +16,7 @@ mod searchlights;
 mod trails;
 
 use bevy_app::App;
-pub use dogs::{DOG, Dog, dog_name, give_dog};
+pub use dogs::{DOG, Dog, dog_name, dogs_of, give_dog};
 pub use flares::{Flare, issue_flares};
 pub use helicopter::{AIRCREW, Flight, spawn_helicopter};
 pub use rules::{DogRules, FlightRules, LightRules};

@@ -18,7 +18,6 @@ pub struct RoundRules {
     pub capture_reach: f32,
     pub bot_speed: f32,
     pub bots_wait: Seconds,
-    pub bots_keep_low: bool,
     pub bots_drive: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::StableId;
-use dragnet_forces::{Forces, Roster, SeatedIn, Side, locate};
+use dragnet_forces::{Forces, Roster, SeatedIn, Side, aircraft_of, locate};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use glam::Vec3;
@@ -39,7 +39,10 @@ pub(crate) fn list_targets(roster: &Roster, people: &Query<(Entity, &Side, &Life
     };
     let people =
         people.iter().filter_map(|(entity, &side, &life)| Some((entity, kind_of(side, life)?)));
-    let wrecks = roster.all::<Condition>().filter(|found| *found.1 != Condition::Sound);
+    let wrecks = roster.all::<Condition>().filter(|found| {
+        *found.1 != Condition::Sound
+            && aircraft_of(roster, found.0).is_none_or(|it| it.speed == 0.0)
+    });
     let place = |(entity, kind)| {
         let is_mounted = roster.read::<SeatedIn>(entity).is_some();
         let at = match roster.read(entity) == Some(&Life::Dead) && !is_mounted {

@@ -48,6 +48,7 @@ pub struct Worker<'a> {
     pub is_reacting: bool,
     /// Whether it must stay where it is, or where it is going.
     pub holds_post: bool,
+    pub flies: bool,
     /// The speed of its men on foot.
     pub pace: f32,
     pub groups: Vec<Entity>,
@@ -103,6 +104,7 @@ impl Workforce<'_, '_> {
             holds_post: matches!(work, Some(Work::Guard | Work::Block))
                 || (unit.stays && matches!(work, None | Some(Work::Face(_)))),
             pace: self.field.patrol_speed * if is_hqs { self.parties.rules.haste } else { 1.0 },
+            flies: party.flies(),
             groups: party.groups,
             on_foot: party.on_foot,
             vehicles: party.vehicles,

@@ -47,6 +47,7 @@ pub use custom::{FinishWork, StartWork, TravelOn, Worker, Workforce};
 pub use dismounting::{Team, dismount, is_recall_due, remount};
 pub use looks::NoteLook;
 pub use party::Parties;
+pub use reaction::GUARD_CHECKS_M;
 pub use reporting::{Outfit, ReportStatus, Reporter, SendStatus, StatusWanted, Statuses};
 pub use rules::UnitRules;
 pub use spawn::{enlist_aircrew, enlist_assigned, enlist_patrol, spawn_unit};

@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{GameEvent, Intents, Seconds};
 use dragnet_forces::OnFoot;
 use dragnet_movement::Face;
+use dragnet_signals::Order;
 use glam::Vec2;
 
 use crate::block::keep_block;
@@ -53,7 +54,8 @@ pub(crate) fn arrive(turn: &mut Turn, task: &Task) -> Outcome {
     if task.giver == Giver::Nobody || (!is_there && work != Work::Search) {
         return Outcome::Ended(is_there);
     }
-    if is_there {
+    // These two begin short of their point.
+    if is_there && !matches!(task.order, Order::Comb { .. } | Order::Illuminate { .. }) {
         let at = task.given_point();
         turn.intents.push(GameEvent::UnitArrived { who: turn.unit.name.clone(), x: at.x, z: at.y });
     }

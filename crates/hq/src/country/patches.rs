@@ -22,7 +22,8 @@ struct Patch {
     /// The metres of wood in each metre of it, with buildings counted as thicker wood.
     screen: f32,
     is_wet: bool,
-    is_bridge: bool,
+    /// Whether the ground rises too steeply to walk, from it to the next patch east or south.
+    is_cliff: bool,
 }
 
 /// The ground in squares of 20 m.
@@ -53,10 +54,16 @@ impl Patches {
                 patches.all[index].screen += WALL_THICKNESS * share;
             }
         }
+        for index in 0..patches.all.len() {
+            let is_last = (index + 1).is_multiple_of(count.x as usize);
+            let next =
+                [usize::from(!is_last), count.x as usize].map(|step| patches.all.get(index + step));
+            let rises = next.map(|it| it.map_or(0.0, |it| it.height - patches.all[index].height));
+            patches.all[index].is_cliff = Vec2::from(rises).length() > STEEPEST_WALK * PATCH_M;
+        }
         for at in bridge_points(map) {
             let index = patches.index(at);
-            patches.all[index] =
-                Patch { height: map.on_top(at).y, is_bridge: true, ..Patch::default() };
+            patches.all[index] = Patch { height: map.on_top(at).y, ..Patch::default() };
         }
         patches
     }
@@ -94,13 +101,13 @@ impl Patches {
                 return None;
             }
             let next = self.height(at);
-            let rise = (next - height).abs() / run.max(1.0);
-            if rise > STEEPEST_WALK
-                && [half, at].iter().all(|&it| !self.all[self.index(it)].is_bridge)
+            if [half, at]
+                .iter()
+                .any(|&it| self.all[self.index(it)].is_cliff && self.index(it) != self.index(from))
             {
                 return None;
             }
-            let rise = rise.min(1.0);
+            let rise = ((next - height).abs() / run.max(1.0)).min(1.0);
             (height, effort) = (next, effort + run * (1.0 + (SLOPE_TOIL - 1.0) * rise * rise));
         }
         Some(effort)

@@ -11,7 +11,7 @@ use crate::Draws;
 use crate::country::Flood;
 
 /// How often he comes in from another side, how far out he goes round, and in steps of how many radians.
-const GOES_ROUND: f64 = 0.4;
+const GOES_ROUND: f64 = 0.5;
 const ROUND_M: Range<f32> = 250.0..700.0;
 const ROUND_STEP: f32 = 0.8;
 /// How often he creeps or crawls the last stretch, how long that is, and his speed on it.

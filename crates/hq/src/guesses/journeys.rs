@@ -260,7 +260,9 @@ impl Journey<'_> {
         let mut spots: Vec<Vec2> = (0..HIDEOUTS).map(spot).collect();
         spots.sort_by(|a, b| patches.cover(*b).total_cmp(&patches.cover(*a)));
         _ = spots.into_iter().any(|spot| self.traveller.walk_straight_to(spot));
-        self.traveller.track.wait(self.draws.random_range(30.0..LONGEST_S));
+        // A short wait is likelier than a long one.
+        let share: f32 = self.draws.random();
+        self.traveller.track.wait(30.0 + LONGEST_S * share * share);
     }
 
     /// To an objective, and on to one of each later stage.

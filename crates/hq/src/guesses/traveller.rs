@@ -7,6 +7,8 @@ use crate::track::Track;
 
 /// No belief on foot lasts much longer than this.
 pub(super) const LONGEST_S: f32 = 1800.0;
+/// A journey is followed for longer, to learn where it would come in to its objective.
+const FOLLOWED_S: f32 = 2.0 * LONGEST_S;
 /// A straight walk is timed in stretches of this length, so that hills slow it where they are.
 const STRETCH_M: f32 = 400.0;
 /// Where water bars his way he tries these turns, in radians, for this far.
@@ -14,7 +16,7 @@ const SWERVES: [f32; 6] = [0.5, -0.5, 1.0, -1.0, 1.6, -1.6];
 const SWERVE_M: f32 = 120.0;
 /// A way through a graph keeps one in so many of its nodes, where the short cut is dry.
 const NODES_PER_STRETCH: usize = 3;
-const MOST_POINTS: usize = 60;
+const MOST_POINTS: usize = 70;
 
 pub(super) struct Traveller<'a> {
     pub country: &'a Country,
@@ -36,7 +38,7 @@ impl<'a> Traveller<'a> {
     }
 
     pub fn is_done(&self) -> bool {
-        self.track.seconds() >= LONGEST_S || self.points >= MOST_POINTS
+        self.track.seconds() >= FOLLOWED_S || self.points >= MOST_POINTS
     }
 
     /// Keeps to a heading as far as the ground allows.

@@ -11,10 +11,10 @@ use crate::Draws;
 const OVERLOOKED: f32 = 0.35;
 /// The same for one that may have lain flat as the lights came near, and for one that is overdue by so long.
 const OVERLOOKED_LYING: f32 = 0.75;
-const OVERDUE: f32 = 0.15;
+const OVERDUE: f32 = 0.08;
 const GRACE_S: f32 = 60.0;
 /// A guess as light as this is not worth another line of sight.
-const SPENT: f32 = 0.01;
+const SPENT: f32 = 0.002;
 /// A lighter guess is dropped or raised to this weight, by a lot that keeps the sum on average.
 const LEAST_WEIGHT: f32 = 0.4;
 /// A guess is no more exact than this, so one that is nearer counts as in plain view.

@@ -23,6 +23,7 @@ pub(super) fn track(
         if !unit.status.kit.has_dog {
             return true;
         }
+        tried.entry(unit.id).or_default();
         let sent_to =
             unit.task.filter(|it| it.why == Why::Scent).and_then(|it| it.directive.position());
         let (is_tracking, is_on_its_way) =

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::strategy::{Briefing, Country, Vec2};
 
 /// The chance that a unit sees a guess that is in plain view. Guesses are rough, so it is not 1.
-const SURE: f32 = 0.8;
+pub(super) const SURE: f32 = 0.9;
 /// The chance falls to nothing over this last share of the range, or over so many metres round it.
 const FADING: (f32, f32) = (0.25, 50.0);
 /// What is left of the range against a man who lies flat as the light comes near, and the least that is.

@@ -62,7 +62,11 @@ impl Strategy for Intercept {
             decisions.extend(self.meet_needs(knowledge, spare, &busy));
             return decisions;
         }
-        let is_free = |unit: &&KnownUnit| !is_engaged(unit, &busy);
+        let is_free = |unit: &&KnownUnit| {
+            // A dog team that has only just reported may be about to be put on a trail.
+            !is_engaged(unit, &busy)
+                && (!unit.status.kit.has_dog || self.tracked.contains_key(&unit.id))
+        };
         let hunters: Vec<&KnownUnit> = spare.into_iter().filter(is_free).collect();
         let Some(plan) = &mut self.plan else {
             self.begin_if_due(knowledge, &hunters);
@@ -148,7 +152,12 @@ impl Intercept {
                 .iter()
                 .filter_map(|it| it.open_task().filter(|task| task.why == Why::Overdue));
             let mut taken: Vec<_> = posted.filter_map(|task| task.directive.position()).collect();
-            // Only those that were on the hunt are kept out for it.
+            let away = |unit: &KnownUnit| {
+                let objectives = knowledge.doctrine.live(knowledge.briefing);
+                objectives.map(|it| it.1.at.distance(unit.status.at)).fold(f32::MAX, f32::min)
+            };
+            spare.sort_by(|a, b| away(a).total_cmp(&away(b)));
+            // Only those that were on the hunt are kept out for it. The nearest choose first.
             spare.retain(|unit| {
                 let order = unit.task.and_then(|_| ring::post_for(knowledge, unit, &taken));
                 let Some(order) = order else { return true };

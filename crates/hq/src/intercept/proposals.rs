@@ -101,10 +101,15 @@ impl Proposer<'_> {
         else {
             return (proposals, self.steps(TRIES.1));
         };
-        proposals
-            .extend(self.comb(post).and_then(|it| self.propose(it, &then(None), knowledge.now)));
+        proposals.extend(
+            self.comb(post, last.1).and_then(|it| self.propose(it, &then(None), knowledge.now)),
+        );
         for meeting @ (mark, seconds) in self.meetings(unfound, TRIES.2, draws) {
-            let comb = self.quarry.place(mark, seconds).and_then(|at| self.comb(at));
+            let [before, place] =
+                [seconds - MOMENT_S, seconds].map(|it| self.quarry.place(mark, it));
+            let comb = place.and_then(|at| {
+                self.comb(at, if place == before { Why::Comb } else { Why::CutOff })
+            });
             let (first, begins) = match comb.filter(|_| draws.random_bool(0.6)) {
                 Some(comb) => (Some(comb), None),
                 None => {
@@ -203,10 +208,10 @@ impl Proposer<'_> {
         Some((order, why, reported))
     }
 
-    fn comb(&self, at: Vec2) -> Option<(Order, Why)> {
+    fn comb(&self, at: Vec2, why: Why) -> Option<(Order, Why)> {
         let can = self.plan.knowledge.briefing.search.combs && self.plan.unit.status.strength > 1;
         (can && at.distance(self.plan.navigator.from) >= LEAST_COMB_M)
-            .then_some((Order::Comb { at }, Why::Comb))
+            .then_some((Order::Comb { at }, why))
     }
 
     /// A unit that is out of the radio's reach cannot be called off, so it goes there only on a search, which ends by itself.

@@ -3,23 +3,27 @@
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
-use super::front::{Passer, Sense};
-use crate::strategy::{Briefing, Country, Knowledge, Seconds, StableId, Ticks, Vec2};
+use super::front::{Passer, SURE, Sense};
+use crate::strategy::{Belief, Briefing, Country, Knowledge, Seconds, StableId, Ticks, Vec2};
 
 /// A plan looks ahead by so many moments, so many seconds apart.
 pub(super) const MOMENTS: usize = 40;
 pub(super) const MOMENT_S: f32 = 30.0;
+/// Its last so many moments show the end of each journey, even of one that is over only later.
+const LAST_STRETCH: usize = 8;
 /// With more guesses than this, a plan takes a sample of them.
 const MOST_GUESSES: usize = 512;
 /// A sighting is worth half as much this many seconds later.
-const HALVING_S: f32 = 1500.0;
+const HALVING_S: f32 = 3000.0;
 /// What a sighting is worth once he has got within sight of an objective, which is the guards' business.
 const TOO_LATE: f32 = 0.1;
+/// The chance that a man who is seen later, where an earlier one could have got to, is someone else.
+const SOMEONE_ELSE: f32 = 0.2;
 /// The work of a line of sight.
 const SIGHT_STEPS: usize = 70;
 /// That of finding where a mark passes a unit.
 const PASSING_STEPS: usize = 15;
-const WELL_SEEN: f32 = 0.72;
+const WELL_SEEN: f32 = 0.9 * SURE;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Quarry {
@@ -65,14 +69,28 @@ impl Find {
     }
 }
 
+/// A belief's confidence, or a share of that if whoever has been seen since could well be the same man.
+fn importance(knowledge: &Knowledge, belief: &Belief) -> f32 {
+    let briefing = knowledge.briefing;
+    let could_be_him = |later: &Belief| {
+        let seconds = (later.seen.time - belief.seen.time).seconds() as f32;
+        later.seen.time > belief.seen.time
+            && later.heads >= belief.heads.max(1)
+            && later.seen.at.distance(belief.seen.at) <= briefing.speeds.fleeing * seconds
+    };
+    let is_explained = knowledge.known_beliefs.iter().any(|it| could_be_him(it.belief));
+    belief.confidence(knowledge.now, &briefing.belief)
+        * if is_explained { SOMEONE_ELSE } else { 1.0 }
+}
+
 impl Quarry {
     pub fn of(knowledge: &Knowledge) -> Self {
-        let (now, rules) = (knowledge.now, &knowledge.briefing.belief);
+        let now = knowledge.now;
         let batches: Vec<_> = knowledge
             .known_beliefs
             .iter()
             .filter_map(|known| {
-                Some(((known.id, known.belief.confidence(now, rules)), known.guesses?))
+                Some(((known.id, importance(knowledge, known.belief)), known.guesses?))
             })
             .collect();
         let count: usize = batches.iter().map(|it| it.1.guesses.len()).sum();
@@ -92,15 +110,19 @@ impl Quarry {
                 };
                 owed -= weight;
                 if weight > 0.0 {
+                    // However late he comes, a unit that waits at an objective will meet him there.
+                    let late = Some(guess.arrives - age - Self::seconds_to(MOMENTS - 1));
+                    let late = late.filter(|_| guess.arrives < f32::MAX).unwrap_or(0.0).max(0.0);
                     quarry.marks.push(Mark {
                         belief,
                         weight,
                         dismounts: guess.dismounts - age,
-                        arrives: (guess.arrives - age).min(Self::seconds_to(MOMENTS)),
+                        arrives: (guess.arrives - age - late).min(Self::seconds_to(MOMENTS)),
                         is_wary: guess.is_wary,
                     });
                     for (moment, places) in quarry.places.iter_mut().enumerate() {
-                        places.push(guess.track.at(age + Self::seconds_to(moment)));
+                        let skipped = if moment + LAST_STRETCH >= MOMENTS { late } else { 0.0 };
+                        places.push(guess.track.at(age + skipped + Self::seconds_to(moment)));
                     }
                 }
             }
@@ -140,7 +162,9 @@ impl Quarry {
             (vec![Find::default(); self.marks.len()], 0, &briefing.eyesight);
         let half_view = libm::cosf(eyesight.field_of_view.min(360.0).to_radians() / 2.0);
         let drives_until = self.marks.iter().map(|mark| mark.dismounts).fold(0.0, f32::max);
-        for (moment, places) in self.places.windows(2).enumerate() {
+        for (moment, places) in
+            self.places.windows(2).enumerate().filter(|it| it.0 + LAST_STRETCH + 1 != MOMENTS)
+        {
             let seconds = Self::seconds_to(moment);
             let [first, time, last] =
                 [0.0, 0.5, 1.0].map(|share| self.time_at(seconds + share * MOMENT_S));

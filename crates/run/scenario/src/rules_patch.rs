@@ -6,8 +6,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Switches that older files and saves may hold. What each turned on is now always on.
-const RETIRED: [(&str, &str); 3] =
-    [("field", "reports_stopped_escapees"), ("infantry", "reacts"), ("round", "bots_talk")];
+const RETIRED: [(&str, &str); 4] = [
+    ("field", "reports_stopped_escapees"),
+    ("infantry", "reacts"),
+    ("round", "bots_talk"),
+    ("round", "bots_keep_low"),
+];
 
 /// Faults go to the checker, and leave the rules as they were.
 pub(crate) fn patch(checker: &mut Checker, rules: &mut Rules, differences: &Value) {

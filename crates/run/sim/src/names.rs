@@ -57,6 +57,7 @@ impl Names {
                 }
                 Action::SpawnHelicopter { name, .. } => {
                     names.units.insert(name.clone());
+                    names.vehicles.insert(name.clone());
                     names.subjects.extend(AIRCREW.map(|post| format!("{name}/{post}")));
                     names.subjects.insert(name.clone());
                 }

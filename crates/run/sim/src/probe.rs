@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Directory, GameEvent, JournalEntry, SimWorld, StableId, Ticks, WithParams};
 use dragnet_forces::{Fault, Faults, Forces, PlayerControlled, Removed, is_at_large, locate};
 use dragnet_hq::Hq;
+use dragnet_hunters::Trail;
 use dragnet_movement::Steering;
 use dragnet_perception::{EscapeeEyes, SoundKind, Surroundings, impressions};
 use dragnet_physics::Odometer;
@@ -117,6 +118,10 @@ pub fn pulse(simulation: &Simulation) -> u64 {
 
 pub fn entity_count(simulation: &Simulation) -> usize {
     simulation.world().resource::<Directory>().count()
+}
+
+pub fn trail_marks(simulation: &Simulation) -> usize {
+    simulation.world().sum_over::<&Trail>(Trail::mark_count)
 }
 
 pub fn resolve(simulation: &mut Simulation, position: &Position) -> Option<[f32; 3]> {

@@ -31,6 +31,13 @@ pub fn dog_name(owner: &str) -> String {
     format!("{owner}/{DOG}")
 }
 
+/// Those that any of some people handle, in order of ID.
+pub fn dogs_of(world: &World, people: &[Entity]) -> Vec<Entity> {
+    let dogs =
+        world.each_that::<Dog>(|dog| world.entity_of(dog.0).is_some_and(|it| people.contains(&it)));
+    dogs.map(|it| it.0).collect()
+}
+
 pub fn give_dog(world: &mut World, name: String, handler: Entity) {
     if let Some((id, (at, heading))) = world.id_of(handler).zip(locate(world, handler)) {
         let body = (Life::Active, OnFoot { at, heading }, Inventory::new(0.0), Odometer::default());

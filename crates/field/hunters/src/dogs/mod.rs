@@ -6,7 +6,7 @@ mod tracking;
 
 use bevy_app::App;
 
-pub use self::leash::{DOG, Dog, dog_name, give_dog};
+pub use self::leash::{DOG, Dog, dog_name, dogs_of, give_dog};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((leash::plugin, tracking::plugin));

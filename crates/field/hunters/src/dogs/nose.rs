@@ -14,8 +14,10 @@ use crate::trails::{Mark, Trail};
 const NOSE_M: f32 = 12.0;
 /// It pulls towards the mark so many further on.
 const LEAD_MARKS: usize = 4;
-/// It gives a trail up that its handler has got no further along for this long.
+/// It gives up a trail, or a man, that its handler has got no further with for this long.
 const STUCK: Seconds = Seconds(45.0);
+const CALLED_OFF: Seconds = Seconds(30.0);
+const GIVEN_UP: Seconds = Seconds(120.0);
 /// It casts in a spiral of so many points, so many to a turn, from one radius out to another.
 const CAST_POINTS: (u8, f32) = (14, 7.0);
 const CAST_M: (f32, f32) = (25.0, 60.0);
@@ -29,6 +31,8 @@ pub(super) struct Nose {
     followed: BTreeMap<StableId, Ticks>,
     pub barked: Option<Ticks>,
     pub reported: Option<Ticks>,
+    /// Where its men were last sent.
+    pub led_to: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -50,6 +54,12 @@ pub(super) enum Doing {
         point: u8,
         since: Ticks,
     },
+    /// It smells the man himself. `since` is when it got as near to him as it has.
+    Closing {
+        man: Vec2,
+        nearest: f32,
+        since: Ticks,
+    },
 }
 
 /// What has come of one sniff.
@@ -58,7 +68,7 @@ pub(super) enum Turn {
     Nothing,
     Found(Mark),
     Lost(Vec2, Reason),
-    /// Its cast has found nothing.
+    /// Its cast has found nothing, or there is no way to the man.
     GaveUp,
 }
 
@@ -67,10 +77,10 @@ pub(super) type Trails<'a> = [(StableId, &'a Trail)];
 
 impl Nose {
     pub fn is_working(&self) -> bool {
-        matches!(self.doing, Doing::Following { .. } | Doing::Casting { .. })
+        !matches!(self.doing, Doing::Heeling | Doing::CalledOff { .. })
     }
 
-    pub fn cast(&mut self, centre: Vec2, now: Ticks) {
+    fn cast(&mut self, centre: Vec2, now: Ticks) {
         self.doing = Doing::Casting { centre, point: 0, since: now };
     }
 
@@ -80,9 +90,40 @@ impl Nose {
         self.cast(centre, now);
     }
 
+    pub fn call_off(&mut self, now: Ticks) {
+        self.doing = Doing::CalledOff { until: now + CALLED_OFF.ticks() };
+    }
+
+    /// In place of a sniff, while it smells a man. Once called off, it stays so until it has lost his scent.
+    pub fn close_on(&mut self, at: Vec2, (whom, man): (StableId, Vec2), now: Ticks) -> Turn {
+        let away = at.distance(man);
+        self.followed.insert(whom, now);
+        self.doing = match self.doing {
+            Doing::CalledOff { until } if now < until => {
+                Doing::CalledOff { until: until.max(now + CALLED_OFF.ticks()) }
+            }
+            Doing::Closing { man: before, nearest, since }
+                if away > NOSE_M.max(nearest - 1.0) && before.distance(man) < NOSE_M =>
+            {
+                if now - since >= STUCK.ticks() {
+                    // Its unit rests for a while before it walks away.
+                    self.doing = Doing::CalledOff { until: now + GIVEN_UP.ticks() };
+                    return Turn::GaveUp;
+                }
+                return Turn::Nothing;
+            }
+            _ => Doing::Closing { man, nearest: away, since: now },
+        };
+        Turn::Nothing
+    }
+
     pub fn sniff(&mut self, at: Vec2, trails: &Trails, now: Ticks) -> Turn {
         match self.doing {
             Doing::CalledOff { until } if now < until => Turn::Nothing,
+            Doing::Closing { .. } => {
+                self.cast(at, now);
+                Turn::Nothing
+            }
             Doing::Following { whom, mark, since } => {
                 self.follow(at, (whom, mark, since), trails, now)
             }
@@ -114,6 +155,7 @@ impl Nose {
                 trail.onward(&mark, now).take(1 + LEAD_MARKS).last().map(|it| it.at)
             }
             Doing::Casting { centre, point, .. } => Some(cast_point(centre, point)),
+            Doing::Closing { man, .. } => Some(man),
             Doing::Heeling | Doing::CalledOff { .. } => None,
         }
     }

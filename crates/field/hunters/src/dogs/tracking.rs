@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy_app::App;
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{
@@ -31,7 +32,6 @@ const BARK_EVERY: Seconds = Seconds(4.0);
 const BARK_CARRIES_M: f32 = 500.0;
 const REPORT_EVERY: Seconds = Seconds(20.0);
 const NOTE_EVERY: Seconds = Seconds(10.0);
-const CALLED_OFF: Seconds = Seconds(30.0);
 /// A handler judges a trail's age to within this share, and where a man is to within that share of the range.
 const ERRORS: (f64, f32) = (0.15, 0.3);
 /// The men are sent on once the dog pulls this far from where they are going.
@@ -47,7 +47,7 @@ struct Scene<'w, 's> {
     roster: Roster<'w, 's>,
     workforce: Workforce<'w, 's>,
     gaits: Gaits<'w, 's>,
-    groups: Query<'w, 's, (&'static Group, &'static Lookout, Option<&'static Outfit>)>,
+    groups: Query<'w, 's, (&'static Group, &'static Lookout, Option<&'static Outfit>, Entity)>,
     rules: Res<'w, DogRules>,
     infantry: Res<'w, InfantryRules>,
     streams: Res<'w, RandomStreams>,
@@ -72,11 +72,11 @@ fn work_dogs(
 ) {
     let trails: Vec<_> =
         trails.iter().in_order_of(|it| it.0).map(|(&id, trail)| (id, trail)).collect();
-    let (roster, now) = (&scene.roster, scene.clock.now());
+    let (roster, now, mut kits) = (&scene.roster, scene.clock.now(), EntityHashMap::<Kit>::new());
     for (_, dog, &Dog(handler), mut nose) in dogs.iter_mut().in_order_of(|it| it.0) {
         let Some(handler) = roster.find(handler) else { continue };
         let Some(&MemberOf(group)) = roster.read(handler) else { continue };
-        let Ok((Group { name, .. }, _, outfit)) = scene.groups.get(group) else { continue };
+        let Ok((Group { name, .. }, ..)) = scene.groups.get(group) else { continue };
         let has_dog = is_active(roster, dog) && is_serving(roster, handler);
         let body = roster.read::<OnFoot>(dog).filter(|_| has_dog);
         match body.zip(scene.workforce.of_group(group)) {
@@ -86,19 +86,31 @@ fn work_dogs(
             }
             None => nose.doing = Doing::Heeling,
         }
-        let (known, is_tracking) = (outfit.copied().unwrap_or_default().0, nose.is_working());
-        if (known.has_dog, known.is_tracking) != (has_dog, is_tracking) {
-            let refit = move |mut it: Mut<Outfit>| it.0 = Kit { has_dog, is_tracking, ..it.0 };
-            commands.entity(group).entry::<Outfit>().or_default().and_modify(refit);
-            commands.trigger(ReportStatus(group));
-        }
+        let kit = kits.entry(group).or_default();
+        *kit = kit.and(Kit { has_dog, is_tracking: nose.is_working(), ..Kit::default() });
+    }
+    // A handler may have left his group, so every group is looked at.
+    let groups = scene.groups.iter().map(|it| (it.3, it.2.copied().unwrap_or_default().0));
+    let changed = groups.filter_map(|(group, known)| {
+        let Kit { has_dog, is_tracking, .. } = kits.get(&group).copied().unwrap_or_default();
+        ((known.has_dog, known.is_tracking) != (has_dog, is_tracking)).then_some((
+            roster.read::<StableId>(group)?,
+            group,
+            has_dog,
+            is_tracking,
+        ))
+    });
+    for (_, group, has_dog, is_tracking) in changed.in_order_of(|it| it.0) {
+        let refit = move |mut it: Mut<Outfit>| it.0 = Kit { has_dog, is_tracking, ..it.0 };
+        commands.entity(group).entry::<Outfit>().or_default().and_modify(refit);
+        commands.trigger(ReportStatus(group));
     }
 }
 
 /// A unit with no dog can only look at the place.
 fn excuse_the_dogless(workforce: Workforce, outfits: Query<&Outfit>, mut commands: Commands) {
     for unit in workforce.at_work(|it| matches!(it, Order::Track { .. })) {
-        if !outfits.iter_many(&unit.groups).any(|it| it.0.has_dog || it.0.fuel.is_some()) {
+        if !unit.flies && !outfits.iter_many(&unit.groups).any(|it| it.0.has_dog) {
             commands.trigger(FinishWork(unit.unit));
         }
     }
@@ -109,7 +121,7 @@ impl Team<'_> {
         let Self { unit, now, .. } = self;
         let man = self.smell(trails);
         match man {
-            Some(man) => self.bark(nose, man, intents),
+            Some((_, man)) => self.bark(nose, man, intents),
             None if now.0 % NOTE_EVERY.ticks().0 < GLANCE.0 => {
                 let aid = Aid::Scent(self.scene.rules.scent_range);
                 intents.push(NoteLook(
@@ -122,20 +134,20 @@ impl Team<'_> {
         let is_told_to = matches!(unit.order, Some(Order::Track { .. }));
         let is_waiting = unit.holds_post || matches!(unit.order, Some(Order::Ambush { .. }));
         if nose.is_working() && !is_told_to {
-            nose.doing = Doing::CalledOff { until: *now + CALLED_OFF.ticks() };
+            nose.call_off(*now);
         }
         if unit.is_reacting || is_waiting || matches!(unit.order, Some(Order::Pursue { .. })) {
+            nose.led_to = None;
             return;
         } else if is_told_to && unit.is_at_work && !nose.is_working() {
             nose.start_afresh(self.at.xz(), *now);
         }
 
-        let is_called_off = matches!(nose.doing, Doing::CalledOff { until } if *now < until);
-        match man {
-            // If he gets away again, it picks his trail up from here.
-            Some(man) if !is_called_off => nose.cast(man, *now),
-            _ => self.tell(nose.sniff(self.at.xz(), trails, *now), nose, intents),
-        }
+        let turn = match man {
+            Some(man) => nose.close_on(self.at.xz(), man, *now),
+            None => nose.sniff(self.at.xz(), trails, *now),
+        };
+        self.tell(turn, nose, intents);
         if let Doing::Following { whom, mark, .. } = nose.doing {
             let onward = trails
                 .iter()
@@ -144,22 +156,24 @@ impl Team<'_> {
             let heading = onward.last().and_then(|it| (it.at - mark.at).try_normalize());
             self.report(nose, (mark.at, mark.left), heading, intents);
         }
-        if let Some(to) = nose.pulls_to(trails, *now).map(|it| man.unwrap_or(it)) {
+        if let Some(to) = nose.pulls_to(trails, *now) {
             if !(is_told_to && unit.is_at_work) {
                 intents.push(StartWork(unit.unit, Order::Track { at: self.at.xz() }));
             }
-            self.lead(to, intents);
+            self.lead(to, nose, intents);
         }
     }
 
     /// The nearest escapee on foot whom it smells.
-    fn smell(&self, trails: &Trails) -> Option<Vec2> {
+    fn smell(&self, trails: &Trails) -> Option<(StableId, Vec2)> {
         let roster = &self.scene.roster;
-        let people =
-            trails.iter().filter_map(|it| roster.find(it.0)).filter(|&it| is_active(roster, it));
-        let spots = people.filter_map(|it| Some(roster.read::<OnFoot>(it)?.at));
-        let near = spots.filter(|at| at.distance(self.at) <= self.scene.rules.scent_range);
-        near.min_by(|a, b| a.distance(self.at).total_cmp(&b.distance(self.at))).map(|it| it.xz())
+        let spots = trails.iter().filter_map(|&(id, _)| {
+            let person = roster.find(id).filter(|&it| is_active(roster, it))?;
+            Some((id, roster.read::<OnFoot>(person)?.at))
+        });
+        let near = spots.filter(|it| it.1.distance(self.at) <= self.scene.rules.scent_range);
+        near.min_by(|a, b| a.1.distance(self.at).total_cmp(&b.1.distance(self.at)))
+            .map(|it| (it.0, it.1.xz()))
     }
 
     fn bark(&self, nose: &mut Nose, man: Vec2, intents: &mut Intents) {
@@ -232,15 +246,14 @@ impl Team<'_> {
         }
     }
 
-    /// Each keeps his own place in the file.
-    fn lead(&self, to: Vec2, intents: &mut Intents) {
-        let back = (self.at.xz() - to).normalize_or_zero() * 2.0;
+    /// Each keeps his own place in the file. One who has stopped short is sent again only when the dog pulls elsewhere.
+    fn lead(&self, to: Vec2, nose: &mut Nose, intents: &mut Intents) {
+        let (back, is_new) =
+            ((self.at.xz() - to).normalize_or_zero() * 2.0, nose.led_to.replace(to) != Some(to));
         for (place, &man) in self.unit.on_foot.iter().enumerate() {
             let spot = to + back * place.min(3) as f32;
-            let is_due = match self.scene.gaits.goal_of(man) {
-                Some(goal) => goal.distance(spot) > SLACK_M,
-                None => self.now.0 % TICKS_PER_SECOND < GLANCE.0,
-            };
+            let is_due =
+                self.scene.gaits.goal_of(man).map_or(is_new, |goal| goal.distance(spot) > SLACK_M);
             intents.extend(is_due.then(|| Walk::to(man, spot, self.scene.infantry.speed)));
         }
     }

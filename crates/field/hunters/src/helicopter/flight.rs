@@ -46,8 +46,8 @@ pub struct Flight {
     pub(super) needs_fuel: bool,
     pub(super) is_airborne: bool,
     pub(super) course: Course,
-    /// The point of its order that it last got to, and when.
-    pub(super) reached: Option<(Vec2, Ticks)>,
+    /// When it last got to a point of its order, and that point until it has finished there.
+    pub(super) reached: Option<(Option<Vec2>, Ticks)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -95,7 +95,8 @@ impl Flight {
             Course::Through(to) => (to - at.xz()).normalize_or_zero() * top_speed,
             Course::Round(centre) => {
                 let out = (at.xz() - centre).normalize_or(Vec2::X);
-                (approach(centre + out * CIRCLE_M) + out.perp() * CIRCLING_SPEED)
+                let nearness = (3.0 - at.xz().distance(centre) / CIRCLE_M).clamp(0.0, 1.0);
+                (approach(centre + out * CIRCLE_M) + out.perp() * CIRCLING_SPEED * nearness)
                     .clamp_length_max(top_speed)
             }
             Course::LandAt(to) if to.distance(at.xz()) <= OVER_IT_M => {

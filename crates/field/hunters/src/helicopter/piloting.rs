@@ -19,6 +19,8 @@ use crate::schedule::HuntSystems;
 /// It is at a point within this of it, and looks round there for so long if its order has an end.
 const THERE_M: f32 = 100.0;
 const LOOKING: Seconds = Seconds(30.0);
+/// It takes up no more than one point in this time, however near they are to each other.
+const LEAST_LEG: Seconds = Seconds(8.0);
 /// It turns for home with fuel for this many times the straight flight, and for so long more.
 const RESERVE: (f32, f32) = (1.2, 60.0);
 /// Its light falls this far ahead of it, and follows a man who is within that.
@@ -92,7 +94,7 @@ fn mind_fuel(flight: &mut Flight, aircraft: &Aircraft, rules: &FlightRules) -> f
     if flight.needs_fuel { 0.0 } else { to_spare }
 }
 
-/// With the word for what it is doing. Whatever its order, it stays over a man whom it has seen.
+/// With the word for what it is doing. Unless it is told just to move, it stays over a man whom it has seen.
 fn steer(
     (flight, aircraft): (&mut Flight, &Aircraft),
     (unit, watched): (&Worker, Option<Vec2>),
@@ -103,16 +105,19 @@ fn steer(
     intents.extend((unit.is_at_work && !unit.is_ordered).then_some(FinishWork(unit.unit)));
     let (home, to) = (Course::LandAt(flight.base.xz()), unit.goal);
     let order = match (order, watched) {
-        (_, Some(man)) if flight.is_airborne && !flight.needs_fuel => {
+        (Some(order), Some(man))
+            if flight.is_airborne && !matches!(order, Order::MoveTo { .. }) =>
+        {
             return (Course::Round(man), "following");
         }
         (None, _) if flight.is_airborne => return (home, "going home"),
         (None, _) => return (home, if flight.needs_fuel { "refuelling" } else { "parked" }),
         (Some(order), _) => order,
     };
-    flight.reached = flight.reached.filter(|it| it.0 == to);
-    if flight.reached.is_none() && flight.is_airborne && aircraft.at.xz().distance(to) <= THERE_M {
-        flight.reached = Some((to, now));
+    let is_new =
+        flight.reached.is_none_or(|it| it.0 != Some(to) && now - it.1 >= LEAST_LEG.ticks());
+    if is_new && flight.is_airborne && aircraft.at.xz().distance(to) <= THERE_M {
+        flight.reached = Some((Some(to), now));
         intents.push(GameEvent::UnitArrived { who: unit.name.to_owned(), x: to.x, z: to.y });
     }
     let stays = match order {
@@ -120,8 +125,14 @@ fn steer(
         Order::Garrison { .. } | Order::Custom { .. } => None,
         _ => (!order.needs_renewing()).then(|| LOOKING.ticks()),
     };
-    if flight.reached.zip(stays).is_some_and(|(reached, stays)| now - reached.1 >= stays) {
+    if flight
+        .reached
+        .filter(|it| it.0 == Some(to))
+        .zip(stays)
+        .is_some_and(|(reached, stays)| now - reached.1 >= stays)
+    {
         intents.push(FinishWork(unit.unit));
+        flight.reached = Some((None, now));
     }
     let is_passing = matches!(order, Order::Patrol { .. });
     (if is_passing { Course::Through(to) } else { Course::Round(to) }, "searching")

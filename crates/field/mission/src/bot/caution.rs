@@ -27,7 +27,7 @@ impl Caution {
     pub fn against(view: &View, senses: &Senses) -> Self {
         let (sight, rules, at) = (view.sight(), &view.rules, senses.at());
         let Some(threat) = senses.threat.or(senses.shot_from) else { return Self::None };
-        if senses.shot_from.is_some() || !rules.bots_keep_low {
+        if senses.shot_from.is_some() {
             return Self::Run(threat);
         }
         let is_safe =

@@ -26,8 +26,7 @@ impl Bot {
         let (roster, at) = (moment.roster(), senses.at());
         let known = self.closed.len();
         let goal = goal::next(moment, &mut self.closed, |place| self.way.shut_off_since(place));
-        let keeps_low = view.rules.bots_keep_low;
-        if keeps_low && self.closed.len() > known {
+        if self.closed.len() > known {
             self.hid_from_guards = 0;
         }
         if roster.read::<SeatedIn>(person).is_some() {
@@ -36,7 +35,7 @@ impl Bot {
         let from_goal =
             senses.threat.zip(goal.as_ref()).map(|(enemy, goal)| enemy.distance(goal.at.xz()));
         let is_within = |metres| from_goal.is_some_and(|away| away < metres);
-        let bars_the_way = is_within(if keeps_low { BERTH_M } else { GUARDING_M });
+        let bars_the_way = is_within(BERTH_M);
         let is_guard = is_within(GUARDING_M) || (bars_the_way && self.hid_from_guards >= PATIENCE);
         let is_stalemate = self.is_stalemate(moment);
         if !is_stalemate && self.fight(moment, goal.as_ref(), is_guard) {
@@ -47,7 +46,7 @@ impl Bot {
         let is_armed = weapon_range(roster, person).is_some();
         let presses_on = is_guard && (is_armed || self.hid_from_guards >= PATIENCE);
         let caution = match Caution::against(view, senses) {
-            _ if is_stalemate || (has_won && keeps_low) => Caution::None,
+            _ if is_stalemate || has_won => Caution::None,
             Caution::LieLow(_) | Caution::Run(_) if presses_on => Caution::Creep,
             caution => caution,
         };

@@ -88,9 +88,9 @@ fn loot(
     searched: &mut Vec<StableId>,
 ) -> Option<Vec3> {
     let roster = &view.around.roster;
-    let (eyes, thinks_ahead) = (senses.eyes, view.rules.bots_keep_low);
+    let eyes = senses.eyes;
     let arms = Arms::against(roster, eyes.person, false);
-    let is_short = arms.is_none_or(|it| it.rounds() == 0 || (thinks_ahead && it.magazines == 0));
+    let is_short = arms.is_none_or(|it| it.rounds() == 0 || it.magazines == 0);
     (is_short && senses.seen.is_empty()).then_some(())?;
     let in_sight = brief.loot_sources.sources(roster, eyes.person).filter_map(|(holder, at)| {
         let id = roster.id(holder).filter(|id| !searched.contains(id))?;

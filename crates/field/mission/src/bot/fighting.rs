@@ -80,7 +80,7 @@ impl Bot {
         let Moment { view, senses, person, now, .. } = *moment;
         let roster = moment.roster();
         let away = senses.threat.map_or(f32::MAX, |threat| threat.distance(senses.at()));
-        let is_stalking = view.rules.bots_keep_low && away > STALKING_M;
+        let is_stalking = away > STALKING_M;
         let must_fight = senses.is_in_a_fight || away < CORNERED_M || (is_guard && !is_stalking);
         let enemies = senses.seen.iter().copied().filter(|_| must_fight);
         let targets: Vec<StableId> = enemies.chain(goal.and_then(|goal| goal.quarry)).collect();

@@ -85,7 +85,7 @@ fn goal_of(
     if progress.state == State::Opening {
         let rules = &view.rules;
         let left = (progress.opens? - view.now()).seconds() as f32;
-        let waits = rules.bots_keep_low && left > LEEWAY * WAITING_M / rules.bot_speed;
+        let waits = left > LEEWAY * WAITING_M / rules.bot_speed;
         return Some(Goal { within: if waits { WAITING_M } else { within }, ..site });
     }
     let exactly = |at, within| Goal { at, within, reach: within, is_exact: true, ..site };

@@ -109,9 +109,7 @@ fn step_aside(
 ) {
     let FireMasked { shooter, clear_at } = *masked;
     if bots.contains(shooter) {
-        if view.rules.bots_keep_low {
-            commands.trigger(TakeStance(shooter, Stance::Standing));
-        }
+        commands.trigger(TakeStance(shooter, Stance::Standing));
         commands.trigger(Walk::to(
             shooter,
             firing_spot(&view, shooter).unwrap_or(clear_at),

@@ -51,9 +51,7 @@ impl<'a> Moment<'a> {
         self.intents.push(Halt(self.person));
     }
 
-    /// He keeps to his feet where the rules do not have bots keep low.
     pub fn take_up(&mut self, stance: Stance) {
-        self.intents
-            .extend(self.view.rules.bots_keep_low.then_some(TakeStance(self.person, stance)));
+        self.intents.push(TakeStance(self.person, stance));
     }
 }

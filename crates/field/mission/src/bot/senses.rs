@@ -115,7 +115,7 @@ pub(super) fn sense(view: &View, bots: impl Iterator<Item = Entity>) -> Vec<Sens
 /// Roughly where the engines, shots and running feet are that he hears on foot.
 fn heard<'a>(view: &'a View, eyes: Eyes, enemies: &'a [Enemy]) -> impl Iterator<Item = Vec2> {
     let roster = &view.around.roster;
-    let listens = view.rules.bots_keep_low && roster.read::<SeatedIn>(eyes.person).is_none();
+    let listens = roster.read::<SeatedIn>(eyes.person).is_none();
 
     let sources = enemies.chunk_by(|a, b| a.carrier == b.carrier).map(|riders| &riders[0]);
     sources

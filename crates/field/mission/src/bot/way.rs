@@ -172,7 +172,7 @@ impl Way {
         let rules = &view.rules;
         // In the dark he need not go so wide.
         let in_this_light = safe_distance(view, threat, 1.0, rules.bot_speed) + MOVED_M;
-        let berth = if rules.bots_keep_low { in_this_light.min(BERTH_M) } else { BERTH_M };
+        let berth = in_this_light.min(BERTH_M);
         let ahead = (goal - at).normalize_or_zero();
         let (along, aside) = ((threat - at).dot(ahead), ahead.perp_dot(threat - at));
         (along > 0.0 && aside.abs() < berth && threat.distance(goal) > berth)

@@ -165,7 +165,10 @@ impl Search {
     fn reaches_goal(&mut self, grid: &Footpaths, from: Vec3) -> bool {
         let arrival = cross((grid, self.gates), from, self.to, &mut self.steps);
         arrival.is_some_and(|(at, waded)| {
-            waded <= STREAM_M && self.height.is_none_or(|it| (at.y - it).abs() <= MAX_DROP_M)
+            // One who is sent from the water to the water is meant to wade, as to break his trail.
+            let is_wading = [self.nodes[0].at, at].iter().all(|&it| grid.map().is_under_water(it));
+            (waded <= STREAM_M || is_wading)
+                && self.height.is_none_or(|it| (at.y - it).abs() <= MAX_DROP_M)
         })
     }
 

@@ -28,7 +28,8 @@ const IN_SIGHT: Seconds = Seconds(1.0);
 /// This often, men who stand with him in sight and get no shot off go nearer.
 const STALLED: Seconds = Seconds(10.0);
 /// Men go to look at a sound this near. From a post that they hold, it must be that near.
-const CHECKING_M: (f32, f32) = (200.0, 80.0);
+const CHECKING_M: (f32, f32) = (200.0, GUARD_CHECKS_M);
+pub const GUARD_CHECKS_M: f32 = 80.0;
 /// The way there may be this many times as long. A search for it that takes more steps than that finds a longer one.
 const DETOUR: f32 = 2.0;
 const WAY_STEPS: u32 = 4_000;

@@ -7,7 +7,7 @@ use dragnet::view::{Landscape, Parts, Playback};
 use dragnet::{BodyKind, Identity, Life, Looks};
 
 use super::people::Posture;
-use super::{helicopter, lamps, obstacles, people, vehicles};
+use super::{beams, dog, helicopter, lamps, obstacles, people, vehicles};
 use crate::sculpt::Paints;
 use crate::{Layers, ViewerSystems};
 
@@ -15,13 +15,19 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Wardrobe>().add_systems(Startup, lamps::sort_on_the_cpu);
     app.add_systems(
         Update,
-        (dress, obstacles::dress, move_parts, show_the_truth).chain().in_set(ViewerSystems::Draw),
+        (dress, obstacles::dress, move_parts, show_the_truth, beams::switch_on, beams::aim)
+            .chain()
+            .in_set(ViewerSystems::Draw),
     );
 }
 
 /// Meshes by model and part.
 #[derive(Resource, Default)]
 struct Wardrobe(BTreeMap<(String, String), Handle<Mesh>>);
+
+/// What a figure looked like when it got its meshes.
+#[derive(Component, PartialEq)]
+struct Dressed(Looks);
 
 #[derive(Component, Clone, Copy)]
 enum Part {
@@ -31,14 +37,22 @@ enum Part {
 }
 
 fn dress(
-    figures: Query<(Entity, &Identity, &Looks), Changed<Looks>>,
+    figures: Query<(Entity, &Identity, &Looks, Option<&Dressed>), Changed<Looks>>,
     (landscape, paints): (Res<Landscape>, Res<Paints>),
     (mut wardrobe, mut meshes): (ResMut<Wardrobe>, ResMut<Assets<Mesh>>),
     mut commands: Commands,
 ) {
-    for (entity, identity, looks) in &figures {
+    for (entity, identity, looks, dressed) in &figures {
+        let now = Dressed(Looks { beam: None, shot: None, ..looks.clone() });
+        if dressed == Some(&now) {
+            continue;
+        }
         let shape = landscape.shape_of(identity);
-        let paint = if looks.is_down && shape.is_some() { &paints.burnt } else { &paints.plain };
+        let paint = if looks.is_down && (shape.is_some() || identity.kind == BodyKind::Aircraft) {
+            &paints.burnt
+        } else {
+            &paints.plain
+        };
         let mut wear = |part: &str, make: &dyn Fn() -> Mesh| {
             let mesh = wardrobe
                 .0
@@ -46,18 +60,28 @@ fn dress(
                 .or_insert_with(|| meshes.add(make()));
             (Mesh3d(mesh.clone()), MeshMaterial3d(paint.clone()), ChildOf(entity))
         };
-        commands.entity(entity).despawn_related::<Children>().insert(Visibility::default());
-        if looks.has_light {
+        commands.entity(entity).despawn_related::<Children>().insert((Visibility::default(), now));
+        if identity.kind == BodyKind::Flare {
+            commands
+                .spawn(wear("spark", &beams::spark))
+                .insert(MeshMaterial3d(paints.glowing.clone()));
+            continue;
+        } else if identity.kind == BodyKind::Dog {
+            commands.spawn(wear(&looks.is_down.to_string(), &|| dog::dog(looks.is_down)));
+            continue;
+        } else if looks.has_light && identity.kind != BodyKind::Aircraft {
             commands.spawn((lamps::beam(shape), ChildOf(entity)));
             let glass = wear("lamps", &|| lamps::glass(shape));
             commands.spawn(glass).insert(MeshMaterial3d(paints.glowing.clone()));
         }
         if identity.kind == BodyKind::Aircraft {
-            // It shows by its own light, so that it can be found at night.
-            commands
-                .spawn(wear("hull", &helicopter::hull))
-                .insert(MeshMaterial3d(paints.glowing.clone()));
-            commands.spawn((wear("rotor", &helicopter::rotor), Part::Rotor));
+            let mut hull =
+                commands.spawn(wear("hull", &|| helicopter::hull(identity.model != "helicopter")));
+            // One that flies shows by its own light, so that it can be found at night.
+            hull.insert_if(MeshMaterial3d(paints.glowing.clone()), || looks.has_light);
+            let rotor =
+                (wear("rotor", &helicopter::rotor), Transform::from_translation(helicopter::HUB));
+            commands.spawn(rotor).insert_if(Part::Rotor, || looks.has_light);
             continue;
         }
         if looks.life == Some(Life::Escaped) {

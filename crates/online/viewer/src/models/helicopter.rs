@@ -1,4 +1,4 @@
-//! The mission's helicopter.
+//! Helicopters. The one that fetches escapees is white and orange, and HQ's is drab.
 
 use bevy::prelude::*;
 
@@ -8,13 +8,14 @@ pub(super) const HUB: Vec3 = Vec3::new(0.0, 3.5, 0.0);
 pub(super) const RADIANS_PER_SECOND: f64 = 22.0;
 const BLADE_M: f32 = 7.0;
 
-pub(super) fn hull() -> Mesh {
-    let (mut sculpt, paint, metal) = (Sculpt::default(), rgb(0xD8DCE0), rgb(0x30343A));
+pub(super) fn hull(is_hqs: bool) -> Mesh {
+    let (mut sculpt, metal) = (Sculpt::default(), rgb(0x30343A));
+    let [paint, tail] = if is_hqs { [0x4A5532, 0x3A4428] } else { [0xD8DCE0, 0xF07818] }.map(rgb);
     let at = |y: f32, z: f32| Vec3::new(0.0, y, z);
     sculpt.rod((at(1.7, -2.0), at(1.7, 1.8)), (1.25, 1.25), 8, paint);
     sculpt.rod((at(1.4, -3.7), at(1.7, -2.0)), (0.5, 1.25), 8, rgb(0x3C6A8C));
     sculpt.rod((at(1.7, 1.8), at(2.2, 3.2)), (1.25, 0.45), 8, paint);
-    sculpt.rod((at(2.2, 3.2), at(2.5, 8.0)), (0.45, 0.18), 6, rgb(0xF07818));
+    sculpt.rod((at(2.2, 3.2), at(2.5, 8.0)), (0.45, 0.18), 6, tail);
     sculpt.block([-0.06, 2.3, 7.4], [0.06, 3.8, 8.2], paint);
     sculpt.rod((at(2.8, 0.0), HUB), (0.4, 0.12), 6, metal);
     for side in [-1.2, 1.2] {

@@ -1,5 +1,7 @@
 //! Hangs a model on each view entity, and moves its parts.
 
+mod beams;
+mod dog;
 mod dressing;
 mod helicopter;
 mod lamps;

@@ -18,7 +18,7 @@ pub(super) fn give_random_order(simulation: &mut Simulation, mut rng: ChaCha8Rng
         let [ahead, right] = [(); 2].map(|()| rng.random_range(-REACH_M..REACH_M));
         Position::near(&who, ahead, right * rng.random_range(0.0..1.0_f32))
     });
-    let order = match rng.random_range(0..8) {
+    let order = match rng.random_range(0..12) {
         0 => UnitOrder::MoveTo(at),
         1 => UnitOrder::Search(at),
         2 => UnitOrder::Watch(at),
@@ -26,6 +26,10 @@ pub(super) fn give_random_order(simulation: &mut Simulation, mut rng: ChaCha8Rng
         4 => UnitOrder::Garrison(at),
         5 => UnitOrder::Patrol(vec![at, other]),
         6 => UnitOrder::Pursue(at),
+        7 => UnitOrder::Track(at),
+        8 => UnitOrder::Comb(at),
+        9 => UnitOrder::Ambush(at),
+        10 => UnitOrder::Illuminate(at),
         _ => UnitOrder::Free,
     };
     probe::record(

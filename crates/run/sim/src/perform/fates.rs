@@ -2,7 +2,10 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{Intent, Reason, Refusal, SimWorld};
-use dragnet_forces::{MemberOf, PlayerControlled, Protected, find_group, is_active, regroup};
+use dragnet_forces::{
+    MemberOf, PlayerControlled, Protected, aircraft_of, find_group, is_active, members_of, regroup,
+};
+use dragnet_hunters::{Dog, dogs_of};
 use dragnet_physics::Condition;
 use dragnet_units::{find_unit, vehicles_of};
 use dragnet_view::Life;
@@ -48,7 +51,12 @@ pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
     let unit = find_unit(world, who)
         .filter(|_| world.labelled(who).is_none() && find_group(world, who).is_none());
     let vehicles = unit.and_then(|unit| world.get(unit)).map(|unit| vehicles_of(world, unit));
-    for entity in people.into_iter().chain(world.labelled(who)).chain(vehicles.unwrap_or_default())
+    let dogs = dogs_of(world, &people);
+    for entity in people
+        .into_iter()
+        .chain(dogs)
+        .chain(world.labelled(who))
+        .chain(vehicles.unwrap_or_default())
     {
         world.entity_mut(entity).insert(Protected);
     }
@@ -57,6 +65,9 @@ pub(super) fn protect(world: &mut World, who: &str) -> Result<(), Refusal> {
 
 pub(super) fn take_over(world: &mut World, who: &str) -> Result<(), Refusal> {
     let person = lookup::people(world, who)?.into_iter().find(|&p| is_active(world, p));
+    if person.is_some_and(|it| world.get::<Dog>(it).is_some()) {
+        return Err(Reason::Unable.because(format!("{who} is a dog")));
+    }
     let person =
         person.ok_or_else(|| Reason::Unable.because(format!("{who} is dead or captured")))?;
     world.entity_mut(person).insert(PlayerControlled);
@@ -67,6 +78,10 @@ pub(super) fn move_to_group(world: &mut World, who: &str, group: &str) -> Result
     let people = lookup::people(world, who)?;
     if people.iter().any(|&person| world.get::<MemberOf>(person).is_none()) {
         return Err(Reason::Unable.because(format!("{who} is not one of HQ's people")));
+    }
+    let joined = find_group(world, group).into_iter().flat_map(|it| members_of(world, it));
+    if joined.chain(people.iter().copied()).any(|it| aircraft_of(world, it).is_some()) {
+        return Err(Reason::Unable.because("nobody joins or leaves a helicopter's crew"));
     }
     match find_group(world, group) {
         None if group.contains('/') => {

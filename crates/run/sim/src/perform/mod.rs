@@ -17,7 +17,6 @@ use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
 use dragnet_forces::{Capture, Destroy, Immobilise, Kill};
 use dragnet_hq::Hq;
 use dragnet_movement::Job;
-use dragnet_radio::Jamming;
 
 use self::convoys::Kind;
 use crate::action::Action;
@@ -90,8 +89,8 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
             spawns::background(world, name, at, (*size, faction))
         }
         Action::SpawnPatrol { name, at, facing, size, stay, faction, dog, flares } => {
-            let patrol = spawns::patrol(world, name, (at, *facing), (*size, faction), *stay);
-            patrol.map(|it| units::fit_patrol_out(world, (it, name), *dog, *flares))
+            spawns::patrol(world, name, (at, *facing), (*size, faction), *stay)
+                .map(|it| units::fit_patrol_out(world, (it, name), *dog, *flares))
         }
         Action::SpawnHelicopter { name, at, stay, faction } => {
             units::helicopter(world, (name, faction), at, *stay)
@@ -121,10 +120,7 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
             escapees::loot(world, who, vehicle, [*rifles, *magazines])
         }
 
-        Action::Jam(is_on) => {
-            world.insert_resource(Jamming(*is_on));
-            Ok(())
-        }
+        Action::Jam(is_on) => notes::jam(world, *is_on),
         Action::Destroy(who) => fates::damage(world, who, Destroy),
         Action::Immobilise(who) => fates::damage(world, who, Immobilise),
         Action::Kill(who) => fates::harm(world, who, Kill),

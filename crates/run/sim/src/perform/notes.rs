@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
 use dragnet_mission::{Counters, EndRound, Round, Say};
+use dragnet_radio::Jamming;
 
 use crate::names::ANY_ESCAPEE;
 
@@ -25,5 +26,10 @@ pub(super) fn end(world: &mut World, outcome: &str) -> Result<(), Refusal> {
         return Err(Reason::Unable.because(format!("the round has ended already, in {earlier:?}")));
     }
     world.act(EndRound { outcome: outcome.to_owned(), escaped: Vec::new() });
+    Ok(())
+}
+
+pub(super) fn jam(world: &mut World, is_on: bool) -> Result<(), Refusal> {
+    world.insert_resource(Jamming(is_on));
     Ok(())
 }

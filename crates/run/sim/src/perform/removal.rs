@@ -7,7 +7,7 @@ use dragnet_driving::{Driver, InColumn};
 use dragnet_forces::{
     Aircraft, Boarding, Occupants, OnFoot, Posture, Removed, Seat, SeatedIn, is_escapee,
 };
-use dragnet_hunters::Flight;
+use dragnet_hunters::{Flight, dogs_of};
 use dragnet_mission::{BringBack, DropLoads};
 use dragnet_movement::{GetOut, Halt};
 use dragnet_perception::Light;
@@ -28,7 +28,8 @@ pub(super) fn remove(world: &mut World, name: &str) -> Result<(), Refusal> {
         return Ok(());
     }
     let people = lookup::people(world, name)?;
-    people.iter().for_each(|&person| remove_person(world, person));
+    let dogs = dogs_of(world, &people).into_iter().filter(|&it| world.get::<Removed>(it).is_none());
+    [people.clone(), dogs.collect()].concat().into_iter().for_each(|it| remove_person(world, it));
     let nobody = || Reason::Unable.because(format!("{name} has nobody left in the world"));
     people.first().map(drop).ok_or_else(nobody)
 }

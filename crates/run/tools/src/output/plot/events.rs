@@ -14,17 +14,18 @@ const MOST_TOLD: usize = 24;
 const UNSEEN_S: f64 = 120.0;
 
 /// There are many of these, so they stay where they are, under the rest.
-const COMMON: [&str; 6] = [
+const COMMON: [&str; 7] = [
     "unit.arrived",
     "team.reboarded",
     "weapon.fired",
     "team.dismounted",
     "radio.lost",
     "belief.new",
+    "dog.barked",
 ];
 
 /// The events that are marked: kind, name in the legend, and look.
-const MARKS: [(&str, &str, Style); 22] = [
+const MARKS: [(&str, &str, Style); 25] = [
     ("unit.arrived", "unit arrived", Style::Mark("#5b2a86", DIAMOND)),
     ("block.set", "roadblock", Style::Mark("#5b2a86", "M-7-3h14v6h-14z")),
     ("team.reboarded", "reboarded", Style::Mark("#3c8dbc", DOT)),
@@ -46,6 +47,9 @@ const MARKS: [(&str, &str, Style); 22] = [
     ("vehicle.destroyed", "destroyed", Style::Mark("#000000", CROSS)),
     ("person.revived", "revived", Style::Mark("#12853c", CROSS)),
     ("person.freed", "freed", Style::Mark("#00898a", CROSS)),
+    ("trail.found", "trail found", Style::Mark("#7a1020", TRIANGLE)),
+    ("trail.lost", "trail lost", Style::Mark("#7a1020", SQUARE)),
+    ("dog.barked", "dog barked", Style::Mark("#7a1020", "M-2-2h4v4h-4z")),
     ("cargo.looted", "looted", Style::Mark("#8a5a00", SQUARE)),
 ];
 
@@ -74,6 +78,8 @@ impl Events {
         match entry.kind() {
             "objective.done" => Some(format!("{objective} done")),
             "objective.taken" => Some(format!("{objective} taken")),
+            "trail.found" => Some("trail found".to_owned()),
+            "trail.lost" => Some(format!("trail lost: {}", entry.text("reason")?)),
             "round.helicopter" => Some("helicopter lands".to_owned()),
             "person.seen" => {
                 let last = self.last_sighting.replace(entry.seconds());

@@ -6,6 +6,7 @@ mod events;
 mod focus;
 mod grid;
 mod map_plot;
+mod means;
 mod mind;
 mod obstacles;
 mod relief;

@@ -12,6 +12,7 @@ use glam::Vec2;
 use super::canvas::Canvas;
 use super::events::Events;
 use super::focus::{Zoom, frame};
+use super::means::Means;
 use super::mind::{circle, draw_beliefs, draw_heat, draw_reach, draw_swept, draw_tasks};
 use super::obstacles::Obstacles;
 use super::scenery::{draw_landmarks, draw_map, draw_objectives};
@@ -19,6 +20,7 @@ use super::style::{CROSS, DIAMOND, DOT, SQUARE, Style};
 
 const TICKS_PER_SAMPLE: u64 = TICKS_PER_SECOND / 2;
 const TICKS_PER_HQ_SAMPLE: u64 = 5 * TICKS_PER_SECOND;
+const TICKS_PER_LINE: u64 = 30 * TICKS_PER_SECOND;
 /// A man who has not been seen for this long is lost.
 const LOST_S: f64 = 60.0;
 const MIN_STEP_M: f32 = 1.0;
@@ -38,6 +40,7 @@ pub struct Sketch {
     tracks: BTreeMap<String, Vec<Vec<Vec2>>>,
     events: Events,
     obstacles: Obstacles,
+    means: Means,
     swept: Vec<Vec2>,
     /// HQ's mind when it was last guessing at a lost man, and the seconds then.
     last_hunt: Option<(HqView, f64)>,
@@ -53,8 +56,8 @@ impl Default for Sketch {
 
 impl Sketch {
     pub fn new(zoom: Option<Zoom>, span: RangeInclusive<f64>) -> Self {
-        let (tracks, events, obstacles, swept) = Default::default();
-        Self { zoom, span, tracks, events, obstacles, swept, last_hunt: None, at_end: None }
+        let (tracks, events, obstacles, means, swept) = Default::default();
+        Self { zoom, span, tracks, events, obstacles, means, swept, last_hunt: None, at_end: None }
     }
 
     /// Call it once for each tick.
@@ -74,6 +77,7 @@ impl Sketch {
             simulation.bodies().into_iter().for_each(|body| self.extend_track(body));
         }
         if simulation.tick().is_multiple_of(TICKS_PER_HQ_SAMPLE) {
+            self.means.sample(simulation, simulation.tick().is_multiple_of(TICKS_PER_LINE));
             let hq = simulation.hq();
             if !hq.heat.is_empty()
                 && hq.beliefs.iter().any(|it| it.is_actionable && it.age >= LOST_S)
@@ -83,6 +87,7 @@ impl Sketch {
         }
         for entry in run.events() {
             self.events.note(entry, simulation);
+            self.means.note(entry);
             if entry.kind() == "area.swept" {
                 let cells = simulation.hq().swept.into_iter().map(|cell| Vec2::from(cell.centre));
                 self.swept
@@ -121,6 +126,7 @@ impl Sketch {
             self.last_hunt.as_ref().map_or((&report.hq, report.sim_seconds), |it| (&it.0, it.1));
         draw_heat(&mut canvas, hunt, seconds);
         draw_beliefs(&mut canvas, &report.hq);
+        self.means.draw_lights(&mut canvas, setup.rules.lights.flare_radius);
 
         for (index, convoy) in report.convoys.iter().enumerate() {
             let colour = CONVOY_COLOURS[index % CONVOY_COLOURS.len()];
@@ -142,6 +148,7 @@ impl Sketch {
         draw_tasks(&mut canvas, hunt, seconds);
         self.draw_units(&mut canvas, report);
         self.draw_people(&mut canvas, report);
+        self.means.draw_hunters(&mut canvas);
         // Only someone who came in a vehicle has a name of three parts.
         let infantry = self
             .tracks
