@@ -28,7 +28,7 @@ use crate::settings::{Mind, Settings};
 const WIN: (f64, f32) = (10.0, 30.0);
 /// Whoever is this near a station is one of its guards, and wins nothing.
 const GUARDS_M: f32 = 100.0;
-const LONGEST_S: f64 = 2700.0;
+pub const LONGEST_S: f64 = 2700.0;
 const TOLD_EVERY: u64 = 10 * TICKS_PER_SECOND;
 /// A man on foot has this start, so that he is lost before anyone is after him.
 const TURNING_OUT: u64 = 150 * TICKS_PER_SECOND;

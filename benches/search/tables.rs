@@ -2,9 +2,9 @@
 
 use dragnet_tools::sweep::{Share, Z_95};
 
-use crate::hunt::{Case, Outcome};
+use crate::hunt::{Case, LONGEST_S, Outcome};
 
-pub const HEADER: &str = "| Settings | Found, % | One station | Three | Median seconds | Against the first row, points |\n|---|---|---|---|---|---|";
+pub const HEADER: &str = "| Settings | Found, % | One station | Three | Median seconds | Points against the first row | Seconds at large against it |\n|---|---|---|---|---|---|---|";
 
 /// `first` has the same cases, with the first row's settings.
 pub fn row(name: &str, cases: &[Case], outcomes: &[Outcome], first: &[Outcome]) -> String {
@@ -15,8 +15,11 @@ pub fn row(name: &str, cases: &[Case], outcomes: &[Outcome], first: &[Outcome]) 
     let mut times: Vec<f64> = outcomes.iter().filter_map(|it| it.found).collect();
     times.sort_by(f64::total_cmp);
     let median = times.get(times.len() / 2).map_or("-".to_owned(), |it| format!("{it:.0}"));
-    let (all, lead) = (share_found(outcomes), paired(outcomes, first));
-    format!("| {name} | {all} | {} | {} | {median} | {lead} |", with(1), with(3))
+    let lead = paired(outcomes, first, |it| if it.found.is_some() { 100.0 } else { 0.0 });
+    // A man who got away counts as at large for the whole of the time allowed.
+    let (all, delay) =
+        (share_found(outcomes), paired(outcomes, first, |it| it.found.unwrap_or(LONGEST_S)));
+    format!("| {name} | {all} | {} | {} | {median} | {lead} | {delay} |", with(1), with(3))
 }
 
 /// With its Wilson interval.
@@ -28,8 +31,7 @@ fn share_found(outcomes: &[Outcome]) -> String {
 }
 
 /// The mean difference between hunts and their twins, with its interval.
-fn paired(outcomes: &[Outcome], twins: &[Outcome]) -> String {
-    let score = |outcome: &Outcome| if outcome.found.is_some() { 100.0 } else { 0.0 };
+fn paired(outcomes: &[Outcome], twins: &[Outcome], score: fn(&Outcome) -> f64) -> String {
     let differences: Vec<f64> =
         outcomes.iter().zip(twins).map(|(a, b)| score(a) - score(b)).collect();
     let count = differences.len() as f64;

@@ -172,10 +172,11 @@ impl Quarry {
                 (course.at(first), course.at(last), course.front(time), briefing.daylight(time));
             let facing =
                 course.facing(time).filter(|_| front.sense != Sense::Aloft && front.gap == 0.0);
-            let reach = match seconds < drives_until {
-                true => eyesight.vehicle_range + briefing.belief.mounted_speed * MOMENT_S,
-                false => front.furthest(briefing, light) + briefing.speeds.fleeing * MOMENT_S,
+            let (furthest, top_speed) = match seconds < drives_until {
+                true => (eyesight.vehicle_range, briefing.belief.mounted_speed),
+                false => (front.furthest(briefing, light), briefing.speeds.fleeing),
             };
+            let reach = furthest + top_speed * MOMENT_S;
             let (middle, reach) =
                 (from.midpoint(to), reach + front.wing.length() + from.distance(to) / 2.0);
             steps += self.marks.len();
@@ -200,6 +201,9 @@ impl Quarry {
                     start.lerp(end, share),
                     seconds + share * MOMENT_S,
                 );
+                if eyes.distance_squared(at) > furthest * furthest {
+                    continue;
+                }
                 let (speed, is_mounted) =
                     (start.distance(end) / MOMENT_S, seconds < mark.dismounts);
                 let (passer, away) =
