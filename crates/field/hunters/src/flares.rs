@@ -7,10 +7,9 @@ use dragnet_core::{
     TICKS_PER_SECOND, Ticks,
 };
 use dragnet_forces::{Forces, Group, OnFoot, Roster, is_serving, members_of};
-use dragnet_movement::{Face, Halt};
 use dragnet_perception::{Hearing, Light, Lookout, MakeSound, Sound, SoundKind, Vision};
-use dragnet_signals::{Aid, Arcs, Look, Order};
-use dragnet_units::{FinishWork, GUARD_CHECKS_M, NoteLook, Outfit, Workforce};
+use dragnet_signals::{Aid, Arcs, Look};
+use dragnet_units::{GUARD_CHECKS_M, NoteLook, Outfit, Workforce};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +19,7 @@ use crate::schedule::HuntSystems;
 /// It bursts no further off than this, so high, and after so long. That is a man's time to get down.
 const THROW_M: f32 = 170.0;
 const HEIGHT_M: f32 = 80.0;
-const CLIMB: Seconds = Seconds(3.0);
+pub(crate) const CLIMB: Seconds = Seconds(3.0);
 /// It has sunk this far when it goes out.
 const SINKS_M: f32 = 35.0;
 const POP_CARRIES_M: f32 = 600.0;
@@ -29,12 +28,10 @@ const LOST: Seconds = Seconds(2.0);
 const NOTE_EVERY: Seconds = Seconds(8.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Flare>("flare")
-        .register_state::<Illuminating>("illuminating")
-        .add_observer(fire);
+    app.register_state::<Flare>("flare").add_observer(fire);
     app.add_systems(Sense, burn.in_set(HuntSystems::Burn));
-    let systems = (fire_at_suspects, illuminate, note_lit_ground).chain();
-    app.add_systems(Sense, systems.in_set(HuntSystems::Illuminate));
+    let systems = (fire_at_suspects, note_lit_ground).chain();
+    app.add_systems(Sense, systems.in_set(HuntSystems::Suspect));
 }
 
 /// It has a [`Light`], which reaches nowhere until it bursts.
@@ -156,44 +153,6 @@ fn fire_at_suspects(
         suspect
             .into_iter()
             .for_each(|at| commands.trigger(FireFlare { group, at, is_ordered: false }));
-    }
-}
-
-/// Beside a unit that has been ordered to light a point: that point, and when it began to.
-#[derive(Component, Serialize, Deserialize)]
-struct Illuminating(Vec2, Ticks);
-
-/// The unit watches for as long as a flare burns. One that has a searchlight points that instead.
-fn illuminate(
-    (workforce, outfits): (Workforce, Query<&Outfit>),
-    (begun, flares): (Query<&Illuminating>, Query<&Flare>),
-    (rules, clock): (Res<LightRules>, Res<Clock>),
-    mut commands: Commands,
-) {
-    let (now, lasts) = (clock.now(), CLIMB.ticks() + rules.flare_time.ticks());
-    for unit in workforce.at_work(|it| matches!(it, Order::Illuminate { .. })) {
-        let (Some(&Order::Illuminate { at }), Some(&group)) = (unit.order, unit.groups.first())
-        else {
-            continue;
-        };
-        let kit = outfits.get(group).copied().unwrap_or_default().0;
-        // An older one was left by an order that was broken off.
-        let is_current =
-            |it: &&Illuminating| it.0 == at && now - it.1 <= lasts + Ticks(TICKS_PER_SECOND);
-        let since = begun.get(unit.unit).ok().filter(is_current).map(|it| it.1);
-        if unit.flies {
-            continue;
-        } else if since.map_or(kit.flares == 0 && !kit.has_searchlight, |it| now - it >= lasts) {
-            commands.entity(unit.unit).remove::<Illuminating>();
-            commands.trigger(FinishWork(unit.unit));
-        } else if since.is_none() && flares.iter().all(|it| it.by != unit.name) {
-            commands.entity(unit.unit).insert(Illuminating(at, now));
-            commands.trigger(FireFlare { group, at, is_ordered: true });
-            unit.on_foot.iter().for_each(|&man| {
-                commands.trigger(Halt(man));
-                commands.trigger(Face::towards(man, at));
-            });
-        }
     }
 }
 

@@ -9,6 +9,7 @@ mod combing;
 mod dogs;
 mod flares;
 mod helicopter;
+mod illuminating;
 mod lines;
 mod rules;
 mod schedule;
@@ -30,6 +31,7 @@ pub fn plugin(app: &mut App) {
         trails::plugin,
         dogs::plugin,
         flares::plugin,
+        illuminating::plugin,
         searchlights::plugin,
         helicopter::plugin,
     ));

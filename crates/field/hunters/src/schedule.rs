@@ -11,7 +11,7 @@ pub(super) fn plugin(app: &mut App) {
     app.configure_sets(Sense, (Leash, Burn, Fly).chain().in_set(Move));
     let glance = (Mark, Track, Shine, Pilot, Second).chain().in_set(Glance);
     app.configure_sets(Sense, (glance, Glance.run_if(is_glance_tick)));
-    let second = (Dismiss, Comb, Ambush, Illuminate).chain().in_set(Second);
+    let second = (Dismiss, Comb, Ambush, Suspect, Illuminate).chain().in_set(Second);
     app.configure_sets(Sense, (second, Second.run_if(every(TICKS_PER_SECOND))));
 }
 
@@ -33,5 +33,6 @@ pub(crate) enum HuntSystems {
     Dismiss,
     Comb,
     Ambush,
+    Suspect,
     Illuminate,
 }

@@ -9,8 +9,9 @@ use rand::seq::IndexedRandom;
 
 use super::approach::come_in;
 use super::batch::{GUARDED_M, Guess, Sources};
+use super::drives::drive;
 use super::traveller::{LONGEST_S, Traveller};
-use crate::country::{Country, Node};
+use crate::country::Country;
 use crate::{Belief, Briefing, Doctrine, Draws};
 
 /// Below this speed, his heading says nothing.
@@ -21,12 +22,8 @@ const SPEED_OVER_S: f32 = 10.0;
 const KEEPS_SPEED: f64 = 0.75;
 /// As shares of a run: from a stroll up, the slower the likelier.
 const PACES: Range<f32> = 0.3..1.0;
-/// How often a man who was in a vehicle stays in it, and his speed as a share of a unit's.
+/// How often a man who was in a vehicle stays in it.
 const DRIVES_ON: f64 = 0.85;
-const DRIVING_PACES: Range<f32> = 0.7..1.4;
-const CROSS_COUNTRY_SPEED: f32 = 7.0;
-/// Further than this from a road, a vehicle is not on it.
-const ROADSIDE_M: f32 = 100.0;
 /// A heading that is further than this from the line to an objective is not for it.
 const ASTRAY_RAD: f32 = 0.4;
 /// He picks his hiding place from this many spots, within this of him.
@@ -229,6 +226,13 @@ impl Journey<'_> {
         }
     }
 
+    fn drive(&mut self, objective: Option<usize>) -> bool {
+        let onward = self.heading.unwrap_or_else(|| self.veer(Vec2::X, PI));
+        let by_road = drive(&mut self.traveller, (onward, objective), self.draws);
+        self.heading = self.heading.filter(|_| by_road.is_none());
+        by_road == Some(true)
+    }
+
     /// A heading that is up to so many radians off.
     fn veer(&mut self, heading: Vec2, most: f32) -> Vec2 {
         Vec2::from_angle(self.draws.random_range(-most..most)).rotate(heading)
@@ -292,57 +296,5 @@ impl Journey<'_> {
         );
         let mut earlier = (0..=track.seconds() as u32).rev().step_by(10).map(|it| it as f32);
         earlier.find(|&seconds| track.at(seconds).distance(at) > range).unwrap_or(0.0)
-    }
-
-    /// Says whether he has driven as near to the objective as a road goes.
-    fn drive(&mut self, objective: Option<usize>) -> bool {
-        let country = self.traveller.country;
-        let (graph, at) = (&country.roads.graph, self.traveller.at());
-        let onward = self.heading.unwrap_or_else(|| self.veer(Vec2::X, PI));
-        let Some(start) =
-            country.nearest_road(at).filter(|&it| graph.point(it).distance(at) <= ROADSIDE_M)
-        else {
-            let walk = std::mem::replace(&mut self.traveller.speed, CROSS_COUNTRY_SPEED);
-            let (heading, metres) =
-                (self.veer(onward, 0.5), self.draws.random_range(100.0..2000.0));
-            self.traveller.walk_on(heading, metres);
-            self.traveller.speed = walk;
-            return false;
-        };
-        let pace = self.draws.random_range(DRIVING_PACES);
-        let by_road = objective
-            .and_then(|it| country.approaches[it].by_road.as_ref())
-            .filter(|_| self.draws.random_bool(0.75));
-        let junctions = self.draws.random_range(if by_road.is_some() { 0..12 } else { 3..80 });
-        let mut way = self.roam(start, onward, junctions);
-        let goes_all_the_way = by_road.is_some() && self.draws.random_bool(0.8);
-        if let Some(by_road) = by_road {
-            way.extend(by_road.way_back(way[way.len() - 1]).skip(1));
-            way.truncate(if goes_all_the_way {
-                way.len()
-            } else {
-                self.draws.random_range(1..=way.len())
-            });
-        }
-        self.traveller.drive(graph, &way, pace);
-        self.heading = None;
-        goes_all_the_way
-    }
-
-    /// So many nodes along the roads, mostly straight on and never back.
-    fn roam(&mut self, start: Node, mut heading: Vec2, count: usize) -> Vec<Node> {
-        let (graph, mut way) = (&self.traveller.country.roads.graph, vec![start]);
-        for _ in 0..count {
-            let here = way[way.len() - 1];
-            let towards =
-                |next: Node| (graph.point(next) - graph.point(here)).normalize_or(heading);
-            let odds = |&(next, _): &(Node, f32)| {
-                if way.contains(&next) { 0.0 } else { 1.05 + towards(next).dot(heading) }
-            };
-            let Ok(&(next, _)) = graph.edges(here).choose_weighted(self.draws, odds) else { break };
-            heading = towards(next);
-            way.push(next);
-        }
-        way
     }
 }

@@ -2,6 +2,7 @@
 
 mod approach;
 mod batch;
+mod drives;
 mod heat;
 mod journeys;
 mod past_looks;

@@ -9,15 +9,13 @@ use super::guards::Guards;
 use super::plan::Plan;
 use super::{contact, dogs, missing, pursuit, ring};
 use crate::strategy::{
-    Assignment, Decision, Knowledge, KnownBelief, KnownUnit, Purpose, Seconds, StableId, Strategy,
+    Assignment, Decision, Knowledge, KnownUnit, Purpose, Seconds, StableId, Strategy,
     TICKS_PER_SECOND, Ticks, Why,
 };
 
 /// The time from the start of one plan to the next: at the least, and with no newer observation.
 const SOONEST: Seconds = Seconds(3.0);
 const LATEST: Seconds = Seconds(20.0);
-/// How long the ring is kept after the hunt has been given up.
-const RING_KEPT: Seconds = Seconds(1800.0);
 /// With no plan in the making, it asks this often whether one is due.
 const IDLE_TICKS: u64 = TICKS_PER_SECOND / 4;
 
@@ -92,7 +90,7 @@ impl Intercept {
         decisions.extend(dogs::track(knowledge, &mut spare, &mut self.tracked));
         decisions.extend(self.give_next_legs(knowledge, &mut spare));
         decisions.extend(missing::look_for(knowledge, &mut spare, &mut self.looked_for));
-        decisions.extend(self.keep_the_ring(knowledge, &mut spare));
+        decisions.extend(ring::keep(&mut self.overdue, knowledge, &mut spare));
         // During a hunt the next plan finds it other work, or lets it go.
         let is_over = |unit: &&&KnownUnit| {
             unit.task.is_some_and(|it| {
@@ -130,48 +128,6 @@ impl Intercept {
         };
         let mut decisions = Vec::new();
         spare.retain(|unit| next_leg(unit).map(|it| decisions.push(it)).is_none());
-        decisions
-    }
-
-    /// A man who was never found is still at large when his belief has grown too wide to search.
-    fn keep_the_ring(
-        &mut self,
-        knowledge: &Knowledge,
-        spare: &mut Vec<&KnownUnit>,
-    ) -> Vec<Decision> {
-        let (now, mut decisions) = (knowledge.now, Vec::new());
-        if !knowledge.known_beliefs.is_empty() {
-            let is_lapsing = |it: &&KnownBelief| {
-                it.belief.heads > 0
-                    && !it.belief.is_actionable(now + SOONEST.ticks(), &knowledge.briefing.belief)
-            };
-            let lapsing = knowledge.known_beliefs.iter().find(is_lapsing);
-            self.overdue = lapsing.map(|it| (it.id, now + RING_KEPT.ticks())).or(self.overdue);
-        } else if let Some((belief, _)) = self.overdue.filter(|it| now < it.1) {
-            let posted = spare
-                .iter()
-                .filter_map(|it| it.open_task().filter(|task| task.why == Why::Overdue));
-            let mut taken: Vec<_> = posted.filter_map(|task| task.directive.position()).collect();
-            let away = |unit: &KnownUnit| {
-                let objectives = knowledge.doctrine.live(knowledge.briefing);
-                objectives.map(|it| it.1.at.distance(unit.status.at)).fold(f32::MAX, f32::min)
-            };
-            spare.sort_by(|a, b| away(a).total_cmp(&away(b)));
-            // Only those that were on the hunt are kept out for it. The nearest choose first.
-            spare.retain(|unit| {
-                let order = unit.task.and_then(|_| ring::post_for(knowledge, unit, &taken));
-                let Some(order) = order else { return true };
-                taken.extend(order.points().first().filter(|it| !taken.contains(it)));
-                let assignment = Assignment {
-                    order,
-                    purpose: Purpose::Belief(belief),
-                    why: Why::Overdue,
-                    report: None,
-                };
-                decisions.push(Decision::assign(unit.name, assignment));
-                false
-            });
-        }
         decisions
     }
 

@@ -2,7 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use crate::strategy::{Knowledge, KnownUnit, Order, Vec2, Why};
+use crate::strategy::{
+    Assignment, Decision, Knowledge, KnownBelief, KnownUnit, Order, Purpose, Seconds, StableId,
+    Ticks, Vec2, Why,
+};
 
 const POSTS: u8 = 5;
 const RADIUS_M: f32 = 160.0;
@@ -10,6 +13,9 @@ const RADIUS_M: f32 = 160.0;
 const TAKEN_M: f32 = 100.0;
 /// Each post that an objective has manned makes its others seem this much further off, so that all get their share.
 const SHARING_M: f32 = 600.0;
+/// How long the ring is kept after the hunt has been given up, and how soon before that it is noted.
+const RING_KEPT: Seconds = Seconds(1800.0);
+const NOTICE: Seconds = Seconds(3.0);
 
 /// The nearest free post that a man could walk past to an objective. `taken` has the points of other units' tasks.
 pub(super) fn post_for(knowledge: &Knowledge, unit: &KnownUnit, taken: &[Vec2]) -> Option<Order> {
@@ -50,4 +56,46 @@ pub(super) fn post_for(knowledge: &Knowledge, unit: &KnownUnit, taken: &[Vec2]) 
     free.into_iter()
         .find(is_a_way_in)
         .map(|(_, at, facing)| Order::Ambush { at, facing: Some(facing) })
+}
+
+/// A man who was never found is still at large when his belief has grown too wide to search.
+/// `overdue` has that belief, and until when the ring is kept. Those who man it are taken out of `spare`.
+pub(super) fn keep(
+    overdue: &mut Option<(StableId, Ticks)>,
+    knowledge: &Knowledge,
+    spare: &mut Vec<&KnownUnit>,
+) -> Vec<Decision> {
+    let (now, mut decisions) = (knowledge.now, Vec::new());
+    if !knowledge.known_beliefs.is_empty() {
+        let is_lapsing = |it: &&KnownBelief| {
+            it.belief.heads > 0
+                && !it.belief.is_actionable(now + NOTICE.ticks(), &knowledge.briefing.belief)
+        };
+        let lapsing = knowledge.known_beliefs.iter().find(is_lapsing);
+        *overdue = lapsing.map(|it| (it.id, now + RING_KEPT.ticks())).or(*overdue);
+    } else if let Some((belief, _)) = overdue.filter(|it| now < it.1) {
+        let posted =
+            spare.iter().filter_map(|it| it.open_task().filter(|task| task.why == Why::Overdue));
+        let mut taken: Vec<_> = posted.filter_map(|task| task.directive.position()).collect();
+        let away = |unit: &KnownUnit| {
+            let objectives = knowledge.doctrine.live(knowledge.briefing);
+            objectives.map(|it| it.1.at.distance(unit.status.at)).fold(f32::MAX, f32::min)
+        };
+        spare.sort_by(|a, b| away(a).total_cmp(&away(b)));
+        // Only those that were on the hunt are kept out for it. The nearest choose first.
+        spare.retain(|unit| {
+            let order = unit.task.and_then(|_| post_for(knowledge, unit, &taken));
+            let Some(order) = order else { return true };
+            taken.extend(order.points().first().filter(|it| !taken.contains(it)));
+            let assignment = Assignment {
+                order,
+                purpose: Purpose::Belief(belief),
+                why: Why::Overdue,
+                report: None,
+            };
+            decisions.push(Decision::assign(unit.name, assignment));
+            false
+        });
+    }
+    decisions
 }

@@ -119,6 +119,18 @@ fn the_night_is_dark_except_in_a_torchs_beam() {
 }
 
 #[test]
+fn a_flare_lights_the_ground_though_it_is_off_the_screen_itself() {
+    let [before, after] = ["15", "28"].map(|second| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = under_xvfb(folder.path());
+        command.args(["night-flare", "--at", second]);
+        let (frame, pixels) = look_down_on("upright", command, folder.path());
+        pixels[(frame.height / 2 * frame.width + frame.width / 2 - 100) as usize * 3 + 1]
+    });
+    assert!(before < 60 && after > 100, "{before} {after}");
+}
+
+#[test]
 fn a_live_server_is_drawn_where_the_convoy_is_and_a_wrong_password_is_told() {
     let (folder, path) = scenario(600.0);
     let scenario = dragnet::open_scenario(&path, &Overrides::default()).unwrap();

@@ -48,12 +48,9 @@ pub(super) fn switch_on(
     for (source, falls_on) in figures.iter().filter_map(|it| Some((it.0, it.1.beam?.into()))) {
         if beams.iter().all(|it| it.source != source) {
             let lens = Mesh3d(lens.get_or_insert_with(|| meshes.add(lens_mesh())).clone());
-            commands.spawn((
-                Beam { source, falls_on },
-                SpotLight::default(),
-                lens,
-                MeshMaterial3d(paints.glowing.clone()),
-            ));
+            // A light that had a mesh of its own would go out whenever that was off the screen.
+            let lens = (lens, MeshMaterial3d(paints.glowing.clone()));
+            commands.spawn((Beam { source, falls_on }, SpotLight::default())).with_child(lens);
         }
     }
 }
