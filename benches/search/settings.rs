@@ -45,7 +45,7 @@ impl Settings {
         }
     }
 
-    /// Takes pairs such as `hq=random,dog=true,wades=300,night.flares=0`.
+    /// Takes pairs such as `hq=random,dog=true,wades=300,lights.flares=0`.
     pub fn with(mut self, pairs: &str) -> Result<Self> {
         for pair in pairs.split(',').filter(|it| !it.is_empty()) {
             let (name, value) = pair.split_once('=').context("write NAME=VALUE")?;

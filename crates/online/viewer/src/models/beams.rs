@@ -38,11 +38,8 @@ fn lens_mesh() -> Mesh {
 pub(super) fn switch_on(
     figures: Query<(Entity, &Looks), Changed<Looks>>,
     beams: Query<&Beam>,
-    (paints, mut meshes, mut lens): (
-        Res<Paints>,
-        ResMut<Assets<Mesh>>,
-        Local<Option<Handle<Mesh>>>,
-    ),
+    (paints, mut meshes): (Res<Paints>, ResMut<Assets<Mesh>>),
+    mut lens: Local<Option<Handle<Mesh>>>,
     mut commands: Commands,
 ) {
     for (source, falls_on) in figures.iter().filter_map(|it| Some((it.0, it.1.beam?.into()))) {
