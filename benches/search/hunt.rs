@@ -178,8 +178,9 @@ impl Hunt {
             let who = format!(r#"name: "{HUNTER}{index}", at: {}"#, xz(at));
             let action = match index {
                 0 if settings.has_dog => format!(r#"SpawnUnit({who}, formation: "dog_team")"#),
-                0 | 3 => format!(r#"SpawnUnit({who}, formation: "jeep")"#),
                 7 if settings.has_helicopter => format!("SpawnHelicopter({who})"),
+                _ if settings.is_alone => continue,
+                0 | 3 => format!(r#"SpawnUnit({who}, formation: "jeep")"#),
                 _ => format!("SpawnPatrol({who})"),
             };
             if !self.act(&action)? {

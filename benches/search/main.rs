@@ -37,7 +37,7 @@ struct Args {
     #[arg(long, default_value_t = 20)]
     seeds: u64,
     /// NAME=VALUE pairs with commas between, for every row. A name is hq, hour, dog, helicopter,
-    /// drives, by_a_stream, one of the escapee's habits, or a rule such as lights.flares.
+    /// alone, drives, by_a_stream, one of the escapee's habits, or a rule such as lights.flares.
     #[arg(long, default_value = "")]
     set: String,
     /// More such pairs, for one more row with the same hunts.

@@ -23,6 +23,8 @@ pub struct Settings {
     /// Whether a dog team takes the place of a jeep, and a helicopter that of a patrol.
     pub has_dog: bool,
     pub has_helicopter: bool,
+    /// Whether those two are the only hunters, so that a counter is measured against them alone.
+    pub is_alone: bool,
     pub drives: bool,
     /// Whether every hunt starts near a stream that he could wade.
     pub by_a_stream: bool,
@@ -38,6 +40,7 @@ impl Settings {
             hour: 23.0,
             has_dog: false,
             has_helicopter: false,
+            is_alone: false,
             drives: false,
             by_a_stream: false,
             rules,
@@ -55,6 +58,7 @@ impl Settings {
                 ("hour", _) => self.hour = value.parse()?,
                 ("dog", _) => self.has_dog = value.parse()?,
                 ("helicopter", _) => self.has_helicopter = value.parse()?,
+                ("alone", _) => self.is_alone = value.parse()?,
                 ("drives", _) => self.drives = value.parse()?,
                 ("by_a_stream", _) => self.by_a_stream = value.parse()?,
                 _ => {

@@ -1,7 +1,7 @@
 //! What HQ does with the dark, and with what its units have.
 
 use dragnet_map::{Blueprint, Terrain};
-use dragnet_signals::{Directive, Kit, Order, Status};
+use dragnet_signals::{Command, Directive, Kit, Order, Status};
 use glam::Vec2;
 
 use crate::support::Desk;
@@ -161,6 +161,8 @@ fn it_orders_a_flare_where_the_guesses_are_thick_and_only_from_a_patrol_that_has
         let mut desk = hunt(23.0);
         with_kit(desk.seconds(46.0), "p", (200.0, 150.0), Kit { flares, ..Kit::default() });
         assert_eq!(desk.words().contains(&"illuminate"), flares > 0, "{:?}", desk.words());
+        let is_a_task = |it: &Command| matches!(it.directive, Directive::Order(_));
+        assert!(desk.commands.iter().any(is_a_task), "it has work beside the flare");
     }
 }
 

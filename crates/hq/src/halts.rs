@@ -193,7 +193,7 @@ impl Halts<'_, '_> {
                 standing.is_some_and(|standing| standing.has_waited && standing.contact.is_none())
                     && crew.and_then(|it| it.1).is_some_and(|last| last.id == command.id)
             }
-            Directive::Order(_) | Directive::Return | Directive::Split { .. } => true,
+            _ => true,
         }
     }
 }

@@ -118,6 +118,9 @@ pub(crate) fn carry_out(
             Change::Split { keeps } => {
                 transmitter.issue(&name, Directive::Split { keeps }, (Why::SpareMen, None));
             }
+            Change::Flare { at, report } => {
+                transmitter.issue(&name, Directive::Flare { at }, (Why::LightUp, report));
+            }
         }
     }
     for (unit, task) in changed.into_values() {
@@ -136,7 +139,11 @@ fn check(
     if *change != Change::Release && !matches!(status.duty, Duty::Unit { takes_tasks: true, .. }) {
         return Err(Reason::Unable.because(format!("{name} takes no tasks")));
     }
-    let Change::Assign { order, .. } = change else { return Ok(()) };
+    let order = match change {
+        Change::Assign { order, .. } => order,
+        Change::Flare { at, .. } => &Order::Illuminate { at: *at },
+        Change::Release | Change::Split { .. } => return Ok(()),
+    };
     let points = order.points();
     if matches!(order, Order::Patrol { .. }) && !(2..=MAX_LOOP_POINTS).contains(&points.len()) {
         let fault = format!("a loop has 2 to {MAX_LOOP_POINTS} points, not {}", points.len());

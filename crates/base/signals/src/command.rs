@@ -60,6 +60,10 @@ pub enum Directive {
     Split {
         keeps: usize,
     },
+    /// A unit fires a flare from where it is, and carries on with its task.
+    Flare {
+        at: Vec2,
+    },
 }
 
 impl Directive {
@@ -70,12 +74,14 @@ impl Directive {
             Self::Hold { .. } => "hold",
             Self::Resume { .. } => "resume",
             Self::Split { .. } => "split",
+            Self::Flare { .. } => "illuminate",
         }
     }
 
     pub fn position(&self) -> Option<Vec2> {
         match self {
             Self::Order(order) => order.points().first().copied(),
+            Self::Flare { at } => Some(*at),
             Self::Return | Self::Hold { .. } | Self::Resume { .. } | Self::Split { .. } => None,
         }
     }

@@ -9,7 +9,7 @@ use dragnet_core::{
 use dragnet_forces::{Forces, Group, OnFoot, Roster, is_serving, members_of};
 use dragnet_perception::{Hearing, Light, Lookout, MakeSound, Sound, SoundKind, Vision};
 use dragnet_signals::{Aid, Arcs, Look};
-use dragnet_units::{GUARD_CHECKS_M, NoteLook, Outfit, Workforce};
+use dragnet_units::{FlareOrdered, GUARD_CHECKS_M, NoteLook, Outfit, Workforce};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +28,7 @@ const LOST: Seconds = Seconds(2.0);
 const NOTE_EVERY: Seconds = Seconds(8.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Flare>("flare").add_observer(fire);
+    app.register_state::<Flare>("flare").add_observer(fire).add_observer(fire_as_ordered);
     app.add_systems(Sense, burn.in_set(HuntSystems::Burn));
     let systems = (fire_at_suspects, note_lit_ground).chain();
     app.add_systems(Sense, systems.in_set(HuntSystems::Suspect));
@@ -54,6 +54,10 @@ pub(crate) struct FireFlare {
 
 pub fn issue_flares(world: &mut World, group: Entity, count: u32) {
     world.entity_mut(group).entry::<Outfit>().or_default().get_mut().0.flares = count;
+}
+
+fn fire_as_ordered(order: On<FlareOrdered>, mut commands: Commands) {
+    commands.trigger(FireFlare { group: order.group, at: order.at, is_ordered: true });
 }
 
 fn fire(

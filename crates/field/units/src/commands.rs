@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal, SimWorld, WithParams};
 use dragnet_map::Water;
 use dragnet_signals::{Command, Directive, Order};
+use glam::Vec2;
 
 use crate::assignment::{EndAssignment, check_can_go};
 use crate::goal::goal_of;
@@ -13,6 +14,13 @@ use crate::split::split;
 use crate::task::{Giver, Step, Task};
 use crate::turn::{Turn, Turns};
 use crate::unit::{Assigned, Unit, unit_of};
+
+/// HQ has told a group to fire a flare as it goes.
+#[derive(Event)]
+pub struct FlareOrdered {
+    pub group: Entity,
+    pub at: Vec2,
+}
 
 /// Replaces its standing order, and whatever it is doing. `None` sets it free.
 pub fn give_order(world: &mut World, entity: Entity, order: Option<Order>) -> Result<(), Refusal> {
@@ -100,6 +108,11 @@ fn obey(turn: &mut Turn, command: &Command) -> Result<(), Reason> {
             turn.intents.insert(turn.entity, Task { step: Step::Spreading, ..task.clone() });
         }
         Directive::Return | Directive::Split { .. } => {}
+        // HQ would take its answer to this for one to an earlier order, which may have been lost.
+        &Directive::Flare { at } => {
+            turn.intents.extend(turn.party.speaker().map(|group| FlareOrdered { group, at }));
+            return Ok(());
+        }
         Directive::Hold { .. } | Directive::Resume { .. } => return Err(Reason::Misaddressed),
     }
     turn.unit.command = command.id;

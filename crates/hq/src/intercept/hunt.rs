@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Leg};
+use super::flares::Flares;
 use super::guards::Guards;
 use super::plan::Plan;
 use super::{contact, dogs, missing, pursuit, ring};
@@ -39,6 +40,8 @@ pub struct Intercept {
     /// The belief about a man who was never found, and until when the ring is kept for him.
     #[serde(default)]
     overdue: Option<(StableId, Ticks)>,
+    #[serde(default)]
+    flares: Flares,
 }
 
 impl Strategy for Intercept {
@@ -70,8 +73,12 @@ impl Strategy for Intercept {
             self.begin_if_due(knowledge, &hunters);
             return Vec::new();
         };
-        let decisions =
-            plan.advance(knowledge, &hunters, &mut self.courses, &mut knowledge.draws());
+        let decisions = plan.advance(
+            knowledge,
+            &hunters,
+            (&mut self.courses, &mut self.flares),
+            &mut knowledge.draws(),
+        );
         self.plan.take_if(|plan| plan.is_finished());
         decisions
     }
@@ -138,18 +145,8 @@ impl Intercept {
             return;
         };
         let is_ready = batches().all(|since| since.is_some());
-        let has_finished =
-            |unit: &&KnownUnit| unit.task.is_some_and(|it| it.is_done && it.why == Why::LightUp);
         let is_due = match is_ready {
-            true => {
-                waited
-                    >= if newest > self.newest_report || hunters.iter().any(has_finished) {
-                        SOONEST
-                    } else {
-                        LATEST
-                    }
-                    .ticks()
-            }
+            true => waited >= if newest > self.newest_report { SOONEST } else { LATEST }.ticks(),
             false => waited >= LATEST.ticks() + SOONEST.ticks(),
         };
         if is_due && !hunters.is_empty() {
@@ -159,10 +156,9 @@ impl Intercept {
     }
 }
 
-/// Whether it has a dog on a trail or on the way to one, or a flare to fire.
+/// Whether it has a dog on a trail or on the way to one.
 fn is_on_an_errand(unit: &KnownUnit) -> bool {
-    unit.status.kit.is_tracking
-        || unit.open_task().is_some_and(|it| matches!(it.why, Why::Scent | Why::LightUp))
+    unit.status.kit.is_tracking || unit.open_task().is_some_and(|it| it.why == Why::Scent)
 }
 
 /// Whether a unit is on something that comes before any plan. One that is in a fight with no task is given one.

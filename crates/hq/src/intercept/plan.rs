@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Navigator, position_of};
 use super::fallback::fall_back;
+use super::flares::Flares;
 use super::itinerary::Itinerary;
 use super::proposals::{Proposal, Proposer};
 use super::quarry::{Catch, Find, Quarry};
-use super::{flares, sortie};
+use super::sortie;
 use crate::strategy::{
     Assignment, Country, Decision, Draws, Knowledge, KnownUnit, Purpose, StableId,
 };
@@ -77,7 +78,7 @@ impl Plan {
         &mut self,
         knowledge: &Knowledge,
         hunters: &[&KnownUnit],
-        courses: &mut BTreeMap<StableId, Course>,
+        (courses, flares): (&mut BTreeMap<StableId, Course>, &mut Flares),
         draws: &mut Draws,
     ) -> Vec<Decision> {
         let Some(country) = knowledge.country else { return Vec::new() };
@@ -111,11 +112,11 @@ impl Plan {
             } else if let Some(unit) = self.to_decide.pop().and_then(hunter) {
                 let course = courses.get(&unit.id);
                 let from = position_of(unit, course, knowledge.now);
-                if let Some(assignment) =
-                    flares::light_up((knowledge, country), &self.quarry, (unit, from))
+                if let Some(flare) =
+                    flares.light_up((knowledge, country), &self.quarry, (unit, from))
                 {
-                    courses.remove(&unit.id);
-                    return vec![Decision::assign(unit.name, assignment)];
+                    self.to_decide.push(unit.id);
+                    return vec![flare];
                 } else if !(unit.flies() && sortie::is_under_way(knowledge, unit, course)) {
                     steps += self.propose((knowledge, country), (unit, course), draws);
                 }

@@ -30,6 +30,10 @@ pub(crate) enum Change {
     Split {
         keeps: usize,
     },
+    Flare {
+        at: Vec2,
+        report: Option<u64>,
+    },
 }
 
 impl Decision {
@@ -107,6 +111,11 @@ impl Decision {
     /// Keep the task and so many men. The rest become a unit of their own. It is sent only once.
     pub fn split(unit: &str, keeps: usize) -> Self {
         Self::new(unit, Change::Split { keeps })
+    }
+
+    /// Keep the task, and fire a flare towards a point. It is sent only once. `report` is the radio message that gave cause for it.
+    pub fn flare(unit: &str, at: [f32; 2], report: Option<u64>) -> Self {
+        Self::new(unit, Change::Flare { at: at.into(), report })
     }
 
     /// Names the belief that it is for. The journal then gives its report, and the unit is among its searchers.

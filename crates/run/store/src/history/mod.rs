@@ -227,6 +227,10 @@ pub(crate) const STATE: History = History {
         Widen("run/catalog"),
         // A plan in the making goes by other moments now. The next begins within 20 s.
         Change("hq/intercept", |mind, _| set_field(mind, "plan", Value::Null)),
+        // A flare that is fired on the move.
+        Widen("field/message"),
+        Widen("hq/intercept"),
+        Widen("hq/task"),
     ],
 };
 
