@@ -81,6 +81,7 @@ impl Unit {
             duty,
             looks,
             vehicle,
+            reserve: None,
             kit,
         };
         Report { id: time.0, from: index.to_string(), news: None, status: Some(status) }

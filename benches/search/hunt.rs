@@ -21,7 +21,7 @@ use crate::controls::{Random, Ring};
 use crate::escapee::{Escapee, NAME, plan_view};
 use crate::habits::Habits;
 use crate::layout::{Layout, UNITS};
-use crate::route::{route, wade};
+use crate::route::route;
 use crate::settings::{Mind, Settings};
 
 /// A hunt is won by holding him in sight for this long, or by getting this near.
@@ -32,6 +32,8 @@ pub const LONGEST_S: f64 = 2700.0;
 const TOLD_EVERY: u64 = 10 * TICKS_PER_SECOND;
 /// A man on foot has this start, so that he is lost before anyone is after him.
 const TURNING_OUT: u64 = 150 * TICKS_PER_SECOND;
+/// A stream that is further off than this is not worth the way to it.
+const BY_A_STREAM_M: f32 = 150.0;
 const SENTRY_BEHIND_M: f32 = 8.0;
 /// How long the sentry watches him before he is made blind and deaf.
 const GLIMPSE_S: Range<u64> = 5..30;
@@ -102,13 +104,14 @@ impl Case {
         let habits = settings.habits_over(Habits::draw(&mut draws));
         let (rules, start_time) = (settings.rules.clone(), settings.hour * 3600.0);
         let base = Setup { seed: draws.random(), rules, start_time, ..base.clone() };
-        let (mut setup, layout) = (0..200)
+        let (mut setup, layout) = (0..2000)
             .filter_map(|_| {
                 let mut setup = base.clone();
                 Layout::draw(&mut setup, self.stations(), &mut draws).ok().map(|it| (setup, it))
             })
             .find(|it| {
-                !settings.by_a_stream || wade(&base.map, it.1.start, Vec2::X, 200.0).len() > 30
+                !settings.by_a_stream
+                    || base.map.stream_near((it.1.start, BY_A_STREAM_M), Vec2::X, 200.0).len() > 30
             })
             .context("the map has no room for such a hunt")?;
         let Layout { start, stations, posts } = layout;

@@ -1,9 +1,8 @@
 //! The way that an escapee means to go. It shares no path code and no random stream with HQ's guesses.
 
 use std::collections::BTreeMap;
-use std::f32::consts::TAU;
 
-use dragnet_map::{Cover, Frontier, Map, Water};
+use dragnet_map::{Cover, Frontier, Map};
 use glam::{IVec2, Vec2};
 
 use crate::habits::{Habit, Habits};
@@ -14,7 +13,6 @@ const FIRST_LEG_M: f32 = 150.0;
 /// He comes round an objective this far out, in steps of so many degrees.
 const ROUND: (f32, f32) = (450.0, 60.0);
 const STREAM_REACH_M: f32 = 700.0;
-const WADING_STEP_M: f32 = 6.0;
 const GRID_M: f32 = 50.0;
 
 #[derive(Clone, Copy)]
@@ -29,7 +27,7 @@ pub fn route(map: &Map, (start, goal): (Vec2, Vec2), habits: &Habits, side: f32)
     let (ahead, aside) = ((goal - start).normalize(), side * habits.get(Habit::Aside));
     let share = if aside == 0.0 { 0.3 } else { habits.get(Habit::TurnsAt) };
     let mut points = vec![start + ahead * FIRST_LEG_M];
-    let stream = wade(map, points[0], ahead, habits.get(Habit::Wades));
+    let stream = map.stream_near((points[0], STREAM_REACH_M), ahead, habits.get(Habit::Wades));
     let go_to = |points: &mut Vec<Vec2>, to: Vec2| {
         let from = points[points.len() - 1];
         points.extend(liked_way(map, (from, to), habits));
@@ -53,33 +51,6 @@ pub fn route(map: &Map, (start, goal): (Vec2, Vec2), habits: &Habits, side: f32)
 fn dry_towards(map: &Map, from: Vec2, to: Vec2) -> Vec2 {
     let mut points = (0..20_u8).map(|step| from.lerp(to, f32::from(step) / 20.0));
     points.find(|&at| is_dry(map, at)).unwrap_or(to)
-}
-
-/// Points along the nearest stream. There are none if no stream is near.
-pub fn wade(map: &Map, near: Vec2, mut heading: Vec2, metres: f32) -> Vec<Vec2> {
-    let is_stream = |at: &Vec2| {
-        map.contains(*at)
-            && !map.terrain().is_sea(*at)
-            && map.water_at(map.on_top(*at)) == Water::Shallow
-    };
-    let rings = (1..=(STREAM_REACH_M / 4.0) as u16).take_while(|_| metres > 0.0);
-    let mut around = rings.flat_map(|ring| {
-        let spoke = move |it: u8| Vec2::from_angle(TAU * f32::from(it) / 24.0);
-        (0..24).map(move |it| near + spoke(it) * 4.0 * f32::from(ring))
-    });
-    let mut points = Vec::from_iter(around.find(is_stream));
-    while let Some(&at) = points.last().filter(|_| points.len() as f32 * WADING_STEP_M < metres) {
-        let most = if points.len() == 1 { 12 } else { 6 };
-        let turns = (0..=most).flat_map(|it: i8| [it, -it]).map(|it| 0.26 * f32::from(it));
-        let mut ways = turns.map(|turn| Vec2::from_angle(turn).rotate(heading));
-        let is_wet = |way: &Vec2| {
-            [0.5, 1.0, 1.5].iter().all(|it| is_stream(&(at + way * it * WADING_STEP_M)))
-        };
-        let Some(way) = ways.find(is_wet) else { break };
-        heading = way;
-        points.push(at + way * WADING_STEP_M);
-    }
-    points
 }
 
 /// The cheapest way over a coarse grid, for a man who likes woods or roads.

@@ -24,10 +24,7 @@ pub fn row(name: &str, cases: &[Case], outcomes: &[Outcome], first: &[Outcome]) 
 
 /// With its Wilson interval.
 fn share_found(outcomes: &[Outcome]) -> String {
-    let share = Share::of(outcomes.iter().filter(|it| it.found.is_some()).count(), outcomes.len());
-    share.map_or("-".to_owned(), |it| {
-        format!("{:.0} ({:.0} to {:.0})", 100.0 * it.rate, 100.0 * it.low, 100.0 * it.high)
-    })
+    Share::cell(outcomes.iter().filter(|it| it.found.is_some()).count(), outcomes.len())
 }
 
 /// The mean difference between hunts and their twins, with its interval.

@@ -11,6 +11,7 @@ mod new;
 mod out_file;
 mod out_kind;
 mod outputs;
+mod overrides;
 mod run;
 mod serve;
 mod stored;

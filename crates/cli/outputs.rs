@@ -22,6 +22,9 @@ pub struct OutputArgs {
     /// Draw the run on its map
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
+    /// Draw every layer of a mission, and not only its story
+    #[arg(long, requires = "plot")]
+    plot_all: bool,
     /// Draw only what is around a place, a village or X,Z
     #[arg(long, value_name = "PLACE", requires = "plot", allow_hyphen_values = true)]
     plot_around: Option<String>,
@@ -59,7 +62,8 @@ impl OutputArgs {
         );
         let zoom = |it: &String| Zoom::new(it, self.plot_radius, (&setup.map, &setup.places));
         let zoom = self.plot_around.as_ref().map(zoom).transpose();
-        Ok(Sketch::new(zoom.map_err(|fault| anyhow!("--plot-around: {fault}"))?, span))
+        Ok(Sketch::new(zoom.map_err(|fault| anyhow!("--plot-around: {fault}"))?, span)
+            .with_all_layers(self.plot_all))
     }
 }
 

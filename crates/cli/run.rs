@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use dragnet::{LIBRARY, Overrides, Report, Run, TICKS_PER_SECOND};
+use dragnet::{LIBRARY, Report, Run, TICKS_PER_SECOND};
 use dragnet_scenario::{BUILT_IN, Hides};
 use dragnet_store::Save;
 use dragnet_tools::output::{Summary, write_junit};
@@ -16,6 +16,7 @@ use crate::interrupt::Interrupt;
 use crate::out_file::{OutFile, keep_apart};
 use crate::out_kind::OutKind;
 use crate::outputs::{OutputArgs, Outputs};
+use crate::overrides::OverrideArgs;
 use crate::stored;
 
 #[derive(clap::Args)]
@@ -26,12 +27,8 @@ pub struct RunArgs {
     /// Use this seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Use this map: a file, or `island`
-    #[arg(long)]
-    map: Option<PathBuf>,
-    /// Set one value, such as time_limit=600 or rules.convoy.limit=8
-    #[arg(long, value_name = "PATH=VALUE")]
-    set: Vec<String>,
+    #[command(flatten)]
+    overrides: OverrideArgs,
     /// Threads for each tick; the result is the same with any number
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
@@ -42,7 +39,7 @@ pub struct RunArgs {
     #[arg(long)]
     json: bool,
     /// Go on from a save, which holds its own scenario
-    #[arg(long, value_name = "F", conflicts_with_all = ["seed", "map", "set"])]
+    #[arg(long, value_name = "F", conflicts_with_all = ["seed", "map", "set", "difficulty"])]
     resume: Option<PathBuf>,
     #[command(flatten)]
     outputs: OutputArgs,
@@ -59,7 +56,8 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
         "every file but --junit holds one run, and {} scenarios were given",
         names.len()
     );
-    let (overrides, outputs) = (args.overrides(), || args.outputs.paths().chain(&args.junit));
+    let (overrides, outputs) =
+        (args.overrides.with_seed(args.seed), || args.outputs.paths().chain(&args.junit));
     keep_apart(&args.resume, outputs())?;
     let save = args
         .resume
@@ -108,13 +106,6 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
         say(&format!("{passed} of {} runs passed", reports.len()))?;
     }
     Ok(if passed == reports.len() { ExitCode::SUCCESS } else { ExitCode::from(RUN_FAILED) })
-}
-
-impl RunArgs {
-    fn overrides(&self) -> Overrides {
-        let overrides = self.set.iter().fold(Overrides::default(), Overrides::set);
-        self.map.iter().fold(self.seed.into_iter().fold(overrides, Overrides::seed), Overrides::map)
-    }
 }
 
 /// Adds its report to `reports`, even if one of its files could not be written.

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use dragnet::{LIBRARY, Overrides};
+use dragnet::LIBRARY;
 use dragnet_server::{Config, LogFormat, ServerBuilder};
 use tracing::Level;
 
 use crate::console::{RUN_FAILED, say};
 use crate::logging;
+use crate::overrides::OverrideArgs;
 
 #[derive(clap::Args)]
 #[command(
@@ -43,6 +44,8 @@ pub struct ServeArgs {
     /// Play this seed and then the next ones; by default each round's is random and secret
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    overrides: OverrideArgs,
     /// Write a recording, for `dragnet replay`
     #[arg(long, value_name = "F")]
     record: Option<PathBuf>,
@@ -77,7 +80,7 @@ pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
             .map(|value| value.to_string_lossy().trim().to_owned())
             .filter(|value| !value.is_empty())
     };
-    let overrides = args.seed.into_iter().fold(Overrides::default(), Overrides::seed);
+    let overrides = args.overrides.with_seed(args.seed);
     let scenario = dragnet::open_scenario(&config.scenario, &overrides)?;
     let builder = dragnet::server::builder(scenario).config(config).fresh(args.fresh);
     let mut builder =

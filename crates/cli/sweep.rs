@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use dragnet::LIBRARY;
+use dragnet::{Difficulty, LIBRARY};
 use dragnet_tools::sweep::{Plan, RunKey, RunResult, Shard, Sweep, SweepReport};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use crate::console::{RUN_FAILED, say};
 use crate::out_file::OutFile;
 use crate::out_kind::OutKind;
+use crate::overrides::difficulty_parser;
 
 const WHOLE: Shard = Shard { index: 0, of: 1 };
 /// With no terminal to draw a bar on, progress is this many lines.
@@ -33,6 +34,9 @@ pub struct SweepArgs {
     /// Run with each of these values; several multiply
     #[arg(long, value_name = "PATH=V1,V2")]
     set: Vec<String>,
+    /// Use this difficulty; for several, give --set difficulty=Easy,Hard
+    #[arg(long, ignore_case = true, value_parser = difficulty_parser())]
+    difficulty: Option<Difficulty>,
     /// Do only every Nth run, from the Kth; K counts from 0
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     shard: Option<Shard>,
@@ -75,7 +79,8 @@ fn parse_pair<T: std::str::FromStr>(text: &str, between: &str) -> Option<(T, T)>
 }
 
 pub fn sweep(args: SweepArgs) -> Result<ExitCode> {
-    let SweepArgs { scenario, seeds, map, set, shard, out, jobs, json } = args;
+    let SweepArgs { scenario, seeds, map, mut set, difficulty, shard, out, jobs, json } = args;
+    set.extend(difficulty.map(|it| format!("difficulty={it:?}")));
     let sweep = Sweep::open(Plan { scenario, map, seeds, settings: set }, &LIBRARY)?;
     let shard = shard.unwrap_or(WHOLE);
     let mut due: BTreeSet<RunKey> = sweep.plan.runs(shard)?.into_iter().collect();

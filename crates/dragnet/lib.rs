@@ -66,18 +66,18 @@ pub use built_in::LIBRARY;
 pub use dragnet_core::{GameEvent, JournalEntry, Reason, Refusal, TICKS_PER_SECOND};
 #[cfg(feature = "net")]
 pub use dragnet_net::{
-    ClientPlugin, Join, JoinError, Link, Mission, PlayerControl, ServerClock, Ticket,
+    Captions, ClientPlugin, Join, JoinError, Link, Mission, PlayerControl, ServerClock, Ticket,
 };
 pub use dragnet_runner::{Outcome, RecordingWriter, Replay, Report, Run};
 pub use dragnet_scenario::{InputError, MapBuilder, Overrides, Scenario};
 pub use dragnet_sim::{
-    Action, Armament, AuthoredPose, BarrierKind, BarrierStatus, BeliefView, Body, BodyKind,
-    CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, GateState, HeatCell, HqView,
-    Identity, Insight, Ledger, LedgerRecord, Life, Looks, MessageView, MissionStatus,
-    ObjectiveState, ObjectiveStatus, ObjectiveView, OrderState, OrderView, Phase, PlacedObstacle,
-    PlayerRequest, PlayerStatus, Pose, Position, RoundStatus, Said, Simulation, Stage, Stance,
-    SweptCell, Tactics, TaskView, Teammate, UnitOrder, UnitStatus, UnitView, VehicleStatus, Work,
-    WorkStatus,
+    Action, AlertLevel, Armament, AuthoredPose, BarrierKind, BarrierStatus, BeliefView, Body,
+    BodyKind, BotOrder, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Difficulty,
+    GateState, HeatCell, HqView, Identity, Insight, Ledger, LedgerRecord, Life, Looks, MessageView,
+    MissionStatus, ObjectiveState, ObjectiveStatus, ObjectiveView, OrderState, OrderView, Phase,
+    PlacedObstacle, PlayerRequest, PlayerStatus, Pose, Position, RoundStatus, Said, Simulation,
+    Stage, Stance, SweptCell, Tactics, TaskView, Teammate, UnitOrder, UnitStatus, UnitView,
+    VehicleStatus, Work, WorkStatus,
 };
 
 /// A builder for each [`Action`] that has named fields. `new` takes those that a script must give.
@@ -92,10 +92,10 @@ pub use dragnet_sim::{
 /// ```
 pub mod actions {
     pub use dragnet_sim::builders::{
-        Add, Attack, Board, Damage, Dispatch, DispatchAuthored, Drive, End, Heal, Loot, Noise,
-        Order, PlaceObstacle, PlaceWreck, Pose, Regroup, Respawn, Resupply, Say, SpawnBackground,
-        SpawnEscapee, SpawnPatrol, SpawnUnit, SpawnVehicle, Stance, Steer, Stock, Teleport, Throw,
-        Walk,
+        Add, Attack, Board, Damage, Dispatch, DispatchAuthored, Drive, End, Gate, Heal,
+        HoldInReserve, Loot, Noise, Order, PlaceObstacle, PlaceWreck, Pose, Regroup, Report,
+        Respawn, Resupply, Say, SpawnBackground, SpawnEscapee, SpawnHelicopter, SpawnPatrol,
+        SpawnUnit, SpawnVehicle, Stance, Steer, Stock, TakeDown, Teleport, Tell, Throw, Walk,
     };
 }
 

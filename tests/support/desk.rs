@@ -121,6 +121,7 @@ impl Desk {
             order,
         };
         Status {
+            reserve: None,
             time: self.now + Ticks(1),
             at: Vec2::ZERO,
             strength: 2,
@@ -144,6 +145,7 @@ impl Desk {
     pub fn patrol_status(&self, name: &str) -> Status {
         let command = self.last_to(name).map_or(CommandId::default(), |command| command.id);
         Status {
+            reserve: None,
             time: self.now + Ticks(1),
             at: Vec2::ZERO,
             strength: 4,

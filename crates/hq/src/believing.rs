@@ -12,6 +12,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Checked;
+use crate::breakout::Breakout;
 use crate::doctrine::landing_site_near;
 use crate::schedule::{HqSystems, Incoming, Intake, IntakeSystems, is_whole_second};
 use crate::units::Unit;
@@ -19,7 +20,7 @@ use crate::{Belief, BeliefRules, Briefing};
 
 /// Reports of a stopped escapee that are this near one another are of one man.
 const SAME_MAN_M: f32 = 0.5;
-/// A dog is nearly as sure as eyes, but nobody is sent to pursue a man who is not in sight.
+/// A dog, a roll call and an informer are nearly as sure as eyes, but nobody is sent to pursue a man who is not in sight.
 const TRAIL_SHARE: f32 = 0.99;
 /// A trail shows a heading. Until a second report shows his speed, it is taken to be this.
 const USUAL_SPEED: f32 = 2.8;
@@ -59,7 +60,7 @@ fn revise_beliefs(
     (incoming, briefing): (Res<Incoming>, Res<Briefing>),
     (beliefs, units): (Query<(&StableId, Entity, &Belief)>, Query<&Unit>),
     (mut stopped, mut directory): (ResMut<Stopped>, ResMut<Directory>),
-    mut log: Log,
+    (mut breakout, mut log): (ResMut<Breakout>, Log),
     mut commands: Commands,
 ) {
     let Some(lead) = lead_in(&incoming.0, &briefing) else { return };
@@ -69,7 +70,13 @@ fn revise_beliefs(
     let held: Vec<Belief> = found.iter().map(|it| *it.2).collect();
     let revision = match incoming.0.news {
         Some(News::Stopped(seen)) if !stopped.note(seen.at) => None,
-        Some(News::Stopped(_)) => account_for(&held, lead, log.now(), &briefing.belief),
+        Some(News::Stopped(seen)) => {
+            breakout.note_stopped(seen, MOST_STOPPED);
+            account_for(&held, lead, log.now(), &briefing.belief)
+        }
+        Some(News::Missing { count, .. }) if count <= breakout.missing => None,
+        // What they left behind them is found again and again.
+        Some(News::Gap(seen) | News::Body(seen)) if breakout.is_scene(seen.at) => None,
         Some(News::Trail { .. }) => follow_trail(&held, lead, log.now(), &briefing.belief),
         _ => believe(&held, lead, log.now(), &briefing.belief),
     };
@@ -132,7 +139,17 @@ fn lead_in(report: &Report, briefing: &Briefing) -> Option<Belief> {
             Belief { is_mounted, heads, ..sighting(seen) }
         }
         News::Alarm { raised, .. } => sighting(raised),
-        News::Body(seen) | News::Distress(seen) | News::Gap(seen) => clue(seen),
+        News::Body(seen) | News::Distress(seen) | News::Gap(seen) | News::Assault(seen) => {
+            clue(seen)
+        }
+        News::Tip { seen, spread } => {
+            Belief { sureness: TRAIL_SHARE * rules.sighting_confidence, ..sound(seen, spread) }
+        }
+        News::Missing { count, counted, .. } => Belief {
+            sureness: TRAIL_SHARE * rules.sighting_confidence,
+            heads: count,
+            ..clue(counted)
+        },
         News::Sound { heard, spread, is_engine } => {
             Belief { is_mounted: is_engine, ..sound(heard, spread) }
         }
@@ -146,7 +163,7 @@ fn lead_in(report: &Report, briefing: &Briefing) -> Option<Belief> {
             ..clue(passed)
         },
         News::Stopped(seen) => Belief { sureness: 0.0, ..clue(seen) },
-        News::Wreck(_) | News::Swept(_) => return None,
+        News::Wreck(_) | News::Swept(_) | News::RadioLost(_) => return None,
     })
 }
 

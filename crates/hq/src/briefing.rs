@@ -8,7 +8,7 @@ use dragnet_map::{Eyesight, Map};
 use dragnet_signals::core::{Seconds, Ticks};
 use glam::Vec2;
 
-use crate::{BeliefRules, HoldRules, SearchRules, SupplyRules};
+use crate::{AlertRules, BeliefRules, HoldRules, SearchRules, SupplyRules};
 
 /// All that HQ knows before any report.
 #[derive(Resource, Clone)]
@@ -29,6 +29,7 @@ pub struct Briefing {
     pub ranges: Ranges,
     pub belief: BeliefRules,
     pub search: SearchRules,
+    pub alert: AlertRules,
     pub hold: HoldRules,
     pub supply: SupplyRules,
     pub base_radius: f32,
@@ -87,12 +88,35 @@ pub struct Objective {
     pub follows: Vec<usize>,
     /// Whether a helicopter may land here.
     pub is_landing_site: bool,
+    pub proof: Proof,
+}
+
+/// What shows that an objective has been done, beside its alarm.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Proof {
+    None,
+    /// It asks only that someone gets within `radius` of it, and `stays` says whether for a while.
+    Reached {
+        radius: f32,
+        stays: bool,
+    },
+    /// So many wrecks there.
+    Wrecks(usize),
 }
 
 impl Objective {
     /// A place of a mission's first and only objective.
     pub fn first(name: &str, at: Vec2, threat: f32) -> Self {
         let (name, follows) = (name.to_owned(), Vec::new());
-        Self { name, at, threat, stage: 0, goal: 0, follows, is_landing_site: false }
+        Self {
+            name,
+            at,
+            threat,
+            stage: 0,
+            goal: 0,
+            follows,
+            is_landing_site: false,
+            proof: Proof::None,
+        }
     }
 }

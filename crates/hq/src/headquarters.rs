@@ -21,7 +21,8 @@ use crate::strategy::{Intercept, Outward, Strategy};
 use crate::supply::{self, Supplies, SuppliesAsked};
 use crate::tasking::{self, Chosen};
 use crate::{
-    Briefing, Need, StrategyName, believing, coverage, doctrine, guesses, returns, units, view,
+    Briefing, Need, StrategyName, alert, believing, breakout, channel, coverage, doctrine, guesses,
+    returns, units, view,
 };
 
 /// What the names of HQ's sections begin with.
@@ -84,6 +85,7 @@ impl Hq {
             custom::plugin,
             returns::plugin,
         ));
+        app.add_plugins((breakout::plugin, alert::plugin, channel::plugin));
         app.insert_state_resource(Intercept::NAME, Chosen::<Intercept>::default());
         add_strategy(&mut app);
         let readers = SystemState::new(app.world_mut()).into();

@@ -18,9 +18,12 @@
 //! assert_eq!(radius(25.0, 1.2, ten_minutes.ticks()), 745.0);
 //! ```
 
+mod alert;
 mod belief;
 mod believing;
+mod breakout;
 mod briefing;
+mod channel;
 mod country;
 mod coverage;
 pub mod custom;
@@ -47,10 +50,10 @@ mod units;
 mod view;
 
 pub use belief::{Belief, confidence, radius};
-pub use briefing::{Briefing, Objective, Ranges, Speeds};
+pub use briefing::{Briefing, Objective, Proof, Ranges, Speeds};
 pub use doctrine::Doctrine;
 pub use dragnet_signals::core::Draws;
 pub use headquarters::Hq;
-pub use rules::{BeliefRules, HoldRules, SearchRules, StrategyName, SupplyRules};
+pub use rules::{AlertRules, BeliefRules, HoldRules, SearchRules, StrategyName, SupplyRules};
 pub use supply::Need;
 pub use task::{Assignment, Purpose, Task, Why};

@@ -37,22 +37,19 @@ impl Transmitter<'_> {
         directive: Directive,
         (why, report): (Why, Option<u64>),
     ) -> CommandId {
-        let (to, issued) = (to.to_owned(), self.log.now());
-        let (id, at) = (CommandId(self.outbox.last_id.0 + 1), directive.position());
-        let (x, z) = (at.map(|at| at.x), at.map(|at| at.y));
-        let (order, why) = (directive.word().into(), why.word().into());
-        self.log.record(GameEvent::HqOrder {
-            command: id.0,
-            to: to.clone(),
-            order,
-            x,
-            z,
-            report,
-            why,
-        });
+        let (at, order) = (directive.position(), directive.word().into());
+        let (id, x, z) = (self.send(to, directive), at.map(|at| at.x), at.map(|at| at.y));
+        let (command, to, why) = (id.0, to.to_owned(), why.word().into());
+        self.log.record(GameEvent::HqOrder { command, to, order, x, z, report, why });
+        id
+    }
+
+    /// With no `hq.order` in the journal.
+    pub fn send(&mut self, to: &str, directive: Directive) -> CommandId {
+        let (id, issued) = (CommandId(self.outbox.last_id.0 + 1), self.log.now());
         let expires = issued + self.briefing.hold.command_life.ticks();
         self.outbox.last_id = id;
-        self.outbox.commands.push(Command { id, to, issued, expires, directive });
+        self.outbox.commands.push(Command { id, to: to.to_owned(), issued, expires, directive });
         id
     }
 }

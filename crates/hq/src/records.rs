@@ -6,7 +6,9 @@ use dragnet_signals::core::{Clock, Label, StableId};
 use dragnet_signals::{Duty, Status};
 use glam::Vec2;
 
+use crate::alert::Alert;
 use crate::belief::Checked;
+use crate::breakout::Breakout;
 use crate::country::Country;
 use crate::coverage::{Coverage, Land};
 use crate::guesses::{Batch, Guesses};
@@ -34,6 +36,8 @@ pub struct KnownUnit<'a> {
     pub task: Option<&'a Task>,
     /// Whether it has reported lately.
     pub is_heard: bool,
+    /// Whether it is a reserve that the alert level does not yet allow.
+    pub is_held_back: bool,
     /// The objectives that it has found no way to.
     pub barred: &'a [Purpose],
     pub(crate) last_halt: Option<&'a LastHalt>,
@@ -43,6 +47,7 @@ impl KnownUnit<'_> {
     /// Whether HQ may give it a task, and can expect it to hear. A helicopter must have fuel to spare.
     pub fn is_available(&self) -> bool {
         self.is_heard
+            && !self.is_held_back
             && matches!(self.status.duty, Duty::Unit { takes_tasks: true, .. })
             && self.status.kit.fuel != Some(0.0)
     }
@@ -96,6 +101,8 @@ pub(crate) struct Records<'w, 's> {
     pub coverage: Res<'w, Coverage>,
     pub land: Res<'w, Land>,
     pub wrecks: Res<'w, Wrecks>,
+    pub alert: Res<'w, Alert>,
+    pub breakout: Res<'w, Breakout>,
     pub clock: Res<'w, Clock>,
 }
 
@@ -122,6 +129,7 @@ impl Records<'_, '_> {
                 status: &unit.0,
                 task,
                 is_heard: unit.is_heard(self.clock.now(), &self.briefing.search),
+                is_held_back: self.alert.holds_back(&unit.0),
                 barred: barred.map_or(&[], |barred| &barred.0),
                 last_halt,
             });

@@ -84,6 +84,22 @@ impl SearchRules {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct AlertRules {
+    pub manhunt_after: Seconds,
+    pub sink_time: Seconds,
+    pub channel_time: Seconds,
+}
+
+impl AlertRules {
+    pub fn check(&self, checker: &mut Checker) {
+        checker.range("manhunt_after", self.manhunt_after.0, 0.0..=DAY_S);
+        checker.range("sink_time", self.sink_time.0, 1.0..=DAY_S);
+        checker.range("channel_time", self.channel_time.0, 0.0..=DAY_S);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct HoldRules {
     pub fresh_time: Seconds,
     pub contact_time: Seconds,

@@ -13,8 +13,9 @@ pub(super) fn plugin(app: &mut App) {
         ambiguity_detection: LogLevel::Error,
         ..ScheduleBuildSettings::default()
     });
-    app.add_schedule(intake).configure_sets(Intake, (Looks, Status, Progress, News).chain());
-    let stages = (Halt, Review, Guess, Decide, Repeat, SendBack);
+    app.add_schedule(intake)
+        .configure_sets(Intake, (Looks, Status, Progress, News, Tally, Alert).chain());
+    let stages = (Halt, Calm, Review, Remind, Guess, Decide, Repeat, SendBack, Retune);
     app.configure_sets(Tick, stages.chain().in_set(TickSystems::Orders));
 }
 
@@ -35,6 +36,9 @@ pub(crate) enum IntakeSystems {
     /// The searches that the sender has finished.
     Progress,
     News,
+    /// Who is missing, and whether a radio is.
+    Tally,
+    Alert,
 }
 
 /// What HQ does with all that it knows, in order.
@@ -42,14 +46,20 @@ pub(crate) enum IntakeSystems {
 pub(crate) enum HqSystems {
     /// Holds and resumes convoys.
     Halt,
+    /// Lets the alert level sink.
+    Calm,
     /// Drops the beliefs and tasks that have lapsed.
     Review,
+    /// Makes a belief about those who are missing, if none is left.
+    Remind,
     Guess,
     /// Asks the strategy, and gives its orders.
     Decide,
     /// Gives unanswered orders again.
     Repeat,
     SendBack,
+    /// Changes channel.
+    Retune,
 }
 
 pub(crate) fn is_whole_second(clock: Res<Clock>) -> bool {

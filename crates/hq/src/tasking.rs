@@ -13,6 +13,7 @@ use dragnet_signals::{Directive, Duty, Order, Status, Tasking};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::alert::Alert;
 use crate::outbox::Transmitter;
 use crate::records::Records;
 use crate::schedule::{HqSystems, is_whole_second};
@@ -55,15 +56,15 @@ impl<S: Strategy + Send + Sync + 'static> Chosen<S> {
     }
 }
 
-/// A unit that has fallen silent loses its task, and so does one that has gone back to its own order.
+/// A unit that has fallen silent loses its task, and so do one that has gone back to its own order and a reserve that is stood down.
 fn drop_lapsed_tasks(
     units: Query<(Entity, &Unit, &Task)>,
-    (clock, briefing): (Res<Clock>, Res<Briefing>),
+    (clock, briefing, alert): (Res<Clock>, Res<Briefing>, Res<Alert>),
     mut commands: Commands,
 ) {
     for (entity, unit, task) in &units {
         let has_left = matches!(unit.0.duty, Duty::Unit { tasking: Tasking::Own, command, .. } if command >= task.command);
-        if has_left || !unit.is_heard(clock.now(), &briefing.search) {
+        if has_left || alert.holds_back(&unit.0) || !unit.is_heard(clock.now(), &briefing.search) {
             commands.entity(entity).remove::<Task>();
         }
     }
@@ -73,7 +74,7 @@ pub(crate) fn carry_out(
     In(decisions): In<Vec<Decision>>,
     units: Query<(Entity, &StableId, &Unit, Option<&Task>)>,
     beliefs: Query<&Belief>,
-    (directory, briefing): (Res<Directory>, Res<Briefing>),
+    (directory, briefing, alert): (Res<Directory>, Res<Briefing>, Res<Alert>),
     mut transmitter: Transmitter,
     mut commands: Commands,
 ) {
@@ -93,7 +94,7 @@ pub(crate) fn carry_out(
                 || units.iter().any(|it| it.2.0.at == at)
                 || task.is_some_and(|task| task.directive.position() == Some(at))
         };
-        if let Err(refusal) = check(&change, (&name, status), is_allowed) {
+        if let Err(refusal) = check(&change, (&name, status), &alert, is_allowed) {
             refuse(&mut transmitter.log, Some(name), refusal);
             continue;
         }
@@ -134,8 +135,13 @@ pub(crate) fn carry_out(
 fn check(
     change: &Change,
     (name, status): (&str, &Status),
+    alert: &Alert,
     is_allowed: impl Fn(Vec2) -> bool,
 ) -> Result<(), Refusal> {
+    if *change != Change::Release && alert.holds_back(status) {
+        let level = alert.level.word();
+        return Err(Reason::Unable.because(format!("{name} is in reserve at the level {level}")));
+    }
     if *change != Change::Release && !matches!(status.duty, Duty::Unit { takes_tasks: true, .. }) {
         return Err(Reason::Unable.because(format!("{name} takes no tasks")));
     }

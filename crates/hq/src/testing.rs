@@ -8,7 +8,8 @@ use dragnet_signals::{Duty, News, Observation, Report, Status, Tasking};
 use glam::Vec2;
 
 use crate::{
-    BeliefRules, Briefing, HoldRules, Ranges, SearchRules, Speeds, StrategyName, SupplyRules,
+    AlertRules, BeliefRules, Briefing, HoldRules, Ranges, SearchRules, Speeds, StrategyName,
+    SupplyRules,
 };
 
 static PLAIN: LazyLock<Arc<Map>> = LazyLock::new(|| {
@@ -71,6 +72,11 @@ pub fn briefing() -> Briefing {
             combs: true,
             ambushes: true,
         },
+        alert: AlertRules {
+            manhunt_after: Seconds(600.0),
+            sink_time: Seconds(900.0),
+            channel_time: Seconds(300.0),
+        },
         hold: HoldRules {
             fresh_time: Seconds(180.0),
             contact_time: Seconds(60.0),
@@ -104,6 +110,7 @@ pub fn patrol_status() -> Status {
         },
         looks: Vec::new(),
         vehicle: None,
+        reserve: None,
         kit: Default::default(),
     }
 }

@@ -51,6 +51,8 @@ pub(crate) fn view(records: &Records) -> HqView {
         units: units.iter().map(|unit| unit_view(unit, now)).collect(),
         wrecks: records.wrecks.0.iter().map(Vec2::to_array).collect(),
         heat: heat_map(guessed, now),
+        alert: records.alert.level.word().to_owned(),
+        at_large: records.breakout.at_large(),
     }
 }
 

@@ -160,6 +160,7 @@ events! {
     CounterChanged "counter.changed" { counter: String, value: i64 }
     UnitArrived "unit.arrived" { who: String, x: f32, z: f32 }
     UnitBlocked "unit.blocked" { who: String, x: f32, z: f32 }
+    UnitTurnedOut "unit.turned_out" { who: String }
     UnitSplit "unit.split" { who: String, party: String, size: usize }
     BlockSet "block.set" { who: String, x: f32, z: f32 }
     BlockLifted "block.lifted" { who: String, x: f32, z: f32 }
@@ -198,6 +199,11 @@ events! {
     PersonRemoved "person.removed" { who: String }
     PersonFainted "person.fainted" { who: String }
     PersonWoke "person.woke" { who: String }
+    PersonTakenDown "person.taken_down" { who: String, by: String }
+    PersonChallenged "person.challenged" { who: String, by: String }
+    PersonSurrendered "person.surrendered" { who: String }
+    BotsTold "bots.told" { who: String, word: String, bots: usize }
+    BreakFound "break.found" { by: String, missing: usize }
     PersonRevived "person.revived" { who: String, by: String }
     PersonFreed "person.freed" { who: String, by: String }
     PersonRespawned "person.respawned" { who: String }
@@ -214,6 +220,8 @@ events! {
     RadioDelivered "radio.delivered" { id: u64, from: String, to: String, message: String }
     RadioLost "radio.lost" { id: u64, from: String, to: String, message: String, reason: Reason }
     RadioDropped "radio.dropped" { from: String, to: String, message: String, reason: Reason }
+    RadioTaken "radio.taken" { who: String, from: String }
+    RadioOverheard "radio.overheard" { who: String, text: String, x: Option<f32>, z: Option<f32> }
     CommandIgnored "command.ignored" { command: u64, to: String, order: String, reason: Reason }
 
     BeliefNew "belief.new" { belief: u64, x: f32, z: f32, report: u64 }
@@ -225,5 +233,7 @@ events! {
         command: u64, to: String, order: String, x: Option<f32>, z: Option<f32>, report: Option<u64>,
         why: String
     }
+    HqAlert "hq.alert" { level: String, report: Option<u64> }
+    HqChannel "hq.channel" { report: u64 }
     RunCutShort "run.cut_short" {}
 }

@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         let moving =
             (Open, Drown, Board, Drive, Walk, Steer, Cross, Enlist, Units, Work, Dismount).chain();
         let seeing = (Turns, Look, Tell, Inspect, Note, Bots).chain();
-        let fighting = (Target, Aim, Fire, Capture, Rearm, Round, Report).chain();
+        let fighting = (Target, Aim, Fire, Grapple, Capture, Rearm, Round, Report).chain();
         app.configure_sets(Sense, (moving, seeing, fighting).chain().in_set(Field));
     }
     use OrderSystems::*;
@@ -107,6 +107,8 @@ pub enum FieldSystems {
     Aim,
     /// Rounds fly and hit.
     Fire,
+    /// Takedowns end, and so does the surrender of a man who moves.
+    Grapple,
     /// Soldiers take prisoners.
     Capture,
     /// Those at a base draw ammunition.

@@ -64,6 +64,8 @@ pub enum Directive {
     Flare {
         at: Vec2,
     },
+    /// Every station changes to the next channel of a list that is learnt by heart.
+    ChangeChannel,
 }
 
 impl Directive {
@@ -75,6 +77,7 @@ impl Directive {
             Self::Resume { .. } => "resume",
             Self::Split { .. } => "split",
             Self::Flare { .. } => "illuminate",
+            Self::ChangeChannel => "change_channel",
         }
     }
 
@@ -82,7 +85,7 @@ impl Directive {
         match self {
             Self::Order(order) => order.points().first().copied(),
             Self::Flare { at } => Some(*at),
-            Self::Return | Self::Hold { .. } | Self::Resume { .. } | Self::Split { .. } => None,
+            _ => None,
         }
     }
 }

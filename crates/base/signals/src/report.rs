@@ -4,7 +4,7 @@ use dragnet_core::Ticks;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{CommandId, CrewAddress, Evidence, Look};
+use crate::{AlertLevel, CommandId, CrewAddress, Evidence, Look};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -20,7 +20,10 @@ pub struct Report {
 impl Report {
     pub fn word(&self) -> &'static str {
         match self.news {
-            Some(News::Sighting { .. }) => "sighting",
+            Some(News::Sighting { .. } | News::Tip { .. }) => "sighting",
+            Some(News::Missing { .. }) => "roll_call",
+            Some(News::Assault(_)) => "assault",
+            Some(News::RadioLost(_)) => "radio_lost",
             Some(News::Body(_)) => "body",
             Some(News::Gap(_)) => "gap",
             Some(News::Trail { .. }) => "trail",
@@ -67,7 +70,7 @@ pub enum News {
         objective: usize,
         raised: Observation,
     },
-    /// A hole in a fence or a hedge, which is not on the map.
+    /// A hole in a fence or a hedge, which is not on the map, or a gate that has been forced.
     Gap(Observation),
     /// A dog has his scent. `passed` is where, and about when he was there.
     Trail {
@@ -75,6 +78,22 @@ pub enum News {
         /// The way that the trail runs. There is none if the dog smells the man himself.
         heading: Option<Vec2>,
     },
+    /// A sensor's or an informer's word that someone was within `spread` of there.
+    Tip {
+        seen: Observation,
+        spread: f32,
+    },
+    /// The result of a roll call. `counted` has the compound's middle, and when those who are newly missing were last there.
+    Missing {
+        count: usize,
+        counted: Observation,
+        /// Half the compound's width and depth.
+        yard: Vec2,
+    },
+    /// A soldier has come round. It has where and when he fell.
+    Assault(Observation),
+    /// One of HQ's radios has been taken there.
+    RadioLost(Observation),
 }
 
 /// Where and when something was seen, which is earlier than its report arrives.
@@ -109,6 +128,9 @@ pub struct Status {
     pub vehicle: Option<Vec2>,
     #[serde(default)]
     pub kit: Kit,
+    /// For a reserve, the level from which HQ may call it.
+    #[serde(default)]
+    pub reserve: Option<AlertLevel>,
 }
 
 /// What a unit has to hunt with, beside its eyes.

@@ -44,6 +44,16 @@ pub enum PlayerRequest {
     Open,
     /// Cut a gap in the fence in reach, or force a locked gate.
     Cut,
+    /// Knock out the soldier in reach, from behind.
+    TakeDown,
+    /// Give up. Soldiers hold their fire for as long as he keeps still.
+    Surrender,
+    /// Tell the bots in earshot to follow him.
+    Follow,
+    /// Tell them to wait where they are.
+    Wait,
+    /// Tell them to go on by themselves.
+    GoOn,
 }
 
 impl Default for Control {

@@ -18,6 +18,12 @@ pub struct HqView {
     /// The heat map of its guesses at where escapees are now, hottest first. `Outward` makes none.
     #[serde(default)]
     pub heat: Vec<HeatCell>,
+    /// Its alert level: `quiet`, `alarm`, `hunt` or `manhunt`.
+    #[serde(default)]
+    pub alert: String,
+    /// The inmates who have been reported missing, and not yet dead or taken.
+    #[serde(default)]
+    pub at_large: usize,
 }
 
 /// A square of the heat map.

@@ -21,12 +21,18 @@ pub struct PlayerStatus {
     pub rounds: u32,
     /// Whether he is putting a magazine in.
     pub is_reloading: bool,
-    /// What he is doing to a gate or a fence.
+    /// What he is doing to a gate, a fence or a soldier.
     #[serde(default)]
     pub work: Option<WorkStatus>,
+    /// Whether he carries a soldier's radio.
+    #[serde(default)]
+    pub has_radio: bool,
+    /// Whether he has given up, and is waiting to be taken.
+    #[serde(default)]
+    pub has_surrendered: bool,
 }
 
-/// Work on a gate or a fence that is under way.
+/// Work that is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorkStatus {
     /// What it is.
@@ -35,7 +41,7 @@ pub struct WorkStatus {
     pub seconds_left: f32,
 }
 
-/// What someone can do to a gate or a fence.
+/// What someone can do to a gate, a fence or a soldier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -48,6 +54,8 @@ pub enum Work {
     Forcing,
     /// A fence.
     Cutting,
+    /// A soldier, from behind.
+    TakingDown,
 }
 
 /// What a player's input moves, exactly enough for his client to work out the next ticks.

@@ -3,7 +3,9 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::StableId;
-use dragnet_forces::{Arms, Forces, OnFoot, Profile, Roster, Weapon, carrier_of, is_armoured};
+use dragnet_forces::{
+    Arms, Forces, OnFoot, Profile, Roster, Surrendered, Weapon, carrier_of, is_armoured,
+};
 use dragnet_movement::Gaits;
 use dragnet_perception::{Eyes, Vision, head_height, top_of};
 use dragnet_physics::{Motion, Obstacle};
@@ -84,7 +86,9 @@ fn clear_shot(
     target: Entity,
     weapon: &Weapon,
 ) -> Option<Vec3> {
-    if roster.read::<Life>(target).is_some_and(|&life| life != Life::Active) {
+    if roster.read::<Life>(target).is_some_and(|&life| life != Life::Active)
+        || roster.has::<Surrendered>(target)
+    {
         return None;
     }
     let carrier = carrier_of(roster, target);
@@ -102,6 +106,12 @@ fn clear_shot(
             first.is_none_or(|(obstacle, _)| Some(obstacle) == its_hull).then_some(direction)
         },
     )
+}
+
+/// Turns a line by most of an error, in radians. The draws are from 0 to 1.
+pub(crate) fn misjudge(line: Line, error: f32, [how_far, which_way]: [f32; 2]) -> Line {
+    let astray = scatter(Line { spread: error, ..line }, 0.6 + 0.4 * how_far, which_way);
+    Line { spread: line.spread, ..astray }
 }
 
 /// The draws are from 0 to 1. Rounds fall thickest at the aim, and none outside the spread.

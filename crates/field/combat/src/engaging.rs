@@ -13,9 +13,6 @@ use serde::{Deserialize, Serialize};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Engaging>("engaging");
-    app.add_observer(|it: On<Engage>, mut commands: Commands| {
-        _ = commands.entity(it.0).insert(it.1)
-    });
 }
 
 /// Has someone take up the target that [`pick_target`] gave.
@@ -38,6 +35,9 @@ pub struct Engaging {
     pub(crate) left_in_burst: u32,
     pub is_reloading: bool,
     pub(crate) pull: Pull,
+    /// The radians by which his aim is still off.
+    #[serde(default)]
+    pub(crate) error: f32,
 }
 
 /// What has come of a player's pull on the trigger.
@@ -128,6 +128,7 @@ impl Engaging {
             left_in_burst: 0,
             is_reloading: false,
             pull: Pull::Spent,
+            error: 0.0,
         };
         Self { aim, renewed: now, ..*before.unwrap_or(&fresh) }
     }
@@ -136,7 +137,7 @@ impl Engaging {
     pub(crate) fn pulled(before: Option<&Self>, direction: Vec3, now: Ticks) -> Self {
         let is_held =
             before.is_some_and(|it| it.target().is_none() && now - it.renewed <= Ticks(1));
-        let engaging = Self::renewed(before, Aim::Along(direction), now);
+        let engaging = Self { error: 0.0, ..Self::renewed(before, Aim::Along(direction), now) };
         match is_held || engaging.is_reloading {
             true => engaging,
             false => Self { next_round: now, left_in_burst: 0, pull: Pull::Fresh, ..engaging },

@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{Clock, FieldSystems, Reason, Refusal, RegisterState, Seconds, Sense, StableId};
-use dragnet_forces::{Arms, Forces, Members, Roster, is_active, is_serving};
+use dragnet_forces::{Arms, Forces, Members, Roster, Surrendered, is_active, is_serving};
 use dragnet_movement::Steering;
 use dragnet_perception::{
     Eyes, GLANCE, Glancing, Lookout, Vision, is_anyones_turn, is_glance_tick,
@@ -13,7 +13,8 @@ use dragnet_physics::Condition;
 use dragnet_view::Life;
 use serde::{Deserialize, Serialize};
 
-use crate::engaging::{Engaging, pick_target, range_against, weapon_holder};
+use crate::challenging::{Challenges, challenge};
+use crate::engaging::{Engage, Engaging, pick_target, range_against, weapon_holder};
 
 /// He keeps his aim this long on a man who ducks, and so is ready when he shows again.
 const COVERING: Seconds = Seconds(5.0);
@@ -21,7 +22,8 @@ const COVERING: Seconds = Seconds(5.0);
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Attacking>("attacking");
     let scripted = aim_scripted_attacks.run_if(is_glance_tick);
-    let systems = (pick_targets.run_if(is_anyones_turn), scripted, hold_triggers, lower_weapons);
+    let soldiers = (challenge, pick_targets).chain().run_if(is_anyones_turn);
+    let systems = (soldiers, scripted, hold_triggers, lower_weapons);
     app.add_systems(Sense, systems.chain().in_set(FieldSystems::Target));
 }
 
@@ -56,27 +58,32 @@ struct Shooters<'w, 's> {
 }
 
 impl Shooters<'_, '_> {
-    fn engage(&self, eyes: Eyes, targets: &[StableId], commands: &mut Commands) {
+    fn pick(&self, eyes: Eyes, targets: &[StableId]) -> Option<Engaging> {
         let scene = (&self.roster, self.vision.sight(), self.clock.now());
-        if let Some(it) = pick_target(scene, eyes, self.engaging.get(eyes.person).ok(), targets) {
-            commands.entity(eyes.person).insert(it);
-        }
+        pick_target(scene, eyes, self.engaging.get(eyes.person).ok(), targets)
     }
 }
 
 /// A group's noticing tells its members only where to look.
 fn pick_targets(
-    lookouts: Query<(&Lookout, &Members)>,
+    lookouts: Query<(&Lookout, &Members, Option<&Challenges>)>,
     glancing: Res<Glancing>,
     shooters: Shooters,
     mut commands: Commands,
 ) {
-    for (lookout, members) in lookouts.iter_many(&glancing.0) {
-        let targets = lookout.in_sight(shooters.clock.now());
+    let (roster, now) = (&shooters.roster, shooters.clock.now());
+    for (lookout, members, challenges) in lookouts.iter_many(&glancing.0) {
+        let mut targets = lookout.in_sight(now);
+        targets.retain(|&id| {
+            !challenges.is_some_and(|it| it.holds_fire_on(id, now))
+                && !roster.find(id).is_some_and(|it| roster.has::<Surrendered>(it))
+        });
         let able =
             members.iter().filter(|&it| !targets.is_empty() && is_serving(&shooters.roster, it));
         for eyes in able.filter_map(|member| Eyes::of(&shooters.roster, member)) {
-            shooters.engage(eyes, &targets, &mut commands);
+            if let Some(engaging) = shooters.pick(eyes, &targets) {
+                commands.trigger(Engage(eyes.person, engaging));
+            }
         }
     }
 }
@@ -96,7 +103,9 @@ fn aim_scripted_attacks(
     for (person, Attacking(targets)) in &attackers {
         if let Some(eyes) = Eyes::of(roster, person).filter(|_| is_active(roster, person)) {
             let left: Vec<_> = targets.iter().copied().filter(stands).collect();
-            shooters.engage(eyes.all_round(), &left, &mut commands);
+            if let Some(engaging) = shooters.pick(eyes.all_round(), &left) {
+                commands.entity(person).insert(engaging);
+            }
         }
     }
 }

@@ -10,8 +10,9 @@ use dragnet_forces::{Arms, Forces, is_active, profile_of};
 use dragnet_perception::{GLANCE, MakeSound, Sound};
 use rand::RngExt;
 
-use crate::aiming::{Aiming, is_at_armour, scatter, take_aim};
+use crate::aiming::{Aiming, is_at_armour, misjudge, scatter, take_aim};
 use crate::engaging::{Aim, Engaging, Pull, weapon_holder};
+use crate::line::Line;
 use crate::safety::{FireMasked, friend_in_danger, sidestep};
 use crate::shot::{Fire, LastShot};
 
@@ -87,7 +88,9 @@ fn work_trigger(
     };
     let line = is_current
         .then(|| take_aim(scene, (person, holder), engaging.aim, (weapon, profile)))??;
-    if let Some((friend, at)) = friend_in_danger(roster, person, &line) {
+    if let Some((friend, at)) =
+        friend_in_danger(roster, person, &Line { spread: line.spread + engaging.error, ..line })
+    {
         if !scene.gaits.is_walking(person) {
             intents.push(FireMasked {
                 shooter: person,
@@ -112,7 +115,10 @@ fn work_trigger(
         intents.push(GameEvent::WeaponFired { who: who(), weapon: name(), target });
     }
     // Each shooter has a stream of his own, so that a fight elsewhere changes nothing here.
-    let draws: [f32; 3] = streams.stream(&format!("fire/{}", roster.name(person))).random();
+    let stream = streams.stream(&format!("fire/{}", roster.name(person)));
+    let line =
+        if engaging.error > 0.0 { misjudge(line, engaging.error, stream.random()) } else { line };
+    let draws: [f32; 3] = stream.random();
     let (line, damage) = (scatter(line, draws[0], draws[1]), weapon.damage * (0.5 + draws[2]));
     intents.push(Fire { shooter: person, line, damage, pierces: weapon.piercing });
     intents.extend(

@@ -2,9 +2,10 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use dragnet_core::Seconds;
 
 use crate::armament::{Profile, Weapon};
-use crate::components::{Loaded, Person};
+use crate::components::{Loaded, Person, Side};
 use crate::inventory::{Inventory, Stores};
 use crate::roster::Forces;
 use crate::vehicles::kind_of;
@@ -133,7 +134,13 @@ pub fn profile_of(forces: &impl Forces, person: Entity) -> Option<Profile> {
     let catalog = forces.catalog();
     let character = forces.read::<Person>(person)?.character.as_ref();
     let name = character.map_or(&catalog.escapee.profile, |name| &catalog.characters[name].profile);
-    Some(catalog.profiles[name])
+    let (profile, is_hqs) = (catalog.profiles[name], forces.read(person) == Some(&Side::Hq));
+    let skill = if is_hqs { forces.skill().0 } else { 1.0 };
+    Some(Profile {
+        reaction_time: Seconds(profile.reaction_time.0 / f64::from(skill)),
+        dispersion: profile.dispersion / skill,
+        ..profile
+    })
 }
 
 pub fn count_in(forces: &impl Forces, holder: Entity, item: &str) -> u32 {

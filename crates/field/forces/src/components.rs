@@ -24,7 +24,9 @@ pub(super) fn plugin(app: &mut App) {
     app.register_state::<ManningGun>("manning_gun").register_state::<Turret>("turret");
     app.register_state::<Group>("group").register_link::<MemberOf>("member_of");
     app.register_link::<CrewOf>("crew_of").register_state::<Aircraft>("aircraft");
-    app.register_state::<Hiding>("hiding");
+    app.register_state::<Hiding>("hiding").register_state::<Tolerated>("tolerated");
+    app.register_state::<Held>("held").register_state::<Unmissed>("unmissed");
+    app.register_state::<Surrendered>("surrendered").init_resource::<Skill>();
 }
 
 /// Whom a person fights for.
@@ -100,6 +102,32 @@ pub struct Posture {
 /// On a soldier or a vehicle that shows no light. A soldier crouches too, while he keeps still.
 #[derive(Component, Serialize, Deserialize)]
 pub struct Hiding;
+
+/// On an inmate whom soldiers leave alone. They neither report him nor lay hands on him.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Tolerated;
+
+/// On a soldier who is being taken down. He can do nothing.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Held;
+
+/// On a soldier who has been taken down: until when his group will not miss him, unless one of them sees him.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Unmissed(pub Ticks);
+
+/// On an escapee who has given up: where he did.
+#[derive(Component, Serialize, Deserialize)]
+pub struct Surrendered(pub Vec2);
+
+/// How many times as quick and as accurate HQ's people are as the catalog says. It follows from the setup, and so is no state.
+#[derive(Resource, Clone, Copy)]
+pub struct Skill(pub f32);
+
+impl Default for Skill {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
 
 /// On a soldier on foot who looks another way than he stands or walks.
 #[derive(Component, Clone, Copy, PartialEq, Serialize, Deserialize)]

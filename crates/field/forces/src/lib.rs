@@ -51,8 +51,9 @@ pub use catalog::{
 };
 pub use components::{
     Abilities, Boarding, Conspicuity, CrewOf, Crews, Dismounted, Fetching, Gaze, Group, Health,
-    Hiding, Loaded, ManningGun, MemberOf, Members, Occupants, OnFoot, Person, PlayerControlled,
-    Posture, Protected, Record, Removed, Seat, SeatedIn, Side, Turret, Vehicle,
+    Held, Hiding, Loaded, ManningGun, MemberOf, Members, Occupants, OnFoot, Person,
+    PlayerControlled, Posture, Protected, Record, Removed, Seat, SeatedIn, Side, Skill,
+    Surrendered, Tolerated, Turret, Unmissed, Vehicle,
 };
 pub use extension::Extension;
 pub use faults::{Fault, Faults};
@@ -76,7 +77,10 @@ pub use vehicles::{
     is_armoured, is_stopped, kind_of, occupant, occupants_of, seat_name, seat_offset, seat_spec,
     toughness_of,
 };
-pub use wounds::{Capture, Destroy, Immobilise, Kill, Mend, Revive, WearDown, Wound, WoundRules};
+pub use wounds::{
+    CameRound, Capture, Destroy, Immobilise, Kill, KnockOut, Mend, Revive, WearDown, Wound,
+    WoundRules,
+};
 
 /// The app needs the rules of budget, wounds, cargo, field and infantry as resources.
 pub fn plugin(catalog: Arc<Catalog>) -> impl Fn(&mut App) {

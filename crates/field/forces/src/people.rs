@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 
 use crate::aircraft::Aircraft;
 use crate::components::{
-    Abilities, Gaze, Health, Members, OnFoot, Person, PlayerControlled, Posture, SeatedIn, Side,
+    Abilities, Gaze, Health, Held, Members, OnFoot, Person, PlayerControlled, Posture, SeatedIn,
+    Side,
 };
 use crate::roster::Forces;
 use crate::vehicles::seat_offset;
@@ -25,11 +26,12 @@ pub fn is_active(forces: &impl Forces, person: Entity) -> bool {
     forces.read(person) == Some(&Life::Active)
 }
 
-/// Whether someone is one of HQ's people, alive, free and not in a player's hands.
+/// Whether someone is one of HQ's people, alive, free and in no player's hands or grip.
 pub fn is_serving(forces: &impl Forces, person: Entity) -> bool {
     is_active(forces, person)
         && forces.read(person) == Some(&Side::Hq)
         && !forces.has::<PlayerControlled>(person)
+        && !forces.has::<Held>(person)
 }
 
 /// Whether a person is alive, free and trained to drive.

@@ -33,6 +33,7 @@ macro_rules! roster {
         pub trait Forces: $(Reads<$component> +)* Sized {
             fn catalog(&self) -> &Catalog;
             fn directory(&self) -> &Directory;
+            fn skill(&self) -> Skill;
 
             fn read<C>(&self, entity: Entity) -> Option<&C>
             where
@@ -67,6 +68,7 @@ macro_rules! roster {
         pub struct Roster<'w, 's> {
             kinds: Res<'w, Kinds>,
             directory: Res<'w, Directory>,
+            skill: Res<'w, Skill>,
             $($field: Query<'w, 's, (Entity, &'static $component)>,)*
         }
 
@@ -116,6 +118,10 @@ roster! {
     postures: Posture,
     gazes: Gaze,
     hiders: Hiding,
+    tolerated: Tolerated,
+    held: Held,
+    unmissed: Unmissed,
+    surrendered: Surrendered,
     aircraft: Aircraft,
     conspicuities: Conspicuity,
 }
@@ -128,6 +134,10 @@ impl Forces for World {
     fn directory(&self) -> &Directory {
         self.resource()
     }
+
+    fn skill(&self) -> Skill {
+        *self.resource()
+    }
 }
 
 impl Forces for Roster<'_, '_> {
@@ -137,6 +147,10 @@ impl Forces for Roster<'_, '_> {
 
     fn directory(&self) -> &Directory {
         &self.directory
+    }
+
+    fn skill(&self) -> Skill {
+        *self.skill
     }
 }
 

@@ -22,6 +22,7 @@ const IMMOBILE_AT: f32 = 0.5;
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Fainted>("fainted");
     app.add_observer(wound).add_observer(kill).add_observer(capture).add_observer(revive);
+    app.add_observer(knock_out);
     app.add_observer(wear_down).add_observer(immobilise).add_observer(destroy).add_observer(mend);
     app.add_systems(Sense, wake.in_set(TickSystems::People).before(get_down));
 }
@@ -51,6 +52,14 @@ pub struct Wound {
     pub damage: f32,
     pub by: Option<Entity>,
 }
+
+/// Leaves someone unconscious for a while, and no worse.
+#[derive(Event)]
+pub struct KnockOut(pub Entity);
+
+/// Someone has woken by himself, after being unconscious since some time.
+#[derive(Event)]
+pub struct CameRound(pub Entity, pub Ticks);
 
 #[derive(Event)]
 pub struct Kill(pub Entity);
@@ -86,21 +95,28 @@ fn weaken(roster: &Roster, entity: Entity, share: f32, commands: &mut Commands) 
     })
 }
 
-fn wound(
-    intent: On<Wound>,
-    (roster, rules, clock): (Roster, Res<WoundRules>, Res<Clock>),
-    mut commands: Commands,
-) {
+fn wound(intent: On<Wound>, (roster, rules): (Roster, Res<WoundRules>), mut commands: Commands) {
     let Wound { person, damage, by } = *intent;
     let Some(health) = weaken(&roster, person, damage, &mut commands) else { return };
     let name = |entity| roster.name(entity).to_owned();
     commands.trigger(GameEvent::PersonWounded { who: name(person), by: by.map(name), health });
     if health <= 0.0 {
         commands.trigger(Kill(person));
-    } else if health < rules.faint_below && is_active(&roster, person) {
+    } else if health < rules.faint_below {
+        commands.trigger(KnockOut(person));
+    }
+}
+
+fn knock_out(
+    intent: On<KnockOut>,
+    (roster, rules, clock): (Roster, Res<WoundRules>, Res<Clock>),
+    mut commands: Commands,
+) {
+    let KnockOut(person) = *intent;
+    if is_active(&roster, person) && !roster.has::<Protected>(person) {
         let fainted = Fainted(clock.now() + rules.faint_time.ticks());
         commands.entity(person).insert((Life::Unconscious, fainted)).remove::<Boarding>();
-        commands.trigger(GameEvent::PersonFainted { who: name(person) });
+        commands.trigger(GameEvent::PersonFainted { who: roster.name(person).to_owned() });
     }
 }
 
@@ -176,16 +192,18 @@ fn mend(intent: On<Mend>, roster: Roster, rules: Res<WoundRules>, mut commands: 
 
 fn wake(
     people: Query<(&StableId, Entity, &Fainted, &Life, &Label)>,
+    rules: Res<WoundRules>,
     mut commands: Commands,
     mut log: Log,
 ) {
     let mut due: Vec<_> = people.iter().filter(|found| found.2.0 <= log.now()).collect();
     due.sort_by_key(|found| found.0);
-    for (_, person, _, &life, Label(name)) in due {
+    for (_, person, &Fainted(until), &life, Label(name)) in due {
         commands.entity(person).remove::<Fainted>();
         if life == Life::Unconscious {
             commands.entity(person).insert(Life::Active);
             log.record(GameEvent::PersonWoke { who: name.clone() });
+            commands.trigger(CameRound(person, until - rules.faint_time.ticks()));
         }
     }
 }

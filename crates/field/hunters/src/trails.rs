@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, Reason, RegisterState, Seconds, Sense, Ticks};
-use dragnet_forces::{Forces, OnFoot, Roster, Side, health_of, is_at_large};
+use dragnet_forces::{Forces, OnFoot, Roster, Side, Tolerated, health_of, is_at_large};
 use dragnet_map::Water;
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -84,7 +84,7 @@ fn leave_marks(
             marks.pop_front();
         }
         let footing = match roster.read::<OnFoot>(person) {
-            _ if !is_at_large(&roster, person) => continue,
+            _ if !is_at_large(&roster, person) || roster.has::<Tolerated>(person) => continue,
             None => Err(Reason::Vehicle),
             Some(body) if map.water_at(body.at) != Water::Dry => Err(Reason::Water),
             Some(body) => Ok(body.at),

@@ -1,4 +1,4 @@
-//! Takes escapees prisoner: those who are down, and those with nothing to fight with.
+//! Takes escapees prisoner: those who are down, have given up, or have nothing to fight with.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -6,7 +6,7 @@ use dragnet_combat::weapon_range;
 use dragnet_core::{FieldSystems, InOrder, Sense, StableId};
 use dragnet_forces::{
     Capture, Dismounted, Fetching, FieldRules, Forces, InfantryRules, MemberOf, OnFoot, Protected,
-    Roster, Side, is_active, is_serving, locate,
+    Roster, Side, Surrendered, Tolerated, is_active, is_serving, locate,
 };
 use dragnet_map::STANDING_EYES_M;
 use dragnet_movement::{Gaits, Walk, Walking};
@@ -34,11 +34,13 @@ fn take_prisoners(
     let afoot = |side| {
         roster.side(side).into_iter().filter_map(|it| Some((it, roster.read::<OnFoot>(it)?.at)))
     };
-    let is_down = |it| roster.read(it) == Some(&Life::Unconscious);
+    let is_down = |it| is_to_be_fetched(roster, it);
     let is_helpless =
         |it| is_down(it) || (is_active(roster, it) && weapon_range(roster, it).is_none());
     let escapees: Vec<_> = afoot(Side::Escapees)
-        .filter(|it| is_helpless(it.0) && !roster.has::<Protected>(it.0))
+        .filter(|it| {
+            is_helpless(it.0) && !roster.has::<Protected>(it.0) && !roster.has::<Tolerated>(it.0)
+        })
         .collect();
     if escapees.is_empty() {
         return;
@@ -52,8 +54,13 @@ fn take_prisoners(
     });
     let (mut soldiers, sight): (Vec<_>, _) = (soldiers.collect(), vision.sight());
     for (man, at) in escapees {
+        let is_noticed = |group| {
+            lookouts.get(group).is_ok_and(|it| roster.id(man).is_some_and(|id| it.has_noticed(id)))
+        };
         if soldiers.iter().any(|it| {
-            it.at.distance(at) <= rules.capture_reach && sight.solids.is_in_reach(it.at, at)
+            it.at.distance(at) <= rules.capture_reach
+                && (is_down(man) || is_noticed(it.group))
+                && sight.solids.is_in_reach(it.at, at)
         }) {
             commands.trigger(Capture(man));
         } else if let Some(whom) = roster.id(man).filter(|_| is_down(man)) {
@@ -71,6 +78,10 @@ fn take_prisoners(
             }
         }
     }
+}
+
+fn is_to_be_fetched(roster: &Roster, man: Entity) -> bool {
+    roster.read(man) == Some(&Life::Unconscious) || roster.has::<Surrendered>(man)
 }
 
 /// One who is on foot, and free to take a prisoner.
@@ -111,7 +122,7 @@ fn come_back(
     mut commands: Commands,
 ) {
     let sight = vision.sight();
-    let life_as_seen = |soldier, whom| {
+    let in_sight = |soldier, whom| {
         let man = roster.find(whom)?;
         let life = *roster.read::<Life>(man)?;
         let at = match life {
@@ -119,13 +130,13 @@ fn come_back(
             _ => top_of(&roster, man)?,
         };
         let range = sight.range_for(&roster, man, true);
-        Eyes::of(&roster, soldier)?.see(sight, at, range).then_some(life)
+        Eyes::of(&roster, soldier)?.see(sight, at, range).then_some(man)
     };
     for (_, soldier, &errand, walking) in soldiers.iter().in_order_of(|it| it.0) {
         let is_other = |goal: &Vec2| errand.at.xz() != *goal;
         let other_goal = walking.map(|walk| walk.goal).filter(is_other);
         let (back_to, pace) = (other_goal.unwrap_or(errand.back_to), rules.patrol_speed);
-        let is_up = life_as_seen(soldier, errand.whom).is_some_and(|it| it != Life::Unconscious);
+        let is_up = in_sight(soldier, errand.whom).is_some_and(|it| !is_to_be_fetched(&roster, it));
         if is_up || walking.is_none() {
             commands.entity(soldier).remove::<Fetching>();
             commands.trigger(Walk::to(soldier, back_to, pace));

@@ -14,6 +14,31 @@ pub struct Mission {
     /// Their `after`s make no circle.
     pub objectives: Vec<Objective>,
     pub respawn: Option<Respawn>,
+    pub custody: Option<Custody>,
+}
+
+/// What a compound's own radio is named, before the compound's name.
+pub const GUARDROOM: &str = "guardroom";
+/// A soldier within this of a compound's ring is one of its guards.
+const GUARD_POST_M: f32 = 30.0;
+
+/// The compound whose inmates are counted.
+#[derive(Clone, Debug)]
+pub struct Custody {
+    pub name: String,
+    pub centre: Vec2,
+    pub half_size: Vec2,
+    pub roll_call: Seconds,
+}
+
+impl Custody {
+    pub fn contains(&self, at: Vec2) -> bool {
+        (at - self.centre).abs().cmple(self.half_size).all()
+    }
+
+    pub(crate) fn is_post(&self, at: Vec2) -> bool {
+        (at - self.centre).abs().cmple(self.half_size + GUARD_POST_M).all()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +63,8 @@ pub struct Objective {
     pub ends: Option<String>,
     /// Bots pass it by.
     pub is_optional: bool,
+    /// HQ is not told of it.
+    pub is_secret: bool,
     /// The points that a helicopter flies by on its way here, if one comes.
     pub helicopter: Option<Vec<Vec2>>,
 }
@@ -70,6 +97,10 @@ pub struct Respawn {
 }
 
 impl Mission {
+    pub fn is_in_custody(&self, at: Vec2) -> bool {
+        self.custody.as_ref().is_some_and(|it| it.contains(at))
+    }
+
     /// First the radio and then the helicopter, each where there is such a place.
     pub fn usual_objectives(places: &BTreeMap<String, Vec2>, rules: &RoundRules) -> Vec<Objective> {
         let at = |place: &str| Objective {

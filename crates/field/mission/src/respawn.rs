@@ -15,6 +15,7 @@ use crate::bot::Bot;
 use crate::mission::Mission;
 use crate::progress::Objectives;
 use crate::round::{Respawns, RoundSystems, is_under_way};
+use crate::starts::Starts;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Respawns>("respawns").add_observer(respawn);
@@ -26,7 +27,7 @@ type Player<'a> = (&'a StableId, Entity, &'a Side, &'a Life, &'a Label, Option<&
 fn respawn_players(
     people: Query<Player, (Without<Bot>, Without<Removed>)>,
     (mission, objectives, clock): (Res<Mission>, Res<Objectives>, Res<Clock>),
-    ground: Res<Ground>,
+    (ground, starts): (Res<Ground>, Starts),
     mut commands: Commands,
 ) {
     let Some(rules) = mission.respawn else { return };
@@ -42,7 +43,7 @@ fn respawn_players(
         let due = is_out.then(|| due.unwrap_or(clock.now() + rules.after.ticks()));
         if due.is_some_and(|due| due <= clock.now()) {
             commands.entity(player).insert(Respawns { used: used + 1, due: None });
-            commands.trigger(BringBack(player, ground.0.on_top(rules.at)));
+            commands.trigger(BringBack(player, starts.near(ground.0.on_top(rules.at))));
         } else if before.map_or(due.is_some(), |it| it.due != due) {
             commands.entity(player).insert(Respawns { used, due });
         }

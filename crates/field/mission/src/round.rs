@@ -13,9 +13,9 @@ use crate::progress::{Objectives, State};
 use crate::rules::RoundRules;
 
 pub(super) fn plugin(app: &mut App) {
-    use RoundSystems::{Begin, Help, Judge, Objectives, Respawn};
+    use RoundSystems::*;
     app.insert_state_resource("round", Round::default()).add_observer(end_round);
-    let stages = (Begin, Help, Respawn, Objectives, Judge);
+    let stages = (Begin, Custody, LostRadios, RollCall, Help, Respawn, Objectives, Judge);
     app.configure_sets(Sense, stages.chain().run_if(is_glance_tick).in_set(FieldSystems::Round));
     app.add_systems(Sense, begin_round.in_set(Begin));
     app.add_systems(Sense, judge_round.run_if(is_under_way).in_set(Judge));
@@ -25,6 +25,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum RoundSystems {
     Begin,
+    Custody,
+    LostRadios,
+    RollCall,
     Help,
     Respawn,
     Objectives,

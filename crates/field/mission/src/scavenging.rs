@@ -1,14 +1,15 @@
-//! Escapees take weapons and magazines from whatever is unguarded.
+//! Escapees take weapons, magazines and radios from whatever is unguarded.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{GameEvent, Label, Log, Reason, Refusal};
 use dragnet_forces::{
-    Arms, CargoRules, Forces, Inventory, Roster, Stock, Stores, count_in, hull_distance, is_active,
-    is_stopped, locate,
+    Arms, CargoRules, Forces, Inventory, MemberOf, Roster, Stock, Stores, count_in, hull_distance,
+    is_active, is_stopped, locate,
 };
 use dragnet_movement::Footpaths;
+use dragnet_radio::{Station, StealRadio, StolenRadio};
 use glam::Vec3;
 
 pub(super) fn plugin(app: &mut App) {
@@ -21,12 +22,16 @@ pub struct Loot {
     person: Entity,
     source: Entity,
     wants: Vec<[(String, u32); 2]>,
+    /// The group whose radio he takes too.
+    radio_of: Option<Entity>,
 }
 
 /// Lets a system look for loot.
 #[derive(SystemParam)]
 pub struct LootSources<'w, 's> {
     stocks: Query<'w, 's, &'static Stock>,
+    stations: Query<'w, 's, &'static Station>,
+    pub(crate) radios: Query<'w, 's, &'static StolenRadio>,
     footpaths: Res<'w, Footpaths>,
     rules: Res<'w, CargoRules>,
 }
@@ -43,6 +48,7 @@ impl LootSources<'_, '_> {
         let open = roster.all::<Inventory>().filter(|&(holder, inventory)| {
             let has_it =
                 wants.iter().flatten().any(|(item, count)| inventory.count(item).min(*count) > 0);
+            let has_it = has_it || self.radio_on(roster, holder, person).is_some();
             has_it && !is_active(roster, holder) && is_stopped(roster, holder)
         });
         roster.sorted(open.map(|it| it.0)).into_iter().filter_map(|holder| {
@@ -68,7 +74,20 @@ impl LootSources<'_, '_> {
         };
         let (source, _) =
             near.into_iter().map(away).min_by(|a, b| a.1.total_cmp(&b.1)).ok_or_else(nothing)?;
-        Ok(Loot { person, source, wants: wants(roster, person) })
+        Ok(Loot {
+            person,
+            source,
+            wants: wants(roster, person),
+            radio_of: self.radio_on(roster, source, person),
+        })
+    }
+
+    /// The group whose radio lies with someone, if the escapee has none that is of use.
+    fn radio_on(&self, roster: &Roster, holder: Entity, escapee: Entity) -> Option<Entity> {
+        let group = roster.read::<MemberOf>(holder)?.0;
+        let is_wanted = !self.radios.get(escapee).is_ok_and(|it| it.is_tuned);
+        (is_wanted && self.stations.get(group).ok()?.lies_with(roster, group, holder))
+            .then_some(group)
     }
 }
 
@@ -91,9 +110,9 @@ fn take_loot(
     intent: On<Loot>,
     (labels, stocks): (Query<&Label>, Query<&Stock>),
     mut stores: Stores,
-    mut log: Log,
+    (mut log, mut commands): (Log, Commands),
 ) {
-    let (Loot { person, source, wants }, mut rifles, mut magazines) = (&*intent, 0, 0);
+    let (Loot { person, source, wants, radio_of }, mut rifles, mut magazines) = (&*intent, 0, 0);
     for [(weapon, count), (magazine, load)] in wants {
         rifles += stores.transfer((*source, *person), weapon, *count);
         magazines += stores.transfer((*source, *person), magazine, *load);
@@ -101,4 +120,7 @@ fn take_loot(
     let name = |entity| labels.get(entity).map(|it| it.0.clone()).unwrap_or_default();
     let vehicle = stocks.get(*source).map_or_else(|_| name(*source), |stock| stock.base.clone());
     log.record(GameEvent::CargoLooted { who: name(*person), vehicle, rifles, magazines });
+    if let &Some(group) = radio_of {
+        commands.trigger(StealRadio { thief: *person, group, from: *source });
+    }
 }

@@ -47,7 +47,7 @@ pub use spots::{cheapest, rings};
 pub use steering::{HandDriven, Steer};
 pub use walking::{ReplanWalksNear, Walk, Walking};
 pub use ways::{Errand, Way, Wayfinding};
-pub use working::{BeginWork, Job, Working};
+pub use working::{BeginWork, GateForced, Job, Working};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((footpaths::plugin, walking::plugin, gaits::plugin));

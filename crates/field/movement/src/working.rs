@@ -53,6 +53,10 @@ pub enum Job {
 #[derive(Event)]
 pub struct BeginWork(pub Entity, pub Job);
 
+/// The lock of the gate there has been broken.
+#[derive(Event)]
+pub struct GateForced(pub Vec2);
+
 impl Job {
     pub fn time(self) -> Seconds {
         match self {
@@ -183,6 +187,9 @@ fn finish_work(
         match job {
             _ if !goes_on => {}
             Job::Open(gate) | Job::Force(gate) => {
+                if matches!(job, Job::Force(_)) {
+                    commands.trigger(GateForced(footpaths.map().scenery().gates[gate as usize].at));
+                }
                 commands.trigger(MoveGate { gate, state: GateState::Open, by })
             }
             Job::Shut(gate) => commands.trigger(MoveGate { gate, state: GateState::Shut, by }),

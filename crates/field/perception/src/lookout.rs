@@ -7,10 +7,10 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, RegisterState, Sense, StableId, Ticks, Workers};
 use dragnet_forces::{
     Abilities, FieldRules, Forces, ManningGun, MemberOf, Roster, SeatedIn, Side, aim_error,
-    carrier_of, is_serving, locate, members_of, profile_of,
+    carrier_of, is_serving, locate, members_of, profile_of, stance_of,
 };
 use dragnet_map::{Buckets, MAX_SIDE_M};
-use dragnet_view::Life;
+use dragnet_view::{Life, Stance};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -145,6 +145,11 @@ impl Lookout {
         self.watching.get(&id).is_some_and(|attention| attention.awareness >= 1.0)
     }
 
+    /// Whether it has an escapee in mind, or has ever found a body, a wreck or a prisoner.
+    pub fn has_noticed_anything(&self) -> bool {
+        !self.found.is_empty() || self.noticed().next().is_some()
+    }
+
     /// The escapee whom it is watching, and where and when he was last seen.
     pub fn last_seen(&self) -> Option<(StableId, Vec2, Ticks)> {
         self.noticed().map(|(id, it)| (id, it.last_at, it.last_in_sight)).max_by_key(|it| it.2)
@@ -178,8 +183,15 @@ impl Lookout {
                 roster.read::<MemberOf>(target.entity).is_some_and(|member| member.0 == group);
             let range = sight.range_for(roster, target.entity, self.has_noticed(target.id));
             let is_known = is_own || self.found.contains(&target.id);
-            let mut seers =
-                eyes.iter().filter(|eyes| !is_known && eyes.see(sight, target.at, range));
+            // A man who keeps low can get right behind a soldier.
+            let is_creeping = !self.has_noticed(target.id)
+                && target.kind == TargetKind::Escapee
+                && stance_of(roster, target.entity).is_some_and(|it| it != Stance::Standing);
+            let mut seers = eyes.iter().filter(|eyes| {
+                !is_known
+                    && (!is_creeping || eyes.face(rules, (target.at - eyes.at).xz()))
+                    && eyes.see(sight, target.at, range)
+            });
             let Some(seer) = seers.next() else {
                 continue;
             };
@@ -187,7 +199,7 @@ impl Lookout {
             let keener = eyes
                 .iter()
                 .filter(|eyes| alert(eyes) > alert(seer) && eyes.see(sight, target.at, range));
-            let pace = keener.map(alert).fold(alert(seer), f32::max);
+            let pace = keener.map(alert).fold(alert(seer), f32::max) * roster.skill().0;
             let needed = sight.time_to_notice(
                 roster,
                 target.entity,

@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, FieldSystems, InOrder, RegisterState, Sense, StableId, Ticks};
 use dragnet_forces::{
-    Aircraft, FieldRules, Forces, OnFoot, Person, Roster, SeatedIn, Side, abilities_of,
+    Aircraft, FieldRules, Forces, OnFoot, Person, Roster, SeatedIn, Side, Tolerated, abilities_of,
     aircraft_of, carrier_of, driver_of, is_active, is_escapee, is_stopped, locate,
 };
 use dragnet_map::Passer;
@@ -213,7 +213,8 @@ pub(crate) fn make_moving_sounds(
     mut sounds: ResMut<Sounds>,
 ) {
     sounds.0.retain(|sound| clock.now() - sound.time < KEPT);
-    for person in roster.side(Side::Escapees).into_iter().filter(|&it| is_active(&roster, it)) {
+    let is_suspect = |&it: &Entity| is_active(&roster, it) && !roster.has::<Tolerated>(it);
+    for person in roster.side(Side::Escapees).into_iter().filter(is_suspect) {
         let speed = gaits.speed_of(person);
         let mover = match roster.read::<SeatedIn>(person) {
             Some(seated) if driver_of(&roster, seated.0) != Some(person) => continue,

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_core::{AddView, Clock};
+use dragnet_core::{AddView, Clock, Ticks};
 use dragnet_forces::{FieldRules, Forces, Roster};
 use dragnet_movement::Gaits;
 use glam::Vec3;
@@ -33,6 +33,13 @@ impl Surroundings<'_, '_> {
     /// Whether someone on foot at a point hears a person on foot or a vehicle.
     pub fn is_heard_from(&self, at: Vec3, maker: Entity) -> bool {
         self.heard_of(maker, Ear { at, is_driving: false, keenness: 1.0 }).next().is_some()
+    }
+
+    /// Where a dog is that someone on foot at a point has just heard bark.
+    pub fn bark_heard_from(&self, at: Vec3) -> Option<Vec3> {
+        let ear = Ear { at, is_driving: false, keenness: 1.0 };
+        let mut barks = self.sounds.since(Ticks(0)).iter().filter(|it| it.kind == SoundKind::Bark);
+        barks.find(|it| it.reaches(self.vision.sight(), &self.hearing, ear)).map(|it| it.at)
     }
 
     /// Of its moving now, and the last of its other sounds.

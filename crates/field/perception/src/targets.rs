@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::StableId;
-use dragnet_forces::{Forces, Roster, SeatedIn, Side, aircraft_of, locate};
+use dragnet_forces::{Forces, Roster, SeatedIn, Side, Tolerated, aircraft_of, locate};
 use dragnet_physics::Condition;
 use dragnet_view::Life;
 use glam::Vec3;
@@ -12,7 +12,7 @@ use crate::sight::{LYING_M, top_of};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TargetKind {
     Escapee,
-    /// One of HQ's dead.
+    /// One of HQ's people who is dead or unconscious.
     Body,
     /// A vehicle that will not drive again.
     Wreck,
@@ -34,18 +34,22 @@ pub(crate) fn list_targets(roster: &Roster, people: &Query<(Entity, &Side, &Life
     let kind_of = |side: Side, life: Life| match (side, life) {
         (Side::Escapees, Life::Active) => Some(TargetKind::Escapee),
         (Side::Escapees, Life::Dead | Life::Captured) => Some(TargetKind::Stopped),
-        (Side::Hq, Life::Dead) => Some(TargetKind::Body),
+        (Side::Hq, Life::Dead | Life::Unconscious) => Some(TargetKind::Body),
         _ => None,
     };
-    let people =
-        people.iter().filter_map(|(entity, &side, &life)| Some((entity, kind_of(side, life)?)));
+    let people = people
+        .iter()
+        .filter(|it| !roster.has::<Tolerated>(it.0))
+        .filter_map(|(entity, &side, &life)| Some((entity, kind_of(side, life)?)));
     let wrecks = roster.all::<Condition>().filter(|found| {
         *found.1 != Condition::Sound
             && aircraft_of(roster, found.0).is_none_or(|it| it.speed == 0.0)
     });
     let place = |(entity, kind)| {
         let is_mounted = roster.read::<SeatedIn>(entity).is_some();
-        let at = match roster.read(entity) == Some(&Life::Dead) && !is_mounted {
+        let at = match matches!(roster.read(entity), Some(Life::Dead | Life::Unconscious))
+            && !is_mounted
+        {
             true => locate(roster, entity)?.0 + Vec3::Y * LYING_M,
             false => top_of(roster, entity)?,
         };

@@ -7,7 +7,7 @@ use dragnet_core::{
 };
 use dragnet_forces::{Forces, MemberOf, aircraft_of, is_serving, locate};
 use dragnet_signals::{Command, Report};
-use glam::Vec3Swizzles;
+use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::queue::drop_unsent;
@@ -30,6 +30,14 @@ pub struct Delivered {
     pub commands: Vec<(Entity, Command)>,
 }
 
+/// A message has been on the air for anyone to hear, whether or not it got to its addressee.
+#[derive(Event)]
+pub(crate) struct Broadcast {
+    pub payload: Payload,
+    /// Where it was sent from; `None` for HQ.
+    pub from: Option<Vec2>,
+}
+
 pub(crate) fn carry_messages(
     flying: Populated<(&StableId, Entity, &Message, &MessageOf, &OnAir)>,
     (radios, jamming): (Radios, Res<Jamming>),
@@ -47,6 +55,14 @@ pub(crate) fn carry_messages(
             continue;
         }
         commands.entity(entity).despawn();
+        let sender = || Some(locate(&radios.roster, radios.carrier(group).ok()?)?.0.xz());
+        let source = match &taken.payload {
+            Payload::Up(report) => report.news.and_then(|_| sender()).map(Some),
+            Payload::Down(_) => Some(None),
+        };
+        if let Some(from) = source {
+            commands.trigger(Broadcast { payload: taken.payload.clone(), from });
+        }
         let (id, (from, to, message)) = (air.id, taken.heading());
         if let Some(reason) = spoilt {
             log.record(GameEvent::RadioLost { id, from, to, message, reason });
@@ -75,6 +91,9 @@ fn hindrance(
         || roster.read::<MemberOf>(carrier).is_none_or(|it| it.0 != group)
     {
         return Some(unfitness(roster, carrier));
+    }
+    if radios.station(group).is_some_and(|it| it.taken_from.is_some()) {
+        return Some(Reason::NoCarrier);
     }
     let has_path = || match aircraft_of(roster, carrier) {
         Some(aircraft) => radios.coverage.reaches_aloft(aircraft.at, is_jammed),

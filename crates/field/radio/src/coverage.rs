@@ -18,7 +18,7 @@ const ALARM_ANTENNA_M: f32 = 10.0;
 /// It follows from the setup alone, and so is no state.
 #[derive(Resource, Clone, Debug)]
 pub struct Coverage {
-    map: Arc<Map>,
+    pub(crate) map: Arc<Map>,
     pub(crate) rules: RadioRules,
     /// HQ's own antenna and the masts that have a chain to it: in the clear, and under jamming.
     relays: [Vec<Mast>; 2],
@@ -46,13 +46,19 @@ impl Coverage {
         self.has_path(Mast { at, height: self.rules.antenna_height }, is_jammed)
     }
 
-    /// The same for one in an aircraft.
+    /// Whether two such radios hear each other, with no relay.
+    pub(crate) fn links(&self, one: Vec2, other: Vec2, is_jammed: bool) -> bool {
+        let [one, other] = [one, other].map(|at| Mast { at, height: self.rules.antenna_height });
+        self.closes(one, other, is_jammed)
+    }
+
+    /// Whether one in an aircraft has a path to HQ.
     pub(crate) fn reaches_aloft(&self, at: Vec3, is_jammed: bool) -> bool {
         let above = at.y - self.map.terrain().height(at.xz()).max(0.0);
         self.has_path(Mast { at: at.xz(), height: above.max(self.rules.antenna_height) }, is_jammed)
     }
 
-    /// The same for an objective's alarm, whose antenna is on a pole.
+    /// The same for a fixed radio, whose antenna is on a pole.
     pub fn reaches_alarm(&self, at: Vec2, is_jammed: bool) -> bool {
         self.has_path(
             Mast { at, height: ALARM_ANTENNA_M.max(self.rules.antenna_height) },

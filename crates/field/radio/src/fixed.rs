@@ -1,4 +1,4 @@
-//! Radios on poles, with nobody to carry them: an objective's alarm, and a sensor's.
+//! Radios on poles, with nobody to carry them: an objective's alarm, a sensor's and a guardroom's.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -9,11 +9,11 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::air::{Delivered, Jamming, carry_messages};
+use crate::air::{Broadcast, Delivered, Jamming, carry_messages};
 use crate::coverage::Coverage;
-use crate::stations::{HQ, IDS_PER_TICK};
+use crate::stations::{HQ, IDS_PER_TICK, Payload};
 
-/// Of a tick's IDs, stations take the lowest and alarms the highest. Sensors take these, by their names.
+/// Of a tick's IDs, stations take the lowest and alarms the highest. The others take these, by their names.
 const SENSOR_IDS: std::ops::Range<u64> = 500_000..999_000;
 
 pub(super) fn plugin(app: &mut App) {
@@ -41,20 +41,21 @@ pub struct FixedRadios<'w> {
 }
 
 impl FixedRadios<'_> {
-    /// A sensor sends one message at a time, and has no queue.
     pub fn send_sighting(
         &mut self,
         (sensor, antenna): (&str, Vec2),
         at: Vec2,
         (is_mounted, heads): (bool, usize),
     ) {
-        let (time, from) = (self.log.now(), format!("sensor/{sensor}"));
-        let number =
-            SENSOR_IDS.start + xxh3_64(sensor.as_bytes()) % (SENSOR_IDS.end - SENSOR_IDS.start);
-        let id = time.0.wrapping_mul(IDS_PER_TICK).wrapping_add(number);
-        let news = Some(News::Sighting { id, seen: Observation { at, time }, is_mounted, heads });
-        let report = Report { id, from, news, status: None };
-        if self.on_air.0.iter().any(|it| it.report.from == report.from) {
+        let (seen, id) = (Observation { at, time: self.log.now() }, self.id_of(sensor));
+        self.send_news(("sensor", sensor), antenna, News::Sighting { id, seen, is_mounted, heads });
+    }
+
+    /// It sends as `KIND/NAME`, one message at a time, and has no queue.
+    pub fn send_news(&mut self, (kind, name): (&str, &str), antenna: Vec2, news: News) {
+        let (id, from) = (self.id_of(name), format!("{kind}/{name}"));
+        let report = Report { id, from, news: Some(news), status: None };
+        if self.is_busy(kind, name) {
             let (message, from, to) = (report.word().to_owned(), report.from, HQ.to_owned());
             return self.log.record(GameEvent::RadioDropped {
                 from,
@@ -64,6 +65,15 @@ impl FixedRadios<'_> {
             });
         }
         self.send(report, antenna);
+    }
+
+    pub fn is_busy(&self, kind: &str, name: &str) -> bool {
+        self.on_air.0.iter().any(|it| it.report.from.split_once('/') == Some((kind, name)))
+    }
+
+    fn id_of(&self, name: &str) -> u64 {
+        let number = xxh3_64(name.as_bytes()) % (SENSOR_IDS.end - SENSOR_IDS.start);
+        self.log.now().0.wrapping_mul(IDS_PER_TICK).wrapping_add(SENSOR_IDS.start + number)
     }
 
     fn send(&mut self, report: Report, antenna: Vec2) {
@@ -95,12 +105,16 @@ fn carry_transmissions(
     FixedRadios { mut on_air, coverage, mut log }: FixedRadios,
     jamming: Res<Jamming>,
     mut delivered: ResMut<Delivered>,
+    mut commands: Commands,
 ) {
     for sent in on_air.0.iter_mut().filter(|it| jamming.0 && it.spoilt.is_none()) {
         sent.spoilt = (!coverage.reaches_alarm(sent.antenna, true)).then_some(Reason::Jammed);
     }
     let now = log.now();
-    for Transmission { report, spoilt, .. } in on_air.0.extract_if(.., |it| it.until <= now) {
+    for Transmission { report, spoilt, antenna, .. } in
+        on_air.0.extract_if(.., |it| it.until <= now)
+    {
+        commands.trigger(Broadcast { payload: Payload::Up(report.clone()), from: Some(antenna) });
         let (id, from, to, message) =
             (report.id, report.from.clone(), HQ.to_owned(), report.word().to_owned());
         match spoilt {

@@ -13,6 +13,7 @@ mod air;
 mod coverage;
 mod fixed;
 mod loss;
+mod overhearing;
 mod queue;
 mod rules;
 mod stations;
@@ -23,6 +24,7 @@ pub use air::{Delivered, Jamming};
 pub use coverage::Coverage;
 pub use fixed::{FixedRadios, RaiseAlarm};
 pub use loss::{Profile, knife_edge_loss};
+pub use overhearing::{Overheard, StealRadio, StolenRadio};
 pub use queue::{SendCommand, SendReport};
 pub use rules::RadioRules;
 pub use stations::{HQ, Message, MessageOf, Messages, OnAir, Payload, Station, Topic};
@@ -31,5 +33,6 @@ pub fn plugin(coverage: Coverage) -> impl Fn(&mut App) {
     move |app| {
         app.insert_resource(coverage.clone());
         app.add_plugins((stations::plugin, queue::plugin, air::plugin, fixed::plugin));
+        app.add_plugins(overhearing::plugin);
     }
 }

@@ -4,8 +4,9 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{GameEvent, Reason, SimCommands};
 use dragnet_forces::{Forces, Group};
-use dragnet_signals::{Command, News, Report, Status};
+use dragnet_signals::{Command, Directive, News, Report, Status};
 
+use crate::air::Broadcast;
 use crate::stations::{Message, MessageOf, Payload, Radios, Topic};
 
 pub(super) fn plugin(app: &mut App) {
@@ -43,6 +44,9 @@ fn send_report(intent: On<SendReport>, radios: Radios, mut commands: Commands) {
 
 fn send_command(intent: On<SendCommand>, radios: Radios, mut commands: Commands) {
     let SendCommand(command) = &*intent;
+    if command.directive == Directive::ChangeChannel {
+        return commands.trigger(Broadcast { payload: Payload::Down(command.clone()), from: None });
+    }
     // Any of a unit's radios can take a message for it.
     let of_the_unit = || {
         let own = radios.stations.iter().filter(|it| it.1.call_sign.as_ref() == Some(&command.to));

@@ -30,21 +30,34 @@ pub struct Station {
     pub call_sign: Option<String>,
     /// Its group's place on the ledger.
     number: u64,
+    /// The man from whom an escapee has taken it.
+    #[serde(default)]
+    pub taken_from: Option<StableId>,
 }
 
 impl Station {
     pub fn new(number: u64, operator: Option<StableId>) -> Self {
-        Self { operator, last_sent_a_sighting: false, call_sign: None, number }
+        Self { operator, last_sent_a_sighting: false, call_sign: None, number, taken_from: None }
     }
 
     /// Who would carry its group's message now, or why nobody can.
     pub fn carrier(&self, forces: &impl Forces, group: Entity) -> Result<Entity, Reason> {
+        if self.taken_from.is_some() {
+            return Err(Reason::NoCarrier);
+        }
         let is_entitled = |&it: &Entity| self.operator.is_none() || forces.id(it) == self.operator;
         let entitled = || members_of(forces, group).filter(is_entitled);
         let able = entitled().filter(|&it| is_serving(forces, it)).min_by_key(|&it| forces.id(it));
         able.ok_or_else(|| {
             entitled().map(|it| unfitness(forces, it)).max().unwrap_or(Reason::NoCarrier)
         })
+    }
+
+    /// Whether it lies with one of its group's people who is down. A crew's does once none of them is up.
+    pub fn lies_with(&self, forces: &impl Forces, group: Entity, person: Entity) -> bool {
+        self.taken_from.is_none()
+            && self.operator.is_none_or(|id| forces.id(person) == Some(id))
+            && self.carrier(forces, group).is_err()
     }
 
     /// The ID of what goes up from it, or down to it, at a tick. A counter would not do: its gaps

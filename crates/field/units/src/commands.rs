@@ -1,9 +1,9 @@
 //! Takes the orders that come from outside the tick: a script's, and those that HQ's radio has delivered.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Reason, Refusal, SimWorld, WithParams};
+use dragnet_core::{GameEvent, Reason, Refusal, SimWorld, WithParams};
 use dragnet_map::Water;
-use dragnet_signals::{Command, Directive, Order};
+use dragnet_signals::{AlertLevel, Command, Directive, Order};
 use glam::Vec2;
 
 use crate::assignment::{EndAssignment, check_can_go};
@@ -40,6 +40,19 @@ pub fn give_order(world: &mut World, entity: Entity, order: Option<Order>) -> Re
         })
     });
     given.unwrap_or_else(|| Err(Reason::Removed.because("the unit is gone")))
+}
+
+/// Has a unit wait at its post, and HQ leave it there below some alert level.
+pub fn hold_in_reserve(
+    world: &mut World,
+    entity: Entity,
+    level: AlertLevel,
+) -> Result<(), Refusal> {
+    let is_assigned = world.get::<Assigned>(entity).is_some();
+    let unit = world.get_mut::<Unit>(entity).filter(|it| !it.stays && !is_assigned);
+    let mut unit = unit.ok_or_else(|| Reason::Unable.because("it takes no tasks from HQ"))?;
+    (unit.reserve, unit.roams) = (Some(level), false);
+    Ok(())
 }
 
 fn take_standing_order(turn: &mut Turn, order: Option<Order>) -> Result<(), Refusal> {
@@ -97,7 +110,9 @@ fn obey(turn: &mut Turn, command: &Command) -> Result<(), Reason> {
             if !turn.task.is_some_and(is_on_it) {
                 begin(turn, (order.clone(), 0), Giver::Hq).map_err(|it| it.reason)?;
             }
-            turn.unit.is_tasked = true;
+            if !std::mem::replace(&mut turn.unit.is_tasked, true) && turn.unit.reserve.is_some() {
+                turn.intents.push(GameEvent::UnitTurnedOut { who: turn.unit.name.clone() });
+            }
             if order.needs_renewing() {
                 turn.unit.rests_until = turn.now + turn.rules.return_time.ticks();
             }
@@ -113,7 +128,9 @@ fn obey(turn: &mut Turn, command: &Command) -> Result<(), Reason> {
             turn.intents.extend(turn.party.speaker().map(|group| FlareOrdered { group, at }));
             return Ok(());
         }
-        Directive::Hold { .. } | Directive::Resume { .. } => return Err(Reason::Misaddressed),
+        Directive::Hold { .. } | Directive::Resume { .. } | Directive::ChangeChannel => {
+            return Err(Reason::Misaddressed);
+        }
     }
     turn.unit.command = command.id;
     Ok(())

@@ -42,7 +42,7 @@ mod work;
 use bevy_app::App;
 
 pub use assignment::EndAssignment;
-pub use commands::{FlareOrdered, give_order, take_command};
+pub use commands::{FlareOrdered, give_order, hold_in_reserve, take_command};
 pub use custom::{FinishWork, StartWork, TravelOn, Worker, Workforce};
 pub use dismounting::{Team, dismount, is_recall_due, remount};
 pub use looks::NoteLook;

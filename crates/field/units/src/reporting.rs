@@ -1,11 +1,12 @@
-//! What a group says about itself: its status, and calls of distress.
+//! What a group says about itself: its status, its losses, and who has come round.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{Clock, FieldSystems, RegisterState, Sense, StableId};
 use dragnet_forces::{
-    Arms, CrewOf, FieldRules, Forces, Roster, is_active, is_serving, locate, members_of,
+    Arms, CameRound, CrewOf, FieldRules, Forces, MemberOf, Roster, Unmissed, is_active, is_serving,
+    locate, members_of,
 };
 use dragnet_perception::{Glancing, is_anyones_turn};
 use dragnet_radio::{SendReport, Topic};
@@ -21,6 +22,7 @@ use crate::unit::{Unit, Units};
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Reporter>("reporter").register_state::<Outfit>("outfit");
     app.add_observer(answer).add_observer(report_sighting).add_observer(send_status);
+    app.add_observer(report_assault);
     app.add_systems(Sense, report.run_if(is_anyones_turn).in_set(FieldSystems::Report));
 }
 
@@ -92,7 +94,8 @@ impl Statuses<'_, '_> {
         speaker_of(party.roster(), [group].into_iter())?;
         let parts = (&party.groups[..], &party.people[..], &party.vehicles[..]);
         let status = self.status(parts, party.position()?, unit_duty(unit, &self.parties.rules));
-        Some(Status { vehicle: party.drivable.first().and_then(|&it| party.locate(it)), ..status })
+        let vehicle = party.drivable.first().and_then(|&it| party.locate(it));
+        Some(Status { vehicle, reserve: unit.reserve, ..status })
     }
 
     fn status(
@@ -115,7 +118,17 @@ impl Statuses<'_, '_> {
         let looks = self.looks.iter_many(groups).map(|it| &it.0).find(|it| !it.is_empty());
         let (time, looks) = (self.parties.clock.now(), looks.cloned().unwrap_or_default());
         let kit = self.outfits.iter_many(groups).map(|it| it.0).fold(Kit::default(), Kit::and);
-        Status { time, at, strength: people.len(), ammunition, duty, looks, vehicle: None, kit }
+        Status {
+            time,
+            at,
+            strength: people.len(),
+            ammunition,
+            duty,
+            looks,
+            vehicle: None,
+            kit,
+            reserve: None,
+        }
     }
 }
 
@@ -168,6 +181,14 @@ fn send_status(
     }
 }
 
+fn report_assault(woke: On<CameRound>, roster: Roster, mut commands: Commands) {
+    let CameRound(man, time) = *woke;
+    if let (Some(&MemberOf(group)), Some((at, _))) = (roster.read(man), locate(&roster, man)) {
+        let news = News::Assault(Observation { at: at.xz(), time });
+        commands.trigger(SendReport::of(group, Topic::OtherNews, news));
+    }
+}
+
 /// Calls in any new loss, and sends a status if one is due.
 fn report(
     mut reporters: Query<&mut Reporter>,
@@ -182,7 +203,8 @@ fn report(
             .last
             .as_ref()
             .is_none_or(|last| time - last.time >= rules.status_interval.ticks());
-        let losses = members_of(roster, group).filter(|&it| !is_active(roster, it)).count();
+        let is_lost = |&it: &Entity| !is_active(roster, it) && !roster.has::<Unmissed>(it);
+        let losses = members_of(roster, group).filter(is_lost).count();
         if !is_due && losses == reporter.losses {
             continue;
         }

@@ -116,6 +116,7 @@ fn blank(world: &World, name: &str, formation: Option<&str>) -> Unit {
         command: CommandId::default(),
         is_tasked: false,
         swept: None,
+        reserve: None,
         rests_until: world.now() + world.resource::<UnitRules>().idle_pause.ticks(),
     }
 }

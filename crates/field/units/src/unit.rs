@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{Directory, RegisterState, SimWorld, StableId, Ticks};
 use dragnet_forces::{CrewOf, Forces, members_of};
-use dragnet_signals::{CommandId, Order, Sweep};
+use dragnet_signals::{AlertLevel, CommandId, Order, Sweep};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,9 @@ pub struct Unit {
     pub(crate) swept: Option<Sweep>,
     /// With no task, or one that HQ has failed to renew, it finds itself one at this time.
     pub(crate) rests_until: Ticks,
+    /// For a reserve, the level from which HQ may call it.
+    #[serde(default)]
+    pub(crate) reserve: Option<AlertLevel>,
 }
 
 /// On each of a unit's groups. It is no relationship, since a patrol's would be to itself.

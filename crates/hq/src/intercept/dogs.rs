@@ -34,7 +34,7 @@ pub(super) fn track(
                 || !belief.is_mounted
                     && belief.spread <= CAST_M
                     && knowledge.now - belief.seen.time <= OLDEST.ticks()
-                    && Some(&belief.seen.time) > tried.get(&unit.id)
+                    && Some(&time_of(known)) > tried.get(&unit.id)
         };
         let away = |known: &&KnownBelief| known.belief.seen.at.distance(unit.status.at);
         let lead = knowledge
@@ -57,10 +57,14 @@ pub(super) fn track(
                 Assignment { order: Order::Track { at }, purpose, why: Why::Scent, report },
             ));
         }
-        let had =
-            if is_tracking { Some(knowledge.now) } else { lead.map(|it| it.belief.seen.time) };
+        let had = if is_tracking { Some(knowledge.now) } else { lead.map(time_of) };
         tried.extend(had.map(|time| (unit.id, time)));
         !(is_tracking || at.is_some() || (is_on_its_way && !knowledge.known_beliefs.is_empty()))
     });
     decisions
+}
+
+/// A roll call can date a break to tick 0, and that must still be news to a team that has had none.
+fn time_of(known: &KnownBelief) -> Ticks {
+    known.belief.seen.time.max(Ticks(1))
 }

@@ -133,7 +133,7 @@ impl Guards {
         if !unit.is_heard {
             // Silence is what is expected of a guard who was sent out of the radio's reach.
             return (post == Some(index) && !approach.is_heard).then_some(0.0);
-        } else if unit.stays() || unit.has_standing_order() {
+        } else if unit.stays() || unit.has_standing_order() || unit.is_held_back {
             return (unit.task.is_none() && away <= POST_M).then_some(away);
         } else if !unit.is_available() || unit.barred.contains(&Purpose::Objective(index)) {
             return None;

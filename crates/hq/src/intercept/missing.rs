@@ -28,8 +28,9 @@ pub(super) fn look_for(
     spare.retain(|unit| {
         let Some(Purpose::Unit(id)) = unit.task.map(|task| task.purpose) else { return true };
         let Some(lost) = knowledge.unit(id).filter(|lost| !lost.is_heard) else { return true };
-        let is_over =
-            unit.open_task().is_none() || unit.status.at.distance(lost.status.at) <= THERE_M;
+        let is_over = unit.open_task().is_none()
+            || knowledge.is_scene_of_a_break(lost.status.at)
+            || unit.status.at.distance(lost.status.at) <= THERE_M;
         match is_over {
             true => _ = looked_for.insert(id, lost.status.time),
             false => sought.push(lost.status.at),
@@ -54,10 +55,11 @@ pub(super) fn look_for(
             break;
         };
         // Its dead may have been found, and then the hunt goes there anyway.
-        let is_explained = knowledge.known_beliefs.iter().any(|known| {
-            known.belief.seen.time > lost.status.time
-                && known.belief.seen.at.distance(at) <= THERE_M
-        });
+        let is_explained = knowledge.is_scene_of_a_break(at)
+            || knowledge.known_beliefs.iter().any(|known| {
+                known.belief.seen.time > lost.status.time
+                    && known.belief.seen.at.distance(at) <= THERE_M
+            });
         if is_seen_to || is_explained || !should_be_heard(knowledge, lost) {
             looked_for.insert(lost.id, lost.status.time);
         } else if sought.iter().all(|other| other.distance(at) > THERE_M) {

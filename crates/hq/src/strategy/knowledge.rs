@@ -120,6 +120,11 @@ impl<'a> Knowledge<'a> {
         Some(network.line(link).point_at(spot.along).into())
     }
 
+    /// Whether a point is in or beside a compound that inmates are known to be missing from.
+    pub fn is_scene_of_a_break(&self, at: Vec2) -> bool {
+        self.records.breakout.is_scene(at)
+    }
+
     /// The records of those that [`Self::available`] gives.
     pub fn available_units(&self) -> impl Iterator<Item = &KnownUnit<'a>> {
         self.known_units.iter().filter(|unit| unit.is_available())

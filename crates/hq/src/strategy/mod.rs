@@ -6,7 +6,7 @@ mod knowledge;
 
 pub use dragnet_map::Eyesight;
 pub use dragnet_signals::core::{Seconds, StableId, TICKS_PER_SECOND, Ticks};
-pub use dragnet_signals::{CrewOrder, Directive, Duty, Kit, Order, Status};
+pub use dragnet_signals::{AlertLevel, CrewOrder, Directive, Duty, Kit, Order, Status};
 pub use glam::Vec2;
 
 pub(crate) use self::decision::Change;
@@ -24,5 +24,6 @@ pub use crate::records::{KnownBelief, KnownUnit};
 pub use crate::threat::suggested_threat;
 pub use crate::track::Track;
 pub use crate::{
-    Assignment, Belief, Briefing, Doctrine, Draws, Objective, Purpose, Ranges, Speeds, Task, Why,
+    Assignment, Belief, Briefing, Doctrine, Draws, Objective, Proof, Purpose, Ranges, Speeds, Task,
+    Why,
 };

@@ -31,6 +31,7 @@ mod footing;
 mod footway;
 mod frontier;
 mod geo;
+mod grid;
 mod highways;
 mod island;
 mod line;
@@ -47,6 +48,7 @@ mod sight;
 mod solids;
 mod terrain;
 mod tunnels;
+mod wading;
 mod weather;
 mod works;
 

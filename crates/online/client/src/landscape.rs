@@ -249,6 +249,11 @@ impl Landscape {
         &self.places
     }
 
+    /// As the radio gives it, such as `043 027`.
+    pub fn grid_reference(&self, at: Vec2) -> String {
+        self.map.grid_reference(at.to_array().into())
+    }
+
     /// `None` for a person.
     pub fn shape_of(&self, identity: &Identity) -> Option<&Shape> {
         self.shapes.get(&identity.model).filter(|_| identity.kind == BodyKind::Vehicle)

@@ -17,7 +17,9 @@ use crate::protocol::ReliableChannels;
 use crate::replication::hide_the_unseen;
 
 /// What anyone would notice of a person or a vehicle that he is shown.
-const VISIBLE: [&str; 17] = [
+const VISIBLE: [&str; 19] = [
+    "person.taken_down",
+    "person.surrendered",
     "dog.barked",
     "weapon.fired",
     "weapon.reloaded",
@@ -36,7 +38,15 @@ const VISIBLE: [&str; 17] = [
     "vehicle.immobilised",
     "vehicle.collided",
 ];
-const PRIVATE: [&str; 4] = ["action.refused", "weapon.blocked", "weapon.emptied", "cargo.looted"];
+const PRIVATE: [&str; 7] = [
+    "radio.overheard",
+    "radio.taken",
+    "bots.told",
+    "action.refused",
+    "weapon.blocked",
+    "weapon.emptied",
+    "cargo.looted",
+];
 const OF_THE_MISSION: [&str; 3] = ["objective.", "round.", "charge."];
 
 pub(crate) fn plugin(app: &mut App) {
@@ -48,6 +58,8 @@ pub(crate) fn plugin(app: &mut App) {
 enum Audience<'a> {
     All,
     One(&'a str),
+    /// Only he, and he is not told the name of the unit that did it.
+    Subject(&'a str),
     /// Those who are shown this figure.
     Witnesses(Entity),
     /// These connections. Only those who are shown that figure learn that it was he who did it.
@@ -64,6 +76,8 @@ fn audience<'a>(
         Some(Audience::Bystanders(by, figure()))
     } else if kind == "message.said" {
         Some(entry.text("to").map_or(Audience::All, Audience::One))
+    } else if kind == "person.challenged" {
+        who.map(Audience::Subject)
     } else if PRIVATE.contains(&kind) {
         who.map(Audience::One)
     } else if VISIBLE.contains(&kind) {
@@ -73,9 +87,9 @@ fn audience<'a>(
     }
 }
 
-fn without_doer(entry: &JournalEntry) -> String {
+fn without(entry: &JournalEntry, field: &str) -> String {
     let mut line = serde_json::json!(entry);
-    line.as_object_mut().and_then(|fields| fields.shift_remove("who"));
+    line.as_object_mut().and_then(|fields| fields.shift_remove(field));
     line.to_string()
 }
 
@@ -96,10 +110,11 @@ fn tell_players(
         {
             Audience::All => Some(line.clone()),
             Audience::One(name) => (name == player.name()).then(|| line.clone()),
+            Audience::Subject(name) => (name == player.name()).then(|| without(entry, "by")),
             Audience::Witnesses(figure) => is_shown(figure).then(|| line.clone()),
             Audience::Bystanders(ids, _) if !ids.contains(&id.get()) => None,
             Audience::Bystanders(_, doer) if doer.is_some_and(is_shown) => Some(line.clone()),
-            Audience::Bystanders(..) => Some(without_doer(entry)),
+            Audience::Bystanders(..) => Some(without(entry, "who")),
         };
         let heard = heard
             .iter()

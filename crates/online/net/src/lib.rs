@@ -19,6 +19,7 @@
 mod address;
 mod alterations;
 mod audience;
+mod captions;
 mod client;
 mod control;
 mod gate;
@@ -38,6 +39,7 @@ mod replication;
 mod steps;
 
 pub use alterations::show_alterations;
+pub use captions::Captions;
 pub use client::{ClientPlugin, disconnect};
 pub use control::{PlayerControl, StepSystems};
 pub use gate::{Claim, Gate};

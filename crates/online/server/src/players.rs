@@ -167,7 +167,8 @@ impl Players {
             if !self.notes.roster.contains_key(name) {
                 self.embody(run, name, claim.key_digest.clone())?;
             } else if probe::is_removed(run.simulation(), name) {
-                let respawn = builders::Respawn::new(name, run.scenario().player_start()).build();
+                let respawn =
+                    builders::Respawn::new(name, run.scenario().player_start()).safe(true).build();
                 run.apply(&respawn).map_err(|refusal| refusal.detail)?;
             }
             // A name that had no key is his from now on.
@@ -203,6 +204,7 @@ impl Players {
     fn embody(&mut self, run: &mut Run, name: &str, digest: String) -> Result<(), String> {
         let spawn = builders::SpawnEscapee::new(name, run.scenario().player_start())
             .weapon(Armament::Usual)
+            .safe(true)
             .build();
         self.check_room(run, name)
             .and_then(|()| run.apply(&spawn).map_err(|refusal| refusal.detail))

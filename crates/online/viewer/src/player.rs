@@ -130,6 +130,11 @@ fn play(
         (KeyCode::KeyG, PlayerRequest::Throw),
         (KeyCode::KeyV, PlayerRequest::Open),
         (KeyCode::KeyX, PlayerRequest::Cut),
+        (KeyCode::KeyB, PlayerRequest::TakeDown),
+        (KeyCode::KeyU, PlayerRequest::Surrender),
+        (KeyCode::KeyK, PlayerRequest::Follow),
+        (KeyCode::KeyL, PlayerRequest::Wait),
+        (KeyCode::KeyP, PlayerRequest::GoOn),
     ] {
         requests.write_batch(keys.just_pressed(key).then_some(request));
     }

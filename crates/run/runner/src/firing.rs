@@ -8,7 +8,7 @@ use crate::Run;
 impl Run {
     /// Says whether any was.
     pub(crate) fn fire_due_lines(&mut self) -> bool {
-        let (written, mut has_fired) = (self.scenario.written().clone(), false);
+        let (written, mut has_fired) = (self.drawn.clone(), false);
         for place in 0..self.progress.waiting.len() {
             let (index, watch) = &mut self.progress.waiting[place];
             let line = &written.script[*index];
@@ -35,7 +35,7 @@ impl Run {
         watch.firings += 1;
         watch.streak = (now, if last + 1 >= now { in_a_row + u64::from(last < now) } else { 1 });
         let (index, action) = (*index, line.action(watch.firings));
-        for part in action.parts() {
+        for part in self.simulation.choose(&action) {
             let is_counted = line.repeats() && is_outside_the_budget(part);
             if is_counted && self.progress.spawned >= MAX_SPAWNED {
                 let cause = format!(

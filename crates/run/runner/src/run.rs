@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::Instant;
 
 use dragnet_core::{JournalEntry, Refusal};
-use dragnet_scenario::Scenario;
+use dragnet_scenario::{Scenario, Written};
 use dragnet_script::{Tally, Trigger, Watch};
 use dragnet_sim::{Action, Engine, Simulation, probe};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,8 @@ use serde::{Deserialize, Serialize};
 /// One run of a scenario.
 pub struct Run {
     pub(crate) scenario: Scenario,
+    /// Its scenario's script, with each `Chance` drawn. It follows from the seed, and so is not saved.
+    pub(crate) drawn: Arc<Written>,
     pub(crate) simulation: Simulation,
     pub(crate) progress: Progress,
     /// The script lines that wait for events, by index. No other need be told of one.
@@ -70,10 +73,9 @@ impl fmt::Debug for Run {
 impl Run {
     /// Builds the world, and fires the lines that are due at once. [`Self::events`] has what they did.
     pub fn new(scenario: Scenario) -> Self {
+        let (_, in_play) = scenario.written().drawn(scenario.setup());
         let progress = Progress {
-            waiting: (0..scenario.written().script.len())
-                .map(|line| (line, Watch::default()))
-                .collect(),
+            waiting: in_play.into_iter().map(|line| (line, Watch::default())).collect(),
             until: Watch::default(),
             has_until_come: false,
             has_settled: false,
@@ -105,6 +107,7 @@ impl Run {
         let lines = scenario.written().script.iter().enumerate();
         Self {
             listeners: lines.filter(|it| it.1.when.heeds_events()).map(|it| it.0).collect(),
+            drawn: scenario.written().drawn(scenario.setup()).0.into(),
             scenario,
             simulation,
             progress,
@@ -185,6 +188,12 @@ impl Run {
         &self.simulation
     }
 
+    /// For benchmarks. What is changed through it is in no recording.
+    #[doc(hidden)]
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
     pub(crate) fn inputs_before_step(&self) -> &[Action] {
         &self.last_step.inputs
     }
@@ -203,12 +212,9 @@ impl Run {
         self.note_refusals(None, earlier_events);
         let has_fired = self.fire_due_lines();
         self.follow_chaos();
-        let Self { scenario, simulation, progress, .. } = self;
-        progress.has_until_come |= scenario
-            .written()
-            .until
-            .as_ref()
-            .is_some_and(|until| progress.until.read(until, simulation).holds);
+        let Self { scenario, drawn, simulation, progress, .. } = self;
+        progress.has_until_come |=
+            drawn.until.as_ref().is_some_and(|until| progress.until.read(until, simulation).holds);
         if progress.broken_invariant.is_none() {
             progress.broken_invariant = match has_fired || scenario.written().chaos.is_some() {
                 true => simulation.broken_invariant(),

@@ -11,12 +11,14 @@
 //! ```
 
 mod built_in_name;
+mod custody;
 mod library;
 mod load;
 mod map_builder;
 mod objectives;
 mod overrides;
 mod reach;
+mod reserves;
 mod ron_file;
 mod rules_patch;
 mod scenario;
@@ -31,3 +33,4 @@ pub use map_builder::MapBuilder;
 pub use overrides::Overrides;
 pub use ron_file::{InputError, RonFile, parse_action};
 pub use scenario::Scenario;
+pub use written::Written;

@@ -193,7 +193,7 @@ impl Library {
 
 fn complete(
     file: &RonFile,
-    written: Written,
+    mut written: Written,
     (mut setup, map): (Setup, MapIs),
     origin: Origin,
 ) -> Result<Scenario, InputError> {
@@ -202,8 +202,9 @@ fn complete(
         notes = written.furnish(checker, &mut setup, map);
         written.check(checker, &setup);
     })?;
+    written.enlist_reserves(&setup);
     Ok(Scenario {
-        line_numbers: file.lines_of("script"),
+        line_numbers: [file.lines_of("reserves"), file.lines_of("script")].concat(),
         files: Vec::new(),
         notes,
         is_seed_given: true,

@@ -39,6 +39,8 @@ pub(crate) struct WrittenObjective {
     #[serde(default)]
     optional: bool,
     #[serde(default)]
+    secret: bool,
+    #[serde(default)]
     helicopter: bool,
     #[serde(default)]
     flight_path: Vec<Position>,
@@ -156,6 +158,7 @@ impl WrittenObjective {
             has_alarm: self.alarm,
             ends: self.ends.clone(),
             is_optional: self.optional,
+            is_secret: self.secret,
             helicopter: self.helicopter.then_some(path),
         }
     }

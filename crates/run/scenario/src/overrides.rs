@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use dragnet_map::Map;
+use dragnet_sim::Difficulty;
 
 /// Changes to a scenario, made as it is opened.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +30,11 @@ impl Overrides {
     /// Uses the catalog that this text holds. With `extends: BuiltIn`, it lists only what is new.
     pub fn catalog(self, text: impl Into<String>) -> Self {
         Self { catalog: Some(text.into()), ..self }
+    }
+
+    /// Plays at this difficulty.
+    pub fn difficulty(self, difficulty: Difficulty) -> Self {
+        self.set(format!("difficulty={difficulty:?}"))
     }
 
     /// Sets one value, given as `PATH=VALUE`. The path is dotted from the scenario's root.

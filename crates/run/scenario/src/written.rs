@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use dragnet_core::{Checker, Seconds};
+use dragnet_core::{Checker, RandomStreams, Seconds};
 use dragnet_map::Mast;
 use dragnet_script::{Chaos, Expectation, Line, MAX_SECONDS, Trigger, names_of};
-use dragnet_sim::{Action, Names, Position, Setup, Vetting};
+use dragnet_sim::{Action, Difficulty, GUARDROOM, Names, Position, Setup, Vetting};
 use serde::Deserialize;
 
+use crate::custody::WrittenCustody;
 use crate::objectives::{self, WrittenObjective, WrittenRespawn, fixed};
+use crate::reserves::WrittenReserve;
 use crate::works::{self, WrittenBarrier, WrittenCompound, WrittenGate};
 
 pub(crate) const VERSION: u32 = 2;
@@ -43,6 +45,11 @@ pub struct Written {
     player_start: Option<Position>,
     objectives: Option<Vec<WrittenObjective>>,
     respawn: Option<WrittenRespawn>,
+    custody: Option<WrittenCustody>,
+    #[serde(default)]
+    difficulty: Difficulty,
+    #[serde(default)]
+    reserves: Vec<WrittenReserve>,
     pub until: Option<Trigger>,
     pub chaos: Option<Chaos>,
     pub script: Vec<Line>,
@@ -110,7 +117,29 @@ impl Written {
             let start = self.player_start(setup);
             setup.respawn = self.respawn.as_ref().map(|it| it.read(checker, &start, setup));
         });
+        checker.within("custody", |checker| {
+            setup.custody = self.custody.as_ref().and_then(|it| it.read(checker, setup));
+        });
+        setup.difficulty = self.difficulty;
         warnings
+    }
+
+    /// Puts the reserves' lines before the script's. Call it once, after the checks, which go by the file's own lists.
+    pub(crate) fn enlist_reserves(&mut self, setup: &Setup) {
+        let lines: Vec<_> = self.reserves.drain(..).map(|it| it.line(&setup.catalog)).collect();
+        self.script.splice(..0, lines);
+    }
+
+    /// The same, with each `Chance` drawn, and the indices of the lines that are in play.
+    pub fn drawn(&self, setup: &Setup) -> (Self, Vec<usize>) {
+        let (mut drawn, mut streams) = (self.clone(), RandomStreams::new(setup.seed));
+        let draws = streams.stream("chance");
+        let in_play = drawn.script.iter_mut().enumerate().filter_map(|(index, line)| {
+            (line.when.draw(draws) && setup.difficulty.is_among(&line.difficulty)).then_some(index)
+        });
+        let in_play = in_play.collect();
+        drawn.until.iter_mut().for_each(|until| _ = until.draw(draws));
+        (drawn, in_play)
     }
 
     pub(crate) fn player_start(&self, setup: &Setup) -> Position {
@@ -135,7 +164,9 @@ impl Written {
     }
 
     pub(crate) fn names(&self, setup: &Setup) -> Names {
-        let mut names = names_of(&self.script, &setup.catalog);
+        let reserves: Vec<_> = self.reserves.iter().map(|it| it.line(&setup.catalog)).collect();
+        let mut names = names_of(reserves.iter().chain(&self.script), &setup.catalog);
+        names.subjects.extend(setup.custody.iter().map(|it| format!("{GUARDROOM}/{}", it.name)));
         names
             .outcomes
             .extend(USUAL_OUTCOMES.into_iter().chain(self.outcomes(setup)).map(str::to_owned));
@@ -164,6 +195,7 @@ impl Written {
         checker.within("chaos", |checker| self.chaos.iter().for_each(|chaos| chaos.check(checker)));
         let objectives = self.objectives.as_deref().unwrap_or_default();
         checker.each("objectives", objectives, |checker, it| it.check_names(checker, &names));
+        checker.each("reserves", &self.reserves, |checker, it| it.check(checker, vetting));
         checker.each("script", &self.script, |checker, line| line.check(checker, vetting));
         checker.each("expect", &self.expect, |checker, expectation| {
             expectation.check(checker, vetting)

@@ -24,7 +24,7 @@ mod watch;
 
 pub use chaos::{CHAOS, Chaos};
 pub use expect::{Expectation, Outcome, Tally};
-pub use line::{Line, MAX_SPAWNED, is_outside_the_budget, loop_in, names_of};
+pub use line::{Line, MAX_SPAWNED, check_difficulties, is_outside_the_budget, loop_in, names_of};
 pub use syntax::{MAX_SECONDS, ron_options};
 pub use trigger::Trigger;
 pub use watch::Watch;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use dragnet_core::Checker;
-use dragnet_sim::{Action, Catalog, FIRING, Names, Vetting};
+use dragnet_core::{Checker, Seconds};
+use dragnet_sim::{Action, Catalog, Difficulty, FIRING, Names, Vetting};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -28,13 +28,28 @@ pub struct Line {
     repeat: bool,
     /// The same, up to so many times.
     times: Option<u64>,
+    /// It is in play only at these.
+    pub difficulty: Option<Vec<Difficulty>>,
 }
 
 impl Line {
+    /// One that fires as the run begins.
+    pub fn at_once(then: Action, difficulty: Option<Vec<Difficulty>>) -> Self {
+        Self {
+            when: Trigger::At(Seconds(0.0)),
+            then,
+            optional: false,
+            repeat: false,
+            times: None,
+            difficulty,
+        }
+    }
+
     pub fn check(&self, checker: &mut Checker, vetting: Vetting) {
         checker.within("when", |checker| self.when.check(checker, vetting));
         checker.within("then", |checker| vetting.action(checker, &self.then));
         checker.range("times", self.times.unwrap_or(1), 1..=1_000_000_000);
+        check_difficulties(checker, &self.difficulty);
     }
 
     pub fn repeats(&self) -> bool {
@@ -64,6 +79,12 @@ impl Line {
     }
 }
 
+pub fn check_difficulties(checker: &mut Checker, listed: &Option<Vec<Difficulty>>) {
+    checker.require("difficulty", listed.as_ref().is_none_or(|it| !it.is_empty()), || {
+        "with an empty list it is never in play; list Easy, Normal or Hard".to_owned()
+    });
+}
+
 fn number(value: &mut Value, firing: &str) {
     match value {
         Value::String(text) => *text = text.replace(FIRING, firing),
@@ -74,10 +95,13 @@ fn number(value: &mut Value, firing: &str) {
 }
 
 /// The names that a script can bring into being.
-pub fn names_of(script: &[Line], catalog: &Catalog) -> Names {
-    let mut names = Names::made_by(script.iter().map(|line| &line.then), catalog);
+pub fn names_of<'a>(
+    script: impl IntoIterator<Item = &'a Line> + Clone,
+    catalog: &Catalog,
+) -> Names {
+    let mut names = Names::made_by(script.clone().into_iter().map(|line| &line.then), catalog);
     let mut repeated =
-        script.iter().filter(|line| line.repeats()).flat_map(|line| line.then.parts());
+        script.into_iter().filter(|line| line.repeats()).flat_map(|line| line.then.parts());
     if repeated.any(|action| matches!(action, Action::PlaceWreck { .. })) {
         names.add_endless_wrecks();
     }

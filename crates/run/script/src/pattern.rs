@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use dragnet_core::{Checker, EVENT_KINDS, JournalEntry, Reason};
-use dragnet_sim::{ANY_ESCAPEE, Simulation, Vetting, Why, probe};
+use dragnet_sim::{ANY_ESCAPEE, AlertLevel, Simulation, Vetting, Why, probe};
 use serde_json::Value;
 
 /// The fields whose values name a vehicle, a person, a group or HQ.
@@ -12,7 +12,9 @@ const SUBJECT_FIELDS: [&str; 9] =
     ["obstacle", "party", "target", "who", "by", "vehicle", "group", "from", "to"];
 
 /// The fields that hold one of a few words.
-const WORD_FIELDS: [(&str, &[&str]); 9] = [
+const WORD_FIELDS: [(&str, &[&str]); 11] = [
+    ("level", AlertLevel::WORDS),
+    ("word", &["follow", "wait", "go_on"]),
     ("sound", &["footsteps", "engine", "noise", "shot", "helicopter"]),
     ("reaction", &["taking cover", "closing", "checking"]),
     ("why", Why::WORDS),
@@ -44,6 +46,9 @@ const WORD_FIELDS: [(&str, &[&str]); 9] = [
             "alarm",
             "gap",
             "trail",
+            "roll_call",
+            "assault",
+            "radio_lost",
             "custom",
             "track",
             "comb",

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use dragnet_core::{Checker, Seconds};
+use dragnet_core::{Checker, Draws, Seconds};
 use dragnet_sim::{ANY_ESCAPEE, Position, Vetting};
+use rand::RngExt;
 use ron::value::RawValue;
 use serde::{Deserialize, Deserializer};
 
@@ -41,6 +42,7 @@ pub enum Trigger {
     },
     All(Vec<Trigger>),
     Any(Vec<Trigger>),
+    Chance(f64),
 }
 
 fn name_or_position<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
@@ -88,6 +90,7 @@ impl Trigger {
                 checker.range("delay", delay.0, 0.0..=MAX_SECONDS);
             }
             Self::Every(period) => checker.range(0, period.0, LEAST_PERIOD_S..=MAX_SECONDS),
+            Self::Chance(odds) => checker.range(0, *odds, 0.0..=1.0),
             Self::Counter { name, .. } => {
                 vetting.known(checker, "name", ("counter", name), |names| &names.counters)
             }
@@ -97,6 +100,19 @@ impl Trigger {
                 }
                 count => checker.fail(format!("expected 1 to {MAX_LEAVES} triggers, not {count}")),
             },
+        }
+    }
+
+    /// Makes each `Chance` in it certain or impossible, and says whether it can still come.
+    pub fn draw(&mut self, draws: &mut Draws) -> bool {
+        match self {
+            Self::Chance(odds) => {
+                *odds = f64::from(draws.random::<f64>() < *odds);
+                *odds > 0.0
+            }
+            Self::All(parts) => parts.iter_mut().fold(true, |all, it| it.draw(draws) & all),
+            Self::Any(parts) => parts.iter_mut().fold(false, |any, it| it.draw(draws) | any),
+            _ => true,
         }
     }
 
@@ -141,6 +157,7 @@ impl fmt::Display for Trigger {
                 }
             }
             Self::Every(period) => write!(f, "every {} s", period.0),
+            Self::Chance(odds) => write!(f, "by a chance of {odds}"),
             Self::Counter { name, at_least } => write!(f, "when {name} is at least {at_least}"),
             Self::All(parts) | Self::Any(parts) => {
                 let words: Vec<String> = parts.iter().map(Self::to_string).collect();

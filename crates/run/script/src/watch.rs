@@ -98,6 +98,8 @@ impl Leaf {
         let holds = match trigger {
             Trigger::At(time) => now >= time.ticks().0,
             Trigger::Every(period) => now > 0 && now.is_multiple_of(period.ticks().0),
+            // It has been drawn by now.
+            Trigger::Chance(odds) => *odds > 0.0,
             Trigger::Counter { name, at_least } => simulation.counter(name) >= *at_least,
             Trigger::Travelled { who, metres } => {
                 travelled(simulation, who).is_some_and(|it| it >= *metres)

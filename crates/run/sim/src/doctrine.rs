@@ -1,7 +1,7 @@
-//! What HQ is told of the mission: every place that it could lead to, and nothing of the seed's pick.
+//! What HQ is told of the mission: every place that it could lead to, and nothing of a secret objective or of the seed's pick.
 
-use dragnet_hq::SearchRules;
-use dragnet_mission::{Mission, Objective, Site};
+use dragnet_hq::{Proof, SearchRules};
+use dragnet_mission::{Deed, Mission, Objective, Site};
 
 pub(crate) fn doctrine(mission: &[Objective], rules: &SearchRules) -> Vec<dragnet_hq::Objective> {
     let (mut told, mut ends) = (Vec::new(), vec![0; mission.len()]);
@@ -18,7 +18,7 @@ pub(crate) fn doctrine(mission: &[Objective], rules: &SearchRules) -> Vec<dragne
         };
         let mut stage = before.iter().map(|&earlier| ends[earlier]).max().unwrap_or(0);
         let steps: [&[Site]; 2] = [&objective.sites, objective.destinations()];
-        for sites in steps.into_iter().filter(|sites| !sites.is_empty()) {
+        for sites in steps.into_iter().filter(|sites| !sites.is_empty() && !objective.is_secret) {
             told.extend(sites.iter().map(|site| dragnet_hq::Objective {
                 name: site.name.clone(),
                 at: site.at,
@@ -27,10 +27,25 @@ pub(crate) fn doctrine(mission: &[Objective], rules: &SearchRules) -> Vec<dragne
                 goal,
                 follows: before.iter().copied().collect(),
                 is_landing_site: objective.helicopter.is_some(),
+                proof: proof_of(objective),
             }));
             stage += 1;
         }
         ends[goal] = stage;
     }
     told
+}
+
+fn proof_of(objective: &Objective) -> Proof {
+    let is_plain = objective.ends.is_none()
+        && objective.bring.is_empty()
+        && objective.opens_in.0 == 0.0
+        && !objective.is_picked;
+    match &objective.deed {
+        Deed::Reach if is_plain => {
+            Proof::Reached { radius: objective.radius, stays: objective.stay.0 > 0.0 }
+        }
+        Deed::Destroy(targets) => Proof::Wrecks(targets.len()),
+        _ => Proof::None,
+    }
 }

@@ -9,7 +9,7 @@ use dragnet_core::{
     GameEvent, Journal, JournalEntry, Reason, Refusal, Restored, Sections, Sense, Shape, SimWorld,
     Tick, WithParams, Workers, restore_world, save_world, world_schema,
 };
-use dragnet_forces::Places;
+use dragnet_forces::{Places, Skill};
 use dragnet_hq::Hq;
 use dragnet_perception::Conditions;
 use dragnet_physics::{PhysicsCache, restore_bodies};
@@ -38,6 +38,8 @@ pub trait Engine: Sized {
     fn set_threads(&mut self, threads: NonZeroUsize);
     /// Carries an action out now, between two ticks. A refusal is in the journal too.
     fn apply(&mut self, action: &Action) -> Result<(), Refusal>;
+    /// What an action comes to once each of its `OneOf`s has been drawn.
+    fn choose<'a>(&mut self, action: &'a Action) -> Vec<&'a Action>;
     fn step(&mut self);
     /// What has happened since the last call.
     fn take_journal(&mut self) -> Vec<JournalEntry>;
@@ -69,6 +71,7 @@ impl Engine for Simulation {
             dragnet_hunters::plugin,
             dragnet_convoy::plugin,
         ));
+        app.insert_resource(Skill(rules.skill.at(setup.difficulty)));
         app.insert_resource(setup.mission()).add_plugins(dragnet_mission::plugin);
         setup.host.build(&mut app);
         let hq = match &setup.host.strategy {
@@ -127,6 +130,10 @@ impl Engine for Simulation {
     fn apply(&mut self, action: &Action) -> Result<(), Refusal> {
         tracing::debug!(tick = self.tick(), ?action, "applying");
         perform::apply(self.field.world_mut(), &mut self.hq, action)
+    }
+
+    fn choose<'a>(&mut self, action: &'a Action) -> Vec<&'a Action> {
+        perform::choose(self.field.world_mut(), action)
     }
 
     fn step(&mut self) {

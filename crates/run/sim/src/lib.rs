@@ -15,6 +15,7 @@
 mod action;
 mod aircraft;
 mod armament;
+mod difficulty;
 mod doctrine;
 mod engine;
 mod figure;
@@ -41,15 +42,20 @@ mod view;
 
 pub use action::{Act, Action, AuthoredPose, UnitOrder, builders};
 pub use armament::Armament;
+pub use difficulty::Difficulty;
 
 pub use dragnet_combat::MAX_VIEW_DELAY;
 pub use dragnet_convoy::Tactics;
 pub use dragnet_forces::{Catalog, Extension, Fault, FieldRules, OnFoot, VehicleKind};
 pub use dragnet_hq::{StrategyName, Why, custom, strategy};
 pub use dragnet_map::{BarrierKind, GateState};
-pub use dragnet_mission::{Deed, HELICOPTER, Mission, Objective, Respawn, Site, WIDEST_SITE_M};
+pub use dragnet_mission::{
+    BotOrder, Custody, Deed, GUARDROOM, HELICOPTER, Mission, Objective, Respawn, Site,
+    WIDEST_SITE_M,
+};
 pub use dragnet_movement::{Errand, Footpaths, Means, Steering};
 pub use dragnet_physics::PhysicsCache;
+pub use dragnet_signals::AlertLevel;
 pub use dragnet_view::{
     Alteration, Alterations, BarrierStatus, BeliefView, Body, BodyKind, CargoStatus, Control,
     ConvoyStatus, CourseView, CrewStatus, Drive, Figure, Happened, HeatCell, HqView, Identity,

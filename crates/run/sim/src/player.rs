@@ -3,14 +3,22 @@
 use bevy_ecs::prelude::*;
 use dragnet_combat::{Engaging, weapon_holder};
 use dragnet_core::{SimWorld, Ticks};
-use dragnet_forces::{Arms, OnFoot, Posture, SeatedIn, driver_of, health_of, is_active};
+use dragnet_forces::{
+    Arms, OnFoot, Posture, SeatedIn, Surrendered, driver_of, health_of, is_active,
+};
+use dragnet_mission::Grappling;
 use dragnet_movement::{Job, Working};
 use dragnet_physics::{Chassis, Condition, Motion, Wheels};
+use dragnet_radio::StolenRadio;
 use dragnet_view::{Drive, Life, Mover, PlayerStatus, Work, WorkStatus};
 
 pub(crate) fn status(world: &World, person: Entity) -> Option<PlayerStatus> {
     let life = *world.get::<Life>(person)?;
     let arms = Arms::against(world, weapon_holder(world, person).unwrap_or(person), false);
+    let grip = world.get::<Grappling>(person).map(|it| WorkStatus {
+        kind: Work::TakingDown,
+        seconds_left: (it.until - world.now()).seconds() as f32,
+    });
     Some(PlayerStatus {
         life,
         health: if life == Life::Dead { 0.0 } else { health_of(world, person) },
@@ -18,7 +26,9 @@ pub(crate) fn status(world: &World, person: Entity) -> Option<PlayerStatus> {
         loaded: arms.map_or(0, |arms| arms.loaded),
         rounds: arms.map_or(0, |arms| arms.rounds()),
         is_reloading: world.get::<Engaging>(person).is_some_and(|it| it.is_reloading),
-        work: world.get::<Working>(person).map(|it| work(it, world.now())),
+        work: world.get::<Working>(person).map(|it| work(it, world.now())).or(grip),
+        has_radio: world.get::<StolenRadio>(person).is_some(),
+        has_surrendered: world.get::<Surrendered>(person).is_some(),
     })
 }
 

@@ -1,10 +1,11 @@
 //! The rules file.
 
 use bevy_app::App;
+use dragnet_combat::ContactRules;
 use dragnet_core::Checker;
 use dragnet_driving::DrivingRules;
 use dragnet_forces::{BudgetRules, CargoRules, FieldRules, InfantryRules, WoundRules};
-use dragnet_hq::{BeliefRules, HoldRules, SearchRules, SupplyRules};
+use dragnet_hq::{AlertRules, BeliefRules, HoldRules, SearchRules, SupplyRules};
 use dragnet_hunters::{DogRules, FlightRules, LightRules};
 use dragnet_journey::{ConvoyRules, PlanRules, StartRules};
 use dragnet_mission::RoundRules;
@@ -12,6 +13,8 @@ use dragnet_perception::{HearingRules, SightRules};
 use dragnet_radio::RadioRules;
 use dragnet_units::UnitRules;
 use serde::{Deserialize, Serialize};
+
+use crate::difficulty::SkillRules;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +30,8 @@ pub struct Rules {
     pub sight: SightRules,
     pub hearing: HearingRules,
     pub wounds: WoundRules,
+    pub contact: ContactRules,
+    pub skill: SkillRules,
     pub infantry: InfantryRules,
     pub units: UnitRules,
     pub dogs: DogRules,
@@ -36,6 +41,7 @@ pub struct Rules {
     pub radio: RadioRules,
     pub belief: BeliefRules,
     pub search: SearchRules,
+    pub alert: AlertRules,
     pub hold: HoldRules,
     pub supply: SupplyRules,
 }
@@ -50,6 +56,7 @@ impl Rules {
         app.insert_resource(self.field).insert_resource(self.infantry).insert_resource(self.units);
         app.insert_resource(self.sight).insert_resource(self.hearing).insert_resource(self.round);
         app.insert_resource(self.dogs).insert_resource(self.lights).insert_resource(self.flight);
+        app.insert_resource(self.contact);
     }
 
     pub fn check(&self, checker: &mut Checker) {
@@ -64,6 +71,9 @@ impl Rules {
         checker.within("sight", |checker| self.sight.check(checker));
         checker.within("hearing", |checker| self.hearing.check(checker));
         checker.within("wounds", |checker| self.wounds.check(checker));
+        checker.within("contact", |checker| self.contact.check(checker));
+        checker.within("skill", |checker| self.skill.check(checker));
+        checker.within("alert", |checker| self.alert.check(checker));
         checker.within("infantry", |checker| self.infantry.check(checker));
         checker.within("units", |checker| self.units.check(checker));
         checker.within("dogs", |checker| self.dogs.check(checker));

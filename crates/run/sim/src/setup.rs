@@ -7,10 +7,11 @@ use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
 use dragnet_hq::{Briefing, Ranges, Speeds};
 use dragnet_map::{Eyesight, Map, Mast, Weather};
-use dragnet_mission::{Mission, Objective, Respawn};
+use dragnet_mission::{Custody, Mission, Objective, Respawn};
 use dragnet_radio::{Coverage, HQ};
 use glam::Vec2;
 
+use crate::difficulty::Difficulty;
 use crate::doctrine::doctrine;
 use crate::host::HostCode;
 use crate::rules::Rules;
@@ -33,6 +34,8 @@ pub struct Setup {
     /// `None` for the usual two, which go by the places.
     pub objectives: Option<Vec<Objective>>,
     pub respawn: Option<Respawn>,
+    pub custody: Option<Custody>,
+    pub difficulty: Difficulty,
     pub host: HostCode,
 }
 
@@ -45,6 +48,8 @@ impl Setup {
             visibility: None,
             objectives: None,
             respawn: None,
+            custody: None,
+            difficulty: Difficulty::Normal,
             host: HostCode::default(),
             map,
             catalog,
@@ -55,7 +60,11 @@ impl Setup {
 
     pub fn mission(&self) -> Mission {
         let usual = || Mission::usual_objectives(&self.places, &self.rules.round);
-        Mission { objectives: self.objectives.clone().unwrap_or_else(usual), respawn: self.respawn }
+        Mission {
+            objectives: self.objectives.clone().unwrap_or_else(usual),
+            respawn: self.respawn,
+            custody: self.custody.clone(),
+        }
     }
 
     pub fn eyesight(&self) -> Eyesight {
@@ -97,6 +106,7 @@ impl Setup {
             },
             belief,
             search,
+            alert: self.rules.alert,
             hold,
             supply,
             base_radius: cargo.base_radius,

@@ -46,6 +46,7 @@ impl Vetting<'_> {
         self.spawn_action(checker, action);
         self.script_action(checker, action);
         self.host_action(checker, action);
+        self.break_action(checker, action);
         self.other_action(checker, action);
     }
 
@@ -123,11 +124,14 @@ impl Vetting<'_> {
 
     fn script_action(&self, checker: &mut Checker, action: &Action) {
         match action {
-            Action::Do(actions) => match action.parts().len() {
+            Action::Do(actions) | Action::OneOf(actions) => match action.parts().len() {
                 1..=MAX_ACTIONS => {
                     checker.each("0", actions, |checker, it| self.action(checker, it))
                 }
-                count => checker.fail(format!("a Do has 1 to {MAX_ACTIONS} actions, not {count}")),
+                count => checker.fail(format!(
+                    "a {} has 1 to {MAX_ACTIONS} actions, not {count}",
+                    action.word()
+                )),
             },
             Action::Add { counter, .. } => checker.name("counter", counter),
             Action::Say { text, to } => {
@@ -148,7 +152,7 @@ impl Vetting<'_> {
                     self.subject(checker, "by", by);
                 }
             }
-            Action::Respawn { who, at } => {
+            Action::Respawn { who, at, .. } => {
                 self.subject(checker, "who", who);
                 self.position(checker, "at", at);
             }
@@ -173,6 +177,26 @@ impl Vetting<'_> {
         }
     }
 
+    fn break_action(&self, checker: &mut Checker, action: &Action) {
+        match action {
+            Action::TakeDown { who, target } => {
+                self.subject(checker, "who", who);
+                target.iter().for_each(|target| self.subject(checker, "target", target));
+            }
+            Action::Surrender(who) => self.subject(checker, "0", who),
+            Action::Tell { who, .. } => self.subject(checker, "who", who),
+            Action::Report { from, seen, spread } => {
+                self.position(checker, "from", from);
+                self.position(checker, "seen", seen);
+                checker.range("spread", *spread, 0.0..=MAX_NOISE_M);
+            }
+            Action::HoldInReserve { who, .. } => {
+                self.known(checker, "who", ("unit", who), |names| &names.units)
+            }
+            _ => {}
+        }
+    }
+
     fn other_action(&self, checker: &mut Checker, action: &Action) {
         match action {
             Action::Reserve(_)
@@ -189,6 +213,12 @@ impl Vetting<'_> {
             | Action::SpawnVehicle { .. }
             | Action::PlaceWreck { .. }
             | Action::Do(_)
+            | Action::OneOf(_)
+            | Action::TakeDown { .. }
+            | Action::Surrender(_)
+            | Action::Tell { .. }
+            | Action::Report { .. }
+            | Action::HoldInReserve { .. }
             | Action::Add { .. }
             | Action::Say { .. }
             | Action::End { .. }

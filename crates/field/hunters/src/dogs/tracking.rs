@@ -11,7 +11,7 @@ use dragnet_core::{
     TICKS_PER_SECOND, Ticks, every,
 };
 use dragnet_forces::{
-    Forces, Group, InfantryRules, MemberOf, OnFoot, Roster, is_active, is_serving,
+    Forces, Group, InfantryRules, MemberOf, OnFoot, Roster, Tolerated, is_active, is_serving,
 };
 use dragnet_movement::{Gaits, Walk};
 use dragnet_perception::{GLANCE, Lookout, MakeSound, Sound, SoundKind};
@@ -168,7 +168,9 @@ impl Team<'_> {
     fn smell(&self, trails: &Trails) -> Option<(StableId, Vec2)> {
         let roster = &self.scene.roster;
         let spots = trails.iter().filter_map(|&(id, _)| {
-            let person = roster.find(id).filter(|&it| is_active(roster, it))?;
+            let person = roster
+                .find(id)
+                .filter(|&it| is_active(roster, it) && !roster.has::<Tolerated>(it))?;
             Some((id, roster.read::<OnFoot>(person)?.at))
         });
         let near = spots.filter(|it| it.1.distance(self.at) <= self.scene.rules.scent_range);

@@ -26,8 +26,9 @@ pub(super) enum Caution {
 impl Caution {
     pub fn against(view: &View, senses: &Senses) -> Self {
         let (sight, rules, at) = (view.sight(), &view.rules, senses.at());
-        let Some(threat) = senses.threat.or(senses.shot_from) else { return Self::None };
-        if senses.shot_from.is_some() {
+        let found_by = senses.shot_from.or(senses.challenged_from);
+        let Some(threat) = senses.threat.or(found_by) else { return Self::None };
+        if found_by.is_some() {
             return Self::Run(threat);
         }
         let is_safe =

@@ -12,7 +12,7 @@ use super::caution::Caution;
 use super::goal;
 use super::memory::{Bot, Doing};
 use super::moment::Moment;
-use super::way::{BERTH_M, hiding_place};
+use super::way::{BERTH_M, Goal, hiding_place};
 
 /// An enemy who is this near the place that he must get to is guarding it.
 const GUARDING_M: f32 = 150.0;
@@ -20,17 +20,33 @@ const HIDING_S: std::ops::Range<f64> = 20.0..45.0;
 /// After hiding this often from those who are too near his goal to go round, he goes in, armed or not.
 const PATIENCE: u8 = 3;
 
+/// He goes round a place that the radio names if it is this near, and no further than that from his line.
+const REPORTED_M: (f32, f32) = (600.0, 150.0);
+
+fn is_on_the_way(place: Vec2, from: Vec2, goal: Vec2) -> bool {
+    let (ahead, offset) = ((goal - from).normalize_or_zero(), place - from);
+    (0.0..REPORTED_M.0).contains(&offset.dot(ahead))
+        && ahead.perp_dot(offset).abs() < REPORTED_M.1
+        && place.distance(goal) > REPORTED_M.1
+}
+
 impl Bot {
     pub(super) fn think(&mut self, moment: &mut Moment) {
-        let Moment { view, senses, person, now, .. } = *moment;
-        let (roster, at) = (moment.roster(), senses.at());
+        let Moment { senses, person, .. } = *moment;
+        let roster = moment.roster();
         let known = self.closed.len();
         let goal = goal::next(moment, &mut self.closed, |place| self.way.shut_off_since(place));
         if self.closed.len() > known {
             self.hid_from_guards = 0;
         }
+        let leader = self.leader(roster);
         if roster.read::<SeatedIn>(person).is_some() {
-            return self.ride(moment, goal.as_ref());
+            return match leader {
+                Some(leader) => self.obey(moment, leader),
+                None => self.ride(moment, goal.as_ref()),
+            };
+        } else if !self.is_waiting() && self.break_out(moment) {
+            return;
         }
         let from_goal =
             senses.threat.zip(goal.as_ref()).map(|(enemy, goal)| enemy.distance(goal.at.xz()));
@@ -41,17 +57,48 @@ impl Bot {
         if !is_stalemate && self.fight(moment, goal.as_ref(), is_guard) {
             return;
         }
+        if self.counter(moment, goal.as_ref().map(|it| it.at.xz())) {
+            return;
+        } else if let Some(leader) = leader {
+            // He may still pick a rifle up, or a comrade.
+            if self.is_waiting() || !self.run_errands(moment, None) {
+                self.obey(moment, leader);
+            }
+            return;
+        }
+        self.go_warily(moment, goal.as_ref(), (is_guard, bars_the_way), is_stalemate);
+    }
+
+    /// `is_guard` and `bars_the_way` are about the nearest enemy.
+    fn go_warily(
+        &mut self,
+        moment: &mut Moment,
+        goal: Option<&Goal>,
+        (is_guard, bars_the_way): (bool, bool),
+        is_stalemate: bool,
+    ) {
+        let Moment { view, senses, person, now, .. } = *moment;
+        let (roster, at) = (moment.roster(), senses.at());
         // The last shots of an enemy who is down are no reason to run.
         let has_won = matches!(self.doing, Doing::Fighting { .. }) && senses.threat.is_none();
         let is_armed = weapon_range(roster, person).is_some();
         let presses_on = is_guard && (is_armed || self.hid_from_guards >= PATIENCE);
         let caution = match Caution::against(view, senses) {
-            _ if is_stalemate || has_won => Caution::None,
+            // A yard has nowhere to hide.
+            _ if is_stalemate || has_won || moment.is_in_the_yard() => Caution::None,
             Caution::LieLow(_) | Caution::Run(_) if presses_on => Caution::Creep,
             caution => caution,
         };
-        if let Some(threat) = senses.threat.filter(|_| !is_guard)
-            && matches!(caution, Caution::Skirt | Caution::Creep)
+        let is_wary = !is_guard && matches!(caution, Caution::Skirt | Caution::Creep);
+        let is_ahead = |it: &Vec2| goal.is_some_and(|goal| is_on_the_way(*it, at, goal.at.xz()));
+        let reported = || {
+            moment
+                .overheard()
+                .map(|it| it.at)
+                .filter(is_ahead)
+                .min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
+        };
+        if let Some(threat) = senses.threat.map_or_else(reported, |it| is_wary.then_some(it))
             && self.way.is_news(threat, now)
             && self.doing == Doing::Travelling
         {
@@ -79,8 +126,8 @@ impl Bot {
             _ => {
                 let stays_low = caution == Caution::Creep || !is_walking && self.way.has_arrived();
                 moment.take_up(if stays_low { Stance::Crouched } else { Stance::Standing });
-                if !self.run_errands(moment, goal.as_ref()) && !is_walking {
-                    self.travel(moment, goal.as_ref());
+                if !self.run_errands(moment, goal) && !is_walking {
+                    self.travel(moment, goal);
                 }
             }
         }

@@ -6,6 +6,8 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{StableId, Ticks};
 use serde::{Deserialize, Serialize};
 
+use super::counters::Counters;
+use super::following::Told;
 use super::way::Way;
 
 /// What the bots agreed before they broke out: how far to each side of the straight line to bear,
@@ -24,6 +26,13 @@ pub struct Bot {
     pub(super) searched: Vec<StableId>,
     /// Since when he has been aiming without a shot.
     pub(super) aiming_since: Option<Ticks>,
+    /// When an inmate makes his move.
+    #[serde(default)]
+    pub(super) breaks_at: Option<Ticks>,
+    #[serde(default)]
+    pub(super) counters: Counters,
+    #[serde(default)]
+    pub(super) told: Option<Told>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -43,6 +52,8 @@ pub(super) enum Doing {
     },
     Helping(StableId),
     Riding(Ride),
+    /// Keeping from a flare, the helicopter or a dog.
+    Evading,
 }
 
 impl Bot {
@@ -54,6 +65,7 @@ impl Bot {
             Doing::Fighting { .. } => Some("fighting"),
             Doing::Looting => Some("looting"),
             Doing::Helping(_) => Some("helping"),
+            Doing::Evading => Some("evading"),
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Escapees who play by themselves. They know the map and the mission, and of the enemy only what
 //! they see, hear or are told by one another.
 
+mod breakout;
 mod car;
 mod caution;
 mod choice;
+mod counters;
 mod errands;
 mod fighting;
+mod following;
 mod goal;
 mod memory;
 mod moment;
@@ -19,7 +22,7 @@ use dragnet_combat::FireMasked;
 use dragnet_core::{
     FieldSystems, InOrder, RandomStreams, RegisterState, Sense, SimCommands, StableId,
 };
-use dragnet_forces::{InfantryRules, TakeStance};
+use dragnet_forces::{InfantryRules, Surrendered, TakeStance, is_active};
 use dragnet_movement::Walk;
 use dragnet_perception::is_glance_tick;
 use dragnet_view::{Life, Stance};
@@ -30,12 +33,16 @@ use self::memory::{Doing, EscapePlan};
 use self::moment::{Brief, Moment};
 use self::senses::{Senses, View, sense};
 
+pub use self::following::{BotOrder, TellBots};
 pub use self::memory::Bot;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Bot>("bot").insert_state_resource("escape_plan", EscapePlan(None));
     app.add_systems(Sense, look_round.run_if(is_glance_tick).in_set(FieldSystems::Bots));
-    app.add_observer(make_bot).add_observer(think).add_observer(step_aside);
+    app.add_observer(make_bot)
+        .add_observer(think)
+        .add_observer(step_aside)
+        .add_plugins(following::plugin);
 }
 
 /// Has an escapee play by himself.
@@ -58,8 +65,10 @@ fn make_bot(
     commands.entity(intent.0).insert(Bot::default());
 }
 
+type Playing = (With<Bot>, Without<Surrendered>);
+
 fn look_round(
-    bots: Populated<(&StableId, Entity, &Life), With<Bot>>,
+    bots: Populated<(&StableId, Entity, &Life), Playing>,
     view: View,
     mut commands: Commands,
 ) {
@@ -81,6 +90,8 @@ fn think(
         *other != person && bot.doing == Doing::Travelling && view.around.gaits.is_walking(*other)
     };
     let travellers = bots.iter().filter(is_travelling).map(|it| it.0).collect();
+    let roster = &view.around.roster;
+    let all = roster.sorted(bots.iter().map(|it| it.0).filter(|&it| is_active(roster, it)));
     let Ok((_, mut bot)) = bots.get_mut(person) else { return };
     let (is_walking, now, streams) =
         (view.around.gaits.is_walking(person), view.around.clock.now(), &mut *streams);
@@ -91,6 +102,7 @@ fn think(
             senses,
             person,
             travellers,
+            bots: all,
             is_walking,
             now,
             streams,

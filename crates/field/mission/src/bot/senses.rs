@@ -47,6 +47,8 @@ pub(super) struct Senses {
     pub threat: Option<Vec2>,
     /// Where shots at him have just come from.
     pub shot_from: Option<Vec2>,
+    /// Where he has just been challenged from.
+    pub challenged_from: Option<Vec2>,
     /// Whether he is being shot at, or a comrade near him is firing.
     pub is_in_a_fight: bool,
 }
@@ -106,6 +108,10 @@ pub(super) fn sense(view: &View, bots: impl Iterator<Item = Entity>) -> Vec<Sens
             seen: seen.iter().map(|enemy| enemy.id).collect(),
             threat: known.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at))),
             shot_from: shot.map(|shot| shot.from),
+            challenged_from: view
+                .fighters
+                .challenged_within(eyes.person, PROVOKED)
+                .map(|it| it.from),
             is_in_a_fight: shot.is_some() || comrades().any(|it| is_firing(&it.0)),
         }
     };

@@ -15,7 +15,11 @@ const STRAGGLING_M: std::ops::Range<f32> = 40.0..500.0;
 
 impl Bot {
     pub(super) fn travel(&mut self, moment: &mut Moment, goal: Option<&Goal>) {
-        let Some(goal) = goal.filter(|goal| !should_wait(moment, goal)) else { return };
+        let Some(goal) =
+            goal.filter(|goal| self.counters.is_alone(moment.now) || !should_wait(moment, goal))
+        else {
+            return;
+        };
         let Moment { view, brief, senses, person, .. } = *moment;
         let (pace, lean) =
             (view.rules.bot_speed, brief.plan.0.unwrap_or_default()[goal.objective % 2]);

@@ -19,6 +19,13 @@ const TOWER_M: f32 = 4.5;
 const PLATFORM_M: f32 = 2.6;
 const STAIRS: Vec2 = Vec2::new(1.6, 7.0);
 
+impl Compound {
+    /// Half its ring's width and depth. The tower stands in a corner, so a map file need not hold them.
+    pub fn half_size(&self) -> Vec2 {
+        (Vec2::new(self.tower.x, self.tower.z) - self.centre).abs() + INSET_M
+    }
+}
+
 /// Where a compound was put.
 pub struct Siting {
     /// Its middle, the spot outside its gate and its tower, by name.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use dragnet::view::{Happened, Landscape, Mind, Playback, Source};
-use dragnet::{JournalEntry, Link, Mission, PlayerStatus};
+use dragnet::{Captions, JournalEntry, Link, Mission, PlayerStatus};
 
 use crate::{Layers, Selection, Viewpoint};
 
@@ -28,6 +28,7 @@ pub(super) struct Facts<'w> {
     pub layers: Res<'w, Layers>,
     pub view: Res<'w, Viewpoint>,
     pub selection: Res<'w, Selection>,
+    pub captions: Res<'w, Captions>,
     pub history: Res<'w, History>,
 }
 
@@ -42,9 +43,9 @@ pub(super) fn remember_events(
     history
         .retain(|entry| link.is_some() || entry.tick() as f64 <= playback.seconds() * 60.0 + 1.0);
     let is_player = link.as_ref().is_some_and(|link| link.player().is_some());
-    // A player's sounds are drawn where he heard them, and would crowd all else out.
+    // A player's sounds and his radio have their captions, and would crowd all else out.
     let is_routine = |entry: &JournalEntry| match entry.kind() {
-        "sound.heard" => is_player,
+        "sound.heard" | "radio.overheard" => is_player,
         "radio.lost" => false,
         _ => entry.text("message") == Some("status"),
     };

@@ -6,7 +6,7 @@ use super::panel::{FONT_PX, Panel, text_box};
 use crate::Viewpoint;
 
 const MAX_LABELS: usize = 40;
-/// The built-in font is monospaced.
+/// The font is monospaced.
 const GLYPH: Vec2 = Vec2::new(0.6 * FONT_PX, 1.2 * FONT_PX);
 const PADDING: Vec2 = Vec2::new(4.0, 2.0);
 /// Nothing is labelled beyond this, plus some times the camera's own distance.

@@ -1,5 +1,6 @@
 //! The panels, one in each corner, and the messages and labels between them.
 
+mod captions;
 mod chart;
 mod facts;
 mod labels;
@@ -10,6 +11,7 @@ mod texts;
 mod writing;
 
 use bevy::prelude::*;
+use dragnet::Captions;
 
 use self::facts::{History, remember_events};
 pub(crate) use self::labels::{Labels, place_labels};
@@ -20,10 +22,12 @@ use crate::ViewerSystems;
 
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Panels::all(true)).init_resource::<Labels>().init_resource::<History>();
-    app.add_plugins(minimap::plugin);
-    app.add_systems(Startup, (spawn_panels, labels::spawn_labels));
+    app.init_resource::<Captions>().add_plugins(minimap::plugin);
+    app.add_systems(Startup, (panel::load_font, spawn_panels, labels::spawn_labels));
     app.add_systems(
         Update,
-        (remember_events, writing::write_panels, place_labels).chain().in_set(ViewerSystems::Draw),
+        (remember_events, captions::note_captions, writing::write_panels, place_labels)
+            .chain()
+            .in_set(ViewerSystems::Draw),
     );
 }

@@ -29,6 +29,11 @@ pub(crate) enum Panel {
     Messages,
 }
 
+/// Bevy's own font has only ASCII, which will not do for real places or for players' names.
+pub(super) fn load_font(mut fonts: ResMut<Assets<Font>>) -> Result {
+    Ok(fonts.insert(AssetId::default(), Font::from_bytes(dejavu::sans_mono::regular().to_vec()))?)
+}
+
 pub(super) fn text_box(node: Node, padding: f32) -> impl Bundle {
     let node = Node {
         position_type: PositionType::Absolute,

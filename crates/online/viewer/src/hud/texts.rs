@@ -60,20 +60,41 @@ pub(super) fn status(facts: &Facts) -> Vec<String> {
             round.rounds_fired
         )
     }));
-    // The built-in font has no copyright sign.
     lines.extend(
-        Some(facts.landscape.credit().replace('©', "(c)")).filter(|credit| !credit.is_empty()),
+        facts
+            .mind
+            .0
+            .as_ref()
+            .map(|it| &it.hq.alert)
+            .filter(|it| !it.is_empty())
+            .map(|it| format!("HQ's alert: {it}")),
     );
+    lines.extend(Some(facts.landscape.credit().to_owned()).filter(|credit| !credit.is_empty()));
     lines
 }
 
+/// Where a player is, as the radio would say it.
+pub(super) fn own(facts: &Facts) -> Vec<String> {
+    let player = facts.link.as_ref().and_then(|link| link.player());
+    let own = facts.mission.0.team.iter().find(|it| Some(it.name.as_str()) == player);
+    let radio =
+        if facts.own.as_ref().is_some_and(|it| it.has_radio) { ", with a radio" } else { "" };
+    Vec::from_iter(
+        own.map(|it| format!("Grid {}{radio}", facts.landscape.grid_reference(it.at.into()))),
+    )
+}
+
 pub(super) fn work(facts: &Facts) -> Option<String> {
+    if facts.own.as_ref()?.has_surrendered {
+        return Some("Your hands are up. Move, and they may fire.".to_owned());
+    }
     let work = facts.own.as_ref()?.work?;
     let doing = match work.kind {
         Work::Opening => "Opening the gate",
         Work::Shutting => "Shutting the gate",
         Work::Forcing => "Forcing the gate",
         Work::Cutting => "Cutting the fence",
+        Work::TakingDown => "Taking him down",
         _ => "Working",
     };
     Some(format!("{doing}: {} s left", work.seconds_left.ceil()))
@@ -82,7 +103,7 @@ pub(super) fn work(facts: &Facts) -> Option<String> {
 pub(super) fn help(facts: &Facts) -> Vec<String> {
     let own = match (is_playing(facts), facts.link.is_some(), facts.source.span()) {
         (true, ..) => {
-            "WASD move  Shift run  Space brake\nE get in, take the wheel  Q get out\nClick fire  R take ammunition\nC crouch  Z lie flat  G throw a stone\nV open or shut a gate  X cut a fence\nStand by a comrade who is down to help him"
+            "WASD move  Shift run  Space brake\nE get in, take the wheel  Q get out\nClick fire  R take weapon, radio\nC crouch  Z lie flat  G throw a stone\nV open or shut a gate  X cut a fence\nB take down from behind  U give up\nBots: K follow me  L wait  P go on\nStand by a comrade who is down to help him"
         }
         (_, true, _) => "WASD pan  Tab or click select",
         (.., Some(_)) => {

@@ -20,11 +20,13 @@ pub(super) fn write_panels(
     for (panel, mut text, mut visibility) in &mut boxes {
         let lines = match panel {
             Panel::Status if panels.status => {
-                [texts::status(&facts), mission::lines(mission, player)].concat()
+                [texts::status(&facts), mission::lines(mission, player), texts::own(&facts)]
+                    .concat()
             }
             Panel::Messages if panels.status => {
                 let said = mission::messages(mission, (now, joined.unwrap_or(0.0)));
-                said.into_iter().chain(texts::work(&facts)).collect()
+                let captions = facts.captions.lines(now).map(str::to_owned);
+                said.into_iter().chain(captions).chain(texts::work(&facts)).collect()
             }
             Panel::Selection if panels.status => texts::selection(&facts).unwrap_or_default(),
             Panel::Journal if panels.journal => texts::journal(&facts),

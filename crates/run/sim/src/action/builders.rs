@@ -106,7 +106,7 @@ builders! {
     SpawnHelicopter(name: &str, at: Position) { stay: bool = false, faction: &str = ussr() }
     SpawnVehicle(name: &str, at: Position) { facing: f32 = None, kind: &str = None }
     SpawnEscapee(name: &str, at: Position) {
-        facing: f32 = 0.0, weapon: Armament = Armament::Unarmed, bot: bool = false
+        facing: f32 = 0.0, weapon: Armament = Armament::Unarmed, bot: bool = false, safe: bool = false
     }
     SpawnUnit(name: &str, at: Position, formation: &str) {
         facing: f32 = None, stay: bool = false, faction: &str = ussr()
@@ -132,5 +132,9 @@ builders! {
     End(outcome: &str) {}
     Damage(who: &str, amount: f32) { by: &str = None }
     Heal(who: &str, amount: f32) {}
-    Respawn(who: &str, at: Position) {}
+    Respawn(who: &str, at: Position) { safe: bool = false }
+    TakeDown(who: &str) { target: &str = None }
+    Tell(who: &str, bots: crate::BotOrder) {}
+    Report(from: Position, seen: Position) { spread: f32 = 0.0 }
+    HoldInReserve(who: &str, level: crate::AlertLevel) {}
 }

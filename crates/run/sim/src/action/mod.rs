@@ -8,6 +8,8 @@ use bevy_ecs::prelude::Message;
 use dragnet_convoy::Tactics;
 use dragnet_forces::{SUPPLY, USUAL_FACTION};
 use dragnet_map::GateState;
+use dragnet_mission::BotOrder;
+use dragnet_signals::AlertLevel;
 use dragnet_view::{Control, Stance};
 use serde::{Deserialize, Serialize};
 
@@ -145,6 +147,9 @@ pub enum Action {
         weapon: Armament,
         #[serde(default)]
         bot: bool,
+        /// Whether he is moved up to 300 m, out of the soldiers' sight and reach.
+        #[serde(default)]
+        safe: bool,
     },
     /// Leaves a wreck of a catalog vehicle: by default the longest, lying along any road there.
     #[non_exhaustive]
@@ -171,7 +176,7 @@ pub enum Action {
     /// Has an armed escapee shoot at a vehicle, a person or a group, whenever he sees it in range.
     #[non_exhaustive]
     Attack { who: String, target: String },
-    /// Has an escapee take a weapon and magazines from the nearest stopped vehicle, body or stock in reach.
+    /// Has an escapee take a weapon, magazines and a radio from the nearest stopped vehicle, body or stock in reach.
     Scavenge(String),
     /// Gives an escapee a player's input, which lasts until the next. His rounds meet the enemy where
     /// they were `delay` seconds ago, which is at most 0.4.
@@ -284,7 +289,13 @@ pub enum Action {
     Heal { who: String, amount: f32 },
     /// Puts an escapee there, unhurt, free and with a full load, whatever has become of him.
     #[non_exhaustive]
-    Respawn { who: String, at: Position },
+    Respawn {
+        who: String,
+        at: Position,
+        /// Whether he is moved up to 300 m, out of the soldiers' sight and reach.
+        #[serde(default)]
+        safe: bool,
+    },
     /// Takes an obstacle, a vehicle or `who` out of the world.
     Remove(String),
     /// Puts up a box that stops sight, shots, people and vehicles, such as a door or a gate. Its
@@ -314,6 +325,31 @@ pub enum Action {
         #[serde(default = "ussr")]
         faction: String,
     },
+    /// Has an escapee knock a soldier out from behind, within 1.5 m: the nearest of `target`, or of any.
+    #[non_exhaustive]
+    TakeDown {
+        who: String,
+        #[serde(default)]
+        target: Option<String>,
+    },
+    /// Has an escapee on foot give up.
+    Surrender(String),
+    /// Has an escapee tell the bots within 100 m of him what to do.
+    #[non_exhaustive]
+    Tell { who: String, bots: BotOrder },
+    /// Has a sensor or an informer at `from` radio HQ that someone is within `spread` metres of `seen`.
+    #[non_exhaustive]
+    Report {
+        from: Position,
+        seen: Position,
+        #[serde(default)]
+        spread: f32,
+    },
+    /// Has a unit wait at its post until HQ's alert is at that level.
+    #[non_exhaustive]
+    HoldInReserve { who: String, level: AlertLevel },
+    /// Carries one of these out, as the seed picks.
+    OneOf(Vec<Action>),
 }
 
 /// Where one vehicle of an authored dispatch starts.

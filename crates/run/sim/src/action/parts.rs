@@ -1,5 +1,6 @@
 //! What can be read from any action.
 
+use dragnet_mission::BotOrder;
 use dragnet_view::PlayerRequest;
 
 use crate::action::Action;
@@ -15,6 +16,11 @@ impl Action {
             PlayerRequest::Throw => Self::Throw { who, to: None },
             PlayerRequest::Open => Self::Open(who),
             PlayerRequest::Cut => Self::Cut(who),
+            PlayerRequest::TakeDown => Self::TakeDown { who, target: None },
+            PlayerRequest::Surrender => Self::Surrender(who),
+            PlayerRequest::Follow => Self::Tell { who, bots: BotOrder::Follow },
+            PlayerRequest::Wait => Self::Tell { who, bots: BotOrder::Wait },
+            PlayerRequest::GoOn => Self::Tell { who, bots: BotOrder::GoOn },
             _ => Self::Leave(who),
         }
     }
@@ -70,14 +76,22 @@ impl Action {
             Self::Open(_) => "Open",
             Self::Cut(_) => "Cut",
             Self::SpawnHelicopter { .. } => "SpawnHelicopter",
+            Self::TakeDown { .. } => "TakeDown",
+            Self::Surrender(_) => "Surrender",
+            Self::Tell { .. } => "Tell",
+            Self::Report { .. } => "Report",
+            Self::HoldInReserve { .. } => "HoldInReserve",
+            Self::OneOf(_) => "OneOf",
         }
     }
 
-    /// Itself, or all that a `Do` holds.
+    /// Itself, or all that a `Do` or a `OneOf` holds.
     #[doc(hidden)]
     pub fn parts(&self) -> Vec<&Self> {
         match self {
-            Self::Do(actions) => actions.iter().flat_map(Self::parts).collect(),
+            Self::Do(actions) | Self::OneOf(actions) => {
+                actions.iter().flat_map(Self::parts).collect()
+            }
             _ => vec![self],
         }
     }
@@ -108,6 +122,10 @@ impl Action {
             | Self::Damage { who, .. }
             | Self::Heal { who, .. }
             | Self::Respawn { who, .. }
+            | Self::TakeDown { who, .. }
+            | Self::Tell { who, .. }
+            | Self::HoldInReserve { who, .. }
+            | Self::Surrender(who)
             | Self::Remove(who)
             | Self::Open(who)
             | Self::Cut(who)

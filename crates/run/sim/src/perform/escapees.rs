@@ -9,7 +9,7 @@ use dragnet_forces::{
 };
 use dragnet_journey::{Journeys, Land};
 use dragnet_map::compass_heading;
-use dragnet_mission::{DriveTo, LootSources};
+use dragnet_mission::{BotOrder, DriveTo, GiveUp, LootSources, TellBots};
 use dragnet_movement::{Footpaths, GetOut, Halt, Steer, TakePose, Walk, can_touch};
 use dragnet_view::Control;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -106,6 +106,14 @@ pub(super) fn scavenge(world: &mut World, who: &str) -> Result<(), Refusal> {
         loot_sources.scavenge(roster, person)
     });
     loot.map(|loot| world.act(loot))
+}
+
+pub(super) fn surrender(world: &mut World, who: &str) -> Result<(), Refusal> {
+    afoot(world, who).map(|(person, _)| world.act(GiveUp(person)))
+}
+
+pub(super) fn tell(world: &mut World, who: &str, order: BotOrder) -> Result<(), Refusal> {
+    active_escapee(world, who).map(|person| world.act(TellBots(person, order)))
 }
 
 /// `most` is for rifles, and then magazines.

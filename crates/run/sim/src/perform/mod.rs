@@ -13,10 +13,11 @@ mod stealth;
 mod units;
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
+use dragnet_core::{GameEvent, RandomStreams, Reason, Refusal, SimWorld};
 use dragnet_forces::{Capture, Destroy, Immobilise, Kill};
 use dragnet_hq::Hq;
 use dragnet_movement::Job;
+use rand::seq::IndexedRandom;
 
 use self::convoys::Kind;
 use crate::action::Action;
@@ -26,12 +27,24 @@ use crate::vet::Vetting;
 /// A refusal goes into the journal as well.
 pub(crate) fn apply(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
     vet(world, action).inspect_err(|refusal| record(world, action, refusal))?;
-    let outcomes = action
-        .parts()
+    let outcomes = choose(world, action)
         .into_iter()
         .map(|part| perform(world, hq, part).inspect_err(|refusal| record(world, part, refusal)));
     // All are tried, and the first refusal is the answer.
     outcomes.collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Its parts, with one drawn from each `OneOf`.
+pub(crate) fn choose<'a>(world: &mut World, action: &'a Action) -> Vec<&'a Action> {
+    let parts = match action {
+        Action::Do(actions) => &actions[..],
+        Action::OneOf(actions) => {
+            let picked = actions.choose(world.resource_mut::<RandomStreams>().stream("one_of"));
+            picked.map_or(&[][..], std::slice::from_ref)
+        }
+        _ => return vec![action],
+    };
+    parts.iter().flat_map(|part| choose(world, part)).collect()
 }
 
 /// A plugin can read the field, so it may put no question to HQ. A refusal is in the journal.
@@ -64,17 +77,8 @@ fn vet(world: &World, action: &Action) -> Result<(), Refusal> {
 fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
     match action {
         Action::Reserve(source) => convoys::reserve_only(world, source),
-        Action::Dispatch { source, from, to, tactics, faction, formation } => {
-            let kind = Kind { faction, formation, tactics: *tactics };
-            convoys::dispatch_by_road(world, source, kind, from, to.as_ref())
-        }
-        Action::DispatchAuthored { source, poses, route, tactics, faction, formation } => {
-            let kind = Kind { faction, formation, tactics: *tactics };
-            convoys::dispatch_authored(world, source, kind, poses, route)
-        }
-        Action::Resupply { source, from, tactics, faction, formation } => {
-            let kind = Kind { faction, formation, tactics: *tactics };
-            convoys::resupply(world, hq, source, kind, from)
+        Action::Dispatch { .. } | Action::DispatchAuthored { .. } | Action::Resupply { .. } => {
+            dispatch(world, hq, action)
         }
         Action::SpawnUnit { name, at, formation, facing, stay, faction } => {
             units::spawn(world, name, (at, *facing), (faction, formation), *stay)
@@ -98,8 +102,8 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::SpawnVehicle { name, at, facing, kind } => {
             spawns::vehicle(world, name, (at, *facing), kind.as_deref()).map(|_| ())
         }
-        Action::SpawnEscapee { name, at, facing, weapon, bot } => {
-            spawns::escapee(world, name, (at, *facing), weapon, *bot)
+        Action::SpawnEscapee { name, at, facing, weapon, bot, safe } => {
+            spawns::escapee(world, name, (at, *facing, *safe), weapon, *bot)
         }
         Action::PlaceWreck { at, facing, kind } => {
             spawns::wreck(world, at, *facing, kind.as_deref())
@@ -130,7 +134,7 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::Regroup { who, group } => fates::move_to_group(world, who, group),
         Action::Damage { who, amount, by } => health::damage(world, who, *amount, by.as_deref()),
         Action::Heal { who, amount } => health::restore(world, who, *amount),
-        Action::Respawn { who, at } => removal::respawn(world, who, at),
+        Action::Respawn { who, at, safe } => removal::respawn(world, who, at, *safe),
         Action::Remove(name) => removal::remove(world, name),
         Action::PlaceObstacle { name, at, size, facing } => {
             obstacles::place(world, name, (at, *facing), (*size).into())
@@ -139,9 +143,32 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
         Action::Gate { name, state } => gates::set(world, name, *state),
         Action::Open(who) => gates::work(world, who, Job::on_gate),
         Action::Cut(who) => gates::work(world, who, Job::by_force),
-        Action::Do(_) => apply(world, hq, action),
+        Action::TakeDown { who, target } => stealth::take_down(world, who, target.as_deref()),
+        Action::Surrender(who) => escapees::surrender(world, who),
+        Action::Tell { who, bots } => escapees::tell(world, who, *bots),
+        Action::Report { from, seen, spread } => notes::report(world, (from, seen), *spread),
+        Action::HoldInReserve { who, level } => units::reserve(world, who, *level),
+        Action::Do(_) | Action::OneOf(_) => apply(world, hq, action),
         Action::Add { counter, by } => notes::add(world, counter, *by),
         Action::Say { text, to } => notes::say(world, text, to.as_deref()),
         Action::End { outcome } => notes::end(world, outcome),
+    }
+}
+
+fn dispatch(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
+    match action {
+        Action::Dispatch { source, from, to, tactics, faction, formation } => {
+            let kind = Kind { faction, formation, tactics: *tactics };
+            convoys::dispatch_by_road(world, source, kind, from, to.as_ref())
+        }
+        Action::DispatchAuthored { source, poses, route, tactics, faction, formation } => {
+            let kind = Kind { faction, formation, tactics: *tactics };
+            convoys::dispatch_authored(world, source, kind, poses, route)
+        }
+        Action::Resupply { source, from, tactics, faction, formation } => {
+            let kind = Kind { faction, formation, tactics: *tactics };
+            convoys::resupply(world, hq, source, kind, from)
+        }
+        _ => perform(world, hq, action),
     }
 }

@@ -1,11 +1,14 @@
-//! Counts, tells the players, and ends the round.
+//! Counts, tells the players or HQ, and ends the round.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{GameEvent, Reason, Refusal, SimWorld};
+use dragnet_core::{GameEvent, Reason, Refusal, SimWorld, WithParams};
 use dragnet_mission::{Counters, EndRound, Round, Say};
-use dragnet_radio::Jamming;
+use dragnet_radio::{FixedRadios, Jamming};
+use dragnet_signals::{News, Observation};
+use glam::Vec3Swizzles;
 
 use crate::names::ANY_ESCAPEE;
+use crate::position::Position;
 
 pub(super) fn add(world: &mut World, counter: &str, by: i64) -> Result<(), Refusal> {
     let value = world.resource_mut::<Counters>().add(counter, by)?;
@@ -31,5 +34,24 @@ pub(super) fn end(world: &mut World, outcome: &str) -> Result<(), Refusal> {
 
 pub(super) fn jam(world: &mut World, is_on: bool) -> Result<(), Refusal> {
     world.insert_resource(Jamming(is_on));
+    Ok(())
+}
+
+/// Its radio is named for where it stands.
+pub(super) fn report(
+    world: &mut World,
+    (from, seen): (&Position, &Position),
+    spread: f32,
+) -> Result<(), Refusal> {
+    let (antenna, at) = (from.resolve(world)?.xz(), seen.resolve(world)?.xz());
+    let (name, time) = (format!("{:.0},{:.0}", antenna.x + 0.0, antenna.y + 0.0), world.now());
+    world.with::<FixedRadios, _>(|radios, _| match spread > 0.0 {
+        true => radios.send_news(
+            ("sensor", &name),
+            antenna,
+            News::Tip { seen: Observation { at, time }, spread },
+        ),
+        false => radios.send_sighting((&name, antenna), at, (false, 1)),
+    });
     Ok(())
 }

@@ -15,7 +15,7 @@ use dragnet_physics::{Condition, Placed, remove_chassis};
 use dragnet_view::Life;
 
 use super::obstacles;
-use super::spawns::footing;
+use super::spawns::{footing, safe_spot};
 use crate::lookup;
 use crate::position::Position;
 
@@ -64,7 +64,12 @@ fn remove_vehicle(world: &mut World, vehicle: Entity) {
 }
 
 /// HQ's forces are finite, so none of its people comes back.
-pub(super) fn respawn(world: &mut World, who: &str, at: &Position) -> Result<(), Refusal> {
+pub(super) fn respawn(
+    world: &mut World,
+    who: &str,
+    at: &Position,
+    is_safe: bool,
+) -> Result<(), Refusal> {
     let person = match world.labelled(who).filter(|&it| is_escapee(world, it)) {
         Some(person) => person,
         None => {
@@ -73,6 +78,7 @@ pub(super) fn respawn(world: &mut World, who: &str, at: &Position) -> Result<(),
         }
     };
     let at = footing(world, at)?;
+    let at = if is_safe { safe_spot(world, at) } else { at };
     world.act(DropLoads(person));
     world.act(BringBack(person, at));
     Ok(())

@@ -1,13 +1,13 @@
 //! Creates people and wrecks.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Reason, Refusal, SimWorld};
+use dragnet_core::{Reason, Refusal, SimWorld, WithParams};
 use dragnet_forces::{
     Kinds, Members, OnFoot, PlayerControlled, Promises, Record, Side, arm, form_group,
     issue_launcher, spawn_person, spawn_soldier, spawn_vehicle,
 };
 use dragnet_map::{Map, Water, compass_heading};
-use dragnet_mission::{MakeBot, Objectives};
+use dragnet_mission::{Admit, MakeBot, Mission, Objectives, Starts};
 use dragnet_movement::Footpaths;
 use dragnet_physics::{Condition, Ground, Space, UprightBox};
 use dragnet_units::enlist_patrol;
@@ -80,25 +80,34 @@ fn group(
 pub(super) fn escapee(
     world: &mut World,
     name: &str,
-    (at, facing): (&Position, f32),
+    (at, facing, is_safe): (&Position, f32, bool),
     armament: &Armament,
     is_bot: bool,
 ) -> Result<(), Refusal> {
     claim(world, name)?;
-    let stance = OnFoot { at: footing(world, at)?, heading: compass_heading(facing) };
+    let at = footing(world, at)?;
+    // A player who begins in the yard is an inmate, and safe there for as long as he is unarmed.
+    let is_inmate = is_safe && world.resource::<Mission>().is_in_custody(at.xz());
+    let at = if is_safe && !is_inmate { safe_spot(world, at) } else { at };
+    let stance = OnFoot { at, heading: compass_heading(facing) };
     let person = spawn_person(world, name.to_owned(), (Side::Escapees, None), stance);
     world.entity_mut(person).insert(PlayerControlled);
     let Kinds(catalog) = world.resource::<Kinds>().clone();
-    if let Some(weapon) = armament.weapon(&catalog) {
+    if let Some(weapon) = armament.weapon(&catalog).filter(|_| !is_inmate) {
         arm(world, person, weapon, catalog.escapee.magazines);
     }
     if world.resource::<Objectives>().captivity(world.resource(), name).is_some() {
         world.entity_mut(person).insert(Life::Captured);
     }
+    world.act(Admit(person));
     if is_bot {
         world.act(MakeBot(person));
     }
     Ok(())
+}
+
+pub(super) fn safe_spot(world: &mut World, near: Vec3) -> Vec3 {
+    world.with::<Starts, _>(|starts, _| starts.near(near))
 }
 
 /// A point that a person can stand on.

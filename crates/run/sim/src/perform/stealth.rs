@@ -1,14 +1,16 @@
-//! Keeping low, and making a noise on purpose.
+//! Keeping low, taking a soldier down, and making a noise on purpose.
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{Reason, Refusal, Seconds, SimWorld};
-use dragnet_forces::{FieldRules, OnFoot, TakeStance};
+use dragnet_core::{Reason, Refusal, Seconds, SimWorld, WithParams};
+use dragnet_forces::{FieldRules, OnFoot, Roster, TakeStance};
+use dragnet_mission::Takedowns;
 use dragnet_movement::Footpaths;
 use dragnet_perception::{HearingRules, MakeSound, Sound, SoundKind, Sounds};
 use dragnet_view::Stance;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::escapees::afoot;
+use crate::lookup;
 use crate::position::Position;
 
 const FINDING_A_STONE: Seconds = Seconds(2.0);
@@ -16,6 +18,15 @@ const HEADROOM_M: f32 = 2.0;
 
 pub(super) fn stance(world: &mut World, who: &str, stance: Stance) -> Result<(), Refusal> {
     afoot(world, who).map(|(person, _)| world.act(TakeStance(person, stance)))
+}
+
+pub(super) fn take_down(world: &mut World, who: &str, target: Option<&str>) -> Result<(), Refusal> {
+    let (person, _) = afoot(world, who)?;
+    let targets = target.map(|name| lookup::people(world, name)).transpose()?;
+    let seize = world.with::<(Takedowns, Roster), _>(|(takedowns, roster), _| {
+        takedowns.plan(roster, person, targets.as_deref())
+    });
+    seize.map(|seize| world.act(seize))
 }
 
 pub(super) fn noise(world: &mut World, at: &Position, metres: f32) -> Result<(), Refusal> {

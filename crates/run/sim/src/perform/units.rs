@@ -10,7 +10,8 @@ use dragnet_hunters::{
 use dragnet_map::{Water, compass_heading, xz_text};
 use dragnet_movement::Footpaths;
 use dragnet_physics::Ground;
-use dragnet_units::{give_order, spawn_unit};
+use dragnet_signals::AlertLevel;
+use dragnet_units::{give_order, hold_in_reserve, spawn_unit};
 use glam::Vec3Swizzles;
 
 use crate::action::UnitOrder;
@@ -81,4 +82,9 @@ pub(super) fn order(world: &mut World, who: &str, order: &UnitOrder) -> Result<(
     let points = order.positions().into_iter().map(|at| Ok(at.resolve(world)?.xz()));
     let order = order.at(points.collect::<Result<_, Refusal>>()?);
     give_order(world, unit, order)
+}
+
+pub(super) fn reserve(world: &mut World, who: &str, level: AlertLevel) -> Result<(), Refusal> {
+    let unit = lookup::unit(world, who)?;
+    hold_in_reserve(world, unit, level)
 }

@@ -1,5 +1,6 @@
 //! Every change that has been made to stored state. docs/saves.md says how to add one.
 
+mod breakout;
 mod hunt;
 mod markers;
 mod missions;
@@ -17,7 +18,7 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 8] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 9] };
 
 pub(crate) const STATE: History = History {
     first: "
@@ -231,6 +232,31 @@ pub(crate) const STATE: History = History {
         Widen("field/message"),
         Widen("hq/intercept"),
         Widen("hq/task"),
+        // The break, the alert and the chase.
+        Add("field/tolerated", none_yet),
+        Add("field/inmate", none_yet),
+        Add("field/held", none_yet),
+        Add("field/grappling", none_yet),
+        Add("field/unmissed", none_yet),
+        Add("field/surrendered", none_yet),
+        Add("field/challenges", none_yet),
+        Add("field/challenged", none_yet),
+        Add("field/stolen_radio", none_yet),
+        Add("field/loss_reported", none_yet),
+        Add("field/forced_gates", none_yet),
+        Add("field/roll_call", breakout::no_roll_called),
+        Add("hq/breakout", breakout::nobody_missing),
+        Add("hq/alert", breakout::alert_of_beliefs),
+        Add("hq/channel_change", |_| Ok(Value::Null)),
+        Widen("field/alarms_on_air"),
+        Widen("field/bot"),
+        Widen("field/engaging"),
+        Widen("field/message"),
+        Widen("field/reporter"),
+        Widen("field/station"),
+        Widen("field/unit"),
+        Widen("hq/task"),
+        Widen("hq/unit"),
     ],
 };
 

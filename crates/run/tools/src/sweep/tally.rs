@@ -71,6 +71,13 @@ struct Mention {
 }
 
 impl Share {
+    /// In per cent with its interval, as a benchmark's table has it.
+    pub fn cell(part: usize, whole: usize) -> String {
+        Self::of(part, whole).map_or("-".to_owned(), |it| {
+            format!("{:.0} ({:.0} to {:.0})", 100.0 * it.rate, 100.0 * it.low, 100.0 * it.high)
+        })
+    }
+
     pub fn of(part: usize, whole: usize) -> Option<Self> {
         let (count, rate) = (whole as f64, part as f64 / whole as f64);
         let pull = Z_95 * Z_95 / count;

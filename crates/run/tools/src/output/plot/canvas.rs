@@ -27,6 +27,8 @@ pub(super) struct Canvas {
     pub min: Vec2,
     pub max: Vec2,
     pub px_per_m: f32,
+    /// While it is off, what is drawn gets no line in the legend.
+    pub explains: bool,
     drawing: Group,
     /// Drawn last, over everything else.
     labels: Group,
@@ -47,6 +49,7 @@ impl Canvas {
             min,
             max,
             px_per_m,
+            explains: true,
             drawing: Group::new(),
             labels: Group::new(),
             label_boxes: Vec::new(),
@@ -70,7 +73,7 @@ impl Canvas {
     }
 
     pub fn explain(&mut self, name: &str, style: Style) {
-        if !name.is_empty() && self.legend.iter().all(|entry| entry.0 != name) {
+        if self.explains && !name.is_empty() && self.legend.iter().all(|entry| entry.0 != name) {
             self.legend.push((name.to_owned(), style));
         }
     }
@@ -151,11 +154,12 @@ impl Canvas {
         }
     }
 
-    /// Puts the next number beside a point, and its words under the legend.
-    pub fn call_out(&mut self, at: Vec2, words: String) {
-        let spot = self.free_spot(at, 2);
+    /// Puts words under the legend, and their number beside any point.
+    pub fn call_out(&mut self, at: Option<Vec2>, words: String) {
         self.story.push(words);
-        self.labels.append(numbered(spot, self.story.len()));
+        if let Some(spot) = at.map(|at| self.free_spot(at, 2)) {
+            self.labels.append(numbered(spot, self.story.len()));
+        }
     }
 
     fn free_spot(&mut self, at: Vec2, least_ring: u8) -> Vec2 {

@@ -1,7 +1,7 @@
 //! Marks what happened where, so that it can be read however large the map is.
 
 use dragnet_core::JournalEntry;
-use dragnet_sim::{Simulation, probe};
+use dragnet_sim::Simulation;
 use glam::Vec2;
 
 use super::canvas::Canvas;
@@ -9,9 +9,6 @@ use super::style::{CROSS, DIAMOND, DOT, SQUARE, Style, TRIANGLE};
 
 /// Events of one kind that are drawn within this of each other share a mark.
 const MERGED_PX: f32 = 16.0;
-const MOST_TOLD: usize = 24;
-/// A sighting is told only after so long with none.
-const UNSEEN_S: f64 = 120.0;
 
 /// There are many of these, so they stay where they are, under the rest.
 const COMMON: [&str; 7] = [
@@ -56,43 +53,12 @@ const MARKS: [(&str, &str, Style); 25] = [
 #[derive(Default)]
 pub(super) struct Events {
     marks: Vec<(&'static str, Vec2)>,
-    /// The turns of the round, in words, with the seconds and the place of each.
-    story: Vec<(f64, String, Vec2)>,
-    last_sighting: Option<f64>,
 }
 
 impl Events {
     pub fn note(&mut self, entry: &JournalEntry, simulation: &Simulation) {
         let kind = MARKS.iter().map(|mark| mark.0).find(|&kind| kind == entry.kind());
         self.marks.extend(kind.and_then(|kind| Some((kind, scene(entry, simulation)?))));
-        if let Some((words, at)) =
-            self.tell(entry, simulation).and_then(|it| Some((it, scene(entry, simulation)?)))
-        {
-            self.story.push((entry.seconds(), words, at));
-        }
-    }
-
-    fn tell(&mut self, entry: &JournalEntry, simulation: &Simulation) -> Option<String> {
-        let (who, objective) =
-            (entry.text("who").unwrap_or_default(), entry.text("objective").unwrap_or_default());
-        match entry.kind() {
-            "objective.done" => Some(format!("{objective} done")),
-            "objective.taken" => Some(format!("{objective} taken")),
-            "trail.found" => Some("trail found".to_owned()),
-            "trail.lost" => Some(format!("trail lost: {}", entry.text("reason")?)),
-            "round.helicopter" => Some("helicopter lands".to_owned()),
-            "person.seen" => {
-                let last = self.last_sighting.replace(entry.seconds());
-                last.is_none_or(|last| entry.seconds() - last >= UNSEEN_S)
-                    .then(|| format!("{who} seen"))
-            }
-            "person.killed" | "person.captured" | "person.freed"
-                if probe::is_escapee(simulation, who) =>
-            {
-                Some(format!("{who} {}", entry.kind().strip_prefix("person.")?))
-            }
-            _ => None,
-        }
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
@@ -112,22 +78,17 @@ impl Events {
                 }
             }
         }
-        let shown: Vec<_> =
-            self.story.iter().filter(|it| canvas.shows(it.2)).take(MOST_TOLD).collect();
-        for (seconds, words, at) in shown {
-            canvas.call_out(
-                *at,
-                format!("{}:{:02} {words:.24}", *seconds as u64 / 60, *seconds as u64 % 60),
-            );
-        }
     }
 }
 
 /// Where an event happened. For a message that is where its group was.
-fn scene(entry: &JournalEntry, simulation: &Simulation) -> Option<Vec2> {
+pub(super) fn scene(entry: &JournalEntry, simulation: &Simulation) -> Option<Vec2> {
     let figure = |field| Some(entry.get(field)?.as_f64()? as f32);
-    let body =
-        || ["who", "from", "to"].into_iter().find_map(|field| simulation.body(entry.text(field)?));
+    let body = || {
+        ["who", "from", "to", "by"]
+            .into_iter()
+            .find_map(|field| simulation.body(entry.text(field)?))
+    };
     let plan_view = |[x, _, z]: [f32; 3]| Vec2::new(x, z);
     figure("x").zip(figure("z")).map(Vec2::from).or_else(|| Some(plan_view(body()?.position)))
 }

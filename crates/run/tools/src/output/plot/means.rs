@@ -100,6 +100,10 @@ impl Means {
     pub fn draw_lights(&self, canvas: &mut Canvas, flare_radius: f32) {
         canvas.draw("helicopter's light", Style::Line("#a8f4ff99", BAND_PX), self.pools.all());
         canvas.draw("searchlight", Style::Line("#a8f4ffcc", 1.5), &self.beams);
+        self.draw_flares(canvas, flare_radius);
+    }
+
+    pub fn draw_flares(&self, canvas: &mut Canvas, flare_radius: f32) {
         canvas.draw(
             "lit by a flare",
             Style::Wash(LIGHT, 0.7),
@@ -109,6 +113,10 @@ impl Means {
 
     pub fn draw_hunters(&self, canvas: &mut Canvas) {
         canvas.draw("line, combing", Style::Dashes(LINE, 1.2, "3 2"), &self.combs);
+        self.draw_ambushes_and_dogs(canvas);
+    }
+
+    pub fn draw_ambushes_and_dogs(&self, canvas: &mut Canvas) {
         let men = self.ambushes.iter().map(|&[x, z]| [10.0 * Vec2::new(x as f32, z as f32)]);
         canvas.draw("man in ambush", Style::Mark("#000000", SMALL_DOT), men);
         canvas.draw("dog, tracking", Style::Dashes("#7a1020", 3.0, "2 4"), self.trails.all());

@@ -12,6 +12,7 @@ mod obstacles;
 mod relief;
 mod scenery;
 mod sketch;
+mod story;
 mod style;
 
 pub use focus::Zoom;

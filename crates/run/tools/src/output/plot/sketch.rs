@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use dragnet_core::TICKS_PER_SECOND;
 use dragnet_runner::{Report, Run};
-use dragnet_sim::{BarrierStatus, Body, BodyKind, HqView};
+use dragnet_sim::{BarrierStatus, Body, BodyKind, HqView, ObjectiveState, Setup};
 use glam::Vec2;
 
 use super::canvas::Canvas;
@@ -16,6 +16,7 @@ use super::means::Means;
 use super::mind::{circle, draw_beliefs, draw_heat, draw_reach, draw_swept, draw_tasks};
 use super::obstacles::Obstacles;
 use super::scenery::{draw_landmarks, draw_map, draw_objectives};
+use super::story::Story;
 use super::style::{CROSS, DIAMOND, DOT, SQUARE, Style};
 
 const TICKS_PER_SAMPLE: u64 = TICKS_PER_SECOND / 2;
@@ -31,6 +32,7 @@ const AIRCRAFT: &str = "/";
 const CONVOY_COLOURS: [&str; 4] = ["#e4572e", "#1f6fd0", "#c2269a", "#00898a"];
 
 const UNIT_COLOUR: &str = "#8e44ad";
+const ESCAPEES: Style = Style::Line("#e4572e", 3.0);
 
 pub struct Sketch {
     zoom: Option<Zoom>,
@@ -38,7 +40,10 @@ pub struct Sketch {
     span: RangeInclusive<f64>,
     /// Each unbroken stretch of each track, by name.
     tracks: BTreeMap<String, Vec<Vec<Vec2>>>,
+    /// Whether a mission too is drawn with every layer, and not only its story.
+    has_all_layers: bool,
     events: Events,
+    story: Story,
     obstacles: Obstacles,
     means: Means,
     swept: Vec<Vec2>,
@@ -56,8 +61,24 @@ impl Default for Sketch {
 
 impl Sketch {
     pub fn new(zoom: Option<Zoom>, span: RangeInclusive<f64>) -> Self {
-        let (tracks, events, obstacles, means, swept) = Default::default();
-        Self { zoom, span, tracks, events, obstacles, means, swept, last_hunt: None, at_end: None }
+        let (tracks, events, story, obstacles, means, swept) = Default::default();
+        Self {
+            zoom,
+            span,
+            tracks,
+            has_all_layers: false,
+            events,
+            story,
+            obstacles,
+            means,
+            swept,
+            last_hunt: None,
+            at_end: None,
+        }
+    }
+
+    pub fn with_all_layers(self, has_all_layers: bool) -> Self {
+        Self { has_all_layers, ..self }
     }
 
     /// Call it once for each tick.
@@ -87,6 +108,7 @@ impl Sketch {
         }
         for entry in run.events() {
             self.events.note(entry, simulation);
+            self.story.note(entry, simulation);
             self.means.note(entry);
             if entry.kind() == "area.swept" {
                 let cells = simulation.hq().swept.into_iter().map(|cell| Vec2::from(cell.centre));
@@ -101,6 +123,80 @@ impl Sketch {
         let last = (run.simulation().bodies(), run.simulation().barriers());
         let (report, bodies, barriers) =
             self.at_end.as_ref().map_or((report, &last.0, &last.1), |it| (&it.0, &it.1, &it.2));
+        let is_mission = setup.objectives.is_some() || setup.custody.is_some();
+        let mut canvas =
+            match is_mission && !self.has_all_layers && !report.round.escapees.is_empty() {
+                true => self.draw_round(setup, report, barriers)?,
+                false => self.draw_all(setup, report, bodies, barriers)?,
+            };
+        self.story.draw(&mut canvas);
+        canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
+    }
+
+    /// Where the escapees went, and what came near them.
+    fn draw_round(
+        &self,
+        setup: &Setup,
+        report: &Report,
+        barriers: &BarrierStatus,
+    ) -> io::Result<Canvas> {
+        let of = |fits: &dyn Fn(&str) -> bool| {
+            Vec::from_iter(
+                self.tracks
+                    .iter()
+                    .filter(|it| fits(it.0))
+                    .flat_map(|it| it.1)
+                    .filter(|it| it.len() > 2),
+            )
+        };
+        let (team, objectives) = (of(&|it| !it.contains('/')), setup.mission().objectives);
+        let goals =
+            report.round.mission.objectives.iter().filter(|it| it.state != ObjectiveState::Locked);
+        let points = team
+            .iter()
+            .copied()
+            .flatten()
+            .copied()
+            .chain(goals.flat_map(|it| &it.places).map(|&it| it.into()));
+        let mut canvas = self.canvas(points, setup);
+        canvas.explains = false;
+        draw_map(&mut canvas, &setup.map, barriers)?;
+        self.obstacles.draw(&mut canvas);
+        canvas.explains = true;
+        canvas.explain("escapees", ESCAPEES);
+        self.means.draw_flares(&mut canvas, setup.rules.lights.flare_radius);
+        let is_convoys = |name: &str| {
+            report.convoys.iter().flat_map(|it| &it.vehicles).any(|it| it.name == name)
+        };
+        let is_units =
+            |name: &str| report.units.iter().flat_map(|it| &it.vehicles).any(|it| it == name);
+        canvas.draw("convoy", Style::Dashes(CONVOY_COLOURS[2], 1.5, "6 4"), of(&is_convoys));
+        canvas.draw(
+            "helicopter",
+            Style::Line("#00898a80", 0.8),
+            of(&|it| it.starts_with(AIRCRAFT)),
+        );
+        let hunters = of(&|it| it.ends_with("/operator") || (is_units(it) && !is_convoys(it)));
+        canvas.draw("patrol or jeep", Style::Line("#10407ab0", 1.3), hunters);
+        canvas.draw("escapees", ESCAPEES, team);
+        self.means.draw_ambushes_and_dogs(&mut canvas);
+        draw_objectives(&mut canvas, &objectives, setup);
+        canvas.explains = false;
+        draw_landmarks(&mut canvas, &setup.map, &setup.places, &[]);
+        Ok(canvas)
+    }
+
+    fn canvas(&self, points: impl Iterator<Item = Vec2>, setup: &Setup) -> Canvas {
+        self.zoom.map_or_else(|| frame(points, setup.map.size()), |it| it.canvas(setup.map.size()))
+    }
+
+    fn draw_all(
+        &self,
+        setup: &Setup,
+        report: &Report,
+        bodies: &[Body],
+        barriers: &BarrierStatus,
+    ) -> io::Result<Canvas> {
         let routes = report
             .convoys
             .iter()
@@ -114,10 +210,7 @@ impl Sketch {
             .iter()
             .map(|belief| circle(belief.at.into(), belief.radius))
             .collect();
-        let mut canvas = match self.zoom {
-            Some(zoom) => zoom.canvas(setup.map.size()),
-            None => frame(tracks.chain(&routes).chain(&rims).flatten().copied(), setup.map.size()),
-        };
+        let mut canvas = self.canvas(tracks.chain(&routes).chain(&rims).flatten().copied(), setup);
         draw_map(&mut canvas, &setup.map, barriers)?;
         self.obstacles.draw(&mut canvas);
         draw_reach(&mut canvas, setup);
@@ -174,7 +267,7 @@ impl Sketch {
         draw_objectives(&mut canvas, &setup.mission().objectives, setup);
         draw_landmarks(&mut canvas, &setup.map, &setup.places, &setup.masts);
         self.events.draw(&mut canvas);
-        canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
+        Ok(canvas)
     }
 
     fn subtitle(&self, report: &Report) -> String {

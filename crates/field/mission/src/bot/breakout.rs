@@ -1,0 +1,87 @@
+//! A bot who is an inmate gets behind a warder, and strikes when the others do.
+
+use bevy_ecs::prelude::*;
+use dragnet_combat::weapon_range;
+use dragnet_core::{Seconds, Ticks};
+use dragnet_forces::{Forces, OnFoot, Side, Tolerated, is_active, is_serving};
+use dragnet_movement::Walk;
+use glam::{Vec3, Vec3Swizzles};
+use rand::RngExt;
+
+use super::memory::Bot;
+use super::moment::Moment;
+
+/// They loiter for this long before they make a move.
+const LOITERING_S: std::ops::Range<f64> = 10.0..30.0;
+/// One who is in place waits this long for the others, and that long for a player to begin.
+const PATIENCE: (Seconds, Seconds) = (Seconds(30.0), Seconds(120.0));
+/// After so much longer they leave any warder standing.
+const GIVING_UP: Seconds = Seconds(45.0);
+const BEHIND_M: f32 = 0.9;
+
+impl Bot {
+    /// Says whether he is busy with that.
+    pub(super) fn break_out(&mut self, moment: &mut Moment) -> bool {
+        let Moment { view, brief, person, now, .. } = *moment;
+        let roster = moment.roster();
+        if brief.takedowns.is_at_it(person) {
+            return true;
+        } else if !moment.is_in_the_yard() || weapon_range(roster, person).is_some() {
+            return false;
+        }
+        let loitering = moment.streams.at("bots/break", Ticks(0)).random_range(LOITERING_S);
+        let begins = *self.breaks_at.get_or_insert(now + Seconds(loitering).ticks());
+        let in_the_yard = |side| {
+            let is_in = |it: &Entity| {
+                roster.read::<OnFoot>(*it).is_some_and(|it| brief.mission.is_in_custody(it.at.xz()))
+            };
+            Vec::from_iter(
+                roster.side(side).into_iter().filter(|&it| is_active(roster, it)).filter(is_in),
+            )
+        };
+        let (inmates, mut warders) = (in_the_yard(Side::Escapees), in_the_yard(Side::Hq));
+        warders.retain(|&it| is_serving(roster, it));
+        let is_bot = |it: &Entity| moment.bots.contains(it);
+        let has_begun =
+            inmates.iter().any(|&it| !roster.has::<Tolerated>(it)) || self.told.is_some();
+        let patience = if inmates.iter().all(is_bot) { PATIENCE.0 } else { PATIENCE.1 }.ticks();
+        if now < begins && !has_begun {
+            return true;
+        } else if now >= begins + patience + GIVING_UP.ticks() || moment.senses.shot_from.is_some()
+        {
+            return false;
+        }
+        let is_free =
+            |&it: &Entity| !brief.takedowns.is_at_it(it) && weapon_range(roster, it).is_none();
+        let pairs =
+            Vec::from_iter(inmates.iter().copied().filter(is_bot).filter(is_free).zip(warders));
+        let is_in_place = |&(bot, warder): &(Entity, Entity)| {
+            brief.takedowns.plan(roster, bot, Some(&[warder])).is_ok()
+        };
+        let is_time = has_begun
+            || now >= begins + patience
+            || (inmates.iter().all(is_bot) && pairs.iter().all(is_in_place));
+        let Some(&(_, warder)) = pairs.iter().find(|it| it.0 == person) else {
+            return !is_time
+                || !pairs.is_empty()
+                || inmates.iter().any(|&it| brief.takedowns.is_at_it(it));
+        };
+        match (brief.takedowns.plan(roster, person, Some(&[warder])), roster.read::<OnFoot>(warder))
+        {
+            (Ok(seize), _) => moment.intents.extend(is_time.then_some(seize)),
+            (_, Some(&OnFoot { at, heading })) => {
+                let spot = at - Vec3::new(heading.x, 0.0, heading.y) * BEHIND_M;
+                if view
+                    .around
+                    .gaits
+                    .goal_of(person)
+                    .is_none_or(|it| it.distance(spot.xz()) > BEHIND_M)
+                {
+                    moment.intents.push(Walk::up_to(person, spot, view.rules.bot_speed));
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+}
