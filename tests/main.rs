@@ -1,6 +1,7 @@
 //! Tests of the whole stack. They share one binary, since each would link all of it.
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod breakout;
 mod cli;
 mod convoys;
 mod driving;

@@ -6,6 +6,8 @@ mod round;
 mod table;
 mod tactics;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Parser;
 use dragnet::Overrides;
@@ -32,6 +34,9 @@ struct Args {
     /// How the team gets from one objective to the next. One row for each.
     #[arg(long, value_enum, default_value = "bots")]
     tactic: Vec<Tactic>,
+    /// Writes each round's journal there.
+    #[arg(long)]
+    journals: Option<PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -43,7 +48,9 @@ fn main() -> Result<()> {
     for (name, difficulty) in
         args.scenarios.iter().flat_map(|name| args.difficulty.iter().map(move |it| (name, it)))
     {
-        let overrides = Overrides::default().set(format!("difficulty={difficulty}"));
+        // A team that follows a tactic must have no more lives than the bots.
+        let overrides =
+            Overrides::default().set(format!("difficulty={difficulty}")).set("respawn=None");
         let mut on_maps = Vec::from_iter(args.map.iter().map(|map| overrides.clone().map(map)));
         on_maps.extend(on_maps.is_empty().then_some(overrides));
         let scenarios = on_maps
@@ -58,7 +65,10 @@ fn main() -> Result<()> {
             .flat_map(|(index, it)| seeds(index).map(|seed| it.with_seed(seed)));
         let cases: Vec<_> = cases.collect();
         for &tactic in &args.tactic {
-            let rounds = cases.par_iter().with_max_len(1).map(|it| round::play(it, tactic));
+            let rounds = cases
+                .par_iter()
+                .with_max_len(1)
+                .map(|it| round::play(it, tactic, args.journals.as_deref()));
             let rounds = rounds.collect::<Result<Vec<_>>>()?;
             println!("{}", table::row(&format!("{name}, {difficulty}, {tactic:?}"), &rounds));
         }

@@ -1,6 +1,7 @@
 //! Plays one round, and measures it.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -32,7 +33,8 @@ pub struct Round {
     downs: Vec<(String, f64)>,
 }
 
-pub fn play(scenario: &Scenario, tactic: Tactic) -> Result<Round> {
+pub fn play(scenario: &Scenario, tactic: Tactic, journals: Option<&Path>) -> Result<Round> {
+    let mut journal = String::new();
     let (mut run, started) = (Run::new(scenario.clone()), Instant::now());
     let (mut round, mut team) = (Round::default(), Team::new(tactic));
     while !run.has_ended() && !run.events().iter().any(|it| it.kind() == "round.ended") {
@@ -40,6 +42,8 @@ pub fn play(scenario: &Scenario, tactic: Tactic) -> Result<Round> {
         run.step();
         round.worst_tick_cpu_ms = round.worst_tick_cpu_ms.max(cpu.elapsed().as_secs_f64() * 1e3);
         run.events().iter().for_each(|entry| round.note(entry, &run));
+        let kept = run.events().iter().filter(|_| journals.is_some());
+        journal.extend(kept.map(|it| format!("{}\n", serde_json::json!(it))));
         let now = run.simulation().tick();
         if now.is_multiple_of(NOTICING) && is_anything_noticed(run.simulation()) {
             round.note_cue(run.simulation().seconds());
@@ -55,6 +59,9 @@ pub fn play(scenario: &Scenario, tactic: Tactic) -> Result<Round> {
         !round.downs.iter().any(|it| it.0 == *who && (*seen..=seen + SURVIVED_S).contains(&it.1))
     };
     round.contacts = round.first_seen.iter().map(survives).collect();
+    if let Some(folder) = journals {
+        std::fs::write(folder.join(format!("{tactic:?}-{}.jsonl", scenario.seed())), journal)?;
+    }
     let report = run.finish();
     ensure!(
         report.passed,

@@ -50,10 +50,6 @@ impl Play {
         Vec3::from(self.body(name).position).xz()
     }
 
-    fn count(&self, kind: &str) -> usize {
-        self.events(kind).count()
-    }
-
     /// He cannot be harmed or taken.
     #[track_caller]
     fn escapee(&mut self, name: &str, (x, z): (f32, f32)) -> &mut Self {
@@ -76,9 +72,5 @@ impl Play {
             .act(r#"Enter("e")"#)
             .seconds(1.0)
             .steer("e", "throttle: 1, brake: 0")
-    }
-
-    fn refusal(&mut self, action: &str) -> Option<dragnet::Reason> {
-        self.run.apply(&dragnet::parse_action(action).unwrap()).err().map(|it| it.reason)
     }
 }

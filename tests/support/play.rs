@@ -75,6 +75,14 @@ impl Play {
         self.journal.iter().filter(move |entry| entry.kind() == kind)
     }
 
+    pub fn count(&self, kind: &str) -> usize {
+        self.events(kind).count()
+    }
+
+    pub fn refusal(&mut self, action: &str) -> Option<dragnet::Reason> {
+        self.run.apply(&dragnet::parse_action(action).unwrap()).err().map(|it| it.reason)
+    }
+
     pub fn times(&self, kind: &str) -> Vec<f64> {
         self.events(kind).map(JournalEntry::seconds).collect()
     }

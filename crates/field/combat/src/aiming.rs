@@ -18,8 +18,9 @@ use crate::turret::bears_on;
 
 /// How far below the top of a target its middle is.
 const CHEST_M: f32 = 0.4;
-/// A shooter who is on the move scatters his rounds this many times as widely.
-const UNSTEADY: f32 = 2.0;
+/// A shooter who is on the move scatters his rounds this many times as widely, and one who runs that many.
+const UNSTEADY: (f32, f32) = (2.0, 6.0);
+const RUNNING_SPEED: f32 = 3.5;
 const STEADY_SPEED: f32 = 0.5;
 /// A round that misses flies on to this many times its weapon's range.
 const CARRY: f32 = 1.25;
@@ -72,7 +73,11 @@ pub(crate) fn take_aim(
     let speed = roster
         .read::<Motion>(holder)
         .map_or_else(|| scene.gaits.speed_of(person), |it| it.velocity.length());
-    let unsteadiness = if speed > STEADY_SPEED { UNSTEADY } else { 1.0 };
+    let unsteadiness = match speed {
+        RUNNING_SPEED.. if !is_mounted => UNSTEADY.1,
+        ..=STEADY_SPEED => 1.0,
+        _ => UNSTEADY.0,
+    };
     let spread = weapon.dispersion / 1000.0 * profile.dispersion * unsteadiness;
     let line = Line { from, direction, spread, reach: weapon.range * CARRY, vehicle };
     let bears = !is_mounted || bears_on(roster, holder, direction.xz());

@@ -58,9 +58,11 @@ struct Shooters<'w, 's> {
 }
 
 impl Shooters<'_, '_> {
-    fn pick(&self, eyes: Eyes, targets: &[StableId]) -> Option<Engaging> {
+    fn engage(&self, eyes: Eyes, targets: &[StableId], commands: &mut Commands) {
         let scene = (&self.roster, self.vision.sight(), self.clock.now());
-        pick_target(scene, eyes, self.engaging.get(eyes.person).ok(), targets)
+        if let Some(it) = pick_target(scene, eyes, self.engaging.get(eyes.person).ok(), targets) {
+            commands.trigger(Engage(eyes.person, it));
+        }
     }
 }
 
@@ -81,9 +83,7 @@ fn pick_targets(
         let able =
             members.iter().filter(|&it| !targets.is_empty() && is_serving(&shooters.roster, it));
         for eyes in able.filter_map(|member| Eyes::of(&shooters.roster, member)) {
-            if let Some(engaging) = shooters.pick(eyes, &targets) {
-                commands.trigger(Engage(eyes.person, engaging));
-            }
+            shooters.engage(eyes, &targets, &mut commands);
         }
     }
 }
@@ -103,9 +103,7 @@ fn aim_scripted_attacks(
     for (person, Attacking(targets)) in &attackers {
         if let Some(eyes) = Eyes::of(roster, person).filter(|_| is_active(roster, person)) {
             let left: Vec<_> = targets.iter().copied().filter(stands).collect();
-            if let Some(engaging) = shooters.pick(eyes.all_round(), &left) {
-                commands.entity(person).insert(engaging);
-            }
+            shooters.engage(eyes.all_round(), &left, &mut commands);
         }
     }
 }

@@ -2,57 +2,88 @@
 
 use dragnet_scenario::parse_action;
 use dragnet_sim::{Engine, Setup, Simulation};
-use glam::Vec2;
 
 use super::sites::{Sites, Spot, xz};
 
-/// With objectives nearer each other than this, any vehicle would be on the escapees at once.
-const ROOMY_M: f32 = 600.0;
+/// Name, formation, level and the difficulties that it is in play at.
+const RESERVES: [(&str, &str, &str, &str); 4] = [
+    ("dogs", "dog_team", "Hunt", "[Normal, Hard]"),
+    ("hawk", "helicopter", "Manhunt", ""),
+    ("jeep", "jeep", "Alarm", "[Hard]"),
+    ("platoon", "patrol", "Manhunt", "[Hard]"),
+];
 
-/// Lines of a script, with comments.
-pub(super) fn lines(setup: &Setup, sites: &Sites) -> Vec<String> {
-    let Sites { radios, landings, hq, leg, .. } = sites;
-    let road = |spot: &Spot| spot.road.unwrap_or(spot.at);
-    let guards = |name: &str, place: &str| {
-        vec![format!("SpawnPatrol(name: {name:?}, at: Place({place:?}), size: 2)")]
-    };
-    let order = |who: &str, points: &[Vec2]| {
-        let points: Vec<String> = points.iter().map(|&at| xz(at)).collect();
-        format!("Order(who: {who:?}, order: Patrol([{}]))", points.join(", "))
-    };
-    let unit = |name: &str, at: Vec2, formation: &str| {
-        format!("SpawnUnit(name: {name:?}, at: {}, formation: {formation:?})", xz(at))
-    };
-    let mut groups = vec![
-        ("Guards at the radios.", guards("red", "radio_a")),
-        ("", guards("blue", "radio_b")),
-        (
-            "A patrol on foot. HQ borrows it for a hunt.",
-            [guards("green", "landing_a"), vec![order("green", &[landings[1].at, landings[0].at])]]
-                .concat(),
-        ),
-    ];
-    if *leg >= ROOMY_M {
-        let round = [road(&radios[0]), road(&radios[1]), road(hq)];
-        groups.push((
-            "A jeep on its rounds.",
-            vec![unit("jeep", road(hq), "jeep"), order("jeep", &round)],
-        ));
-    } else {
-        groups.push(("A jeep that waits for HQ's orders.", vec![unit("jeep", road(hq), "jeep")]));
+pub(super) struct Forces<'a> {
+    sites: &'a Sites,
+    trial: Simulation,
+}
+
+impl<'a> Forces<'a> {
+    pub fn new(setup: &Setup, sites: &'a Sites) -> Self {
+        Self { sites, trial: Simulation::new(setup.clone()) }
     }
-    let (mut trial, mut lines) = (Simulation::new(setup.clone()), Vec::new());
-    for (comment, actions) in groups {
-        let fits = |action: &&String| parse_action(action).is_ok_and(|it| trial.apply(&it).is_ok());
-        let fitting: Vec<String> = actions
-            .iter()
-            .take_while(fits)
-            // A wreck may later leave a unit no way, and that is no fault of the mission's.
-            .map(|it| (it, if it.starts_with("Order") { ", optional: true" } else { "" }))
-            .map(|(it, optional)| format!("(when: At(0), then: {it}{optional}),"))
-            .collect();
-        lines.extend((!fitting.is_empty() && !comment.is_empty()).then(|| format!("// {comment}")));
-        lines.extend(fitting);
+
+    fn fits(&mut self, action: &str) -> bool {
+        parse_action(action).is_ok_and(|it| self.trial.apply(&it).is_ok())
     }
-    lines
+
+    /// The items of the list `reserves`.
+    pub fn reserves(&mut self) -> Vec<String> {
+        let mut items = Vec::new();
+        for (name, formation, level, difficulty) in RESERVES {
+            let (who, base) = (format!("name: {name:?}"), r#"Place("hq")"#.to_owned());
+            let (at, spawn) = match formation {
+                "helicopter" => (base, format!("SpawnHelicopter({who}, at: ")),
+                "patrol" => (base, format!("SpawnPatrol({who}, at: ")),
+                _ => (
+                    road(&self.sites.hq),
+                    format!("SpawnUnit({who}, formation: {formation:?}, at: "),
+                ),
+            };
+            if self.fits(&format!("{spawn}{at})")) {
+                let only = if difficulty.is_empty() {
+                    String::new()
+                } else {
+                    format!(", difficulty: {difficulty}")
+                };
+                items.push(format!(
+                    "({who}, at: {at}, formation: {formation:?}, level: {level}{only}),"
+                ));
+            }
+        }
+        items
+    }
+
+    /// Lines of a script, with comments.
+    pub fn lines(&mut self) -> Vec<String> {
+        let mut lines = vec!["// Guards at the radios, and a patrol on foot.".to_owned()];
+        for (name, place) in [("red", "radio_a"), ("blue", "radio_b"), ("green", "landing_a")] {
+            let spawn = format!("SpawnPatrol(name: {name:?}, at: Place({place:?}), size: 2)");
+            lines.extend(self.fits(&spawn).then(|| format!("(when: At(0), then: {spawn}),")));
+        }
+        // A wreck may later leave a unit no way, and that is no fault of the mission's.
+        let order =
+            r#"Order(who: "green", order: Patrol([Place("landing_b"), Place("landing_a")]))"#;
+        lines.extend(
+            self.fits(order).then(|| format!("(when: At(0), optional: true, then: {order}),")),
+        );
+        let (from, to) = (road(&self.sites.landings[1]), road(&self.sites.prison));
+        let convoy = format!(
+            r#"Dispatch(source: "supply", from: {from}, to: {to}, formation: "light_supply")"#
+        );
+        if self.fits(&convoy) {
+            lines.extend([
+                "// The convoy's truck has rifles, ammunition and HQ's code books.".to_owned(),
+                format!("(when: At(300), optional: true, then: {convoy}),"),
+                r#"(when: After(event: "convoy.ready"), optional: true, then: Say(text: "Rob the supply truck, and HQ must change its codes.")),"#.to_owned(),
+                r#"(when: After(event: "cargo.looted", with: {"vehicle": "supply/1"}), optional: true, then: Jam(true)),"#.to_owned(),
+                r#"(when: After(event: "cargo.looted", with: {"vehicle": "supply/1"}, delay: 600), optional: true, then: Jam(false)),"#.to_owned(),
+            ]);
+        }
+        lines
+    }
+}
+
+fn road(spot: &Spot) -> String {
+    xz(spot.road.unwrap_or(spot.at))
 }

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 /// The way from one objective to the next is this share of the width of the roads' area, within these bounds.
 const LEG_SHARE: f32 = 0.35;
-const LEG_M: (f32, f32) = (100.0, 1300.0);
+const LEG_M: (f32, f32) = (100.0, 2000.0);
 const ROAD_STEP_M: f32 = 40.0;
 const MOST_SPOTS: usize = 1500;
 /// How far from the road a place may be.
@@ -48,8 +48,6 @@ pub(super) struct Sites {
     pub radios: [Spot; 2],
     pub landings: [Spot; 2],
     pub hq: Spot,
-    /// The usual distance from one objective to the next.
-    pub leg: f32,
 }
 
 struct Chooser {
@@ -119,7 +117,7 @@ impl Chooser {
                 + (1.5 * leg - spot.at.distance(prison.at)).max(0.0)
         };
         let hq = self.best(&mut taken, &[], for_hq)?;
-        Some(Sites { prison, yard, radios, landings, hq, leg })
+        Some(Sites { prison, yard, radios, landings, hq })
     }
 
     /// The spot of least cost, in metres, that is clear of those `taken` and can be walked to `from` some.
@@ -154,8 +152,8 @@ pub(super) fn prison_at(at: Vec2, size: Vec2) -> CompoundPlan {
         name: "prison".to_owned(),
         at,
         size,
-        kind: BarrierKind::Wall,
-        gate: GateState::Open,
+        kind: BarrierKind::Fence,
+        gate: GateState::Locked,
     }
 }
 
