@@ -75,7 +75,7 @@ fn the_built_in_missions_draw_no_warning() {
 #[test]
 fn robbing_the_convoy_in_escape_takes_hq_off_the_air_for_a_while() {
     let mut play = Play::of(dragnet::open_scenario("escape", &Overrides::default()).unwrap());
-    play.seconds(250.0).act(r#"Kill("supply")"#).seconds(20.0);
+    play.seconds(330.0).act(r#"Kill("supply")"#).seconds(20.0);
     play.act(r#"SpawnEscapee(name: "thief", at: Near(who: "supply/1", right: 4))"#)
         .act(r#"Scavenge("thief")"#);
     let delivered = play.seconds(5.0).times("radio.delivered").len();

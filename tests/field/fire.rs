@@ -20,11 +20,11 @@ fn bursts(rig: &Rig, who: &str) -> Vec<f64> {
 }
 
 #[test]
-fn a_rifleman_reacts_fires_bursts_reloads_and_runs_dry() {
+fn a_rifleman_challenges_reacts_fires_bursts_reloads_and_runs_dry() {
     let mut rig = Rig::new();
     target(rig.act(SENTRY), 100.0, 300.0).seconds(150.0);
     let (seen, fired) = (rig.events("person.seen")[0].seconds(), bursts(&rig, "p/operator"));
-    assert!((fired[0] - seen - 1.2).abs() < 0.02, "{seen}, {}", fired[0]);
+    assert!((fired[0] - seen - 3.0 - 1.2).abs() < 0.02, "{seen}, {}", fired[0]);
     assert!((fired[1] - fired[0] - 1.7).abs() < 0.02 && fired[10] - fired[9] > 4.7);
     assert_eq!(
         (fired.len(), rig.count("weapon.reloaded"), rig.count("weapon.emptied")),
@@ -125,6 +125,7 @@ fn fire_immobilises_and_then_destroys_a_soft_vehicle_and_never_an_armoured_one()
 fn first_burst(change: impl FnOnce(&mut dragnet_forces::Catalog)) -> Option<f64> {
     let mut rig = Rig::with(straight_road(), |rules, catalog| {
         rules.driving.cruise_speed = 1.0;
+        rules.contact.challenge_time.0 = 0.0;
         change(catalog);
     });
     target(rig.act(CONVOY).seconds(8.0), -905.0, 150.0).seconds(25.0);

@@ -95,7 +95,7 @@ fn nobody_gets_in_gets_out_or_is_seized_through_one() {
     );
     rig.act(r#"Teleport(who: "e", to: Xz(8, 75))"#).act(r#"Enter("e")"#).act(r#"Leave("e")"#);
     assert!(rig.body("e").position[2] < 78.0);
-    rig.act(r#"Teleport(who: "e", to: Xz(0, 81))"#).act(r#"Remove("fence")"#).seconds(0.5);
+    rig.act(r#"Teleport(who: "e", to: Xz(0, 81))"#).act(r#"Remove("fence")"#).seconds(1.5);
     assert_eq!(rig.count("person.captured"), 1);
 }
 

@@ -147,7 +147,7 @@ fn a_late_report_of_an_older_observation_changes_nothing() {
 #[test]
 fn at_64_beliefs_a_report_supersedes_the_faintest_or_is_dropped() {
     let mut desk = full();
-    assert_eq!((count(desk.find_body((0.0, 0.0))), desk.journal.len()), (64, 64));
+    assert_eq!((count(desk.find_body((0.0, 0.0))), desk.kinds().len()), (64, 64));
     let beliefs = desk.sight((0.0, 0.0)).view().beliefs;
     assert_eq!((beliefs.len(), beliefs[0].id, beliefs[63].at), (64, 2, [0.0, 0.0]));
     assert_eq!(desk.kinds()[64..], ["belief.superseded", "belief.new"]);
@@ -182,7 +182,7 @@ fn a_burst_of_10_000_reports_leaves_at_most_64_beliefs_each_its_targets_newest()
         let newest = (10_000 - targets.min(64)..10_000)
             .map(|number| (u64::from(number) + 1, seen(number).at.to_array()));
         assert_eq!(found, newest.collect::<Vec<_>>());
-        assert!(targets > 64 || desk.journal.len() == 40);
+        assert!(targets > 64 || desk.kinds().len() == 40);
     }
 }
 

@@ -117,7 +117,9 @@ fn guards_who_have_seen_a_prisoner_see_him_anew_once_he_is_free() {
 fn a_comrade_who_stays_beside_him_revives_the_unconscious_but_not_in_version_1() {
     let revived = |rules: &str| {
         let shooter = r#"SpawnPatrol(name: "p", at: Xz(0, 260), size: 1, facing: 180, stay: true)"#;
-        let rules = format!("rules: ({rules} wounds: (faint_below: 1, faint_time: 900)),");
+        let rules = format!(
+            "rules: ({rules} contact: (first_error: 0), wounds: (faint_below: 1, faint_time: 900)),"
+        );
         let mut play = Play::new(
             &rules,
             &at_once(&[RUNNER, r#"SpawnEscapee(name: "m", at: Xz(900, 0))"#, shooter]),

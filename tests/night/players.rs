@@ -10,7 +10,7 @@ use crate::support::{Game, Play, at_once, loopback, walled};
 fn play(actions: &[&str], check: impl FnOnce(&mut Game)) {
     let (map, fields) = (
         walled(&[((0.0, -80.0), 900.0, 30.0)]),
-        r#"player_start: Xz(0, -100), start_time: "23:00","#,
+        r#"player_start: Xz(0, -100), start_time: "23:00", rules: (round: (safe_range: 0)),"#,
     );
     let scenario = Play::parse(map, fields, &at_once(actions)).unwrap();
     let server = dragnet::server::builder(scenario).listen(loopback()).start().unwrap();

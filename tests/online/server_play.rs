@@ -231,7 +231,7 @@ fn a_player_is_sent_an_enemy_only_once_he_could_see_him() {
     shell.write(
         "s.ron",
         r#"Scenario(version: 2, name: "t", map: "road.map", time_limit: 9999, visibility: 200,
-        player_start: Xz(0, 0), rules: (sight: (notice_time: 600)), script: [
+        player_start: Xz(0, 0), rules: (sight: (notice_time: 600), round: (safe_range: 0)), script: [
             (when: At(0), then: SpawnPatrol(name: "near", at: Xz(150, 0), size: 1, stay: true)),
             (when: At(0), then: SpawnPatrol(name: "far", at: Xz(-300, 0), size: 1, stay: true)),
         ])"#,

@@ -51,7 +51,8 @@ fn nobody_is_freed_revived_or_taken_through_one() {
     is_stopped("", &[comrade, r#"Capture("f")"#], "person.freed");
     is_stopped("", &[comrade, r#"Damage(who: "f", amount: 0.85)"#], "person.revived");
     let guard = r#"SpawnPatrol(name: "p", at: Xz(0, 200.8), facing: 180, size: 1, stay: true)"#;
-    is_stopped("rules: (sight: (range: 0.1, close_range: 0.1)),", &[guard], "person.captured");
+    let blind = "rules: (sight: (range: 0.1, close_range: 0.1)),";
+    is_stopped(blind, &[guard, r#"Surrender("e")"#], "person.captured");
 }
 
 #[test]

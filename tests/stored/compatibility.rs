@@ -61,7 +61,7 @@ fn read_save(path: &Path) -> Save {
 #[test]
 fn every_saved_state_resumes_with_everyone_where_he_was_and_passes_with_rapiers_state_or_without() {
     let saves = [fixtures("v1-states", "save"), fixtures("v2-states", "save")].concat();
-    assert_eq!(saves.len(), 19);
+    assert_eq!(saves.len(), 20);
     saves.par_iter().flat_map(|path| [(path, true), (path, false)]).for_each(
         |(path, is_cached)| {
             let save =

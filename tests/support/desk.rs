@@ -224,7 +224,8 @@ impl Desk {
         self.commands.iter().map(|command| command.directive.word()).collect()
     }
 
+    /// All but changes of the alert level, which have tests of their own.
     pub fn kinds(&self) -> Vec<&str> {
-        self.journal.iter().map(JournalEntry::kind).collect()
+        self.journal.iter().map(JournalEntry::kind).filter(|&it| it != "hq.alert").collect()
     }
 }

@@ -16,6 +16,7 @@ pub struct RoundRules {
     pub fuse_time: Seconds,
     pub help_time: Seconds,
     pub capture_reach: f32,
+    pub safe_range: f32,
     pub bot_speed: f32,
     pub bots_wait: Seconds,
     pub bots_drive: bool,
@@ -33,6 +34,7 @@ impl RoundRules {
         checker.range("help_time", self.help_time.0, 0.0..=3600.0);
         checker.range("bots_wait", self.bots_wait.0, 0.0..=86_400.0);
         checker.range("capture_reach", self.capture_reach, 0.0..=50.0);
+        checker.range("safe_range", self.safe_range, 0.0..=1000.0);
         checker.range("bot_speed", self.bot_speed, 0.1..=10.0);
     }
 }

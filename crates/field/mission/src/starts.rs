@@ -9,7 +9,10 @@ use dragnet_movement::{Errand, Footpaths, Means, rings};
 use dragnet_perception::{Eyes, Vision};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-const RINGS_M: [f32; 8] = [20.0, 45.0, 70.0, 100.0, 140.0, 190.0, 240.0, 299.0];
+use crate::rules::RoundRules;
+
+/// As shares of how far he may be moved.
+const RINGS: [f32; 8] = [0.07, 0.15, 0.23, 0.33, 0.47, 0.63, 0.8, 0.997];
 /// Whatever is between, a soldier this near could be on him in moments, and a dog would smell him.
 const REACH_M: f32 = 65.0;
 /// A walk back to the usual start is tried from so many spots, each for at most that many steps.
@@ -21,10 +24,11 @@ pub struct Starts<'w, 's> {
     vision: Vision<'w>,
     footpaths: Res<'w, Footpaths>,
     clock: Res<'w, Clock>,
+    rules: Res<'w, RoundRules>,
 }
 
 impl Starts<'_, '_> {
-    /// `start` if it is safe, or else the nearest safe spot within 300 m that can be walked to it from.
+    /// `start` if it is safe, or else the nearest safe spot within `safe_range` that can be walked to it from.
     /// A spot that only the dark hides comes second, and with none he takes the one furthest from any soldier.
     pub fn near(&self, start: Vec3) -> Vec3 {
         let (roster, sight) = (&self.roster, self.vision.sight());
@@ -48,11 +52,12 @@ impl Starts<'_, '_> {
             }
         };
         let present = danger(start);
-        if present.0 == 0 {
+        if present.0 == 0 || self.rules.safe_range == 0.0 {
             return start;
         }
         let is_firm = |&at: &Vec2| self.footpaths.can_stand_at(at) && self.footpaths.is_dry(at);
-        let spots = rings(start.xz(), &RINGS_M).filter(is_firm).map(|at| sight.map.on_top(at));
+        let radii = RINGS.map(|it| it * self.rules.safe_range);
+        let spots = rings(start.xz(), &radii).filter(is_firm).map(|at| sight.map.on_top(at));
         let mut safer: Vec<_> =
             spots.map(|at| (danger(at), at)).filter(|it| it.0 < present).collect();
         safer.sort_by_key(|it| it.0);

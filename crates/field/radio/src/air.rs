@@ -7,11 +7,13 @@ use dragnet_core::{
 };
 use dragnet_forces::{Forces, MemberOf, aircraft_of, is_serving, locate};
 use dragnet_signals::{Command, Report};
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
 use crate::queue::drop_unsent;
-use crate::stations::{Message, MessageOf, OnAir, Payload, Radios, Station, Topic, unfitness};
+use crate::stations::{
+    Broadcast, Message, MessageOf, OnAir, Payload, Radios, Station, Topic, unfitness,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("jamming", Jamming(false));
@@ -28,14 +30,6 @@ pub struct Delivered {
     pub reports: Vec<Report>,
     /// Each with the group that heard it.
     pub commands: Vec<(Entity, Command)>,
-}
-
-/// A message has been on the air for anyone to hear, whether or not it got to its addressee.
-#[derive(Event)]
-pub(crate) struct Broadcast {
-    pub payload: Payload,
-    /// Where it was sent from; `None` for HQ.
-    pub from: Option<Vec2>,
 }
 
 pub(crate) fn carry_messages(

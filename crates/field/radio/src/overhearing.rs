@@ -10,9 +10,9 @@ use dragnet_signals::{Directive, News, Order};
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::air::{Broadcast, Jamming};
+use crate::air::Jamming;
 use crate::coverage::Coverage;
-use crate::stations::{Payload, Station};
+use crate::stations::{Broadcast, Payload, Station};
 
 const NEWS_KEPT: usize = 8;
 

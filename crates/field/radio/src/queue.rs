@@ -6,8 +6,7 @@ use dragnet_core::{GameEvent, Reason, SimCommands};
 use dragnet_forces::{Forces, Group};
 use dragnet_signals::{Command, Directive, News, Report, Status};
 
-use crate::air::Broadcast;
-use crate::stations::{Message, MessageOf, Payload, Radios, Topic};
+use crate::stations::{Broadcast, Message, MessageOf, Payload, Radios, Topic};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(send_report).add_observer(send_command);

@@ -7,6 +7,7 @@ use dragnet_core::{Reason, RegisterState, StableId, Ticks};
 use dragnet_forces::{Forces, Roster, is_serving, members_of};
 use dragnet_signals::{Command, Report};
 use dragnet_view::Life;
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::coverage::Coverage;
@@ -159,4 +160,12 @@ pub(crate) fn unfitness(forces: &impl Forces, person: Entity) -> Reason {
         Some(Life::Captured) => Reason::CarrierCaptured,
         _ => Reason::NoCarrier,
     }
+}
+
+/// A message has been on the air for anyone to hear, whether or not it got to its addressee.
+#[derive(Event)]
+pub(crate) struct Broadcast {
+    pub payload: Payload,
+    /// Where it was sent from; `None` for HQ.
+    pub from: Option<Vec2>,
 }

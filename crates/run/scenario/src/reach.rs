@@ -46,6 +46,9 @@ impl Reach {
                 _ => {}
             }
         }
+        // Inmates are meant to break out.
+        let prison_gate = setup.custody.as_ref().map(|it| format!("{}/gate", it.name));
+        opened.extend(&prison_gate);
         for (gate, _) in (0..).zip(&map.scenery().gates).filter(|it| opened.contains(&it.1.name)) {
             footpaths.set_gate(gate, GateState::Open);
         }

@@ -1,14 +1,11 @@
 //! What a bot does about flares, the helicopter and dogs.
 
-use std::collections::VecDeque;
-
-use dragnet_core::{Seconds, Ticks};
+use dragnet_core::Seconds;
 use dragnet_forces::{Aircraft, Forces};
 use dragnet_map::Cover;
 use dragnet_movement::{Walk, cheapest, rings};
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::memory::{Bot, Doing};
 use super::moment::Moment;
@@ -26,24 +23,6 @@ const STREAM_M: (f32, f32) = (250.0, 150.0);
 const DOG_M: f32 = 700.0;
 /// From a bark they run this far, each so many radians from the next.
 const SCATTERING: (f32, f32) = (160.0, 0.8);
-/// He tries one trick on a dog in this time.
-const BETWEEN_TRICKS: Seconds = Seconds(150.0);
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Counters {
-    /// Since when he has been hiding from the helicopter.
-    overflown: Option<Ticks>,
-    last_trick: Option<Ticks>,
-    /// The points that he has yet to run or wade through.
-    detour: VecDeque<Vec2>,
-}
-
-impl Counters {
-    /// Whether the party has lately split up, so that nobody waits for the others.
-    pub fn is_alone(&self, now: Ticks) -> bool {
-        self.last_trick.is_some_and(|it| now - it < BETWEEN_TRICKS.ticks())
-    }
-}
 
 impl Bot {
     /// Says whether he is busy with that.

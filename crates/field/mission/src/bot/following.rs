@@ -7,9 +7,8 @@ use dragnet_forces::{Forces, Roster, SeatedIn, is_active, is_stopped, locate, st
 use dragnet_movement::{GetOut, Halt, Walk, board};
 use dragnet_view::Stance;
 use glam::{Vec2, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
-use super::memory::{Bot, Doing};
+use super::memory::{Bot, BotOrder, Doing, Told};
 use super::moment::Moment;
 
 const EARSHOT_M: f32 = 100.0;
@@ -21,22 +20,6 @@ const LAGGING_M: f32 = 20.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(tell_bots);
 }
-
-/// What an escapee can tell the bots near him.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum BotOrder {
-    /// Keep behind him, in his stance.
-    Follow,
-    /// Stay where they are, crouched.
-    Wait,
-    /// Play the mission by themselves again.
-    GoOn,
-}
-
-/// What a bot was last told, and by whom. It lapses when that man is down.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Told(BotOrder, StableId);
 
 #[derive(Event)]
 pub struct TellBots(pub Entity, pub BotOrder);

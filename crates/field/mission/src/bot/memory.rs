@@ -1,13 +1,12 @@
 //! What a bot remembers from one glance to the next.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use bevy_ecs::prelude::*;
-use dragnet_core::{StableId, Ticks};
+use dragnet_core::{Seconds, StableId, Ticks};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::counters::Counters;
-use super::following::Told;
 use super::way::Way;
 
 /// What the bots agreed before they broke out: how far to each side of the straight line to bear,
@@ -77,3 +76,38 @@ pub(super) struct Ride {
     pub since: Ticks,
     pub has_set_off: bool,
 }
+
+/// He tries one trick on a dog in this time.
+const BETWEEN_TRICKS: Seconds = Seconds(150.0);
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Counters {
+    /// Since when he has been hiding from the helicopter.
+    pub overflown: Option<Ticks>,
+    pub last_trick: Option<Ticks>,
+    /// The points that he has yet to run or wade through.
+    pub detour: VecDeque<Vec2>,
+}
+
+impl Counters {
+    /// Whether the party has lately split up, so that nobody waits for the others.
+    pub fn is_alone(&self, now: Ticks) -> bool {
+        self.last_trick.is_some_and(|it| now - it < BETWEEN_TRICKS.ticks())
+    }
+}
+
+/// What an escapee can tell the bots near him.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum BotOrder {
+    /// Keep behind him, in his stance.
+    Follow,
+    /// Stay where they are, crouched.
+    Wait,
+    /// Play the mission by themselves again.
+    GoOn,
+}
+
+/// What a bot was last told, and by whom. It lapses when that man is down.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Told(pub BotOrder, pub StableId);

@@ -33,8 +33,9 @@ use self::memory::{Doing, EscapePlan};
 use self::moment::{Brief, Moment};
 use self::senses::{Senses, View, sense};
 
-pub use self::following::{BotOrder, TellBots};
+pub use self::following::TellBots;
 pub use self::memory::Bot;
+pub use self::memory::BotOrder;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Bot>("bot").insert_state_resource("escape_plan", EscapePlan(None));

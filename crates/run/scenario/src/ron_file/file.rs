@@ -165,11 +165,12 @@ impl RonFile {
         }
     }
 
-    /// The line that each item of a list starts on.
+    /// The line that each item of a list starts on. A list that is left out has none.
     pub fn lines_of(&self, list: &str) -> Vec<usize> {
-        let (root, path) = (Node::of(&self.text), [list.to_owned()]);
+        let root = Node::of(&self.text);
         let breaks: Vec<usize> = self.text.match_indices('\n').map(|found| found.0).collect();
-        let items = root.descend(&path).0.children.iter();
+        let lists = root.children.iter().filter(|(name, _)| name == list);
+        let items = lists.flat_map(|(_, list)| &list.children);
         items.map(|(_, item)| breaks.partition_point(|&at| at < item.span.start) + 1).collect()
     }
 

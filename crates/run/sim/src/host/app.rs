@@ -69,7 +69,7 @@ impl<'a> TickApp<'a> {
             Step::Move => within(FieldSystems::Cross, FieldSystems::Enlist),
             Step::Decide => within(FieldSystems::Dismount, FieldSystems::Turns),
             Step::Sense => within(FieldSystems::Look, FieldSystems::Tell),
-            Step::Fight => within(FieldSystems::Fire, FieldSystems::Capture),
+            Step::Fight => within(FieldSystems::Fire, FieldSystems::Grapple),
             Step::Report => between(Sense.intern(), TickSystems::Field, TickSystems::Radio),
             Step::Drive => between(Tick.intern(), TickSystems::Orders, TickSystems::Physics),
             Step::Last => (Tick.intern(), own.clone().after(TickSystems::Remember)),
