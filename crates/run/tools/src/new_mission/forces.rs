@@ -5,22 +5,26 @@ use dragnet_sim::{Engine, Setup, Simulation};
 
 use super::sites::{Sites, Spot, xz};
 
-/// Name, formation, level and the difficulties that it is in play at.
-const RESERVES: [(&str, &str, &str, &str); 4] = [
-    ("dogs", "dog_team", "Hunt", "[Normal, Hard]"),
-    ("hawk", "helicopter", "Manhunt", ""),
-    ("jeep", "jeep", "Alarm", "[Hard]"),
-    ("platoon", "patrol", "Manhunt", "[Hard]"),
+/// Name, formation, level, and the difficulties that it is in play at: on a large map, and on a small one.
+const RESERVES: [(&str, &str, &str, [&str; 2]); 4] = [
+    ("dogs", "dog_team", "Hunt", ["", "[Normal, Hard]"]),
+    ("hawk", "helicopter", "Manhunt", ["", "[Hard]"]),
+    ("jeep", "jeep", "Alarm", ["[Normal, Hard]", "[Hard]"]),
+    ("platoon", "patrol", "Manhunt", ["[Hard]", "[Hard]"]),
 ];
+/// On a map of less than this, there is nowhere to run from a full force.
+const SMALL_M2: f32 = 4e6;
 
 pub(super) struct Forces<'a> {
     sites: &'a Sites,
     trial: Simulation,
+    is_small: bool,
 }
 
 impl<'a> Forces<'a> {
     pub fn new(setup: &Setup, sites: &'a Sites) -> Self {
-        Self { sites, trial: Simulation::new(setup.clone()) }
+        let is_small = setup.map.size().element_product() < SMALL_M2;
+        Self { sites, trial: Simulation::new(setup.clone()), is_small }
     }
 
     fn fits(&mut self, action: &str) -> bool {
@@ -30,7 +34,8 @@ impl<'a> Forces<'a> {
     /// The items of the list `reserves`.
     pub fn reserves(&mut self) -> Vec<String> {
         let mut items = Vec::new();
-        for (name, formation, level, difficulty) in RESERVES {
+        for (name, formation, level, difficulties) in RESERVES {
+            let difficulty = difficulties[usize::from(self.is_small)];
             let (who, base) = (format!("name: {name:?}"), r#"Place("hq")"#.to_owned());
             let (at, spawn) = match formation {
                 "helicopter" => (base, format!("SpawnHelicopter({who}, at: ")),
