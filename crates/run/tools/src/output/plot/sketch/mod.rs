@@ -1,12 +1,14 @@
 //! Gathers tracks and events during a run, and draws them over the map.
 
+mod round;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use dragnet_core::TICKS_PER_SECOND;
 use dragnet_runner::{Report, Run};
-use dragnet_sim::{BarrierStatus, Body, BodyKind, HqView, ObjectiveState, Setup};
+use dragnet_sim::{BarrierStatus, Body, BodyKind, HqView, Setup};
 use glam::Vec2;
 
 use super::canvas::Canvas;
@@ -32,7 +34,6 @@ const AIRCRAFT: &str = "/";
 const CONVOY_COLOURS: [&str; 4] = ["#e4572e", "#1f6fd0", "#c2269a", "#00898a"];
 
 const UNIT_COLOUR: &str = "#8e44ad";
-const ESCAPEES: Style = Style::Line("#e4572e", 3.0);
 
 pub struct Sketch {
     zoom: Option<Zoom>,
@@ -131,59 +132,6 @@ impl Sketch {
             };
         self.story.draw(&mut canvas);
         canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
-    }
-
-    /// Where the escapees went, and what came near them.
-    fn draw_round(
-        &self,
-        setup: &Setup,
-        report: &Report,
-        barriers: &BarrierStatus,
-    ) -> io::Result<Canvas> {
-        let of = |fits: &dyn Fn(&str) -> bool| {
-            Vec::from_iter(
-                self.tracks
-                    .iter()
-                    .filter(|it| fits(it.0))
-                    .flat_map(|it| it.1)
-                    .filter(|it| it.len() > 2),
-            )
-        };
-        let (team, objectives) = (of(&|it| !it.contains('/')), setup.mission().objectives);
-        let goals =
-            report.round.mission.objectives.iter().filter(|it| it.state != ObjectiveState::Locked);
-        let points = team
-            .iter()
-            .copied()
-            .flatten()
-            .copied()
-            .chain(goals.flat_map(|it| &it.places).map(|&it| it.into()));
-        let mut canvas = self.canvas(points, setup);
-        canvas.explains = false;
-        draw_map(&mut canvas, &setup.map, barriers)?;
-        self.obstacles.draw(&mut canvas);
-        canvas.explains = true;
-        canvas.explain("escapees", ESCAPEES);
-        self.means.draw_flares(&mut canvas, setup.rules.lights.flare_radius);
-        let is_convoys = |name: &str| {
-            report.convoys.iter().flat_map(|it| &it.vehicles).any(|it| it.name == name)
-        };
-        let is_units =
-            |name: &str| report.units.iter().flat_map(|it| &it.vehicles).any(|it| it == name);
-        canvas.draw("convoy", Style::Dashes(CONVOY_COLOURS[2], 1.5, "6 4"), of(&is_convoys));
-        canvas.draw(
-            "helicopter",
-            Style::Line("#00898a80", 0.8),
-            of(&|it| it.starts_with(AIRCRAFT)),
-        );
-        let hunters = of(&|it| it.ends_with("/operator") || (is_units(it) && !is_convoys(it)));
-        canvas.draw("patrol or jeep", Style::Line("#10407ab0", 1.3), hunters);
-        canvas.draw("escapees", ESCAPEES, team);
-        self.means.draw_ambushes_and_dogs(&mut canvas);
-        draw_objectives(&mut canvas, &objectives, setup);
-        canvas.explains = false;
-        draw_landmarks(&mut canvas, &setup.map, &setup.places, &[]);
-        Ok(canvas)
     }
 
     fn canvas(&self, points: impl Iterator<Item = Vec2>, setup: &Setup) -> Canvas {
