@@ -74,3 +74,10 @@ fn a_loss_that_nobody_finds_is_never_reported() {
     play.act(r#"SpawnPatrol(name: "finder", at: Xz(0, -75), stay: true)"#);
     assert!(play.seconds(10.0).news().contains(&"radio_lost"));
 }
+
+#[test]
+fn a_sensors_report_does_not_tell_him_where_it_stands() {
+    let mut play = with_a_radio("");
+    play.act("Report(from: Xz(612, 345), seen: Xz(0, 0), spread: 50)").seconds(4.0);
+    assert!(play.texts("radio.overheard", "text")[0].starts_with("sensor to HQ: someone was seen"));
+}

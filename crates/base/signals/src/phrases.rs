@@ -70,6 +70,8 @@ impl Report {
             News::Trail { passed, .. } => ("the dog has his scent at".into(), passed),
             News::Swept(_) | News::Missing { .. } => return None,
         };
-        Some(Phrase { words: format!("{} to HQ: {words}", self.from), at: Some(seen.at) })
+        // A sensor's name may say where it stands.
+        let from = if self.from.starts_with("sensor/") { "sensor" } else { &self.from };
+        Some(Phrase { words: format!("{from} to HQ: {words}"), at: Some(seen.at) })
     }
 }

@@ -9,7 +9,7 @@ use super::panel::{MARGIN_PX, Panels};
 use crate::ViewerSystems;
 
 /// Its longer side on the screen: in the corner, and when it is enlarged.
-const SIDES_PX: [f32; 2] = [220.0, 620.0];
+pub(super) const SIDES_PX: [f32; 2] = [220.0, 620.0];
 const MARKS: usize = 96;
 const OBJECTIVE: Color = Color::srgb(0.0, 0.75, 0.7);
 const LATER: Color = Color::srgb(0.45, 0.5, 0.5);

@@ -79,7 +79,6 @@ pub(super) fn spawn_panels(mut commands: Commands) {
             ),
         ));
     }
-    let middle =
-        Node { left: percent(28), max_width: percent(44), bottom: percent(22), ..default() };
+    let middle = Node { left: percent(20), width: percent(51), bottom: percent(22), ..default() };
     commands.spawn((Panel::Messages, text_box(middle, 6.0))).insert(TextLayout::default());
 }

@@ -3,11 +3,12 @@
 use bevy::prelude::*;
 
 use super::facts::Facts;
-use super::panel::{Panel, Panels};
+use super::minimap::SIDES_PX;
+use super::panel::{MARGIN_PX, Panel, Panels};
 use super::{mission, texts};
 
 pub(super) fn write_panels(
-    mut boxes: Query<(&Panel, &mut Text, &mut Visibility)>,
+    mut boxes: Query<(&Panel, &mut Text, &mut Node, &mut Visibility)>,
     panels: Res<Panels>,
     facts: Facts,
     mut joined: Local<Option<f64>>,
@@ -17,7 +18,11 @@ pub(super) fn write_panels(
     // The clock goes back when a new round begins.
     let has_joined = player.is_some() && now > 0.0 && !mission.team.is_empty();
     *joined = has_joined.then(|| joined.unwrap_or(now).min(now));
-    for (panel, mut text, mut visibility) in &mut boxes {
+    for (panel, mut text, node, mut visibility) in &mut boxes {
+        if *panel == Panel::Journal && player.is_some() {
+            // His map has that corner.
+            node.map_unchanged(|it| &mut it.left).set_if_neq(px(SIDES_PX[0] + 2.0 * MARGIN_PX));
+        }
         let lines = match panel {
             Panel::Status if panels.status => {
                 [texts::status(&facts), mission::lines(mission, player), texts::own(&facts)]
