@@ -57,3 +57,22 @@ fn at_night_a_man_who_runs_from_60_m_usually_gets_to_cover_60_m_off() {
     let (now, without) = (survivors(""), survivors("contact: (challenge_time: 0, first_error: 0)"));
     assert!(now >= 16 && without <= 10, "{now} {without}");
 }
+
+#[test]
+fn he_cannot_give_up_over_and_over_to_spoil_their_aim() {
+    let mut play = Play::new("", &at_once(&[ARMED, r#"Surrender("anna")"#]));
+    play.act(r#"Walk(who: "anna", to: Xz(60, 0))"#).seconds(100.0);
+    let again = dragnet::Action::Surrender("anna".into());
+    assert_eq!(play.run.apply(&again).unwrap_err().reason, dragnet::Reason::Unable);
+    assert!(play.seconds(30.0).run.apply(&again).is_ok());
+}
+
+#[test]
+fn with_his_hands_up_he_does_no_objective_and_frees_nobody() {
+    let objective = r#"objectives: [(name: "o", at: [Xz(50, 0)], stay: 5)],"#;
+    let comrade = r#"Do([SpawnEscapee(name: "ben", at: Xz(52, 0)), Capture("ben")])"#;
+    let mut play = Play::new(objective, &at_once(&[ARMED, comrade, r#"Surrender("anna")"#]));
+    let deeds = |it: &mut Play| ["objective.done", "person.freed"].map(|kind| it.count(kind));
+    assert_eq!(deeds(play.seconds(20.0)), [0, 0]);
+    assert_eq!(deeds(play.teleport("anna", (53, 0)).seconds(20.0)), [1, 1]);
+}

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use dragnet_combat::Fighters;
 use dragnet_core::{GameEvent, Log, RegisterState, Sense, Ticks};
 use dragnet_forces::{
-    Forces, OnFoot, Revive, Roster, Side, WoundRules, is_active, is_serving, locate,
+    Forces, OnFoot, Revive, Roster, Side, Surrendered, WoundRules, is_active, is_serving, locate,
 };
 use dragnet_map::Solids;
 use dragnet_movement::Footpaths;
@@ -95,7 +95,9 @@ fn helper(
             .read::<OnFoot>(person)
             .is_some_and(|it| it.at.distance(at) <= reach && solids.is_in_reach(it.at, at))
     };
-    let is_free = |&it: &Entity| is_active(roster, it) && fighters.engaging(it).is_none();
+    let is_free = |&it: &Entity| {
+        is_active(roster, it) && fighters.engaging(it).is_none() && !roster.has::<Surrendered>(it)
+    };
     let comrade = team.iter().copied().filter(is_free).find(|&it| is_within(it, REACH_M))?;
     let mut soldiers = roster.all::<Side>().filter(|it| is_serving(roster, it.0));
     (!soldiers.any(|it| is_within(it.0, GUARDED_M))).then_some(comrade)

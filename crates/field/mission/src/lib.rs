@@ -44,7 +44,7 @@ pub use rules::RoundRules;
 pub use scavenging::{Loot, LootSources};
 pub use starts::Starts;
 pub use status::mission_status;
-pub use surrender::GiveUp;
+pub use surrender::{Distrusted, GiveUp};
 pub use takedown::{Grappling, Takedowns};
 pub use trip::DriveTo;
 

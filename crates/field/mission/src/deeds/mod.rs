@@ -6,7 +6,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_core::{Directory, GameEvent, Label, Log, Seconds, Ticks};
-use dragnet_forces::{Forces, OnFoot, Roster, Side, is_at_large, locate};
+use dragnet_forces::{Forces, OnFoot, Roster, Side, Surrendered, is_at_large, locate};
 use dragnet_movement::Footpaths;
 use dragnet_view::Life;
 use glam::{Vec2, Vec3Swizzles};
@@ -47,6 +47,7 @@ impl Deeds<'_, '_> {
             Some(Escapee {
                 id: self.roster.id(entity)?,
                 entity,
+                has_surrendered: self.roster.has::<Surrendered>(entity),
                 name: &self.roster.read::<Label>(entity)?.0,
                 at: locate(&self.roster, entity)?.0,
                 life: *self.roster.read(entity)?,

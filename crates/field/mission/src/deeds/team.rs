@@ -23,12 +23,13 @@ pub(crate) struct Escapee<'a> {
     pub life: Life,
     pub is_on_foot: bool,
     pub is_bot: bool,
+    pub has_surrendered: bool,
     pub solids: Solids<'a>,
 }
 
 impl Escapee<'_> {
     pub(super) fn can_work(&self) -> bool {
-        self.life == Life::Active && self.is_on_foot
+        self.life == Life::Active && self.is_on_foot && !self.has_surrendered
     }
 
     /// Whether he could work at a place: he is on foot within its radius, with nothing between.

@@ -9,7 +9,7 @@ use dragnet_forces::{
 };
 use dragnet_journey::{Journeys, Land};
 use dragnet_map::compass_heading;
-use dragnet_mission::{BotOrder, DriveTo, GiveUp, LootSources, TellBots};
+use dragnet_mission::{BotOrder, Distrusted, DriveTo, GiveUp, LootSources, TellBots};
 use dragnet_movement::{Footpaths, GetOut, Halt, Steer, TakePose, Walk, can_touch};
 use dragnet_view::Control;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -109,7 +109,12 @@ pub(super) fn scavenge(world: &mut World, who: &str) -> Result<(), Refusal> {
 }
 
 pub(super) fn surrender(world: &mut World, who: &str) -> Result<(), Refusal> {
-    afoot(world, who).map(|(person, _)| world.act(GiveUp(person)))
+    let (person, _) = afoot(world, who)?;
+    if world.get::<Distrusted>(person).is_some_and(|it| world.now() < it.0) {
+        return Err(Reason::Unable.because(format!("{who} has just given up once, and run")));
+    }
+    world.act(GiveUp(person));
+    Ok(())
 }
 
 pub(super) fn tell(world: &mut World, who: &str, order: BotOrder) -> Result<(), Refusal> {

@@ -239,6 +239,7 @@ pub(crate) const STATE: History = History {
         Add("field/grappling", none_yet),
         Add("field/unmissed", none_yet),
         Add("field/surrendered", none_yet),
+        Add("field/distrusted", none_yet),
         Add("field/challenges", none_yet),
         Add("field/challenged", none_yet),
         Add("field/stolen_radio", none_yet),
