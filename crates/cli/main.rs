@@ -1,5 +1,6 @@
 //! The `dragnet` command.
 
+mod accounts;
 mod bench;
 mod built_ins;
 mod check;
@@ -12,6 +13,9 @@ mod out_file;
 mod out_kind;
 mod outputs;
 mod overrides;
+mod play;
+mod replay;
+mod review;
 mod run;
 mod serve;
 mod stored;
@@ -42,6 +46,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a mission in your browser
+    Play(play::PlayArgs),
     /// Run scenarios as fast as possible
     Run(run::RunArgs),
     /// Print a playable mission for a map
@@ -52,8 +58,10 @@ enum Command {
     SweepReport(sweep::ReportArgs),
     /// Run a scenario in real time, as a dedicated server
     Serve(serve::ServeArgs),
-    /// Run a recording's inputs again, and check its hashes
-    Replay(stored::ReplayArgs),
+    /// Write a recorded round as one page, for a browser
+    Review(review::ReviewArgs),
+    /// Run a recording's inputs again, check its hashes, and write its journal, trace or plot
+    Replay(replay::ReplayArgs),
     /// Measure how many vehicles this machine can carry
     Bench(bench::BenchArgs),
     /// Validate any of Dragnet's files without running
@@ -78,12 +86,14 @@ fn main() -> ExitCode {
     }
     let done = |()| ExitCode::SUCCESS;
     let result = match cli.command {
+        Command::Play(args) => play::play(&args),
         Command::Run(args) => run::run(&args),
         Command::New(args) => new::new(&args).map(done),
         Command::Sweep(args) => sweep::sweep(args),
         Command::SweepReport(args) => sweep::report(&args),
         Command::Serve(args) => serve::serve(args, cli.verbose),
-        Command::Replay(args) => stored::replay(&args),
+        Command::Review(args) => review::review(args).map(done),
+        Command::Replay(args) => replay::replay(args),
         Command::Bench(args) => bench::bench(&args),
         Command::Check(args) => check::check(&args),
         Command::List => built_ins::list().map(done),

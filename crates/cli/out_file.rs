@@ -44,6 +44,10 @@ impl OutFile {
         })
     }
 
+    pub fn if_wanted(path: &Option<PathBuf>, kind: OutKind) -> Result<Option<Self>> {
+        path.as_deref().map(|path| Self::create(path, kind)).transpose()
+    }
+
     pub fn fill(mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
         write(&mut self)?;
         self.commit()

@@ -80,7 +80,7 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
         }
         last = Some(scenario).filter(|_| names.len() == 1);
     }
-    let junit = args.junit.as_deref().map(|it| OutFile::create(it, OutKind::JUNIT)).transpose()?;
+    let junit = OutFile::if_wanted(&args.junit, OutKind::JUNIT)?;
     let (mut reports, interrupt) = (Vec::new(), Interrupt::default());
     let ran = match save {
         Some((path, save)) => {

@@ -13,6 +13,8 @@ use crate::console::{RUN_FAILED, say};
 use crate::logging;
 use crate::overrides::OverrideArgs;
 
+const PASSWORD: &str = "DRAGNET_PASSWORD";
+
 #[derive(clap::Args)]
 #[command(
     after_help = "DRAGNET_ADMIN_TOKEN and DRAGNET_PASSWORD set the admin token and the players' password."
@@ -29,7 +31,7 @@ pub struct ServeArgs {
     /// The HOST or HOST:PORT that players reach that address by, from outside a NAT
     #[arg(long, value_name = "ADDR")]
     public_addr: Option<String>,
-    /// The TCP address for joining and for the admin routes [default: 127.0.0.1:7777]
+    /// The TCP address of the page, and of the other HTTP routes [default: 127.0.0.1:7777]
     #[arg(long, value_name = "ADDR")]
     http: Option<SocketAddr>,
     /// The folder for saves and the admin token [default: dragnet-data]
@@ -46,7 +48,10 @@ pub struct ServeArgs {
     seed: Option<u64>,
     #[command(flatten)]
     overrides: OverrideArgs,
-    /// Write a recording, for `dragnet replay`
+    /// Hold each round until so many players are ready
+    #[arg(long, value_name = "N")]
+    wait_for: Option<usize>,
+    /// Write a recording, for `dragnet review` and `dragnet replay`
     #[arg(long, value_name = "F")]
     record: Option<PathBuf>,
     /// The log's format [default: text]
@@ -66,6 +71,7 @@ pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
     (config.public_addr, config.record) =
         (args.public_addr.or(config.public_addr), args.record.or(config.record));
     config.data = args.data.unwrap_or(config.data);
+    config.wait_for = args.wait_for.unwrap_or(config.wait_for);
     config.log = args.log.map_or(config.log, |format| {
         if format == "json" { LogFormat::Json } else { LogFormat::Text }
     });
@@ -75,32 +81,32 @@ pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
         .buffered_lines_limit(4096)
         .finish(std::io::stderr());
     logging::start(if is_verbose { Level::DEBUG } else { Level::INFO }, config.log, writer);
-    let secret = |name| {
-        std::env::var_os(name)
-            .map(|value| value.to_string_lossy().trim().to_owned())
-            .filter(|value| !value.is_empty())
-    };
     let overrides = args.overrides.with_seed(args.seed);
     let scenario = dragnet::open_scenario(&config.scenario, &overrides)?;
     let builder = dragnet::server::builder(scenario).config(config).fresh(args.fresh);
-    let mut builder =
-        args.resume.into_iter().fold(builder.stop_on_signals(), ServerBuilder::resume);
-    let mut password = "no password";
-    if let Some(secret) = secret("DRAGNET_PASSWORD") {
-        (builder, password) = (builder.password(&secret), "the password in DRAGNET_PASSWORD");
-    }
-    if let Some(token) = secret("DRAGNET_ADMIN_TOKEN") {
-        builder = builder.admin_token(&token);
-    }
-    let server = builder.start()?;
+    let builder = args.resume.into_iter().fold(builder.stop_on_signals(), ServerBuilder::resume);
+    let server = with_secrets(builder).start()?;
+    let password = secret(PASSWORD).map_or("no password", |_| "the password in DRAGNET_PASSWORD");
     let token =
         server.token_file().map_or("DRAGNET_ADMIN_TOKEN".to_owned(), |it| it.display().to_string());
     // Nowhere to print is no reason not to play.
     say(&format!(
-        "Serving at http://{http}\n  Players join at that URL, with {password}, and play over UDP {}\n  \
-         The admin token is in {token}\n  Try: curl http://{http}/health",
+        "Serving at http://{http}\n  Players join at that URL, with {password}; the viewer then plays over UDP {}\n  \
+         Play in a browser: {link}/\n  The console: {link}/#console\n  The admin token is in {token}",
         server.game_address(),
+        link = server.url(),
         http = server.http_address()
     )).ok();
     Ok(if server.wait()? { ExitCode::SUCCESS } else { ExitCode::from(RUN_FAILED) })
+}
+
+fn secret(variable: &str) -> Option<String> {
+    let value = std::env::var_os(variable)?.to_string_lossy().trim().to_owned();
+    (!value.is_empty()).then_some(value)
+}
+
+/// With the password and the admin token that the environment gives.
+pub fn with_secrets(builder: ServerBuilder) -> ServerBuilder {
+    let builder = secret(PASSWORD).iter().fold(builder, |it, secret| it.password(secret));
+    secret("DRAGNET_ADMIN_TOKEN").iter().fold(builder, |it, token| it.admin_token(token))
 }

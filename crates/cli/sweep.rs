@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use dragnet::{Difficulty, LIBRARY};
-use dragnet_tools::sweep::{Plan, RunKey, RunResult, Shard, Sweep, SweepReport};
+use dragnet_tools::sweep::{Plan, RunKey, RunResult, Shard, Sweep, SweepReport, write_table};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -56,6 +56,9 @@ pub struct ReportArgs {
     /// A sweep's --out folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Write a row for each run, with its measures
+    #[arg(long, value_name = "F")]
+    csv: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -80,7 +83,7 @@ fn parse_pair<T: std::str::FromStr>(text: &str, between: &str) -> Option<(T, T)>
 
 pub fn sweep(args: SweepArgs) -> Result<ExitCode> {
     let SweepArgs { scenario, seeds, map, mut set, difficulty, shard, out, jobs, json } = args;
-    set.extend(difficulty.map(|it| format!("difficulty={it:?}")));
+    set.extend(difficulty.map(dragnet_scenario::difficulty_setting));
     let sweep = Sweep::open(Plan { scenario, map, seeds, settings: set }, &LIBRARY)?;
     let shard = shard.unwrap_or(WHOLE);
     let mut due: BTreeSet<RunKey> = sweep.plan.runs(shard)?.into_iter().collect();
@@ -121,7 +124,11 @@ pub fn sweep(args: SweepArgs) -> Result<ExitCode> {
 pub fn report(args: &ReportArgs) -> Result<ExitCode> {
     let results = read_results(&args.folder)?;
     ensure!(!results.is_empty(), "{}: this folder holds no sweep result", args.folder.display());
-    tell(&SweepReport::of(results, WHOLE)?, args.json)
+    let report = SweepReport::of(results.clone(), WHOLE)?;
+    if let Some(path) = &args.csv {
+        OutFile::create(path, OutKind::SWEEP_TABLE)?.fill(|out| write_table(out, &results))?;
+    }
+    tell(&report, args.json)
 }
 
 fn tell(report: &SweepReport, json: bool) -> Result<ExitCode> {

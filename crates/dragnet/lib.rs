@@ -70,6 +70,8 @@ pub use dragnet_net::{
 };
 pub use dragnet_runner::{Outcome, RecordingWriter, Replay, Report, Run};
 pub use dragnet_scenario::{InputError, MapBuilder, Overrides, Scenario};
+#[doc(hidden)]
+pub use dragnet_sim::MissionText;
 pub use dragnet_sim::{
     Action, AlertLevel, Armament, AuthoredPose, BarrierKind, BarrierStatus, BeliefView, Body,
     BodyKind, BotOrder, CargoStatus, Control, ConvoyStatus, CourseView, CrewStatus, Difficulty,

@@ -114,3 +114,25 @@ fn a_bot_who_overhears_that_a_dog_is_coming_wades_and_loses_it() {
     assert!(play.texts("radio.overheard", "text").iter().any(|it| it.contains("dog")));
     assert_eq!(play.texts("trail.lost", "reason"), ["water"]);
 }
+
+#[test]
+fn a_player_who_strikes_on_his_cue_takes_every_warder_of_escape_down() {
+    for seed in 1..=6 {
+        let overrides = dragnet::Overrides::default().seed(seed);
+        let mut play = Play::of(dragnet::open_scenario("escape", &overrides).unwrap());
+        let victim =
+            ["warders1/operator", "warders1/soldier1", "warders2/soldier1"][seed as usize % 3];
+        play.act(r#"SpawnEscapee(name: "anna", at: Place("prison"))"#).seconds(8.0);
+        let has_cue =
+            |it: &Play| it.run.simulation().player_status("anna").unwrap().are_others_in_place;
+        assert!(!has_cue(&play));
+        play.seconds(25.0).until(has_cue);
+        play.act(&format!(r#"Teleport(who: "anna", to: Near(who: "{victim}", ahead: -0.8))"#));
+        play.act(&format!(r#"TakeDown(who: "anna", target: "{victim}")"#)).seconds(4.0);
+        assert_eq!(
+            (play.count("person.taken_down"), play.count("person.captured")),
+            (4, 0),
+            "{seed}"
+        );
+    }
+}

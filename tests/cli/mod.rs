@@ -7,5 +7,6 @@ mod bench;
 mod command_line;
 mod output_files;
 mod plotted_barriers;
+mod reviews;
 mod sweeps;
 mod tutorial;

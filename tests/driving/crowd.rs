@@ -25,7 +25,7 @@ fn a_spectator_sees_every_one_of_5000_figures_move_and_misses_no_event() {
             figure
         };
         Frame {
-            clock: ServerClock::new(1, tick, Stage::Idle),
+            clock: ServerClock::new(1, tick, Stage::Idle, 0),
             figures: (0..FIGURES).map(figure).collect(),
             ..Frame::default()
         }

@@ -197,13 +197,10 @@ fn it_resumes_the_data_folder_of_an_older_build_and_plays_the_new_text_from_the_
     );
 
     // The new text has another map, which she has to fetch.
-    eventually("the round ends", || client.update().link().loss().is_some());
-    assert!(
-        server.status()["scenario"] == "radio-delivered"
-            && anna("hers").post("/v1/scene").unwrap() != old_scene
-    );
-    let mut client = Client::join(&anna("hers"));
     eventually("she is in the next", || {
         client.update().clock().is_some_and(|ServerClock { seed, .. }| seed == 2)
     });
+    let new_scene = anna("hers").post("/v1/scene").unwrap();
+    assert!(server.status()["scenario"] == "radio-delivered" && new_scene != old_scene);
+    assert_eq!(client.clock().unwrap().scene, dragnet_sim::Scene::digest(&new_scene));
 }

@@ -5,6 +5,7 @@ mod game;
 mod maps;
 mod play;
 mod rig;
+mod seat;
 mod seeded;
 mod served;
 mod shell;
@@ -16,6 +17,7 @@ pub use game::{Game, loopback};
 pub use maps::{flat, river_with_a_bridge, road, straight_road, walled, wood_in_the_east};
 pub use play::{Play, at_once};
 pub use rig::{DISPATCH, Rig, authored, supply};
+pub use seat::Seat;
 pub use seeded::seeded;
 #[cfg(unix)]
 pub use served::send_signal;

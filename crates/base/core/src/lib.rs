@@ -25,6 +25,7 @@ mod random;
 mod reason;
 mod schedule;
 mod state;
+mod words;
 mod workers;
 mod world;
 
@@ -49,6 +50,7 @@ pub use state::{
     components, each_field, field, is_registered, keep_fields, remove_field, restore_world,
     save_world, set_field, state_hash, unregistered_components, world_schema,
 };
+pub use words::{clock_text, compass_point, distance_text, way_text};
 pub use workers::Workers;
 pub use world::SimWorld;
 

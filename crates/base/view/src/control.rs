@@ -2,10 +2,14 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::Checker;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Stance;
+
+const WALK_SHARE: f32 = 0.45;
+/// With no pedal down, the engine slows the vehicle like this much brake.
+const ENGINE_BRAKE: f32 = 0.1;
 
 /// What a player asks of his body. The default stands still, on foot or at the wheel.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +75,20 @@ impl Control {
     /// Works a vehicle's controls, and stands still on foot.
     pub fn driving(throttle: f32, brake: f32, steer: f32) -> Self {
         Self { walk: (0.0, 0.0), throttle, brake, steer, fire: None, stance: None, facing: None }
+    }
+
+    /// What keys do on foot. The way is east and south, of any length.
+    #[doc(hidden)]
+    pub fn of_walking_keys(way: [f32; 2], is_running: bool) -> Self {
+        let way = Vec2::from(way).normalize_or_zero() * if is_running { 1.0 } else { WALK_SHARE };
+        Self::walking(way.x.clamp(-1.0, 1.0), way.y.clamp(-1.0, 1.0))
+    }
+
+    /// What keys do at the wheel.
+    #[doc(hidden)]
+    pub fn of_driving_keys([right, ahead]: [f32; 2], is_braking: bool) -> Self {
+        let idle_brake = if ahead == 0.0 { ENGINE_BRAKE } else { 0.0 };
+        Self::driving(ahead, if is_braking { 1.0 } else { idle_brake }, right)
     }
 
     /// The same, firing in a direction of any length: east, up and south.

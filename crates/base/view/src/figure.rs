@@ -67,3 +67,27 @@ pub struct Figure {
     pub pose: Pose,
     pub looks: Looks,
 }
+
+impl Figure {
+    pub fn is_escapee(&self) -> bool {
+        self.identity.model == "escapee"
+    }
+}
+
+impl Looks {
+    /// The metres from a person's feet to his eyes, as a client draws him.
+    #[doc(hidden)]
+    pub fn eye_height(&self) -> f32 {
+        match self.stance {
+            Some(Stance::Crouched) => 1.0,
+            Some(Stance::Prone) => 0.3,
+            _ => 1.6,
+        }
+    }
+
+    /// The height that a player aims at.
+    #[doc(hidden)]
+    pub fn chest_height(&self) -> f32 {
+        0.75 * self.eye_height()
+    }
+}

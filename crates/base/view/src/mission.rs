@@ -36,6 +36,14 @@ pub enum ObjectiveState {
     Failed,
 }
 
+impl ObjectiveState {
+    /// Whether the escapees should be making for it.
+    #[doc(hidden)]
+    pub fn is_next(self) -> bool {
+        matches!(self, Self::Opening | Self::Open)
+    }
+}
+
 /// One objective of the mission.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ObjectiveStatus {

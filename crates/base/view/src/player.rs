@@ -30,6 +30,9 @@ pub struct PlayerStatus {
     /// Whether he has given up, and is waiting to be taken.
     #[serde(default)]
     pub has_surrendered: bool,
+    /// Whether he is an inmate, and his fellows stand ready behind the warders.
+    #[serde(default)]
+    pub are_others_in_place: bool,
 }
 
 /// Work that is under way.

@@ -57,6 +57,31 @@ impl Stage {
     }
 }
 
+/// An outcome as a sentence.
+pub(crate) fn outcome_text(outcome: &str) -> String {
+    let words = match Stage::of_outcome(outcome) {
+        Stage::Escape => "They got away",
+        Stage::Death => "Nobody is left alive",
+        Stage::Capture => "They were caught",
+        Stage::Time => "Time ran out",
+        Stage::Failed => "The mission has failed",
+        _ => return format!("The round ended: {outcome}"),
+    };
+    words.to_owned()
+}
+
+impl RoundStatus {
+    /// How it has ended or stands, as a sentence.
+    #[doc(hidden)]
+    pub fn verdict(&self) -> String {
+        match self.outcome.as_deref().or(self.stage.outcome()) {
+            Some(outcome) => outcome_text(outcome),
+            None if self.escapees.is_empty() => "A run with no escapee".to_owned(),
+            None => "It was still undecided".to_owned(),
+        }
+    }
+}
+
 /// The escape, and the ammunition that it has cost.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoundStatus {

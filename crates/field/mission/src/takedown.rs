@@ -5,12 +5,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use dragnet_combat::{Engaging, Fighters};
 use dragnet_core::{
-    Clock, FieldSystems, GameEvent, InOrder, Reason, Refusal, RegisterState, Seconds, Sense,
-    StableId, Ticks,
+    AddView, Clock, FieldSystems, GameEvent, InOrder, Reason, Refusal, RegisterState, Seconds,
+    Sense, StableId, Ticks,
 };
 use dragnet_forces::{
-    Forces, Held, KnockOut, MemberOf, OnFoot, Protected, Roster, Side, Unmissed, is_active,
-    is_serving, members_of,
+    Forces, Held, KnockOut, MemberOf, OnFoot, Protected, Roster, Side, Tolerated, Unmissed,
+    is_active, is_serving, members_of,
 };
 use dragnet_movement::{Footpaths, Halt, Walking};
 use dragnet_perception::{Eyes, LYING_M, Vision, is_glance_tick};
@@ -18,6 +18,7 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::custody::Mark;
+use crate::mission::Mission;
 
 pub(crate) const REACH_M: f32 = 1.5;
 const LASTS: Seconds = Seconds(2.0);
@@ -30,6 +31,7 @@ const ON_GUARD: (Seconds, Seconds) = (Seconds(1.0), Seconds(10.0));
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Grappling>("grappling").add_observer(seize);
+    app.add_view::<(Takedowns, Roster)>();
     let systems = (finish_takedowns, miss_comrades.run_if(is_glance_tick)).chain();
     app.add_systems(Sense, systems.in_set(FieldSystems::Grapple));
 }
@@ -59,6 +61,26 @@ pub struct Takedowns<'w, 's> {
 impl Takedowns<'_, '_> {
     pub(crate) fn is_at_it(&self, person: Entity) -> bool {
         self.grips.contains(person)
+    }
+
+    /// Whether he is an inmate whose fellows could strike now: all of them, or enough for all the warders but his own.
+    pub fn are_others_in_place(&self, roster: &Roster, mission: &Mission, inmate: Entity) -> bool {
+        let is_calm = |it: &Entity| roster.has::<Tolerated>(*it) && is_active(roster, *it);
+        if !is_calm(&inmate) {
+            return false;
+        }
+        let inmates = Vec::from_iter(roster.side(Side::Escapees).into_iter().filter(is_calm));
+        let is_in = |it: Entity| {
+            roster.read::<OnFoot>(it).is_some_and(|it| mission.is_in_custody(it.at.xz()))
+        };
+        let warders = Vec::from_iter(
+            roster.side(Side::Hq).into_iter().filter(|&it| is_serving(roster, it) && is_in(it)),
+        );
+        let can_seize = |who: Entity, whom: &[Entity]| self.plan(roster, who, Some(whom)).is_ok();
+        let others = inmates.iter().filter(|&&it| it != inmate);
+        let is_covered = |&warder: &Entity| inmates.iter().any(|&it| can_seize(it, &[warder]));
+        others.clone().any(|&it| can_seize(it, &warders))
+            && (others.clone().all(|&it| can_seize(it, &warders)) || warders.iter().all(is_covered))
     }
 
     /// Of the nearest of `targets`, or else of any soldier.

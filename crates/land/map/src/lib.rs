@@ -75,6 +75,7 @@ pub use link::{Closure, Direction, Link, RoadClass, RoadSpot, Travel};
 pub use map::{Label, Map};
 pub use network::{Network, Road};
 pub use pavement::{Foothold, Surface};
+pub use polyline::simplified;
 pub use proving_ground::proving_ground;
 pub use ribbon::{EDGE_ROOM_M, Ribbon, SHOULDER_M, Station, lane_offset};
 pub use routing::{Danger, Hindrances, LAST_RESORT_S, RouteSearch, RoutesTo};

@@ -25,8 +25,13 @@ pub(crate) fn densify(points: &[Vec2], step: impl Fn([Vec2; 2]) -> f32) -> Vec<V
 
 /// Fewer of its points, on a line that strays from it by `slack` at most.
 pub(crate) fn thin(points: &[Vec3], slack: f32) -> Vec<Vec3> {
+    thin_in_runs(points, slack, THINNED_RUN)
+}
+
+/// The end of every `run` is kept, which bounds the work.
+fn thin_in_runs(points: &[Vec3], slack: f32, run: usize) -> Vec<Vec3> {
     let last = points.len() - 1;
-    let runs = (0..last).step_by(THINNED_RUN).map(|first| (first, last.min(first + THINNED_RUN)));
+    let runs = (0..last).step_by(run).map(|first| (first, last.min(first + run)));
     let (mut waiting, mut kept): (Vec<_>, _) = (runs.rev().collect(), vec![points[0]]);
     while let Some((first, end)) = waiting.pop() {
         let span = points[end] - points[first];
@@ -41,6 +46,15 @@ pub(crate) fn thin(points: &[Vec3], slack: f32) -> Vec<Vec3> {
         }
     }
     kept
+}
+
+/// The same for a line on the map.
+pub fn simplified(line: &[Vec2], slack: f32) -> Vec<Vec2> {
+    if line.len() < 3 {
+        return line.to_vec();
+    }
+    let points: Vec<Vec3> = line.iter().map(|at| at.extend(0.0)).collect();
+    thin_in_runs(&points, slack, 16 * THINNED_RUN).into_iter().map(Vec3::truncate).collect()
 }
 
 /// The points that no other point of any line shares. An end among them is a loose end.

@@ -9,7 +9,8 @@ use dragnet_physics::{Chassis, RunningGear};
 use dragnet_sim::Scene;
 use dragnet_sim::{BodyKind, Identity, Setup, VehicleKind};
 
-/// The map and the vehicles' shapes. It appears on the source's first frame. A `Vec2` is x and z.
+/// The map and the vehicles' shapes. It appears on the source's first frame, and is added anew when a
+/// server's next round has another. A `Vec2` is x and z.
 #[derive(Resource, Clone)]
 pub struct Landscape {
     pub(crate) map: Arc<Map>,

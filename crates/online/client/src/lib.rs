@@ -22,6 +22,7 @@ mod prediction;
 mod puppet;
 mod recorded;
 mod remote;
+mod scene_change;
 mod source;
 mod trail;
 

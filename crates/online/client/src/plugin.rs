@@ -6,7 +6,8 @@ use dragnet_sim::Act;
 
 use crate::puppet::{carry_riders, online};
 use crate::{
-    Corrected, Mind, Playback, Source, mind, obstacles, prediction, remote, source, trail,
+    Corrected, Mind, Playback, Source, mind, obstacles, prediction, remote, scene_change, source,
+    trail,
 };
 
 /// Keeps view entities in step with the [`Source`]. It needs only Bevy's time plugin, and its settings are resources.
@@ -26,6 +27,7 @@ impl Plugin for DragnetPlugin {
             (remote::take_bulletins, remote::start_trails, remote::follow_server)
                 .chain()
                 .run_if(resource_exists::<remote::Remote>),
+            scene_change::follow_scene.run_if(resource_exists::<scene_change::SceneWatch>),
             (mind::copy_mission, obstacles::place_obstacles),
             (online::correct_pose, online::shown_at.pipe(prediction::predict))
                 .chain()

@@ -36,28 +36,18 @@ impl Recorded {
         let fault = |error: StoredError| InputError::at("recording", error);
         let (mut recording, mut recorded) =
             (Recording::open(input).map_err(fault)?, Self::default());
-        let (mut rounds, mut scenario) = (0, None);
-        while let Some(part) = recording.next_part().map_err(fault)? {
-            rounds += usize::from(matches!(part, Part::Start(_)));
-            match part {
-                _ if rounds < round => {}
-                _ if rounds > round => break,
-                Part::Start(save) => scenario = Some(library.scenario_of(&save).map_err(fault)?),
-                Part::Chunk(chunk) => {
-                    recorded.frames.extend(chunk.frames);
-                    recorded.barriers.extend(chunk.barriers);
-                    recorded.journal.extend(chunk.journal);
-                    recorded.insights.push(chunk.insight);
-                }
-            }
+        let save = recording.skip_to_round(round).map_err(fault)?;
+        let scenario = library.scenario_of(&save).map_err(fault)?;
+        while let Some(Part::Chunk(chunk)) = recording.next_part().map_err(fault)? {
+            recorded.frames.extend(chunk.frames);
+            recorded.barriers.extend(chunk.barriers);
+            recorded.journal.extend(chunk.journal);
+            recorded.insights.push(chunk.insight);
         }
-        let scenario = scenario.filter(|_| !recorded.frames.is_empty());
-        Ok((
-            recorded,
-            scenario.ok_or_else(|| {
-                InputError::at("recording", format!("it holds nothing of round {round}"))
-            })?,
-        ))
+        match recorded.frames.is_empty() {
+            true => Err(InputError::at("recording", format!("it holds nothing of round {round}"))),
+            false => Ok((recorded, scenario)),
+        }
     }
 
     pub fn span(&self) -> (f64, f64) {

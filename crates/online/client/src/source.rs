@@ -16,6 +16,7 @@ use crate::prediction::Predictor;
 use crate::puppet::online::Tether;
 use crate::recorded::Recorded;
 use crate::remote::Remote;
+use crate::scene_change::{Fetched, SceneWatch, fetch_scene};
 use crate::trail::{Cast, Trail};
 use crate::{Landscape, Mind, Playback};
 
@@ -32,8 +33,8 @@ enum Kind {
     /// A run cannot be shared between threads, and a resource must be.
     Local(Box<Mutex<Local>>),
     Recorded(Recorded),
-    /// The ticket is spent on the first frame.
-    Remote(Option<Ticket>),
+    /// These are spent on the first frame.
+    Remote(Option<Box<(Ticket, SceneWatch)>>),
 }
 
 impl Source {
@@ -69,11 +70,10 @@ impl Source {
 
     /// A server. This blocks while it fetches the map and asks to be let in.
     pub fn server(join: &Join) -> Result<Self, JoinError> {
-        let (landscape, scene) =
-            Landscape::from_scene(&join.post("/v1/scene")?).map_err(JoinError::new)?;
-        let predictor = Some(Predictor::new(&landscape, &scene));
-        let kind = Kind::Remote(Some(join.request()?));
-        Ok(Self { landscape: Some(landscape), predictor, kind })
+        let Fetched { digest, landscape, predictor } = fetch_scene(join)?;
+        let watch = SceneWatch { join: join.clone(), digest, fetching: None };
+        let kind = Kind::Remote(Some((join.request()?, watch).into()));
+        Ok(Self { landscape: Some(landscape), predictor: Some(predictor), kind })
     }
 
     /// The run, if it is in this process.
@@ -112,6 +112,7 @@ pub(crate) fn follow_source(world: &mut World, shown: &mut QueryState<Entity, Wi
         world.remove_resource::<PlayerStatus>();
         world.remove_resource::<Predictor>();
         world.remove_resource::<Remote>();
+        world.remove_resource::<SceneWatch>();
         world.insert_resource(Tether::default());
         source.predictor.take().into_iter().for_each(|it| world.insert_resource(it));
         world.insert_resource(Mission::default());
@@ -128,11 +129,14 @@ pub(crate) fn follow_source(world: &mut World, shown: &mut QueryState<Entity, Wi
             world.run_system_cached_with(refuse_acts, "a recording cannot be changed").ok();
             recorded.show(world, wanted)
         }
-        Kind::Remote(ticket) => {
+        Kind::Remote(unspent) => {
             let cause = "a client cannot act; send a message to a system on the server";
             world.run_system_cached_with(refuse_acts, cause).ok();
-            if let Some(Err(error)) = ticket.take().map(|ticket| ticket.connect(world)) {
-                world.insert_resource(Link::failed(&error));
+            if let Some((ticket, watch)) = unspent.take().map(|it| *it) {
+                world.insert_resource(watch);
+                if let Err(error) = ticket.connect(world) {
+                    world.insert_resource(Link::failed(&error));
+                }
             }
             world.get_resource_or_init::<Remote>().shown
         }

@@ -16,7 +16,7 @@ use crate::protocol::{AlterationNews, ReliableChannels};
 
 /// What a client has been sent.
 #[derive(Component, Default)]
-pub(crate) struct Told(Arc<Alterations>);
+pub(crate) struct Told(pub Arc<Alterations>);
 
 /// What this client has been sent.
 #[derive(Resource, Default)]

@@ -14,7 +14,7 @@ use crate::line::{Untold, Witnessed};
 use crate::nearby::NearbyEvents;
 use crate::pacing::has_room;
 use crate::protocol::ReliableChannels;
-use crate::replication::hide_the_unseen;
+use crate::replication::{Shown, hide_the_unseen};
 
 /// What anyone would notice of a person or a vehicle that he is shown.
 const VISIBLE: [&str; 19] = [
@@ -93,9 +93,9 @@ fn without(entry: &JournalEntry, field: &str) -> String {
     line.to_string()
 }
 
-fn tell_players(
+pub(crate) fn tell_players(
     mut untold: ResMut<Untold>,
-    players: Query<(Entity, &NetworkId, &Player, &ClientVisibility)>,
+    players: Query<(Entity, &NetworkId, &Player, &Shown, Option<&ClientVisibility>)>,
     figures: Query<(Entity, &Identity)>,
     (server, channels): (Res<RenetServer>, Res<ReliableChannels>),
     mut messages: MessageWriter<ToClients<NearbyEvents>>,
@@ -104,8 +104,11 @@ fn tell_players(
     let audiences = entries.iter().filter_map(|it| Some((audience(it, &figures)?, &it.entry)));
     let lines: Vec<_> =
         audiences.map(|(to, entry)| (to, entry, serde_json::json!(entry).to_string())).collect();
-    for (client, id, player, visibility) in &players {
-        let is_shown = |figure| visibility.get(figure).is_empty();
+    for (client, id, player, shown, visibility) in &players {
+        // A host's own filters may hide more.
+        let is_shown = |figure| {
+            shown.0.contains_key(&figure) && visibility.is_none_or(|it| it.get(figure).is_empty())
+        };
         let for_him = |(audience, entry, line): &(Audience, &JournalEntry, String)| match *audience
         {
             Audience::All => Some(line.clone()),

@@ -1,18 +1,15 @@
 //! What a player has just noticed, in words.
 
 use std::collections::VecDeque;
-use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use dragnet_core::{GameEvent, JournalEntry};
+use dragnet_core::{GameEvent, JournalEntry, compass_point};
 
 /// The seconds for which a sound's caption stays, and any other.
 const SHOWN_S: (f64, f64) = (4.0, 12.0);
 const MOST_SHOWN: usize = 6;
 /// A sound within the first of these is close, and one beyond the second is far off.
 const RANGES_M: (f32, f32) = (80.0, 400.0);
-const COMPASS: [&str; 8] =
-    ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
 
 /// One player's captions: challenges, what he hears, and the traffic on a radio that he has taken.
 ///
@@ -99,24 +96,19 @@ fn words_for(event: GameEvent, player: &str, here: Vec2) -> Option<(Option<&'sta
     Some((None, text))
 }
 
-fn compass_point(offset: Vec2) -> &'static str {
-    let eighths = (Vec2::NEG_Y.angle_to(offset) / TAU * 8.0).round() as i32;
-    COMPASS[eighths.rem_euclid(8) as usize]
-}
-
 fn way_to(offset: Vec2) -> String {
     let range = match offset.length() {
         metres if metres <= RANGES_M.0 => "close ",
         metres if metres > RANGES_M.1 => "far ",
         _ => "",
     };
-    format!("{range}to the {}", compass_point(offset))
+    format!("{range}to the {}", compass_point(offset.into()))
 }
 
 fn distance_to(offset: Vec2) -> String {
     match offset.length() {
         ..100.0 => "where you are".to_owned(),
-        metres => format!("{:.1} km {}", metres / 1000.0, compass_point(offset)),
+        metres => format!("{:.1} km {}", metres / 1000.0, compass_point(offset.into())),
     }
 }
 

@@ -1,7 +1,5 @@
 //! Passes players' inputs on to the tick, within their ranges and rates.
 
-use std::sync::atomic::Ordering;
-
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon::shared::backend::connected_client::NetworkId;
@@ -14,6 +12,7 @@ use crate::{Inbound, Input, Role};
 /// A client sends at most 60, but they may arrive in a bunch.
 const INPUTS_PER_SECOND: u32 = 120;
 const REQUESTS_PER_SECOND: u32 = 4;
+const CHATS_PER_SECOND: u32 = 2;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Update, (renew_allowances, take_inputs, take_requests).chain());
@@ -24,6 +23,14 @@ pub(crate) struct Allowance {
     second: u64,
     inputs: u32,
     requests: u32,
+    chats: u32,
+}
+
+impl Allowance {
+    pub fn take_chat(&mut self) -> bool {
+        self.chats = self.chats.saturating_add(1);
+        self.chats <= CHATS_PER_SECOND
+    }
 }
 
 type Clients<'w, 's, 'a> = Query<'w, 's, (&'a NetworkId, &'a Arrived, &'a mut Allowance)>;
@@ -31,7 +38,7 @@ type Clients<'w, 's, 'a> = Query<'w, 's, (&'a NetworkId, &'a Arrived, &'a mut Al
 fn renew_allowances(mut allowances: Query<&mut Allowance>, time: Res<Time<Real>>) {
     let second = time.elapsed().as_secs();
     for mut allowance in allowances.iter_mut().filter(|it| it.second != second) {
-        *allowance = Allowance { second, inputs: 0, requests: 0 };
+        *allowance = Allowance { second, ..default() };
     }
 }
 
@@ -49,7 +56,7 @@ fn take_inputs(
                 allowance.inputs += 1;
                 line.inbound.send(Inbound::Steps(id.get(), steps)).ok();
             }
-            _ => _ = line.stats.inputs_refused.fetch_add(1, Ordering::Relaxed),
+            _ => line.count_refusal(),
         }
     }
 }
@@ -67,7 +74,7 @@ fn take_requests(
                 allowance.requests += 1;
                 line.inbound.send(Inbound::Request(id.get(), *message)).ok();
             }
-            _ => _ = line.stats.inputs_refused.fetch_add(1, Ordering::Relaxed),
+            _ => line.count_refusal(),
         }
     }
 }

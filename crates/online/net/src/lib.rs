@@ -19,6 +19,7 @@
 mod address;
 mod alterations;
 mod audience;
+mod browsers;
 mod captions;
 mod client;
 mod control;
@@ -39,6 +40,7 @@ mod replication;
 mod steps;
 
 pub use alterations::show_alterations;
+pub use browsers::{FromBrowser, Parcel, ToBrowser};
 pub use captions::Captions;
 pub use client::{ClientPlugin, disconnect};
 pub use control::{PlayerControl, StepSystems};

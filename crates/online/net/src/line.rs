@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::Sender;
 
 use bevy::prelude::*;
@@ -53,10 +53,11 @@ pub struct RoundStarted {
 }
 
 /// What the game has decided about a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Admit(u64),
-    Dismiss(u64),
+    /// With the cause, in words for the player.
+    Dismiss(u64, String),
 }
 
 /// Each names its connection.
@@ -64,6 +65,10 @@ pub enum Verdict {
 pub enum Inbound {
     /// It waits for a [`Verdict`].
     Arrived(u64, Claim),
+    /// The same, for a player in a browser, who will say when he is ready.
+    Seated(u64, Claim),
+    Ready(u64),
+    Chat(u64, String),
     Disconnected(u64),
     /// Each with its number. Some may have come before.
     Steps(u64, Vec<(u32, Step)>),
@@ -72,7 +77,7 @@ pub enum Inbound {
 
 #[derive(Default)]
 pub struct RelayStats {
-    /// Renet's packets, without the headers that go round them.
+    /// Renet's packets and browsers' messages, without the headers that go round them.
     pub bytes_sent: AtomicU64,
     pub bytes_received: AtomicU64,
     pub inputs_refused: AtomicU64,
@@ -84,6 +89,12 @@ pub struct RelayStats {
 pub(crate) struct Line {
     pub inbound: Sender<Inbound>,
     pub stats: Arc<RelayStats>,
+}
+
+impl Line {
+    pub fn count_refusal(&self) {
+        self.stats.inputs_refused.fetch_add(1, Ordering::Relaxed);
+    }
 }
 
 /// The events since the last frame.

@@ -17,7 +17,7 @@ pub struct Mission(pub MissionStatus);
 
 /// A lost one is made good by the next.
 #[derive(Message, Clone, Serialize, Deserialize)]
-pub(crate) struct MissionNews(MissionStatus);
+pub(crate) struct MissionNews(pub MissionStatus);
 
 pub(crate) fn brief_players(
     In(mission): In<MissionStatus>,

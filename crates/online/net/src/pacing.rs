@@ -12,7 +12,7 @@ use bevy_replicon::shared::backend::channels::ServerChannel;
 use bevy_replicon::shared::backend::connected_client::NetworkId;
 use bevy_replicon_renet::RenetServer;
 
-use crate::peer::{Admitted, Arrived};
+use crate::peer::{Admitted, Arrived, Browser};
 use crate::protocol::{BYTES_PER_UPDATE, CHANNEL_BYTES, ReliableChannels};
 use crate::{Bulletin, Role};
 
@@ -43,6 +43,7 @@ pub(crate) struct Backlog {
 fn pace_frames(
     mut messages: ResMut<ServerMessages>,
     mut clients: Query<(Entity, &NetworkId, &mut Backlog)>,
+    browsers: Query<(), With<Browser>>,
     server: Res<RenetServer>,
 ) {
     let poses = usize::from(ServerChannel::Mutations);
@@ -53,7 +54,7 @@ fn pace_frames(
             }
             false
         }
-        _ => true,
+        _ => !browsers.contains(*client),
     });
     for (client, id, mut backlog) in &mut clients {
         // New figures go first, on their reliable channel.
@@ -90,8 +91,9 @@ pub(crate) fn brief_spectators(
     }
 }
 
+/// A browser has no channel, and bounds what waits for it by itself.
 pub(crate) fn has_room(server: &RenetServer, client: &NetworkId, channel: usize) -> bool {
-    waiting(server, client, channel) <= MOST_BYTES_WAITING
+    !server.is_connected(client.get()) || waiting(server, client, channel) <= MOST_BYTES_WAITING
 }
 
 /// The bytes of a reliable channel that the client has yet to acknowledge.

@@ -23,6 +23,10 @@ pub(crate) struct Arrived(pub Role);
 #[derive(Component)]
 pub(crate) struct Admitted;
 
+/// Neither replicon nor renet knows of him.
+#[derive(Component)]
+pub(crate) struct Browser;
+
 /// On the server, on the entity of each client who plays, from when he has a body until he leaves.
 #[derive(Component, Clone, Debug)]
 pub struct Player(pub(crate) String);

@@ -15,7 +15,7 @@ use crate::nearby::NearbyEvents;
 use crate::{Input, OwnState};
 
 /// It rises with any change to what this file registers. Replicon compares the types' paths too.
-pub const PROTOCOL: u32 = 8;
+pub const PROTOCOL: u32 = 9;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The most that one update sends one client. More would overflow a usual socket's buffer.
 pub(crate) const BYTES_PER_UPDATE: usize = 60_000;
@@ -92,12 +92,15 @@ pub struct ServerClock {
     pub tick: u64,
     /// How far the escape has got.
     pub stage: Stage,
+    /// The digest of the round's map and vehicles. A client fetches them again when it changes.
+    #[doc(hidden)]
+    pub scene: u64,
 }
 
 impl ServerClock {
     #[doc(hidden)]
-    pub fn new(round: u64, tick: u64, stage: Stage) -> Self {
-        Self { seed: round, tick, stage }
+    pub fn new(round: u64, tick: u64, stage: Stage, scene: u64) -> Self {
+        Self { seed: round, tick, stage, scene }
     }
 }
 

@@ -17,12 +17,14 @@ use bevy_replicon_renet::RenetServer;
 use bevy_replicon_renet::netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
 use dragnet_view::Happened;
 
+use crate::browsers::{Outbox, hear_browser};
 use crate::line::{Line, Untold};
 use crate::peer::{Admitted, Arrived};
 use crate::protocol::{self, connection_config};
 use crate::{
-    Claim, Gate, Inbound, News, Outbound, PROTOCOL, Player, RelayStats, Role, RoundStarted,
-    Verdict, alterations, audience, inputs, mission, pacing, replication,
+    Claim, FromBrowser, Gate, Inbound, News, Outbound, PROTOCOL, Player, RelayStats, Role,
+    RoundStarted, ToBrowser, Verdict, alterations, audience, browsers, inputs, mission, pacing,
+    replication,
 };
 
 const POLL: Duration = Duration::from_millis(16);
@@ -45,6 +47,8 @@ pub struct Relay {
     /// Apart from the frames, since none may be dropped.
     pub verdicts: Sender<Verdict>,
     pub news: Sender<News>,
+    /// Each with its connection.
+    pub browsers: Sender<(u64, FromBrowser)>,
     running: Option<(SyncSender<Outbound>, JoinHandle<()>)>,
 }
 
@@ -63,11 +67,20 @@ impl Relay {
         let ((outbound, orders), (reports, inbound)) =
             (mpsc::sync_channel(BACKLOG), mpsc::channel());
         let ((verdicts, decided), (news, told)) = (mpsc::channel(), mpsc::channel());
+        let (browsers, heard) = mpsc::channel();
         let line = Line { inbound: reports, stats: stats.clone() };
-        let thread = thread::Builder::new()
-            .name("relay".into())
-            .spawn(move || run(build_app(transport, line, options), &orders, &decided, &told))?;
-        Ok(Self { gate, stats, inbound, verdicts, news, running: Some((outbound, thread)) })
+        let thread = thread::Builder::new().name("relay".into()).spawn(move || {
+            run(build_app(transport, line, options), &orders, (&decided, &told, &heard))
+        })?;
+        Ok(Self {
+            gate,
+            stats,
+            inbound,
+            verdicts,
+            news,
+            browsers,
+            running: Some((outbound, thread)),
+        })
     }
 
     /// It never blocks, and says whether there was room.
@@ -94,7 +107,7 @@ fn build_app(transport: NetcodeServerTransport, line: Line, options: RelayOption
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin, StatesPlugin, replicon));
     app.add_plugins((protocol::plugin, inputs::plugin, pacing::plugin, audience::plugin));
-    app.add_plugins(replication::plugin(options.view_distance));
+    app.add_plugins((replication::plugin(options.view_distance), browsers::plugin));
     app.add_message::<RoundStarted>().add_systems(Update, count_bytes);
     app.add_observer(announce_arrival).add_observer(see_off);
     options.extensions.into_iter().for_each(|extend| extend(&mut app));
@@ -108,13 +121,17 @@ fn build_app(transport: NetcodeServerTransport, line: Line, options: RelayOption
 fn run(
     mut app: App,
     orders: &Receiver<Outbound>,
-    verdicts: &Receiver<Verdict>,
-    news: &Receiver<News>,
+    (verdicts, news, browsers): (
+        &Receiver<Verdict>,
+        &Receiver<News>,
+        &Receiver<(u64, FromBrowser)>,
+    ),
 ) {
     let stats = app.world().resource::<Line>().stats.clone();
     loop {
         let order = orders.recv_timeout(POLL);
         let (started, world) = (Instant::now(), app.world_mut());
+        browsers.try_iter().for_each(|it| _ = world.run_system_cached_with(hear_browser, it));
         verdicts.try_iter().for_each(|it| _ = world.run_system_cached_with(carry_out, it));
         news.try_iter().for_each(|it| _ = world.run_system_cached_with(announce, it));
         match order {
@@ -168,7 +185,11 @@ fn announce_arrival(
     };
     let state =
         (inputs::Allowance::default(), pacing::Backlog::default(), alterations::Told::default());
-    commands.entity(client).insert((Arrived(claim.role.clone()), state));
+    commands.entity(client).insert((
+        Arrived(claim.role.clone()),
+        replication::Shown::default(),
+        state,
+    ));
     line.inbound.send(Inbound::Arrived(id, claim)).ok();
 }
 
@@ -179,11 +200,11 @@ fn see_off(removed: On<Remove, Arrived>, ids: Query<&NetworkId>, line: Res<Line>
 fn carry_out(
     In(verdict): In<Verdict>,
     clients: Res<NetworkIdMap>,
-    arrivals: Query<&Arrived>,
+    (arrivals, outboxes): (Query<&Arrived>, Query<&Outbox>),
     mut disconnects: MessageWriter<DisconnectRequest>,
     mut commands: Commands,
 ) {
-    let (Verdict::Admit(id) | Verdict::Dismiss(id)) = verdict;
+    let (Verdict::Admit(id) | Verdict::Dismiss(id, _)) = verdict;
     let Some(&client) = clients.get(&NetworkId::new(id)) else { return };
     match verdict {
         Verdict::Admit(_) => {
@@ -192,7 +213,13 @@ fn carry_out(
             }
             commands.entity(client).insert(Admitted);
         }
-        Verdict::Dismiss(_) => _ = disconnects.write(DisconnectRequest { client }),
+        Verdict::Dismiss(_, cause) => match outboxes.get(client) {
+            Ok(outbox) => {
+                (outbox.letterbox)(ToBrowser::Farewell(cause));
+                commands.entity(client).despawn();
+            }
+            Err(_) => _ = disconnects.write(DisconnectRequest { client }),
+        },
     }
 }
 
@@ -200,14 +227,13 @@ fn count_bytes(
     clients: Query<&ConnectedClientStats>,
     time: Res<Time<Real>>,
     line: Res<Line>,
-    mut totals: Local<(f64, f64)>,
+    mut uncounted: Local<(f64, f64)>,
 ) {
     for stats in &clients {
-        *totals = (
-            totals.0 + stats.sent_bps * time.delta_secs_f64(),
-            totals.1 + stats.received_bps * time.delta_secs_f64(),
-        );
+        uncounted.0 += stats.sent_bps * time.delta_secs_f64();
+        uncounted.1 += stats.received_bps * time.delta_secs_f64();
     }
-    line.stats.bytes_sent.store(totals.0 as u64, Ordering::Relaxed);
-    line.stats.bytes_received.store(totals.1 as u64, Ordering::Relaxed);
+    line.stats.bytes_sent.fetch_add(uncounted.0 as u64, Ordering::Relaxed);
+    line.stats.bytes_received.fetch_add(uncounted.1 as u64, Ordering::Relaxed);
+    *uncounted = (uncounted.0.fract(), uncounted.1.fract());
 }

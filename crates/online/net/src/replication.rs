@@ -54,7 +54,15 @@ pub(crate) struct Replicator {
     perceived: BTreeSet<u64>,
 }
 
+/// The figures that a player is shown, each with its ID.
+#[derive(Component, Default)]
+pub(crate) struct Shown(pub BTreeMap<Entity, u64>);
+
 impl Replicator {
+    pub fn figures<'a>(&'a self, shown: &'a Shown) -> impl Iterator<Item = &'a Figure> {
+        shown.0.values().filter_map(|id| self.cast.get(id)).map(|it| &it.1)
+    }
+
     /// A rider is where his vehicle is.
     fn place(&self, figure: &Figure) -> Vec3 {
         let vehicle = figure.looks.riding.and_then(|vehicle| self.cast.get(&vehicle));
@@ -112,18 +120,22 @@ fn show_figure(commands: &mut Commands, cast: &mut Cast, figure: Figure) {
     *shown = figure;
 }
 
-pub(crate) fn hide_the_unseen(
-    mut clients: Query<(Option<(&Arrived, &Admitted)>, &mut ClientVisibility)>,
-    replicator: Res<Replicator>,
-) {
+type Client<'a> =
+    (Option<(&'a Arrived, &'a Admitted)>, AnyOf<(&'a mut ClientVisibility, &'a mut Shown)>);
+
+pub(crate) fn hide_the_unseen(mut clients: Query<Client>, replicator: Res<Replicator>) {
     let places: Vec<_> = replicator
         .cast
         .values()
         .map(|(entity, figure)| (*entity, figure, replicator.place(figure)))
         .collect();
-    for (admitted, mut visibility) in &mut clients {
+    for (admitted, (mut visibility, mut shown)) in &mut clients {
         let role = admitted.map(|(arrived, _)| &arrived.0);
-        visibility.set(replicator.clock, replicator.in_sight, role.is_some());
+        let mut set = |entity, is_shown| {
+            visibility.iter_mut().for_each(|it| it.set(entity, replicator.in_sight, is_shown));
+        };
+        set(replicator.clock, role.is_some());
+        shown.iter_mut().for_each(|it| it.0.clear());
         let own = places
             .iter()
             .find(|place| matches!(role, Some(Role::Player(own)) if *own == place.1.identity.name));
@@ -142,11 +154,10 @@ pub(crate) fn hide_the_unseen(
             let is_near = own.is_some_and(|own| own.0 == entity)
                 || replicator.is_perceived(figure)
                     && eyes.iter().any(|from| from.distance(at.xz()) <= replicator.view_distance);
-            visibility.set(
-                entity,
-                replicator.in_sight,
-                is_near || matches!(role, Some(Role::Spectator(_))),
-            );
+            set(entity, is_near || matches!(role, Some(Role::Spectator(_))));
+            if let Some(shown) = shown.as_mut().filter(|_| is_near) {
+                shown.0.insert(entity, figure.identity.id);
+            }
         }
     }
 }

@@ -20,16 +20,24 @@ pub(crate) struct Broadcast {
     unsent_events: usize,
     perceived: Perceived,
     knowledge: Knowledge,
+    /// The digest of the round's scene.
+    scene: u64,
 }
 
 impl Broadcast {
     pub fn new(view_distance: f32) -> Self {
-        let (journal_tail, unsent_events, perceived) = Default::default();
-        Self { journal_tail, unsent_events, perceived, knowledge: Knowledge::new(view_distance) }
+        let (journal_tail, unsent_events, perceived, scene) = Default::default();
+        Self {
+            journal_tail,
+            unsent_events,
+            perceived,
+            scene,
+            knowledge: Knowledge::new(view_distance),
+        }
     }
 
-    pub fn begin_round(&mut self, relay: &Relay, run: &Run) {
-        self.perceived = Perceived::default();
+    pub fn begin_round(&mut self, relay: &Relay, run: &Run, scene: u64) {
+        (self.perceived, self.scene) = (Perceived::default(), scene);
         self.knowledge.forget();
         relay.news.send(News::RoundStarted(run.scenario().seed())).ok();
     }
@@ -57,7 +65,12 @@ impl Broadcast {
         if beat.is_multiple_of(if is_watched { BEATS_PER_FRAME } else { BEATS_PER_BULLETIN }) {
             let figures = probe::figures(simulation);
             relay.send(Outbound::Frame(Frame {
-                clock: ServerClock::new(players.notes.round, simulation.tick(), simulation.stage()),
+                clock: ServerClock::new(
+                    players.notes.round,
+                    simulation.tick(),
+                    simulation.stage(),
+                    self.scene,
+                ),
                 perceived: self.perceived.among(&figures, simulation),
                 // In a pause the last sounds would be told over and over.
                 heard: if is_paused {

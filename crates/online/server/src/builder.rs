@@ -21,6 +21,7 @@ pub struct ServerBuilder {
     pub(crate) chosen_save: Option<PathBuf>,
     is_http_given: bool,
     pub(crate) stops_on_signals: bool,
+    pub(crate) shares_reviews: bool,
     pub(crate) admin_token: Option<String>,
     pub(crate) password: Option<String>,
     pub(crate) extensions: Vec<Extension>,
@@ -38,6 +39,7 @@ impl ServerBuilder {
             chosen_save: None,
             is_http_given: false,
             stops_on_signals: false,
+            shares_reviews: false,
             admin_token: None,
             password: None,
             extensions: Vec::new(),
@@ -145,6 +147,18 @@ impl ServerBuilder {
     pub fn pause_when_empty(mut self, pauses: bool) -> Self {
         self.config.pause_when_empty = pauses;
         self
+    }
+
+    /// Holds each round until so many players are ready. One in a browser says when he is.
+    pub fn wait_for(mut self, players: usize) -> Self {
+        self.config.wait_for = players;
+        self
+    }
+
+    /// Whether the last round's review needs no admin token.
+    #[doc(hidden)]
+    pub fn share_reviews(self, shares_reviews: bool) -> Self {
+        Self { shares_reviews, ..self }
     }
 
     /// Has Ctrl-C, SIGTERM and their kin save and stop it. This takes those signals over for the

@@ -43,6 +43,8 @@ pub struct Config {
     pub log: LogFormat,
     pub on_end: OnEnd,
     pub pause_when_empty: bool,
+    /// The players who must be ready before a round begins.
+    pub wait_for: usize,
     pub max_clients: usize,
     pub view_distance: f32,
     pub autosave_interval: f64,
@@ -63,6 +65,7 @@ impl Default for Config {
             log: LogFormat::Text,
             on_end: OnEnd::Restart,
             pause_when_empty: false,
+            wait_for: 0,
             max_clients: 32,
             view_distance: 600.0,
             autosave_interval: 60.0,
@@ -75,6 +78,7 @@ impl Default for Config {
 impl Config {
     pub(crate) fn check(&self, checker: &mut Checker) {
         checker.range("max_clients", self.max_clients, 1..=MAX_CLIENTS);
+        checker.range("wait_for", self.wait_for, 0..=self.max_clients);
         checker.range("view_distance", self.view_distance, 10.0..=30_000.0);
         checker.range("autosave_interval", self.autosave_interval, 0.02..=86_400.0);
         checker.range("autosaves_kept", self.autosaves_kept, 1..=1000);

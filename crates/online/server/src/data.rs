@@ -16,6 +16,7 @@ use crate::save_list::{Listed, SaveList};
 const SAVES: &str = "saves";
 const SAVE_LIST: &str = "saves.json";
 const BEFORE_UPGRADE: &str = "saves-before-upgrade";
+const BANS: &str = "bans.json";
 const TOKEN: &str = "admin-token";
 
 /// Only autosaves are ever removed.
@@ -85,6 +86,10 @@ impl DataFolder {
 
     pub fn saves_path(&self) -> PathBuf {
         self.path.join(SAVES)
+    }
+
+    pub fn bans_path(&self) -> PathBuf {
+        self.path.join(BANS)
     }
 
     pub fn token_path(&self) -> PathBuf {

@@ -6,14 +6,16 @@ use std::sync::mpsc::Receiver;
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use dragnet_core::Seconds;
 use dragnet_net::Relay;
 use dragnet_runner::Run;
 use dragnet_scenario::Scenario;
 use dragnet_sim::{Action, probe};
+use serde::Serialize;
 use tokio::sync::{oneshot, watch};
 
+use crate::annals::Annals;
 use crate::broadcast::{BEATS_PER_BULLETIN, Broadcast};
 use crate::data::SaveKind;
 use crate::http::Http;
@@ -22,22 +24,25 @@ use crate::pacing::Pacer;
 use crate::players::Players;
 use crate::recording::Recording;
 use crate::saver::{LastSave, SaveJob, SaveOutcome};
-use crate::seeds::seeded;
 use crate::staged::Staged;
 use crate::worker::Worker;
 use crate::{Config, OnEnd, ServerRun};
 
 const JOBS_PER_BEAT: usize = 4;
+/// The share of the load that the last beat makes up.
+const LOAD_SHARE: f64 = 0.02;
 
 /// Something that an HTTP request wants done between two ticks.
 pub(crate) type Job = Box<dyn FnOnce(&mut Game, &mut Run) + Send>;
 
 pub(crate) struct Game {
     pub config: Config,
-    /// As this build has it. A round that was resumed may be of an older text of it.
+    /// What the next round is of, as this build has it. A round that was resumed may be of an older text of it.
     pub scenario: Scenario,
     pub staged: watch::Sender<Staged>,
+    pub lobby: watch::Sender<Lobby>,
     pub players: Players,
+    pub annals: Annals,
     pub broadcast: Broadcast,
     pub relay: Relay,
     /// From a host's own systems.
@@ -49,7 +54,20 @@ pub(crate) struct Game {
     pub last_save: LastSave,
     pub recording: Option<Recording>,
     pub is_paused_by_admin: bool,
+    /// Whether the round is held for players to get ready.
+    pub is_waiting: bool,
     pub round: Round,
+    /// The seconds that a beat has taken of late.
+    pub load: f64,
+}
+
+/// What every browser is told of the server.
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+pub(crate) struct Lobby {
+    pub is_paused: bool,
+    /// While the round is held: those who are ready, and how many must be.
+    pub waiting: Option<(usize, usize)>,
+    pub has_review: bool,
 }
 
 pub(crate) enum Round {
@@ -78,7 +96,9 @@ impl Game {
             jobs.try_iter().take(JOBS_PER_BEAT).for_each(|job| job(&mut self, run));
             fault = self.beat(run, beats).err();
             beats += 1;
-            self.metrics.tick_seconds.observe(started.elapsed().as_secs_f64());
+            let seconds = started.elapsed().as_secs_f64();
+            self.load += (seconds - self.load) * LOAD_SHARE;
+            self.metrics.tick_seconds.observe(seconds);
             self.metrics.beat(started);
         }
         // A host's system may be waiting for the run, so that is not held here.
@@ -88,7 +108,9 @@ impl Game {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.is_paused_by_admin || (self.config.pause_when_empty && self.players.count() == 0)
+        self.is_paused_by_admin
+            || self.is_waiting
+            || (self.config.pause_when_empty && self.players.count() == 0)
     }
 
     pub fn save_job(
@@ -119,8 +141,15 @@ impl Game {
         self.players.steer(run, is_paused);
         if !is_paused {
             self.step(run);
-            self.follow_round(run)?;
         }
+        self.follow_round(run)?;
+        let ready = (self.players.count_ready(), self.config.wait_for);
+        self.is_waiting &= ready.0 < ready.1;
+        self.lobby.send_replace(Lobby {
+            is_paused: self.is_paused_by_admin,
+            waiting: self.is_waiting.then_some(ready),
+            has_review: self.annals.last_round.is_some(),
+        });
         self.broadcast.send(&self.relay, (run, &self.players), beat, is_paused);
         if beat.is_multiple_of(BEATS_PER_BULLETIN) {
             self.metrics.entities.set(probe::entity_count(run.simulation()) as i64);
@@ -143,63 +172,15 @@ impl Game {
         }
     }
 
-    fn take_in_events(&mut self, run: &Run) {
+    pub fn take_in_events(&mut self, run: &Run) {
         for entry in run.events() {
             tracing::debug!(event = %serde_json::json!(entry));
             if let ("radio.lost", Some(reason)) = (entry.kind(), entry.text("reason")) {
                 self.metrics.radio_losses.get_or_create(&[("reason", reason.to_owned())]).inc();
             }
         }
+        self.annals.observe(run);
         self.broadcast.take_in(&self.relay, (run, &self.players));
-    }
-
-    fn begin_round(&mut self, run: &Run) {
-        self.broadcast.begin_round(&self.relay, run);
-        tracing::info!(
-            scenario = run.scenario().name(),
-            seed = run.scenario().seed(),
-            "round under way"
-        );
-        self.take_in_events(run);
-        self.recording.iter_mut().for_each(|recording| recording.begin_round(run));
-    }
-
-    fn follow_round(&mut self, run: &mut Run) -> Result<()> {
-        self.round = match std::mem::replace(&mut self.round, Round::Over) {
-            Round::Playing if run.has_ended() => {
-                let report = run.report();
-                tracing::info!(seed = report.seed, passed = report.passed, failures = ?report.failures, "round ended");
-                self.metrics.rounds.inc();
-                let next = seeded(&self.scenario, Some(report.seed))?;
-                match self.config.on_end {
-                    OnEnd::Restart => Round::Restarting(thread::spawn(move || {
-                        let staged = Staged::of(&next)?;
-                        Ok((Run::new(next), staged))
-                    })),
-                    OnEnd::Stay | OnEnd::Exit => Round::Over,
-                }
-            }
-            Round::Restarting(builder) if builder.is_finished() => {
-                let (next, staged) =
-                    builder.join().map_err(|_| anyhow!("the next round could not be built"))??;
-                if staged.scene != self.staged.borrow().scene {
-                    tracing::info!(
-                        "this build's map or vehicles differ, so clients must join again"
-                    );
-                    self.players.dismiss(|_| true);
-                }
-                let unstaged = self.staged.send_replace(staged);
-                self.recording.iter_mut().for_each(|recording| recording.end_round(run));
-                let ended = std::mem::replace(run, next);
-                // Freeing a whole world takes longer than a tick.
-                thread::spawn(move || drop((ended, unstaged)));
-                self.begin_round(run);
-                self.players.carry_over(run);
-                Round::Playing
-            }
-            unchanged => unchanged,
-        };
-        Ok(())
     }
 
     fn shut_down(mut self, run: &Run) -> bool {

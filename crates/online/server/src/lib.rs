@@ -2,12 +2,15 @@
 //!
 //! - The *game* is one thread that owns the run and keeps time. It never waits for anything else.
 //! - HTTP, the network relay and the disk each have a thread, and reach the game through queues.
-//! - A *round* is one run of the scenario. The *data folder* holds the saves and the admin token.
+//! - A *round* is one run of a *mission*. The *data folder* holds the saves, the bans and the admin token.
+//! - A *seat* is one player's browser, and the *console* is an admin's.
 //!
 //! ```
 //! assert!(dragnet_server::Config::default().listen.ip().is_loopback());
 //! ```
 
+mod annals;
+mod bans;
 mod broadcast;
 mod builder;
 mod config;
@@ -20,6 +23,7 @@ mod http;
 mod keys;
 mod knowledge;
 mod metrics;
+mod missions;
 mod notes;
 mod outage;
 mod pacing;
@@ -28,8 +32,10 @@ mod pilot;
 mod players;
 mod recording;
 mod resume;
+mod rounds;
 mod save_list;
 mod saver;
+mod seat;
 mod seeds;
 mod signals;
 mod sockets;

@@ -13,6 +13,10 @@ use crate::notes::{BODIES_PER_PLACE, Notes};
 use crate::pilot::Pilot;
 
 const MAX_NAME_CHARS: usize = 32;
+const MAX_CHAT_CHARS: usize = 160;
+/// What is said in a pause waits in memory for the next tick.
+const CHATS_PER_PAUSE: usize = 2000;
+pub(crate) const BANNED: &str = "you are banned from this server";
 
 pub(crate) struct Players {
     max_clients: usize,
@@ -20,6 +24,11 @@ pub(crate) struct Players {
     pub connected: BTreeMap<u64, Role>,
     /// What is saved of them.
     pub notes: Notes,
+    /// The connections that are browsers, and whether each is ready. Any other is as it connects.
+    pub browsers: BTreeMap<u64, bool>,
+    /// Names that were banned after they may have got a token.
+    pub barred: BTreeSet<String>,
+    chats_in_pause: usize,
     verdicts: Sender<Verdict>,
     /// For each connection that plays.
     pilots: BTreeMap<u64, Pilot>,
@@ -35,6 +44,9 @@ impl Players {
             // After a restart nobody is connected, so nobody's body goes on as it was.
             to_halt: notes.roster.keys().cloned().collect(),
             notes,
+            browsers: BTreeMap::new(),
+            barred: BTreeSet::new(),
+            chats_in_pause: 0,
             verdicts,
             pilots: BTreeMap::new(),
         }
@@ -42,6 +54,10 @@ impl Players {
 
     pub fn count(&self) -> usize {
         self.connected.values().filter(|role| matches!(role, Role::Player(_))).count()
+    }
+
+    pub fn count_ready(&self) -> usize {
+        self.count() - self.browsers.values().filter(|&&is_ready| !is_ready).count()
     }
 
     pub fn check_name(name: &str) -> Result<(), String> {
@@ -63,6 +79,7 @@ impl Players {
         }
         let Role::Player(name) = role else { return Ok(()) };
         match self.notes.roster.get(name) {
+            _ if self.barred.contains(name) => Err(BANNED.to_owned()),
             Some(known)
                 if known.is_empty()
                     || bool::from(known.as_bytes().ct_eq(key_digest.as_bytes())) =>
@@ -75,12 +92,12 @@ impl Players {
     }
 
     /// Disconnects those of whom it holds, and says whether there were any.
-    pub fn dismiss(&mut self, is_unwanted: impl Fn(&Role) -> bool) -> bool {
+    pub fn dismiss(&mut self, cause: &str, is_unwanted: impl Fn(&Role) -> bool) -> bool {
         let unwanted = self.connected.iter().filter(|(_, role)| is_unwanted(role));
         let unwanted: Vec<u64> = unwanted.map(|(id, _)| *id).collect();
         for &id in &unwanted {
             self.see_off(id);
-            self.verdicts.send(Verdict::Dismiss(id)).ok();
+            self.verdicts.send(Verdict::Dismiss(id, cause.to_owned())).ok();
         }
         !unwanted.is_empty()
     }
@@ -93,13 +110,19 @@ impl Players {
                 .map(|role| role.name().to_owned())
         };
         match inbound {
-            Inbound::Arrived(id, claim) => {
-                let admitted = self
-                    .admit(run, id, &claim)
-                    .inspect_err(|cause| tracing::info!(role = ?claim.role, cause, "turned away"));
-                self.verdicts
-                    .send(admitted.map_or(Verdict::Dismiss(id), |()| Verdict::Admit(id)))
-                    .ok();
+            Inbound::Arrived(id, claim) => self.judge(run, id, &claim),
+            Inbound::Seated(id, claim) => {
+                self.judge(run, id, &claim);
+                self.browsers.extend(self.connected.contains_key(&id).then_some((id, false)));
+            }
+            Inbound::Ready(id) => _ = self.browsers.entry(id).and_modify(|it| *it = true),
+            Inbound::Chat(id, text) => {
+                if let Some(name) = player(id).filter(|_| self.chats_in_pause < CHATS_PER_PAUSE) {
+                    self.chats_in_pause += 1;
+                    let plain = text.chars().take(MAX_CHAT_CHARS).filter(|it| !it.is_control());
+                    let line = format!("{name}: {}", String::from_iter(plain));
+                    run.apply(&builders::Say::new(&line).build()).ok();
+                }
             }
             Inbound::Disconnected(id) => self.see_off(id),
             Inbound::Steps(id, steps) => {
@@ -119,6 +142,7 @@ impl Players {
 
     /// Call it on each beat, before any step.
     pub fn steer(&mut self, run: &mut Run, is_paused: bool) {
+        self.chats_in_pause *= usize::from(is_paused);
         for name in self.to_halt.extract_if(.., |_| !is_paused) {
             if self.notes.roster.contains_key(&name) && !probe::is_removed(run.simulation(), &name)
             {
@@ -151,14 +175,26 @@ impl Players {
     pub fn carry_over(&mut self, run: &mut Run) {
         self.notes.round = self.notes.round.wrapping_add(1);
         self.pilots.values_mut().for_each(Pilot::forget);
+        self.browsers.values_mut().for_each(|is_ready| *is_ready = false);
         for (name, digest) in std::mem::take(&mut self.notes.roster) {
             let player = Role::Player(name.clone());
             if self.connected.values().any(|role| *role == player)
-                && self.embody(run, &name, digest).is_err()
+                && let Err(cause) = self.embody(run, &name, digest)
             {
-                self.dismiss(|role| *role == player);
+                self.dismiss(&cause, |role| *role == player);
             }
         }
+    }
+
+    fn judge(&mut self, run: &mut Run, id: u64, claim: &Claim) {
+        let verdict = match self.admit(run, id, claim) {
+            Ok(()) => Verdict::Admit(id),
+            Err(cause) => {
+                tracing::info!(role = ?claim.role, cause, "turned away");
+                Verdict::Dismiss(id, cause)
+            }
+        };
+        self.verdicts.send(verdict).ok();
     }
 
     fn admit(&mut self, run: &mut Run, id: u64, claim: &Claim) -> Result<(), String> {
@@ -174,7 +210,7 @@ impl Players {
             // A name that had no key is his from now on.
             self.notes.roster.insert(name.clone(), claim.key_digest.clone());
             // His old connection may not have timed out yet.
-            self.dismiss(|role| *role == claim.role);
+            self.dismiss("you have joined from somewhere else", |role| *role == claim.role);
             self.pilots.insert(id, Pilot::default());
         }
         tracing::info!(role = ?claim.role, "connected");
@@ -187,6 +223,7 @@ impl Players {
         tracing::info!(?role, "disconnected");
         if let Role::Player(name) = role {
             self.pilots.remove(&id);
+            self.browsers.remove(&id);
             self.to_halt.insert(name);
         }
     }

@@ -69,8 +69,10 @@ impl Resumer<'_> {
     }
 
     fn check(&self, head: &SaveHead) -> Result<()> {
+        let was_chosen =
+            Notes::choice_of(head).is_some_and(|it| self.scenario.has_origin(&it.in_place_of));
         match (&head.scenario, self.scenario.name()) {
-            _ if self.scenario.made(head) => Ok(()),
+            _ if was_chosen || self.scenario.made(head) => Ok(()),
             (saved, own) if saved == own => {
                 bail!("this is a save of {saved:?}, not of that scenario as it is now")
             }

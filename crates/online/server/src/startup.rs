@@ -12,11 +12,14 @@ use dragnet_runner::Run;
 use dragnet_scenario::Scenario;
 use tokio::sync::watch;
 
+use crate::annals::Annals;
+use crate::bans::Bans;
 use crate::broadcast::Broadcast;
 use crate::data::{DataFolder, SaveKind};
-use crate::game::{Game, Round};
+use crate::game::{Game, Lobby, Round};
 use crate::http::{self, Guard, Shared};
 use crate::metrics::Metrics;
+use crate::missions::Missions;
 use crate::notes::Notes;
 use crate::outage::Outage;
 use crate::players::Players;
@@ -59,6 +62,9 @@ fn start(builder: ServerBuilder) -> Result<Server> {
         None if is_fresh => None,
         None => resumer.newest()?,
     };
+    let bans = Bans::open(data.as_ref().map(DataFolder::bans_path))?;
+    let missions = Missions::new(scenario, library, data.as_ref().map(|_| &*config.data));
+    let scenario = next_mission(&missions, saved.as_ref().map(|it| &it.1));
     let recording = config.record.as_deref().map(Recording::create).transpose()?;
     let (run, mut notes) = first_round(&scenario, saved, config.on_end)?;
     // Last of all, so that a start that fails moves nothing.
@@ -69,7 +75,9 @@ fn start(builder: ServerBuilder) -> Result<Server> {
     }
 
     let no_thread = || Outage::new("cannot start a thread");
-    let (staged, run) = (watch::Sender::new(Staged::of(run.scenario())?), ServerRun::new(run));
+    let (staged, lobby) =
+        (watch::Sender::new(Staged::of(run.scenario())?), watch::Sender::new(Lobby::default()));
+    let (annals, run) = (Annals::new(&run, None), ServerRun::new(run));
     let ((action_queue, actions), stop) = (mpsc::channel(), Arc::<AtomicBool>::default());
     extensions.insert(0, hosting::extension(run.clone(), action_queue, stop.clone()));
     let (max_clients, view_distance) = (config.max_clients, config.view_distance);
@@ -83,7 +91,14 @@ fn start(builder: ServerBuilder) -> Result<Server> {
         admin: Guard::new(Some(admin_token.clone()), "admin token"),
         password: Guard::new(password.clone(), "password"),
         gate: relay.gate.clone(),
+        browsers: relay.browsers.clone(),
+        traffic: relay.stats.clone(),
         public,
+        public_addr: config.public_addr.clone(),
+        shares_reviews: builder.shares_reviews,
+        missions: missions.into(),
+        bans: Arc::new(bans.into()),
+        lobby: lobby.subscribe(),
         staged: staged.subscribe(),
         last_save: last_save.clone(),
         recording: recording.as_ref().map(|it| it.health.clone()).unwrap_or_default(),
@@ -98,6 +113,8 @@ fn start(builder: ServerBuilder) -> Result<Server> {
         config,
         scenario,
         staged,
+        lobby,
+        annals,
         relay,
         actions,
         metrics,
@@ -105,7 +122,9 @@ fn start(builder: ServerBuilder) -> Result<Server> {
         recording,
         broadcast: Broadcast::new(view_distance),
         is_paused_by_admin: false,
+        is_waiting: false,
         round: Round::Playing,
+        load: 0.0,
     };
     let (thread, flag) = (std::thread::Builder::new().name("game".into()), stop.clone());
     let game = thread.stack_size(STACK_BYTES).spawn(move || game.play(&run, &jobs, &flag));
@@ -124,6 +143,15 @@ fn check(builder: &ServerBuilder) -> Result<()> {
     Ok(())
 }
 
+/// What an admin last chose, if that can still be opened.
+fn next_mission(missions: &Missions, saved: Option<&Notes>) -> Scenario {
+    let chosen = saved.and_then(|notes| notes.choice.as_ref()).map(|it| missions.open(it));
+    let chosen = chosen.transpose().inspect_err(|error| {
+        tracing::warn!(%error, "the chosen mission cannot be opened, so the next round is of the first")
+    });
+    chosen.ok().flatten().unwrap_or_else(|| missions.first.clone())
+}
+
 fn first_round(
     scenario: &Scenario,
     saved: Option<(Run, Notes)>,
@@ -136,7 +164,14 @@ fn first_round(
         // A server that exits at the end would otherwise do nothing but exit again.
         Some((run, notes)) if run.has_ended() && on_end != OnEnd::Stay => {
             let next = Run::new(seeded(scenario, Some(run.scenario().seed()))?);
-            (next, Notes { round: notes.round.wrapping_add(1), ..Notes::first()? })
+            (
+                next,
+                Notes {
+                    round: notes.round.wrapping_add(1),
+                    choice: notes.choice,
+                    ..Notes::first()?
+                },
+            )
         }
         Some(saved) => saved,
         None => (Run::new(seeded(scenario, None)?), Notes::first()?),

@@ -7,24 +7,12 @@ use dragnet::{Control, Identity, Life, Link, Looks, PlayerControl, PlayerRequest
 use crate::keys::arrows;
 use crate::{Selection, ViewerSystems};
 
-const CHEST_SHARE: f32 = 0.75;
 const SNAP_PX: f32 = 30.0;
 const HORIZON_M: f32 = 1000.0;
-const WALK_SHARE: f32 = 0.45;
-/// With no pedal down, the engine slows the vehicle like this much brake.
-const ENGINE_BRAKE: f32 = 0.1;
 
 pub(crate) fn plugin(app: &mut App) {
     let is_playing = |link: Option<Res<Link>>| link.is_some_and(|link| link.player().is_some());
     app.add_systems(Update, (play, spectate).in_set(ViewerSystems::Input).run_if(is_playing));
-}
-
-pub(crate) fn eye_height(looks: &Looks) -> f32 {
-    match looks.stance {
-        Some(Stance::Crouched) => 1.0,
-        Some(Stance::Prone) => 0.3,
-        _ => 1.6,
-    }
 }
 
 /// Where the player points: at the figure under the cursor, or else level, towards the ground under it.
@@ -40,13 +28,13 @@ impl Aim<'_, '_> {
         let (identity, looks, own) =
             self.figures.iter().find(|it| Some(it.0.name.as_str()) == player)?;
         let (from, cursor) =
-            (own.translation + Vec3::Y * eye_height(looks), self.window.cursor_position()?);
+            (own.translation + Vec3::Y * looks.eye_height(), self.window.cursor_position()?);
         let others = self
             .figures
             .iter()
             .filter(|it| it.0.id != identity.id && Some(it.0.id) != looks.riding && !it.1.is_down);
         let misses = others.filter_map(|(_, looks, transform)| {
-            let chest = transform.translation + Vec3::Y * CHEST_SHARE * eye_height(looks);
+            let chest = transform.translation + Vec3::Y * looks.chest_height();
             let miss = self.camera.0.world_to_viewport(self.camera.1, chest).ok()?.distance(cursor);
             (miss <= SNAP_PX).then_some((miss, chest))
         });
@@ -105,18 +93,10 @@ fn play(
         (arrows(&keys), keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]));
     control.0 = if is_riding {
         *stance = Stance::Standing;
-        let idle_brake = if push.y == 0.0 { ENGINE_BRAKE } else { 0.0 };
-        Control::driving(
-            push.y,
-            if keys.pressed(KeyCode::Space) { 1.0 } else { idle_brake },
-            push.x,
-        )
+        Control::of_driving_keys(push.into(), keys.pressed(KeyCode::Space))
     } else {
-        let way = (*camera.right() * push.x + Vec3::Y.cross(*camera.right()) * push.y)
-            .xz()
-            .normalize_or_zero();
-        let way = (way * if is_shifted { 1.0 } else { WALK_SHARE }).clamp(Vec2::NEG_ONE, Vec2::ONE);
-        Control::walking(way.x, way.y).in_stance(*stance)
+        let way = *camera.right() * push.x + Vec3::Y.cross(*camera.right()) * push.y;
+        Control::of_walking_keys(way.xz().into(), is_shifted).in_stance(*stance)
     };
     if buttons.pressed(MouseButton::Left)
         && let Some(direction) = aim.direction(link.player())

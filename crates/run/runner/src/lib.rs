@@ -4,6 +4,7 @@
 //! - Its *progress* is how far the script and the expectations have got.
 //! - A *snapshot* is a run between two ticks, on its way to a save.
 //! - A *recorder* gathers what a *replay* needs to do a run again.
+//! - A *moment* is a run or a recording at one tick, as journals, plots and *measures* read it.
 //!
 //! ```
 //! fn passes(scenario: dragnet_scenario::Scenario) -> bool {
@@ -12,6 +13,9 @@
 //! ```
 
 mod firing;
+mod measures;
+mod moment;
+mod recorded;
 mod recorder;
 mod refusals;
 mod replay;
@@ -21,9 +25,12 @@ mod saving;
 mod schema;
 
 pub use dragnet_script::Outcome;
+pub use measures::Measures;
+pub use moment::{Moment, plan_view, point_of};
+pub use recorded::{Extent, Recorded};
 pub use recorder::{Recorder, RecordingWriter};
 pub use refusals::REFUSALS;
-pub use replay::{Replay, replay};
+pub use replay::{Replay, replay, replay_watched};
 pub use report::{BROKEN_INVARIANT, Report};
 pub use run::Run;
 pub use saving::Snapshot;

@@ -41,6 +41,15 @@ pub struct Replay {
 
 /// Of `host`, each round takes what it was made with.
 pub fn replay(input: impl Read, library: &Library, host: &HostCode) -> Result<Replay, StoredError> {
+    replay_watched(input, (library, host), &mut |_, _| {})
+}
+
+/// `watch` is given each round's number and its run: as it begins, and after each step.
+pub fn replay_watched(
+    input: impl Read,
+    (library, host): (&Library, &HostCode),
+    watch: &mut dyn FnMut(usize, &Run),
+) -> Result<Replay, StoredError> {
     let (mut recording, mut replay, mut run) = (Recording::open(input)?, Replay::default(), None);
     while let (None, Some(part)) = (replay.first_differing_tick, recording.next_part()?) {
         match (part, &mut run) {
@@ -52,11 +61,11 @@ pub fn replay(input: impl Read, library: &Library, host: &HostCode) -> Result<Re
                 if !replay.replayed {
                     return Ok(replay);
                 }
-                *run = Some(Run::resume(&save, library, host)?);
                 replay.rounds += 1;
+                watch(replay.rounds, run.insert(Run::resume(&save, library, host)?));
             }
             (Part::Chunk(chunk), Some(run)) => {
-                replay.first_differing_tick = replay.rerun(run, &chunk).err()
+                replay.first_differing_tick = replay.rerun(run, &chunk, watch).err()
             }
             (Part::Chunk(_), None) => {
                 return Err(StoredError::Damaged("it does not begin with a round".to_owned()));
@@ -75,7 +84,12 @@ pub fn replay(input: impl Read, library: &Library, host: &HostCode) -> Result<Re
 
 impl Replay {
     /// The error is the tick at which a difference shows.
-    fn rerun(&mut self, run: &mut Run, chunk: &Chunk) -> Result<(), u64> {
+    fn rerun(
+        &mut self,
+        run: &mut Run,
+        chunk: &Chunk,
+        watch: &mut dyn FnMut(usize, &Run),
+    ) -> Result<(), u64> {
         let (mut inputs, mut pulses) = (chunk.inputs.iter().peekable(), chunk.pulses.iter());
         loop {
             while let Some((_, action)) = inputs.next_if(|input| input.0 == run.simulation().tick())
@@ -86,6 +100,7 @@ impl Replay {
             let Some(&recorded) = pulses.next() else { break };
             run.step();
             self.ticks += 1;
+            watch(self.rounds, run);
             if pulse(run.simulation(), run.events()) != recorded {
                 return Err(run.simulation().tick());
             }

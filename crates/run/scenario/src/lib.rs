@@ -30,7 +30,7 @@ pub use built_in_name::{BUILT_IN, Hides, built_in_name};
 pub use library::{Library, begins_with, is_built_in_map};
 pub use load::Checked;
 pub use map_builder::MapBuilder;
-pub use overrides::Overrides;
+pub use overrides::{Overrides, difficulty_setting};
 pub use ron_file::{InputError, RonFile, parse_action};
 pub use scenario::Scenario;
 pub use written::Written;

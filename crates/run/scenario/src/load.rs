@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use dragnet_core::listed;
 use dragnet_map::{MAP_MAGIC, Map};
-use dragnet_sim::{Catalog, Setup};
+use dragnet_sim::{Catalog, Difficulty, Setup};
 use dragnet_store::{Origin, RECORDING, SAVE, Save, StoredError};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::overrides::difficulty_setting;
 use crate::ron_file::RonFile;
 use crate::written::{MapIs, VERSION, Written};
 use crate::{
@@ -168,6 +169,20 @@ impl Library {
         let map = Map::read(&save.map[..]).map_err(|error| unusable(&error))?;
         let parts = (Arc::new(map), save.section("run/catalog")?, &save.section("run/rules")?);
         self.reassemble(&save.head.origin, parts, save.head.seed).map_err(|error| unusable(&error))
+    }
+
+    /// The same scenario at another difficulty. No file is read again.
+    pub fn with_difficulty(
+        &self,
+        old: &Scenario,
+        difficulty: Difficulty,
+    ) -> Result<Scenario, InputError> {
+        let (mut file, setup) = (RonFile::new(old.name(), &old.origin.text), &old.setup);
+        file.set::<Written>(&difficulty_setting(difficulty))?;
+        let origin = Origin { text: file.text().to_owned(), built_in: None, ..old.origin };
+        let parts = (setup.map.clone(), setup.catalog.clone(), &serde_json::json!(setup.rules));
+        let new = self.reassemble(&origin, parts, setup.seed)?.with_host(&setup.host);
+        Ok(Scenario { files: old.files.clone(), is_seed_given: old.is_seed_given, ..new })
     }
 
     fn reassemble(

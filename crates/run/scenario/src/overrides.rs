@@ -34,7 +34,7 @@ impl Overrides {
 
     /// Plays at this difficulty.
     pub fn difficulty(self, difficulty: Difficulty) -> Self {
-        self.set(format!("difficulty={difficulty:?}"))
+        self.set(difficulty_setting(difficulty))
     }
 
     /// Sets one value, given as `PATH=VALUE`. The path is dotted from the scenario's root.
@@ -51,4 +51,9 @@ impl Overrides {
     pub fn built_map(self, map: Arc<Map>) -> Self {
         Self { built_map: Some(map), ..self }
     }
+}
+
+/// As `PATH=VALUE`.
+pub fn difficulty_setting(difficulty: Difficulty) -> String {
+    format!("difficulty={difficulty:?}")
 }

@@ -133,7 +133,12 @@ impl Scenario {
     /// built-in stays itself from version to version.
     #[doc(hidden)]
     pub fn made(&self, head: &SaveHead) -> bool {
-        let (own, other) = (&self.origin, &head.origin);
+        self.has_origin(&head.origin)
+    }
+
+    #[doc(hidden)]
+    pub fn has_origin(&self, other: &Origin) -> bool {
+        let own = &self.origin;
         let is_same_built_in = own.built_in.is_some() && own.built_in == other.built_in;
         own.files_digest == other.files_digest
             && (is_same_built_in || meaning(own) == meaning(other))

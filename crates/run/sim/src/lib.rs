@@ -59,10 +59,10 @@ pub use dragnet_signals::AlertLevel;
 pub use dragnet_view::{
     Alteration, Alterations, BarrierStatus, BeliefView, Body, BodyKind, CargoStatus, Control,
     ConvoyStatus, CourseView, CrewStatus, Drive, Figure, Happened, HeatCell, HqView, Identity,
-    Insight, Life, Looks, MessageView, MissionStatus, Mover, ObjectiveState, ObjectiveStatus,
-    ObjectiveView, OrderState, OrderView, Phase, PlacedObstacle, PlayerRequest, PlayerStatus, Pose,
-    RoundStatus, Said, Stage, Stance, SweptCell, TaskView, Teammate, UnitStatus, UnitView,
-    VehicleStatus, Work, WorkStatus,
+    Insight, Life, Looks, MessageView, MissionStatus, MissionText, Mover, ObjectiveState,
+    ObjectiveStatus, ObjectiveView, OrderState, OrderView, Phase, PlacedObstacle, PlayerRequest,
+    PlayerStatus, Pose, RoundStatus, Said, Stage, Stance, SweptCell, TaskView, Teammate,
+    UnitStatus, UnitView, VehicleStatus, Work, WorkStatus,
 };
 pub use engine::{Engine, SIMULATION_VERSION, obey};
 pub use names::{ANY_ESCAPEE, FIRING, Names, is_among};

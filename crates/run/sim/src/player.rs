@@ -2,11 +2,11 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_combat::{Engaging, weapon_holder};
-use dragnet_core::{SimWorld, Ticks};
+use dragnet_core::{SimWorld, Ticks, WithParams};
 use dragnet_forces::{
-    Arms, OnFoot, Posture, SeatedIn, Surrendered, driver_of, health_of, is_active,
+    Arms, OnFoot, Posture, Roster, SeatedIn, Surrendered, driver_of, health_of, is_active,
 };
-use dragnet_mission::Grappling;
+use dragnet_mission::{Grappling, Takedowns};
 use dragnet_movement::{Job, Working};
 use dragnet_physics::{Chassis, Condition, Motion, Wheels};
 use dragnet_radio::StolenRadio;
@@ -29,6 +29,9 @@ pub(crate) fn status(world: &World, person: Entity) -> Option<PlayerStatus> {
         work: world.get::<Working>(person).map(|it| work(it, world.now())).or(grip),
         has_radio: world.get::<StolenRadio>(person).is_some(),
         has_surrendered: world.get::<Surrendered>(person).is_some(),
+        are_others_in_place: world.view::<(Takedowns, Roster), _>(|(takedowns, roster)| {
+            takedowns.are_others_in_place(roster, world.resource(), person)
+        }),
     })
 }
 

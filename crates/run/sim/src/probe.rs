@@ -116,6 +116,10 @@ pub fn pulse(simulation: &Simulation) -> u64 {
     figure::pulse(simulation.world())
 }
 
+pub fn is_jammed(simulation: &Simulation) -> bool {
+    simulation.world().resource::<dragnet_radio::Jamming>().0
+}
+
 pub fn entity_count(simulation: &Simulation) -> usize {
     simulation.world().resource::<Directory>().count()
 }

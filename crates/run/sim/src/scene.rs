@@ -36,6 +36,11 @@ impl Scene {
         Ok([&serde_json::to_vec(&Self::of(setup))?[..], b"\n", setup.map.to_bytes()?].concat())
     }
 
+    /// What tells one encoded scene from another.
+    pub fn digest(bytes: &[u8]) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(bytes)
+    }
+
     /// The scene, and the map's file.
     pub fn split(bytes: &[u8]) -> Option<(Self, &[u8])> {
         let (line, map) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')?);

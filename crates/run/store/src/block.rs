@@ -27,6 +27,8 @@ pub enum StoredError {
         "this {kind} is of format version {found}, from a newer Dragnet; this one reads up to version {newest}"
     )]
     Newer { kind: &'static str, found: u32, newest: u32 },
+    #[error("it has no round {wanted}, but only {found}")]
+    NoSuchRound { wanted: usize, found: usize },
     #[error("the file is truncated")]
     Truncated,
     #[error("the file is damaged: {0}")]
@@ -97,9 +99,18 @@ pub(crate) fn read_needed_block<T: DeserializeOwned>(
 }
 
 /// `None` at the end of the file.
-pub(crate) fn read_block<T: DeserializeOwned>(
-    input: &mut impl Read,
-) -> Result<Option<T>, StoredError> {
+fn read_block<T: DeserializeOwned>(input: &mut impl Read) -> Result<Option<T>, StoredError> {
+    read_packed(input)?.map(|it| it.unpack()).transpose()
+}
+
+/// A block as it lies in the file.
+pub(crate) struct Packed {
+    pub bytes: Vec<u8>,
+    is_short: bool,
+}
+
+/// `None` at the end of the file.
+pub(crate) fn read_packed(input: &mut impl Read) -> Result<Option<Packed>, StoredError> {
     let too_large =
         || StoredError::Damaged(format!("a part of it is over the limit of {MAX_BLOCK_MIB} MiB"));
     let length = match read_up_to(input, 4)?.try_into() {
@@ -110,20 +121,27 @@ pub(crate) fn read_block<T: DeserializeOwned>(
         input,
         (length <= MAX_BLOCK_MIB << 20).then_some(length).ok_or_else(too_large)?,
     )?;
-    let plain = read_up_to(&mut GzDecoder::new(&packed[..]), room_for(&packed) + 1);
-    let plain = match ((packed.len() as u64) < length, plain) {
-        (false, plain) => plain.map_err(|error| StoredError::Damaged(error.to_string()))?,
-        (true, Err(_)) => return Err(StoredError::Truncated),
-        (true, Ok(_)) => return Err(StoredError::Damaged("a block's length is wrong".to_owned())),
-    };
-    if plain.len() as u64 > room_for(&packed) {
-        return Err(StoredError::Damaged(format!(
-            "a part of it unpacks to over the limit of {MAX_BLOCK_MIB} MiB, or of {MAX_RATIO} times its size"
-        )));
+    Ok(Some(Packed { is_short: (packed.len() as u64) < length, bytes: packed }))
+}
+
+impl Packed {
+    pub fn unpack<T: DeserializeOwned>(&self) -> Result<T, StoredError> {
+        let packed = &self.bytes;
+        let plain = read_up_to(&mut GzDecoder::new(&packed[..]), room_for(packed) + 1);
+        let plain = match (self.is_short, plain) {
+            (false, plain) => plain.map_err(|error| StoredError::Damaged(error.to_string()))?,
+            (true, Err(_)) => return Err(StoredError::Truncated),
+            (true, Ok(_)) => {
+                return Err(StoredError::Damaged("a block's length is wrong".to_owned()));
+            }
+        };
+        if plain.len() as u64 > room_for(packed) {
+            return Err(StoredError::Damaged(format!(
+                "a part of it unpacks to over the limit of {MAX_BLOCK_MIB} MiB, or of {MAX_RATIO} times its size"
+            )));
+        }
+        ciborium::from_reader(&plain[..]).map_err(|error| StoredError::Unusable(error.to_string()))
     }
-    ciborium::from_reader(&plain[..])
-        .map(Some)
-        .map_err(|error| StoredError::Unusable(error.to_string()))
 }
 
 fn read_up_to(input: &mut impl Read, count: u64) -> io::Result<Vec<u8>> {

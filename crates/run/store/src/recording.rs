@@ -1,19 +1,24 @@
 //! A recording: a run's inputs, hashes, poses and journal.
 
+use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 
 use dragnet_core::{JournalEntry, Sections, TICKS_PER_SECOND};
 use dragnet_sim::{Action, BarrierStatus, Figure, Insight};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::history::CHUNK;
 use super::{Save, StoredError, v1};
-use crate::block::{Format, read_block, write_block};
+use crate::block::{Format, Packed, read_packed, write_block};
 use crate::figures::{Bounded, DRIVEN_OFF};
 use crate::stored::StoredPart;
 
 pub const RECORDING: Format =
     Format { kind: "recording", magic: b"dragnet-recording\n", version: 2 };
+
+const BLOCKS_AHEAD: usize = 16;
+const BYTES_AHEAD: usize = 1 << 20;
 
 /// One block. Each stands alone, so a recording that was cut off opens up to its last whole one.
 pub enum Part {
@@ -102,6 +107,8 @@ impl Part {
 pub struct Recording<R> {
     input: R,
     version: u32,
+    /// Decoding is most of the work, so several are decoded at once.
+    ahead: VecDeque<Result<Part, StoredError>>,
     /// Whether it ended in the middle of a part, as after a crash.
     pub was_cut_off: bool,
 }
@@ -109,20 +116,59 @@ pub struct Recording<R> {
 impl<R: Read> Recording<R> {
     pub fn open(mut input: R) -> Result<Self, StoredError> {
         let version = RECORDING.read_header(&mut input)?;
-        Ok(Self { input, version, was_cut_off: false })
+        Ok(Self { input, version, ahead: VecDeque::new(), was_cut_off: false })
+    }
+
+    /// Call it first. It gives how that round began, and its chunks come next. Rounds count from 1.
+    pub fn skip_to_round(&mut self, wanted: usize) -> Result<Box<Save>, StoredError> {
+        let mut found = 0;
+        while let Some(block) = read_packed(&mut self.input).transpose() {
+            match block.and_then(|it| unpack(&it, self.version)) {
+                Ok(StoredPart::Start { head, body }) if found + 1 == wanted => {
+                    return Ok(Save::from_stored(head, body)?.into());
+                }
+                Ok(part) => found += usize::from(matches!(part, StoredPart::Start { .. })),
+                Err(StoredError::Truncated) => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Err(if found == 0 {
+            StoredError::Truncated
+        } else {
+            StoredError::NoSuchRound { wanted, found }
+        })
     }
 
     pub fn next_part(&mut self) -> Result<Option<Part>, StoredError> {
-        let stored = match self.version {
-            1 => read_block::<v1::Part>(&mut self.input).map(|part| part.map(StoredPart::from)),
-            _ => read_block(&mut self.input),
-        };
-        match stored {
-            Err(StoredError::Truncated) => {
+        if self.ahead.is_empty() {
+            self.read_ahead();
+        }
+        match self.ahead.pop_front() {
+            Some(Err(StoredError::Truncated)) => {
                 self.was_cut_off = true;
                 Ok(None)
             }
-            other => other?.map(Part::from_stored).transpose(),
+            other => other.transpose(),
         }
+    }
+
+    fn read_ahead(&mut self) {
+        let (mut blocks, mut bytes, version) = (Vec::new(), 0, self.version);
+        while blocks.len() < BLOCKS_AHEAD
+            && bytes < BYTES_AHEAD
+            && let Some(block) = read_packed(&mut self.input).transpose()
+        {
+            bytes += block.as_ref().map_or(BYTES_AHEAD, |it| it.bytes.len());
+            blocks.push(block);
+        }
+        let decode = |block: Result<Packed, _>| Part::from_stored(unpack(&block?, version)?);
+        self.ahead = blocks.into_par_iter().map(decode).collect();
+    }
+}
+
+fn unpack(block: &Packed, version: u32) -> Result<StoredPart, StoredError> {
+    match version {
+        1 => block.unpack::<v1::Part>().map(StoredPart::from),
+        _ => block.unpack(),
     }
 }

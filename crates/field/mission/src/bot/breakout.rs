@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_combat::weapon_range;
 use dragnet_core::{Seconds, Ticks};
-use dragnet_forces::{Forces, OnFoot, Side, Tolerated, is_active, is_serving};
+use dragnet_forces::{Forces, Held, OnFoot, Roster, Side, Tolerated, is_active, is_serving};
 use dragnet_movement::Walk;
 use glam::{Vec3, Vec3Swizzles};
 use rand::RngExt;
@@ -44,7 +44,8 @@ impl Bot {
         let is_bot = |it: &Entity| moment.bots.contains(it);
         let has_begun =
             inmates.iter().any(|&it| !roster.has::<Tolerated>(it)) || self.told.is_some();
-        let patience = if inmates.iter().all(is_bot) { PATIENCE.0 } else { PATIENCE.1 }.ticks();
+        let has_no_player = inmates.iter().all(is_bot);
+        let patience = if has_no_player { PATIENCE.0 } else { PATIENCE.1 }.ticks();
         if now < begins && !has_begun {
             return true;
         } else if now >= begins + patience + GIVING_UP.ticks() || moment.senses.shot_from.is_some()
@@ -53,14 +54,17 @@ impl Bot {
         }
         let is_free =
             |&it: &Entity| !brief.takedowns.is_at_it(it) && weapon_range(roster, it).is_none();
-        let pairs =
-            Vec::from_iter(inmates.iter().copied().filter(is_bot).filter(is_free).zip(warders));
+        let free = inmates.iter().copied().filter(is_bot).filter(is_free);
+        let pairs = match has_begun {
+            true => pair_by_distance(roster, free.collect(), warders),
+            false => Vec::from_iter(free.zip(warders)),
+        };
         let is_in_place = |&(bot, warder): &(Entity, Entity)| {
             brief.takedowns.plan(roster, bot, Some(&[warder])).is_ok()
         };
         let is_time = has_begun
             || now >= begins + patience
-            || (inmates.iter().all(is_bot) && pairs.iter().all(is_in_place));
+            || (has_no_player && pairs.iter().all(is_in_place));
         let Some(&(_, warder)) = pairs.iter().find(|it| it.0 == person) else {
             return !is_time
                 || !pairs.is_empty()
@@ -84,4 +88,22 @@ impl Bot {
         }
         true
     }
+}
+
+/// The nearest pair first, of the warders whom nobody holds. So each bot keeps the man that he stands behind.
+fn pair_by_distance(
+    roster: &Roster,
+    bots: Vec<Entity>,
+    warders: Vec<Entity>,
+) -> Vec<(Entity, Entity)> {
+    let at = |person| roster.read::<OnFoot>(person).map_or(Vec3::ZERO, |it| it.at);
+    let loose = warders.into_iter().filter(|&it| !roster.has::<Held>(it));
+    let mut all =
+        Vec::from_iter(loose.flat_map(|warder| bots.iter().map(move |&bot| (bot, warder))));
+    all.sort_by(|a, b| at(a.0).distance(at(a.1)).total_cmp(&at(b.0).distance(at(b.1))));
+    let mut pairs: Vec<(Entity, Entity)> = Vec::new();
+    for pair in all {
+        pairs.extend(pairs.iter().all(|it| it.0 != pair.0 && it.1 != pair.1).then_some(pair));
+    }
+    pairs
 }

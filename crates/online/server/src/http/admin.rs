@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::body::Bytes;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, Request, State};
+use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -15,21 +14,16 @@ use dragnet_net::{Role, VERSION};
 use dragnet_runner::Run;
 use dragnet_scenario::parse_action;
 use dragnet_sim::Action;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
 use super::connections::Ends;
 use super::fault::{Fault, bad};
 use super::guard::bearer;
-use super::shared::{App, Shared};
-use crate::broadcast::JOURNAL_TAIL;
+use super::shared::{Answer, App, Shared};
+use super::{console, journal, players, rounds};
 use crate::data::SaveKind;
 use crate::game::{Game, Round};
-
-const USUAL_TAIL: usize = 100;
-
-type Answer = Result<Json<Value>, Fault>;
 
 pub(super) fn routes(shared: Arc<Shared>) -> Router<Arc<Shared>> {
     let view = |read: fn(&mut Game, &mut Run) -> Value| {
@@ -40,12 +34,14 @@ pub(super) fn routes(shared: Arc<Shared>) -> Router<Arc<Shared>> {
         .route("/v1/convoys", get(view(|_, run| json!(run.simulation().convoys()))))
         .route("/v1/units", get(view(|_, run| json!(run.simulation().units()))))
         .route("/v1/beliefs", get(view(|_, run| json!(run.simulation().hq()))))
-        .route("/v1/journal", get(journal))
         .route("/v1/actions", post(act))
         .route("/v1/save", post(save))
         .route("/v1/pause", post(view(|game, run| set_paused(game, run, true))))
         .route("/v1/resume", post(view(|game, run| set_paused(game, run, false))))
-        .route("/v1/kick", post(kick))
+        .merge(console::routes())
+        .merge(journal::routes())
+        .merge(players::routes())
+        .merge(rounds::routes())
         .route_layer(middleware::from_fn_with_state(shared, require_token))
 }
 
@@ -67,10 +63,12 @@ fn status(game: &mut Game, run: &mut Run) -> Value {
         "version": VERSION,
         "scenario": scenario.name(),
         "seed": scenario.seed(),
+        "difficulty": scenario.setup().difficulty,
         "tick": simulation.tick(),
         "seconds": simulation.seconds(),
         "state_hash": format!("{:016x}", simulation.state_hash()),
         "paused": game.is_paused(),
+        "waiting": game.is_waiting,
         "ended": !matches!(game.round, Round::Playing),
         "round": simulation.round(),
         "recording": game.recording.as_ref().is_some_and(|it| it.health.is_good()),
@@ -83,23 +81,8 @@ fn status(game: &mut Game, run: &mut Run) -> Value {
 fn set_paused(game: &mut Game, run: &mut Run, is_paused: bool) -> Value {
     tracing::info!(is_paused, "an admin set the pause");
     game.is_paused_by_admin = is_paused;
+    game.is_waiting &= is_paused;
     status(game, run)
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Tail {
-    limit: Option<usize>,
-}
-
-async fn journal(State(shared): App, tail: Result<Query<Tail>, QueryRejection>) -> Answer {
-    let limit =
-        tail.map_err(|fault| bad(fault.body_text()))?.limit.unwrap_or(USUAL_TAIL).min(JOURNAL_TAIL);
-    let copy = move |game: &mut Game, _: &mut Run| {
-        let tail = &game.broadcast.journal_tail;
-        tail.iter().skip(tail.len().saturating_sub(limit)).cloned().collect::<Vec<_>>()
-    };
-    Ok(Json(json!(shared.ask(copy).await?)))
 }
 
 /// A wrong action is 400 and changes nothing. One that the game refuses is 409, and is in the journal.
@@ -153,21 +136,4 @@ async fn save(State(shared): App) -> Answer {
             "the disk is still busy with earlier saves".to_owned(),
         )),
     }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Kick {
-    name: String,
-}
-
-async fn kick(State(shared): App, body: Bytes) -> Answer {
-    let Kick { name } = serde_json::from_slice(&body)
-        .map_err(|error| bad(format!(r#"write {{"name": "…"}}: {error}"#)))?;
-    let (absent, kicked) = (
-        Fault(StatusCode::NOT_FOUND, format!("nobody named {name:?} is connected")),
-        Json(json!({ "kicked": name })),
-    );
-    let kick = move |game: &mut Game, _: &mut Run| game.players.dismiss(|role| role.name() == name);
-    shared.ask(kick).await?.then_some(kicked).ok_or(absent)
 }

@@ -17,6 +17,7 @@ use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Notify;
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
 
@@ -44,20 +45,37 @@ enum Wait {
     /// For the server, which has time limits of its own.
     Answer,
     Reading(Instant),
+    /// A WebSocket that has said who it is. It has time limits of its own.
+    Nothing,
 }
 
 #[derive(Clone)]
-pub(super) struct Waiting(Arc<Mutex<Wait>>);
+pub(super) struct Waiting(Arc<Mutex<Wait>>, Arc<Notify>);
 
 impl Waiting {
     fn lock(&self) -> MutexGuard<'_, Wait> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// For a WebSocket's first message, which counts as its request.
+    pub async fn unless_overdue<T>(&self, first: impl Future<Output = T>) -> Option<T> {
+        let first = tokio::select! {
+            first = first => Some(first),
+            () = self.1.notified() => None,
+        };
+        *self.lock() = Wait::Nothing;
+        first
+    }
+
+    /// A WebSocket outlives the task that began it, and its stream still holds this.
+    fn is_open(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
     fn is_overdue(&self, request_time: Duration) -> bool {
         match *self.lock() {
             Wait::Request(since) => since.elapsed() > request_time,
-            Wait::Answer => false,
+            Wait::Answer | Wait::Nothing => false,
             Wait::Reading(since) => since.elapsed() > STALL_TIME,
         }
     }
@@ -77,7 +95,10 @@ pub(super) async fn serve(listener: TcpListener, router: Router) {
     loop {
         let is_crowded = open.len() >= places;
         let request_time = if is_crowded { CROWDED_REQUEST_TIME } else { REQUEST_TIME };
-        open.iter().filter(|it| it.1.is_overdue(request_time)).for_each(|it| it.0.abort());
+        for (task, waiting) in open.iter().filter(|it| it.1.is_overdue(request_time)) {
+            task.abort();
+            waiting.1.notify_one();
+        }
         tokio::select! {
             accepted = listener.accept(), if !is_crowded => {
                 match accepted.and_then(|(stream, peer)| attend(stream, peer, &router)) {
@@ -87,7 +108,7 @@ pub(super) async fn serve(listener: TcpListener, router: Router) {
             }
             () = sleep(POLL), if !open.is_empty() => {}
         }
-        open.retain(|it| !it.0.is_finished());
+        open.retain(|it| it.1.is_open());
     }
 }
 
@@ -98,13 +119,15 @@ fn attend(
 ) -> io::Result<(JoinHandle<()>, Waiting)> {
     let (ends, waiting) = (
         Ends { peer, local: stream.local_addr()? },
-        Waiting(Arc::new(Wait::Request(Instant::now()).into())),
+        Waiting(Arc::new(Wait::Request(Instant::now()).into()), Arc::default()),
     );
+    stream.set_nodelay(true)?;
     let service = TowerToHyperService::new(
         router.clone().layer((Extension(ends), Extension(waiting.clone()))),
     );
     let stream = TokioIo::new(Watched { stream, waiting: waiting.clone() });
-    let task = async { _ = http1::Builder::new().serve_connection(stream, service).await };
+    let task =
+        async { _ = http1::Builder::new().serve_connection(stream, service).with_upgrades().await };
     Ok((tokio::spawn(task), waiting))
 }
 
@@ -137,6 +160,7 @@ impl AsyncWrite for Watched {
         let written = Pin::new(&mut self.stream).poll_write(context, bytes);
         let mut wait = self.waiting.lock();
         *wait = match (&written, *wait) {
+            (_, Wait::Nothing) => Wait::Nothing,
             (Poll::Pending, Wait::Reading(since)) => Wait::Reading(since),
             (Poll::Pending, _) => Wait::Reading(Instant::now()),
             (Poll::Ready(_), _) => Wait::Request(Instant::now()),

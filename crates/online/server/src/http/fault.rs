@@ -36,3 +36,7 @@ impl From<axum::extract::rejection::BytesRejection> for Fault {
 pub(super) fn bad(cause: impl std::fmt::Display) -> Fault {
     Fault(StatusCode::BAD_REQUEST, cause.to_string())
 }
+
+pub(super) fn failed(cause: impl std::fmt::Display) -> Fault {
+    Fault(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())
+}

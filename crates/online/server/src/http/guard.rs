@@ -28,6 +28,10 @@ impl Guard {
         Self { secret, what, forgiven: Mutex::default() }
     }
 
+    pub fn has_secret(&self) -> bool {
+        self.secret.is_some()
+    }
+
     /// Past the limit even the right secret is refused, or the answer would still tell a guesser.
     pub fn check(&self, offered: Option<&str>, from: IpAddr, now: Instant) -> Result<(), Fault> {
         let Some(secret) = &self.secret else { return Ok(()) };
@@ -57,7 +61,7 @@ impl Guard {
 }
 
 /// One IPv6 customer has a whole /64.
-fn network_of(address: IpAddr) -> IpAddr {
+pub(super) fn network_of(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
         v4 => v4,

@@ -17,14 +17,19 @@ pub(super) fn routes() -> Router<Arc<Shared>> {
     Router::new().route("/health", get(health)).route("/metrics", get(metrics))
 }
 
-async fn health(State(shared): App) -> Result<Json<serde_json::Value>, Fault> {
-    let stall = shared.metrics.stall(Instant::now());
+/// What is wrong, if anything is.
+pub(super) fn trouble(shared: &Shared, now: Instant) -> Option<String> {
+    let stall = shared.metrics.stall(now);
     let stall = stall.map(|stall| format!("the tick has stalled for {:.1} s", stall.as_secs_f32()));
     // The cause may name a path, so it is only in the log and the admin's status.
     let cannot_save = shared.last_save.lock().is_ok_and(|last| matches!(*last, Some(Err(_))));
     let disk = cannot_save.then_some("the last save failed");
     let disk = disk.or((!shared.recording.is_good()).then_some("the recording cannot be written"));
-    match stall.or(disk.map(str::to_owned)) {
+    stall.or(disk.map(str::to_owned))
+}
+
+async fn health(State(shared): App) -> Result<Json<serde_json::Value>, Fault> {
+    match trouble(&shared, Instant::now()) {
         Some(cause) => Err(Fault(StatusCode::SERVICE_UNAVAILABLE, cause)),
         None => Ok(Json(json!({ "status": "ok" }))),
     }

@@ -10,10 +10,10 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::routing::post;
 use axum::{Extension, Json, Router};
 use dragnet_net::{Claim, JoinReply, JoinRequest, PROTOCOL, Role, VERSION, random_secret};
-use tokio::task::spawn_blocking;
 
+use super::admission::{address_of, check, claim_of_player};
 use super::connections::Ends;
-use super::fault::{Fault, bad};
+use super::fault::{Fault, bad, failed};
 use super::guard::bearer;
 use super::shared::{App, Shared};
 use crate::players::Players;
@@ -69,28 +69,14 @@ async fn join(
         }
     };
     let claim = match spectate {
-        true => Claim { role: Role::Spectator(name), key_digest: String::new() },
-        false => {
-            let salt = shared.salt.clone();
-            let claim = move || {
-                Ok(Claim { key_digest: salt.digest(&name, &key)?, role: Role::Player(name) })
-            };
-            let claim: anyhow::Result<Claim> = spawn_blocking(claim).await.map_err(failed)?;
-            claim.map_err(failed)?
+        true => {
+            check(&shared, Claim { role: Role::Spectator(name), key_digest: String::new() }).await?
         }
+        false => claim_of_player(&shared, (name, key), address_of(ends, &headers)).await?,
     };
-    let token = shared
-        .gate
-        .token(&claim, address)
-        .ok_or_else(|| bad("no token can be made for that name"))?;
-    let admitted = shared.ask(move |game, run| game.players.check_claim(run, &claim)).await?;
-    admitted
-        .map(|()| Json(JoinReply { token, key: new_key }))
-        .map_err(|cause| Fault(StatusCode::CONFLICT, cause))
-}
-
-fn failed(cause: impl std::fmt::Display) -> Fault {
-    Fault(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())
+    let token = shared.gate.token(&claim, address);
+    let token = token.ok_or_else(|| bad("no token can be made for that name"))?;
+    Ok(Json(JoinReply { token, key: new_key }))
 }
 
 /// A socket on every interface is dialled by the one that the request came in on, if it can be.

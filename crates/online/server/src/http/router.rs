@@ -14,7 +14,7 @@ use super::connections::{note_request, serve};
 use super::fault::{Fault, MAX_BODY_BYTES};
 use super::shared::Shared;
 use super::thread::Http;
-use super::{admin, health, join};
+use super::{admin, health, join, page, socket};
 use crate::signals;
 
 /// With a `stop`, its thread also listens for signals, and sets that on one.
@@ -36,6 +36,8 @@ pub(crate) fn start(
     let shared = Arc::new(shared);
     let router = health::routes()
         .merge(join::routes())
+        .merge(page::routes())
+        .merge(socket::routes())
         .merge(admin::routes(shared.clone()))
         .fallback(async || Fault(StatusCode::NOT_FOUND, "there is no such route".to_owned()))
         .method_not_allowed_fallback(async || {

@@ -7,6 +7,7 @@ use dragnet::{BarrierStatus, Life, Link, Mission, ObjectiveState};
 use super::chart::paint;
 use super::panel::{MARGIN_PX, Panels};
 use crate::ViewerSystems;
+use crate::scenery::Scenery;
 
 /// Its longer side on the screen: in the corner, and when it is enlarged.
 pub(super) const SIDES_PX: [f32; 2] = [220.0, 620.0];
@@ -43,7 +44,7 @@ fn spawn_map(landscape: Res<Landscape>, mut images: ResMut<Assets<Image>>, mut c
         ..default()
     };
     let picture = ImageNode::new(images.add(paint(&landscape)));
-    let map = commands.spawn((Minimap::default(), corner, picture, ZIndex(1))).id();
+    let map = commands.spawn((Scenery, Minimap::default(), corner, picture, ZIndex(1))).id();
     for _ in 0..MARKS {
         commands.spawn((Mark, Node::default(), BorderColor::all(Color::BLACK), ChildOf(map)));
     }

@@ -1,7 +1,7 @@
 //! What the panels say, line by line.
 
 use clap::ValueEnum;
-use dragnet::{Body, JournalEntry, Life, OrderState, Stage, Stance, Work};
+use dragnet::{Body, JournalEntry, Life, OrderState, Stage, Stance};
 
 use super::facts::Facts;
 use crate::Layer;
@@ -85,19 +85,7 @@ pub(super) fn own(facts: &Facts) -> Vec<String> {
 }
 
 pub(super) fn work(facts: &Facts) -> Option<String> {
-    if facts.own.as_ref()?.has_surrendered {
-        return Some("Your hands are up. Move, and they may fire.".to_owned());
-    }
-    let work = facts.own.as_ref()?.work?;
-    let doing = match work.kind {
-        Work::Opening => "Opening the gate",
-        Work::Shutting => "Shutting the gate",
-        Work::Forcing => "Forcing the gate",
-        Work::Cutting => "Cutting the fence",
-        Work::TakingDown => "Taking him down",
-        _ => "Working",
-    };
-    Some(format!("{doing}: {} s left", work.seconds_left.ceil()))
+    facts.own.as_ref()?.work_text()
 }
 
 pub(super) fn help(facts: &Facts) -> Vec<String> {

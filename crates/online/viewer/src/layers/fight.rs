@@ -5,7 +5,6 @@ use dragnet::{Identity, Looks, Mission, ObjectiveState, ObjectiveStatus};
 
 use super::choice::{Layer, Subject};
 use super::pen::Pen;
-use crate::player::eye_height;
 
 const SOLDIERS_FIRE: Color = Color::srgb(0.6, 1.0, 0.3);
 const ESCAPEES_FIRE: Color = Color::srgb(1.0, 0.9, 0.3);
@@ -20,7 +19,7 @@ pub(super) fn draw_tracers(
     for (identity, looks, transform) in figures.iter().filter(|_| subject.layers.is_truth) {
         let Some(end) = looks.shot else { continue };
         let muzzle = transform.translation
-            + Vec3::Y * if looks.riding.is_some() { 0.8 } else { eye_height(looks) - 0.1 };
+            + Vec3::Y * if looks.riding.is_some() { 0.8 } else { looks.eye_height() - 0.1 };
         let colour = if identity.model == "escapee" { ESCAPEES_FIRE } else { SOLDIERS_FIRE };
         pen.gizmos.line(muzzle, end.into(), colour);
     }

@@ -4,6 +4,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use dragnet::view::Landscape;
 
+use super::clearing::{self, Scenery};
 use super::tiles::{DETAIL, FORESHORTENING, JUMP_M, TILE_M, Tile, Tiled};
 use super::{compounds, daylight, patches, props, roads, terrain};
 use crate::ViewerSystems;
@@ -14,7 +15,7 @@ const SEA_M: f32 = 100_000.0;
 const SETTLED_M: f32 = 20.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((daylight::plugin, patches::plugin, compounds::plugin));
+    app.add_plugins((clearing::plugin, daylight::plugin, patches::plugin, compounds::plugin));
     let build = (fill_sea, lay_tiles).run_if(resource_added::<Landscape>);
     app.add_systems(Update, (build, refine_tiles).chain().in_set(ViewerSystems::Draw));
 }
@@ -47,6 +48,7 @@ fn fill_sea(
                 MeshMaterial3d(water.clone()),
                 Transform::from_xyz(at.x, -0.6, at.y),
                 NotShadowCaster,
+                Scenery,
             ));
         }
     }
@@ -74,7 +76,8 @@ fn lay_tiles(
     roads::line_tunnels(&landscape, &mut fixtures);
     props::place(&landscape, &mut fixtures);
     for sculpt in fixtures.tiles.into_values().filter(|sculpt| !sculpt.is_empty()) {
-        commands.spawn((Mesh3d(meshes.add(sculpt.finish())), MeshMaterial3d(paints.plain.clone())));
+        let mesh = Mesh3d(meshes.add(sculpt.finish()));
+        commands.spawn((Scenery, mesh, MeshMaterial3d(paints.plain.clone())));
     }
     let count = (landscape.size() / TILE_M).ceil().as_ivec2();
     for index in (0..count.x).flat_map(|x| (0..count.y).map(move |z| IVec2::new(x, z))) {
@@ -84,6 +87,7 @@ fn lay_tiles(
             pavement.tiles.remove(&index.to_array()).unwrap_or_default(),
         );
         commands.spawn((
+            Scenery,
             Tile { corner, middle, spacing: 0.0, pavement },
             MeshMaterial3d(paints.plain.clone()),
         ));
@@ -99,8 +103,9 @@ fn refine_tiles(
     mut commands: Commands,
 ) {
     let eye = camera.translation;
-    let has_jumped = last_eye.replace(eye).is_none_or(|last| last.distance(eye) > JUMP_M);
-    if settled_at.is_some_and(|settled| settled.distance(eye) < SETTLED_M) {
+    let has_jumped = last_eye.replace(eye).is_none_or(|last| last.distance(eye) > JUMP_M)
+        || landscape.is_added();
+    if !has_jumped && settled_at.is_some_and(|settled| settled.distance(eye) < SETTLED_M) {
         return;
     }
     let wanted = |tile: &Tile| {

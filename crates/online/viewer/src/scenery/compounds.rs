@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use dragnet::view::{Compound, Footway, Landscape, Playback};
 
 use super::barriers::{FOOTING_M, STEEL};
+use super::clearing::Scenery;
 use super::footways::{TIMBER, build_rail, is_platform};
 use crate::ViewerSystems;
 use crate::sculpt::{Paints, Sculpt, rgb};
@@ -31,7 +32,7 @@ fn build_compounds(
     mut commands: Commands,
 ) {
     let mut put_up = |sculpt: Sculpt, paint: &Handle<StandardMaterial>| {
-        (Mesh3d(meshes.add(sculpt.finish())), MeshMaterial3d(paint.clone()))
+        (Scenery, Mesh3d(meshes.add(sculpt.finish())), MeshMaterial3d(paint.clone()))
     };
     for platform in landscape.footways().filter(|it| is_platform(it, &landscape)) {
         commands.spawn(put_up(tower(&platform, &landscape), &paints.plain));

@@ -2,6 +2,7 @@
 
 mod barriers;
 mod building;
+mod clearing;
 mod compounds;
 mod daylight;
 mod footways;
@@ -13,3 +14,4 @@ mod terrain;
 mod tiles;
 
 pub(crate) use building::plugin;
+pub(crate) use clearing::Scenery;

@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use dragnet::BarrierStatus;
 use dragnet::view::{Landscape, Panel};
 
+use super::clearing::Scenery;
 use super::footways::Stretch;
 use super::tiles::{FORESHORTENING, JUMP_M};
 use super::{barriers, footways, gates};
@@ -70,7 +71,7 @@ fn lay_patches(landscape: Res<Landscape>, mut commands: Commands) {
     for (index, footways) in patches.into_iter().map(|it| (IVec2::from(it.0), it.1)) {
         let middle = landscape.surface(area_of(index).center());
         let patch = Patch { index, middle, footways, state: State::Bare };
-        commands.spawn((patch, Transform::IDENTITY, Visibility::default()));
+        commands.spawn((Scenery, patch, Transform::IDENTITY, Visibility::default()));
     }
 }
 

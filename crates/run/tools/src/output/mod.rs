@@ -9,4 +9,5 @@ mod xml;
 pub use junit::{JUNIT_START, write_junit};
 pub use plot::{PLOT_START, Sketch, Zoom, write_map_plot};
 pub use summary::Summary;
+pub(crate) use trace::as_text;
 pub use trace::{TRACE_START, Trace};

@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 
 use dragnet_core::TICKS_PER_SECOND;
+use dragnet_runner::Moment;
 use dragnet_sim::BodyKind;
 use glam::Vec2;
-
-use dragnet_runner::Run;
 
 const TICKS_PER_ROW: u64 = TICKS_PER_SECOND / 10;
 /// The header, which every trace begins with.
@@ -22,14 +21,13 @@ impl<W: Write> Trace<W> {
     }
 
     /// Call it once for each tick.
-    pub fn observe(&mut self, run: &Run) -> io::Result<()> {
-        let simulation = run.simulation();
-        if !simulation.tick().is_multiple_of(TICKS_PER_ROW) {
+    pub fn observe(&mut self, now: &dyn Moment) -> io::Result<()> {
+        if !now.tick().is_multiple_of(TICKS_PER_ROW) {
             return Ok(());
         }
-        for body in simulation.bodies() {
+        for body in now.bodies() {
             let [x, y, z] = body.position;
-            let place = run
+            let place = now
                 .scenario()
                 .setup()
                 .map
@@ -46,7 +44,7 @@ impl<W: Write> Trace<W> {
                 BodyKind::Dog => "dog",
                 _ => "person",
             };
-            let t = format!("{:.1}", simulation.seconds());
+            let t = format!("{:.1}", now.seconds());
             self.0.write_record([
                 &t,
                 &as_text(body.name),
@@ -58,7 +56,7 @@ impl<W: Write> Trace<W> {
                 &lat,
                 &speed,
                 &upright,
-                &body.state,
+                &as_text(body.state),
             ])?;
         }
         Ok(())
@@ -70,6 +68,6 @@ impl<W: Write> Trace<W> {
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
-fn as_text(name: String) -> String {
+pub(crate) fn as_text(name: String) -> String {
     if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name }
 }

@@ -6,8 +6,10 @@
 
 mod plan;
 mod result;
+mod table;
 mod tally;
 
 pub use plan::{Plan, RunKey, Shard, Sweep};
 pub use result::RunResult;
+pub use table::{TABLE_START, write_table};
 pub use tally::{Share, SweepReport, Z_95};

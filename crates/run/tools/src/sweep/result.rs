@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dragnet_core::JournalEntry;
-use dragnet_runner::{BROKEN_INVARIANT, Report, Run};
+use dragnet_runner::{BROKEN_INVARIANT, Measures, Report, Run};
 use dragnet_sim::SIMULATION_VERSION;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,9 @@ pub struct Verdict {
     /// The planned length and the time of the journeys in which every vehicle arrived.
     pub journey_metres: f64,
     pub journey_seconds: f64,
+    /// `None` for a run that panicked, and in the results of the first two releases.
+    #[serde(default)]
+    pub measures: Option<Measures>,
 }
 
 impl RunResult {
@@ -95,6 +98,7 @@ fn survive(run: impl FnOnce() -> Verdict) -> Verdict {
 fn judge(mut run: Run) -> Verdict {
     let (mut verdict, mut departures, mut mishap) = (Verdict::default(), Vec::new(), None);
     loop {
+        verdict.measures.get_or_insert_default().observe(&run);
         for event in run.events() {
             let figure = |event: &JournalEntry, field| event.get(field).and_then(|n| n.as_f64());
             match event.kind() {

@@ -1,6 +1,6 @@
 //! Draws barriers, gates, gaps, footways and compounds, in as much detail as the scale can show.
 
-use dragnet_map::{BarrierKind, Block, FootwayKind, GateState, Map};
+use dragnet_map::{BarrierKind, Block, FootwayKind, GateState, Map, simplified};
 use dragnet_sim::BarrierStatus;
 use glam::{Vec2, Vec3Swizzles};
 
@@ -115,24 +115,4 @@ fn visible_parts(canvas: &Canvas, line: &[Vec2]) -> Vec<Vec<Vec2>> {
     };
     let parts = line.chunk_by(may_show).filter(|part| part.len() > 1);
     parts.map(|part| simplified(part, TOLERANCE_PX / canvas.px_per_m)).collect()
-}
-
-/// By the method of Douglas and Peucker.
-fn simplified(line: &[Vec2], tolerance: f32) -> Vec<Vec2> {
-    let (mut kept, mut from, mut ends) = (vec![line[0]], 0, vec![line.len() - 1]);
-    while let Some(&to) = ends.last() {
-        let away = |it: usize| {
-            dragnet_map::nearest_on_segment(line[it], line[from], line[to]).0.distance(line[it])
-        };
-        let farthest = (from + 1..to).max_by(|&a, &b| away(a).total_cmp(&away(b)));
-        match farthest.filter(|&it| away(it) > tolerance) {
-            Some(corner) => ends.push(corner),
-            None => {
-                kept.push(line[to]);
-                ends.pop();
-                from = to;
-            }
-        }
-    }
-    kept
 }

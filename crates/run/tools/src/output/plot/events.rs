@@ -1,7 +1,7 @@
 //! Marks what happened where, so that it can be read however large the map is.
 
 use dragnet_core::JournalEntry;
-use dragnet_sim::Simulation;
+use dragnet_runner::Moment;
 use glam::Vec2;
 
 use super::canvas::Canvas;
@@ -56,9 +56,9 @@ pub(super) struct Events {
 }
 
 impl Events {
-    pub fn note(&mut self, entry: &JournalEntry, simulation: &Simulation) {
+    pub fn note(&mut self, entry: &JournalEntry, now: &dyn Moment) {
         let kind = MARKS.iter().map(|mark| mark.0).find(|&kind| kind == entry.kind());
-        self.marks.extend(kind.and_then(|kind| Some((kind, scene(entry, simulation)?))));
+        self.marks.extend(kind.and_then(|kind| Some((kind, now.scene_of(entry)?))));
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
@@ -79,16 +79,4 @@ impl Events {
             }
         }
     }
-}
-
-/// Where an event happened. For a message that is where its group was.
-pub(super) fn scene(entry: &JournalEntry, simulation: &Simulation) -> Option<Vec2> {
-    let figure = |field| Some(entry.get(field)?.as_f64()? as f32);
-    let body = || {
-        ["who", "from", "to", "by"]
-            .into_iter()
-            .find_map(|field| simulation.body(entry.text(field)?))
-    };
-    let plan_view = |[x, _, z]: [f32; 3]| Vec2::new(x, z);
-    figure("x").zip(figure("z")).map(Vec2::from).or_else(|| Some(plan_view(body()?.position)))
 }

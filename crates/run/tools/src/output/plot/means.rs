@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dragnet_core::{GameEvent, JournalEntry};
-use dragnet_sim::{BodyKind, Simulation, probe};
+use dragnet_runner::{Moment, plan_view};
+use dragnet_sim::BodyKind;
 use glam::Vec2;
 
 use super::canvas::Canvas;
@@ -56,11 +57,10 @@ impl Means {
     }
 
     /// Lines are noted only if `with_lines`, so that they do not run together.
-    pub fn sample(&mut self, simulation: &Simulation, with_lines: bool) {
-        let (figures, plan_view) =
-            (probe::figures(simulation), |[x, _, z]: [f32; 3]| Vec2::new(x, z));
+    pub fn sample(&mut self, now: &dyn Moment, with_lines: bool) {
+        let figures = now.figures();
         let (mut trails, mut pools) = (BTreeMap::new(), BTreeMap::new());
-        for unit in simulation.units() {
+        for unit in now.units() {
             let prefix = format!("{}/", unit.name);
             let own = figures.iter().filter(|it| {
                 it.identity.name.starts_with(&prefix)

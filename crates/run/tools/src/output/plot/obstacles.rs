@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use dragnet_sim::{PlacedObstacle, Simulation};
+use dragnet_runner::Moment;
+use dragnet_sim::PlacedObstacle;
 use glam::Vec2;
 
 use super::canvas::Canvas;
@@ -17,9 +18,9 @@ const COLOUR: &str = "#8f1d5c";
 pub(super) struct Obstacles(BTreeMap<String, (PlacedObstacle, bool)>);
 
 impl Obstacles {
-    pub fn note(&mut self, simulation: &Simulation) {
+    pub fn note(&mut self, now: &dyn Moment) {
         self.0.values_mut().for_each(|it| it.1 = false);
-        self.0.extend(simulation.obstacles().into_iter().map(|it| (it.name.clone(), (it, true))));
+        self.0.extend(now.obstacles().into_iter().map(|it| (it.name.clone(), (it, true))));
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {

@@ -1,5 +1,6 @@
 //! Gathers tracks and events during a run, and draws them over the map.
 
+mod ending;
 mod round;
 
 use std::collections::BTreeMap;
@@ -7,10 +8,12 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use dragnet_core::TICKS_PER_SECOND;
-use dragnet_runner::{Report, Run};
-use dragnet_sim::{BarrierStatus, Body, BodyKind, HqView, Setup};
+use dragnet_page::Story;
+use dragnet_runner::{Moment, plan_view};
+use dragnet_sim::{Body, BodyKind, HqView, Setup};
 use glam::Vec2;
 
+use self::ending::Ending;
 use super::canvas::Canvas;
 use super::events::Events;
 use super::focus::{Zoom, frame};
@@ -18,7 +21,7 @@ use super::means::Means;
 use super::mind::{circle, draw_beliefs, draw_heat, draw_reach, draw_swept, draw_tasks};
 use super::obstacles::Obstacles;
 use super::scenery::{draw_landmarks, draw_map, draw_objectives};
-use super::story::Story;
+use super::story::draw_story;
 use super::style::{CROSS, DIAMOND, DOT, SQUARE, Style};
 
 const TICKS_PER_SAMPLE: u64 = TICKS_PER_SECOND / 2;
@@ -48,10 +51,11 @@ pub struct Sketch {
     obstacles: Obstacles,
     means: Means,
     swept: Vec<Vec2>,
+    has_new_sweep: bool,
     /// HQ's mind when it was last guessing at a lost man, and the seconds then.
     last_hunt: Option<(HqView, f64)>,
     /// How things stood at the end of the span, if the run went on.
-    at_end: Option<(Report, Vec<Body>, BarrierStatus)>,
+    at_end: Option<Ending>,
 }
 
 impl Default for Sketch {
@@ -73,6 +77,7 @@ impl Sketch {
             obstacles,
             means,
             swept,
+            has_new_sweep: false,
             last_hunt: None,
             at_end: None,
         }
@@ -83,93 +88,93 @@ impl Sketch {
     }
 
     /// Call it once for each tick.
-    pub fn observe(&mut self, run: &Run) {
-        let simulation = run.simulation();
-        if simulation.seconds() > *self.span.end() && self.at_end.is_none() {
-            self.at_end = Some((run.report(), simulation.bodies(), simulation.barriers()));
+    pub fn observe(&mut self, now: &dyn Moment) {
+        if now.seconds() > *self.span.end() && self.at_end.is_none() {
+            self.at_end = Some(Ending::of(now));
         }
-        if !self.span.contains(&simulation.seconds()) {
+        if !self.span.contains(&now.seconds()) {
             return;
         }
-        let is_sampled = simulation.tick().is_multiple_of(TICKS_PER_SAMPLE);
-        if is_sampled || run.events().iter().any(|it| it.kind().starts_with("obstacle.")) {
-            self.obstacles.note(simulation);
+        let is_sampled = now.tick().is_multiple_of(TICKS_PER_SAMPLE);
+        if is_sampled || now.events().iter().any(|it| it.kind().starts_with("obstacle.")) {
+            self.obstacles.note(now);
         }
         if is_sampled {
-            simulation.bodies().into_iter().for_each(|body| self.extend_track(body));
+            now.bodies().into_iter().for_each(|body| self.extend_track(body));
         }
-        if simulation.tick().is_multiple_of(TICKS_PER_HQ_SAMPLE) {
-            self.means.sample(simulation, simulation.tick().is_multiple_of(TICKS_PER_LINE));
-            let hq = simulation.hq();
+        if now.tick().is_multiple_of(TICKS_PER_HQ_SAMPLE) {
+            self.means.sample(now, now.tick().is_multiple_of(TICKS_PER_LINE));
+            let hq = now.hq();
             if !hq.heat.is_empty()
                 && hq.beliefs.iter().any(|it| it.is_actionable && it.age >= LOST_S)
             {
-                self.last_hunt = Some((hq, simulation.seconds()));
+                self.last_hunt = Some((hq, now.seconds()));
             }
         }
-        for entry in run.events() {
-            self.events.note(entry, simulation);
-            self.story.note(entry, simulation);
+        for entry in now.events() {
+            self.events.note(entry, now);
+            self.story.note(entry, now);
             self.means.note(entry);
-            if entry.kind() == "area.swept" {
-                let cells = simulation.hq().swept.into_iter().map(|cell| Vec2::from(cell.centre));
-                self.swept
-                    .extend(cells.filter(|cell| !self.swept.contains(cell)).collect::<Vec<_>>());
-            }
+            self.has_new_sweep |= entry.kind() == "area.swept";
+        }
+        // A recording has HQ's mind only once a second.
+        if self.has_new_sweep {
+            self.has_new_sweep = !now.tick().is_multiple_of(TICKS_PER_SECOND);
+            let cells = now.hq().swept.into_iter().map(|cell| Vec2::from(cell.centre));
+            self.swept.extend(cells.filter(|cell| !self.swept.contains(cell)).collect::<Vec<_>>());
         }
     }
 
-    pub fn write(&self, out: impl Write, run: &Run, report: &Report) -> io::Result<()> {
-        let (setup, subtitle) = (run.scenario().setup(), self.subtitle(report));
-        let last = (run.simulation().bodies(), run.simulation().barriers());
-        let (report, bodies, barriers) =
-            self.at_end.as_ref().map_or((report, &last.0, &last.1), |it| (&it.0, &it.1, &it.2));
+    /// A recording does not say whether its run `passed`.
+    pub fn write(
+        &self,
+        out: impl Write,
+        last: &dyn Moment,
+        passed: Option<bool>,
+    ) -> io::Result<()> {
+        let (scenario, whole) = (last.scenario(), Ending::of(last));
+        let (setup, ending) = (scenario.setup(), self.at_end.as_ref().unwrap_or(&whole));
         let is_mission = setup.objectives.is_some() || setup.custody.is_some();
         let mut canvas =
-            match is_mission && !self.has_all_layers && !report.round.escapees.is_empty() {
-                true => self.draw_round(setup, report, barriers)?,
-                false => self.draw_all(setup, report, bodies, barriers)?,
+            match is_mission && !self.has_all_layers && !ending.round.escapees.is_empty() {
+                true => self.draw_round(setup, ending)?,
+                false => self.draw_all(setup, ending)?,
             };
-        self.story.draw(&mut canvas);
-        canvas.write(out, [&report.scenario, &subtitle, setup.map.credit()])
+        draw_story(&mut canvas, &self.story);
+        let subtitle = self.subtitle(&whole, scenario.seed(), passed);
+        canvas.write(out, [scenario.name(), &subtitle, setup.map.credit()])
     }
 
     fn canvas(&self, points: impl Iterator<Item = Vec2>, setup: &Setup) -> Canvas {
         self.zoom.map_or_else(|| frame(points, setup.map.size()), |it| it.canvas(setup.map.size()))
     }
 
-    fn draw_all(
-        &self,
-        setup: &Setup,
-        report: &Report,
-        bodies: &[Body],
-        barriers: &BarrierStatus,
-    ) -> io::Result<Canvas> {
-        let routes = report
+    fn draw_all(&self, setup: &Setup, ending: &Ending) -> io::Result<Canvas> {
+        let routes = ending
             .convoys
             .iter()
             .map(|convoy| convoy.route.iter().map(|&[x, _, z]| Vec2::new(x, z)).collect());
         let routes: Vec<Vec<Vec2>> = routes.collect();
         let tracks =
             self.tracks.iter().filter(|it| !it.0.starts_with(AIRCRAFT)).flat_map(|it| it.1);
-        let rims: Vec<_> = report
+        let rims: Vec<_> = ending
             .hq
             .beliefs
             .iter()
             .map(|belief| circle(belief.at.into(), belief.radius))
             .collect();
         let mut canvas = self.canvas(tracks.chain(&routes).chain(&rims).flatten().copied(), setup);
-        draw_map(&mut canvas, &setup.map, barriers)?;
+        draw_map(&mut canvas, &setup.map, &ending.barriers)?;
         self.obstacles.draw(&mut canvas);
         draw_reach(&mut canvas, setup);
         draw_swept(&mut canvas, &self.swept, setup.rules.search.cell_size);
         let (hunt, seconds) =
-            self.last_hunt.as_ref().map_or((&report.hq, report.sim_seconds), |it| (&it.0, it.1));
+            self.last_hunt.as_ref().map_or((&ending.hq, ending.seconds), |it| (&it.0, it.1));
         draw_heat(&mut canvas, hunt, seconds);
-        draw_beliefs(&mut canvas, &report.hq);
+        draw_beliefs(&mut canvas, &ending.hq);
         self.means.draw_lights(&mut canvas, setup.rules.lights.flare_radius);
 
-        for (index, convoy) in report.convoys.iter().enumerate() {
+        for (index, convoy) in ending.convoys.iter().enumerate() {
             let colour = CONVOY_COLOURS[index % CONVOY_COLOURS.len()];
             let name = if index < CONVOY_COLOURS.len() {
                 format!("track of {:.14}", convoy.source)
@@ -187,8 +192,8 @@ impl Sketch {
             canvas.draw("start", Style::Mark("#0b4f9e", DOT), tracks.map(|track| [track[0][0]]));
         }
         draw_tasks(&mut canvas, hunt, seconds);
-        self.draw_units(&mut canvas, report);
-        self.draw_people(&mut canvas, report);
+        self.draw_units(&mut canvas, ending);
+        self.draw_people(&mut canvas, ending);
         self.means.draw_hunters(&mut canvas);
         // Only someone who came in a vehicle has a name of three parts.
         let infantry = self
@@ -201,13 +206,13 @@ impl Sketch {
             Style::Line("#10407a", 1.0),
             infantry.filter(|stretch| stretch.len() > 2),
         );
-        let stocks = report.round.stocks.keys().filter_map(|base| setup.places.get(base));
+        let stocks = ending.round.stocks.keys().filter_map(|base| setup.places.get(base));
         canvas.draw("stock", Style::Mark("#8a5a00", DIAMOND), stocks.map(|&at| [at]));
-        let wrecks = bodies.iter().filter(|body| body.state == "destroyed");
+        let wrecks = ending.bodies.iter().filter(|body| body.state == "destroyed");
         canvas.draw(
             "wreck",
             Style::Mark("#444444", SQUARE),
-            wrecks.map(|wreck| [plan_view(wreck)]),
+            wrecks.map(|wreck| [plan_view(wreck.position)]),
         );
         let flights =
             self.tracks.iter().filter(|it| it.0.starts_with(AIRCRAFT)).flat_map(|it| it.1);
@@ -218,25 +223,22 @@ impl Sketch {
         Ok(canvas)
     }
 
-    fn subtitle(&self, report: &Report) -> String {
-        let verdict = if report.passed { "passed" } else { "failed" };
+    fn subtitle(&self, ending: &Ending, seed: u64, passed: Option<bool>) -> String {
+        let verdict = passed.map_or("", |it| if it { ", passed" } else { ", failed" });
         let outcome =
-            report.round.outcome.as_ref().map(|it| format!(", ended in {it}")).unwrap_or_default();
-        let (from, to) = (*self.span.start(), self.span.end().min(report.sim_seconds));
+            ending.round.outcome.as_ref().map(|it| format!(", ended in {it}")).unwrap_or_default();
+        let (from, to) = (*self.span.start(), self.span.end().min(ending.seconds));
         let shown = match from > 0.0 || self.at_end.is_some() {
             true => format!("; showing {from:.0} to {to:.0} s"),
             false => String::new(),
         };
-        format!(
-            "seed {}, {:.0} s simulated, {verdict}{outcome}{shown}",
-            report.seed, report.sim_seconds
-        )
+        format!("seed {seed}, {:.0} s simulated{verdict}{outcome}{shown}", ending.seconds)
     }
 
     /// The tracks of motorised units, and the order that each unit ends on.
-    fn draw_units(&self, canvas: &mut Canvas, report: &Report) {
-        for unit in &report.units {
-            if report.convoys.iter().all(|convoy| convoy.source != unit.name) {
+    fn draw_units(&self, canvas: &mut Canvas, ending: &Ending) {
+        for unit in &ending.units {
+            if ending.convoys.iter().all(|convoy| convoy.source != unit.name) {
                 let tracks = unit.vehicles.iter().filter_map(|vehicle| self.tracks.get(vehicle));
                 canvas.draw(
                     "track of unit",
@@ -264,7 +266,7 @@ impl Sketch {
     }
 
     /// A patrol is drawn by its operator. A vehicle that is of no unit is driven only by escapees.
-    fn draw_people(&self, canvas: &mut Canvas, report: &Report) {
+    fn draw_people(&self, canvas: &mut Canvas, ending: &Ending) {
         let operators = self
             .tracks
             .iter()
@@ -272,7 +274,7 @@ impl Sketch {
         let loose = self.tracks.iter().filter(|(name, _)| !name.contains('/'));
         let (others, cars): (Vec<_>, Vec<_>) = loose
             .map(|(name, track)| (name.as_str(), track))
-            .partition(|it| report.round.escapees.contains_key(it.0));
+            .partition(|it| ending.round.escapees.contains_key(it.0));
         let drives = cars.iter().flat_map(|it| it.1).filter(|stretch| stretch.len() > 1);
         canvas.draw("track of stolen vehicle", Style::Line("#b45f00", 3.5), drives);
         let kinds =
@@ -293,7 +295,7 @@ impl Sketch {
     }
 
     fn extend_track(&mut self, body: Body) {
-        let at = plan_view(&body);
+        let at = plan_view(body.position);
         let is_aircraft = body.kind == BodyKind::Aircraft;
         let name = if is_aircraft { format!("{AIRCRAFT}{}", body.name) } else { body.name };
         let stretches = self.tracks.entry(name).or_default();
@@ -304,8 +306,4 @@ impl Sketch {
             _ => stretches.push(vec![at]),
         }
     }
-}
-
-fn plan_view(body: &Body) -> Vec2 {
-    Vec2::new(body.position[0], body.position[2])
 }

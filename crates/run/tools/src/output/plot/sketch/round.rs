@@ -2,10 +2,9 @@
 
 use std::io;
 
-use dragnet_runner::Report;
-use dragnet_sim::{BarrierStatus, ObjectiveState, Setup};
+use dragnet_sim::{ObjectiveState, Setup};
 
-use super::{AIRCRAFT, CONVOY_COLOURS, Sketch};
+use super::{AIRCRAFT, CONVOY_COLOURS, Ending, Sketch};
 use crate::output::plot::canvas::Canvas;
 use crate::output::plot::scenery::{draw_landmarks, draw_map, draw_objectives};
 use crate::output::plot::style::Style;
@@ -14,12 +13,7 @@ const ESCAPEES: Style = Style::Line("#e4572e", 3.0);
 
 impl Sketch {
     /// Where the escapees went, and what came near them.
-    pub(super) fn draw_round(
-        &self,
-        setup: &Setup,
-        report: &Report,
-        barriers: &BarrierStatus,
-    ) -> io::Result<Canvas> {
+    pub(super) fn draw_round(&self, setup: &Setup, ending: &Ending) -> io::Result<Canvas> {
         let of = |fits: &dyn Fn(&str) -> bool| {
             Vec::from_iter(
                 self.tracks
@@ -31,7 +25,7 @@ impl Sketch {
         };
         let (team, objectives) = (of(&|it| !it.contains('/')), setup.mission().objectives);
         let goals =
-            report.round.mission.objectives.iter().filter(|it| it.state != ObjectiveState::Locked);
+            ending.round.mission.objectives.iter().filter(|it| it.state != ObjectiveState::Locked);
         let points = team
             .iter()
             .copied()
@@ -40,16 +34,16 @@ impl Sketch {
             .chain(goals.flat_map(|it| &it.places).map(|&it| it.into()));
         let mut canvas = self.canvas(points, setup);
         canvas.explains = false;
-        draw_map(&mut canvas, &setup.map, barriers)?;
+        draw_map(&mut canvas, &setup.map, &ending.barriers)?;
         self.obstacles.draw(&mut canvas);
         canvas.explains = true;
         canvas.explain("escapees", ESCAPEES);
         self.means.draw_flares(&mut canvas, setup.rules.lights.flare_radius);
         let is_convoys = |name: &str| {
-            report.convoys.iter().flat_map(|it| &it.vehicles).any(|it| it.name == name)
+            ending.convoys.iter().flat_map(|it| &it.vehicles).any(|it| it.name == name)
         };
         let is_units =
-            |name: &str| report.units.iter().flat_map(|it| &it.vehicles).any(|it| it == name);
+            |name: &str| ending.units.iter().flat_map(|it| &it.vehicles).any(|it| it == name);
         canvas.draw("convoy", Style::Dashes(CONVOY_COLOURS[2], 1.5, "6 4"), of(&is_convoys));
         canvas.draw(
             "helicopter",

@@ -1,0 +1,43 @@
+//! Keeps other sites' pages from using a visitor's browser to reach this server.
+
+use std::net::IpAddr;
+
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode, header};
+
+use super::admission::FORWARDED_FOR;
+use super::connections::Ends;
+use super::fault::Fault;
+use super::shared::Shared;
+
+/// A request with no origin is from no page, and passes.
+pub(super) fn check_origin(shared: &Shared, ends: Ends, headers: &HeaderMap) -> Result<(), Fault> {
+    let text = |name| headers.get(name).map(|it| it.to_str().unwrap_or_default());
+    let host = text(header::HOST).unwrap_or_default();
+    let is_own =
+        |origin: &str| origin.split_once("://").is_some_and(|it| it.1.eq_ignore_ascii_case(host));
+    // A site can point its own name at loopback. A proxy says that it is one, and no page's socket can.
+    let is_direct =
+        ends.local.ip().to_canonical().is_loopback() && !headers.contains_key(FORWARDED_FOR);
+    let is_known = || {
+        let name = name_in(host);
+        let is_address = name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
+        is_address
+            || name == "localhost"
+            || shared.public_addr.as_deref().map(name_in) == Some(name)
+    };
+    let fault = match text(header::ORIGIN) {
+        Some(origin) if !is_own(origin) => {
+            "this is for the server's own page; a proxy must pass the Host header on"
+        }
+        _ if is_direct && !is_known() => {
+            "this server does not go by that name; a proxy must add X-Forwarded-For"
+        }
+        _ => return Ok(()),
+    };
+    Err(Fault(StatusCode::FORBIDDEN, fault.to_owned()))
+}
+
+fn name_in(address: &str) -> String {
+    address.parse::<Authority>().map(|it| it.host().to_ascii_lowercase()).unwrap_or_default()
+}
