@@ -134,5 +134,10 @@ fn a_player_who_strikes_on_his_cue_takes_every_warder_of_escape_down() {
             (4, 0),
             "{seed}"
         );
+        assert_eq!(
+            play.seconds(5.0).refusal(r#"Scavenge("anna")"#),
+            None,
+            "they leave her a rifle"
+        );
     }
 }

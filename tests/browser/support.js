@@ -102,7 +102,10 @@ export async function openConsole(page, url, token = TOKEN) {
 
 /** Polls until something holds. The limit only ends a test that would hang. */
 export async function eventually(what, holds) {
-  for (const started = Date.now(); Date.now() - started < Number(process.env.PATIENCE_MS ?? 60_000);) {
+  for (
+    const started = Date.now();
+    Date.now() - started < Number(process.env.PATIENCE_MS ?? 60_000);
+  ) {
     const found = await holds();
     if (found) return found;
     await new Promise((done) => setTimeout(done, 50));

@@ -59,12 +59,24 @@ impl LootSources<'_, '_> {
 
     /// From the nearest thing in reach.
     pub fn scavenge(&self, roster: &Roster, person: Entity) -> Result<Loot, Refusal> {
+        self.scavenge_but(roster, person, &[])
+    }
+
+    /// The same, leaving the `spared` things alone.
+    pub(crate) fn scavenge_but(
+        &self,
+        roster: &Roster,
+        person: Entity,
+        spared: &[Entity],
+    ) -> Result<Loot, Refusal> {
         let (from, reach) = (locate(roster, person).unwrap_or_default().0, self.rules.loot_reach);
         let away = |(holder, at): (Entity, Vec3)| {
             (holder, hull_distance(roster, holder, from).unwrap_or(at.distance(from)))
         };
-        let mut near: Vec<_> =
-            self.sources(roster, person).filter(|&it| away(it).1 <= reach).collect();
+        let mut near: Vec<_> = self
+            .sources(roster, person)
+            .filter(|&it| away(it).1 <= reach && !spared.contains(&it.0))
+            .collect();
         let reason = if near.is_empty() { Reason::OutOfReach } else { Reason::Obstructed };
         near.retain(|it| self.footpaths.solids().is_in_reach(from, it.1));
         let nothing = || {

@@ -79,6 +79,7 @@ export class Game {
     const { camera } = this.stage;
     const last = this.#closeScale;
     this.#closeScale = last === undefined ? camera.scale : undefined;
+    this.hud.root.classList.toggle("charting", last === undefined);
     if (last === undefined) this.stage.fit(this.stage.chart.box);
     else camera.scale = last;
   }

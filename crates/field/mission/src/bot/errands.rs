@@ -1,7 +1,8 @@
 //! What a bot goes out of his way for while no enemy is near: a comrade who is down, ammunition, or a car.
 
+use bevy_ecs::prelude::Entity;
 use dragnet_core::StableId;
-use dragnet_forces::{Arms, Forces, OnFoot, Side, locate};
+use dragnet_forces::{Arms, Forces, OnFoot, Side, is_active, locate};
 use dragnet_movement::Walk;
 use dragnet_perception::LYING_M;
 use dragnet_view::Life;
@@ -27,9 +28,9 @@ impl Bot {
         match doing {
             Doing::Looting | Doing::Helping(_) if is_walking => return true,
             Doing::Looting => {
-                moment
-                    .intents
-                    .extend(brief.loot_sources.scavenge(&view.around.roster, person).ok());
+                let spared = left_for_players(moment);
+                let loot = brief.loot_sources.scavenge_but(&view.around.roster, person, &spared);
+                moment.intents.extend(loot.ok());
                 self.doing = Doing::Travelling;
                 return true;
             }
@@ -83,16 +84,17 @@ fn comrade_to_help(
 }
 
 /// The nearest body, truck or store in sight that has ammunition, for one who has little or none.
-fn loot(
-    &Moment { view, brief, senses, .. }: &Moment,
-    searched: &mut Vec<StableId>,
-) -> Option<Vec3> {
+fn loot(moment: &Moment, searched: &mut Vec<StableId>) -> Option<Vec3> {
+    let Moment { view, brief, senses, .. } = *moment;
     let roster = &view.around.roster;
     let eyes = senses.eyes;
     let arms = Arms::against(roster, eyes.person, false);
     let is_short = arms.is_none_or(|it| it.rounds() == 0 || it.magazines == 0);
     (is_short && senses.seen.is_empty()).then_some(())?;
-    let in_sight = brief.loot_sources.sources(roster, eyes.person).filter_map(|(holder, at)| {
+    let spared = left_for_players(moment);
+    let sources =
+        brief.loot_sources.sources(roster, eyes.person).filter(|it| !spared.contains(&it.0));
+    let in_sight = sources.filter_map(|(holder, at)| {
         let id = roster.id(holder).filter(|id| !searched.contains(id))?;
         let top = if roster.read::<OnFoot>(holder).is_some() { LYING_M } else { 1.0 };
         eyes.see(view.sight(), at + Vec3::Y * top, LOOTING_M).then_some((id, at))
@@ -101,4 +103,19 @@ fn loot(
         in_sight.min_by(|a, b| a.1.distance(eyes.at).total_cmp(&b.1.distance(eyes.at)))?;
     searched.push(id);
     Some(at)
+}
+
+/// What each unarmed player stands beside. Bots are quicker, and would leave him no rifle.
+fn left_for_players(Moment { view, brief, bots, .. }: &Moment) -> Vec<Entity> {
+    let roster = &view.around.roster;
+    let is_unarmed_player = |it: &Entity| {
+        !bots.contains(it) && is_active(roster, *it) && Arms::of(roster, *it).is_none()
+    };
+    let beside = |player: Entity| {
+        let here = roster.read::<OnFoot>(player)?.at;
+        let ranges =
+            brief.loot_sources.sources(roster, player).map(|it| (it.0, it.1.distance(here)));
+        ranges.filter(|it| it.1 <= BESIDE_M).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+    };
+    roster.side(Side::Escapees).into_iter().filter(is_unarmed_player).filter_map(beside).collect()
 }

@@ -100,7 +100,7 @@ pub(super) fn task(order: &str) -> String {
         "garrison" => "stand guard",
         "patrol" => "sweep the ground",
         "pursue" => "give chase",
-        "track" => "put its dog to work",
+        "track" => "track him",
         "comb" => "comb the ground",
         "ambush" => "lie in wait",
         "illuminate" => "light the ground",
