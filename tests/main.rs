@@ -13,6 +13,7 @@ mod maps;
 mod missions;
 mod night;
 mod online;
+mod protocol;
 mod solid;
 mod stored;
 mod support;

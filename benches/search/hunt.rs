@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use dragnet::{TICKS_PER_SECOND, parse_action};
 use dragnet_core::{SimWorld, Ticks};
 use dragnet_forces::{Group, find_group, locate, members_of};
 use dragnet_hq::{Briefing, Hq, Objective, StrategyName};
+use dragnet_hq_protocol::Begin;
 use dragnet_perception::Lookout;
 use dragnet_radio::Delivered;
 use dragnet_signals::{News, Observation, Report};
@@ -23,6 +24,7 @@ use crate::habits::Habits;
 use crate::layout::{Layout, UNITS};
 use crate::route::route;
 use crate::settings::{Mind, Settings};
+use crate::thin::Thin;
 
 /// A hunt is won by holding him in sight for this long, or by getting this near.
 const WIN: (f64, f32) = (10.0, 30.0);
@@ -119,7 +121,7 @@ impl Case {
         let walker = || Escapee::new(habits, route(&base.map, (start, goal), &habits, side), goal);
         // This one is the quicker to build, and it is replaced at once.
         setup.rules.search.strategy = StrategyName::Outward;
-        let hq = headquarters(&setup, settings.mind, &stations);
+        let (briefing, seed, radio) = (briefing(&setup, &stations), setup.seed, setup.rules.radio);
         let mut hunt = Hunt {
             arrival_m: setup.rules.round.objective_radius,
             sim: Simulation::new(setup),
@@ -130,7 +132,12 @@ impl Case {
             glimpse_ends: draws.random_range(GLIMPSE_S) * TICKS_PER_SECOND,
             in_sight_since: None,
         };
-        probe::replace_hq(&mut hunt.sim, hq);
+        if settings.mind == Mind::Thin {
+            let begin = Begin::of(&briefing, seed, (Default::default(), radio))?;
+            probe::replace_hq_by_peer(&mut hunt.sim, Box::new(Thin::default()), begin);
+        } else {
+            probe::replace_hq(&mut hunt.sim, headquarters(seed, briefing, settings.mind));
+        }
         hunt.put_him_down(start, settings.drives)?;
         for (index, at) in hunt.stations.clone().into_iter().map(xz).enumerate() {
             hunt.act(&format!(
@@ -142,20 +149,23 @@ impl Case {
 }
 
 /// It is told of every station, and not which of them he has chosen.
-fn headquarters(setup: &Setup, mind: Mind, stations: &[Vec2]) -> Hq {
+fn briefing(setup: &Setup, stations: &[Vec2]) -> Briefing {
     let mut stations = stations.to_vec();
     stations.sort_by(|a, b| a.x.total_cmp(&b.x));
     let threat = setup.rules.search.radio_station_threat;
     let objective = |&at: &Vec2| Objective::first("radio_station", at, threat);
     let objectives = stations.iter().map(objective).collect();
-    let mut briefing = Briefing { objectives, places: [].into(), ..setup.briefing() };
+    Briefing { objectives, places: [].into(), ..setup.briefing() }
+}
+
+fn headquarters(seed: u64, mut briefing: Briefing, mind: Mind) -> Hq {
     if matches!(mind, Mind::Intercept | Mind::Ceiling) {
         briefing.search.strategy = StrategyName::Intercept;
     }
     match mind {
-        Mind::Random => Hq::with_strategy(setup.seed, briefing, Random),
-        Mind::Ring => Hq::with_strategy(setup.seed, briefing, Ring(UNITS)),
-        _ => Hq::new(setup.seed, briefing),
+        Mind::Random => Hq::with_strategy(seed, briefing, Random),
+        Mind::Ring => Hq::with_strategy(seed, briefing, Ring(UNITS)),
+        _ => Hq::new(seed, briefing),
     }
 }
 
@@ -204,6 +214,8 @@ impl Hunt {
             self.post_units(settings)?;
         }
         (0..TICKS_PER_SECOND).for_each(|_| self.sim.step());
+        self.sim.take_hq_lines();
+        ensure!(self.sim.hq_fault().is_none(), "{:?}", self.sim.hq_fault());
         let him = self.sim.body(NAME).context("he is gone")?;
         let (at, figures) = (plan_view(him.position), probe::figures(&self.sim));
         let is_hunter =

@@ -11,6 +11,7 @@ mod optimiser;
 mod route;
 mod settings;
 mod tables;
+mod thin;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

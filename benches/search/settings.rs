@@ -14,6 +14,8 @@ pub enum Mind {
     Ring,
     /// `Intercept`, told where he is. Only a benchmark can do that: it slips reports in through `probe`.
     Ceiling,
+    /// `Intercept`, through the protocol, with only positions and sightings.
+    Thin,
 }
 
 #[derive(Clone)]

@@ -5,6 +5,7 @@ mod bench;
 mod built_ins;
 mod check;
 mod console;
+mod hq;
 mod interrupt;
 mod logging;
 mod map;
@@ -58,6 +59,8 @@ enum Command {
     SweepReport(sweep::ReportArgs),
     /// Run a scenario in real time, as a dedicated server
     Serve(serve::ServeArgs),
+    /// Be HQ for a game of your own: reports in, and orders out
+    Hq(hq::HqArgs),
     /// Write a recorded round as one page, for a browser
     Review(review::ReviewArgs),
     /// Run a recording's inputs again, check its hashes, and write its journal, trace or plot
@@ -92,6 +95,7 @@ fn main() -> ExitCode {
         Command::Sweep(args) => sweep::sweep(args),
         Command::SweepReport(args) => sweep::report(&args),
         Command::Serve(args) => serve::serve(args, cli.verbose),
+        Command::Hq(args) => hq::hq(&args).map(done),
         Command::Review(args) => review::review(args).map(done),
         Command::Replay(args) => replay::replay(args),
         Command::Bench(args) => bench::bench(&args),

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use dragnet::LIBRARY;
-use dragnet_import::{Bbox, Request, import};
+use dragnet_import::{Bbox, MetresRequest, Request, import, import_metres};
 use dragnet_map::{Label, Map, generate_island};
 use dragnet_tools::output::{Zoom, write_map_plot};
 use serde_json::json;
@@ -15,10 +15,10 @@ use crate::out_kind::OutKind;
 
 #[derive(clap::Subcommand)]
 pub enum MapCommand {
-    /// Make a map from real data
+    /// Make a map from real data, or from a game's own level
     Import {
         /// OSM XML, OSM PBF, Overpass JSON or GeoJSON (also in gzip or bzip2); several are merged
-        #[arg(long, value_name = "F", num_args = 1.., required = true)]
+        #[arg(long, value_name = "F", num_args = 1.., required_unless_present = "metres")]
         roads: Vec<PathBuf>,
         /// SRTM .hgt, GeoTIFF or ESRI ASCII (also zipped), once for each file; without it the ground is flat
         #[arg(long, value_name = "F", num_args = 1..)]
@@ -26,6 +26,8 @@ pub enum MapCommand {
         /// The part to take, in degrees; all the roads by default
         #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true)]
         bbox: Option<Bbox>,
+        #[command(flatten)]
+        level: LevelArgs,
         /// The map file to write
         #[arg(long, value_name = "F")]
         out: PathBuf,
@@ -63,12 +65,50 @@ pub enum MapCommand {
     },
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "A game's own level")]
+pub struct LevelArgs {
+    /// The files are in metres from the map's centre, with Y north: GeoJSON, and an ASCII grid or a 16-bit PNG
+    #[arg(long, conflicts_with = "bbox")]
+    metres: bool,
+    /// The map's size; that of the grid or the shapes by default
+    #[arg(long, value_name = "WIDTH,DEPTH", requires = "metres", value_parser = parse_metres)]
+    size: Option<[f32; 2]>,
+    /// The heights of a PNG's black and white
+    #[arg(long, value_name = "BLACK,WHITE", requires_all = ["metres", "elevation"], allow_hyphen_values = true, value_parser = parse_metres)]
+    height_range: Option<[f32; 2]>,
+    /// Ground below this height is sea; by default none is
+    #[arg(long, value_name = "METRES", requires_all = ["metres", "elevation"], allow_hyphen_values = true)]
+    sea_level: Option<f32>,
+}
+
+fn parse_metres(text: &str) -> Result<[f32; 2], &'static str> {
+    let numbers: Result<Vec<f32>, _> = text.split(',').map(|it| it.trim().parse()).collect();
+    numbers.ok().and_then(|it| it.try_into().ok()).ok_or("write two numbers with a comma between")
+}
+
+impl LevelArgs {
+    fn request(&self, shapes: Vec<PathBuf>, mut heights: Vec<PathBuf>) -> Result<MetresRequest> {
+        ensure!(heights.len() <= 1, "--metres takes one --elevation file");
+        ensure!(
+            heights.len() + shapes.len() > 0 || self.size.is_some(),
+            "give --roads, --elevation or --size"
+        );
+        ensure!(self.sea_level.is_none_or(|it| it.abs() <= 1000.0), "--sea-level is -1000 to 1000");
+        let Self { size, height_range, sea_level, .. } = *self;
+        Ok(MetresRequest { shapes, heights: heights.pop(), size, height_range, sea_level })
+    }
+}
+
 pub fn perform(command: MapCommand) -> Result<()> {
     match command {
-        MapCommand::Import { roads, elevation, bbox, out } => {
+        MapCommand::Import { roads, elevation, bbox, level, out } => {
             keep_apart(elevation.iter().chain(&roads), [&out])?;
             let file = OutFile::create(&out, OutKind::MAP)?;
-            let imported = import(&Request { roads, elevation, bbox })?;
+            let imported = match level.metres {
+                true => import_metres(&level.request(roads, elevation)?)?,
+                false => import(&Request { roads, elevation, bbox })?,
+            };
             save(&imported.map, file, &out)?;
             imported.notes.iter().try_for_each(|note| say(&format!("  note: {note}")))
         }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use dragnet::LIBRARY;
-use dragnet_scenario::{Hides, built_in_name, is_built_in_map};
+use dragnet_map::is_built_in_map;
+use dragnet_scenario::{Hides, built_in_name};
 use dragnet_sim::Setup;
 use dragnet_tools::new_mission::write_mission;
 use filepath::FilePath;

@@ -16,6 +16,7 @@ pub struct OutKind {
 
 impl OutKind {
     pub const JOURNAL: Self = Self { name: "journal", start: br#"{"tick":"# };
+    pub const HQ_INPUT: Self = Self { name: "HQ input", start: br#"{"type":"begin","version":"# };
     pub const TRACE: Self = Self { name: "trace", start: TRACE_START.as_bytes() };
     pub const PLOT: Self = Self { name: "plot", start: PLOT_START.as_bytes() };
     pub const REVIEW: Self = Self { name: "review", start: REVIEW_START.as_bytes() };

@@ -12,6 +12,7 @@ use dragnet_tools::output::{Summary, write_junit};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::console::{RUN_FAILED, complain, say};
+use crate::hq::CommanderArgs;
 use crate::interrupt::Interrupt;
 use crate::out_file::{OutFile, keep_apart};
 use crate::out_kind::OutKind;
@@ -39,8 +40,10 @@ pub struct RunArgs {
     #[arg(long)]
     json: bool,
     /// Go on from a save, which holds its own scenario
-    #[arg(long, value_name = "F", conflicts_with_all = ["seed", "map", "set", "difficulty"])]
+    #[arg(long, value_name = "F", conflicts_with_all = ["seed", "map", "set", "difficulty", "hq_command", "hq_input"])]
     resume: Option<PathBuf>,
+    #[command(flatten)]
+    hq: CommanderArgs,
     #[command(flatten)]
     outputs: OutputArgs,
     /// Write the verdicts as JUnit XML
@@ -90,6 +93,8 @@ pub fn run(args: &RunArgs) -> Result<ExitCode> {
         }
         None => names.iter().take_while(|_| !interrupt.has_come()).try_for_each(|name| {
             let scenario = last.take().map_or_else(|| LIBRARY.scenario(name, &overrides), Ok)?;
+            let scenario =
+                scenario.with_commander(args.hq.commander(), args.outputs.hq_input.is_some());
             run_one(Run::new(scenario), args, &interrupt, &mut reports)
         }),
     };

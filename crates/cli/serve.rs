@@ -100,7 +100,7 @@ pub fn serve(args: ServeArgs, is_verbose: bool) -> Result<ExitCode> {
     Ok(if server.wait()? { ExitCode::SUCCESS } else { ExitCode::from(RUN_FAILED) })
 }
 
-fn secret(variable: &str) -> Option<String> {
+pub fn secret(variable: &str) -> Option<String> {
     let value = std::env::var_os(variable)?.to_string_lossy().trim().to_owned();
     (!value.is_empty()).then_some(value)
 }

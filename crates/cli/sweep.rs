@@ -13,6 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::console::{RUN_FAILED, say};
+use crate::hq::CommanderArgs;
 use crate::out_file::OutFile;
 use crate::out_kind::OutKind;
 use crate::overrides::difficulty_parser;
@@ -37,6 +38,8 @@ pub struct SweepArgs {
     /// Use this difficulty; for several, give --set difficulty=Easy,Hard
     #[arg(long, ignore_case = true, value_parser = difficulty_parser())]
     difficulty: Option<Difficulty>,
+    #[command(flatten)]
+    hq: CommanderArgs,
     /// Do only every Nth run, from the Kth; K counts from 0
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     shard: Option<Shard>,
@@ -82,9 +85,10 @@ fn parse_pair<T: std::str::FromStr>(text: &str, between: &str) -> Option<(T, T)>
 }
 
 pub fn sweep(args: SweepArgs) -> Result<ExitCode> {
-    let SweepArgs { scenario, seeds, map, mut set, difficulty, shard, out, jobs, json } = args;
+    let SweepArgs { scenario, seeds, map, mut set, difficulty, hq, shard, out, jobs, json } = args;
     set.extend(difficulty.map(dragnet_scenario::difficulty_setting));
-    let sweep = Sweep::open(Plan { scenario, map, seeds, settings: set }, &LIBRARY)?;
+    let plan = Plan { scenario, map, seeds, settings: set, hq_command: hq.words() };
+    let sweep = Sweep::open(plan, &hq.commander(), &LIBRARY)?;
     let shard = shard.unwrap_or(WHOLE);
     let mut due: BTreeSet<RunKey> = sweep.plan.runs(shard)?.into_iter().collect();
     let total = due.len() as u64;
@@ -92,7 +96,7 @@ pub fn sweep(args: SweepArgs) -> Result<ExitCode> {
     let mut results = read_results(&out)?;
     if let Some(other) = results.iter().find(|result| !sweep.agrees_with(result)) {
         bail!(
-            "{} is from another scenario, map or version; give --out a folder of its own",
+            "{} is from another scenario, map, HQ program or version; give --out a folder of its own",
             out.join(other.key.file_name()).display()
         );
     }
@@ -102,8 +106,11 @@ pub fn sweep(args: SweepArgs) -> Result<ExitCode> {
     let progress = ProgressBar::new(total).with_style(style).with_position(results.len() as u64);
     let run = |key: RunKey| {
         let result = sweep.run(&key);
-        let file = OutFile::create(&out.join(key.file_name()), OutKind::SWEEP_RESULT)?;
-        file.fill(|file| Ok(serde_json::to_writer(file, &result)?))?;
+        // With no file, it is tried again next time.
+        if !result.has_hq_failed() {
+            let file = OutFile::create(&out.join(key.file_name()), OutKind::SWEEP_RESULT)?;
+            file.fill(|file| Ok(serde_json::to_writer(file, &result)?))?;
+        }
         progress.inc(1);
         let done = progress.position();
         if progress.is_hidden() && done.is_multiple_of(total.div_ceil(PROGRESS_LINES)) {

@@ -24,6 +24,7 @@
 //! | Change what happens | [`Action`], [`actions`], [`Position`], [`Refusal`] |
 //! | Read what has happened, and how things stand | [`JournalEntry`], [`GameEvent`], [`Simulation`] |
 //! | Give HQ a mind of your own | [`strategy`] |
+//! | Put HQ in a game of your own | [`hq`] |
 //! | Add systems and saved state of your own to the tick | [`tick`] |
 //! | Play on a server, with the `net` feature | [`Join`], [`ClientPlugin`], [`PlayerControl`] |
 //! | Draw any of it with Bevy, with the `client` feature | [`view`] |
@@ -46,6 +47,7 @@
 //! Later versions may add fields, variants and kinds of event, so match with `..` and `_`.
 
 mod built_in;
+pub mod hq;
 #[cfg(feature = "server")]
 pub mod server;
 pub mod strategy;

@@ -38,7 +38,13 @@ fn replay_writes_what_the_run_wrote() {
     assert!(shell.passes("replay r --journal j2 --trace t2 --plot p2").starts_with("SAME"));
     shell.passes("review r --out v2");
     assert!(shell.read("j1") == shell.read("j2") && shell.read("t1") == shell.read("t2"));
-    assert!(shell.read("p2") == shell.read("p1").replace(", passed", ""));
+    // A recording has ten poses a second, so an event's mark may be a fraction of a pixel out.
+    let plots = [shell.read("p1").replace(", passed", ""), shell.read("p2")];
+    let [own, replayed] = [0, 1].map(|it| Vec::from_iter(plots[it].split([' ', '(', ')', '"'])));
+    let is_alike = |(a, b): (&&str, &&str)| {
+        a == b || a.parse::<f32>().is_ok_and(|a| b.parse().is_ok_and(|b: f32| (a - b).abs() < 0.5))
+    };
+    assert!(own.len() == replayed.len() && own.iter().zip(&replayed).all(is_alike));
     let [run, recorded] = ["v1", "v2"].map(|it| round_in(&shell.read(it)));
     assert_eq!(
         (&run["tracks"], &run["summary"]["men"]),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
 
-use dragnet::{JournalEntry, Reason};
+use dragnet::{JournalEntry};
 use dragnet_core::SimWorld;
 use dragnet_map::{Cover, Map};
 use dragnet_radio::{Message, OnAir, Payload};
@@ -194,10 +194,9 @@ fn hq_alone_fed_a_runs_delivered_reports_gives_that_runs_orders(strategy: Strate
             }
             // The request itself is all that HQ is told. Of the bases, only the depot is by a road.
             if tick == RESUPPLY_AT * 60 {
-                let has_way = |to, _: &_| {
-                    (to == Vec2::from(DEPOT)).then_some(()).ok_or(Reason::NoPath.because(""))
-                };
-                _ = desk.hq.choose_supply("r", has_way);
+                let depot =
+                    desk.hq.ask_supply("r").0.into_iter().find(|it| it.at == Vec2::from(DEPOT));
+                depot.inspect(|it| desk.hq.promise_supply("r", &it.base));
             }
             let world = &*rig.world();
             for (entity, air) in world.each::<OnAir>() {

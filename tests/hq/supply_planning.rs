@@ -55,7 +55,9 @@ fn hq_counts_on_a_convoy_that_never_reports_for_only_120_s() {
 }
 
 fn choose(desk: &mut Desk, source: &str) -> String {
-    desk.hq.choose_supply(source, |_, _| Ok(())).unwrap().0.base
+    let base = desk.hq.ask_supply(source).0.remove(0).base;
+    desk.hq.promise_supply(source, &base);
+    base
 }
 
 #[test]

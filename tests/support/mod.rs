@@ -22,6 +22,6 @@ pub use seeded::seeded;
 #[cfg(unix)]
 pub use served::send_signal;
 pub use served::{Client, Served, TOKEN, eventually};
-pub use shell::Shell;
+pub use shell::{Output, Shell};
 pub use snapshot::{check_snapshot, fixture, fixtures};
 pub use texts::scenario;

@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use dragnet_map::{Eyesight, Map};
 use dragnet_signals::core::{Seconds, Ticks};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::{AlertRules, BeliefRules, HoldRules, SearchRules, SupplyRules};
 
@@ -33,10 +34,13 @@ pub struct Briefing {
     pub hold: HoldRules,
     pub supply: SupplyRules,
     pub base_radius: f32,
+    /// Whether even an open objective gives its guard up, rather than leave nobody to hunt.
+    pub lends_last_guard: bool,
 }
 
 /// In metres a second.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Speeds {
     /// Of a unit on foot that HQ has sent to hunt, and to pursue.
     pub hunting: f32,
@@ -48,7 +52,8 @@ pub struct Speeds {
 }
 
 /// How far each aid reaches, in metres.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Ranges {
     pub searchlight: f32,
     /// The radius that a flare lights, and a helicopter's lamp.

@@ -79,6 +79,10 @@ pub(crate) struct Coverage {
 }
 
 impl Coverage {
+    pub fn forget_unit(&mut self, name: &str) {
+        self.heard.remove(name);
+    }
+
     /// The visits that still count.
     pub fn visits(&self, now: Ticks, rules: &SearchRules) -> impl Iterator<Item = (Cell, &Visit)> {
         self.cells

@@ -8,9 +8,7 @@ use bevy_ecs::system::SystemParam;
 use dragnet_signals::core::{
     Clock, Directory, InOrder, Label, RegisterState, StableId, Tick, Ticks,
 };
-use dragnet_signals::{
-    Command, CommandId, CrewAddress, CrewOrder, Directive, Duty, Evidence, News, Status,
-};
+use dragnet_signals::{CommandId, CrewAddress, CrewOrder, Directive, Duty, Evidence, News, Status};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -172,6 +170,7 @@ fn plan_halts(
 #[derive(SystemParam)]
 pub(crate) struct Halts<'w, 's> {
     crews: Query<'w, 's, (&'static Unit, Option<&'static LastHalt>)>,
+    attended: Query<'w, 's, (), With<Attended>>,
     sightings: Res<'w, Sightings>,
     directory: Res<'w, Directory>,
     briefing: Res<'w, Briefing>,
@@ -179,22 +178,26 @@ pub(crate) struct Halts<'w, 's> {
 }
 
 impl Halts<'_, '_> {
-    /// Whether HQ would still give a hold or a resume, as things now stand.
-    pub fn still_stands(&self, command: &Command) -> bool {
-        let crew = self.directory.labelled(&command.to).and_then(|it| self.crews.get(it).ok());
-        let standing = crew.and_then(|(Unit(status), _)| {
-            assess(status, &self.sightings, self.clock.now(), &self.briefing.hold)
-        });
-        match command.directive {
-            // Any contact will do, or a stream of sightings would cancel every hold on air.
-            Directive::Hold { .. } => standing.is_some_and(|standing| standing.contact.is_some()),
-            // A contact always brings a later hold, so being the latest also means that none has come in.
-            Directive::Resume { .. } => {
-                standing.is_some_and(|standing| standing.has_waited && standing.contact.is_none())
-                    && crew.and_then(|it| it.1).is_some_and(|last| last.id == command.id)
-            }
-            _ => true,
-        }
+    /// Any contact will do, or a stream of sightings would cancel every hold on air.
+    pub fn would_still_hold(&self, crew: &str) -> bool {
+        self.standing_of(crew).is_some_and(|(standing, _)| standing.contact.is_some())
+    }
+
+    /// A contact always brings a later hold, so being the latest also means that none has come in.
+    pub fn would_still_resume(&self, crew: &str, id: CommandId) -> bool {
+        self.standing_of(crew).is_some_and(|(standing, last)| {
+            standing.has_waited && standing.contact.is_none() && last.is_some_and(|it| it.id == id)
+        })
+    }
+
+    /// Whether some crew may need an order on any tick.
+    pub fn is_attending(&self) -> bool {
+        !self.attended.is_empty()
+    }
+
+    fn standing_of(&self, crew: &str) -> Option<(Standing<'_>, Option<&LastHalt>)> {
+        let (Unit(status), last) = self.crews.get(self.directory.labelled(crew)?).ok()?;
+        Some((assess(status, &self.sightings, self.clock.now(), &self.briefing.hold)?, last))
     }
 }
 

@@ -1,17 +1,20 @@
 //! HQ's world, and the few doors into it.
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use bevy_app::{App, SubApp};
 use bevy_ecs::system::SystemState;
 use dragnet_map::Danger;
 use dragnet_signals::core::{
-    self, Clock, Journal, JournalEntry, Refusal, RegisterState, Sections, Sense, Shape, Tick,
+    self, Clock, Directory, Journal, JournalEntry, RegisterState, Sections, Sense, Shape,
+    TICKS_PER_SECOND, Tick, Ticks,
 };
-use dragnet_signals::{Command, Report};
+use dragnet_signals::{Command, CommandId, Directive, Report};
 use dragnet_view::HqView;
 use glam::Vec2;
 
+use crate::coverage::Coverage;
 use crate::custom::{self, Custom};
 use crate::halts::{self, Halts};
 use crate::outbox::{self, Outbox};
@@ -19,7 +22,7 @@ use crate::records::Records;
 use crate::schedule::{self, Incoming, Intake};
 use crate::strategy::{Intercept, Outward, Strategy};
 use crate::supply::{self, Supplies, SuppliesAsked};
-use crate::tasking::{self, Chosen};
+use crate::tasking::{self, Chosen, Interval};
 use crate::{
     Briefing, Need, StrategyName, alert, believing, breakout, channel, coverage, doctrine, guesses,
     returns, units, view,
@@ -110,9 +113,32 @@ impl Hq {
         std::mem::take(&mut world.resource_mut::<Outbox>().commands)
     }
 
+    /// The next tick on which it may say anything, unless a report comes first.
+    pub fn next_turn(&self) -> Ticks {
+        let world = self.app.world();
+        let interval = match self.read(|(_, halts, _)| halts.is_attending()) {
+            true => 1,
+            false => world.get_resource::<Interval>().map_or(1, |it| it.0(world).max(1)),
+        };
+        let next = |step| (world.resource::<Clock>().now().0 + 1).next_multiple_of(step);
+        Ticks(next(interval).min(next(TICKS_PER_SECOND)))
+    }
+
     /// Whether a command that is being delivered is still wanted. Asking teaches HQ nothing.
     pub fn still_wants(&self, command: &Command) -> bool {
-        self.read(|(_, halts, _)| halts.still_stands(command))
+        match command.directive {
+            Directive::Hold { .. } => self.still_wants_hold(&command.to),
+            Directive::Resume { .. } => self.still_wants_resume(&command.to, command.id),
+            _ => true,
+        }
+    }
+
+    pub fn still_wants_hold(&self, crew: &str) -> bool {
+        self.read(|(_, halts, _)| halts.would_still_hold(crew))
+    }
+
+    pub fn still_wants_resume(&self, crew: &str, id: CommandId) -> bool {
+        self.read(|(_, halts, _)| halts.would_still_resume(crew, id))
     }
 
     /// The bases that lack ammunition, the most pressing first, and what a convoy should keep away from.
@@ -120,24 +146,35 @@ impl Hq {
         self.read(|(.., supplies)| (supplies.needs(), supplies.dangers()))
     }
 
-    /// The most pressing base that `has_way` allows, which must go by the map alone. HQ counts on
-    /// that convoy for a while, and for longer once one of its crews has reported.
-    pub fn choose_supply(
-        &mut self,
-        source: &str,
-        has_way: impl Fn(Vec2, &[Danger]) -> Result<(), Refusal>,
-    ) -> Result<(Need, Vec<Danger>), Refusal> {
+    /// The same for one convoy, whose earlier promise no longer counts.
+    pub fn ask_supply(&mut self, source: &str) -> (Vec<Need>, Vec<Danger>) {
         let world = self.app.world_mut();
         let now = world.resource::<Clock>().now();
         let lasts = world.resource::<Briefing>().supply.promise_time.ticks();
         world.resource_mut::<SuppliesAsked>().forget(source, now, lasts);
-        let (needs, dangers) = self.plan_supply();
-        let need = supply::choose(needs, |to| has_way(to, &dangers))?;
+        self.plan_supply()
+    }
+
+    /// HQ counts on that convoy for a while, and for longer once one of its crews has reported.
+    pub fn promise_supply(&mut self, source: &str, base: &str) {
         // A source that has left already will not leave again.
         if !self.read(|(.., supplies)| supplies.has_left(source)) {
-            self.app.world_mut().resource_mut::<SuppliesAsked>().note(source, &need.base, now);
+            let now = self.app.world().resource::<Clock>().now();
+            self.app.world_mut().resource_mut::<SuppliesAsked>().note(source, base, now);
         }
-        Ok((need, dangers))
+    }
+
+    pub fn places(&self) -> &BTreeMap<String, Vec2> {
+        &self.app.world().resource::<Briefing>().places
+    }
+
+    /// For a unit that has left the game, which is no loss to look into.
+    pub fn forget_unit(&mut self, name: &str) {
+        let world = self.app.world_mut();
+        world.resource_mut::<Coverage>().forget_unit(name);
+        if let Some(unit) = world.resource::<Directory>().labelled(name) {
+            world.despawn(unit);
+        }
     }
 
     pub fn belief_count(&self) -> usize {
@@ -172,7 +209,6 @@ impl Hq {
 #[cfg(test)]
 mod tests {
     use dragnet_signals::Order;
-    use dragnet_signals::core::Ticks;
     use serde::{Deserialize, Serialize};
 
     use super::*;

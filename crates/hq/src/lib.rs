@@ -55,5 +55,6 @@ pub use doctrine::Doctrine;
 pub use dragnet_signals::core::Draws;
 pub use headquarters::Hq;
 pub use rules::{AlertRules, BeliefRules, HoldRules, SearchRules, StrategyName, SupplyRules};
-pub use supply::Need;
+pub use supply::{Need, choose_need};
 pub use task::{Assignment, Purpose, Task, Why};
+pub use tasking::MAX_LOOP_POINTS;

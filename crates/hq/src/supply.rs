@@ -79,7 +79,7 @@ fn note_departure(
 }
 
 /// The first of the `needs` that there is a way to.
-pub(crate) fn choose(
+pub fn choose_need(
     needs: Vec<Need>,
     has_way: impl Fn(Vec2) -> Result<(), Refusal>,
 ) -> Result<Need, Refusal> {

@@ -22,7 +22,7 @@ use crate::task::Barred;
 use crate::units::Unit;
 use crate::{Belief, Briefing, Purpose, Task, Why};
 
-const MAX_LOOP_POINTS: usize = 64;
+pub const MAX_LOOP_POINTS: usize = 64;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Task>("task").register_state::<Barred>("barred");
@@ -34,12 +34,17 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default, Serialize, Deserialize)]
 pub(crate) struct Chosen<S>(pub S);
 
+/// Reads how many ticks apart a [`Chosen`] strategy now plans.
+#[derive(Resource)]
+pub(crate) struct Interval(pub fn(&World) -> u64);
+
 impl<S: Strategy + Send + Sync + 'static> Chosen<S> {
     pub fn add_to(self, app: &mut App) {
         let is_due = |strategy: Res<Self>, clock: Res<Clock>| {
             clock.now().0.is_multiple_of(strategy.0.interval())
         };
-        app.insert_resource(self);
+        app.insert_resource(self)
+            .insert_resource(Interval(|it| it.resource::<Self>().0.interval()));
         app.add_systems(Tick, Self::plan.pipe(carry_out).run_if(is_due).in_set(HqSystems::Decide));
     }
 

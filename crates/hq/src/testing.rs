@@ -90,6 +90,7 @@ pub fn briefing() -> Briefing {
             promise_time: Seconds(1200.0),
         },
         base_radius: 100.0,
+        lends_last_guard: false,
     }
 }
 

@@ -31,7 +31,7 @@ pub enum Aid {
 
 /// Which sixteenths of the horizon somebody faced, as one bit each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Arcs(u16);
+pub struct Arcs(pub u16);
 
 impl Arcs {
     pub const ALL: Self = Self(u16::MAX);

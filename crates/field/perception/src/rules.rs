@@ -36,8 +36,7 @@ impl SightRules {
     }
 
     pub fn eyesight(&self, weather: Weather) -> Eyesight {
-        let [range, vehicle_range] =
-            [self.range, self.vehicle_range].map(|it| weather.visibility.unwrap_or(it).min(it));
+        let [range, vehicle_range] = [self.range, self.vehicle_range].map(|it| weather.reach(it));
         let shares = Shares {
             crouched: self.crouched_share,
             wood: self.wood_share,

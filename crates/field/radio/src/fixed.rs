@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::air::{Delivered, Jamming, carry_messages};
-use crate::coverage::Coverage;
 use crate::stations::{Broadcast, HQ, IDS_PER_TICK, Payload};
+use dragnet_reach::Coverage;
 
 /// Of a tick's IDs, stations take the lowest and alarms the highest. The others take these, by their names.
 const SENSOR_IDS: std::ops::Range<u64> = 500_000..999_000;

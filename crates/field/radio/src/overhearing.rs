@@ -11,8 +11,8 @@ use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::air::Jamming;
-use crate::coverage::Coverage;
 use crate::stations::{Broadcast, Payload, Station};
+use dragnet_reach::Coverage;
 
 const NEWS_KEPT: usize = 8;
 

@@ -10,7 +10,7 @@ use dragnet_view::Life;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::coverage::Coverage;
+use dragnet_reach::Coverage;
 
 pub const HQ: &str = "hq";
 /// More than two for each group that any budget allows.

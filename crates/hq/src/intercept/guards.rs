@@ -76,7 +76,8 @@ impl Guards {
             .available_units()
             .any(|unit| !taken.contains(&unit.id) || self.can_split(knowledge, unit));
         let can_lend = |&(index, unit): &Posting| {
-            objectives[index].stage > self.open_stage && unit.is_available()
+            (objectives[index].stage > self.open_stage || knowledge.briefing.lends_last_guard)
+                && unit.is_available()
         };
         if let Some(lent) = chosen
             .iter()

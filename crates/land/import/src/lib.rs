@@ -20,6 +20,7 @@ mod error;
 mod features;
 mod footprint;
 mod framing;
+mod in_metres;
 mod input;
 mod notes;
 mod on_foot;
@@ -32,4 +33,5 @@ mod tags;
 
 pub use bbox::Bbox;
 pub use error::ImportError;
+pub use in_metres::{MetresRequest, import_metres};
 pub use pipeline::{Imported, Request, import};

@@ -9,6 +9,7 @@ use dragnet_map::{Georef, LonLat, Map};
 pub(crate) enum Remark {
     NoRoad,
     UnknownLine,
+    UnknownArea,
     MissingNodes,
     NoOpenWater,
     Stream,
@@ -32,6 +33,9 @@ impl Remark {
                 "driveways and other ways left out, as neither paths nor roads for trucks"
             }
             Self::UnknownLine => "lines left out, as they have no `highway`",
+            Self::UnknownArea => {
+                "areas left out, as they have no `building`, `natural: wood` or `natural: water`"
+            }
             Self::MissingNodes => "ways broken where the file lacks their nodes",
             Self::NoOpenWater => "rivers and lakes left out, as often dry, covered or raised",
             Self::Stream => "streams and ditches left out, as narrower than a cell",
@@ -58,6 +62,7 @@ impl Remark {
         matches!(
             self,
             Self::MissingNodes
+                | Self::UnknownArea
                 | Self::OtherBarrier
                 | Self::CutAreaLeftOut
                 | Self::CutAreaClosed
@@ -85,8 +90,12 @@ impl Notes {
     pub fn lines(self, map: &Map, georef: Georef) -> Vec<String> {
         let line = |(remark, mut places): (Remark, Vec<LonLat>)| {
             places.retain(|&at| map.contains(georef.to_xz(at)));
-            let LonLat { lon, lat } = places.first()?;
-            let example = format!(", such as at LonLat({lon:.5}, {lat:.5})");
+            let (first @ &LonLat { lon, lat }, is_on_earth) =
+                (places.first()?, map.georef().is_some());
+            let example = match georef.to_xz(*first) {
+                _ if is_on_earth => format!(", such as at LonLat({lon:.5}, {lat:.5})"),
+                at => format!(", such as at Xz({:.0}, {:.0})", at.x, at.y),
+            };
             let example = if remark.needs_example() { &example } else { "" };
             Some(format!("{}: {}{example}", remark.words(), places.len()))
         };

@@ -9,7 +9,7 @@ use crate::framing::Frame;
 use crate::{Bbox, ImportError, on_foot, placing, roads, sea};
 
 /// The ground's height when no elevation is given.
-const FLAT_GROUND_M: f32 = 10.0;
+pub(crate) const FLAT_GROUND_M: f32 = 10.0;
 
 /// What to import.
 #[derive(Clone, Debug)]

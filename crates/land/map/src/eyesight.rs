@@ -1,5 +1,7 @@
 //! How far and how soon someone is noticed. Soldiers and bots go by it, and so does HQ when it plans.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Weather, Woods};
 
 /// From the air, a man in a wood is seen at this share of the range.
@@ -22,7 +24,8 @@ pub struct Eyesight {
 }
 
 /// What each thing multiplies a man's conspicuity by.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Shares {
     pub crouched: f32,
     pub wood: f32,

@@ -23,6 +23,7 @@
 mod barrier;
 mod buckets;
 mod build;
+mod built_in;
 mod centre_lines;
 mod ease;
 mod eyesight;
@@ -58,6 +59,7 @@ pub use barrier::{
 };
 pub use buckets::Buckets;
 pub use build::{Blueprint, BuildReport, Openings, STEEPEST_ROAD, Span, TestVehicle, Way};
+pub use built_in::{BUILT_IN_MAPS, built_in_map, is_built_in_map};
 pub use centre_lines::{OTHER_LEVEL_M, RoadPoint};
 pub use ease::{EASED_SPACING_M, Eased, TURN_RADIUS_M, ease, ease_in_place};
 pub use eyesight::{Appearance, Eyesight, Shares, THROUGH_CANOPY};

@@ -1,12 +1,14 @@
 //! Whether the lie of the land lets one point be seen from another.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use wide::f32x8;
 
 use crate::{CELL_M, Cover, Map};
 
 /// How woods hide things.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Woods {
     pub height: f32,
     /// The metres of wood that can be seen through.

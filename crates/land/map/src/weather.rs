@@ -27,6 +27,18 @@ impl Default for Weather {
 }
 
 impl Weather {
+    /// The seconds since midnight of a time such as `21:30`.
+    pub fn read_time_of_day(text: &str) -> Option<f64> {
+        let (hours, minutes) = text.trim().split_once(':').filter(|parts| parts.1.len() == 2)?;
+        let (hours, minutes): (u32, u32) = (hours.parse().ok()?, minutes.parse().ok()?);
+        (hours < 24 && minutes < 60).then(|| f64::from(60 * (60 * hours + minutes)))
+    }
+
+    /// How far eyes reach that would reach so far in clear air.
+    pub fn reach(&self, clear: f32) -> f32 {
+        self.visibility.unwrap_or(clear).min(clear)
+    }
+
     /// In seconds since midnight.
     pub fn time_of_day(&self, seconds: f64) -> f64 {
         (self.start_time + seconds * self.clock_speed).rem_euclid(24.0 * HOUR_S)

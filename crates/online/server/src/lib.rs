@@ -48,5 +48,6 @@ pub use builder::ServerBuilder;
 pub use config::{Config, LogFormat, OnEnd};
 pub use handle::{Server, ServerError};
 pub use hosting::ServerRun;
+pub use http::serve_hq;
 #[cfg(unix)]
 pub use signals::stop_signals;

@@ -51,11 +51,7 @@ fn start(builder: ServerBuilder) -> Result<Server> {
     let last_save = data.as_ref().map(try_saving).transpose()?.unwrap_or_default();
     let Sockets { game: socket, http: listener, public } = Sockets::open(&config)?;
     let (game_address, http) = (public.unwrap_or(socket.local_addr()?), listener.local_addr()?);
-    let (admin_token, token_file) = match (builder.admin_token, &data) {
-        (Some(token), _) => (token, None),
-        (None, Some(data)) => (data.admin_token()?, Some(data.token_path())),
-        (None, None) => (random_secret()?, None),
-    };
+    let (admin_token, token_file) = admin_token_of(builder.admin_token, data.as_ref())?;
     let resumer = Resumer { scenario: &scenario, library, data: data.as_ref() };
     let saved = match &builder.chosen_save {
         Some(path) => Some(resumer.chosen(path)?),
@@ -130,6 +126,18 @@ fn start(builder: ServerBuilder) -> Result<Server> {
     let game = thread.stack_size(STACK_BYTES).spawn(move || game.play(&run, &jobs, &flag));
     let game = Some(game.with_context(no_thread)?);
     Ok(Server { http, game_address, admin_token, token_file, password, stop, game })
+}
+
+/// With the file that holds it, if one does.
+fn admin_token_of(
+    given: Option<String>,
+    data: Option<&DataFolder>,
+) -> Result<(String, Option<std::path::PathBuf>)> {
+    Ok(match (given, data) {
+        (Some(token), _) => (token, None),
+        (None, Some(data)) => (data.admin_token()?, Some(data.token_path())),
+        (None, None) => (random_secret()?, None),
+    })
 }
 
 fn check(builder: &ServerBuilder) -> Result<()> {

@@ -31,7 +31,7 @@ pub use recorded::{Extent, Recorded};
 pub use recorder::{Recorder, RecordingWriter};
 pub use refusals::REFUSALS;
 pub use replay::{Replay, replay, replay_watched};
-pub use report::{BROKEN_INVARIANT, Report};
+pub use report::{BROKEN_INVARIANT, HQ_FAILED, Report};
 pub use run::Run;
 pub use saving::Snapshot;
 pub use schema::{SectionSchema, schema};

@@ -77,6 +77,10 @@ impl Recorder {
             .push(pulse(run.simulation(), &run.events()[std::mem::take(&mut self.known_events)..]));
         self.due = tick + 1;
         chunk.journal.extend_from_slice(run.events());
+        let answers = run.hq_lines().answered.iter();
+        chunk
+            .hq_answers
+            .extend(answers.filter_map(|it| Some((it.0, serde_json::to_string(&it.1).ok()?))));
         if tick.is_multiple_of(TICKS_PER_FRAME) {
             self.add_frame(run.simulation());
         }

@@ -2,14 +2,16 @@
 
 use std::io::Read;
 
+use dragnet_hq_protocol::Answer;
 use dragnet_scenario::Library;
-use dragnet_sim::SIMULATION_VERSION;
 use dragnet_sim::host::HostCode;
+use dragnet_sim::{Commander, Engine, SIMULATION_VERSION};
 use dragnet_store::{Chunk, Part, Recording, StoredError};
 use serde::Serialize;
 
 use crate::Run;
 use crate::recorder::pulse;
+use crate::saving::OUTSIDE_HQ;
 
 /// What came of a replay. It serialises as `dragnet replay --json`.
 #[derive(Debug, Default, Serialize)]
@@ -62,7 +64,11 @@ pub fn replay_watched(
                     return Ok(replay);
                 }
                 replay.rounds += 1;
-                watch(replay.rounds, run.insert(Run::resume(&save, library, host)?));
+                let mut host = host.clone();
+                if head.notes.contains_key(OUTSIDE_HQ) {
+                    host.commander = Commander::Recorded;
+                }
+                watch(replay.rounds, run.insert(Run::resume(&save, library, &host)?));
             }
             (Part::Chunk(chunk), Some(run)) => {
                 replay.first_differing_tick = replay.rerun(run, &chunk, watch).err()
@@ -90,6 +96,10 @@ impl Replay {
         chunk: &Chunk,
         watch: &mut dyn FnMut(usize, &Run),
     ) -> Result<(), u64> {
+        // A line that cannot be read shows as a difference.
+        let read = |line: &str| Answer::from_json(serde_json::from_str(line).ok()?).ok();
+        let answers = chunk.hq_answers.iter().filter_map(|it| Some((it.0, read(&it.1)?)));
+        run.simulation.play_back_hq(answers.collect(), &chunk.insight.hq);
         let (mut inputs, mut pulses) = (chunk.inputs.iter().peekable(), chunk.pulses.iter());
         loop {
             while let Some((_, action)) = inputs.next_if(|input| input.0 == run.simulation().tick())

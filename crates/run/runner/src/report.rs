@@ -1,12 +1,13 @@
 //! The verdict on a run.
 
 use dragnet_script::Outcome;
-use dragnet_sim::{ConvoyStatus, HqView, Ledger, RoundStatus, UnitStatus};
+use dragnet_sim::{ConvoyStatus, Engine, HqView, Ledger, RoundStatus, UnitStatus};
 use serde::Serialize;
 
 use crate::Run;
 
 pub const BROKEN_INVARIANT: &str = "an invariant is broken";
+pub const HQ_FAILED: &str = "HQ's program failed";
 
 /// How a run went. It serialises as a line of `dragnet run --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -61,8 +62,10 @@ impl Run {
             .map(|(claim, tally)| claim.judge(tally, &hq))
             .collect();
         let broken = progress.broken_invariant.clone().or_else(|| simulation.broken_invariant());
-        let mut failures: Vec<String> =
-            broken.map(|fault| format!("{BROKEN_INVARIANT}: {fault}")).into_iter().collect();
+        let mut failures =
+            Vec::from_iter(broken.map(|fault| format!("{BROKEN_INVARIANT}: {fault}")));
+        let hq_fault = simulation.hq_fault();
+        failures.extend(hq_fault.as_ref().map(|fault| format!("{HQ_FAILED}: {fault}")));
         let number = |index| self.scenario().line_number(index);
         let runaway = progress.runaway.as_ref();
         failures.extend(runaway.map(|(index, cause)| {
@@ -73,8 +76,8 @@ impl Run {
             format!("line {}: {refusal}; {advice}", number(index))
         }));
         // A run that was stopped never got to the rest.
-        if let Some(until) =
-            written.until.as_ref().filter(|_| !progress.has_until_come && runaway.is_none())
+        let went_on = runaway.is_none() && hq_fault.is_none();
+        if let Some(until) = written.until.as_ref().filter(|_| !progress.has_until_come && went_on)
         {
             failures.push(format!(
                 "the run was to end {until}, which did not come in {:.0} s{}",
@@ -85,7 +88,7 @@ impl Run {
         let chaos = written.chaos.as_ref().filter(|_| !progress.has_settled && failures.is_empty());
         failures.extend(chaos.map(|chaos| chaos.failure(simulation)));
         for (index, watch) in
-            progress.unfired().filter(|it| !written.script[it.0].optional && runaway.is_none())
+            progress.unfired().filter(|it| !written.script[it.0].optional && went_on)
         {
             let line = &written.script[*index];
             failures.push(format!(

@@ -9,7 +9,7 @@ use std::time::Instant;
 use dragnet_core::{JournalEntry, Refusal};
 use dragnet_scenario::{Scenario, Written};
 use dragnet_script::{Tally, Trigger, Watch};
-use dragnet_sim::{Action, Engine, Simulation, probe};
+use dragnet_sim::{Action, Engine, HqLines, Simulation, probe};
 use serde::{Deserialize, Serialize};
 
 /// One run of a scenario.
@@ -32,6 +32,7 @@ pub struct Run {
 pub(crate) struct Happenings {
     inputs: Vec<Action>,
     pub events: Vec<JournalEntry>,
+    hq: HqLines,
 }
 
 /// How far the script and the expectations have got.
@@ -123,8 +124,8 @@ impl Run {
         self.simulation.set_threads(threads);
     }
 
-    /// Whether `until` has come and chaos has settled, time is up, an invariant is broken, or the
-    /// script has run away.
+    /// Whether `until` has come and chaos has settled, time is up, an invariant is broken, the
+    /// script has run away, or a program that is HQ has failed.
     /// So has one that waits for a convoy to end, if all were refused. It can still be stepped.
     pub fn has_ended(&self) -> bool {
         let (written, progress) = (self.scenario.written(), &self.progress);
@@ -135,7 +136,8 @@ impl Run {
             (Some(_), Some(_)) => progress.has_until_come && progress.has_settled,
         };
         let is_time_up = self.simulation.tick() >= written.time_limit.ticks().0;
-        is_over || is_time_up || progress.broken_invariant.is_some() || progress.runaway.is_some()
+        let has_failed = progress.broken_invariant.is_some() || progress.runaway.is_some();
+        is_over || is_time_up || has_failed || self.simulation.hq_fault().is_some()
     }
 
     /// Whether the run waits for a convoy to end, when each that its script asks for has been refused.
@@ -194,6 +196,12 @@ impl Run {
         &mut self.simulation
     }
 
+    /// What crossed HQ's border in the last step.
+    #[doc(hidden)]
+    pub fn hq_lines(&self) -> &HqLines {
+        &self.last_step.hq
+    }
+
     pub(crate) fn inputs_before_step(&self) -> &[Action] {
         &self.last_step.inputs
     }
@@ -221,6 +229,7 @@ impl Run {
                 false => probe::broken_in_turn(simulation),
             };
         }
+        self.since_step.hq = self.simulation.take_hq_lines();
         self.last_step = std::mem::take(&mut self.since_step);
     }
 

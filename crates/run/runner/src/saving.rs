@@ -11,6 +11,9 @@ use dragnet_store::{Save, SaveHead, StoredError};
 
 use crate::run::{Progress, Run};
 
+/// The note on a save of a run whose HQ was another program.
+pub(crate) const OUTSIDE_HQ: &str = "outside_hq";
+
 /// A run as it was copied between two ticks. The slow part, encoding it, can be done on any thread.
 pub struct Snapshot {
     pub head: SaveHead,
@@ -24,6 +27,11 @@ impl Run {
     /// Of `host`, the run takes what the save was made with.
     #[doc(hidden)]
     pub fn resume(save: &Save, library: &Library, host: &HostCode) -> Result<Self, StoredError> {
+        if save.head.notes.contains_key(OUTSIDE_HQ) && host.commander.is_built_in() {
+            return Err(StoredError::Unusable(
+                "its HQ was another program, which no save holds".into(),
+            ));
+        }
         let scenario = library.scenario_of(save)?.with_host(host);
         let progress = save.section("run/progress")?;
         // Another simulation may have built other colliders, or tuned Rapier otherwise.
@@ -42,6 +50,7 @@ impl Run {
     #[doc(hidden)]
     pub fn snapshot(&self) -> Snapshot {
         let (scenario, (worlds, physics)) = (self.scenario().clone(), self.simulation().save());
+        let is_outside = !scenario.setup().host.commander.is_built_in();
         let head = SaveHead {
             scenario: scenario.name().to_owned(),
             seed: scenario.seed(),
@@ -49,7 +58,7 @@ impl Run {
             written_by: env!("CARGO_PKG_VERSION").to_owned(),
             simulation: SIMULATION_VERSION,
             origin: scenario.origin().clone(),
-            notes: BTreeMap::new(),
+            notes: BTreeMap::from_iter(is_outside.then(|| (OUTSIDE_HQ.to_owned(), String::new()))),
         };
         Snapshot { head, scenario, progress: self.progress.clone(), worlds, physics }
     }

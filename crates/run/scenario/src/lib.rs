@@ -27,7 +27,7 @@ mod works;
 mod written;
 
 pub use built_in_name::{BUILT_IN, Hides, built_in_name};
-pub use library::{Library, begins_with, is_built_in_map};
+pub use library::{Library, begins_with};
 pub use load::Checked;
 pub use map_builder::MapBuilder;
 pub use overrides::{Overrides, difficulty_setting};

@@ -3,17 +3,14 @@
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use dragnet_map::{ISLAND_SEED, Map, generate_island, proving_ground};
+use dragnet_map::{BUILT_IN_MAPS, Map, built_in_map, is_built_in_map};
 use dragnet_sim::{Catalog, Extension, Rules};
 use serde_json::Value;
 
 use crate::ron_file::RonFile;
 use crate::{Hides, InputError, built_in_name, rules_patch};
-
-const ISLAND: &str = "island";
-const PROVING_GROUND: &str = "proving-ground";
 
 /// The texts that are built in.
 pub struct Library {
@@ -52,16 +49,14 @@ impl Library {
         name: &Path,
     ) -> Result<Arc<Map>, InputError> {
         let hides = folder.map_or(Hides::Nothing, Hides::FileIn);
-        if let Some(name) = built_in_name(name, hides, is_built_in_map)? {
-            return Ok(built_in_map(name));
+        if let Some(map) = built_in_name(name, hides, is_built_in_map)?.and_then(built_in_map) {
+            return Ok(map);
         }
         let path = folder.unwrap_or(Path::new("")).join(name);
         let unopened = |error| {
             InputError::at(
                 path.display(),
-                format!(
-                    "{error}; a map is a file, or the built-in {ISLAND:?}, \"island:SEED\" or {PROVING_GROUND:?}"
-                ),
+                format!("{error}; a map is a file, or the built-in {BUILT_IN_MAPS}"),
             )
         };
         let map = Map::read(BufReader::new(File::open(&path).map_err(unopened)?));
@@ -113,24 +108,6 @@ impl Library {
         };
         file.check(|checker| catalog.check(checker))?;
         Ok(catalog)
-    }
-}
-
-fn island_seed(name: &str) -> Option<u64> {
-    name.strip_prefix("island:")?.parse().ok()
-}
-
-pub fn is_built_in_map(name: &str) -> bool {
-    [ISLAND, PROVING_GROUND].contains(&name) || island_seed(name).is_some()
-}
-
-fn built_in_map(name: &str) -> Arc<Map> {
-    static FIRST_ISLAND: LazyLock<Arc<Map>> = LazyLock::new(|| generate_island(ISLAND_SEED).into());
-    static GROUND: LazyLock<Arc<Map>> = LazyLock::new(|| proving_ground().into());
-    match island_seed(name) {
-        Some(seed) => generate_island(seed).into(),
-        None if name == ISLAND => FIRST_ISLAND.clone(),
-        None => GROUND.clone(),
     }
 }
 

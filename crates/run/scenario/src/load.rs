@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use dragnet_core::listed;
+use dragnet_map::is_built_in_map;
 use dragnet_map::{MAP_MAGIC, Map};
 use dragnet_sim::{Catalog, Difficulty, Setup};
 use dragnet_store::{Origin, RECORDING, SAVE, Save, StoredError};
@@ -15,8 +16,7 @@ use crate::overrides::difficulty_setting;
 use crate::ron_file::RonFile;
 use crate::written::{MapIs, VERSION, Written};
 use crate::{
-    Hides, InputError, Library, Overrides, Scenario, begins_with, built_in_name, is_built_in_map,
-    rules_patch,
+    Hides, InputError, Library, Overrides, Scenario, begins_with, built_in_name, rules_patch,
 };
 
 const DEFAULT_SEED: u64 = 1;

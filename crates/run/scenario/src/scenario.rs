@@ -8,7 +8,9 @@ use dragnet_script::CHAOS;
 use dragnet_sim::custom::Custom;
 use dragnet_sim::host::{HostCode, TickPlugin};
 use dragnet_sim::strategy::Strategy;
-use dragnet_sim::{Action, FIRING, HELICOPTER, Names, Position, Setup, Vetting, is_among};
+use dragnet_sim::{
+    Action, Commander, FIRING, HELICOPTER, Names, Position, Setup, Vetting, is_among,
+};
 use dragnet_store::{Origin, SaveHead};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -70,6 +72,13 @@ impl Scenario {
     #[doc(hidden)]
     pub fn with_host(mut self, host: &HostCode) -> Self {
         self.setup.host = host.clone();
+        self
+    }
+
+    /// The same scenario with another HQ, and with or without a copy of what that is told.
+    #[doc(hidden)]
+    pub fn with_commander(mut self, commander: Commander, keeps_input: bool) -> Self {
+        (self.setup.host.commander, self.setup.host.keeps_hq_input) = (commander, keeps_input);
         self
     }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use dragnet_core::{Checker, RandomStreams, Seconds};
 use dragnet_map::Mast;
+use dragnet_map::Weather;
 use dragnet_script::{Chaos, Expectation, Line, MAX_SECONDS, Trigger, names_of};
-use dragnet_sim::{Action, Difficulty, GUARDROOM, Names, Position, Setup, Vetting};
+use dragnet_sim::{Action, Difficulty, GUARDROOM, MAX_MASTS, Names, Position, Setup, Vetting};
 use serde::Deserialize;
 
 use crate::custody::WrittenCustody;
@@ -16,7 +17,6 @@ use crate::works::{self, WrittenBarrier, WrittenCompound, WrittenGate};
 pub(crate) const VERSION: u32 = 2;
 const MAX_TITLE_CHARS: usize = 200;
 const USUAL_OUTCOMES: [&str; 5] = ["escape", "death", "capture", "time", "failed"];
-const MAX_MASTS: usize = 256;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename = "Scenario", deny_unknown_fields)]
@@ -81,7 +81,7 @@ impl Written {
         map: MapIs,
     ) -> Vec<String> {
         if let Some(text) = &self.start_time {
-            let seconds = seconds_since_midnight(text);
+            let seconds = Weather::read_time_of_day(text);
             checker.require("start_time", seconds.is_some(), || {
                 format!("expected a time from \"00:00\" to \"23:59\", not {text:?}")
             });
@@ -211,10 +211,4 @@ fn add_places(checker: &mut Checker, places: Vec<(&String, &Position)>, setup: &
             setup.places.insert(name.clone(), at);
         }
     });
-}
-
-fn seconds_since_midnight(text: &str) -> Option<f64> {
-    let (hours, minutes) = text.trim().split_once(':').filter(|parts| parts.1.len() == 2)?;
-    let (hours, minutes): (u32, u32) = (hours.parse().ok()?, minutes.parse().ok()?);
-    (hours < 24 && minutes < 60).then(|| f64::from(60 * (60 * hours + minutes)))
 }

@@ -10,14 +10,16 @@ use dragnet_core::{
     Tick, WithParams, Workers, restore_world, save_world, world_schema,
 };
 use dragnet_forces::{Places, Skill};
-use dragnet_hq::Hq;
+use dragnet_hq_protocol::Answer;
 use dragnet_perception::Conditions;
 use dragnet_physics::{PhysicsCache, restore_bodies};
 use dragnet_radio::{Delivered, SendCommand};
 use dragnet_signals::{Command, Directive};
 use dragnet_units::{ReportStatus, take_command};
+use dragnet_view::HqView;
 
 use crate::action::{Act, Action};
+use crate::command::{CommandPost, HqLines};
 use crate::host::{FIELD, Resumed, check_all_is_registered, take_acts};
 use crate::setup::Setup;
 use crate::simulation::Simulation;
@@ -43,6 +45,12 @@ pub trait Engine: Sized {
     fn step(&mut self);
     /// What has happened since the last call.
     fn take_journal(&mut self) -> Vec<JournalEntry>;
+    /// What has crossed HQ's border since the last call.
+    fn take_hq_lines(&mut self) -> HqLines;
+    /// Why the program that is HQ has failed, if it has.
+    fn hq_fault(&self) -> Option<String>;
+    /// Gives a replay what such a program said in the second to come, and what it then believed.
+    fn play_back_hq(&mut self, answers: Vec<(u64, Answer)>, view: &HqView);
 }
 
 #[doc(hidden)]
@@ -74,10 +82,7 @@ impl Engine for Simulation {
         app.insert_resource(Skill(rules.skill.at(setup.difficulty)));
         app.insert_resource(setup.mission()).add_plugins(dragnet_mission::plugin);
         setup.host.build(&mut app);
-        let hq = match &setup.host.strategy {
-            Some(custom) => Hq::with_custom(setup.seed, setup.briefing(), custom),
-            None => Hq::new(setup.seed, setup.briefing()),
-        };
+        let hq = CommandPost::new(&setup);
         app.insert_resource(Places(setup.places.clone())).insert_resource(setup);
         Self { field: std::mem::take(app.main_mut()), hq }
     }
@@ -85,12 +90,12 @@ impl Engine for Simulation {
     fn save(&self) -> (Sections, PhysicsCache) {
         let mut sections = Sections::default();
         save_world(self.world(), FIELD, &mut sections);
-        self.hq.save(&mut sections);
+        self.hq.own.save(&mut sections);
         (sections, PhysicsCache::of(self.world()))
     }
 
     fn schema(&self) -> Vec<(String, Shape)> {
-        [world_schema(self.world(), FIELD), self.hq.schema()].concat()
+        [world_schema(self.world(), FIELD), self.hq.own.schema()].concat()
     }
 
     fn restore(mut setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String> {
@@ -101,7 +106,7 @@ impl Engine for Simulation {
         check_all_is_registered(simulation.world(), saved, &migrated)?;
         restore_world(simulation.field.world_mut(), FIELD, saved)?;
         soundness::check(simulation.world())?;
-        simulation.hq.restore(saved)?;
+        simulation.hq.own.restore(saved)?;
         simulation.field.world_mut().act(Restored);
         if !restore_bodies(simulation.field.world_mut(), physics_cache) {
             tracing::warn!(
@@ -119,6 +124,7 @@ impl Engine for Simulation {
         }
         loaded.field.insert_resource(self.world().resource::<Workers>().clone());
         loaded.field.world_mut().resource_mut::<Journal>().extend(self.take_journal());
+        loaded.hq.take_over_from(&mut self.hq);
         *self = loaded;
         Ok(())
     }
@@ -140,12 +146,14 @@ impl Engine for Simulation {
         let world = self.field.world_mut();
         world.run_schedule(Sense);
         let Delivered { reports, commands: delivered } = std::mem::take(&mut *world.resource_mut());
-        for command in self.hq.step(&reports) {
+        let (commands, events) = self.hq.step(world.now(), &reports);
+        for command in commands {
             world.act(SendCommand(command));
         }
-        world.resource_mut::<Journal>().extend(self.hq.take_journal());
+        world.resource_mut::<Journal>().extend(events);
         for (group, command) in delivered {
-            let veto = self.hq.still_wants(&command).then_some(()).ok_or(Reason::Vetoed);
+            let veto =
+                self.hq.still_wants(world.now(), &command).then_some(()).ok_or(Reason::Vetoed);
             if let Err(reason) = veto.and_then(|()| obey(world, group, &command)) {
                 let (order, to) = (command.directive.word().to_owned(), command.to);
                 world.record(GameEvent::CommandIgnored {
@@ -165,6 +173,20 @@ impl Engine for Simulation {
 
     fn take_journal(&mut self) -> Vec<JournalEntry> {
         self.field.world_mut().resource_mut::<Journal>().take()
+    }
+
+    fn take_hq_lines(&mut self) -> HqLines {
+        self.hq.take_lines()
+    }
+
+    fn hq_fault(&self) -> Option<String> {
+        self.hq.outside()?.fault().map(str::to_owned)
+    }
+
+    fn play_back_hq(&mut self, answers: Vec<(u64, Answer)>, view: &HqView) {
+        if let Some(mut outside) = self.hq.outside() {
+            outside.play_back(answers, view.clone());
+        }
     }
 }
 

@@ -15,6 +15,7 @@
 mod action;
 mod aircraft;
 mod armament;
+mod command;
 mod difficulty;
 mod doctrine;
 mod engine;
@@ -42,6 +43,7 @@ mod view;
 
 pub use action::{Act, Action, AuthoredPose, UnitOrder, builders};
 pub use armament::Armament;
+pub use command::{Commander, HqLines};
 pub use difficulty::Difficulty;
 
 pub use dragnet_combat::MAX_VIEW_DELAY;
@@ -55,6 +57,7 @@ pub use dragnet_mission::{
 };
 pub use dragnet_movement::{Errand, Footpaths, Means, Steering};
 pub use dragnet_physics::PhysicsCache;
+pub use dragnet_radio::MAX_MASTS;
 pub use dragnet_signals::AlertLevel;
 pub use dragnet_view::{
     Alteration, Alterations, BarrierStatus, BeliefView, Body, BodyKind, CargoStatus, Control,

@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Directory, GameEvent, JournalEntry, SimWorld, StableId, Ticks, WithParams};
 use dragnet_forces::{Fault, Faults, Forces, PlayerControlled, Removed, is_at_large, locate};
 use dragnet_hq::Hq;
+use dragnet_hq_protocol::{Begin, Peer};
 use dragnet_hunters::Trail;
 use dragnet_movement::Steering;
 use dragnet_perception::{EscapeeEyes, SoundKind, Surroundings, impressions};
@@ -11,6 +12,7 @@ use dragnet_physics::Odometer;
 use dragnet_view::{Alterations, Figure, Mover};
 use glam::{Vec2, Vec3Swizzles};
 
+use crate::command::Outside;
 use crate::position::Position;
 use crate::simulation::Simulation;
 use crate::{figure, invariants, player, settling};
@@ -22,12 +24,18 @@ pub fn internals(simulation: &mut Simulation) -> &mut World {
 
 /// Puts another HQ in charge, before the first tick.
 pub fn replace_hq(simulation: &mut Simulation, hq: Hq) {
-    simulation.hq = hq;
+    simulation.hq.own = hq;
+}
+
+/// The same, with an HQ that speaks the protocol.
+pub fn replace_hq_by_peer(simulation: &mut Simulation, peer: Box<dyn Peer>, begin: Begin) {
+    let outside = Outside::live(Ok(peer), Ok(begin), simulation.world().resource());
+    simulation.hq.outside = Some(outside.into());
 }
 
 /// The digest of HQ's state alone.
 pub fn hq_state_hash(simulation: &Simulation) -> u64 {
-    simulation.hq.state_hash()
+    simulation.hq.own.state_hash()
 }
 
 pub fn figures(simulation: &Simulation) -> Vec<Figure> {
@@ -134,7 +142,7 @@ pub fn resolve(simulation: &mut Simulation, position: &Position) -> Option<[f32;
 
 /// Each invariant has its turn once a second, on a tick of its own.
 pub fn broken_in_turn(simulation: &Simulation) -> Option<String> {
-    invariants::broken_in_turn(simulation.world(), &simulation.hq)
+    invariants::broken_in_turn(simulation.world(), &simulation.hq.own)
 }
 
 /// How many orders are open, if all of them are rightly held. The error names one that is not.

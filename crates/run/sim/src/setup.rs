@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use dragnet_forces::Catalog;
 use dragnet_hq::{Briefing, Ranges, Speeds};
+use dragnet_hq_protocol::{Begin, Radio};
 use dragnet_map::{Eyesight, Map, Mast, Weather};
 use dragnet_mission::{Custody, Mission, Objective, Respawn};
 use dragnet_radio::{Coverage, HQ};
@@ -110,7 +111,15 @@ impl Setup {
             hold,
             supply,
             base_radius: cargo.base_radius,
+            lends_last_guard: false,
         }
+    }
+
+    /// The same, for an HQ that is another program.
+    pub fn begin(&self) -> std::io::Result<Begin> {
+        let masts = self.masts.iter().map(|it| [it.at.x, it.at.y, it.height]).collect();
+        let radio = (Radio { at: self.hq().into(), masts }, self.rules.radio);
+        Ok(Begin { events: true, ..Begin::of(&self.briefing(), self.seed, radio)? })
     }
 
     /// Where HQ stands.

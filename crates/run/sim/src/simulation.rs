@@ -6,7 +6,6 @@ use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::convoy_status;
 use dragnet_core::{SimWorld, state_hash};
-use dragnet_hq::Hq;
 use dragnet_map::{GateState, MAX_SIDE_M};
 use dragnet_mission::{Counters, Round, mission_status};
 use dragnet_perception::Sight;
@@ -17,6 +16,7 @@ use dragnet_view::{
     PlayerStatus, RoundStatus, Stage, UnitStatus,
 };
 
+use crate::command::CommandPost;
 use crate::view::Ledger;
 use crate::{insight, invariants, lookup, player, round, view};
 
@@ -25,7 +25,7 @@ use crate::{insight, invariants, lookup, player, round, view};
 /// All that it hands out is copied, so nothing that a host does with it can change the run.
 pub struct Simulation {
     pub(crate) field: SubApp,
-    pub(crate) hq: Hq,
+    pub(crate) hq: CommandPost,
 }
 
 impl fmt::Debug for Simulation {
@@ -47,7 +47,7 @@ impl Simulation {
 
     /// A digest of all state.
     pub fn state_hash(&self) -> u64 {
-        state_hash(self.world()) ^ self.hq.state_hash().rotate_left(1)
+        state_hash(self.world()) ^ self.hq.own.state_hash().rotate_left(1)
     }
 
     /// What HQ believes, which may be far from the truth.
@@ -149,7 +149,7 @@ impl Simulation {
 
     /// What is wrong, if the budgets, the count of bodies, the waypoints, the cargo, the ammunition, the poses or the count of beliefs are.
     pub fn broken_invariant(&self) -> Option<String> {
-        invariants::first_broken(self.world(), &self.hq)
+        invariants::first_broken(self.world(), &self.hq.own)
     }
 
     /// The metres that a vehicle or person has travelled.

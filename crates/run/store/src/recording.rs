@@ -44,6 +44,9 @@ pub struct Chunk {
     /// At the end.
     pub insight: Insight,
     pub journal: Vec<JournalEntry>,
+    /// If another program was HQ, the lines that it wrote, each with its tick.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hq_answers: Vec<(u64, String)>,
 }
 
 /// What is drawn of a chunk. Its inputs are checked as they are applied, like anyone's.

@@ -1,4 +1,4 @@
-//! Reads an ESRI ASCII grid whose cells are in degrees.
+//! Reads an ESRI ASCII grid.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead};
@@ -23,9 +23,11 @@ const KEYS: [&str; 10] = [
 ];
 
 type Header = BTreeMap<String, f64>;
+/// Checks a south-west sample, a step and a size, in the units that are expected.
+type MakeGrid = fn(DVec2, DVec2, DVec2) -> Result<Grid, String>;
 
 /// `overruling` is what the files beside it say.
-pub(super) fn read(text: Input, overruling: Band) -> io::Result<Grid> {
+pub(super) fn read(text: Input, overruling: Band, make: MakeGrid) -> io::Result<Grid> {
     let mut header = Header::new();
     let mut grid = None;
     for (number, line) in (1..).zip(text.split(b'\n')) {
@@ -47,7 +49,7 @@ pub(super) fn read(text: Input, overruling: Band) -> io::Result<Grid> {
         }
         let grid = match &mut grid {
             Some(grid) => grid,
-            None => grid.insert(empty_grid(&header).map_err(io::Error::other)?),
+            None => grid.insert(empty_grid(&header, make).map_err(io::Error::other)?),
         };
         let band =
             overruling.or(Band { no_data: header.get("nodata_value").copied(), ..Band::default() });
@@ -58,7 +60,7 @@ pub(super) fn read(text: Input, overruling: Band) -> io::Result<Grid> {
             }
         }
     }
-    let grid = grid.map_or_else(|| empty_grid(&header), Ok).map_err(io::Error::other)?;
+    let grid = grid.map_or_else(|| empty_grid(&header, make), Ok).map_err(io::Error::other)?;
     let (found, wanted) = (grid.heights.len(), grid.size.element_product() as usize);
     if found < wanted {
         return Err(io::Error::other(format!(
@@ -81,7 +83,7 @@ fn height(word: &str, band: &Band) -> Result<f32, String> {
     }
 }
 
-fn empty_grid(header: &Header) -> Result<Grid, String> {
+fn empty_grid(header: &Header, make: MakeGrid) -> Result<Grid, String> {
     if header.is_empty() {
         return Err(
             "expected an SRTM .hgt tile, a GeoTIFF or an ESRI ASCII grid, which starts with `ncols`".into()
@@ -102,5 +104,5 @@ fn empty_grid(header: &Header) -> Result<Grid, String> {
         centre("xllcorner", "xllcenter", step.x)?,
         centre("yllcorner", "yllcenter", step.y)?,
     );
-    Grid::empty(south_west, step, size)
+    make(south_west, step, size)
 }

@@ -111,7 +111,7 @@ fn read_grid(
     } else if name.to_lowercase().contains(".hgt") {
         hgt::read(name, bytes)?
     } else {
-        ascii::read(input::text(bytes), sidecars.band)?
+        ascii::read(input::text(bytes), sidecars.band, Grid::empty)?
     };
     if let Some(mask) = sidecars.mask {
         geotiff::apply_mask_file(mask, &mut grid)

@@ -30,12 +30,7 @@ impl Grid {
 
     /// The same, if it is in degrees and within the limit.
     pub fn empty(south_west: DVec2, step: DVec2, size: DVec2) -> Result<Self, String> {
-        if size.min_element() < 1.0 || size.element_product() > MAX_CELLS {
-            return Err(format!(
-                "ncols × nrows is {} × {}; it must be 1 to the limit of {MAX_CELLS} cells",
-                size.x, size.y
-            ));
-        }
+        Self::check_count(size)?;
         if step.min_element() < 1e-7 {
             return Err(format!(
                 "cellsize is {}; it must be 0.0000001 degrees or more",
@@ -49,8 +44,33 @@ impl Grid {
                 south_west.x, south_west.y, step.y
             ));
         }
-        let north_west = south_west + DVec2::Y * step * (size - 1.0);
-        Ok(Self::new(north_west, step, size.as_ivec2()))
+        Ok(Self::from_south_west(south_west, step, size))
+    }
+
+    /// The same in metres, for a game's own level.
+    pub fn empty_in_metres(south_west: DVec2, step: DVec2, size: DVec2) -> Result<Self, String> {
+        Self::check_count(size)?;
+        if step.min_element() < 0.01 {
+            return Err(format!(
+                "cellsize is {}; in metres it must be 0.01 or more",
+                step.min_element()
+            ));
+        }
+        Ok(Self::from_south_west(south_west, step, size))
+    }
+
+    fn check_count(size: DVec2) -> Result<(), String> {
+        if size.min_element() < 1.0 || size.element_product() > MAX_CELLS {
+            return Err(format!(
+                "ncols × nrows is {} × {}; it must be 1 to the limit of {MAX_CELLS} cells",
+                size.x, size.y
+            ));
+        }
+        Ok(())
+    }
+
+    fn from_south_west(south_west: DVec2, step: DVec2, size: DVec2) -> Self {
+        Self::new(south_west + DVec2::Y * step * (size - 1.0), step, size.as_ivec2())
     }
 
     pub fn position(&self, cell: IVec2) -> DVec2 {

@@ -5,6 +5,7 @@ mod band;
 mod files;
 mod geotiff;
 mod grid;
+mod heightmap;
 mod hgt;
 mod layers;
 mod metadata;
@@ -13,4 +14,5 @@ mod open_voids;
 mod sidecars;
 mod voids;
 
+pub(crate) use heightmap::Heightmap;
 pub(crate) use mosaic::Mosaic;

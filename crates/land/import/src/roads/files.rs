@@ -3,6 +3,9 @@
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
+use dragnet_map::Georef;
+use glam::Vec2;
+
 use super::osm::Elements;
 use super::{geojson, osm_json, osm_pbf, osm_xml};
 use crate::features::Features;
@@ -33,6 +36,20 @@ pub(crate) fn read(paths: &[PathBuf]) -> Result<Features, ImportError> {
     Ok(features)
 }
 
+/// GeoJSON in metres, which is set down on a `level`. It also gives how far from the centre the shapes reach.
+pub(crate) fn read_metres(
+    paths: &[PathBuf],
+    level: Georef,
+) -> Result<(Features, Vec2), ImportError> {
+    let (mut features, mut reach) = (Features::default(), Vec2::ZERO);
+    for path in paths.chunks(1) {
+        let bytes = input::open_unpacked(&path[0]).map_err(|error| error.to_string());
+        let read = bytes.and_then(|it| geojson::read(input::text(it), &mut features, Some(level)));
+        reach = reach.max(read.map_err(|cause| ImportError::in_files(path, cause))?);
+    }
+    Ok((features, reach))
+}
+
 /// Tells the formats apart by content, since Overpass and the OSM site name exports as they please.
 /// GeoJSON has no elements, and goes straight into the features.
 fn read_file(path: &Path, features: &mut Features) -> Result<Option<Elements>, String> {
@@ -45,7 +62,7 @@ fn read_file(path: &Path, features: &mut Features) -> Result<Option<Elements>, S
         Some(b'<') => osm_xml::read(path)?,
         Some(b'{') => match osm_json::read(input::text(bytes))? {
             Some(elements) => elements,
-            None => return geojson::read(input::text(open()?), features).map(|()| None),
+            None => return geojson::read(input::text(open()?), features, None).map(|_| None),
         },
         Some(_) => {
             return Err(

@@ -1,8 +1,8 @@
 //! Reads GeoJSON, whose properties are taken for OSM tags.
 
-use dragnet_map::LonLat;
+use dragnet_map::{Georef, LonLat};
 use geojson::{Feature, GeoJson, GeometryValue, JsonObject, Position};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use serde_json::Value;
 
 use super::properties;
@@ -15,7 +15,15 @@ use crate::tags::Tags;
 /// Parsed JSON takes several times its size in memory.
 const MAX_MIB: u64 = 64;
 
-pub(super) fn read(text: Input, features: &mut Features) -> Result<(), String> {
+/// Positions in metres may be this far from the centre.
+const FURTHEST_M: f64 = 100_000.0;
+
+/// With a `level` to set them down on, positions are metres. It gives how far from the centre they then reach.
+pub(super) fn read(
+    text: Input,
+    features: &mut Features,
+    level: Option<Georef>,
+) -> Result<Vec2, String> {
     let document: GeoJson = serde_json::from_reader(input::limited(text, MAX_MIB))
         .map_err(|error| json_fault("GeoJSON", &error))?;
     let (members, extras) = match document {
@@ -36,17 +44,17 @@ pub(super) fn read(text: Input, features: &mut Features) -> Result<(), String> {
     let names_roads = members.iter().any(|feature| {
         properties::is_fully_tagged(feature) || properties::tags(feature).get("highway").is_some()
     });
-    let epsg = epsg(&extras)?;
+    let epsg = if level.is_some() { WGS_84 } else { epsg(&extras)? };
     if epsg != WGS_84 {
         features.notes.say(format!("degrees in EPSG:{epsg} were converted to WGS 84"));
     }
-    let mut reader = Reader { features, names_roads, epsg, datum: None };
+    let mut reader = Reader { features, names_roads, epsg, datum: None, level, reach: Vec2::ZERO };
     for (index, feature) in members.iter().enumerate() {
         reader
             .add_feature(feature)
             .map_err(|cause| format!("features[{index}].geometry: {cause}"))?;
     }
-    Ok(())
+    Ok(reader.reach)
 }
 
 /// Any system in degrees will do. One in metres is refused by its name, or else by its figures.
@@ -72,6 +80,8 @@ struct Reader<'a> {
     epsg: u32,
     /// Chosen at the first position.
     datum: Option<Datum>,
+    level: Option<Georef>,
+    reach: Vec2,
 }
 
 impl Reader<'_> {
@@ -147,6 +157,17 @@ impl Reader<'_> {
             false => outers.iter().for_each(|ring| self.features.add_line(tags, ring.clone())),
         }
         holes.iter().for_each(|ring| self.features.add_barrier(tags, ring));
+        // Real data is full of areas that mean nothing here, but a game's own should have none.
+        let is_known = tags.is_building()
+            || tags.cover().is_some()
+            || tags.is_barrier()
+            || tags.is_coastline()
+            || tags.road().is_some();
+        if let Some(&corner) =
+            outers.iter().flatten().next().filter(|_| self.level.is_some() && !is_known)
+        {
+            self.features.notes.remark(Remark::UnknownArea, corner);
+        }
         self.features.add_area(tags, Outline { outers, holes });
         Ok(())
     }
@@ -155,6 +176,14 @@ impl Reader<'_> {
         let [lon, lat, ..] = *position.as_slice() else {
             return Err("a position needs a longitude and a latitude".into());
         };
+        if let Some(level) = self.level {
+            if lon.abs().max(lat.abs()) > FURTHEST_M {
+                return Err(format!("({lon}, {lat}) is not in metres from the map's centre"));
+            }
+            let at = Vec2::new(lon as f32, -lat as f32);
+            self.reach = self.reach.max(at.abs());
+            return Ok(level.to_lon_lat(at));
+        }
         let given = degrees(lon, lat).map(|at| DVec2::new(at.lon, at.lat))?;
         let datum = match &mut self.datum {
             Some(datum) => datum,

@@ -9,4 +9,4 @@ mod osm_shapes;
 mod osm_xml;
 mod properties;
 
-pub(crate) use files::read;
+pub(crate) use files::{read, read_metres};

@@ -7,6 +7,7 @@ mod console;
 mod fault;
 mod guard;
 mod health;
+mod hq;
 mod join;
 mod journal;
 mod origin;
@@ -19,6 +20,7 @@ mod socket;
 mod thread;
 
 pub(crate) use guard::Guard;
+pub use hq::serve_hq;
 pub(crate) use router::start;
 pub(crate) use shared::Shared;
 pub(crate) use thread::Http;

@@ -8,10 +8,13 @@ use axum::http::{HeaderMap, StatusCode, header};
 use super::admission::FORWARDED_FOR;
 use super::connections::Ends;
 use super::fault::Fault;
-use super::shared::Shared;
 
 /// A request with no origin is from no page, and passes.
-pub(super) fn check_origin(shared: &Shared, ends: Ends, headers: &HeaderMap) -> Result<(), Fault> {
+pub(super) fn check_origin(
+    public_addr: Option<&str>,
+    ends: Ends,
+    headers: &HeaderMap,
+) -> Result<(), Fault> {
     let text = |name| headers.get(name).map(|it| it.to_str().unwrap_or_default());
     let host = text(header::HOST).unwrap_or_default();
     let is_own =
@@ -22,9 +25,7 @@ pub(super) fn check_origin(shared: &Shared, ends: Ends, headers: &HeaderMap) -> 
     let is_known = || {
         let name = name_in(host);
         let is_address = name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
-        is_address
-            || name == "localhost"
-            || shared.public_addr.as_deref().map(name_in) == Some(name)
+        is_address || name == "localhost" || public_addr.map(name_in) == Some(name)
     };
     let fault = match text(header::ORIGIN) {
         Some(origin) if !is_own(origin) => {

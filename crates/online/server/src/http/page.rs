@@ -53,7 +53,7 @@ async fn review(
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Fault> {
     match shared.shares_reviews {
-        true => check_origin(&shared, ends, &headers)?,
+        true => check_origin(shared.public_addr.as_deref(), ends, &headers)?,
         false => shared.admin.check(bearer(&headers), ends.peer.ip(), Instant::now())?,
     }
     let none =

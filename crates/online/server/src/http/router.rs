@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
-use axum::middleware;
+use axum::{Router, middleware};
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
@@ -38,14 +38,8 @@ pub(crate) fn start(
         .merge(join::routes())
         .merge(page::routes())
         .merge(socket::routes())
-        .merge(admin::routes(shared.clone()))
-        .fallback(async || Fault(StatusCode::NOT_FOUND, "there is no such route".to_owned()))
-        .method_not_allowed_fallback(async || {
-            Fault(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method".to_owned())
-        })
-        .layer(middleware::from_fn(note_request))
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .with_state(shared);
+        .merge(admin::routes(shared.clone()));
+    let router = with_limits(router).with_state(shared);
     let (closing, closed) = oneshot::channel();
     let until_closed = async {
         tokio::select! {
@@ -55,4 +49,15 @@ pub(crate) fn start(
     };
     let thread = std::thread::Builder::new().name("http".into());
     Ok(Http(Some((closing, thread.spawn(move || runtime.block_on(until_closed))?))))
+}
+
+/// Adds what every route of ours has: limits on a request, and plain refusals.
+pub(super) fn with_limits<S: Clone + Send + Sync + 'static>(router: Router<S>) -> Router<S> {
+    router
+        .fallback(async || Fault(StatusCode::NOT_FOUND, "there is no such route".to_owned()))
+        .method_not_allowed_fallback(async || {
+            Fault(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method".to_owned())
+        })
+        .layer(middleware::from_fn(note_request))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
 }

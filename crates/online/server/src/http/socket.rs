@@ -66,7 +66,7 @@ async fn upgrade(
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Fault> {
-    check_origin(&shared, ends, &headers)?;
+    check_origin(shared.public_addr.as_deref(), ends, &headers)?;
     let (upgrade, address) = (upgrade.map_err(bad)?, address_of(ends, &headers));
     let upgrade = upgrade.read_buffer_size(MAX_MESSAGE_BYTES).max_message_size(MAX_MESSAGE_BYTES);
     Ok(upgrade.max_frame_size(MAX_MESSAGE_BYTES).on_upgrade(async move |mut socket| {

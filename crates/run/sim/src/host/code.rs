@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::app::{Step, TickApp};
 use super::saved::{FIELD, SavedState, within_plugins};
 use crate::action::Act;
+use crate::command::commander::Commander;
 
 const VERSIONS: &str = "plugins";
 
@@ -62,6 +63,9 @@ impl fmt::Debug for AnyPlugin {
 pub struct HostCode {
     /// In place of the one that the rules name.
     pub strategy: Option<Custom>,
+    pub commander: Commander,
+    /// Whether the run keeps a copy of what HQ is told.
+    pub keeps_hq_input: bool,
     plugins: Vec<AnyPlugin>,
 }
 
@@ -128,8 +132,16 @@ impl HostCode {
     }
 
     pub(crate) fn for_save<'a>(&self, saved: &'a Sections) -> Result<Resumed<'a>, String> {
-        let mut needed =
-            Self { strategy: Hq::custom_for(saved, self.strategy.clone())?, plugins: Vec::new() };
+        let mut needed = Self {
+            strategy: Hq::custom_for(saved, self.strategy.clone())?,
+            // A program cannot be started in the middle of a run.
+            commander: if self.commander.is_built_in() {
+                Commander::BuiltIn
+            } else {
+                Commander::Recorded
+            },
+            ..Self::default()
+        };
         let (mut state, section) = (Cow::Borrowed(saved), format!("{FIELD}/{VERSIONS}"));
         let mut migrated = Vec::new();
         if !saved.contains(&section) {

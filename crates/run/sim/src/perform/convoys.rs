@@ -4,12 +4,13 @@ use bevy_ecs::prelude::*;
 use dragnet_convoy::{OpenReceipts, Tactics, dispatch, reserve};
 use dragnet_core::{GameEvent, Reason, Refusal, SimWorld, WithParams};
 use dragnet_forces::{Bases, Forces, Formation, Stores};
-use dragnet_hq::{Hq, Need};
+use dragnet_hq::{Need, choose_need};
 use dragnet_journey::{Plan, StartPose, check_on_map, plan_around, plan_authored, plan_by_road};
-use dragnet_map::{Danger, compass_heading};
+use dragnet_map::compass_heading;
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::action::AuthoredPose;
+use crate::command::CommandPost;
 use crate::placing::resolve_ends;
 use crate::position::Position;
 
@@ -44,7 +45,7 @@ pub(super) fn dispatch_by_road(
 /// HQ picks the base from its reports and the map. Whether the convoy then gets away, it learns only by radio.
 pub(super) fn resupply(
     world: &mut World,
-    hq: &mut Hq,
+    hq: &mut CommandPost,
     source: &str,
     kind: Kind,
     from: &Position,
@@ -56,8 +57,11 @@ pub(super) fn resupply(
         );
     }
     let from = from.resolve(world)?.xz();
-    let has_way = |to, dangers: &[Danger]| check_on_map(world, &formation, (from, to), dangers);
-    let (Need { base, at, rounds }, dangers) = hq.choose_supply(source, has_way)?;
+    let (needs, dangers) = hq.ask_supply(world.now(), source);
+    // The way is judged by the map alone.
+    let has_way = |to| check_on_map(world, &formation, (from, to), &dangers);
+    let Need { base, at, rounds } = choose_need(needs, has_way)?;
+    hq.promise_supply(world.now(), source, &base);
     send(world, source, kind, |world, formation| {
         plan_around(world, formation, (from, Some(at)), &dangers)
     })?;

@@ -15,17 +15,21 @@ mod units;
 use bevy_ecs::prelude::*;
 use dragnet_core::{GameEvent, RandomStreams, Reason, Refusal, SimWorld};
 use dragnet_forces::{Capture, Destroy, Immobilise, Kill};
-use dragnet_hq::Hq;
 use dragnet_movement::Job;
 use rand::seq::IndexedRandom;
 
 use self::convoys::Kind;
 use crate::action::Action;
+use crate::command::CommandPost;
 use crate::setup::Setup;
 use crate::vet::Vetting;
 
 /// A refusal goes into the journal as well.
-pub(crate) fn apply(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
+pub(crate) fn apply(
+    world: &mut World,
+    hq: &mut CommandPost,
+    action: &Action,
+) -> Result<(), Refusal> {
     vet(world, action).inspect_err(|refusal| record(world, action, refusal))?;
     let outcomes = choose(world, action)
         .into_iter()
@@ -48,7 +52,7 @@ pub(crate) fn choose<'a>(world: &mut World, action: &'a Action) -> Vec<&'a Actio
 }
 
 /// A plugin can read the field, so it may put no question to HQ. A refusal is in the journal.
-pub(crate) fn apply_for_plugin(world: &mut World, hq: &mut Hq, action: &Action) {
+pub(crate) fn apply_for_plugin(world: &mut World, hq: &mut CommandPost, action: &Action) {
     match action.parts().into_iter().find(|part| matches!(part, Action::Resupply { .. })) {
         Some(part) => record(
             world,
@@ -74,7 +78,7 @@ fn vet(world: &World, action: &Action) -> Result<(), Refusal> {
     fault.map_or(Ok(()), |(field, why)| Err(Reason::Invalid.because(format!("{field}: {why}"))))
 }
 
-fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
+fn perform(world: &mut World, hq: &mut CommandPost, action: &Action) -> Result<(), Refusal> {
     match action {
         Action::Reserve(source) => convoys::reserve_only(world, source),
         Action::Dispatch { .. } | Action::DispatchAuthored { .. } | Action::Resupply { .. } => {
@@ -155,7 +159,7 @@ fn perform(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusa
     }
 }
 
-fn dispatch(world: &mut World, hq: &mut Hq, action: &Action) -> Result<(), Refusal> {
+fn dispatch(world: &mut World, hq: &mut CommandPost, action: &Action) -> Result<(), Refusal> {
     match action {
         Action::Dispatch { source, from, to, tactics, faction, formation } => {
             let kind = Kind { faction, formation, tactics: *tactics };

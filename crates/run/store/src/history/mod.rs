@@ -18,7 +18,7 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 9] };
+pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 10] };
 
 pub(crate) const STATE: History = History {
     first: "

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use dragnet_map::Map;
+use dragnet_sim::Commander;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use dragnet_scenario::{InputError, Library, Overrides, Scenario};
 
@@ -22,6 +23,9 @@ pub struct Plan {
     pub seeds: Range<u64>,
     /// Each is `PATH=V1,V2`.
     pub settings: Vec<String>,
+    /// The program that is HQ, and its arguments.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hq_command: Vec<String>,
 }
 
 /// What tells one run of a sweep from another.
@@ -59,6 +63,8 @@ impl Plan {
         let mut words = vec!["dragnet", "run", &self.scenario, "--seed", &seed];
         words.extend(self.map.iter().flat_map(|map| ["--map", map]));
         words.extend(key.settings.iter().flat_map(|setting| ["--set", setting]));
+        let hq = shlex::try_join(self.hq_command.iter().map(String::as_str)).unwrap_or_default();
+        words.extend(["--hq-command", &hq].into_iter().filter(|_| !hq.is_empty()));
         shlex::try_join(words).unwrap_or_default()
     }
 
@@ -134,12 +140,13 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn open(plan: Plan, library: &Library) -> Result<Self, InputError> {
+    pub fn open(plan: Plan, commander: &Commander, library: &Library) -> Result<Self, InputError> {
         let is_map = |setting: &&String| setting.starts_with("map=");
         if plan.map.is_some() && plan.settings.iter().any(|setting| is_map(&setting)) {
             return Err(InputError::at("--set map", "give either this or --map"));
         }
         let mut maps: BTreeMap<Option<String>, Arc<Map>> = BTreeMap::new();
+        let program = digest_of_program(&plan.hq_command);
         let mut open = |settings: &[String]| {
             let map = settings.iter().rfind(is_map).cloned();
             let overrides = settings.iter().fold(Overrides::default(), Overrides::set);
@@ -149,7 +156,10 @@ impl Sweep {
             let scenario = library.scenario(Path::new(&plan.scenario), &overrides)?;
             maps.insert(map, scenario.setup().map.clone());
             let digest = scenario.fingerprint().map_err(|it| InputError::at(&plan.scenario, it))?;
-            Ok::<_, InputError>((scenario, digest))
+            Ok::<_, InputError>((
+                scenario.with_commander(commander.clone(), false),
+                digest ^ program,
+            ))
         };
         let (mut variants, mut base) = (BTreeMap::new(), None);
         for settings in plan.variants()? {
@@ -161,6 +171,13 @@ impl Sweep {
         let base = base.or_else(|| Some(open(&[]).ok()?.1));
         Ok(Self { plan, variants, base })
     }
+}
+
+/// Of its words, and of the files that they name, so that an edited strategy is not taken for the same. With no program, 0.
+fn digest_of_program(words: &[String]) -> u64 {
+    let of_file = |word: &String| Path::new(word).is_file().then(|| std::fs::read(word).ok())?;
+    let parts = words.iter().flat_map(|word| [Some(word.clone().into_bytes()), of_file(word)]);
+    parts.flatten().fold(0, |digest, bytes| xxh3_64_with_seed(&bytes, digest))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dragnet_core::JournalEntry;
-use dragnet_runner::{BROKEN_INVARIANT, Measures, Report, Run};
+use dragnet_runner::{BROKEN_INVARIANT, HQ_FAILED, Measures, Report, Run};
 use dragnet_sim::SIMULATION_VERSION;
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +49,11 @@ pub struct Verdict {
 
 impl RunResult {
     pub const VERSION: u32 = 1;
+
+    /// Whether the program that was HQ failed, which may have nothing to do with the run.
+    pub fn has_hq_failed(&self) -> bool {
+        self.verdict.cause.as_deref() == Some(HQ_FAILED)
+    }
 
     /// Whether the two differ only by their seeds and settings.
     pub(super) fn compares_with(&self, other: &Self) -> bool {
@@ -148,12 +153,16 @@ fn as_mishap(event: &JournalEntry) -> Option<(String, String)> {
     Some((format!("{} ({sort})", event.kind()), format!("at {:.1} s, {detail}", event.seconds())))
 }
 
-/// A broken invariant, else the first mishap, else the first check that failed.
+/// A broken invariant or a failed HQ, else the first mishap, else the first check that failed.
 fn cause_of(report: &Report, mishap: Option<(String, String)>) -> (String, String) {
     let failure = report.failures.first().cloned().unwrap_or_default();
     let unmet = report.expectations.iter().find(|outcome| !outcome.passed);
-    match (failure.starts_with(BROKEN_INVARIANT), mishap, unmet) {
-        (true, ..) => (BROKEN_INVARIANT.to_owned(), failure),
+    match (
+        [BROKEN_INVARIANT, HQ_FAILED].into_iter().find(|it| failure.starts_with(it)),
+        mishap,
+        unmet,
+    ) {
+        (Some(cause), ..) => (cause.to_owned(), failure),
         (_, Some(mishap), _) => mishap,
         (_, _, Some(unmet)) => {
             (format!("expected {}", unmet.what), format!("actual: {}", unmet.actual_text()))

@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::loss::Profile;
 use crate::rules::RadioRules;
 
+pub const MAX_MASTS: usize = 256;
 const PROFILE_STEP_M: f32 = 50.0;
 /// More than any path across a map takes. A radio may be far off it.
 const MAX_PROFILE_STEPS: u32 = 10_000;
@@ -18,8 +19,8 @@ const ALARM_ANTENNA_M: f32 = 10.0;
 /// It follows from the setup alone, and so is no state.
 #[derive(Resource, Clone, Debug)]
 pub struct Coverage {
-    pub(crate) map: Arc<Map>,
-    pub(crate) rules: RadioRules,
+    pub map: Arc<Map>,
+    pub rules: RadioRules,
     /// HQ's own antenna and the masts that have a chain to it: in the clear, and under jamming.
     relays: [Vec<Mast>; 2],
 }
@@ -47,13 +48,13 @@ impl Coverage {
     }
 
     /// Whether two such radios hear each other, with no relay.
-    pub(crate) fn links(&self, one: Vec2, other: Vec2, is_jammed: bool) -> bool {
+    pub fn links(&self, one: Vec2, other: Vec2, is_jammed: bool) -> bool {
         let [one, other] = [one, other].map(|at| Mast { at, height: self.rules.antenna_height });
         self.closes(one, other, is_jammed)
     }
 
     /// Whether one in an aircraft has a path to HQ.
-    pub(crate) fn reaches_aloft(&self, at: Vec3, is_jammed: bool) -> bool {
+    pub fn reaches_aloft(&self, at: Vec3, is_jammed: bool) -> bool {
         let above = at.y - self.map.terrain().height(at.xz()).max(0.0);
         self.has_path(Mast { at: at.xz(), height: above.max(self.rules.antenna_height) }, is_jammed)
     }
