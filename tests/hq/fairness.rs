@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
 
-use dragnet::{JournalEntry};
+use dragnet::JournalEntry;
 use dragnet_core::SimWorld;
 use dragnet_map::{Cover, Map};
 use dragnet_radio::{Message, OnAir, Payload};

@@ -107,7 +107,9 @@ fn hunt_until(hq: &mut Hq, seconds: std::ops::Range<u8>) -> String {
             answers.extend(hq.tell(&Message::status(t, &format!("u{unit}"), at, 4)).unwrap());
         }
         if t == 5.0 || t == 40.0 {
-            answers.extend(hq.tell(&Message::sighting(t, "tower", [-900.0, 10.0 * (t as f32 - 5.0)])).unwrap());
+            answers.extend(
+                hq.tell(&Message::sighting(t, "tower", [-900.0, 10.0 * (t as f32 - 5.0)])).unwrap(),
+            );
         }
     }
     json!([answers, hq.view()]).to_string()

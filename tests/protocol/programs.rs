@@ -78,6 +78,23 @@ fn one_that_dies_hangs_or_writes_nonsense_fails_the_run() {
 }
 
 #[test]
+fn a_view_with_absurd_figures_fails_the_run() {
+    let view = r#"say(type="view", hq=dict(beliefs=[], swept=[], objectives=[], units=[], wrecks=[[1e30, 0]]))"#;
+    let text = program("pass").replace("version=1)", r#"version=1, answers=["view"])"#);
+    let shell = Shell::new();
+    shell
+        .write("s.ron", SCENARIO)
+        .write("p.py", format!("{text}    if line['type'] == 'view': {view}\n"));
+    let output = with_hq(&shell, "run s.ron --record r", &["python3", "p.py"]);
+    assert!(
+        output.status == 1 && output.stdout.contains("a bad `view`: wrecks"),
+        "{}",
+        output.stdout
+    );
+    shell.passes("review r --out r.html");
+}
+
+#[test]
 fn no_order_that_is_well_formed_breaks_the_field() {
     let act = r#"pass
         kinds = "move search watch block garrison patrol pursue track comb ambush illuminate custom return hold resume split flare change_channel".split()

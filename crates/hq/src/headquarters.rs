@@ -22,7 +22,7 @@ use crate::records::Records;
 use crate::schedule::{self, Incoming, Intake};
 use crate::strategy::{Intercept, Outward, Strategy};
 use crate::supply::{self, Supplies, SuppliesAsked};
-use crate::tasking::{self, Chosen, Interval};
+use crate::tasking::{self, Chosen, Pace};
 use crate::{
     Briefing, Need, StrategyName, alert, believing, breakout, channel, coverage, doctrine, guesses,
     returns, units, view,
@@ -116,12 +116,14 @@ impl Hq {
     /// The next tick on which it may say anything, unless a report comes first.
     pub fn next_turn(&self) -> Ticks {
         let world = self.app.world();
-        let interval = match self.read(|(_, halts, _)| halts.is_attending()) {
-            true => 1,
-            false => world.get_resource::<Interval>().map_or(1, |it| it.0(world).max(1)),
-        };
-        let next = |step| (world.resource::<Clock>().now().0 + 1).next_multiple_of(step);
-        Ticks(next(interval).min(next(TICKS_PER_SECOND)))
+        let (is_attending, newest_lead) = self.read(|(records, halts, _)| {
+            (halts.is_attending(), records.beliefs.iter().map(|it| it.1.seen.time).max())
+        });
+        let pace = world.get_resource::<Pace>().filter(|_| !is_attending);
+        let (interval, idle_until) = pace.map_or((1, Ticks(0)), |it| it.0(world, newest_lead));
+        let next = world.resource::<Clock>().now().0 + 1;
+        let second = next.next_multiple_of(TICKS_PER_SECOND);
+        Ticks(idle_until.0.clamp(next, second).next_multiple_of(interval.max(1)).min(second))
     }
 
     /// Whether a command that is being delivered is still wanted. Asking teaches HQ nothing.

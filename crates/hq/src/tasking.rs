@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use dragnet_map::MAX_SIDE_M;
 use dragnet_signals::core::{
     Clock, Directory, GameEvent, InOrder, Label, Log, RandomStreams, Reason, Refusal,
-    RegisterState, StableId, Tick,
+    RegisterState, StableId, Tick, Ticks,
 };
 use dragnet_signals::{Directive, Duty, Order, Status, Tasking};
 use glam::Vec2;
@@ -34,17 +34,19 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default, Serialize, Deserialize)]
 pub(crate) struct Chosen<S>(pub S);
 
-/// Reads how many ticks apart a [`Chosen`] strategy now plans.
+/// Reads how many ticks apart a [`Chosen`] strategy now plans, and until when it is idle, given the newest lead.
 #[derive(Resource)]
-pub(crate) struct Interval(pub fn(&World) -> u64);
+pub(crate) struct Pace(pub fn(&World, Option<Ticks>) -> (u64, Ticks));
 
 impl<S: Strategy + Send + Sync + 'static> Chosen<S> {
     pub fn add_to(self, app: &mut App) {
         let is_due = |strategy: Res<Self>, clock: Res<Clock>| {
             clock.now().0.is_multiple_of(strategy.0.interval())
         };
-        app.insert_resource(self)
-            .insert_resource(Interval(|it| it.resource::<Self>().0.interval()));
+        app.insert_resource(self).insert_resource(Pace(|world, newest_lead| {
+            let Self(strategy) = world.resource();
+            (strategy.interval(), strategy.idle_until(newest_lead))
+        }));
         app.add_systems(Tick, Self::plan.pipe(carry_out).run_if(is_due).in_set(HqSystems::Decide));
     }
 

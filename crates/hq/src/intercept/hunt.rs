@@ -51,6 +51,15 @@ impl Strategy for Intercept {
         if self.plan.is_some() { 1 } else { IDLE_TICKS }
     }
 
+    fn idle_until(&self, newest_lead: Option<Ticks>) -> Ticks {
+        match newest_lead {
+            _ if self.plan.is_some() => Ticks(0),
+            Some(newest) if newest > self.newest_report => self.last_begun + SOONEST.ticks(),
+            Some(_) => self.last_begun + LATEST.ticks(),
+            None => Ticks(u64::MAX),
+        }
+    }
+
     fn plan(&mut self, knowledge: &Knowledge) -> Vec<Decision> {
         let mut busy = contact::in_contact(knowledge);
         busy.extend(knowledge.known_units.iter().filter(|it| is_on_an_errand(it)).map(|it| it.id));

@@ -1,6 +1,6 @@
 //! What a way of hunting must be able to do.
 
-use dragnet_signals::core::TICKS_PER_SECOND;
+use dragnet_signals::core::{TICKS_PER_SECOND, Ticks};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -22,5 +22,12 @@ pub trait Strategy: Serialize + DeserializeOwned {
     /// plan: return 1 while a long piece of work is being spread over ticks.
     fn interval(&self) -> u64 {
         TICKS_PER_SECOND
+    }
+
+    /// A tick before which it will decide nothing between two whole seconds, unless a report comes.
+    /// `newest_lead` is the time of the newest belief's observation. A game in another process waits less often for HQ.
+    #[doc(hidden)]
+    fn idle_until(&self, _newest_lead: Option<Ticks>) -> Ticks {
+        Ticks(0)
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod commander;
 mod outside;
 mod post;
+mod replies;
 
 pub use commander::{Commander, HqLines};
 pub(crate) use outside::Outside;

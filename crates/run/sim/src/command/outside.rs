@@ -3,22 +3,22 @@
 use std::collections::VecDeque;
 use std::io;
 
-use dragnet_core::{Checker, GameEvent, JournalEntry, Seconds, TICKS_PER_SECOND, Ticks};
+use dragnet_core::{GameEvent, JournalEntry, Seconds, TICKS_PER_SECOND, Ticks};
 use dragnet_hq::Need;
 use dragnet_hq_protocol::{
-    Answer, Begin, Bounds, Message, Needs, Order, Peer, Question, VERSION, Veto, View, command_of,
+    Answer, Begin, Bounds, Message, Order, Peer, Question, VERSION, Veto, View, command_of,
     event_of, messages_of,
 };
 use dragnet_map::Danger;
 use dragnet_signals::{Command, Report};
 use dragnet_view::HqView;
 
+use super::replies::{check_view, read_needs};
 use crate::setup::Setup;
 
-/// Of lines in one answer, and of items in one list.
+/// In one answer.
 const MAX_LINES: usize = 10_000;
 const MAX_ID: u64 = 1 << 53;
-const MAX_DANGERS: usize = 2000;
 
 type Turn = (Vec<Command>, Vec<JournalEntry>);
 
@@ -193,7 +193,7 @@ impl Outside {
             return self.recorded_view.clone();
         }
         self.attempt(|it| match it.ask(Message::View(View { t: Some(it.now.seconds()) }))? {
-            Answer::View(mind) => Ok(mind.hq),
+            Answer::View(mind) => check_view(&mind.hq, it.bounds).map(|()| mind.hq),
             other => Err(out_of_turn(&other, "`view`")),
         })
     }
@@ -260,27 +260,4 @@ fn is_of_hq(event: &GameEvent) -> bool {
             | GameEvent::HqChannel { .. }
             | GameEvent::ActionRefused { .. }
     )
-}
-
-fn read_needs(needs: &Needs, bounds: Bounds) -> Result<(Vec<Need>, Vec<Danger>), String> {
-    let (mut bases, mut dangers) = (Vec::new(), Vec::new());
-    let problems = Checker::run(|checker| {
-        checker.range("bases", needs.bases.len(), 0..=MAX_LINES);
-        checker.range("dangers", needs.dangers.len(), 0..=MAX_DANGERS);
-        checker.each("bases", &needs.bases, |checker, it| {
-            let (base, at) =
-                (Bounds::name(checker, "base", &it.base), bounds.point(checker, "at", it.at));
-            bases.push(Need { base, at, rounds: it.rounds });
-        });
-        checker.each("dangers", &needs.dangers, |checker, it| {
-            checker.range("radius", it.radius, 0.0..=1e5);
-            checker.range("seconds", it.seconds, 0.0..=1e5);
-            let at = bounds.point(checker, "at", it.at);
-            dangers.push(Danger { at, radius: it.radius, seconds: it.seconds });
-        });
-    });
-    let fault = problems
-        .first()
-        .map(|it| format!("wrote bad `needs`: {}: {}", it.path.join("."), it.message));
-    fault.map_or(Ok((bases, dangers)), Err)
 }
