@@ -101,6 +101,17 @@ fn what_is_past_a_limit_or_outside_its_folder_is_refused() {
 }
 
 #[test]
+fn a_site_that_points_its_name_at_loopback_gains_nothing_by_claiming_to_be_a_proxy() {
+    let shell = Shell::new();
+    let served = Served::start(&shell, "");
+    let agent = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
+    let request = agent.post(&served.url).header("Host", "example.org");
+    let request =
+        request.header("Origin", "http://example.org").header("X-Forwarded-For", "192.0.2.1");
+    assert!(matches!(request.send("[]"), Err(ureq::Error::StatusCode(403))));
+}
+
+#[test]
 fn it_needs_a_token_beyond_loopback_and_checks_it() {
     let shell = Shell::new();
     // An address for examples, which no machine has.

@@ -17,7 +17,7 @@ use tokio::net::TcpListener;
 use super::connections::{Ends, serve};
 use super::fault::{Fault, bad};
 use super::guard::{Guard, bearer};
-use super::origin::check_origin;
+use super::origin::check_origin_of_fetch;
 use super::router::with_limits;
 
 struct Served {
@@ -31,7 +31,7 @@ pub fn serve_hq(listener: std::net::TcpListener, token: Option<String>) -> io::R
     let router = Router::new()
         .route("/v1/hq", post(exchange))
         .route("/v1/hq/schema", get(async || Json(schema())))
-        .route("/healthz", get(async || Json(json!({ "ok": true }))));
+        .route("/health", get(async || Json(json!({ "ok": true }))));
     let router = with_limits(router)
         .with_state(Arc::new(Served { token: Guard::new(token, "token"), desk }));
     listener.set_nonblocking(true)?;
@@ -49,7 +49,7 @@ async fn exchange(
 ) -> Result<impl IntoResponse, Fault> {
     match served.token.has_secret() {
         true => served.token.check(bearer(&headers), ends.peer.ip(), Instant::now())?,
-        false => check_origin(None, ends, &headers)?,
+        false => check_origin_of_fetch(None, ends, headers)?,
     }
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
     let lines: Vec<Value> = serde_json::from_slice(body)

@@ -39,6 +39,17 @@ pub(super) fn check_origin(
     Err(Fault(StatusCode::FORBIDDEN, fault.to_owned()))
 }
 
+/// For a route that a page can fetch. Unlike its socket, a page's fetch can claim to be a proxy.
+pub(super) fn check_origin_of_fetch(
+    public_addr: Option<&str>,
+    ends: Ends,
+    mut headers: HeaderMap,
+) -> Result<(), Fault> {
+    headers.remove(FORWARDED_FOR);
+    let refusal = || "this route has no token, so it answers only by its own address".to_owned();
+    check_origin(public_addr, ends, &headers).map_err(|Fault(status, _)| Fault(status, refusal()))
+}
+
 fn name_in(address: &str) -> String {
     address.parse::<Authority>().map(|it| it.host().to_ascii_lowercase()).unwrap_or_default()
 }

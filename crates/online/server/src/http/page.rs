@@ -15,7 +15,7 @@ use serde_json::json;
 use super::connections::Ends;
 use super::fault::{Fault, failed};
 use super::guard::bearer;
-use super::origin::check_origin;
+use super::origin::check_origin_of_fetch;
 use super::shared::{App, Shared, aside};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; \
@@ -53,7 +53,7 @@ async fn review(
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Fault> {
     match shared.shares_reviews {
-        true => check_origin(shared.public_addr.as_deref(), ends, &headers)?,
+        true => check_origin_of_fetch(shared.public_addr.as_deref(), ends, headers)?,
         false => shared.admin.check(bearer(&headers), ends.peer.ip(), Instant::now())?,
     }
     let none =
