@@ -29,11 +29,7 @@ export function askPlayer(name, door, fault) {
     maxLength: 32,
     autocomplete: "off",
   });
-  const secret = element("input", {
-    type: "password",
-    required: true,
-    autocomplete: "current-password",
-  });
+  const secret = secretInput();
   return new Promise((resolve) => {
     const fields = form(
       () => resolve({ name: named.value.trim(), password: secret.value.trim() }),
@@ -52,11 +48,7 @@ export function askPlayer(name, door, fault) {
 
 /** @param {string} fault @returns {Promise<string>} */
 export function askToken(fault) {
-  const secret = element("input", {
-    type: "password",
-    required: true,
-    autocomplete: "current-password",
-  });
+  const secret = secretInput();
   return new Promise((resolve) => {
     const fields = form(
       () => resolve(secret.value.trim()),
@@ -68,4 +60,8 @@ export function askToken(fault) {
       "Join as a player",
     ]);
   });
+}
+
+function secretInput() {
+  return element("input", { type: "password", required: true, autocomplete: "current-password" });
 }

@@ -21,7 +21,8 @@ impl Fault {
     }
 
     /// The first that some checks find.
-    pub(crate) fn check(checks: impl FnOnce(&mut Checker)) -> Result<(), Self> {
+    #[doc(hidden)]
+    pub fn check(checks: impl FnOnce(&mut Checker)) -> Result<(), Self> {
         let first = Checker::run(checks).into_iter().next();
         first.map_or(Ok(()), |it| Err(Self::at(it.path.join("."), it.message)))
     }

@@ -2,7 +2,7 @@
 
 use dragnet_core::Checker;
 use dragnet_hq::Need;
-use dragnet_hq_protocol::{Bounds, Needs};
+use dragnet_hq_protocol::{Bounds, Fault, Needs};
 use dragnet_map::Danger;
 use dragnet_view::HqView;
 
@@ -53,8 +53,5 @@ pub(super) fn check_view(view: &HqView, bounds: Bounds) -> Result<(), String> {
 }
 
 fn check(line: &str, checks: impl FnOnce(&mut Checker)) -> Result<(), String> {
-    let first = Checker::run(checks).into_iter().next();
-    first.map_or(Ok(()), |it| {
-        Err(format!("wrote a bad `{line}`: {}: {}", it.path.join("."), it.message))
-    })
+    Fault::check(checks).map_err(|fault| format!("wrote a bad `{line}`: {fault}"))
 }
