@@ -2,13 +2,17 @@
 //!
 //! `cargo bench --bench endurance`, on Linux.
 
+#[path = "support/size.rs"]
+mod size;
+
 use std::io::sink;
 
 use anyhow::Result;
 use dragnet::{Overrides, Run, TICKS_PER_SECOND};
 use dragnet_runner::Recorder;
 
-const HOUR: u64 = 3600 * TICKS_PER_SECOND;
+use self::size::sized;
+
 const SCENARIO: &str = r#"Scenario(version: 2, name: "day", map: "island", time_limit: 86400, objectives: [],
     rules: (round: (time_limit: 86400)), script: [
     (when: At(0), then: Dispatch(source: "a", from: Place("harbour"), to: Place("helipad"))),
@@ -23,18 +27,19 @@ const SCENARIO: &str = r#"Scenario(version: 2, name: "day", map: "island", time_
 fn main() -> Result<()> {
     let mut run = Run::new(dragnet::parse_scenario(SCENARIO, &Overrides::default())?);
     let (mut recorder, mut events) = (Recorder::new(&run), 0);
-    for tick in 1..=24 * HOUR {
+    let hour = sized(3600, 1) * TICKS_PER_SECOND;
+    for tick in 1..=sized(24, 3) * hour {
         events += run.step().len();
         // Encoding is the other threads' work, so the parts are only made and dropped.
         recorder.observe(&run);
-        if tick % (HOUR / 4) == 0 {
+        if tick % (hour / 4) == 0 {
             // The escapee keeps showing himself, so the hunt never dies down.
             let to =
-                if tick % (HOUR / 2) == 0 { r#"Near(who: "p", ahead: 3)"# } else { "RandomRoad" };
+                if tick % (hour / 2) == 0 { r#"Near(who: "p", ahead: 3)"# } else { "RandomRoad" };
             run.apply(&dragnet::parse_action(&format!(r#"Teleport(who: "e", to: {to})"#))?).ok();
             run.save(sink())?;
         }
-        if tick % (3 * HOUR) == 0 {
+        if tick % (3 * hour) == 0 {
             let status = std::fs::read_to_string("/proc/self/status")?;
             let memory = status
                 .lines()
@@ -44,7 +49,7 @@ fn main() -> Result<()> {
             let marks = dragnet_sim::probe::trail_marks(run.simulation());
             println!(
                 "hour {:>2}: {memory}, {} entities, {marks} marks of trail, {events} events so far",
-                tick / HOUR,
+                tick / hour,
                 dragnet_sim::probe::entity_count(run.simulation())
             );
         }

@@ -6,6 +6,9 @@
 //! in four has a vehicle, and one in twenty a dog or a helicopter.
 //! Each escapee is seen for 20 s in every 200, so some are always in sight.
 
+#[path = "support/size.rs"]
+mod size;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -23,6 +26,8 @@ use glam::Vec2;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+use self::size::sized;
 
 const BELIEFS: usize = 64;
 const SECONDS: u64 = 600;
@@ -115,7 +120,7 @@ fn run(setup: &Setup, count: usize) -> Result<Vec<f64>> {
     let mut units: Vec<Unit> = (0..count).map(unit).collect();
     let (mut hq, mut reports, mut milliseconds) =
         (Hq::new(1, setup.briefing()), Vec::new(), Vec::new());
-    for tick in 1..=SECONDS * TICKS_PER_SECOND {
+    for tick in 1..=sized(SECONDS, 2) * TICKS_PER_SECOND {
         let time = Ticks(tick);
         for (index, unit) in units.iter_mut().enumerate() {
             if tick.is_multiple_of(TICKS_PER_SECOND) {
@@ -149,7 +154,10 @@ fn run(setup: &Setup, count: usize) -> Result<Vec<f64>> {
         }
     }
     let ordered = units.iter().filter(|unit| unit.command != CommandId::default()).count();
-    ensure!(hq.belief_count() == BELIEFS && ordered >= 60, "this is not the load that was meant");
+    ensure!(
+        hq.belief_count() == BELIEFS && ordered >= sized(60, 0),
+        "this is not the load that was meant"
+    );
     Ok(milliseconds)
 }
 
@@ -166,12 +174,13 @@ fn main() -> Result<()> {
         (setup.rules.search.strategy, setup.start_time) = (strategy, hour * 3600.0);
         let mut first_mean = None;
         for count in [60, 480] {
-            let runs = (0..REPEATS).map(|_| run(&setup, count)).collect::<Result<Vec<_>>>()?;
+            let runs =
+                (0..sized(REPEATS, 1)).map(|_| run(&setup, count)).collect::<Result<Vec<_>>>()?;
             let least = (0..runs[0].len())
                 .map(|tick| runs.iter().map(|run| run[tick]).fold(f64::MAX, f64::min));
             let (worst, raw_worst) =
                 (least.fold(0.0, f64::max), runs.iter().flatten().copied().fold(0.0, f64::max));
-            let mean = runs.iter().flatten().sum::<f64>() / (REPEATS * runs[0].len()) as f64;
+            let mean = runs.iter().flatten().sum::<f64>() / (runs.len() * runs[0].len()) as f64;
             let ratio = mean / *first_mean.get_or_insert(mean);
             println!(
                 "{strategy:?} at {hour}:00, {count} units: mean {mean:.3} ms ({ratio:.1} times); worst tick {worst:.2} ms, and {raw_worst:.2} ms in any one run"

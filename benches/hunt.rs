@@ -2,11 +2,16 @@
 //!
 //! `cargo bench --bench hunt`
 
+#[path = "support/size.rs"]
+mod size;
+
 use std::fmt::Write;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use dragnet::{Overrides, Run, TICKS_PER_SECOND};
+
+use self::size::sized;
 
 const PATROLS: u32 = 13;
 const ESCAPEES: u32 = 8;
@@ -51,7 +56,7 @@ fn scenario() -> Result<String> {
         )?;
         writeln!(
             script,
-            r#"(when: At(2), then: Kill("g{spot}")), (when: At(10), then: Capture("l{spot}")),"#
+            r#"(when: At(2), then: Kill("g{spot}"), optional: true), (when: At(10), then: Capture("l{spot}")),"#
         )?;
     }
     let rules = "(budget: (bodies: 400, formations: 400))";
@@ -64,7 +69,7 @@ fn main() -> Result<()> {
     let mut run = Run::new(dragnet::parse_scenario(&scenario()?, &Overrides::default())?);
     (0..15 * TICKS_PER_SECOND).for_each(|_| _ = run.step());
     let mut milliseconds = Vec::new();
-    for _ in 0..TIMED_SECONDS * TICKS_PER_SECOND {
+    for _ in 0..sized(TIMED_SECONDS, 1) * TICKS_PER_SECOND {
         let started = Instant::now();
         run.step();
         milliseconds.push(started.elapsed().as_secs_f64() * 1000.0);
@@ -75,7 +80,7 @@ fn main() -> Result<()> {
         report.passed && report.convoys.len() == 3 && report.hq.beliefs.len() == BELIEFS,
         "this is not the load that was meant"
     );
-    let times_real = TIMED_SECONDS as f64 * 1000.0 / milliseconds.iter().sum::<f64>();
+    let times_real = sized(TIMED_SECONDS, 1) as f64 * 1000.0 / milliseconds.iter().sum::<f64>();
     milliseconds.sort_by(f64::total_cmp);
     let [p99, most] =
         [milliseconds.len() * 99 / 100, milliseconds.len()].map(|rank| milliseconds[rank - 1]);

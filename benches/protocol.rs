@@ -2,6 +2,9 @@
 //!
 //! `cargo bench --bench protocol -- [MAP]`
 
+#[path = "support/size.rs"]
+mod size;
+
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
@@ -13,6 +16,8 @@ use glam::Vec2;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
+
+use self::size::sized;
 
 const DRAGNET: &str = env!("CARGO_BIN_EXE_dragnet");
 const UNITS: usize = 60;
@@ -35,7 +40,10 @@ fn main() -> Result<()> {
     );
     [60, 10, 1].into_iter().try_for_each(|rate| time_http(&map, rate))?;
     println!("\n| Round | Built in, s | Through stdio, s | Ratio |\n|---|---|---|---|");
-    ["escape", "sabotage", "rescue"].into_iter().try_for_each(time_stdio)
+    sized(&["escape", "sabotage", "rescue"][..], &["radio-delivered"])
+        .iter()
+        .copied()
+        .try_for_each(time_stdio)
 }
 
 /// Each unit goes straight to its order's point, and reports once a second. Each of four escapees is seen for 20 s in every 200.
@@ -63,7 +71,7 @@ fn time_http(map_name: &str, rate: u32) -> Result<()> {
     let begin = Begin::on("it.map").with_objective("goal", goals.iter().map(Vec2::to_array));
     post(&[Message::Begin(begin.into())])?;
     let (mut times, mut orders) = (Vec::new(), 0);
-    for frame in 1..=SECONDS * rate {
+    for frame in 1..=sized(SECONDS, 2) * rate {
         let (t, mut lines) = (f64::from(frame) / f64::from(rate), Vec::new());
         for (index, (at, goal)) in (0..).zip(&mut units) {
             *at = at.move_towards(*goal, SPEED / rate as f32);
@@ -105,7 +113,7 @@ fn time_http(map_name: &str, rate: u32) -> Result<()> {
 /// The whole command, each way in turn, and the least of a few runs.
 fn time_stdio(scenario: &str) -> Result<()> {
     let (hq, mut least) = (shlex::try_join([DRAGNET, "hq"])?, [f64::MAX; 2]);
-    for way in (0..2 * REPEATS).map(|turn| turn % 2) {
+    for way in (0..2 * sized(REPEATS, 1)).map(|turn| turn % 2) {
         let (mut command, started) = (Command::new(DRAGNET), Instant::now());
         command
             .args(["run", scenario, "--seed", "11", "--json"])

@@ -2,6 +2,9 @@
 //!
 //! `cargo bench --bench road_plan [-- MAP]`
 
+#[path = "support/size.rs"]
+mod size;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,7 +16,7 @@ use dragnet_journey::plan_by_road;
 use dragnet_sim::{Engine, Setup, probe::internals};
 use glam::{Vec3, Vec3Swizzles};
 
-const POINTS: usize = 1000;
+use self::size::sized;
 
 fn main() -> Result<()> {
     let name = std::env::args()
@@ -27,9 +30,10 @@ fn main() -> Result<()> {
         LIBRARY.default_rules()?,
         1,
     ));
+    let plans = sized(1000, 3);
     let formation = catalog.usual_convoy()?;
     let (mut milliseconds, mut outcomes) = (Vec::new(), BTreeMap::new());
-    for _ in 0..POINTS {
+    for _ in 0..plans {
         let mut point = || {
             dragnet_sim::probe::resolve(&mut simulation, &Position::RandomRoad)
                 .map(|at| Vec3::from(at).xz())
@@ -45,9 +49,9 @@ fn main() -> Result<()> {
     }
     milliseconds.sort_by(f64::total_cmp);
     let [median, p99, most] =
-        [POINTS / 2, POINTS * 99 / 100, POINTS].map(|rank| milliseconds[rank - 1]);
+        [plans / 2, (plans * 99_usize).div_ceil(100), plans].map(|rank| milliseconds[rank - 1]);
     println!(
-        "{name}, {POINTS} plans: median {median:.2} ms, p99 {p99:.2} ms, longest {most:.2} ms; {outcomes:?}"
+        "{name}, {plans} plans: median {median:.2} ms, p99 {p99:.2} ms, longest {most:.2} ms; {outcomes:?}"
     );
     Ok(())
 }

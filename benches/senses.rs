@@ -2,6 +2,9 @@
 //!
 //! `cargo bench --bench senses`
 
+#[path = "support/size.rs"]
+mod size;
+
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,6 +12,8 @@ use dragnet::{LIBRARY, TICKS_PER_SECOND, parse_action};
 use dragnet_map::{Blueprint, Cover, Map, Terrain};
 use dragnet_sim::{Engine, Setup, Simulation};
 use glam::Vec2;
+
+use self::size::sized;
 
 const SIDE_M: f32 = 5000.0;
 /// The man is at the origin, where a wood or a hill may begin. The sentry is south of him.
@@ -27,10 +32,10 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// To the metre.
+    /// To the metre, in a full run.
     fn reach(self) -> Result<u32> {
         let (mut near, mut far) = (0, SIDE_M as u32 / 2 - 100);
-        while far - near > 1 {
+        while far - near > sized(1, 2_000) {
             let away = u32::midpoint(near, far);
             *if self.is_noticed(away)? { &mut near } else { &mut far } = away;
         }
@@ -45,7 +50,7 @@ impl Trial<'_> {
             self.facing
         );
         sim.apply(&parse_action(MAN)?).ok();
-        for tick in 0..8 * TICKS_PER_SECOND {
+        for tick in 0..sized(8 * TICKS_PER_SECOND, TICKS_PER_SECOND + 1) {
             let sign = if (tick / TURNING_TICKS).is_multiple_of(2) { "" } else { "-" };
             let steer =
                 format!(r#"Steer(who: "e", control: ({}))"#, self.control.replace('±', sign));

@@ -2,10 +2,15 @@
 //!
 //! `cargo bench --bench traffic -- [--convoys N] [--first SEED] [--runs N] [MAP …]`
 
+#[path = "support/size.rs"]
+mod size;
+
 use anyhow::Result;
 use clap::Parser;
 use dragnet::{Overrides, Run};
 use rayon::prelude::*;
+
+use self::size::sized;
 
 const FAULTS: [&str; 4] =
     ["convoy.refused", "vehicle.released", "vehicle.collided", "vehicle.overturned"];
@@ -14,12 +19,12 @@ const FAULTS: [&str; 4] =
 struct Args {
     #[arg(default_values = ["island"])]
     maps: Vec<String>,
-    #[arg(long, default_value_t = 20)]
+    #[arg(long, default_value_t = sized(20, 1))]
     convoys: usize,
     #[arg(long, default_value_t = 1)]
     first: u64,
     /// On each map.
-    #[arg(long, default_value_t = 5)]
+    #[arg(long, default_value_t = sized(5, 1))]
     runs: u64,
     /// Cargo passes this.
     #[arg(long, hide = true)]

@@ -2,6 +2,9 @@
 //!
 //! `cargo bench --bench units -- [--first SEED] [--runs N] [--traces FOLDER] [MAP …]`
 
+#[path = "support/size.rs"]
+mod size;
+
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::PathBuf;
@@ -17,6 +20,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+use self::size::sized;
+
 const FORMATIONS: [&str; 5] = ["supply", "jeep", "jeeps", "reaction", "armour"];
 /// How far each point is from the one before.
 const LEG_M: std::ops::Range<f32> = 400.0..2_000.0;
@@ -26,12 +31,12 @@ const TIME_LIMIT_S: f64 = 7_200.0;
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["island:1", "island:2", "island:3"])]
+    #[arg(default_values = sized(&["island:1", "island:2", "island:3"][..], &["island"]))]
     maps: Vec<String>,
     #[arg(long, default_value_t = 1)]
     first: u64,
     /// On each map.
-    #[arg(long, default_value_t = 120)]
+    #[arg(long, default_value_t = sized(120, 1))]
     runs: u64,
     /// Writes each run's trace and journal there.
     #[arg(long)]
@@ -149,7 +154,7 @@ fn main() -> Result<()> {
         let links = scenario.setup().map.network().main_links();
         let one = |seed: u64| {
             let files = args.traces.as_ref().map(|folder| folder.join(format!("{index}-{seed}")));
-            let found = run_one(&scenario.with_seed(seed), &links, files);
+            let found = run_one(&scenario.with_seed(seed), links, files);
             Ok((seed, found.with_context(|| format!("{name}, seed {seed}"))?))
         };
         let runs: Vec<_> =

@@ -2,6 +2,9 @@
 //!
 //! `cargo bench --bench walks -- [--walks N] [--seed N] [MAP…]`
 
+#[path = "support/size.rs"]
+mod size;
+
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +19,8 @@ use dragnet_sim::{Engine, Footpaths, Setup, Simulation};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rand::RngExt;
 
+use self::size::sized;
+
 /// The judge's grid is finer than the walker's, and lies askew of it.
 const JUDGE_M: f32 = 1.3;
 const WALK_M: std::ops::Range<f32> = 50.0..600.0;
@@ -25,13 +30,14 @@ const FOOTING_M: f32 = 1.0;
 
 #[derive(Parser)]
 struct Options {
-    #[arg(long, default_value_t = 500)]
+    #[arg(long, default_value_t = sized(500, 2))]
     walks: usize,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Cargo passes it.
     #[arg(long)]
     bench: bool,
+    #[arg(default_values = sized(&[][..], &["proving-ground"]))]
     maps: Vec<String>,
 }
 

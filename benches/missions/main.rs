@@ -3,6 +3,8 @@
 //! `cargo bench --bench missions -- [--first SEED] [--seeds N] [--map MAP]… [--difficulty D]… [--tactic T]… [SCENARIO…]`
 
 mod round;
+#[path = "../support/size.rs"]
+mod size;
 mod table;
 mod tactics;
 
@@ -13,17 +15,18 @@ use clap::Parser;
 use dragnet::Overrides;
 use rayon::prelude::*;
 
+use self::size::sized;
 use self::tactics::Tactic;
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["escape", "sabotage", "rescue"])]
+    #[arg(default_values = sized(&["escape", "sabotage", "rescue"][..], &["rescue"]))]
     scenarios: Vec<String>,
     /// The missions were tuned on seeds below the default.
     #[arg(long, default_value_t = 1000)]
     first: u64,
     /// For each map.
-    #[arg(long, default_value_t = 20)]
+    #[arg(long, default_value_t = sized(20, 1))]
     seeds: u64,
     /// In place of the scenario's own. The rounds on all of them make one row.
     #[arg(long)]

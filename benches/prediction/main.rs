@@ -4,6 +4,8 @@
 
 mod lossy;
 mod players;
+#[path = "../support/size.rs"]
+mod size;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -16,6 +18,7 @@ use dragnet::{Control, GameEvent, LIBRARY, MapBuilder, Position};
 
 use self::lossy::Line;
 use self::players::Client;
+use self::size::sized;
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 const SETTLING_FRAMES: u32 = 180;
@@ -35,7 +38,7 @@ static HITS: AtomicUsize = AtomicUsize::new(0);
 
 fn main() -> Result<()> {
     let mut args = std::env::args().skip(1).filter(|arg| arg != "--bench");
-    let seconds: u32 = args.next().map_or(Ok(60), |it| it.parse())?;
+    let seconds: u32 = args.next().map_or(Ok(sized(60, 6)), |it| it.parse())?;
     let seed: u64 = args.next().map_or(Ok(100), |it| it.parse())?;
     for (delay, loss) in [(0, 0.0), (50, 0.05)] {
         println!("{delay} ms each way, {:.0}% lost", loss * 100.0);

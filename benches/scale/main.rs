@@ -3,8 +3,11 @@
 //! `cargo bench --bench scale`
 
 mod baseline;
+#[path = "../support/size.rs"]
+mod size;
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -12,6 +15,8 @@ use baseline::Baseline;
 use dragnet::{LIBRARY, TICKS_PER_SECOND};
 use dragnet_tools::bench::Load::{Crossing, Hunt, Parked, Roads};
 use dragnet_tools::bench::{Bench, Load, Measurement};
+
+use self::size::sized;
 
 const USUAL_COUNT: usize = 600;
 /// Each with its count and its threads.
@@ -29,15 +34,18 @@ const LOADS: [(Load, usize, usize); 9] = [
 /// The loads take turns, so that a machine's changes of pace fall on all of them alike.
 const TURNS: u64 = 12;
 const TURN_SECONDS: u64 = 5;
+/// Far more than a processor's cache holds.
+const STREAMED_BYTES: usize = 512 << 20;
 
 fn main() -> Result<()> {
-    let mut baseline = Baseline::new(USUAL_COUNT);
+    let (share, turns) = sized((1, TURNS), (50, 1));
+    let mut baseline = Baseline::new(USUAL_COUNT / share);
     (0..15 * TICKS_PER_SECOND).for_each(|_| baseline.step());
     let (mut benches, mut baseline_seconds) = (Vec::new(), 0.0);
     for (load, count, threads) in LOADS {
-        benches.push(Bench::new(&LIBRARY, load, count, NonZeroUsize::try_from(threads)?)?);
+        benches.push(Bench::new(&LIBRARY, load, count / share, NonZeroUsize::try_from(threads)?)?);
     }
-    for _ in 0..TURNS {
+    for _ in 0..turns {
         let started = Instant::now();
         (0..TURN_SECONDS * TICKS_PER_SECOND).for_each(|_| baseline.step());
         baseline_seconds += started.elapsed().as_secs_f64();
@@ -46,7 +54,7 @@ fn main() -> Result<()> {
     let measured: [Measurement; LOADS.len()] = std::array::from_fn(|at| benches[at].measurement());
     print_table(&measured);
     let [roads, two_threads, few, many, crossing, parked, _, few_people, many_people] = &measured;
-    let bare = 1e6 * baseline_seconds / (roads.ticks * USUAL_COUNT) as f64;
+    let bare = 1e6 * baseline_seconds / (roads.ticks * USUAL_COUNT / share) as f64;
     println!("baseline: {bare:.2} µs/vehicle, {:.0}% driving", 100.0 * baseline.driving_fraction());
     println!("roads / baseline: {:.2}", roads.us_per_vehicle_tick / bare);
     for (name, one, other) in [
@@ -58,6 +66,9 @@ fn main() -> Result<()> {
     ] {
         println!("{name}: {:.2}", one.us_per_vehicle_tick / other.us_per_vehicle_tick);
     }
+    let [few_streamed, many_streamed] = time_beside_a_stream(&mut benches[2..4], turns / 2 + 1);
+    let ratio = (many_streamed / many.vehicles as f64) / (few_streamed / few.vehicles as f64);
+    println!("3,000 / 300 vehicles, while another thread streams through memory: {ratio:.2}");
     ensure!(roads.state_hash == two_threads.state_hash, "two threads gave another state");
     ensure!(
         baseline.driving_fraction() >= 0.9
@@ -66,6 +77,28 @@ fn main() -> Result<()> {
         "this is not the load that was meant"
     );
     Ok(())
+}
+
+/// The seconds that each of two loads takes.
+fn time_beside_a_stream(benches: &mut [Bench], turns: u64) -> [f64; 2] {
+    let (is_done, mut seconds) = (AtomicBool::new(false), [0.0; 2]);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let mut memory = vec![0_u8; sized(STREAMED_BYTES, 1 << 20)];
+            while !is_done.load(Ordering::Relaxed) {
+                let half = memory.len() / 2;
+                std::hint::black_box(&mut memory).copy_within(..half, half);
+                std::hint::black_box(&mut memory).fill(1);
+            }
+        });
+        for index in (0..2 * turns as usize).map(|turn| turn % 2) {
+            let started = Instant::now();
+            (0..TURN_SECONDS).for_each(|_| benches[index].time_a_second());
+            seconds[index] += started.elapsed().as_secs_f64();
+        }
+        is_done.store(true, Ordering::Relaxed);
+    });
+    seconds
 }
 
 fn print_table(measured: &[Measurement]) {

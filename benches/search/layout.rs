@@ -48,7 +48,8 @@ impl Layout {
         let (base, network) = (setup.clone(), setup.map.network());
         let lines = network
             .main_links()
-            .into_iter()
+            .iter()
+            .copied()
             .filter(|&it| !network.links()[it].bridge)
             .map(|it| network.line(it));
         let points = lines.flat_map(|line| line.steps(25.0).map(|along| line.point_at(along)));

@@ -10,6 +10,8 @@ mod layout;
 mod optimiser;
 mod route;
 mod settings;
+#[path = "../support/size.rs"]
+mod size;
 mod tables;
 mod thin;
 
@@ -24,18 +26,19 @@ use rayon::prelude::*;
 
 use self::hunt::Case;
 use self::settings::Settings;
+use self::size::sized;
 
 /// The optimiser's seeds begin this far after the first that is scored.
 const TRAINING_SEEDS: u64 = 1_000_000;
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["island:1", "island:2", "island:3"])]
+    #[arg(default_values = sized(&["island:1", "island:2", "island:3"][..], &["island"]))]
     maps: Vec<String>,
     #[arg(long, default_value_t = 1)]
     first: u64,
     /// For each map.
-    #[arg(long, default_value_t = 20)]
+    #[arg(long, default_value_t = sized(20, 1))]
     seeds: u64,
     /// NAME=VALUE pairs with commas between, for every row. A name is hq, hour, dog, helicopter,
     /// alone, drives, by_a_stream, one of the escapee's habits, or a rule such as lights.flares.

@@ -4,6 +4,8 @@
 
 mod mishap;
 mod sites;
+#[path = "../support/size.rs"]
+mod size;
 mod trial;
 
 use std::path::PathBuf;
@@ -16,6 +18,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+use self::size::sized;
 use crate::mishap::Mishap;
 use crate::sites::{Kind, Site};
 use crate::trial::Outcome;
@@ -28,11 +31,12 @@ const SCENARIO: &str = r#"Scenario(version: 2, name: "stranded", map: "island", 
 #[derive(Parser)]
 struct Args {
     /// Kinds of site, or maps to draw sites from. By default, every kind and the island.
+    #[arg(default_values = sized(&[][..], &["wide"]))]
     places: Vec<String>,
     #[arg(long, default_value_t = 1)]
     first: u64,
     /// For each place.
-    #[arg(long, default_value_t = 15)]
+    #[arg(long, default_value_t = sized(15, 1))]
     runs: u64,
     /// Strands nothing, to show what the same traffic does on an open road.
     #[arg(long)]

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use dragnet::LIBRARY;
-use dragnet_import::{Bbox, MetresRequest, Request, import, import_metres};
+use dragnet_import::{Bbox, MetresRequest, Request, import_metres_watched, import_watched};
 use dragnet_map::{Label, Map, generate_island};
 use dragnet_tools::output::{Zoom, write_map_plot};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use crate::console::say;
@@ -105,10 +106,17 @@ pub fn perform(command: MapCommand) -> Result<()> {
         MapCommand::Import { roads, elevation, bbox, level, out } => {
             keep_apart(elevation.iter().chain(&roads), [&out])?;
             let file = OutFile::create(&out, OutKind::MAP)?;
-            let imported = match level.metres {
-                true => import_metres(&level.request(roads, elevation)?)?,
-                false => import(&Request { roads, elevation, bbox })?,
+            let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}")?;
+            let bar = ProgressBar::new(100).with_style(style).with_finish(ProgressFinish::AndClear);
+            let progress = |step: &'static str, share: f32| {
+                bar.set_position((100.0 * share) as u64);
+                bar.set_message(step);
             };
+            let imported = match level.metres {
+                true => import_metres_watched(&level.request(roads, elevation)?, &progress)?,
+                false => import_watched(&Request { roads, elevation, bbox }, &progress)?,
+            };
+            drop(bar);
             save(&imported.map, file, &out)?;
             imported.notes.iter().try_for_each(|note| say(&format!("  note: {note}")))
         }

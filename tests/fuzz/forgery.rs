@@ -1,13 +1,16 @@
-//! Changes what a save says and keeps it well formed, as a forger would. Changed bytes seldom parse.
+//! Changes what a file says and keeps it well formed, as a forger would. Changed bytes seldom parse.
 
 use std::collections::BTreeMap;
+use std::io::{Read, Write};
 
 use ciborium::Value;
 use dragnet_core::Sections;
-use dragnet_store::{Part, RECORDING, Recording, Save};
+use dragnet_store::{Part, PartWriter, RECORDING, Recording, Save};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use rand::seq::{IndexedMutRandom, IndexedRandom};
 use rand::{Rng, RngExt};
 
+const SAVED_HQ: &[u8] = b"dragnet-hq\n\x01";
 const FLOATS: [f64; 14] = [
     0.0,
     -1.0,
@@ -144,6 +147,11 @@ fn change_list<T: Clone>(items: &mut Vec<T>, random: &mut impl Rng) -> Option<()
 
 /// The same save or recording with one value changed.
 pub fn forge_file(file: &[u8], random: &mut impl Rng) -> Option<(Vec<u8>, String)> {
+    if file.starts_with(b"{") {
+        return forge_lines(file, random);
+    } else if file.starts_with(SAVED_HQ) {
+        return forge_saved_hq(file, random);
+    }
     let mut forged = Vec::new();
     if let Ok(mut save) = Save::read(file) {
         let change = forge_sections(&mut save.state, random)?;
@@ -161,5 +169,37 @@ pub fn forge_file(file: &[u8], random: &mut impl Rng) -> Option<(Vec<u8>, String
         }
     };
     RECORDING.write_header(&mut forged).ok()?;
-    parts.iter().try_for_each(|part| part.write(&mut forged)).ok().map(|()| (forged, change))
+    let mut writer = PartWriter::default();
+    parts
+        .into_iter()
+        .try_for_each(|part| writer.write(part, &mut forged))
+        .ok()
+        .map(|()| (forged, change))
+}
+
+/// Lines of the HQ protocol.
+fn forge_lines(file: &[u8], random: &mut impl Rng) -> Option<(Vec<u8>, String)> {
+    let mut sections = Sections::default();
+    for (number, line) in serde_json::Deserializer::from_slice(file).into_iter().enumerate() {
+        let line: serde_json::Value = line.ok()?;
+        sections.put(&format!("{number:05}"), &line);
+    }
+    let change = forge_sections(&mut sections, random)?;
+    let line = |name| Some(serde_json::to_string(&sections.get::<Value>(name).ok()?).ok()? + "\n");
+    Some((sections.names().map(line).collect::<Option<String>>()?.into_bytes(), change))
+}
+
+fn forge_saved_hq(file: &[u8], random: &mut impl Rng) -> Option<(Vec<u8>, String)> {
+    let mut plain = Vec::new();
+    GzDecoder::new(file.strip_prefix(SAVED_HQ)?).read_to_end(&mut plain).ok()?;
+    let mut saved: Value = ciborium::from_reader(&plain[..]).ok()?;
+    let stored = dragnet_core::field(&mut saved, "sections").ok()?;
+    let mut sections: Sections = stored.deserialized().ok()?;
+    let change = forge_sections(&mut sections, random)?;
+    *stored = Value::serialized(&sections).ok()?;
+    plain.clear();
+    ciborium::into_writer(&saved, &mut plain).ok()?;
+    let mut packer = GzEncoder::new(SAVED_HQ.to_vec(), Compression::fast());
+    packer.write_all(&plain).ok()?;
+    Some((packer.finish().ok()?, change))
 }

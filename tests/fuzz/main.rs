@@ -32,7 +32,9 @@ fuzz_target!(
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     let forged = match seed % 8 {
         0 => None,
-        1..4 if ["save", "recording"].contains(&PARSER.as_str()) => {
+        kind if PARSER.starts_with("hq")
+            || (kind < 4 && ["save", "recording"].contains(&&**PARSER)) =>
+        {
             forgery::forge_file(&bytes[..size], &mut ChaCha8Rng::seed_from_u64(seed.into()))
                 .map(|it| it.0)
         }
@@ -60,28 +62,52 @@ fn forge(file: &[u8], choice: usize) -> Option<Vec<u8>> {
         (block, rest) = tail.split_at_checked(u32::from_le_bytes(*length) as usize)?;
         blocks.push(block.to_vec());
     }
-    let chosen = choice.checked_rem(blocks.len())?;
-    blocks[chosen] = repack(&blocks[chosen], choice / blocks.len())?;
+    let (chosen, choice) = (choice.checked_rem(blocks.len())?, choice / blocks.len());
+    match *PARSER == "recording" {
+        true => repack_chain(&mut blocks, chosen, choice)?,
+        false => blocks[chosen] = repack(&blocks[chosen], choice)?,
+    }
     let framed = blocks
         .into_iter()
         .flat_map(|block| (block.len() as u32).to_le_bytes().into_iter().chain(block));
     Some(header.iter().copied().chain(framed).collect())
 }
 
+/// Each of a recording's blocks is packed against the one before, so all are packed again.
+fn repack_chain(blocks: &mut [Vec<u8>], chosen: usize, choice: usize) -> Option<()> {
+    let mut before = Vec::new();
+    for (index, block) in blocks.iter_mut().enumerate() {
+        let mut plain = Vec::new();
+        zstd::Decoder::with_ref_prefix(&block[..], &before).ok()?.read_to_end(&mut plain).ok()?;
+        before.clone_from(&plain);
+        if index == chosen {
+            mutate(&mut plain, choice)?;
+        }
+        *block = zstd::encode_all(&plain[..], 1).ok()?;
+    }
+    Some(())
+}
+
 fn repack(packed: &[u8], choice: usize) -> Option<Vec<u8>> {
     let mut plain = Vec::new();
-    let size = GzDecoder::new(packed).read_to_end(&mut plain).ok()?;
+    GzDecoder::new(packed).read_to_end(&mut plain).ok()?;
+    mutate(&mut plain, choice)?;
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(&plain).ok()?;
+    packer.finish().ok()
+}
+
+fn mutate(plain: &mut Vec<u8>, choice: usize) -> Option<()> {
+    let size = plain.len();
     // A change of length shifts all that follows, which then seldom parses. So most keep the length.
     if choice.is_multiple_of(4) {
         plain.resize(size + ROOM_TO_GROW, 0);
-        let size = fuzzer_mutate(&mut plain, size, size + ROOM_TO_GROW);
+        let size = fuzzer_mutate(plain, size, size + ROOM_TO_GROW);
         plain.truncate(size);
     } else {
         let window =
             plain.chunks_mut(WINDOW).nth((choice / 4).checked_rem(size.div_ceil(WINDOW))?)?;
         fuzzer_mutate(window, window.len(), window.len());
     }
-    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(&plain).ok()?;
-    packer.finish().ok()
+    Some(())
 }

@@ -1,5 +1,6 @@
 //! Opens any bytes as one kind of file. Each may refuse them, and must not panic.
 
+use dragnet_hq_protocol::{Desk, Hq, Lines, MapFiles, Message};
 use dragnet_import::{Request, import};
 use dragnet_map::Map;
 use dragnet_runner::{Run, replay};
@@ -31,6 +32,8 @@ pub fn open(kind: &str, bytes: &[u8]) -> bool {
         "recording" => replay(bytes, &LIBRARY, &Default::default()).is_ok(),
         "elevation" => imports(ROAD.as_bytes(), Some(bytes)),
         "roads" => imports(bytes, None),
+        "hq" => commands(bytes),
+        "hq-save" => Hq::restore(bytes).map(think_on).is_ok(),
         _ => panic!("there is no parser {kind:?}"),
     }
 }
@@ -47,6 +50,22 @@ fn run_on(mut run: Run) {
     (0..70).for_each(|_| _ = run.step());
     run.report();
     run.simulation().insight();
+}
+
+/// It opens if HQ takes every line. The time that a host may ask for is bounded, but far too long to fuzz.
+fn commands(lines: &[u8]) -> bool {
+    let (mut desk, mut is_taken) = (Desk::new(MapFiles::InWorkingFolder), lines.ends_with(b"\n"));
+    for line in Lines::new(lines) {
+        let line =
+            line.ok().and_then(Result::ok).filter(|it| it["t"].as_f64().is_none_or(|t| t < 200.0));
+        is_taken &= line.is_some_and(|line| desk.take(line).is_ok());
+    }
+    is_taken
+}
+
+fn think_on(mut hq: Hq) {
+    hq.tell(&Message::time(hq.seconds() + 25.0)).ok();
+    hq.view();
 }
 
 /// The box is small, so that a file which opens is soon built.

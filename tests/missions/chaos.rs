@@ -132,3 +132,22 @@ fn chaos_can_be_added_to_a_scenario_that_has_an_end_of_its_own() {
         dragnet::open_scenario("chaos", &Overrides::default().set("chaos.until=60s")).unwrap_err();
     assert!(error.to_string().contains("such as 60"), "{error}");
 }
+
+#[test]
+fn gates_dogs_flares_and_aircraft_meet_faults_and_the_hunt_settles() {
+    let overrides = Overrides::default().set("chaos.more=3");
+    let scenario = dragnet::open_scenario("chaos-night", &overrides).unwrap();
+    let runs: Vec<_> =
+        (0..4).into_par_iter().map(|seed| finish(Run::new(scenario.with_seed(seed)))).collect();
+    for (report, _) in &runs {
+        assert!(report.passed, "seed {}: {:?}", report.seed, report.failures);
+    }
+    let entries = runs.iter().flat_map(|run| &run.1);
+    let seen: BTreeSet<_> =
+        entries.flat_map(|it| it.text("fault").into_iter().chain([it.kind()])).collect();
+    for effect in
+        ["Gate", "Dog", "Flare", "Aircraft", "gate.opened", "flare.lit", "vehicle.destroyed"]
+    {
+        assert!(seen.contains(effect), "{effect}: {seen:?}");
+    }
+}

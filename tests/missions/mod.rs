@@ -4,6 +4,7 @@ mod bots;
 mod chaos;
 mod invariants;
 mod objectives;
+mod put_off;
 mod refusals;
 mod round;
 mod script;

@@ -191,15 +191,15 @@ fn no_forged_input_moves_anyone_faster_than_a_run_and_the_recording_replays() {
     assert!(server.stop().unwrap());
 
     let bytes = std::fs::read(folder.path().join("r")).unwrap();
-    let replay = dragnet::replay(&bytes[..]).unwrap();
+    let mut frames = Vec::new();
+    let mut watch = |_, run: &dragnet::Run| {
+        let (tick, figures) =
+            (run.simulation().tick(), dragnet_sim::probe::figures(run.simulation()));
+        frames.extend(tick.is_multiple_of(6).then_some((tick, figures)));
+    };
+    let code = (&dragnet::LIBRARY, &Default::default());
+    let replay = dragnet_runner::replay_watched(&bytes[..], code, &mut watch).unwrap();
     assert!(replay.inputs > 10 && replay.first_differing_tick.is_none(), "{replay:?}");
-    let (mut recording, mut frames) =
-        (dragnet_store::Recording::open(&bytes[..]).unwrap(), Vec::new());
-    while let Some(part) = recording.next_part().unwrap() {
-        if let dragnet_store::Part::Chunk(chunk) = part {
-            frames.extend(chunk.frames);
-        }
-    }
     for [(then, before), (now, after)] in frames.array_windows() {
         for (before, after) in before.iter().zip(after) {
             let metres = Vec3::from(before.pose.position).distance(after.pose.position.into());

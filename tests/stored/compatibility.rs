@@ -20,7 +20,7 @@ use dragnet_scenario::Library;
 use dragnet_sim::custom::Custom;
 use dragnet_sim::host::HostCode;
 use dragnet_sim::{Engine, SIMULATION_VERSION};
-use dragnet_store::{Part, RECORDING, Recording, Save};
+use dragnet_store::{Part, PartWriter, RECORDING, Recording, Save};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -143,11 +143,12 @@ fn a_recording_is_run_again_only_by_its_own_simulation_version_and_opens_in_any(
     let (mut recording, mut other) =
         (Recording::open(File::open(fixture("v1.rec")).unwrap()).unwrap(), Vec::new());
     RECORDING.write_header(&mut other).unwrap();
+    let mut writer = PartWriter::default();
     while let Some(mut part) = recording.next_part().unwrap() {
         if let Part::Start(save) = &mut part {
             save.head.simulation = 999;
         }
-        part.write(&mut other).unwrap();
+        writer.write(part, &mut other).unwrap();
     }
     let output = shell.write("r", other).run("replay r");
     assert!(output.status == 1 && output.stdout.contains("version 999"), "{}", output.stdout);
@@ -200,6 +201,26 @@ fn a_default_that_changes_reaches_only_files_and_saves_of_the_new_version() {
         let limits =
             [scenario, library.scenario_of(&save).unwrap()].map(|it| it.setup().rules.convoy.limit);
         assert_eq!(limits, [wanted; 2], "version {version} with {rules}");
+    }
+}
+
+#[test]
+fn a_recording_of_version_3_has_the_poses_that_it_was_made_with() {
+    let mut recording = Recording::open(File::open(fixture("v3.rec")).unwrap()).unwrap();
+    let mut frames = Vec::new();
+    while let Some(part) = recording.next_part().unwrap() {
+        if let Part::Chunk(chunk) = part {
+            frames.extend(chunk.frames);
+        }
+    }
+    let (tick, figures) = frames.last().unwrap();
+    let places = Vec::from_iter(figures.iter().map(|it| (&it.identity.name, it.pose.position)));
+    let wanted: Value = serde_json::from_slice(&fs::read(fixture("v3-rec.json")).unwrap()).unwrap();
+    assert_eq!((frames.len(), *tick), (201, 1200));
+    for (name, at) in wanted.as_object().unwrap() {
+        let at: [f32; 3] = serde_json::from_value(at.clone()).unwrap();
+        let found = places.iter().find(|it| it.0 == name).unwrap().1;
+        assert!(glam::Vec3::from(found).distance(at.into()) < 0.01, "{name}");
     }
 }
 

@@ -10,7 +10,7 @@ use bevy::prelude::App;
 use ciborium::Value;
 use dragnet::{Overrides, RecordingWriter, Run};
 use dragnet_core::{components, field};
-use dragnet_store::{Chunk, Part, RECORDING, Recording, SAVE, Save};
+use dragnet_store::{Chunk, Part, PartWriter, RECORDING, Recording, SAVE, Save};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use rand::SeedableRng;
@@ -84,8 +84,9 @@ fn a_small_file_that_unpacks_to_very_much_is_refused() {
 #[test]
 fn a_recording_with_impossible_poses_or_ticks_is_refused() {
     type Change = fn(&mut Chunk);
-    let changes: [(Change, &str); 4] = [
-        (|it| it.frames[0].1[0].pose.position[0] = f32::NAN, "no run can reach"),
+    let changes: [(Change, &str); 5] = [
+        (|it| it.insight.bodies[0].position[0] = f32::NAN, "no run can reach"),
+        (|it| it.frames[0].1[0].pose.position[0] = f32::NAN, "a pose is impossible"),
         (|it| it.frames[0].1[0].pose.rotation = [0.0; 4], "a pose is impossible"),
         (|it| it.frames[0].0 = 900, "out of order"),
         (|it| it.pulses.resize(5000, 0), "too many ticks"),
@@ -94,12 +95,13 @@ fn a_recording_with_impossible_poses_or_ticks_is_refused() {
     for (change, words) in changes {
         let (mut recording, mut forged) = (Recording::open(&original[..]).unwrap(), Vec::new());
         RECORDING.write_header(&mut forged).unwrap();
+        let mut writer = PartWriter::default();
         for is_chunk in [false, true] {
             let mut part = recording.next_part().unwrap().unwrap();
             if let (true, Part::Chunk(chunk)) = (is_chunk, &mut part) {
                 change(chunk);
             }
-            part.write(&mut forged).unwrap();
+            writer.write(part, &mut forged).unwrap();
         }
         assert!(dragnet::replay(&forged[..]).unwrap_err().to_string().contains(words), "{words}");
         assert!(dragnet::view::open_recording(&forged[..], 1).is_err());
@@ -124,6 +126,21 @@ fn a_file_with_any_one_value_changed_is_refused_or_runs_and_plays() {
         }
     }
     assert!((60..220).contains(&opened), "{opened}");
+}
+
+#[test]
+fn hqs_lines_and_its_save_with_any_one_value_changed_are_refused_or_thought_through() {
+    let files = [("hq", "tests/fuzz/seeds/hunt.jsonl".into()), ("hq-save", fixture("v1.hq"))];
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    for (kind, file) in files.map(|(kind, path)| (kind, fs::read(path).unwrap())) {
+        assert!(fuzzed::open(kind, &file), "{kind}");
+        let forged = (0..100).filter_map(|_| forgery::forge_file(&file, &mut random));
+        let opened = forged
+            .inspect(|it| println!("{}", it.1))
+            .filter(|it| fuzzed::open(kind, &it.0))
+            .count();
+        assert!((10..90).contains(&opened), "{kind}: {opened}");
+    }
 }
 
 #[test]

@@ -25,6 +25,7 @@ fn the_seeds_open_and_no_cut_of_them_panics() {
         ("elevation", "fuzz/seeds/tile.zip"),
         ("elevation", "fuzz/seeds/hill-float.tif"),
         ("elevation", "fuzz/seeds/hill-short.tif"),
+        ("hq-save", "fixtures/v1.hq"),
         ("map", "fixtures/v2.map"),
         ("map", "fixtures/v3.map"),
         ("roads", "fuzz/seeds/hamlet.osm"),

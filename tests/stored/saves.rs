@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::sync::LazyLock;
 
 use dragnet::{JournalEntry, LIBRARY, OrderState, Overrides, Run};
-use dragnet_store::{Part, RECORDING, Recording, Save};
+use dragnet_store::{Part, PartWriter, RECORDING, Recording, Save};
 use proptest::prelude::*;
 use serde_json::Value;
 
@@ -194,6 +194,7 @@ fn replay_names_the_first_tick_that_differs_and_opens_what_a_crash_left() {
 
     let (mut recording, mut tampered) = (Recording::open(&bytes[..]).unwrap(), Vec::new());
     RECORDING.write_header(&mut tampered).unwrap();
+    let mut writer = PartWriter::default();
     while let Some(mut part) = recording.next_part().unwrap() {
         if let Part::Chunk(chunk) = &mut part {
             chunk.inputs.extend(
@@ -201,7 +202,7 @@ fn replay_names_the_first_tick_that_differs_and_opens_what_a_crash_left() {
                     .then(|| (433, dragnet::parse_action(r#"Stop("c")"#).unwrap())),
             );
         }
-        part.write(&mut tampered).unwrap();
+        writer.write(part, &mut tampered).unwrap();
     }
     let output = shell.write("r", tampered).run("replay r");
     assert!(

@@ -94,6 +94,11 @@ impl Served {
 
     /// A GET, or with a body a POST.
     pub fn call_as(&self, token: Option<&str>, route: &str, body: Option<&str>) -> (u16, String) {
+        let (status, reply) = self.fetch(token, route, body);
+        (status, String::from_utf8(reply).unwrap())
+    }
+
+    pub fn fetch(&self, token: Option<&str>, route: &str, body: Option<&str>) -> (u16, Vec<u8>) {
         let agent = ureq::Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
@@ -106,7 +111,7 @@ impl Served {
             request.header("Authorization", format!("Bearer {token}"))
         });
         let mut reply = agent.run(request.body(body.unwrap_or_default()).unwrap()).unwrap();
-        (reply.status().as_u16(), reply.body_mut().read_to_string().unwrap())
+        (reply.status().as_u16(), reply.body_mut().with_config().read_to_vec().unwrap())
     }
 
     #[track_caller]

@@ -7,7 +7,7 @@ use bevy_app::{App, SubApp};
 use bevy_ecs::system::SystemState;
 use dragnet_map::Danger;
 use dragnet_signals::core::{
-    self, Clock, Directory, Journal, JournalEntry, RegisterState, Sections, Sense, Shape,
+    self, Clock, Copied, Directory, Journal, JournalEntry, RegisterState, Sections, Sense, Shape,
     TICKS_PER_SECOND, Tick, Ticks,
 };
 use dragnet_signals::{Command, CommandId, Directive, Report};
@@ -195,6 +195,11 @@ impl Hq {
         core::save_world(self.app.world(), SECTIONS, sections);
     }
 
+    /// The same, leaving the slow part for later.
+    pub fn copy(&self, copied: &mut Copied) {
+        core::copy_world(self.app.world(), SECTIONS, copied);
+    }
+
     pub fn restore(&mut self, sections: &Sections) -> Result<(), String> {
         core::restore_world(self.app.world_mut(), SECTIONS, sections)
     }
@@ -204,7 +209,12 @@ impl Hq {
     }
 
     pub fn view(&self) -> HqView {
-        self.read(|(records, ..)| view::view(&records))
+        self.read(|(records, ..)| view::view(&records, true))
+    }
+
+    /// The heat map is most of a view's cost.
+    pub fn view_without_heat(&self) -> HqView {
+        self.read(|(records, ..)| view::view(&records, false))
     }
 }
 

@@ -33,8 +33,10 @@ impl Track {
     }
 
     /// Where it is, so many seconds from its start.
+    #[inline]
     pub fn at(&self, seconds: f32) -> Vec2 {
-        let next = self.onward.partition_point(|point| point.0 <= seconds);
+        // A track is short and seldom in the cache, so reading from its start beats halving.
+        let next = self.onward.iter().take_while(|point| point.0 <= seconds).count();
         let (left, from) = next
             .checked_sub(1)
             .and_then(|it| self.onward.get(it))

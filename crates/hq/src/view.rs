@@ -10,7 +10,7 @@ use crate::records::{KnownBelief, KnownUnit, Records};
 use crate::threat::suggested_threat;
 use crate::{Briefing, Objective, Purpose, Task};
 
-pub(crate) fn view(records: &Records) -> HqView {
+pub(crate) fn view(records: &Records, has_heat: bool) -> HqView {
     let (now, briefing @ Briefing { belief: rules, search, .. }) =
         (records.clock.now(), &*records.briefing);
     let (beliefs, units) = (records.known_beliefs(), records.known_units());
@@ -35,8 +35,10 @@ pub(crate) fn view(records: &Records) -> HqView {
         ObjectiveView { name: objective.name.clone(), at: objective.at.into(), threat }
     };
     let swept = records.coverage.visits(now, search).filter(|(_, visit)| visit.was_reached);
-    let guessed =
-        beliefs.iter().filter_map(|it| Some((it.guesses?, it.belief.confidence(now, rules))));
+    let guessed = beliefs
+        .iter()
+        .filter(|_| has_heat)
+        .filter_map(|it| Some((it.guesses?, it.belief.confidence(now, rules))));
     let size = search.cell_size;
     HqView {
         beliefs: beliefs.iter().map(belief).collect(),

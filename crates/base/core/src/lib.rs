@@ -46,9 +46,10 @@ pub use random::{Draws, RandomStreams};
 pub use reason::{Reason, Refusal};
 pub use schedule::{FieldSystems, OrderSystems, Sense, Think, Tick, TickSystems};
 pub use state::{
-    HOSTS_STATE, History, Migration, RegisterState, Restored, Sections, Shape, Versioned,
-    components, each_field, field, is_registered, keep_fields, remove_field, restore_world,
-    save_world, set_field, state_hash, unregistered_components, world_schema,
+    Bounded, Copied, DRIVEN_OFF, HOSTS_STATE, History, Migration, ON_THE_MAP, RegisterState,
+    Restored, Sections, Shape, Versioned, components, copy_world, each_field, field, is_registered,
+    keep_fields, remove_field, restore_world, save_world, set_field, state_hash,
+    unregistered_components, world_schema,
 };
 pub use words::{clock_text, compass_point, distance_text, way_text};
 pub use workers::Workers;

@@ -1,6 +1,7 @@
 //! Turns a path of centre lines into the line that a column drives.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -43,7 +44,7 @@ const NARROWS_POINTS: usize = 80;
 pub(crate) const WAITING_ROOM_M: f32 = 28.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_state::<Course>("course").register_link::<InColumn>("in_column");
+    app.register_bulky::<Course>("course").register_link::<InColumn>("in_column");
 }
 
 /// Links a vehicle to the entity that has its [`Course`].
@@ -81,9 +82,9 @@ pub(crate) struct Glance {
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
 pub struct Course {
     line: Line,
-    marks: Vec<Waymark>,
+    marks: Arc<[Waymark]>,
     /// For each point, how far along the path it came from.
-    sources: Vec<f32>,
+    sources: Arc<[f32]>,
 }
 
 impl Course {
@@ -132,7 +133,7 @@ impl Course {
             marks[index - 1].speed = marks[index - 1].speed.min(approach_speed(speed, rules));
         }
         join_narrows(&mut marks);
-        Self { line: Line::new(points), marks, sources: eased.sources }
+        Self { line: Line::new(points), marks: marks.into(), sources: eased.sources.into() }
     }
 
     /// Lowers its speeds where the ground is uneven, as where two roads meet on a slope.
@@ -145,10 +146,10 @@ impl Course {
                 mark.is_road,
             )
         });
-        for (index, speed) in speeds_over_bumps(map, on_course).into_iter().enumerate().rev() {
-            let after = self.marks.get(index + 1).map_or(f32::MAX, |next| next.speed);
-            let mark = &mut self.marks[index];
+        let (speeds, mut after) = (speeds_over_bumps(map, on_course), f32::MAX);
+        for (mark, speed) in Arc::make_mut(&mut self.marks).iter_mut().zip(speeds).rev() {
             mark.speed = mark.speed.min(speed).min(approach_speed(after, rules));
+            after = mark.speed;
         }
         self
     }

@@ -14,7 +14,8 @@ use crate::round::RoundSystems;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Inmate>("inmate").add_observer(admit).add_observer(mark);
-    app.add_systems(Sense, judge_inmates.in_set(RoundSystems::Custody));
+    let is_any_unmarked = |inmates: Query<&Inmate>| inmates.iter().any(|it| !it.is_marked);
+    app.add_systems(Sense, judge_inmates.run_if(is_any_unmarked).in_set(RoundSystems::Custody));
 }
 
 /// On an escapee who began in the yard.
@@ -53,7 +54,7 @@ fn mark(intent: On<Mark>, mut inmates: Query<&mut Inmate>, mut commands: Command
 
 /// One who slips out, or works at the fence, and is back unseen is an inmate like any other.
 fn judge_inmates(
-    mut inmates: Populated<(&StableId, Entity, &mut Inmate, Option<&Working>)>,
+    mut inmates: Query<(&StableId, Entity, &mut Inmate, Option<&Working>)>,
     (roster, lookouts): (Roster, Query<&Lookout>),
     mission: Res<Mission>,
     mut commands: Commands,

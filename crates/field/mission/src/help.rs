@@ -26,7 +26,8 @@ const SPARE_HEALTH: f32 = 0.2;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Helped>("helped");
-    app.add_systems(Sense, help_comrades.run_if(is_under_way).in_set(RoundSystems::Help));
+    let system = help_comrades.run_if(is_under_way.and_then(is_any_escapee_down));
+    app.add_systems(Sense, system.in_set(RoundSystems::Help));
 }
 
 /// On an escapee who is down, while a comrade is beside him.
@@ -36,6 +37,15 @@ pub(crate) struct Helped {
     pub until: Ticks,
 }
 
+fn is_down(life: Life) -> bool {
+    matches!(life, Life::Unconscious | Life::Captured)
+}
+
+fn is_any_escapee_down(people: Query<(&Side, &Life)>, tended: Query<(), With<Helped>>) -> bool {
+    !tended.is_empty()
+        || people.iter().any(|(&side, &life)| is_down(life) && side == Side::Escapees)
+}
+
 fn help_comrades(
     (roster, fighters, tended): (Roster, Fighters, Query<&Helped>),
     footpaths: Res<Footpaths>,
@@ -43,7 +53,6 @@ fn help_comrades(
     (rules, wounds): (Res<RoundRules>, Res<WoundRules>),
     (mut log, mut commands): (Log, Commands),
 ) {
-    let is_down = |life: Life| matches!(life, Life::Unconscious | Life::Captured);
     let team = roster.side(Side::Escapees);
     for &patient in &team {
         let (who, helped) = (roster.name(patient), tended.get(patient).ok());

@@ -4,7 +4,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_core::{Clock, GameEvent, Label, RegisterState, Sense, StableId};
 use dragnet_forces::{
-    Arms, Forces, Removed, Revive, Roster, Side, Stores, TakeStance, Unseat, locate,
+    Arms, Forces, PlayerControlled, Removed, Revive, Roster, Side, Stores, TakeStance, Unseat,
+    locate,
 };
 use dragnet_movement::Halt;
 use dragnet_physics::Ground;
@@ -24,8 +25,10 @@ pub(super) fn plugin(app: &mut App) {
 
 type Player<'a> = (&'a StableId, Entity, &'a Side, &'a Life, &'a Label, Option<&'a Respawns>);
 
+type Human = (With<PlayerControlled>, Without<Bot>, Without<Removed>);
+
 fn respawn_players(
-    people: Query<Player, (Without<Bot>, Without<Removed>)>,
+    people: Populated<Player, Human>,
     (mission, objectives, clock): (Res<Mission>, Res<Objectives>, Res<Clock>),
     (ground, starts): (Res<Ground>, Starts),
     mut commands: Commands,

@@ -22,8 +22,7 @@ const ROUSED: Seconds = Seconds(60.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("roll_call", RollCall::default()).add_observer(rouse_on_waking);
-    let has_custody = |mission: Res<Mission>| mission.custody.is_some();
-    app.add_systems(Sense, call_the_roll.run_if(has_custody).in_set(RoundSystems::RollCall));
+    app.add_systems(Sense, call_the_roll.run_if(may_be_due).in_set(RoundSystems::RollCall));
 }
 
 #[derive(Resource, Default, Serialize, Deserialize)]
@@ -45,6 +44,13 @@ impl RollCall {
         });
         early.into_iter().fold(self.last + period, Ticks::min)
     }
+}
+
+/// Until they are roused, guards may find cause at any tick.
+fn may_be_due(mission: Res<Mission>, roll: Res<RollCall>, clock: Res<Clock>) -> bool {
+    let is_due =
+        |it: &Custody| roll.roused.is_none() || clock.now() >= roll.due(it.roll_call.ticks());
+    mission.custody.as_ref().is_some_and(is_due)
 }
 
 /// Up or not, in order of ID.

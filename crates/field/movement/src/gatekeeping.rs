@@ -37,7 +37,8 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("gates_in_use", GatesInUse::default());
     app.add_observer(ask_for_gate).add_observer(forget_use);
     let look_ahead = look_for_gates.run_if(every(CHECK_TICKS)).run_if(move || !spots.is_empty());
-    app.add_systems(Sense, (look_ahead, swing_gates).chain().in_set(GateSystems::Keep));
+    let swing = swing_gates.run_if(|in_use: Res<GatesInUse>| !in_use.0.is_empty());
+    app.add_systems(Sense, (look_ahead, swing).chain().in_set(GateSystems::Keep));
 }
 
 /// It follows from the map, and so is no state.

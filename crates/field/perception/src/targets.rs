@@ -39,8 +39,8 @@ pub(crate) fn list_targets(roster: &Roster, people: &Query<(Entity, &Side, &Life
     };
     let people = people
         .iter()
-        .filter(|it| !roster.has::<Tolerated>(it.0))
-        .filter_map(|(entity, &side, &life)| Some((entity, kind_of(side, life)?)));
+        .filter_map(|(entity, &side, &life)| Some((entity, kind_of(side, life)?)))
+        .filter(|it| !roster.has::<Tolerated>(it.0));
     let wrecks = roster.all::<Condition>().filter(|found| {
         *found.1 != Condition::Sound
             && aircraft_of(roster, found.0).is_none_or(|it| it.speed == 0.0)

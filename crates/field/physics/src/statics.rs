@@ -1,10 +1,11 @@
 //! Colliders for a map's ground and scenery.
 
-use dragnet_map::{CELL_M, Map, PowerLine, Ribbon, Tree};
+use dragnet_map::{CELL_M, Map, PowerLine, Ribbon, Station, Tree};
 use glam::{IVec2, Vec2, Vec3};
 use rapier3d::parry::shape::{HeightField, HeightFieldCellStatus, HeightFieldFlags, TriMeshFlags};
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
+use rayon::prelude::*;
 
 use crate::{Obstacle, heading_rotation};
 
@@ -28,8 +29,8 @@ pub(crate) fn world_of(
 }
 
 pub(crate) fn ground(map: &Map) -> impl Iterator<Item = (Obstacle, ColliderBuilder)> {
-    tiles(map)
-        .chain(pavement(map))
+    let (tiles, pavement) = rayon::join(|| tiles(map), || pavement(map));
+    (tiles.into_iter().chain(pavement))
         .chain(tunnel_linings(map))
         .map(|collider| (Obstacle::Ground, collider))
 }
@@ -75,12 +76,12 @@ pub(crate) fn scenery(map: &Map) -> Vec<(Obstacle, ColliderBuilder)> {
     all
 }
 
-fn tiles(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
+fn tiles(map: &Map) -> Vec<ColliderBuilder> {
     let terrain = map.terrain();
     let cells = terrain.vertices() - 1;
     let starts = |count: i32| (0..count).step_by(TILE_CELLS as usize);
     let corners = starts(cells.y).flat_map(move |z| starts(cells.x).map(move |x| IVec2::new(x, z)));
-    corners.map(move |corner| {
+    let tile = |corner: IVec2| {
         let span = (cells - corner).min(IVec2::splat(TILE_CELLS));
         let heights = Array2::from_fn(span.y as usize + 1, span.x as usize + 1, |row, column| {
             terrain.vertex_height(corner + IVec2::new(column as i32, row as i32))
@@ -99,7 +100,8 @@ fn tiles(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
         ColliderBuilder::new(SharedShape::new(field))
             .translation(Vec3::new(centre.x, 0.0, centre.y))
             .collision_groups(AS_UNDERFOOT)
-    })
+    };
+    Vec::from_iter(corners).into_par_iter().map(tile).collect()
 }
 
 fn tunnel_linings(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
@@ -113,7 +115,7 @@ fn tunnel_linings(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
 }
 
 /// Short meshes, each about its own origin, so that their boxes are tight and their figures small.
-fn pavement(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
+fn pavement(map: &Map) -> Vec<ColliderBuilder> {
     let mut rest = map.pavement();
     let pieces = map.ribbons().iter().flat_map(|ribbon| {
         let ends = 1..ribbon.stations.len();
@@ -121,8 +123,8 @@ fn pavement(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
             &ribbon.stations[end - 1..ribbon.stations.len().min(end + SEGMENTS_PER_MESH)]
         })
     });
-    pieces.filter_map(move |stations| {
-        let segments = rest.split_off(..stations.len() - 1)?;
+    let pieces = pieces.filter_map(|it| Some((it, rest.split_off(..it.len() - 1)?)));
+    let mesh = |(stations, segments): (&[Station], &[[Vec3; 8]])| {
         let origin = segments[0][0];
         let corners =
             segments[0][..4].iter().chain(segments.iter().flat_map(|segment| &segment[4..]));
@@ -138,5 +140,6 @@ fn pavement(map: &Map) -> impl Iterator<Item = ColliderBuilder> {
         let spans = stations.iter().any(|station| station.bridge);
         let groups = if spans { InteractionGroups::all() } else { AS_UNDERFOOT };
         Some(mesh.ok()?.translation(origin).collision_groups(groups))
-    })
+    };
+    Vec::from_iter(pieces).into_par_iter().filter_map(mesh).collect()
 }

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{FieldSystems, GameEvent, Log, RegisterState, Sense};
 use dragnet_forces::{Group, Roster, is_serving, members_of};
 use dragnet_movement::{GateForced, Openings};
-use dragnet_perception::{Eyes, Glancing, Lookout, Vision};
+use dragnet_perception::{Eyes, Glancing, Lookout, Vision, is_anyones_turn};
 use dragnet_radio::{SendReport, Station, Topic};
 use dragnet_signals::{News, Observation};
 use glam::{Vec2, Vec3};
@@ -28,7 +28,10 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_state_resource("forced_gates", ForcedGates::default())
         .add_observer(note_forced_gate);
     app.register_state::<GapsFound>("gaps_found");
-    app.add_systems(Sense, find_gaps.run_if(has_gaps).in_set(FieldSystems::Inspect));
+    app.add_systems(
+        Sense,
+        find_gaps.run_if(has_gaps.and_then(is_anyones_turn)).in_set(FieldSystems::Inspect),
+    );
 }
 
 /// On a group. Each goes by its place in the list of gaps.

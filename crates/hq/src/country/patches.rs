@@ -2,6 +2,8 @@
 
 use dragnet_map::{Cover, FootwayKind, Map, STANDING_EYES_M, STEEPEST_WALK, Water, Woods, samples};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+use wide::f32x4;
 
 pub(super) const PATCH_M: f32 = 20.0;
 const BRIDGE_STEP_M: f32 = 4.0;
@@ -38,8 +40,8 @@ impl Patches {
     pub(super) fn of(map: &Map) -> Self {
         let count = (map.size() / PATCH_M).as_ivec2().max(IVec2::splat(2));
         let origin = -(count - 1).as_vec2() * PATCH_M / 2.0;
-        let middles = (0..count.y)
-            .flat_map(|z| (0..count.x).map(move |x| origin + IVec2::new(x, z).as_vec2() * PATCH_M));
+        let middle = |it: i32| origin + IVec2::new(it % count.x, it / count.x).as_vec2() * PATCH_M;
+        let middles = (0..count.element_product()).into_par_iter().map(middle);
         let mut patches = Self { origin, count, all: middles.map(|at| survey(map, at)).collect() };
         for building in &map.scenery().buildings {
             let pieces = (2.0 * building.half_size / PATCH_M).ceil().max(Vec2::ONE);
@@ -68,25 +70,19 @@ impl Patches {
         patches
     }
 
+    #[inline]
     pub fn is_dry(&self, at: Vec2) -> bool {
         at.abs().cmple(-self.origin).all() && !self.all[self.index(at)].is_wet
     }
 
     /// From 0 in the open to 1 in a wood or among houses.
+    #[inline]
     pub fn cover(&self, at: Vec2) -> f32 {
         self.all[self.index(at)].screen.min(1.0)
     }
 
     pub fn height(&self, at: Vec2) -> f32 {
-        let place = ((at - self.origin) / PATCH_M).clamp(Vec2::ZERO, (self.count - 1).as_vec2());
-        let first = place.as_ivec2().min(self.count - 2);
-        let (within, index) =
-            (place - first.as_vec2(), (first.y * self.count.x + first.x) as usize);
-        let along = |at: usize| {
-            self.all[at].height + (self.all[at + 1].height - self.all[at].height) * within.x
-        };
-        let (near, far) = (along(index), along(index + self.count.x as usize));
-        near + (far - near) * within.y
+        self.heights(at.to_array().map(f32x4::splat)).to_array()[0]
     }
 
     /// The metres on the level that a straight walk is worth. `None` if deep water or a cliff is in the way.
@@ -94,21 +90,25 @@ impl Patches {
         let length = from.distance(to);
         let steps = (length / PATCH_M).ceil().max(1.0);
         let (run, mut height, mut effort) = (length / steps, self.height(from), 0.0);
-        for step in 1..=steps as u32 {
-            let [half, at] = [0.5, 0.0].map(|back| from.lerp(to, (step as f32 - back) / steps));
-            // Someone who stands on a bank may walk away from it.
-            if !self.is_dry(at) || (step > 1 && !self.is_dry(half)) {
-                return None;
+        let start = self.index(from);
+        for first in (0..steps as u32).step_by(4) {
+            let ends = f32x4::from_array([1.0, 2.0, 3.0, 4.0]) + first as f32;
+            let [half, at] = [ends - 0.5, ends].map(|it| between(from, to, it / steps));
+            let (halves, ends, heights) = (self.places(half), self.places(at), self.heights(at));
+            for lane in 0..(steps as u32 - first).min(4) as usize {
+                let is_wet =
+                    |(index, is_on_map): (usize, bool)| !is_on_map | self.all[index].is_wet;
+                let is_cliff =
+                    |(index, _): (usize, bool)| self.all[index].is_cliff & (index != start);
+                // Someone who stands on a bank may walk away from it.
+                let has_left_bank = first > 0 || lane > 0;
+                let (half, end, next) = (halves[lane], ends[lane], heights.as_array()[lane]);
+                if is_wet(end) | (has_left_bank & is_wet(half)) | is_cliff(half) | is_cliff(end) {
+                    return None;
+                }
+                let rise = ((next - height).abs() / run.max(1.0)).min(1.0);
+                (height, effort) = (next, effort + run * (1.0 + (SLOPE_TOIL - 1.0) * rise * rise));
             }
-            let next = self.height(at);
-            if [half, at]
-                .iter()
-                .any(|&it| self.all[self.index(it)].is_cliff && self.index(it) != self.index(from))
-            {
-                return None;
-            }
-            let rise = ((next - height).abs() / run.max(1.0)).min(1.0);
-            (height, effort) = (next, effort + run * (1.0 + (SLOPE_TOIL - 1.0) * rise * rise));
         }
         Some(effort)
     }
@@ -117,15 +117,19 @@ impl Patches {
     pub fn view(&self, from: Vec2, to: Vec2, woods: Woods) -> f32 {
         let length = from.distance(to);
         let steps = (length / PATCH_M).ceil().max(1.0);
-        let [first, last] = [from, to].map(|end| self.height(end) + STANDING_EYES_M);
+        let ends = self.heights(between(from, to, f32x4::from_array([0.0, 1.0, 0.0, 0.0])));
+        let [first, last, ..] = (ends + STANDING_EYES_M).to_array();
         let (mut lowest, mut wood) = (DOUBT_M, 0.0);
-        for step in 0..steps as u32 {
-            let share = (step as f32 + 0.5) / steps;
-            let at = from.lerp(to, share);
-            let clearance = first + (last - first) * share - self.height(at);
-            if clearance < woods.height {
-                wood += self.all[self.index(at)].screen * length / steps;
-                lowest = lowest.min(clearance);
+        for step in (0..steps as u32).step_by(4) {
+            let share = (f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + step as f32) / steps;
+            let at = between(from, to, share);
+            let clearances = first + (last - first) * share - self.heights(at);
+            let lanes = clearances.to_array().into_iter().zip(self.places(at));
+            for (clearance, (index, _)) in lanes.take((steps as u32 - step) as usize) {
+                if clearance < woods.height {
+                    wood += self.all[index].screen * length / steps;
+                    lowest = lowest.min(clearance);
+                }
             }
             if lowest <= -DOUBT_M || wood >= woods.depth + PATCH_M {
                 return 0.0;
@@ -134,11 +138,59 @@ impl Patches {
         (0.5 + 0.5 * lowest / DOUBT_M) * ((woods.depth + PATCH_M - wood) / (2.0 * PATCH_M)).min(1.0)
     }
 
+    #[inline]
     fn index(&self, at: Vec2) -> usize {
         let cell =
             ((at - self.origin) / PATCH_M + 0.5).as_ivec2().clamp(IVec2::ZERO, self.count - 1);
         (cell.y * self.count.x + cell.x) as usize
     }
+
+    /// For each of four points, its [`Self::index`] and whether it is on the map.
+    #[inline(always)]
+    fn places(&self, at: Points) -> [(usize, bool); 4] {
+        let cell = |axis: usize| {
+            let place = (at[axis] - self.origin[axis]) / PATCH_M + 0.5;
+            within(place, self.count[axis] - 1).fast_trunc_int().to_array()
+        };
+        let is_within = |axis: usize| at[axis].abs().simd_le(f32x4::splat(-self.origin[axis]));
+        let (x, z, is_on_map) = (cell(0), cell(1), (is_within(0) & is_within(1)).to_bitmask());
+        std::array::from_fn(|it| {
+            ((z[it] * self.count.x + x[it]) as usize, is_on_map >> it & 1 == 1)
+        })
+    }
+
+    #[inline(always)]
+    fn heights(&self, at: Points) -> f32x4 {
+        let split = |axis: usize| {
+            let place = within((at[axis] - self.origin[axis]) / PATCH_M, self.count[axis] - 1);
+            let first = within(place, self.count[axis] - 2).fast_trunc_int();
+            (first.to_array(), place - first.round_float())
+        };
+        let (((x, across), (z, down)), columns) = ((split(0), split(1)), self.count.x as usize);
+        let mut corners = [[0.0; 4]; 4];
+        for lane in 0..4 {
+            let rows = &self.all[z[lane] as usize * columns + x[lane] as usize..][..columns + 2];
+            (corners[0][lane], corners[1][lane]) = (rows[0].height, rows[1].height);
+            (corners[2][lane], corners[3][lane]) = (rows[columns].height, rows[columns + 1].height);
+        }
+        let [own, east, south, far] = corners.map(f32x4::from_array);
+        let (near, far) = (own + (east - own) * across, south + (far - south) * across);
+        near + (far - near) * down
+    }
+}
+
+/// Four points, as x and z.
+type Points = [f32x4; 2];
+
+#[inline(always)]
+fn between(from: Vec2, to: Vec2, share: f32x4) -> Points {
+    [from.x * (1.0 - share) + to.x * share, from.y * (1.0 - share) + to.y * share]
+}
+
+/// From 0 to `last`. What is not a number becomes 0.
+#[inline(always)]
+fn within(place: f32x4, last: i32) -> f32x4 {
+    (place.simd_gt(f32x4::ZERO) & place).fast_min(f32x4::splat(last as f32))
 }
 
 /// Along road bridges, and along the footbridges and fords that are over water.

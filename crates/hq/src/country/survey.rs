@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use dragnet_map::{Appearance, Block, Eyesight, Map, Passer, STANDING_EYES_M};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::{Flood, Node, Patches, Roads, Walks};
 use crate::Briefing;
@@ -47,7 +48,7 @@ impl Country {
                 .map(|it| roads.graph.flood([it], usize::MAX, |_| 1.0)),
         };
         let approaches =
-            briefing.objectives.iter().map(|objective| approach(objective.at)).collect();
+            briefing.objectives.par_iter().map(|objective| approach(objective.at)).collect();
         Self { patches, walks, roads, approaches }
     }
 

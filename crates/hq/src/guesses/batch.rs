@@ -31,7 +31,7 @@ pub struct Guess {
 }
 
 /// Guesses that were drawn for one observation.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Batch {
     /// When he was seen, and where.
     pub since: Ticks,

@@ -25,7 +25,7 @@ const STEPS_PER_TICK: usize = 150_000;
 const OVERDUE_TICKS: u64 = 10 * TICKS_PER_SECOND;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.register_state::<Guesses>("guesses").insert_state_resource("trails", PastLooks::default());
+    app.register_bulky::<Guesses>("guesses").insert_state_resource("trails", PastLooks::default());
     let briefing = app.world().resource::<Briefing>();
     if briefing.search.strategy == StrategyName::Intercept {
         app.insert_resource(Country::of(briefing));
@@ -36,7 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// On a belief.
-#[derive(Component, Default, Serialize, Deserialize)]
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Guesses {
     /// Those that are in use. They may be for an older observation, until the next are ready.
     pub held: Option<Batch>,

@@ -10,6 +10,7 @@ mod guards;
 mod hunt;
 mod itinerary;
 mod missing;
+mod passing;
 mod plan;
 mod proposals;
 mod pursuit;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::course::Course;
 use super::front::{Passer, SURE, Sense};
+use super::passing::{Passing, Sieve};
 use crate::strategy::{Belief, Briefing, Country, Knowledge, Seconds, StableId, Ticks, Vec2};
 
 /// A plan looks ahead by so many moments, so many seconds apart.
@@ -161,6 +162,7 @@ impl Quarry {
         let (mut best, mut steps, eyesight) =
             (vec![Find::default(); self.marks.len()], 0, &briefing.eyesight);
         let half_view = libm::cosf(eyesight.field_of_view.min(360.0).to_radians() / 2.0);
+        let mut sieve = Sieve::new(self.marks.len());
         let drives_until = self.marks.iter().map(|mark| mark.dismounts).fold(0.0, f32::max);
         for (moment, places) in
             self.places.windows(2).enumerate().filter(|it| it.0 + LAST_STRETCH + 1 != MOMENTS)
@@ -179,22 +181,13 @@ impl Quarry {
             let reach = furthest + top_speed * MOMENT_S;
             let (middle, reach) =
                 (from.midpoint(to), reach + front.wing.length() + from.distance(to) / 2.0);
-            steps += self.marks.len();
-            let near = places[0]
-                .iter()
-                .enumerate()
-                .filter(|it| it.1.distance_squared(middle) <= reach * reach);
-            for (index, &start) in near {
-                let (Some(&end), Some(mark), Some(best)) =
-                    (places[1].get(index), self.marks.get(index), best.get_mut(index))
-                else {
-                    continue;
-                };
-                // What has been seen well already is worth no more later.
-                if best.chance >= WELL_SEEN {
-                    continue;
-                }
-                steps += PASSING_STEPS;
+            let passing =
+                Passing { from, to, middle, reach, range: furthest + front.wing.length() };
+            let near = sieve.sift(&passing, [&places[0], &places[1]]);
+            steps += self.marks.len() + near * PASSING_STEPS;
+            while let Some(index) = sieve.next_close() {
+                let (start, end) = (places[0][index], places[1][index]);
+                let (mark, best) = (&self.marks[index], &mut best[index]);
                 let (share, point) = front.nearest((start - from, end - to));
                 let (eyes, at, seconds) = (
                     from.lerp(to, share) + point,
@@ -225,6 +218,10 @@ impl Quarry {
                 let find = Find { chance: most * view, worth: Self::worth(mark, seconds) };
                 if find.chance * find.worth > best.chance * best.worth {
                     *best = find;
+                    // What has been seen well already is worth no more later.
+                    if find.chance >= WELL_SEEN {
+                        sieve.strike_off(index);
+                    }
                 }
             }
         }

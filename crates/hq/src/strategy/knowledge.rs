@@ -59,7 +59,7 @@ impl<'a> Knowledge<'a> {
 
     /// All that HQ believes: beliefs, units, objectives, swept cells, wrecks and the heat map.
     pub fn hq(&self) -> &HqView {
-        self.summary.get_or_init(|| view::view(self.records))
+        self.summary.get_or_init(|| view::view(self.records, true))
     }
 
     /// The beliefs that are still worth a search, oldest first.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dragnet_map::{Blueprint, Georef, LonLat, MAX_SIDE_M, Terrain};
+use dragnet_map::{Blueprint, Georef, LonLat, MAX_SIDE_M, Progress, Terrain};
 use glam::Vec2;
 
 use crate::elevation::Heightmap;
@@ -30,6 +30,14 @@ pub struct MetresRequest {
 }
 
 pub fn import_metres(request: &MetresRequest) -> Result<Imported, ImportError> {
+    import_metres_watched(request, &|_, _| {})
+}
+
+pub fn import_metres_watched(
+    request: &MetresRequest,
+    progress: Progress,
+) -> Result<Imported, ImportError> {
+    progress("reading the level", 0.0);
     // The steps work in degrees, so the level is set down where the equator meets the prime meridian.
     let georef = Georef::new(LonLat { lon: 0.0, lat: 0.0 });
     request.size.map(|it| check_size(it.into(), "--size")).transpose()?;
@@ -50,7 +58,7 @@ pub fn import_metres(request: &MetresRequest) -> Result<Imported, ImportError> {
     }
     let sea_level = request.sea_level.unwrap_or(0.0);
     let height = |at| heights.as_ref().map_or(FLAT_GROUND_M, |it| it.height(at) - sea_level);
-    let mut blueprint = Blueprint::new(Terrain::from_fn(size, height));
+    let mut blueprint = Blueprint::new(Terrain::par_from_fn(size, height));
     if request.sea_level.is_none() {
         blueprint.terrain.shape_shore(|_, height| (height, true));
     }
@@ -65,7 +73,7 @@ pub fn import_metres(request: &MetresRequest) -> Result<Imported, ImportError> {
             .say("coastlines were left out, as the heights and --sea-level say where the sea is"),
     }
     (blueprint.georef, blueprint.cuts_terraces) = (None, true);
-    let (map, report) = blueprint.build_with_report();
+    let (map, report) = blueprint.build_watched(progress);
     map.scenery().check_limits().map_err(past_limit)?;
     Ok(Imported { notes: [notes.lines(&map, georef), report.notes("buildings")].concat(), map })
 }

@@ -33,5 +33,5 @@ mod tags;
 
 pub use bbox::Bbox;
 pub use error::ImportError;
-pub use in_metres::{MetresRequest, import_metres};
-pub use pipeline::{Imported, Request, import};
+pub use in_metres::{MetresRequest, import_metres, import_metres_watched};
+pub use pipeline::{Imported, Request, import, import_watched};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dragnet_map::{Blueprint, Georef, Map, Terrain};
+use dragnet_map::{Blueprint, Georef, Map, Progress, Terrain};
 
 use crate::elevation::Mosaic;
 use crate::framing::Frame;
@@ -29,6 +29,11 @@ pub struct Imported {
 }
 
 pub fn import(request: &Request) -> Result<Imported, ImportError> {
+    import_watched(request, &|_, _| {})
+}
+
+pub fn import_watched(request: &Request, progress: Progress) -> Result<Imported, ImportError> {
+    progress("reading roads", 0.0);
     let in_roads = |cause: String| ImportError::in_files(&request.roads, cause);
     request.bbox.map(Bbox::check_size).transpose().map_err(ImportError)?;
     let mut features = roads::read(&request.roads)?;
@@ -36,13 +41,14 @@ pub fn import(request: &Request) -> Result<Imported, ImportError> {
     let frame = Frame::choose(&features, request.bbox, &mut notes).map_err(in_roads)?;
     let georef = Georef::new(frame.bbox.centre());
     let past_limit = |cause| in_roads(format!("{cause}; choose a smaller --bbox"));
+    progress("shaping the ground", 0.03);
     let has_elevation = !request.elevation.is_empty();
     let elevation = has_elevation.then(|| Mosaic::read(&request.elevation, &frame)).transpose()?;
     let mut blueprint = if let Some(mosaic) = &elevation {
         if mosaic.voids() > 0 {
             notes.say(format!("elevation voids filled: {}", mosaic.voids()));
         }
-        let terrain = Terrain::from_fn(frame.size, |at| mosaic.height(georef.to_lon_lat(at)));
+        let terrain = Terrain::par_from_fn(frame.size, |at| mosaic.height(georef.to_lon_lat(at)));
         Blueprint { survey_spacing_m: mosaic.spacing_m(), ..Blueprint::new(terrain) }
     } else {
         notes.say("the ground is flat, as no --elevation was given");
@@ -53,7 +59,7 @@ pub fn import(request: &Request) -> Result<Imported, ImportError> {
     on_foot::place(&features, georef, &mut blueprint, &mut notes).map_err(past_limit)?;
     sea::let_in(&mut blueprint, georef, &features.coastlines(), elevation, &mut notes);
 
-    let (map, report) = blueprint.build_with_report();
+    let (map, report) = blueprint.build_watched(progress);
     if map.network().links().is_empty() {
         return Err(in_roads(frame.lacks_roads()));
     }

@@ -21,19 +21,24 @@ impl Buckets {
         let corner = (corner / cell_m).floor() * cell_m;
         let cells = ((far - corner) / cell_m).as_ivec2() + 1;
         let mut grid = Self { corner, cell_m, cells, starts: Vec::new(), items: Vec::new() };
-        let mut filed = Vec::new();
-        for (item, &(min, max)) in (0..).zip(bounds) {
-            filed.extend(grid.cells_within(min, max).map(|cell| (cell as u32, item)));
+        let mut ends = vec![0; cells.element_product() as usize + 1];
+        for &(min, max) in bounds {
+            grid.cells_within(min, max).for_each(|cell| ends[cell] += 1);
         }
-        filed.sort_unstable();
-        grid.starts = vec![0; cells.element_product() as usize + 1];
-        for &(cell, _) in &filed {
-            grid.starts[cell as usize + 1] += 1;
+        let mut total = 0;
+        for end in &mut ends {
+            total += *end;
+            *end = total;
         }
-        for cell in 1..grid.starts.len() {
-            grid.starts[cell] += grid.starts[cell - 1];
+        // Filling each cell from its end leaves that at its start.
+        grid.items = vec![0; total as usize];
+        for (item, &(min, max)) in bounds.iter().enumerate().rev() {
+            grid.cells_within(min, max).for_each(|cell| {
+                ends[cell] -= 1;
+                grid.items[ends[cell] as usize] = item as u32;
+            });
         }
-        grid.items = filed.into_iter().map(|(_, item)| item).collect();
+        grid.starts = ends;
         grid
     }
 

@@ -1,6 +1,6 @@
 //! The maps that are known by name.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use crate::island::{ISLAND_SEED, generate_island};
 use crate::map::Map;
@@ -20,11 +20,17 @@ pub fn is_built_in_map(name: &str) -> bool {
 }
 
 pub fn built_in_map(name: &str) -> Option<Arc<Map>> {
-    static FIRST_ISLAND: LazyLock<Arc<Map>> = LazyLock::new(|| generate_island(ISLAND_SEED).into());
-    static GROUND: LazyLock<Arc<Map>> = LazyLock::new(|| proving_ground().into());
+    static FIRST_ISLAND: OnceLock<Arc<Map>> = OnceLock::new();
+    static GROUND: OnceLock<Arc<Map>> = OnceLock::new();
     match name {
-        ISLAND => Some(FIRST_ISLAND.clone()),
-        PROVING_GROUND => Some(GROUND.clone()),
+        ISLAND => Some(kept(&FIRST_ISLAND, || generate_island(ISLAND_SEED))),
+        PROVING_GROUND => Some(kept(&GROUND, proving_ground)),
         _ => island_seed(name).map(|seed| generate_island(seed).into()),
     }
+}
+
+/// It is made outside the lock. A thread that waits on Rayon takes other jobs, which may ask for the same map.
+fn kept(cell: &OnceLock<Arc<Map>>, make: fn() -> Map) -> Arc<Map> {
+    let map = cell.get().cloned().unwrap_or_else(|| make().into());
+    cell.get_or_init(|| map).clone()
 }

@@ -52,11 +52,13 @@ impl Appearance {
 
 impl Eyesight {
     /// How far off someone can be seen at best, on foot or in a vehicle.
+    #[inline]
     pub fn range_for(&self, is_mounted: bool) -> f32 {
         if is_mounted { self.vehicle_range } else { self.range }
     }
 
     /// How much he stands out. At 0.5 he looks as a plain man would from twice as far.
+    #[inline]
     pub fn conspicuity(&self, Appearance { posture, speed, is_in_wood, light }: Appearance) -> f32 {
         let Shares { wood, night, motion, .. } = self.shares;
         let cover = if is_in_wood { wood } else { 1.0 };
@@ -78,6 +80,7 @@ impl Eyesight {
     }
 
     /// How far off someone who stands out that much is seen.
+    #[inline]
     pub fn reach(&self, is_mounted: bool, conspicuity: f32) -> f32 {
         self.range_for(is_mounted) * conspicuity.min(1.0)
     }

@@ -35,7 +35,7 @@ impl Highways {
     }
 
     pub fn build(self) -> Map {
-        let mut blueprint = Blueprint::new(Terrain::from_fn(Vec2::splat(SIDE_M), Self::height));
+        let mut blueprint = Blueprint::new(Terrain::par_from_fn(Vec2::splat(SIDE_M), Self::height));
         (0..self.roads).for_each(|road| add_road(&mut blueprint, road));
         let masts =
             (-3..=3_i8).flat_map(|x| (-3..=3_i8).map(move |z| Vec2::new(x.into(), z.into())));

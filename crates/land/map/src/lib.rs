@@ -58,7 +58,9 @@ pub use barrier::{
     MAX_GATES,
 };
 pub use buckets::Buckets;
-pub use build::{Blueprint, BuildReport, Openings, STEEPEST_ROAD, Span, TestVehicle, Way};
+pub use build::{
+    Blueprint, BuildReport, Openings, Progress, STEEPEST_ROAD, Span, TestVehicle, Way,
+};
 pub use built_in::{BUILT_IN_MAPS, built_in_map, is_built_in_map};
 pub use centre_lines::{OTHER_LEVEL_M, RoadPoint};
 pub use ease::{EASED_SPACING_M, Eased, TURN_RADIUS_M, ease, ease_in_place};

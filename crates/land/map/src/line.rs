@@ -1,6 +1,7 @@
 //! Polylines measured along their length, and the plane geometry around them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -8,11 +9,11 @@ use wide::f32x4;
 
 const GUESS_POINTS: usize = 8;
 
-/// A polyline of two or more points in plan view.
+/// A polyline of two or more points in plan view. A clone shares them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
-    points: Vec<Vec2>,
-    distances: Vec<f32>,
+    points: Arc<[Vec2]>,
+    distances: Arc<[f32]>,
 }
 
 /// The spot on a line that is nearest some point.
@@ -27,13 +28,12 @@ pub struct Projection {
 impl Line {
     pub fn new(points: Vec<Vec2>) -> Self {
         debug_assert!(points.len() >= 2);
-        let mut distances = vec![0.0];
         let mut total = 0.0;
-        for pair in points.windows(2) {
+        let lengths = points.windows(2).map(|pair| {
             total += f64::from(pair[0].distance(pair[1]));
-            distances.push(total as f32);
-        }
-        Self { points, distances }
+            total as f32
+        });
+        Self { distances: std::iter::once(0.0).chain(lengths).collect(), points: points.into() }
     }
 
     pub fn points(&self) -> &[Vec2] {

@@ -60,16 +60,25 @@ pub struct Map {
 
 impl Map {
     pub(crate) fn new(data: MapData) -> Self {
-        let pavement = Pavement::new(&data.ribbons, &data.terrain);
+        let (pavement, network) = rayon::join(
+            || Pavement::new(&data.ribbons, &data.terrain),
+            || Network::new(&data.links, &data.ribbons),
+        );
         Self {
             tunnels: Tunnels::new(&data.ribbons, &data.terrain, &pavement),
             pavement,
-            network: Network::new(&data.links, &data.ribbons),
+            network,
             footways: Footways::new(&data.scenery.footways),
             standing: OnceLock::new(),
             data,
             bytes: OnceLock::new(),
         }
+    }
+
+    /// The same ground and roads, with other things standing on them.
+    pub(crate) fn with_scenery(self, scenery: Scenery) -> Self {
+        let (footways, data) = (Footways::new(&scenery.footways), MapData { scenery, ..self.data });
+        Self { data, footways, standing: OnceLock::new(), bytes: OnceLock::new(), ..self }
     }
 
     /// Width and depth.
@@ -186,7 +195,12 @@ impl Map {
 
     /// A point set down on what a person would stand on. Unlike a wheel, he has footbridges and foot tunnels.
     pub fn ground_below(&self, point: Vec3) -> Vec3 {
-        point.with_y(self.footways.footing(point, self.surface_below(point).height))
+        let height =
+            match self.is_near_pavement(point.xz()) || self.tunnels.floor_under(point).is_some() {
+                true => self.surface_below(point).height,
+                false => self.data.terrain.height(point.xz()),
+            };
+        point.with_y(self.footways.footing(point, height))
     }
 
     /// A point set down from the sky, so on a bridge rather than under it.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -69,6 +70,9 @@ pub struct Network {
     /// For each travel, what it costs a route.
     pub(crate) costs: Vec<f32>,
     buckets: Buckets,
+    /// For each travel, what [`Self::turns_after`] gives.
+    turns: Vec<Vec<(Travel, f32)>>,
+    main_links: OnceLock<Vec<usize>>,
 }
 
 impl Network {
@@ -93,7 +97,22 @@ impl Network {
         let roads = stored.roads.iter().map(|run| join(&links, run.clone(), ribbons)).collect();
         let buckets = Buckets::new(BUCKET_M, &bounds);
         let banned_turns = stored.banned_turns.clone();
-        Self { links, lines, roads, exits, banned_turns, departures, costs, buckets }
+        let (turns, main_links) = Default::default();
+        let mut network = Self {
+            links,
+            lines,
+            roads,
+            exits,
+            banned_turns,
+            departures,
+            costs,
+            buckets,
+            turns,
+            main_links,
+        };
+        let travels = (0..network.costs.len()).map(Travel::from_index);
+        network.turns = travels.map(|it| network.find_turns_after(it).collect()).collect();
+        network
     }
 
     pub fn links(&self) -> &[Link] {
@@ -182,6 +201,10 @@ impl Network {
 
     /// The open travels that can follow one, each with the angle of the turn into it.
     pub fn turns_after(&self, travel: Travel) -> impl Iterator<Item = (Travel, f32)> {
+        self.turns[travel.index()].iter().copied()
+    }
+
+    fn find_turns_after(&self, travel: Travel) -> impl Iterator<Item = (Travel, f32)> {
         let back = travel.reversed();
         let arrival = -self.departures[back.index()];
         self.exits[self.links[back.link].nodes[back.direction as usize]]
@@ -208,7 +231,11 @@ impl Network {
     }
 
     /// The links of the largest set of open public roads that are connected to one another.
-    pub fn main_links(&self) -> Vec<usize> {
+    pub fn main_links(&self) -> &[usize] {
+        self.main_links.get_or_init(|| self.find_main_links())
+    }
+
+    fn find_main_links(&self) -> Vec<usize> {
         let is_public = |link: &usize| self.links[*link].class.is_public();
         let public: Vec<usize> = self.open_links().filter(is_public).collect();
         let neighbours = |&link: &usize| {

@@ -1,7 +1,9 @@
 //! Finds the pavement under a point.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 use crate::ribbon::Segment;
 use crate::{Buckets, Ribbon, Terrain};
@@ -15,6 +17,7 @@ const MIN_AREA_M2: f32 = 0.01;
 #[derive(Debug)]
 pub(crate) struct Pavement {
     segments: Vec<[Vec3; 8]>,
+    outlines: Vec<Outline>,
     buckets: Buckets,
     /// Two for each segment, in the order that a wheel rolls over them. `None` where other
     /// pavement, or the ground under a bridge or over a tunnel, might be what lies below a point.
@@ -43,6 +46,31 @@ struct Facet {
     normal: Vec3,
 }
 
+/// A rectangle round a segment, with a side in each lane: its outward normal, and how far out it is.
+#[derive(Debug)]
+struct Outline([f32x4; 3]);
+
+impl Outline {
+    /// More than seams and rounding can add.
+    const MARGIN: (f32, f32) = (0.05, 0.01);
+
+    fn of(corners: &[Vec3; 8]) -> Self {
+        let across = (corners[2] + corners[6] - corners[1] - corners[5]).xz().normalize_or(Vec2::X);
+        let normals = [across, -across, across.perp(), -across.perp()];
+        let [x, z] = [0, 1].map(|axis| f32x4::from_array(normals.map(|it| it[axis])));
+        let reaches = corners.iter().map(|corner| x * corner.x + z * corner.z);
+        let (min, max) = bounds(corners);
+        let margin = Self::MARGIN.0 + Self::MARGIN.1 * min.distance(max);
+        Self([x, z, reaches.fold(f32x4::splat(f32::MIN), f32x4::fast_max) + margin])
+    }
+
+    #[inline]
+    fn holds(&self, point: Vec2) -> bool {
+        let [x, z, reach] = self.0;
+        (x * point.x + z * point.y).simd_le(reach).all()
+    }
+}
+
 impl Facet {
     fn new([a, b, c]: [Vec3; 3]) -> Option<Self> {
         let (to_b, to_c) = (b - a, c - a);
@@ -55,6 +83,7 @@ impl Facet {
         })
     }
 
+    #[inline]
     fn below(&self, point: Vec3) -> Option<Surface> {
         let offset = (point - self.corner).xz();
         let weights = Vec2::new(self.weights[0].dot(offset), self.weights[1].dot(offset));
@@ -71,7 +100,7 @@ impl Pavement {
     pub fn new(ribbons: &[Ribbon], terrain: &Terrain) -> Self {
         let pieces = Segment::all(ribbons);
         let segments: Vec<[Vec3; 8]> = pieces
-            .iter()
+            .par_iter()
             .map(|segment| {
                 let sections = segment.ends(ribbons).map(|station| station.section(terrain));
                 std::array::from_fn(|corner| sections[corner / 4][corner % 4])
@@ -79,7 +108,7 @@ impl Pavement {
             .collect();
         let bounds: Vec<_> = segments.iter().map(|corners| bounds(corners)).collect();
         let buckets = Buckets::new(BUCKET_M, &bounds);
-        let facets = pieces.iter().zip(&segments).zip(&bounds).flat_map(
+        let facets = pieces.par_iter().zip(&segments).zip(&bounds).flat_map_iter(
             |((piece, corners), &(min, max))| {
                 let overlaps = |&other: &u32| {
                     let (other_min, other_max) = bounds[other as usize];
@@ -93,7 +122,8 @@ impl Pavement {
                 })
             },
         );
-        Self { facets: facets.collect(), buckets, segments }
+        let outlines = segments.par_iter().map(Outline::of).collect();
+        Self { facets: facets.collect(), outlines, buckets, segments }
     }
 
     pub fn segments(&self) -> &[[Vec3; 8]] {
@@ -129,10 +159,25 @@ impl Pavement {
             .any(|height| (height - point.y).abs() <= reach)
     }
 
+    /// The segments whose outlines hold a point, in order. At a junction most in a bucket do not,
+    /// and noting that in bits spares the processor a guess at each.
+    #[inline]
+    fn over(&self, point: Vec2) -> impl Iterator<Item = u32> {
+        self.buckets.at(point).chunks(64).flat_map(move |near| {
+            let holds = near.iter().rev().map(|&it| self.outlines[it as usize].holds(point));
+            let mut bits = holds.fold(0, |bits, holds| bits << 1 | u64::from(holds));
+            std::iter::from_fn(move || {
+                let segment = *near.get(bits.trailing_zeros() as usize)?;
+                bits &= bits - 1;
+                Some(segment)
+            })
+        })
+    }
+
     /// The highest pavement or skirt that is above `floor` and not above the point.
     pub fn below(&self, point: Vec3, floor: f32) -> Option<(Surface, Foothold)> {
         let (mut highest, mut found) = (floor, None);
-        for &segment in self.buckets.at(point.xz()) {
+        for segment in self.over(point.xz()) {
             let corners = &self.segments[segment as usize];
             if !between_sections(corners, point.xz()) {
                 continue;
@@ -200,6 +245,7 @@ pub(crate) fn bounds(corners: &[Vec3]) -> (Vec2, Vec2) {
 }
 
 /// A quick test that rules out most of the segments in a bucket.
+#[inline]
 fn between_sections(corners: &[Vec3; 8], point: Vec2) -> bool {
     let behind = |left: Vec3, right: Vec3| (right - left).xz().perp_dot(point - left.xz());
     behind(corners[1], corners[2]) * behind(corners[5], corners[6]) <= 1.0

@@ -32,7 +32,7 @@ const PLACES: [(&str, f32, f32); 20] = [
 ];
 
 pub fn proving_ground() -> Map {
-    let mut blueprint = Blueprint::new(Terrain::from_fn(Vec2::splat(SIDE_M), height));
+    let mut blueprint = Blueprint::new(Terrain::par_from_fn(Vec2::splat(SIDE_M), height));
     let river = [Vec2::new(0.0, -200.0), Vec2::new(0.0, 500.0)];
     blueprint.terrain.cover_strip(river[0], river[1], 22.0, Cover::Water);
     blueprint.ways = ways();

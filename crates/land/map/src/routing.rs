@@ -234,6 +234,9 @@ impl<'a> RoutesTo<'a> {
 /// island. Each turn alone is flared, but no pavement is laid for them together.
 pub(crate) fn is_too_tight(network: &Network, mut route: impl Iterator<Item = Travel>) -> bool {
     let (Some(into), Some(mut out)) = (route.next(), route.next()) else { return false };
+    if network.line(out.link).length() >= CRAMPED_M {
+        return false;
+    }
     let (mut turned, mut length) = (network.turn_between(into, out), 0.0);
     loop {
         length += network.line(out.link).length().max(1.0);

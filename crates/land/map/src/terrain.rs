@@ -1,7 +1,8 @@
 //! The height field and what grows or stands on it.
 
 use glam::{IVec2, Vec2, Vec3};
-use serde::{Deserialize, Serialize};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize, Serializer};
 use wide::f32x8;
 
 /// The longest side that a map may have.
@@ -25,8 +26,8 @@ pub enum Cover {
 }
 
 /// A grid of heights centred on the origin, north row first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "PackedTerrain", try_from = "PackedTerrain")]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "PackedTerrain")]
 pub struct Terrain {
     vertices: IVec2,
     pub(crate) heights: Vec<f32>,
@@ -38,16 +39,43 @@ pub struct Terrain {
 impl Terrain {
     /// Samples `height` over an area of at least `size`.
     pub fn from_fn(size: Vec2, mut height: impl FnMut(Vec2) -> f32) -> Self {
-        let vertices = (size / CELL_M).ceil().as_ivec2().max(IVec2::ONE) + 1;
-        let count = vertices.element_product() as usize;
-        let cover = vec![Cover::Open; count];
-        let mut terrain = Self { vertices, heights: Vec::new(), cover, land: Vec::new() };
+        let mut terrain = Self::flat(size);
         let half = terrain.size() / 2.0;
-        terrain.heights = terrain.vertices_within(-half, half).map(|(_, at)| height(at)).collect();
+        terrain.vertices_within(-half, half).for_each(|(it, at)| terrain.heights[it] = height(at));
         terrain
     }
 
+    /// The same, on every core.
+    pub fn par_from_fn(size: Vec2, height: impl Fn(Vec2) -> f32 + Sync) -> Self {
+        let mut terrain = Self::flat(size);
+        let corner = terrain.vertex_position(IVec2::ZERO);
+        terrain.rows_mut().for_each(|(z, heights, _)| {
+            for (column, own) in heights.iter_mut().enumerate() {
+                *own = height(Vec2::new(column as f32 * CELL_M + corner.x, z));
+            }
+        });
+        terrain
+    }
+
+    /// Open ground at height zero, over an area of at least `size`.
+    pub(crate) fn flat(size: Vec2) -> Self {
+        let vertices = (size / CELL_M).ceil().as_ivec2().max(IVec2::ONE) + 1;
+        let count = vertices.element_product() as usize;
+        let (heights, cover) = (vec![0.0; count], vec![Cover::Open; count]);
+        Self { vertices, heights, cover, land: Vec::new() }
+    }
+
+    /// Each row's z, heights and cover.
+    pub(crate) fn rows_mut(
+        &mut self,
+    ) -> impl IndexedParallelIterator<Item = (f32, &mut [f32], &mut [Cover])> {
+        let (columns, north) = (self.vertices.x as usize, self.size().y / 2.0);
+        let rows = self.heights.par_chunks_mut(columns).zip(self.cover.par_chunks_mut(columns));
+        rows.enumerate().map(move |(row, it)| (row as f32 * CELL_M - north, it.0, it.1))
+    }
+
     /// Width and depth.
+    #[inline]
     pub fn size(&self) -> Vec2 {
         (self.vertices - 1).as_vec2() * CELL_M
     }
@@ -57,6 +85,7 @@ impl Terrain {
         self.vertices
     }
 
+    #[inline]
     pub fn vertex_height(&self, vertex: IVec2) -> f32 {
         self.heights[self.index(vertex)]
     }
@@ -70,6 +99,7 @@ impl Terrain {
         self.heights.iter().fold((f32::MAX, f32::MIN), |(low, high), &h| (low.min(h), high.max(h)))
     }
 
+    #[inline]
     pub fn height(&self, point: Vec2) -> f32 {
         self.height_and_slope(point).0
     }
@@ -79,6 +109,7 @@ impl Terrain {
         Vec3::new(-slope.x, 1.0, -slope.y).normalize()
     }
 
+    #[inline]
     pub fn cover(&self, point: Vec2) -> Cover {
         self.cover[self.nearest_vertex(point)]
     }
@@ -89,6 +120,7 @@ impl Terrain {
     }
 
     /// Whether the sea is kept from a point, as from land behind a dyke.
+    #[inline]
     pub fn is_kept_dry(&self, point: Vec2) -> bool {
         !self.land.is_empty() && self.land[self.nearest_vertex(point)]
     }
@@ -115,6 +147,7 @@ impl Terrain {
     }
 
     /// The height of the water's surface, where there is water.
+    #[inline]
     pub fn water_level(&self, point: Vec2) -> Option<f32> {
         let ground = self.height(point);
         if ground < 0.0 && !self.is_kept_dry(point) {
@@ -178,9 +211,16 @@ impl Terrain {
 
     /// Rounds heights as the map file does, so a map plays the same before and after saving.
     pub(crate) fn quantise(&mut self) {
-        for height in &mut self.heights {
-            *height = height_steps(*height) as f32 / STEPS_PER_METRE;
-        }
+        self.rows_mut().for_each(|(_, heights, _)| {
+            heights.iter_mut().for_each(|it| *it = height_steps(*it) as f32 / STEPS_PER_METRE);
+        });
+    }
+
+    /// The first and the last vertex in a box.
+    pub(crate) fn corners_within(&self, min: Vec2, max: Vec2) -> [IVec2; 2] {
+        let half = self.size() / 2.0;
+        let first = ((min + half) / CELL_M).ceil().as_ivec2().max(IVec2::ZERO);
+        [first, ((max + half) / CELL_M).floor().as_ivec2().min(self.vertices - 1)]
     }
 
     /// The index and position of each vertex in a box.
@@ -190,8 +230,7 @@ impl Terrain {
         max: Vec2,
     ) -> impl Iterator<Item = (usize, Vec2)> + use<> {
         let (half, columns) = (self.size() / 2.0, self.vertices.x);
-        let first = ((min + half) / CELL_M).ceil().as_ivec2().max(IVec2::ZERO);
-        let last = ((max + half) / CELL_M).floor().as_ivec2().min(self.vertices - 1);
+        let [first, last] = self.corners_within(min, max);
         (first.y..=last.y).flat_map(move |row| {
             (first.x..=last.x).map(move |column| {
                 let at = IVec2::new(column, row).as_vec2() * CELL_M - half;
@@ -208,6 +247,7 @@ impl Terrain {
     }
 
     /// Each cell is split from its north-east corner to its south-west one, as its collider is.
+    #[inline]
     pub(crate) fn height_and_slope(&self, point: Vec2) -> (f32, Vec2) {
         let (cell, within) = self.cell(point);
         let east = self.vertex_height(cell + IVec2::X);
@@ -249,17 +289,20 @@ impl Terrain {
         (east + (rise_x * (across - 1.0) + rise_z * down), covers)
     }
 
+    #[inline]
     fn nearest_vertex(&self, point: Vec2) -> usize {
         let (cell, within) = self.cell(point);
         self.index(cell + (within + 0.5).as_ivec2())
     }
 
+    #[inline]
     pub(crate) fn cell(&self, point: Vec2) -> (IVec2, Vec2) {
         let scaled = (point + self.size() / 2.0) / CELL_M;
         let cell = scaled.as_ivec2().clamp(IVec2::ZERO, self.vertices - 2);
         (cell, (scaled - cell.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE))
     }
 
+    #[inline]
     fn index(&self, vertex: IVec2) -> usize {
         (vertex.y * self.vertices.x + vertex.x) as usize
     }
@@ -277,23 +320,31 @@ pub fn cubic_weights(t: f32) -> [f32; 4] {
 }
 
 fn height_steps(height: f32) -> i32 {
-    (height * STEPS_PER_METRE).round() as i32
+    // It is `round`, which on x86-64 is a slow call.
+    let steps = f64::from(height * STEPS_PER_METRE);
+    (steps + 0.5_f64.copysign(steps)) as i32
 }
 
 /// Heights as centimetre differences from the vertex before, which compress well.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct PackedTerrain {
     pub vertices: IVec2,
     pub rises: Vec<i32>,
     pub cover: Vec<Cover>,
 }
 
-impl From<Terrain> for PackedTerrain {
-    fn from(terrain: Terrain) -> Self {
-        let mut last = 0;
-        let steps = terrain.heights.iter().map(|&height| height_steps(height));
-        let rises = steps.map(|now| now.wrapping_sub(std::mem::replace(&mut last, now))).collect();
-        Self { vertices: terrain.vertices, rises, cover: terrain.cover }
+/// As a [`PackedTerrain`], with no copy of it made.
+impl Serialize for Terrain {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Rises<'a>(&'a [f32]);
+        impl Serialize for Rises<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let (steps, mut last) = (self.0.iter().map(|&height| height_steps(height)), 0);
+                serializer
+                    .collect_seq(steps.map(|it| it.wrapping_sub(std::mem::replace(&mut last, it))))
+            }
+        }
+        (self.vertices, Rises(&self.heights), &self.cover).serialize(serializer)
     }
 }
 

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use crate::{Map, Water};
+use crate::{Cover, Map, Water};
 
 const STEP_M: f32 = 6.0;
 
@@ -18,14 +18,13 @@ impl Map {
     ) -> Vec<Vec2> {
         let is_stream = |at: &Vec2| {
             self.contains(*at)
+                && self.terrain().cover(*at) == Cover::Water
                 && !self.terrain().is_sea(*at)
                 && self.water_at(self.on_top(*at)) == Water::Shallow
         };
         let rings = (1..=(reach / 4.0) as u16).take_while(|_| metres > 0.0);
-        let mut around = rings.flat_map(|ring| {
-            let spoke = move |it: u8| Vec2::from_angle(TAU * f32::from(it) / 24.0);
-            (0..24).map(move |it| near + spoke(it) * 4.0 * f32::from(ring))
-        });
+        let spokes: [_; 24] = std::array::from_fn(|it| Vec2::from_angle(TAU * it as f32 / 24.0));
+        let mut around = rings.flat_map(|ring| spokes.map(|it| near + it * 4.0 * f32::from(ring)));
         let mut points = Vec::from_iter(around.find(is_stream));
         while let Some(&at) = points.last().filter(|_| points.len() as f32 * STEP_M < metres) {
             let most = if points.len() == 1 { 12 } else { 6 };

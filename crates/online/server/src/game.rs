@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use dragnet_core::Seconds;
@@ -29,6 +29,8 @@ use crate::worker::Worker;
 use crate::{Config, OnEnd, ServerRun};
 
 const JOBS_PER_BEAT: usize = 4;
+/// No further job is begun once they have taken this long.
+const JOB_TIME: Duration = Duration::from_millis(2);
 /// The share of the load that the last beat makes up.
 const LOAD_SHARE: f64 = 0.02;
 
@@ -93,7 +95,12 @@ impl Game {
             self.metrics.dropped_ticks.inc_by(dropped);
             thread::sleep(wait);
             let (started, run) = (Instant::now(), &mut *run.lock());
-            jobs.try_iter().take(JOBS_PER_BEAT).for_each(|job| job(&mut self, run));
+            for job in jobs.try_iter().take(JOBS_PER_BEAT) {
+                job(&mut self, run);
+                if started.elapsed() > JOB_TIME {
+                    break;
+                }
+            }
             fault = self.beat(run, beats).err();
             beats += 1;
             let seconds = started.elapsed().as_secs_f64();

@@ -16,7 +16,7 @@ use anyhow::{Context, Result};
 use dragnet_core::TICKS_PER_SECOND;
 use dragnet_net::owner_only;
 use dragnet_runner::{Recorder, Run, Snapshot};
-use dragnet_store::{Part, RECORDING};
+use dragnet_store::{Part, PartWriter, RECORDING};
 
 use crate::files::unused;
 use crate::worker::Worker;
@@ -122,12 +122,15 @@ fn write_jobs(
     mut out: impl Write,
     health: &RecordingHealth,
 ) {
+    let mut parts = PartWriter::default();
     loop {
         let job = jobs.recv_timeout(RETRY);
         let is_last = matches!(job, Err(RecvTimeoutError::Disconnected));
         let encoded = job.map_or(Ok(()), |job| match job {
-            Job::Start(snapshot) => Part::Start(snapshot.into_save()?.into()).write(&mut unwritten),
-            Job::Part(part) => part.write(&mut unwritten),
+            Job::Start(snapshot) => {
+                parts.write(Part::Start(snapshot.into_save()?.into()), &mut unwritten)
+            }
+            Job::Part(part) => parts.write(part, &mut unwritten),
         });
         let written = encoded.and_then(|()| drain(&mut unwritten, &mut out));
         match (health.unwritten.swap(unwritten.len(), Ordering::Relaxed), written) {

@@ -14,7 +14,8 @@ use crate::timeline::Timeline;
 /// The hottest cells that hold up to each share of the guesses' weight make a band.
 const HEAT_BANDS: [f32; 3] = [0.4, 0.75, 0.98];
 /// Guesses drift all the time, so they are kept only so often.
-const HEAT_INTERVAL_S: f64 = 3.0;
+const HEAT_INTERVAL_S: f64 =
+    (dragnet_runner::TICKS_PER_HEAT_MAP / dragnet_core::TICKS_PER_SECOND) as f64;
 const SHOT_S: f64 = 0.6;
 const TRAIL_S: f64 = 120.0;
 /// For how long a message that was lost stays marked.

@@ -26,9 +26,9 @@ mod schema;
 
 pub use dragnet_script::Outcome;
 pub use measures::Measures;
-pub use moment::{Moment, plan_view, point_of};
+pub use moment::{Moment, plan_view, point_of, recorded_plan_view};
 pub use recorded::{Extent, Recorded};
-pub use recorder::{Recorder, RecordingWriter};
+pub use recorder::{Recorder, RecordingWriter, TICKS_PER_HEAT_MAP};
 pub use refusals::REFUSALS;
 pub use replay::{Replay, replay, replay_watched};
 pub use report::{BROKEN_INVARIANT, HQ_FAILED, Report};

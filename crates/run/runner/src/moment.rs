@@ -8,6 +8,7 @@ use dragnet_sim::{
     BarrierStatus, Body, ConvoyStatus, Figure, HqView, PlacedObstacle, RoundStatus, UnitStatus,
     probe,
 };
+use dragnet_store::Film;
 use glam::Vec2;
 
 use crate::Run;
@@ -17,6 +18,7 @@ pub trait Moment {
     fn tick(&self) -> u64;
     /// What has happened since the tick before.
     fn events(&self) -> &[JournalEntry];
+    /// With poses as exact as a recording has them.
     fn figures(&self) -> Cow<'_, [Figure]>;
     fn bodies(&self) -> Vec<Body>;
     /// Where a vehicle, a person or a unit is.
@@ -52,6 +54,11 @@ pub fn plan_view([x, _, z]: [f32; 3]) -> Vec2 {
     Vec2::new(x, z)
 }
 
+/// As exact as a recording has it, so that a run and its recording draw the same line.
+pub fn recorded_plan_view(position: [f32; 3]) -> Vec2 {
+    plan_view(Film::rounded_position(position))
+}
+
 impl Moment for Run {
     fn scenario(&self) -> &Scenario {
         &self.scenario
@@ -66,7 +73,9 @@ impl Moment for Run {
     }
 
     fn figures(&self) -> Cow<'_, [Figure]> {
-        probe::figures(&self.simulation).into()
+        let mut figures = probe::figures(&self.simulation);
+        figures.iter_mut().for_each(|figure| figure.pose = Film::rounded(&figure.pose));
+        figures.into()
     }
 
     fn bodies(&self) -> Vec<Body> {

@@ -3,17 +3,23 @@
 use std::io::{self, Write};
 
 use dragnet_core::{JournalEntry, TICKS_PER_SECOND};
-use dragnet_sim::{BarrierStatus, Simulation};
-use dragnet_store::{Chunk, Part, RECORDING};
+use dragnet_sim::{BarrierStatus, HeatCell, Insight, Simulation, probe};
+use dragnet_store::{Chunk, Part, PartWriter, RECORDING};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::run::Run;
 
 const TICKS_PER_FRAME: u64 = TICKS_PER_SECOND / 10;
+/// A hash of all state takes as long as ten ticks or so.
+const TICKS_PER_HASH: u64 = 10 * TICKS_PER_SECOND;
+
+/// A recording has HQ's heat map only so often, and so plots and reviews take it no oftener.
+pub const TICKS_PER_HEAT_MAP: u64 = 3 * TICKS_PER_SECOND;
 
 /// Writes a recording of a run as it goes, a second at a time.
 pub struct RecordingWriter<W> {
     out: W,
+    parts: PartWriter,
     recorder: Recorder,
 }
 
@@ -21,8 +27,9 @@ impl<W: Write> RecordingWriter<W> {
     /// Begins with the run as it stands.
     pub fn new(mut out: W, run: &Run) -> io::Result<Self> {
         RECORDING.write_header(&mut out)?;
-        Part::Start(run.snapshot().into_save()?.into()).write(&mut out)?;
-        Ok(Self { out, recorder: Recorder::new(run) })
+        let mut parts = PartWriter::default();
+        parts.write(Part::Start(run.snapshot().into_save()?.into()), &mut out)?;
+        Ok(Self { out, parts, recorder: Recorder::new(run) })
     }
 
     /// Call it after each [`Run::step`].
@@ -30,12 +37,12 @@ impl<W: Write> RecordingWriter<W> {
         if run.simulation().tick() != self.recorder.due {
             return Err(io::Error::other("a recording must observe its run once after each step"));
         }
-        self.recorder.observe(run).map_or(Ok(()), |part| part.write(&mut self.out))
+        self.recorder.observe(run).map_or(Ok(()), |part| self.parts.write(part, &mut self.out))
     }
 
     /// Writes the last part of a second, and gives the output back.
     pub fn finish(mut self, run: &Run) -> io::Result<W> {
-        self.recorder.finish(run).write(&mut self.out)?;
+        self.parts.write(self.recorder.finish(run), &mut self.out)?;
         self.out.flush().map(|()| self.out)
     }
 }
@@ -51,6 +58,7 @@ pub struct Recorder {
     known_events: usize,
     /// As they were last recorded.
     barriers: BarrierStatus,
+    heat: Vec<HeatCell>,
 }
 
 impl Recorder {
@@ -62,6 +70,7 @@ impl Recorder {
             known_inputs: run.inputs_since_step().len(),
             known_events: run.events_since_step().len(),
             barriers: BarrierStatus::default(),
+            heat: Vec::new(),
         };
         recorder.add_frame(run.simulation());
         recorder
@@ -84,33 +93,59 @@ impl Recorder {
         if tick.is_multiple_of(TICKS_PER_FRAME) {
             self.add_frame(run.simulation());
         }
-        tick.is_multiple_of(TICKS_PER_SECOND).then(|| self.close(run))
+        tick.is_multiple_of(TICKS_PER_SECOND)
+            .then(|| self.close(run, tick.is_multiple_of(TICKS_PER_HASH)))
     }
 
     pub fn finish(mut self, run: &Run) -> Part {
         let inputs = run.inputs_since_step().iter().skip(self.known_inputs);
         self.chunk.inputs.extend(inputs.map(|action| (run.simulation().tick(), action.clone())));
-        self.close(run)
+        self.close(run, true)
     }
 
     fn add_frame(&mut self, simulation: &Simulation) {
         let (tick, barriers) = (simulation.tick(), simulation.barriers());
-        self.chunk.frames.push((tick, dragnet_sim::probe::figures(simulation)));
+        self.chunk.frames.push((tick, probe::figures(simulation)));
         if barriers != self.barriers {
             self.chunk.barriers.push((tick, barriers.clone()));
             self.barriers = barriers;
         }
     }
 
-    fn close(&mut self, run: &Run) -> Part {
+    fn close(&mut self, run: &Run, is_hashed: bool) -> Part {
         let simulation = run.simulation();
-        let (end_tick, hash, insight) =
-            (simulation.tick(), simulation.state_hash(), simulation.insight());
+        let (end_tick, insight) = (simulation.tick(), self.insight_of(simulation));
+        let hash = is_hashed.then(|| simulation.state_hash());
         Part::Chunk(Box::new(Chunk { end_tick, hash, insight, ..std::mem::take(&mut self.chunk) }))
+    }
+
+    fn insight_of(&mut self, simulation: &Simulation) -> Insight {
+        let is_heat_due = simulation.tick().is_multiple_of(TICKS_PER_HEAT_MAP);
+        let mut insight = if is_heat_due {
+            simulation.insight()
+        } else {
+            probe::insight_without_heat(simulation)
+        };
+        if is_heat_due || !insight.hq.heat.is_empty() {
+            self.heat = std::mem::take(&mut insight.hq.heat);
+        }
+        insight.hq.heat.clone_from(&self.heat);
+        for body in &mut insight.bodies {
+            body.heading = body.heading.map(to_three_digits);
+            [body.speed, body.upright] = [body.speed, body.upright].map(to_three_digits);
+            body.odometer = (body.odometer * 16.0).round() / 16.0;
+        }
+        insight
     }
 }
 
+/// Further digits show nowhere, and do not pack.
+fn to_three_digits(figure: f32) -> f32 {
+    f32::from_bits(figure.to_bits().saturating_add(1 << 12) >> 13 << 13)
+}
+
+/// It has 16 bits, so one difference in 65,536 shows a tick late.
 pub(crate) fn pulse(simulation: &Simulation, events: &[JournalEntry]) -> u32 {
     let events = serde_json::to_vec(events).unwrap_or_default();
-    (dragnet_sim::probe::pulse(simulation) ^ xxh3_64(&events)) as u32
+    ((probe::pulse(simulation) ^ xxh3_64(&events)) as u16).into()
 }

@@ -115,6 +115,7 @@ impl Replay {
                 return Err(run.simulation().tick());
             }
         }
-        (run.simulation().state_hash() == chunk.hash).then_some(()).ok_or(run.simulation().tick())
+        let is_same = chunk.hash.is_none_or(|hash| hash == run.simulation().state_hash());
+        is_same.then_some(()).ok_or(run.simulation().tick())
     }
 }

@@ -1,6 +1,6 @@
 //! Steps a simulation by a scenario's script. It keeps no history, so it can run for ever.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -54,6 +54,8 @@ pub(crate) struct Progress {
     pub refusals: BTreeMap<usize, String>,
     /// By action and subject, the lines whose work goes on, and so may yet be refused.
     pub under_way: BTreeMap<(String, String), usize>,
+    /// The actions of lines that have fired, each with its line, that wait for a tick with time to plan.
+    pub put_off: VecDeque<(usize, Action)>,
 }
 
 impl Progress {
@@ -86,6 +88,7 @@ impl Run {
             runaway: None,
             refusals: BTreeMap::new(),
             under_way: BTreeMap::new(),
+            put_off: VecDeque::new(),
         };
         let mut run =
             Self::assembled(Simulation::new(scenario.setup().clone()), scenario, progress);
@@ -98,7 +101,9 @@ impl Run {
         simulation: Simulation,
         progress: Progress,
     ) -> Result<Self, String> {
-        let fits = progress.waiting.iter().all(|line| line.0 < scenario.written().script.len())
+        let mut lines =
+            progress.waiting.iter().map(|it| it.0).chain(progress.put_off.iter().map(|it| it.0));
+        let fits = lines.all(|line| line < scenario.written().script.len())
             && progress.tallies.len() == scenario.written().expect.len();
         fits.then(|| Self::assembled(simulation, scenario, progress))
             .ok_or_else(|| "its progress is not that of its script".to_owned())
@@ -137,7 +142,10 @@ impl Run {
         };
         let is_time_up = self.simulation.tick() >= written.time_limit.ticks().0;
         let has_failed = progress.broken_invariant.is_some() || progress.runaway.is_some();
-        is_over || is_time_up || has_failed || self.simulation.hq_fault().is_some()
+        (is_over && progress.put_off.is_empty())
+            || is_time_up
+            || has_failed
+            || self.simulation.hq_fault().is_some()
     }
 
     /// Whether the run waits for a convoy to end, when each that its script asks for has been refused.
@@ -239,8 +247,8 @@ impl Run {
         if let Err(fault) = chaos.strike(&scenario.written().script, scenario.setup(), simulation) {
             progress.broken_invariant.get_or_insert(fault);
         }
-        let is_script_done =
-            progress.unfired().all(|line| scenario.written().script[line.0].optional);
+        let is_script_done = progress.put_off.is_empty()
+            && progress.unfired().all(|line| scenario.written().script[line.0].optional);
         progress.has_settled =
             progress.has_settled || (is_script_done && chaos.settle(scenario.setup(), simulation));
         self.take_in_events();

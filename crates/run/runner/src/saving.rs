@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use dragnet_core::Sections;
+use dragnet_core::Copied;
 use dragnet_scenario::{Library, Scenario};
 use dragnet_sim::host::HostCode;
 use dragnet_sim::{Engine, PhysicsCache, SIMULATION_VERSION, Simulation};
@@ -19,7 +19,7 @@ pub struct Snapshot {
     pub head: SaveHead,
     scenario: Scenario,
     progress: Progress,
-    worlds: Sections,
+    worlds: Copied,
     physics: PhysicsCache,
 }
 
@@ -49,7 +49,7 @@ impl Run {
 
     #[doc(hidden)]
     pub fn snapshot(&self) -> Snapshot {
-        let (scenario, (worlds, physics)) = (self.scenario().clone(), self.simulation().save());
+        let (scenario, (worlds, physics)) = (self.scenario().clone(), self.simulation().copy());
         let is_outside = !scenario.setup().host.commander.is_built_in();
         let head = SaveHead {
             scenario: scenario.name().to_owned(),
@@ -70,6 +70,7 @@ impl Snapshot {
         let setup = scenario.setup();
         // As plain values, which are read like a rules file.
         let state = worlds
+            .encode()
             .with("run/rules", &serde_json::json!(setup.rules))
             .with("run/catalog", &setup.catalog)
             .with("run/progress", &progress);

@@ -2,7 +2,7 @@
 
 use dragnet_core::Shape;
 use dragnet_sim::{Catalog, Engine, Simulation};
-use dragnet_store::{Chunk, SaveHead, section_versions};
+use dragnet_store::{Chunk, Film, SaveHead, section_versions};
 
 use crate::run::Progress;
 
@@ -18,6 +18,7 @@ pub fn schema(simulation: &Simulation) -> Vec<SectionSchema> {
     let own = [
         ("head", Shape::of::<SaveHead>()),
         ("chunk", Shape::of::<Chunk>()),
+        ("film", Shape::of::<Film>()),
         ("run/rules", Shape::of::<serde_json::Value>()),
         ("run/catalog", Shape::of::<Catalog>()),
         ("run/progress", Shape::of::<Progress>()),

@@ -6,8 +6,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_convoy::Holds;
 use dragnet_core::{
-    GameEvent, Journal, JournalEntry, Reason, Refusal, Restored, Sections, Sense, Shape, SimWorld,
-    Tick, WithParams, Workers, restore_world, save_world, world_schema,
+    Copied, GameEvent, Journal, JournalEntry, Reason, Refusal, Restored, Sections, Sense, Shape,
+    SimWorld, Tick, WithParams, Workers, copy_world, restore_world, world_schema,
 };
 use dragnet_forces::{Places, Skill};
 use dragnet_hq_protocol::Answer;
@@ -20,6 +20,7 @@ use dragnet_view::HqView;
 
 use crate::action::{Act, Action};
 use crate::command::{CommandPost, HqLines};
+use crate::effort::Effort;
 use crate::host::{FIELD, Resumed, check_all_is_registered, take_acts};
 use crate::setup::Setup;
 use crate::simulation::Simulation;
@@ -30,7 +31,12 @@ pub const SIMULATION_VERSION: u32 = 13;
 /// What a run does to its simulation. It is a trait so that the `dragnet` library can leave it out.
 pub trait Engine: Sized {
     fn new(setup: Setup) -> Self;
-    fn save(&self) -> (Sections, PhysicsCache);
+    /// The quick part of a save. The rest can be done on any thread.
+    fn copy(&self) -> (Copied, PhysicsCache);
+    fn save(&self) -> (Sections, PhysicsCache) {
+        let (worlds, physics) = self.copy();
+        (worlds.encode(), physics)
+    }
     /// The shape of each section that `save` gives.
     fn schema(&self) -> Vec<(String, Shape)>;
     fn restore(setup: Setup, saved: &Sections, physics_cache: &[u8]) -> Result<Self, String>;
@@ -40,6 +46,8 @@ pub trait Engine: Sized {
     fn set_threads(&mut self, threads: NonZeroUsize);
     /// Carries an action out now, between two ticks. A refusal is in the journal too.
     fn apply(&mut self, action: &Action) -> Result<(), Refusal>;
+    /// Whether an action plans routes, and this tick has planned so many that it would be late.
+    fn has_planned_enough_for(&self, action: &Action) -> bool;
     /// What an action comes to once each of its `OneOf`s has been drawn.
     fn choose<'a>(&mut self, action: &'a Action) -> Vec<&'a Action>;
     fn step(&mut self);
@@ -83,15 +91,17 @@ impl Engine for Simulation {
         app.insert_resource(setup.mission()).add_plugins(dragnet_mission::plugin);
         setup.host.build(&mut app);
         let hq = CommandPost::new(&setup);
-        app.insert_resource(Places(setup.places.clone())).insert_resource(setup);
+        app.insert_resource(Places(setup.places.clone()))
+            .insert_resource(setup)
+            .init_resource::<Effort>();
         Self { field: std::mem::take(app.main_mut()), hq }
     }
 
-    fn save(&self) -> (Sections, PhysicsCache) {
-        let mut sections = Sections::default();
-        save_world(self.world(), FIELD, &mut sections);
-        self.hq.own.save(&mut sections);
-        (sections, PhysicsCache::of(self.world()))
+    fn copy(&self) -> (Copied, PhysicsCache) {
+        let mut worlds = Copied::default();
+        copy_world(self.world(), FIELD, &mut worlds);
+        self.hq.own.copy(&mut worlds);
+        (worlds, PhysicsCache::of(self.world()))
     }
 
     fn schema(&self) -> Vec<(String, Shape)> {
@@ -138,12 +148,17 @@ impl Engine for Simulation {
         perform::apply(self.field.world_mut(), &mut self.hq, action)
     }
 
+    fn has_planned_enough_for(&self, action: &Action) -> bool {
+        self.world().resource::<Effort>().is_spent_for(action)
+    }
+
     fn choose<'a>(&mut self, action: &'a Action) -> Vec<&'a Action> {
         perform::choose(self.field.world_mut(), action)
     }
 
     fn step(&mut self) {
         let world = self.field.world_mut();
+        *world.resource_mut::<Effort>() = Effort::default();
         world.run_schedule(Sense);
         let Delivered { reports, commands: delivered } = std::mem::take(&mut *world.resource_mut());
         let (commands, events) = self.hq.step(world.now(), &reports);

@@ -2,23 +2,24 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_combat::{Engaging, LastShot};
-use dragnet_core::SimWorld;
+use dragnet_core::{SimWorld, StableId};
 use dragnet_forces::{OnFoot, Person, SeatedIn, Turret, Vehicle, gaze_of, seat_offset, stance_of};
 use dragnet_hunters::{DOG, Dog};
 use dragnet_perception::{Sight, carries_light};
 use dragnet_physics::{Condition, Motion, Odometer, Wheels, heading_rotation};
 use dragnet_view::{BodyKind, Figure, Identity, Life, Looks, Pose};
 use glam::{Quat, Vec3};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::aircraft;
 
 pub(crate) fn figures(world: &World) -> Vec<Figure> {
-    let on_the_ground = world.each::<Odometer>().filter_map(|(entity, _)| figure(world, entity));
+    let is_dark = Sight::of(world).eyesight.weather.is_dark(world.now().seconds());
+    let on_the_ground = world.each::<Odometer>().filter_map(|it| figure(world, it.0, is_dark));
     on_the_ground.chain(aircraft::figures(world)).collect()
 }
 
-fn figure(world: &World, entity: Entity) -> Option<Figure> {
+fn figure(world: &World, entity: Entity, is_dark: bool) -> Option<Figure> {
     let (pose, id, name) =
         (pose(world, entity)?, world.id_of(entity)?.0, world.label_of(entity).to_owned());
     let (kind, model) = match world.get::<Vehicle>(entity) {
@@ -40,8 +41,7 @@ fn figure(world: &World, entity: Entity) -> Option<Figure> {
             || world.get(entity) == Some(&Condition::Destroyed),
         riding: world.get::<SeatedIn>(entity).and_then(|seated| Some(world.id_of(seated.0)?.0)),
         stance: stance_of(world, entity),
-        has_light: Sight::of(world).eyesight.weather.is_dark(world.now().seconds())
-            && carries_light(world, entity),
+        has_light: is_dark && carries_light(world, entity),
         is_reloading: world.get::<Engaging>(entity).is_some_and(|it| it.is_reloading),
         beam: aircraft::beam(world, entity),
     };
@@ -67,12 +67,14 @@ fn pose(world: &World, entity: Entity) -> Option<Pose> {
     })
 }
 
+/// A sum, which needs no order.
 pub(crate) fn pulse(world: &World) -> u64 {
-    let mut digest = Xxh3::new();
-    let positions = world
-        .each::<Motion>()
-        .map(|found| found.1.position)
-        .chain(world.each::<OnFoot>().map(|found| found.1.at));
-    positions.flat_map(|at| at.to_array()).for_each(|figure| digest.update(&figure.to_le_bytes()));
-    digest.digest()
+    let mut sum = 0_u64;
+    let mut add = |id: &StableId, at: Vec3| {
+        let bytes = at.to_array().map(f32::to_le_bytes);
+        sum = sum.wrapping_add(xxh3_64_with_seed(bytes.as_flattened(), id.0));
+    };
+    world.visit::<(&StableId, &Motion)>(|(id, motion)| add(id, motion.position));
+    world.visit::<(&StableId, &OnFoot)>(|(id, body)| add(id, body.at));
+    sum
 }

@@ -15,13 +15,13 @@ const STRAIGHT_COSINE: f32 = 0.995;
 pub(crate) fn courses(world: &World) -> Vec<CourseView> {
     let outline = |course: &Course| {
         let (line, mut kept) = (course.line(), vec![0.0]);
-        for along in line.steps(COURSE_STEP_M) {
-            let last = kept[kept.len() - 1];
-            let has_turned = line.heading_at(last).dot(line.heading_at(along)) < STRAIGHT_COSINE;
-            kept.extend(
-                (has_turned || along - last >= COURSE_STRETCH_M || along == line.length())
-                    .then_some(along),
-            );
+        let mut last = (0.0, line.heading_at(0.0));
+        for (along, heading) in line.steps(COURSE_STEP_M).map(|it| (it, line.heading_at(it))) {
+            let has_turned = last.1.dot(heading) < STRAIGHT_COSINE;
+            if has_turned || along - last.0 >= COURSE_STRETCH_M || along == line.length() {
+                last = (along, heading);
+                kept.push(along);
+            }
         }
         kept.into_iter().map(|along| course.point_at(along).to_array()).collect()
     };

@@ -18,6 +18,7 @@ mod armament;
 mod command;
 mod difficulty;
 mod doctrine;
+mod effort;
 mod engine;
 mod figure;
 pub mod host;

@@ -133,7 +133,7 @@ fn on_earth(map: &Map, place: LonLat) -> Result<Vec2, String> {
 /// Every metre of the main network is as likely as any other.
 fn random_road(world: &mut World, map: &Map) -> Result<Vec3, Refusal> {
     let lines: Vec<_> =
-        map.network().main_links().into_iter().map(|link| map.network().line(link)).collect();
+        map.network().main_links().iter().map(|&link| map.network().line(link)).collect();
     let share: f32 = world.resource_mut::<RandomStreams>().stream("random_road").random();
     let mut along = share * lines.iter().map(|line| line.length()).sum::<f32>();
     for (index, line) in lines.iter().enumerate() {

@@ -9,7 +9,7 @@ use dragnet_hunters::Trail;
 use dragnet_movement::Steering;
 use dragnet_perception::{EscapeeEyes, SoundKind, Surroundings, impressions};
 use dragnet_physics::Odometer;
-use dragnet_view::{Alterations, Figure, Mover};
+use dragnet_view::{Alterations, Figure, Insight, Mover};
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::command::Outside;
@@ -40,6 +40,11 @@ pub fn hq_state_hash(simulation: &Simulation) -> u64 {
 
 pub fn figures(simulation: &Simulation) -> Vec<Figure> {
     figure::figures(simulation.world())
+}
+
+/// The built-in HQ's heat map is left empty.
+pub fn insight_without_heat(simulation: &Simulation) -> Insight {
+    simulation.insight_with(simulation.hq.view_without_heat())
 }
 
 pub fn alterations(simulation: &Simulation) -> Alterations {

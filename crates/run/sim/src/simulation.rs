@@ -129,13 +129,17 @@ impl Simulation {
 
     /// Orders, states, messages and beliefs together.
     pub fn insight(&self) -> Insight {
+        self.insight_with(self.hq())
+    }
+
+    pub(crate) fn insight_with(&self, hq: HqView) -> Insight {
         Insight {
             tick: self.tick(),
             bodies: self.bodies(),
             convoys: self.convoys(),
             courses: insight::courses(self.world()),
             messages: insight::messages(self.world()),
-            hq: self.hq(),
+            hq,
             round: self.round(),
             units: self.units(),
             obstacles: self.obstacles(),

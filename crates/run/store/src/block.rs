@@ -8,13 +8,13 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const MAX_BLOCK_MIB: u64 = 256;
+pub(crate) const MAX_BLOCK_MIB: u64 = 256;
 /// A block unpacks to at most this, and so many times its own size more. State packs some ten to one.
-const FREE_BYTES: u64 = 8 << 20;
+pub(crate) const FREE_BYTES: u64 = 8 << 20;
 const MAX_RATIO: u64 = 64;
 
 /// The most that a block may unpack to, so that a small file cannot take much memory.
-fn room_for(packed: &[u8]) -> u64 {
+pub(crate) fn room_for(packed: &[u8]) -> u64 {
     (FREE_BYTES + MAX_RATIO * packed.len() as u64).min(MAX_BLOCK_MIB << 20)
 }
 
@@ -70,9 +70,8 @@ impl Format {
     }
 }
 
-pub(crate) fn write_block(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
-    let mut plain = Vec::new();
-    ciborium::into_writer(value, &mut plain).map_err(io::Error::other)?;
+pub(crate) fn write_block(out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    let plain = encode(value)?;
     let pack = |level| {
         let mut packer = GzEncoder::new(Vec::new(), level);
         packer.write_all(&plain)?;
@@ -83,13 +82,27 @@ pub(crate) fn write_block(mut out: impl Write, value: &impl Serialize) -> io::Re
     if plain.len() as u64 > room_for(&packed) {
         packed = pack(Compression::none())?;
     }
+    write_packed(out, &packed)
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut plain = Vec::new();
+    ciborium::into_writer(value, &mut plain).map_err(io::Error::other)?;
+    Ok(plain)
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(plain: &[u8]) -> Result<T, StoredError> {
+    ciborium::from_reader(plain).map_err(|error| StoredError::Unusable(error.to_string()))
+}
+
+pub(crate) fn write_packed(mut out: impl Write, packed: &[u8]) -> io::Result<()> {
     if packed.len() as u64 > MAX_BLOCK_MIB << 20 {
         return Err(io::Error::other(format!(
             "the state is over the limit of {MAX_BLOCK_MIB} MiB"
         )));
     }
     out.write_all(&u32::try_from(packed.len()).map_err(io::Error::other)?.to_le_bytes())?;
-    out.write_all(&packed)
+    out.write_all(packed)
 }
 
 pub(crate) fn read_needed_block<T: DeserializeOwned>(
@@ -100,7 +113,7 @@ pub(crate) fn read_needed_block<T: DeserializeOwned>(
 
 /// `None` at the end of the file.
 fn read_block<T: DeserializeOwned>(input: &mut impl Read) -> Result<Option<T>, StoredError> {
-    read_packed(input)?.map(|it| it.unpack()).transpose()
+    read_packed(input)?.map(|it| decode(&it.gunzip()?)).transpose()
 }
 
 /// A block as it lies in the file.
@@ -125,9 +138,12 @@ pub(crate) fn read_packed(input: &mut impl Read) -> Result<Option<Packed>, Store
 }
 
 impl Packed {
-    pub fn unpack<T: DeserializeOwned>(&self) -> Result<T, StoredError> {
-        let packed = &self.bytes;
-        let plain = read_up_to(&mut GzDecoder::new(&packed[..]), room_for(packed) + 1);
+    pub fn gunzip(&self) -> Result<Vec<u8>, StoredError> {
+        self.unpack_by(GzDecoder::new(&self.bytes[..]), room_for(&self.bytes))
+    }
+
+    pub fn unpack_by(&self, mut unpacker: impl Read, room: u64) -> Result<Vec<u8>, StoredError> {
+        let plain = read_up_to(&mut unpacker, room + 1);
         let plain = match (self.is_short, plain) {
             (false, plain) => plain.map_err(|error| StoredError::Damaged(error.to_string()))?,
             (true, Err(_)) => return Err(StoredError::Truncated),
@@ -135,12 +151,12 @@ impl Packed {
                 return Err(StoredError::Damaged("a block's length is wrong".to_owned()));
             }
         };
-        if plain.len() as u64 > room_for(packed) {
+        if plain.len() as u64 > room {
             return Err(StoredError::Damaged(format!(
-                "a part of it unpacks to over the limit of {MAX_BLOCK_MIB} MiB, or of {MAX_RATIO} times its size"
+                "a part of it unpacks to over the limit of {MAX_BLOCK_MIB} MiB, or to too many times its size"
             )));
         }
-        ciborium::from_reader(&plain[..]).map_err(|error| StoredError::Unusable(error.to_string()))
+        Ok(plain)
     }
 }
 

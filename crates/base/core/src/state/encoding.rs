@@ -12,6 +12,9 @@ pub(super) enum Sink<'a> {
     Save(&'a mut Vec<u8>),
 }
 
+/// Encodes a copy of some state.
+pub(super) type Deferred = Box<dyn FnOnce(Sink) + Send + Sync>;
+
 pub(super) fn encode(state: &impl Serialize, sink: Sink) {
     let is_written = match sink {
         Sink::Hash(hasher) => postcard::to_io(state, BufWriter::new(hasher)).is_ok(),

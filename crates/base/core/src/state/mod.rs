@@ -1,5 +1,6 @@
 //! The registry of everything that the future of a run depends on. The hash and the save both read it.
 
+mod bounded;
 mod edit;
 mod encoding;
 mod history;
@@ -18,10 +19,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
+pub use self::bounded::{Bounded, DRIVEN_OFF, ON_THE_MAP};
 pub use self::edit::{components, each_field, field, keep_fields, remove_field, set_field};
-use self::encoding::{Sink, decode, encode};
+use self::encoding::{Deferred, Sink, decode, encode};
 pub use self::history::{History, Migration, Versioned};
-pub use self::sections::Sections;
+pub use self::sections::{Copied, Sections};
 pub use self::shape::Shape;
 use crate::{SimWorld, StableId};
 
@@ -48,6 +50,8 @@ enum Kind {
 #[derive(Clone, Copy)]
 struct Section {
     encode: fn(&World, Sink),
+    /// For state that is far quicker to clone than to encode.
+    copy: Option<fn(&World) -> Deferred>,
     decode: fn(&mut World, &[u8]) -> Result<(), String>,
     shape: fn() -> Shape,
     kind: Kind,
@@ -73,6 +77,11 @@ pub trait RegisterState {
     where
         C: Component + Serialize + DeserializeOwned;
 
+    /// Registers a large component. A save only clones it, and can then encode it on another thread.
+    fn register_bulky<C>(&mut self, name: &str) -> &mut Self
+    where
+        C: Component + Clone + Serialize + DeserializeOwned;
+
     /// Registers a component that only the hash reads, since loading makes it again.
     fn register_rebuilt<C>(&mut self, name: &str) -> &mut Self
     where
@@ -92,6 +101,18 @@ impl RegisterState for App {
         C: Component + Serialize + DeserializeOwned,
     {
         register(self, name, &[TypeId::of::<C>()], component_section::<C>(Kind::Component))
+    }
+
+    fn register_bulky<C>(&mut self, name: &str) -> &mut Self
+    where
+        C: Component + Clone + Serialize + DeserializeOwned,
+    {
+        let copy = |world: &World| -> Deferred {
+            let all = Vec::from_iter(rows::<C>(world).map(|(id, state)| (id, state.clone())));
+            Box::new(move |sink| encode(&all, sink))
+        };
+        let section = Section { copy: Some(copy), ..component_section::<C>(Kind::Component) };
+        register(self, name, &[TypeId::of::<C>()], section)
     }
 
     fn register_rebuilt<C>(&mut self, name: &str) -> &mut Self
@@ -121,6 +142,7 @@ impl RegisterState for App {
                 }
                 Ok(())
             },
+            copy: None,
             shape: Shape::of::<Vec<(StableId, Vec<StableId>)>>,
             kind: Kind::Component,
         };
@@ -136,6 +158,7 @@ impl RegisterState for App {
             decode: |world, bytes| {
                 decode::<R>(bytes).map(|resource| world.insert_resource(resource))
             },
+            copy: None,
             shape: Shape::of::<R>,
             kind: Kind::Resource,
         };
@@ -143,12 +166,14 @@ impl RegisterState for App {
     }
 }
 
+fn rows<C: Component>(world: &World) -> impl Iterator<Item = (Option<StableId>, &C)> {
+    world.each::<C>().map(|(entity, state)| (world.id_of(entity), state))
+}
+
 fn component_section<C: Component + Serialize + DeserializeOwned>(kind: Kind) -> Section {
     Section {
-        encode: |world, sink| {
-            let all = world.each::<C>().map(|(entity, state)| (world.id_of(entity), state));
-            encode(&all.collect::<Vec<_>>(), sink);
-        },
+        encode: |world, sink| encode(&Vec::from_iter(rows::<C>(world)), sink),
+        copy: None,
         decode: |world, bytes| {
             for (id, state) in decode::<Vec<(StableId, C)>>(bytes)? {
                 let entity = entity_for(world, id);
@@ -214,10 +239,18 @@ pub fn is_registered(world: &World, name: &str) -> bool {
 
 /// Adds a section `PREFIX/NAME` for each piece of registered state.
 pub fn save_world(world: &World, prefix: &str, sections: &mut Sections) {
+    let mut copied = Copied::default();
+    copy_world(world, prefix, &mut copied);
+    sections.0.append(&mut copied.encode().0);
+}
+
+/// The same, leaving the slow part for later.
+pub fn copy_world(world: &World, prefix: &str, copied: &mut Copied) {
     for (name, section) in world.resource::<StateRegistry>().saved(prefix) {
-        let mut bytes = Vec::new();
-        (section.encode)(world, Sink::Save(&mut bytes));
-        sections.0.insert(name, bytes.into());
+        match section.copy {
+            Some(copy) => copied.later.push((name, copy(world))),
+            None => copied.sections.write(name, |sink| (section.encode)(world, sink)),
+        }
     }
 }
 

@@ -6,11 +6,25 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::encoding::{Sink, decode, encode};
+use super::encoding::{Deferred, Sink, decode, encode};
 
 /// Encoded state, by name. CBOR names its fields, so a migration can read it without the old types.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sections(pub(super) BTreeMap<String, ByteBuf>);
+
+/// Sections of which some are yet to be encoded.
+#[derive(Default)]
+pub struct Copied {
+    pub(super) sections: Sections,
+    pub(super) later: Vec<(String, Deferred)>,
+}
+
+impl Copied {
+    pub fn encode(mut self) -> Sections {
+        self.later.into_iter().for_each(|(name, encode)| self.sections.write(name, encode));
+        self.sections
+    }
+}
 
 impl Sections {
     pub fn with(mut self, name: &str, state: &impl Serialize) -> Self {
@@ -19,9 +33,13 @@ impl Sections {
     }
 
     pub fn put(&mut self, name: &str, state: &impl Serialize) {
+        self.write(name.to_owned(), |sink| encode(state, sink));
+    }
+
+    pub(super) fn write(&mut self, name: String, encode: impl FnOnce(Sink)) {
         let mut bytes = Vec::new();
-        encode(state, Sink::Save(&mut bytes));
-        self.0.insert(name.to_owned(), bytes.into());
+        encode(Sink::Save(&mut bytes));
+        self.0.insert(name, bytes.into());
     }
 
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<T, String> {

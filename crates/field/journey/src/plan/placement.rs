@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use dragnet_core::{Reason, Refusal};
 use dragnet_driving::Course;
 use dragnet_forces::{Forces, Formation};
-use dragnet_map::{Direction, Map, RoadSpot, Travel};
+use dragnet_map::{Direction, MAX_SIDE_M, Map, RoadSpot, Travel};
 use dragnet_physics::Ground;
 use glam::{Vec2, Vec3};
 
@@ -17,6 +17,8 @@ use crate::rules::StartRules;
 const STEP_M: f32 = 8.0;
 /// The most spots that are tried, nearest first.
 const MAX_TRIES: usize = 1_500;
+/// Spots are listed a ring at a time, since one of the first few will nearly always do.
+const RINGS_M: [f32; 6] = [-1.0, 50.0, 400.0, 1_600.0, 6_400.0, 4.0 * MAX_SIDE_M];
 /// Between the spaces of two vehicles.
 const GAP_M: f32 = 2.5;
 /// The road that is wanted behind the last vehicle's middle, and ahead of the first's.
@@ -69,16 +71,20 @@ pub fn place_on_road(
     })
 }
 
-fn nearest_spots(map: &Map, point: Vec2, heading: Option<Vec2>) -> Vec<RoadSpot> {
+fn nearest_spots(map: &Map, point: Vec2, heading: Option<Vec2>) -> impl Iterator<Item = RoadSpot> {
     let network = map.network();
-    let mut stops = Vec::new();
-    for link in network.open_links() {
-        let line = network.line(link);
-        let alongs = line.steps(STEP_M).chain([line.project(point).along]);
-        stops.extend(alongs.map(|along| (line.point_at(along).distance(point), link, along)));
-    }
-    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let facing = |(_, link, along): (f32, usize, f32)| {
+    let ring = move |radii: &[f32]| {
+        let mut stops = Vec::new();
+        for (link, nearest) in network.links_near(point, radii[1] + STEP_M) {
+            let line = network.line(link);
+            let alongs = line.steps(STEP_M).chain([nearest.along]);
+            stops.extend(alongs.map(|along| (line.point_at(along).distance(point), link, along)));
+        }
+        stops.retain(|stop| radii[0] < stop.0 && stop.0 <= radii[1]);
+        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+        stops
+    };
+    let facing = move |(_, link, along): (f32, usize, f32)| {
         let line = network.line(link);
         let direction = match heading {
             Some(heading) if line.heading_at(along).dot(heading) < 0.0 => Direction::Backward,
@@ -87,5 +93,5 @@ fn nearest_spots(map: &Map, point: Vec2, heading: Option<Vec2>) -> Vec<RoadSpot>
         };
         RoadSpot { travel: Travel { link, direction }, along: direction.measure(along, line) }
     };
-    stops.into_iter().take(MAX_TRIES).map(facing).collect()
+    RINGS_M.windows(2).flat_map(ring).take(MAX_TRIES).map(facing)
 }

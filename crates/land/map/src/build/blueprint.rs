@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::lay::Layout;
 use super::mending::Mends;
 use super::road_room::Rooms;
+use super::solids::Solids;
 use super::{
     BuildReport, Openings, TestVehicle, Way, barriers, boring, carve, clear, closing, flare,
     footways, join, lay, noding, passages, profile, report, trial,
@@ -17,6 +18,9 @@ use crate::{Closure, Georef, Label, Map, Scenery, Terrain};
 
 /// How often roads that fail their test are graded again, before they are closed.
 const MENDING_ROUNDS: usize = 3;
+
+/// Is told what is being done, and roughly what share of all the work has been.
+pub type Progress<'a> = &'a dyn Fn(&'static str, f32);
 
 /// The raw material of a map. Its figures must be finite.
 #[derive(Clone, Debug)]
@@ -63,7 +67,11 @@ impl Blueprint {
         self.build_with_report().0
     }
 
-    pub fn build_with_report(mut self) -> (Map, BuildReport) {
+    pub fn build_with_report(self) -> (Map, BuildReport) {
+        self.build_watched(&|_, _| {})
+    }
+
+    pub fn build_watched(mut self, progress: Progress) -> (Map, BuildReport) {
         self.terrain.sink_water();
         let pieces =
             noding::split_at_junctions(std::mem::take(&mut self.ways), self.terrain.size());
@@ -72,7 +80,8 @@ impl Blueprint {
         layout.links = closing::close(&layout.links, &barred, Closure::Barred);
 
         let mut report = BuildReport::default();
-        let roads = self.sound_roads(&layout, &mut report);
+        let mut roads = self.sound_roads(&layout, &mut report, progress);
+        progress("fitting buildings and paths", 0.95);
         // A real town's houses crowd its bends. Those of a made-up one stay nearer where they were put.
         let widens_bends = self.georef.is_some();
         clear::clear_roads(
@@ -82,34 +91,42 @@ impl Blueprint {
             &mut report,
         );
         fit_on_foot(&mut self.scenery, (&roads, widens_bends), &self.openings, &mut report);
-        let mut data = roads.data;
-        data.terrain.drop_land_mask_if_unneeded();
+        roads.data.terrain.drop_land_mask_if_unneeded();
         let Self { scenery, places, labels, georef, credit, .. } = self;
-        (Map::new(MapData { credit, georef, scenery, places, labels, ..data }), report)
+        let data = &mut roads.data;
+        (data.credit, data.georef, data.places, data.labels) = (credit, georef, places, labels);
+        (roads.with_scenery(scenery), report)
     }
 
     /// Grades the roads and tests them, mends what fails, and at last closes what still does.
-    fn sound_roads(&self, layout: &Layout, report: &mut BuildReport) -> Map {
+    fn sound_roads(&self, layout: &Layout, report: &mut BuildReport, progress: Progress) -> Map {
         let (mut mends, mut first_faults) = (Mends::default(), None);
-        let mut map = self.grade(layout, &mut mends);
+        let share = |rounds: f32| 0.1 + 0.85 * rounds / (MENDING_ROUNDS + 1) as f32;
         let (mut segments, mut turns);
-        let mut rounds = 0..MENDING_ROUNDS;
-        let faults = loop {
-            segments = trial::failed_segments(&map, &self.vehicles);
-            turns = trial::failed_turns(&map, &self.vehicles);
+        let mut round = 0;
+        let (mut map, faults) = loop {
+            progress(
+                if round == 0 { "grading roads" } else { "mending roads" },
+                share(round as f32),
+            );
+            let map = self.grade(layout, &mut mends);
+            progress("testing roads", share(round as f32 + 0.7));
+            let solids = Solids::new(&map);
+            segments = trial::failed_segments(&solids, &self.vehicles);
+            turns = trial::failed_turns(&solids, &self.vehicles);
             let start = |segment: &Segment| segment.ends(map.ribbons())[0].at.xz();
             let in_turns = turns.iter().flat_map(|turn| turn.1.iter().copied());
             let faults: Vec<Vec2> = segments.iter().map(start).chain(in_turns).collect();
             first_faults.get_or_insert_with(|| report::places_of(&faults));
-            if rounds.next().is_none() {
-                break faults;
+            if round == MENDING_ROUNDS {
+                break (map, faults);
             }
             let has_new_terraces = self.cuts_terraces && mends.terraces.add_where_needed(&map);
             if faults.is_empty() && !has_new_terraces {
-                break faults;
+                break (map, faults);
             }
             mends.add_faults(faults);
-            map = self.grade(layout, &mut mends);
+            round += 1;
         };
         let mut left = Mends::default();
         left.add_faults(faults);
@@ -119,7 +136,7 @@ impl Blueprint {
         if !segments.is_empty() {
             let links = closing::close(&map.data.links, &segments, Closure::Undrivable);
             map = Map::new(MapData { links, ..map.data });
-            turns = trial::failed_turns(&map, &self.vehicles);
+            turns = trial::failed_turns(&Solids::new(&map), &self.vehicles);
         }
         let failed = |link: &&crate::Link| link.closure == Some(Closure::Undrivable);
         let closed =
@@ -134,13 +151,15 @@ impl Blueprint {
 
     /// The roads at their heights, on ground that is cut and filled to meet them.
     fn grade(&self, Layout { ribbons, links, levels }: &Layout, mends: &mut Mends) -> Map {
-        let (mut terrain, mut ribbons) = (self.terrain.clone(), ribbons.clone());
-        let survey =
-            profile::Survey::new((&terrain, self.survey_spacing_m), &ribbons, levels, mends);
-        survey.level_centre_lines(&mut ribbons, links);
-        let flares = flare::flare_corners(&ribbons, links);
-        ribbons.extend(flares);
-        let cramped = survey.level_surfaces(&mut ribbons);
+        let (ground, mut ribbons) = ((&self.terrain, self.survey_spacing_m), ribbons.clone());
+        let level = || {
+            let survey = profile::Survey::new(ground, &ribbons, levels, mends);
+            survey.level_centre_lines(&mut ribbons, links);
+            let flares = flare::flare_corners(&ribbons, links);
+            ribbons.extend(flares);
+            survey.level_surfaces(&mut ribbons)
+        };
+        let (cramped, mut terrain) = rayon::join(level, || self.terrain.clone());
         mends.cramped.extend(cramped);
         carve::carve(&mut terrain, &ribbons);
         terrain.quantise();

@@ -1,6 +1,7 @@
 //! Paves the line that a truck takes through each tight bend and each turn at a junction.
 
 use glam::{Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::overlaps::file_segments;
 use super::turns::{self, Turn};
@@ -22,20 +23,21 @@ const RUN_IN_POINTS: usize = 2;
 
 pub(super) fn flare_corners(ribbons: &[Ribbon], links: &Links) -> Vec<Ribbon> {
     let network = Network::new(links, ribbons);
-    let of_turn = |turn: Turn| flares_along(&turn.stations, Some(turn.nodes));
-    let is_sharp = |turn: &Turn| turn.angle > GENTLE_TURN_RAD;
-    let in_bends = ribbons.iter().flat_map(|ribbon| flares_along(&ribbon.stations, None));
-    let mut flares: Vec<Ribbon> = in_bends
-        .chain(turns::single(&network, ribbons).filter(is_sharp).flat_map(of_turn))
-        .collect();
+    let of_turns = |turns: &mut dyn Iterator<Item = Turn>| -> Vec<Ribbon> {
+        let sharp = Vec::from_iter(turns.filter(|turn| turn.angle > GENTLE_TURN_RAD));
+        sharp.par_iter().flat_map_iter(|it| flares_along(&it.stations, Some(it.nodes))).collect()
+    };
+    let in_bends = ribbons.par_iter().flat_map_iter(|ribbon| flares_along(&ribbon.stations, None));
+    let mut flares: Vec<Ribbon> = in_bends.collect();
+    flares.extend(of_turns(&mut turns::single(&network, ribbons)));
     // There are many double turns, and most need no pavement beyond that of their single ones.
     let laid = [ribbons, &flares].concat();
     let (segments, buckets) = file_segments(&laid);
     let singles = flares.len();
-    for flare in turns::double(&network, ribbons).filter(is_sharp).flat_map(of_turn) {
+    for flare in of_turns(&mut turns::double(&network, ribbons)) {
         let is_paved = |point: Vec3| {
             let near = buckets.at(point.xz()).iter().map(|&it| segments[it as usize].ends(&laid));
-            let added = flares[singles..].iter().flat_map(|it| it.stations.windows(2));
+            let added = flares[singles..].iter().rev().flat_map(|it| it.stations.windows(2));
             near.chain(added.map(|it| [it[0], it[1]])).any(|ends| paves(ends, point))
         };
         let swept = |station: &Station| {

@@ -7,6 +7,8 @@ mod carve;
 mod clear;
 mod clip;
 mod closing;
+mod elimination;
+mod factor;
 mod flare;
 mod footways;
 mod join;
@@ -27,8 +29,8 @@ mod turns;
 mod way;
 
 pub use self::barriers::Openings;
-pub use self::blueprint::Blueprint;
 pub(crate) use self::blueprint::fit_on_foot;
+pub use self::blueprint::{Blueprint, Progress};
 pub(crate) use self::closing::close;
 pub use self::report::BuildReport;
 pub use self::trial::{STEEPEST_ROAD, TestVehicle};

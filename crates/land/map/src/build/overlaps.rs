@@ -1,6 +1,7 @@
 //! Finds where one ribbon lies over or under another, in plan view.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use crate::ribbon::{SKIRT_M, Segment};
 use crate::{Buckets, Ribbon, nearest_on_segment};
@@ -51,8 +52,8 @@ pub(super) fn file_segments(ribbons: &[Ribbon]) -> (Vec<Segment>, Buckets) {
 
 pub(super) fn find(ribbons: &[Ribbon]) -> Vec<Overlap> {
     let (segments, buckets) = file_segments(ribbons);
-    let mut found = Vec::new();
-    for (ribbon, strip) in ribbons.iter().enumerate() {
+    let of_ribbon = |(ribbon, strip): (usize, &Ribbon)| {
+        let mut found = Vec::new();
         for (index, station) in strip.stations.iter().enumerate() {
             for offset in [-station.half_span(), 0.0, station.half_span()] {
                 let at = station.across(offset).with_y(station.at.y);
@@ -64,8 +65,9 @@ pub(super) fn find(ribbons: &[Ribbon]) -> Vec<Overlap> {
                 }));
             }
         }
-    }
-    found
+        found
+    };
+    ribbons.par_iter().enumerate().flat_map_iter(of_ribbon).collect()
 }
 
 /// For each pass of a ribbon over a point: the segment, the fraction along it, and the offset to its right.

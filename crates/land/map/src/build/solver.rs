@@ -3,9 +3,8 @@
 //! The normal equations are factored once, and bounds are met by the alternating direction method
 //! of multipliers, which reuses that factor.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::ops::Range;
+use super::elimination::Lists;
+use super::factor::Factor;
 
 const ROUNDS: usize = 120;
 
@@ -26,10 +25,10 @@ pub(super) struct Bound {
 pub(super) struct LeastSquares {
     diagonal: Vec<f64>,
     /// The other entries of each row, sorted by column.
-    rows: Vec<Vec<(usize, f64)>>,
+    rows: Vec<Vec<(u32, f64)>>,
     right: Vec<f64>,
     bounds: Vec<Bound>,
-    bounded_sums: Sums,
+    bounded_sums: Lists<(usize, f64)>,
 }
 
 impl LeastSquares {
@@ -39,7 +38,7 @@ impl LeastSquares {
             rows: vec![Vec::new(); unknowns],
             right: vec![0.0; unknowns],
             bounds: Vec::new(),
-            bounded_sums: Sums::default(),
+            bounded_sums: Lists::default(),
         }
     }
 
@@ -53,9 +52,9 @@ impl LeastSquares {
                     continue;
                 }
                 let entries = &mut self.rows[row];
-                match entries.binary_search_by_key(&column, |entry| entry.0) {
+                match entries.binary_search_by_key(&(column as u32), |entry| entry.0) {
                     Ok(found) => entries[found].1 += weight * a * b,
-                    Err(slot) => entries.insert(slot, (column, weight * a * b)),
+                    Err(slot) => entries.insert(slot, (column as u32, weight * a * b)),
                 }
             }
         }
@@ -64,118 +63,32 @@ impl LeastSquares {
     pub fn bound(&mut self, terms: Terms, bound: Bound) {
         self.pull(terms, 0.0, bound.stiffness);
         self.bounds.push(bound);
-        self.bounded_sums.push(terms);
+        self.bounded_sums.push(terms.iter().copied());
     }
 
     pub fn solve(self, start: Vec<f64>) -> Vec<f64> {
-        let factor = factorise(self.diagonal, self.rows);
-        let mut answer = start;
-        let mut overshoots = vec![0.0; self.bounds.len()];
+        let factor = Factor::of(&self.diagonal, &self.rows);
+        let (mut answer, mut right) = (start, Vec::new());
+        // Each bound's overshoot, and the most that it can be.
+        let mut overshoots =
+            Vec::from_iter(self.bounds.iter().map(|it| (0.0, it.strength / it.stiffness)));
         for _ in 0..ROUNDS {
-            let mut right = self.right.clone();
-            let bounds = self.bounded_sums.iter().zip(&self.bounds);
-            for ((terms, bound), overshoot) in bounds.zip(&mut overshoots) {
+            right.clone_from(&self.right);
+            for (sum, (bound, &mut (ref mut overshoot, most))) in
+                self.bounds.iter().zip(&mut overshoots).enumerate()
+            {
+                let terms = self.bounded_sums.get(sum);
                 let sum = *overshoot + terms.iter().map(|&(i, a)| a * answer[i]).sum::<f64>();
-                let most = bound.strength / bound.stiffness;
                 *overshoot = (sum - sum.clamp(bound.min, bound.max)).clamp(-most, most);
                 for &(index, a) in terms {
                     right[index] += bound.stiffness * a * (sum - 2.0 * *overshoot);
                 }
             }
-            answer = substitute(&factor, right);
+            factor.solve(&mut right);
+            std::mem::swap(&mut answer, &mut right);
         }
         answer
     }
-}
-
-/// Many short sums in one allocation, since every round reads them all in order.
-#[derive(Default)]
-struct Sums {
-    terms: Vec<(usize, f64)>,
-    spans: Vec<Range<usize>>,
-}
-
-impl Sums {
-    fn push(&mut self, terms: Terms) {
-        self.spans.push(self.terms.len()..self.terms.len() + terms.len());
-        self.terms.extend(terms);
-    }
-
-    fn iter(&self) -> impl DoubleEndedIterator<Item = Terms<'_>> + ExactSizeIterator {
-        self.spans.iter().map(|span| &self.terms[span.clone()])
-    }
-}
-
-/// The unknowns in the order that they were eliminated.
-#[derive(Default)]
-struct Factor {
-    /// Each one's index and diagonal entry.
-    pivots: Vec<(usize, f64)>,
-    /// Each one's entries for the unknowns that were left, divided by its diagonal.
-    rows: Sums,
-}
-
-/// Gaussian elimination, fewest neighbours first: on a road network that leaves almost no fill.
-fn factorise(mut diagonal: Vec<f64>, mut rows: Vec<Vec<(usize, f64)>>) -> Factor {
-    let mut queue: BinaryHeap<_> =
-        rows.iter().enumerate().map(|(index, row)| Reverse((row.len(), index))).collect();
-    let mut done = vec![false; rows.len()];
-    let mut factor = Factor::default();
-    let mut merged = Vec::new();
-    while let Some(Reverse((degree, index))) = queue.pop() {
-        if degree != rows[index].len() || std::mem::replace(&mut done[index], true) {
-            continue;
-        }
-        let mut row = std::mem::take(&mut rows[index]);
-        row.iter_mut().for_each(|entry| entry.1 /= diagonal[index]);
-        for &(neighbour, ratio) in &row {
-            let scale = ratio * diagonal[index];
-            diagonal[neighbour] -= scale * ratio;
-            subtract_row(&rows[neighbour], (&row, scale), [index, neighbour], &mut merged);
-            std::mem::swap(&mut rows[neighbour], &mut merged);
-            queue.push(Reverse((rows[neighbour].len(), neighbour)));
-        }
-        factor.pivots.push((index, diagonal[index]));
-        factor.rows.push(&row);
-    }
-    factor
-}
-
-/// Writes `row − scale × pivot` to `out`, less the pivot's own column and the row's.
-fn subtract_row(
-    row: Terms,
-    (pivot, scale): (Terms, f64),
-    [gone, own]: [usize; 2],
-    out: &mut Vec<(usize, f64)>,
-) {
-    out.clear();
-    out.resize(row.len() + pivot.len(), (0, 0.0));
-    let (mut read, mut written) = (0, 0);
-    for &(column, value) in pivot {
-        while let Some(&entry) = row.get(read).filter(|entry| entry.0 < column) {
-            out[written] = entry;
-            (read, written) = (read + 1, written + usize::from(entry.0 != gone));
-        }
-        let before = row.get(read).filter(|entry| entry.0 == column);
-        out[written] = (column, before.map_or(0.0, |entry| entry.1) - scale * value);
-        (read, written) =
-            (read + usize::from(before.is_some()), written + usize::from(column != own));
-    }
-    out.truncate(written);
-    out.extend(row[read..].iter().filter(|entry| entry.0 != gone));
-}
-
-fn substitute(factor: &Factor, mut values: Vec<f64>) -> Vec<f64> {
-    let steps = || factor.pivots.iter().zip(factor.rows.iter());
-    for (&(index, _), row) in steps() {
-        let value = values[index];
-        row.iter().for_each(|&(other, ratio)| values[other] -= ratio * value);
-    }
-    for (&(index, diagonal), row) in steps().rev() {
-        let known: f64 = row.iter().map(|&(other, ratio)| ratio * values[other]).sum();
-        values[index] = values[index] / diagonal - known;
-    }
-    values
 }
 
 #[cfg(test)]

@@ -1,11 +1,12 @@
 //! Tries each road and each turn with the shapes of vehicles, and finds where one could not pass.
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::solids::{Hull, Solids};
 use super::turns::{self, Turn};
 use crate::ribbon::Segment;
-use crate::{Eased, Foothold, Line, Map, Station, Travel, curvature, ease};
+use crate::{Eased, Foothold, Line, Link, Station, Travel, curvature, ease};
 
 /// The steepest that a road may be, along it and across it.
 pub const STEEPEST_ROAD: f32 = 0.3;
@@ -89,22 +90,24 @@ impl TestVehicle {
 }
 
 /// Each segment of an open road that some vehicle cannot pass.
-pub(super) fn failed_segments(map: &Map, vehicles: &[TestVehicle]) -> Vec<Segment> {
-    let (solids, mut failed) = (Solids::new(map), Vec::new());
-    for run in map.network().links().chunk_by(|a, b| a.ribbon == b.ribbon) {
+pub(super) fn failed_segments(solids: &Solids, vehicles: &[TestVehicle]) -> Vec<Segment> {
+    let map = solids.map;
+    let try_out = |run: &[Link]| {
         let (ribbon, stations) = (run[0].ribbon, &map.ribbons()[run[0].ribbon].stations);
         let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
         let is_open = |station: usize| {
             let link = run.partition_point(|link| link.points[0] <= station).max(1) - 1;
             run[link].is_open()
         };
-        let faults = faults_along(&solids, stations, &line, END_M..line.length() - END_M, vehicles);
+        let faults = faults_along(solids, stations, &line, END_M..line.length() - END_M, vehicles);
         // The eased line's points are closer together than a hull is long.
         let spans = faults.into_iter().flat_map(|along| {
             line.segment_at(along - END_M / 2.0)..=line.segment_at(along + END_M / 2.0)
         });
-        failed.extend(spans.filter(|&it| is_open(it)).map(|station| Segment { ribbon, station }));
-    }
+        Vec::from_iter(spans.filter(|&it| is_open(it)).map(|station| Segment { ribbon, station }))
+    };
+    let runs = Vec::from_iter(map.network().links().chunk_by(|a, b| a.ribbon == b.ribbon));
+    let mut failed: Vec<_> = runs.into_par_iter().with_max_len(1).flat_map_iter(try_out).collect();
     failed.sort_by_key(|segment| (segment.ribbon, segment.station));
     failed.dedup();
     failed
@@ -112,21 +115,22 @@ pub(super) fn failed_segments(map: &Map, vehicles: &[TestVehicle]) -> Vec<Segmen
 
 /// Each turn from one open road to another that some vehicle cannot make, and where it fails. Of a
 /// double turn, it is the sharper one.
-pub(super) fn failed_turns(map: &Map, vehicles: &[TestVehicle]) -> Vec<([Travel; 2], Vec<Vec2>)> {
-    let solids = Solids::new(map);
+pub(super) fn failed_turns(
+    solids: &Solids,
+    vehicles: &[TestVehicle],
+) -> Vec<([Travel; 2], Vec<Vec2>)> {
     let try_out = |Turn { travels, stations, nodes, .. }: Turn| {
         let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
         let [first, last] = nodes.map(|node| line.distances()[node]);
         let stretch = (first - TURN_M).max(END_M)..(last + TURN_M).min(line.length() - END_M);
-        let faults = faults_along(&solids, &stations, &line, stretch, vehicles);
+        let faults = faults_along(solids, &stations, &line, stretch, vehicles);
         let spots: Vec<Vec2> = faults.into_iter().map(|along| line.point_at(along)).collect();
         (!spots.is_empty()).then_some((travels, spots))
     };
-    let (network, ribbons) = (map.network(), map.ribbons());
-    turns::single(network, ribbons)
-        .chain(turns::double(network, ribbons))
-        .filter_map(try_out)
-        .collect()
+    let (network, ribbons) = (solids.map.network(), solids.map.ribbons());
+    let all =
+        Vec::from_iter(turns::single(network, ribbons).chain(turns::double(network, ribbons)));
+    all.into_par_iter().filter_map(try_out).collect()
 }
 
 /// The distances along a line of stations at which a vehicle fails, in either lane.
@@ -160,7 +164,7 @@ fn faults_along(
 mod tests {
     use super::*;
     use crate::map::MapData;
-    use crate::{Blueprint, RoadClass, Terrain, Way};
+    use crate::{Blueprint, Map, RoadClass, Terrain, Way};
 
     /// A level road, and a tunnel across it whose floor is at some depth.
     fn road_over_tunnel(depth: f32) -> Map {
@@ -177,8 +181,9 @@ mod tests {
 
     #[test]
     fn a_road_fails_where_a_tunnels_roof_comes_up_through_it() {
-        let fails =
-            |depth| !failed_segments(&road_over_tunnel(depth), &TestVehicle::USUAL).is_empty();
+        let fails = |depth| {
+            !failed_segments(&Solids::new(&road_over_tunnel(depth)), &TestVehicle::USUAL).is_empty()
+        };
         assert_eq!([3.0, 4.5, 5.5].map(fails), [true, true, false]);
     }
 }

@@ -1,13 +1,12 @@
 //! The steps from a seed to a map.
 
-use glam::Vec2;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::relief::{Relief, SIDE_M};
+use super::relief::Relief;
 use super::sites::Sites;
 use super::{countryside, roads, settle};
-use crate::{Blueprint, Map, Terrain};
+use crate::{Blueprint, Map};
 
 /// The seed of the built-in map, `island`.
 pub const ISLAND_SEED: u64 = 1;
@@ -20,9 +19,8 @@ pub fn generate_island(seed: u64) -> Map {
     for site in sites.all() {
         relief.level(site);
     }
-    let roads = roads::connect(&relief, &sites);
-    let mut blueprint =
-        Blueprint::new(Terrain::from_fn(Vec2::splat(SIDE_M), |at| relief.height(at)));
+    let (roads, terrain) = rayon::join(|| roads::connect(&relief, &sites), || relief.terrain());
+    let mut blueprint = Blueprint::new(terrain);
     blueprint.survey_spacing_m = 70.0;
     blueprint.ways = roads.iter().flat_map(|road| roads::with_bridges(road, &relief)).collect();
     let fields = settle::settle(&mut blueprint, &sites, &roads, &mut rng);

@@ -1,11 +1,13 @@
 //! The island's shape: coast, hills and a tidal river.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use wide::f32x8;
 
-use super::noise::{Noise, ramp};
-use crate::{Line, compass_heading, cubic_weights};
+use super::noise::{Noise, ramp, spaced};
+use crate::{CELL_M, Line, Terrain, compass_heading, cubic_weights};
 
 pub(super) const SIDE_M: f32 = 8_800.0;
 const SPACING_M: f32 = 20.0;
@@ -35,16 +37,15 @@ impl Relief {
                 .map(|at| at + seaward.perp() * bends.layered(at, 900.0, 2) * 260.0)
                 .collect(),
         );
-        let height = |at: Vec2| {
-            let inland = MEAN_RADIUS_M - at.length() + coast.layered(at, 2_400.0, 5) * 800.0;
+        let height = |at: Vec2, [coast, crest, hills]: [f32; 3]| {
+            let inland = MEAN_RADIUS_M - at.length() + coast * 800.0;
             let inland = inland.min((SIDE_M / 2.0 - 120.0 - at.abs().max_element()) * 1.5);
             if inland < 0.0 {
                 return (inland * 0.05).max(-30.0);
             }
             let shore = 5.0 * ramp(inland, -60.0, 60.0) - 2.5 + inland * 0.016;
-            let crest = ridges.layered(at, 2_300.0, 2);
             let ridge = (1.0 - (crest * crest + 0.01).sqrt() * 1.7).max(0.0);
-            let rolling = (hills.layered(at, 1_300.0, 5) + 0.9).max(0.0) * 42.0;
+            let rolling = (hills + 0.9).max(0.0) * 42.0;
             let ground = shore
                 + rolling * ramp(inland, 0.0, 900.0)
                 + ridge * ridge * 150.0 * ramp(inland, 400.0, 2_300.0);
@@ -54,33 +55,70 @@ impl Relief {
             let floor = floor.min(ground);
             floor + (ground - floor) * ramp(bank, 0.0, 850.0)
         };
-        let heights = (0..VERTICES * VERTICES).map(|index| height(position(index))).collect();
+        let mut heights = vec![0.0; (VERTICES * VERTICES) as usize];
+        heights.par_chunks_mut(VERTICES as usize).enumerate().for_each(|(row, heights)| {
+            let z = coordinate(row);
+            for (group, heights) in heights.chunks_mut(8).enumerate() {
+                let at = [spaced(8 * group, SPACING_M, -SIDE_M / 2.0), f32x8::splat(z)];
+                let layers = [(&coast, 2_400.0, 5), (&ridges, 2_300.0, 2), (&hills, 1_300.0, 5)];
+                let layers = layers.map(|it| it.0.layered_at(at, it.1, it.2).to_array());
+                for (lane, own) in heights.iter_mut().enumerate() {
+                    *own = height(Vec2::new(at[0].as_array()[lane], z), layers.map(|it| it[lane]));
+                }
+            }
+        });
         Self { heights, river_bearing, river }
     }
 
     pub fn height(&self, point: Vec2) -> f32 {
-        let scaled = (point + SIDE_M / 2.0) / SPACING_M;
-        let cell = scaled.as_ivec2().clamp(IVec2::ONE, IVec2::splat(VERTICES - 3));
-        let within = (scaled - cell.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE);
-        let (across, down) = (cubic_weights(within.x), cubic_weights(within.y));
-        let mut sum = 0.0;
-        for (row, weight) in (cell.y - 1..).zip(down) {
-            let heights = &self.heights[(row * VERTICES + cell.x - 1) as usize..][..4];
-            sum += weight * heights.iter().zip(across).map(|(h, w)| h * w).sum::<f32>();
-        }
-        sum
+        let (across, (first, down)) = (samples_round(point.x), samples_round(point.y));
+        (first..).zip(down).fold(0.0, |sum, (row, weight)| sum + weight * self.along(row, across))
+    }
+
+    /// [`Self::height`] at every vertex. Each coarse row is interpolated only once.
+    pub fn terrain(&self) -> Terrain {
+        let mut terrain = Terrain::flat(Vec2::splat(SIDE_M));
+        let columns = (0..terrain.vertices().x).map(|it| it as f32 * CELL_M - SIDE_M / 2.0);
+        let columns: Vec<_> = columns.map(samples_round).collect();
+        let fine_row = |row| Vec::from_iter(columns.iter().map(|&it| self.along(row, it)));
+        let rows: Vec<_> = (0..VERTICES as usize).into_par_iter().map(fine_row).collect();
+        terrain.rows_mut().for_each(|(z, heights, _)| {
+            let (first, [p, q, r, s]) = samples_round(z);
+            let [a, b, c, d] = [0, 1, 2, 3].map(|it| &rows[first + it][..heights.len()]);
+            for (x, own) in heights.iter_mut().enumerate() {
+                *own = p * a[x] + q * b[x] + r * c[x] + s * d[x];
+            }
+        });
+        terrain
+    }
+
+    fn along(&self, row: usize, (first, weights): (usize, [f32; 4])) -> f32 {
+        let heights = &self.heights[row * VERTICES as usize + first..][..4];
+        heights.iter().zip(weights).map(|(h, w)| h * w).sum()
     }
 
     /// Flattens the dry land around a site.
     pub fn level(&mut self, site: Vec2) {
         let level = self.height(site).max(DRY_M + 1.0);
-        for (index, height) in (0..).zip(&mut self.heights) {
-            let share = 1.0 - ramp(position(index).distance(site), LEVEL_RADIUS_M, LEVEL_BLEND_M);
-            *height += (level - *height) * share * ramp(*height, 0.0, DRY_M);
+        let rows = self.heights.chunks_mut(VERTICES as usize).enumerate();
+        for (row, heights) in rows.filter(|it| (coordinate(it.0) - site.y).abs() <= LEVEL_BLEND_M) {
+            for (column, height) in heights.iter_mut().enumerate() {
+                let away = Vec2::new(coordinate(column), coordinate(row)).distance(site);
+                let share = 1.0 - ramp(away, LEVEL_RADIUS_M, LEVEL_BLEND_M);
+                *height += (level - *height) * share * ramp(*height, 0.0, DRY_M);
+            }
         }
     }
 }
 
-fn position(index: i32) -> Vec2 {
-    IVec2::new(index % VERTICES, index / VERTICES).as_vec2() * SPACING_M - SIDE_M / 2.0
+/// Of a row or a column.
+fn coordinate(index: usize) -> f32 {
+    index as f32 * SPACING_M - SIDE_M / 2.0
+}
+
+/// The first of the four rows or columns round a coordinate, and their weights.
+fn samples_round(at: f32) -> (usize, [f32; 4]) {
+    let scaled = (at + SIDE_M / 2.0) / SPACING_M;
+    let cell = (scaled as i32).clamp(1, VERTICES - 3);
+    (cell as usize - 1, cubic_weights((scaled - cell as f32).clamp(0.0, 1.0)))
 }

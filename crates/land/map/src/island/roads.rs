@@ -1,6 +1,6 @@
 //! Surveys the island's roads: a ring along the coast, and spokes over the hills to HQ.
 
-use std::collections::HashSet;
+use std::cell::Cell;
 
 use glam::{IVec2, Vec2};
 use pathfinding::prelude::astar;
@@ -10,6 +10,8 @@ use super::sites::Sites;
 use crate::{Line, RoadClass, Span, Way};
 
 const STEP_M: f32 = 40.0;
+/// Half steps across the map, with room for those that a road at its edge takes.
+const SPOTS: i32 = 2 * (SIDE_M / STEP_M) as i32 + 9;
 /// A metre at this grade costs as much as two on the level.
 const COSTLY_GRADE: f32 = 0.05;
 const RIVER_FACTOR: f32 = 8.0;
@@ -23,7 +25,7 @@ const RADIO_ROAD_STOP: usize = 5;
 
 /// The ring first, then the inland roads, each ending on a point of a road before it.
 pub(super) fn connect(relief: &Relief, sites: &Sites) -> Vec<Way> {
-    let mut surveyor = Surveyor { relief, taken: HashSet::new() };
+    let mut surveyor = Surveyor { relief, spots: vec![Cell::default(); (SPOTS * SPOTS) as usize] };
     let mut ring = Vec::new();
     for (from, to) in sites.coast.iter().zip(sites.coast.iter().cycle().skip(1)) {
         ring.pop();
@@ -57,7 +59,16 @@ fn join_ring(points: &mut Vec<Vec2>, ring: &[Vec2]) {
 
 struct Surveyor<'a> {
     relief: &'a Relief,
-    taken: HashSet<IVec2>,
+    /// For each cell of the grid, and each point halfway between two.
+    spots: Vec<Cell<Spot>>,
+}
+
+/// Each is found when it is first asked for.
+#[derive(Clone, Copy, Default)]
+struct Spot {
+    height: Option<f32>,
+    is_by_river: Option<bool>,
+    is_taken: bool,
 }
 
 impl Surveyor<'_> {
@@ -68,34 +79,54 @@ impl Surveyor<'_> {
             .flat_map(|x| (-2..=2).map(move |z| IVec2::new(x, z)))
             .filter(|step| step.x % 2 != 0 || step.y % 2 != 0)
             .collect();
-        let onward = |&cell: &IVec2| -> Vec<(IVec2, u32)> {
-            let cells = steps.iter().map(|&step| cell + step);
+        let onward = |&cell: &IVec2| {
+            let (cells, surveyor) = (steps.iter().map(move |&step| cell + step), &*self);
             cells
                 .filter(|next| (next.abs().max_element() as f32) * STEP_M < SIDE_M / 2.0)
-                .map(|next| (next, self.cost(cell, next)))
-                .collect()
+                .map(move |next| (next, surveyor.cost(cell, next)))
         };
         let remaining = |cell: &IVec2| ((*cell - goal).as_vec2().length() * STEP_M) as u32;
         let cells = astar(&start, onward, remaining, |cell| *cell == goal);
         let cells = cells.map_or(vec![start, goal], |(cells, _)| cells);
         for cell in &cells {
-            self.taken
-                .extend((-2..=2).flat_map(|x| (-2..=2).map(move |z| cell + IVec2::new(x, z))));
+            for near in (-2..=2).flat_map(|x| (-2..=2).map(move |z| cell + IVec2::new(x, z))) {
+                self.spot(2 * near).update(|spot| Spot { is_taken: true, ..spot });
+            }
         }
         cells.into_iter().map(|cell| cell.as_vec2() * STEP_M).collect()
     }
 
+    fn spot(&self, half_steps: IVec2) -> &Cell<Spot> {
+        let place = half_steps + SPOTS / 2;
+        &self.spots[(place.y * SPOTS + place.x) as usize]
+    }
+
+    fn height(&self, half_steps: IVec2) -> f32 {
+        let (spot, at) = (self.spot(half_steps), half_steps.as_vec2() * STEP_M / 2.0);
+        let height = spot.get().height.unwrap_or_else(|| self.relief.height(at));
+        spot.update(|it| Spot { height: Some(height), ..it });
+        height
+    }
+
+    fn is_by_river(&self, cell: IVec2) -> bool {
+        let (spot, at) = (self.spot(2 * cell), cell.as_vec2() * STEP_M);
+        let is_by =
+            spot.get().is_by_river.unwrap_or_else(|| self.relief.river.project(at).away < 90.0);
+        spot.update(|it| Spot { is_by_river: Some(is_by), ..it });
+        is_by
+    }
+
     fn cost(&self, from: IVec2, to: IVec2) -> u32 {
         let [a, b] = [from, to].map(|cell| cell.as_vec2() * STEP_M);
-        let [here, middle, there] = [a, a.midpoint(b), b].map(|at| self.relief.height(at));
+        let [here, middle, there] = [2 * from, from + to, 2 * to].map(|at| self.height(at));
         let run = a.distance(b);
         let effort = (there.max(DRY_M) - here.max(DRY_M)) / run / COSTLY_GRADE;
         let water = match middle.min(there) < DRY_M {
             false => 1.0,
-            true if self.relief.river.project(b).away < 90.0 => RIVER_FACTOR,
+            true if self.is_by_river(to) => RIVER_FACTOR,
             true => SEA_FACTOR,
         };
-        let crowding = if self.taken.contains(&to) { CROWDING_FACTOR } else { 1.0 };
+        let crowding = if self.spot(2 * to).get().is_taken { CROWDING_FACTOR } else { 1.0 };
         (run * (1.0 + effort * effort) * water * crowding) as u32 + 1
     }
 }

@@ -3,12 +3,15 @@
 use glam::Vec2;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use wide::f32x8;
 
-use super::noise::Noise;
+use super::noise::{Noise, spaced};
 use super::relief::DRY_M;
 use super::sites::{COAST_STOPS, Sites};
 use crate::{
-    Blueprint, Building, Cover, Line, Mast, PowerLine, RoadClass, Tree, Way, compass_heading,
+    Blueprint, Building, CELL_M, Cover, Line, Mast, PowerLine, RoadClass, Tree, Way,
+    compass_heading,
 };
 
 /// A named place lies this far from its road, with nothing standing within `OPEN_RADIUS_M`.
@@ -139,20 +142,30 @@ impl Settler<'_> {
     fn plant_woods(&mut self, sites: &Sites) {
         let noise = Noise::new(self.rng);
         let terrain = &mut self.blueprint.terrain;
-        let half = terrain.size() / 2.0;
-        for (index, at) in terrain.vertices_within(-half, half) {
-            let height = terrain.heights[index];
-            if height < 6.0 {
-                continue;
+        let (west, sites) = (-terrain.size().x / 2.0, Vec::from_iter(sites.all()));
+        terrain.rows_mut().for_each(|(z, heights, cover)| {
+            for (group, (heights, cover)) in heights.chunks(8).zip(cover.chunks_mut(8)).enumerate()
+            {
+                let height: f32x8 =
+                    std::array::from_fn(|it| *heights.get(it).unwrap_or(&0.0)).into();
+                let is_high = height.simd_ge(f32x8::splat(6.0));
+                if is_high.none() {
+                    continue;
+                }
+                let x = spaced(8 * group, CELL_M, west);
+                let squared = |it: &Vec2| (it.x - x) * (it.x - x) + (it.y - z) * (it.y - z);
+                let nearest =
+                    sites.iter().map(squared).fold(f32x8::splat(f32::MAX), f32x8::fast_min);
+                let felled = (1.0 - nearest.sqrt() / 750.0).fast_max(f32x8::ZERO) * 2.2;
+                let exposure = (height - 90.0) / 110.0;
+                let growth = noise.layered_at([x, f32x8::splat(z)], 950.0, 4);
+                let is_wood = is_high & growth.simd_gt(felled + exposure * exposure * 0.4 - 0.02);
+                let lanes = is_wood.to_bitmask();
+                for (lane, cover) in cover.iter_mut().enumerate() {
+                    *cover = if lanes >> lane & 1 == 1 { Cover::Wood } else { *cover };
+                }
             }
-            let nearest =
-                sites.all().map(|site| site.distance_squared(at)).fold(f32::MAX, f32::min);
-            let felled = (1.0 - nearest.sqrt() / 750.0).max(0.0) * 2.2;
-            let exposure = ((height - 90.0) / 110.0).abs();
-            if noise.layered(at, 950.0, 4) > felled + exposure * exposure * 0.4 - 0.02 {
-                terrain.cover[index] = Cover::Wood;
-            }
-        }
+        });
     }
 
     /// Avenues of trees along stretches of every road, and a power line along the coast road.

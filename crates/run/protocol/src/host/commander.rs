@@ -44,6 +44,13 @@ pub(super) struct State {
     roster: Roster,
 }
 
+impl State {
+    /// For one that has come from a save, with the mind's own clock.
+    pub fn agrees_with(&self, clock: Ticks) -> bool {
+        self.now == clock && self.latest - self.now <= Seconds(MAX_JUMP_S).ticks()
+    }
+}
+
 impl Hq {
     /// Starts a game.
     pub fn begin(begin: Begin) -> Result<Self, Fault> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 
-use dragnet_core::Sections;
+use dragnet_core::{Bounded, ON_THE_MAP, Sections, Ticks};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -51,9 +51,19 @@ impl Hq {
         unpacked.map_err(|it| damaged(it.to_string()))?;
         let Saved { begin, sections } =
             ciborium::from_reader(&plain[..]).map_err(|it| damaged(it.to_string()))?;
+        let check = |name| match name {
+            "hq/clock" | "hq/ids" => sections.get::<Bounded>(name).map(drop),
+            // A host may number its reports as it likes.
+            _ => sections.get::<Bounded<ON_THE_MAP, false>>(name).map(drop),
+        };
+        sections.names().try_for_each(check).map_err(damaged)?;
         let mut hq = Self::begin(begin)?;
         hq.mind.restore(&sections).map_err(damaged)?;
         hq.state = sections.get("host").map_err(damaged)?;
-        Ok(hq)
+        let clock: Ticks = sections.get("hq/clock").map_err(damaged)?;
+        hq.state
+            .agrees_with(clock)
+            .then_some(hq)
+            .ok_or_else(|| damaged("its clocks disagree".to_owned()))
     }
 }

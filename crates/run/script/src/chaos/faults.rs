@@ -2,13 +2,16 @@
 
 use dragnet_core::GameEvent;
 use dragnet_sim::{
-    Action, Armament, Control, Engine, Fault, Names, Position, Setup, Simulation, builders, probe,
+    Action, Armament, BodyKind, Control, Engine, Fault, Names, Position, Setup, Simulation,
+    UnitOrder, builders, probe,
 };
+use glam::Vec2;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
+use super::mishaps::{at_gate, harm};
 use crate::Line;
 
 /// What it creates is named with this and the tick.
@@ -33,6 +36,10 @@ pub(super) enum Kind {
     Board,
     Stop,
     Reload,
+    Gate,
+    Dog,
+    Flare,
+    Aircraft,
 }
 
 /// Those that end a whole convoy are rare, or few would live to meet the others.
@@ -54,6 +61,8 @@ const WEIGHTS: [(Kind, u32); 16] = [
     (Kind::Stop, 1),
     (Kind::Reload, 6),
 ];
+/// They are drawn apart from the others, and only if a scenario asks for them.
+const MORE: [Kind; 4] = [Kind::Gate, Kind::Dog, Kind::Flare, Kind::Aircraft];
 /// How far from a vehicle, each way, an escapee appears.
 const AMBUSH_M: f32 = 150.0;
 /// A failing insertion is one of up to this many in a row.
@@ -62,6 +71,10 @@ const MAX_FAILED_INSERTIONS: usize = 12;
 impl Kind {
     pub fn draw(rng: &mut ChaCha8Rng) -> Self {
         WEIGHTS.choose_weighted(rng, |entry| entry.1).map_or(Self::Reload, |entry| entry.0)
+    }
+
+    pub fn draw_more(rng: &mut ChaCha8Rng) -> Self {
+        MORE[rng.random_range(0..MORE.len())]
     }
 }
 
@@ -123,10 +136,22 @@ impl Draw<'_> {
                 _ => is_vehicle && body.is_some(),
             }
         };
+        let bodies = |kind| {
+            self.simulation
+                .bodies()
+                .into_iter()
+                .filter(|it| it.kind == kind)
+                .map(|it| it.name)
+                .collect()
+        };
         match kind {
             Kind::Stop => {
                 self.simulation.convoys().into_iter().map(|convoy| convoy.source).collect()
             }
+            Kind::Gate => self.setup.map.scenery().gates.iter().map(|it| it.name.clone()).collect(),
+            Kind::Flare => self.simulation.units().into_iter().map(|unit| unit.name).collect(),
+            Kind::Dog => bodies(BodyKind::Dog),
+            Kind::Aircraft => bodies(BodyKind::Aircraft),
             _ => subjects.iter().filter(|name| fits(name)).cloned().collect(),
         }
     }
@@ -165,6 +190,15 @@ impl Draw<'_> {
                     builders::Steer::new(&name, control).build(),
                 ]
             }
+            Kind::Gate => {
+                let gate = self.setup.map.scenery().gates.iter().find(|it| it.name == who);
+                at_gate(rng, (who, gate.map_or(Vec2::ZERO, |it| it.at)), name)
+            }
+            Kind::Flare => {
+                let [ahead, right] = [(); 2].map(|()| rng.random_range(-AMBUSH_M..AMBUSH_M));
+                vec![builders::Order::new(&who, UnitOrder::Illuminate(near(ahead, right))).build()]
+            }
+            Kind::Dog | Kind::Aircraft => harm(rng, (who, kind == Kind::Aircraft), name),
             Kind::Spawn | Kind::Seat | Kind::Insertion | Kind::Waypoint | Kind::Reload => {
                 Vec::new()
             }

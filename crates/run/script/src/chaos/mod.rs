@@ -1,6 +1,7 @@
 //! Random faults, and random orders.
 
 mod faults;
+mod mishaps;
 mod orders;
 mod plan;
 

@@ -21,11 +21,19 @@ pub struct Chaos {
     without: Vec<Kind>,
     /// The mean time from one random order to the next, if units are to be given any.
     orders: Option<Seconds>,
+    /// The same for the faults that befall gates, dogs, flares and aircraft.
+    more: Option<Seconds>,
 }
 
 impl Default for Chaos {
     fn default() -> Self {
-        Self { until: Seconds(60.0), interval: Seconds(3.0), without: Vec::new(), orders: None }
+        Self {
+            until: Seconds(60.0),
+            interval: Seconds(3.0),
+            without: Vec::new(),
+            orders: None,
+            more: None,
+        }
     }
 }
 
@@ -34,6 +42,7 @@ impl Chaos {
         checker.range("until", self.until.0, 0.0..=MAX_SECONDS);
         checker.range("interval", self.interval.0, 0.1..=MAX_SECONDS);
         self.orders.iter().for_each(|it| checker.range("orders", it.0, 0.1..=MAX_SECONDS));
+        self.more.iter().for_each(|it| checker.range("more", it.0, 0.1..=MAX_SECONDS));
     }
 
     /// Brings this tick's fault about, if it has one. The error is a save that did not load.
@@ -52,13 +61,20 @@ impl Chaos {
             return Ok(());
         }
         // Each tick has streams of its own, so there is nothing to save.
-        let [mut rng, mut for_orders] = [now.0, !now.0].map(|stream| {
-            let mut rng = ChaCha8Rng::seed_from_u64(!setup.seed);
-            rng.set_stream(stream);
-            rng
-        });
+        let [mut rng, mut for_orders, mut for_more] =
+            [now.0, !now.0, now.0 | 1 << 62].map(|stream| {
+                let mut rng = ChaCha8Rng::seed_from_u64(!setup.seed);
+                rng.set_stream(stream);
+                rng
+            });
         if self.orders.is_some_and(|interval| for_orders.random_range(0..interval.ticks().0) == 0) {
             give_random_order(simulation, for_orders);
+        }
+        if self.more.is_some_and(|interval| for_more.random_range(0..interval.ticks().0) == 0) {
+            let kind = Kind::draw_more(&mut for_more);
+            if !self.without.contains(&kind) {
+                Draw { script, setup, simulation, rng: for_more }.inflict(kind)?;
+            }
         }
         if rng.random_range(0..self.interval.ticks().0) > 0 {
             return Ok(());

@@ -99,6 +99,10 @@ impl CommandPost {
         self.outside().map_or_else(|| self.own.view(), |mut it| it.view())
     }
 
+    pub fn view_without_heat(&self) -> HqView {
+        self.outside().map_or_else(|| self.own.view_without_heat(), |mut it| it.view())
+    }
+
     pub fn take_lines(&mut self) -> HqLines {
         HqLines {
             told: self.told.as_mut().map(std::mem::take).unwrap_or_default(),

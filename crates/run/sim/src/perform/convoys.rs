@@ -11,6 +11,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use crate::action::AuthoredPose;
 use crate::command::CommandPost;
+use crate::effort::Effort;
 use crate::placing::resolve_ends;
 use crate::position::Position;
 
@@ -113,8 +114,12 @@ fn send(
     formation.check_templates(world.catalog())?;
     let open = world.resource_mut::<OpenReceipts>().take(source);
     let receipt = open.map_or_else(|| reserve(world, source, &formation), Ok)?;
+    Effort::add_search(world);
     let sent = match plan(world, &formation) {
-        Ok(plan) => dispatch(world, receipt, (&formation, kind.tactics), plan),
+        Ok(plan) => {
+            Effort::add_column(world, plan.starts.len(), plan.course.line().length());
+            dispatch(world, receipt, (&formation, kind.tactics), plan)
+        }
         Err(refusal) => Err((receipt, refusal)),
     };
     sent.map(|_| ()).map_err(|(receipt, refusal)| {

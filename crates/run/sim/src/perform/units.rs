@@ -15,6 +15,7 @@ use dragnet_units::{give_order, hold_in_reserve, spawn_unit};
 use glam::Vec3Swizzles;
 
 use crate::action::UnitOrder;
+use crate::effort::Effort;
 use crate::lookup;
 use crate::lookup::claim;
 use crate::names::unit_dog_name;
@@ -33,6 +34,7 @@ pub(super) fn spawn(
     }
     let formation = world.catalog().formation(faction, formation)?;
     let pose = (at.resolve(world)?.xz(), facing.map(compass_heading));
+    Effort::add_column(world, formation.slots.len(), 0.0);
     spawn_unit(world, (name, &formation), pose, stays)?;
     for (index, slot) in formation.slots.iter().enumerate() {
         let Some(group) = find_group(world, &crew_name(name, index)) else { continue };

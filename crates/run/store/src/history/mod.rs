@@ -1,4 +1,4 @@
-//! Every change that has been made to stored state. docs/saves.md says how to add one.
+//! Every change that has been made to stored state. docs/architecture.md says how to add one.
 
 mod breakout;
 mod hunt;
@@ -18,7 +18,14 @@ pub(crate) const HEAD: History = History {
     migrations: &[Change("head", |head, _| set_field(head, "simulation", 1))],
 };
 
-pub(crate) const CHUNK: History = History { first: "chunk", migrations: &[Widen("chunk"); 10] };
+pub(crate) const CHUNK: History = History {
+    first: "chunk",
+    migrations: &{
+        let mut all = [Widen("chunk"); 12];
+        all[10] = Add("film", none_yet);
+        all
+    },
+};
 
 pub(crate) const STATE: History = History {
     first: "
@@ -258,6 +265,9 @@ pub(crate) const STATE: History = History {
         Widen("field/unit"),
         Widen("hq/task"),
         Widen("hq/unit"),
+        Change("run/progress", |progress, _| {
+            set_field(progress, "put_off", Value::Array(Vec::new()))
+        }),
     ],
 };
 

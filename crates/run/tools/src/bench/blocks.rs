@@ -46,7 +46,7 @@ impl Blocks {
 
     fn build(self) -> Map {
         let size = Vec2::splat(self.across as f32 * self.side_m + 2.0 * MARGIN_M);
-        let mut blueprint = Blueprint::new(Terrain::from_fn(size, Highways::height));
+        let mut blueprint = Blueprint::new(Terrain::par_from_fn(size, Highways::height));
         let junction = |at: IVec2| self.point(at.as_vec2());
         let lines = || 0..=self.across as i32;
         for line in lines() {

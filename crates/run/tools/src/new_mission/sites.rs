@@ -162,8 +162,12 @@ fn spots(footpaths: &Footpaths, draws: &mut ChaCha8Rng) -> Vec<Spot> {
     let (map, network) = (footpaths.map(), footpaths.map().network());
     let is_on_the_ground =
         |&link: &usize| !network.links()[link].bridge && !network.links()[link].tunnel;
-    let lines =
-        network.main_links().into_iter().filter(is_on_the_ground).map(|link| network.line(link));
+    let lines = network
+        .main_links()
+        .iter()
+        .copied()
+        .filter(is_on_the_ground)
+        .map(|link| network.line(link));
     let mut roadside: Vec<(Vec2, Vec2)> = lines
         .flat_map(|line| {
             line.steps(ROAD_STEP_M).map(move |it| (line.point_at(it), line.heading_at(it)))

@@ -104,6 +104,8 @@ impl Sketch {
         }
         if now.tick().is_multiple_of(TICKS_PER_HQ_SAMPLE) {
             self.means.sample(now, now.tick().is_multiple_of(TICKS_PER_LINE));
+        }
+        if now.tick().is_multiple_of(dragnet_runner::TICKS_PER_HEAT_MAP) {
             let hq = now.hq();
             if !hq.heat.is_empty()
                 && hq.beliefs.iter().any(|it| it.is_actionable && it.age >= LOST_S)
@@ -295,7 +297,7 @@ impl Sketch {
     }
 
     fn extend_track(&mut self, body: Body) {
-        let at = plan_view(body.position);
+        let at = dragnet_runner::recorded_plan_view(body.position);
         let is_aircraft = body.kind == BodyKind::Aircraft;
         let name = if is_aircraft { format!("{AIRCRAFT}{}", body.name) } else { body.name };
         let stretches = self.tracks.entry(name).or_default();
