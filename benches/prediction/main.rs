@@ -26,7 +26,7 @@ const YARD: Vec2 = Vec2::new(0.0, 300.0);
 /// The runner passes 30 m from the shooter, and never notices him.
 const SCENARIO: &str = r#"Scenario(version: 2, name: "prediction", map: "own", time_limit: 9999, player_start: Xz(0, 0),
     rules: (field: (patrol_speed: 5), sight: (notice_time: 600), hearing: (keenness: 0),
-        wounds: (faint_below: 0)),
+        wounds: (faint_below: 0), round: (safe_range: 0)),
     script: [
         (when: At(0), then: SpawnVehicle(name: "car", at: Xz(300, -300), kind: "uaz_pkm")),
         (when: At(0), then: SpawnPatrol(name: "runner", at: Xz(-20, -30), size: 1, stay: true)),
@@ -148,5 +148,6 @@ fn play(server: &Server, frames: u32, seed: u64) -> Result<()> {
     }
     let [fired, hits] = [&FIRED, &HITS].map(|count| count.swap(0, Ordering::Relaxed));
     println!("  shooting: {} clicks, {fired} fired, {hits} hit", shooter.clicks);
+    ensure!(hits > 0, "no round hit");
     Ok(())
 }
