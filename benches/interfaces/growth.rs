@@ -35,7 +35,7 @@ pub fn time() -> Result<()> {
 }
 
 fn play((more, script): (String, Vec<String>)) -> Result<f64> {
-    let text = scenario(sized("island", "proving-ground"), &more, script);
+    let text = scenario(sized("island", "proving-ground"), 60, &more, script);
     median(sized(3, 1), || {
         let mut run = Run::new(dragnet::parse_scenario(&text, &Overrides::default())?);
         (0..sized(60, 1) * TICKS_PER_SECOND).for_each(|_| _ = run.step());

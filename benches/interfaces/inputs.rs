@@ -24,10 +24,10 @@ pub fn write(folder: &Path, large_map: Option<&Path>) -> Result<()> {
     Ok(fs::write(folder.join("town.geojson"), town(sized(8, 2)).to_string())?)
 }
 
-pub fn scenario(map: &str, more: &str, script: impl IntoIterator<Item = String>) -> String {
+pub fn scenario(map: &str, seconds: u32, more: &str, script: impl IntoIterator<Item = String>) -> String {
     let script: String = script.into_iter().map(|line| line + ",\n").collect();
     format!(
-        r#"Scenario(version: 2, name: "timed", map: "{map}", seed: {SEED}, rules: {ROOMY}, {more} script: [{script}])"#
+        r#"Scenario(version: 2, name: "timed", map: "{map}", seed: {SEED}, time_limit: {seconds}, rules: {ROOMY}, {more} script: [{script}])"#
     )
 }
 
@@ -47,8 +47,7 @@ fn hunt(map: &str, units: usize) -> String {
         format!(r#"Do([{spawn}, Protect("e{it}")])"#)
     };
     let actions = (0..units).map(unit).chain((0..4).map(bot));
-    let more = format!(r#"start_time: "23:00", time_limit: {},"#, sized(120, 4));
-    scenario(map, &more, actions.map(|it| at(0.0, &it)))
+    scenario(map, sized(120, 4), r#"start_time: "23:00","#, actions.map(|it| at(0.0, &it)))
 }
 
 /// A grid of streets, about 110 m apart.

@@ -33,7 +33,7 @@ pub fn time(folder: &Path) -> Result<()> {
     print_head(&["In one tick", "Worst tick, ms of CPU", "Vehicles"]);
     for (name, script, saves) in cases {
         let file = folder.join("ticks.ron");
-        std::fs::write(&file, scenario("large.map", "", script))?;
+        std::fs::write(&file, scenario("large.map", 60, "", script))?;
         let scenario = dragnet::open_scenario(&file, &Overrides::default())?;
         // The run is the same each time, so each tick's least time is its own and not the machine's.
         let runs = Vec::from_iter((0..sized(3, 1)).map(|_| play(&scenario, saves)));
