@@ -24,7 +24,12 @@ pub fn write(folder: &Path, large_map: Option<&Path>) -> Result<()> {
     Ok(fs::write(folder.join("town.geojson"), town(sized(8, 2)).to_string())?)
 }
 
-pub fn scenario(map: &str, seconds: u32, more: &str, script: impl IntoIterator<Item = String>) -> String {
+pub fn scenario(
+    map: &str,
+    seconds: u32,
+    more: &str,
+    script: impl IntoIterator<Item = String>,
+) -> String {
     let script: String = script.into_iter().map(|line| line + ",\n").collect();
     format!(
         r#"Scenario(version: 2, name: "timed", map: "{map}", seed: {SEED}, time_limit: {seconds}, rules: {ROOMY}, {more} script: [{script}])"#

@@ -23,7 +23,7 @@ use self::size::sized;
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 const SETTLING_FRAMES: u32 = 180;
 const YARD: Vec2 = Vec2::new(0.0, 300.0);
-/// The runner passes 30 m from the shooter, and never notices him.
+/// The runner passes 30 m from the shooter, and never notices him. When he takes cover, he is sent on.
 const SCENARIO: &str = r#"Scenario(version: 2, name: "prediction", map: "own", time_limit: 9999, player_start: Xz(0, 0),
     rules: (field: (patrol_speed: 5), sight: (notice_time: 600), hearing: (keenness: 0),
         wounds: (faint_below: 0), round: (safe_range: 0)),
@@ -31,6 +31,7 @@ const SCENARIO: &str = r#"Scenario(version: 2, name: "prediction", map: "own", t
         (when: At(0), then: SpawnVehicle(name: "car", at: Xz(300, -300), kind: "uaz_pkm")),
         (when: At(0), then: SpawnPatrol(name: "runner", at: Xz(-20, -30), size: 1, stay: true)),
         (when: At(0), then: Order(who: "runner", order: Patrol([Xz(25, -30), Xz(-25, -30)]))),
+        (when: After(event: "unit.reacted"), repeat: true, then: Order(who: "runner", order: Patrol([Xz(25, -30), Xz(-25, -30)]))),
     ])"#;
 
 static FIRED: AtomicUsize = AtomicUsize::new(0);

@@ -167,6 +167,20 @@ fn a_dog_team_drives_to_the_trail_and_a_new_order_calls_it_off_and_back_aboard()
 }
 
 #[test]
+fn a_dog_that_is_left_in_a_stolen_jeep_does_not_shield_the_thief() {
+    let mut rig = night(&[]);
+    rig.act(r#"SpawnUnit(name: "k", at: Xz(360, 0), formation: "dog_team")"#).seconds(1.0);
+    rig.act(r#"Kill("k/0")"#)
+        .act(r#"SpawnEscapee(name: "man", at: Near(who: "k/0", right: -3))"#)
+        .act(r#"Enter("man")"#)
+        .act(r#"Steer(who: "man", control: (throttle: 0.3, steer: 0.1))"#)
+        .seconds(8.0)
+        .act(r#"SpawnPatrol(name: "p", at: Xz(390, -100), facing: 180)"#);
+    assert_eq!(rig.body("k/dog").state, "riding");
+    assert!(rig.seconds(15.0).count("weapon.fired") > 0);
+}
+
+#[test]
 fn a_trail_holds_a_bounded_count_of_marks_however_long_he_runs() {
     let mut setup = Rig::setup(fields());
     (setup.rules.field.escapee_speed, setup.rules.dogs.trail_time.0) = (10.0, 7200.0);

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::StableId;
-use dragnet_forces::{Forces, Roster, SeatedIn, locate};
+use dragnet_forces::{Forces, Person, Roster, SeatedIn, locate};
 use dragnet_physics::Chassis;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -21,7 +21,11 @@ pub(crate) fn friend_in_danger(
     line: &Line,
 ) -> Option<(Entity, Vec3)> {
     let own_vehicle = roster.read::<SeatedIn>(shooter).map(|seated| seated.0);
-    let is_friend = |other: &Entity| *other != shooter && are_friends(roster, *other, shooter);
+    // Or a dog that is left in a stolen jeep would shield the thief.
+    let is_riding_dog = |it: Entity| !roster.has::<Person>(it) && roster.has::<SeatedIn>(it);
+    let is_friend = |&other: &Entity| {
+        other != shooter && are_friends(roster, other, shooter) && !is_riding_dog(other)
+    };
     upright_near(roster, line).into_iter().filter(is_friend).find_map(|friend| {
         let vehicle = roster.read::<SeatedIn>(friend).map(|seated| seated.0);
         let hull = vehicle.and_then(|vehicle| roster.read::<Chassis>(vehicle)).map(|it| &it.spec);

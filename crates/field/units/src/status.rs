@@ -2,6 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use dragnet_core::{SimWorld, WithParams};
+use dragnet_forces::Protected;
+use dragnet_perception::Lookout;
 use dragnet_signals::Order;
 use dragnet_view::{OrderView, UnitStatus};
 use glam::Vec2;
@@ -72,7 +74,16 @@ pub fn unsettled_unit(world: &World) -> Option<String> {
     world.each::<Task>().find_map(|(entity, task)| {
         let has_an_end =
             task.giver == Giver::StandingOrder && Manner::of(&task.order).work != Work::GoOn;
-        let name = &world.get::<Unit>(entity).filter(|_| has_an_end && task.is_travelling())?.name;
-        Some(format!("{name} is {}", state(world.get(entity), Some(task), false)))
+        let unit = world.get::<Unit>(entity).filter(|_| has_an_end && task.is_travelling())?;
+        let reaction = world.get(entity);
+        (reaction.is_none() || !sees_a_protected_man(world, unit))
+            .then(|| format!("{} is {}", unit.name, state(reaction, Some(task), false)))
     })
+}
+
+/// He never falls, so the fight with him never ends.
+fn sees_a_protected_man(world: &World, unit: &Unit) -> bool {
+    let protected = || world.each::<Protected>().filter_map(|it| world.id_of(it.0));
+    let mut lookouts = unit.groups_in(world).filter_map(|group| world.get::<Lookout>(group));
+    lookouts.any(|lookout| protected().any(|man| lookout.has_noticed(man)))
 }

@@ -102,6 +102,7 @@ fn survive(run: impl FnOnce() -> Verdict) -> Verdict {
 
 fn judge(mut run: Run) -> Verdict {
     let (mut verdict, mut departures, mut mishap) = (Verdict::default(), Vec::new(), None);
+    let mut has_faults = false;
     loop {
         verdict.measures.get_or_insert_default().observe(&run);
         for event in run.events() {
@@ -115,6 +116,9 @@ fn judge(mut run: Run) -> Verdict {
                         verdict.journey_seconds += event.seconds() - start.seconds();
                     }
                 }
+                "chaos.fault" => has_faults = true,
+                // Under chaos, mishaps are asked for.
+                _ if has_faults => {}
                 _ => mishap = mishap.or_else(|| as_mishap(event)),
             }
         }
