@@ -156,7 +156,8 @@ fn gates_dogs_flares_and_aircraft_meet_faults_and_the_hunt_settles() {
 fn a_unit_that_never_gets_to_its_point_fails_the_run_unless_it_fights_a_protected_man() {
     for (line, settles) in [(r#"Protect("e")"#, true), (r#"Kill("e")"#, false)] {
         let text = format!(
-            r#"Scenario(version: 2, name: "t", map: "proving-ground", time_limit: 30, chaos: (until: 0), script: [
+            r#"Scenario(version: 2, name: "t", map: "proving-ground", time_limit: 60, chaos: (until: 0),
+            rules: (hold: (contact_time: 10), field: (status_interval: 5)), script: [
             (when: At(0), then: Do([SpawnPatrol(name: "p", at: Xz(300, -300), facing: 90),
                 SpawnEscapee(name: "e", at: Xz(340, -300)), {line}, Order(who: "p", order: MoveTo(Xz(1200, -300)))]))])"#
         );

@@ -52,7 +52,7 @@ pub use reporting::{Outfit, ReportStatus, Reporter, SendStatus, StatusWanted, St
 pub use rules::UnitRules;
 pub use spawn::{enlist_aircrew, enlist_assigned, enlist_patrol, spawn_unit};
 pub use split::party_name;
-pub use status::{posture_of, unit_status, unsettled_unit};
+pub use status::{count_detained_units, posture_of, unit_status};
 pub use task::CustomOrders;
 pub use turn::Terrain;
 pub use unit::{Assigned, InUnit, Unit, Units, find_unit, people_of, unit_of, vehicles_of};

@@ -69,16 +69,20 @@ pub fn posture_of(world: &World, group: Entity) -> Option<&'static str> {
     Some(Manner::of(&task.order).word)
 }
 
-/// The first unit that has neither got to the point of its standing order nor given it up, and what it is doing.
-pub fn unsettled_unit(world: &World) -> Option<String> {
-    world.each::<Task>().find_map(|(entity, task)| {
+/// How many units a protected man keeps from the point of their standing order. The error is the
+/// first other unit that has neither got there nor given it up, and what it is doing.
+pub fn count_detained_units(world: &World) -> Result<usize, String> {
+    let unsettled = world.each::<Task>().filter_map(|(entity, task)| {
         let has_an_end =
             task.giver == Giver::StandingOrder && Manner::of(&task.order).work != Work::GoOn;
         let unit = world.get::<Unit>(entity).filter(|_| has_an_end && task.is_travelling())?;
         let reaction = world.get(entity);
-        (reaction.is_none() || !sees_a_protected_man(world, unit))
-            .then(|| format!("{} is {}", unit.name, state(reaction, Some(task), false)))
-    })
+        Some(match reaction.is_some() && sees_a_protected_man(world, unit) {
+            true => Ok(1),
+            false => Err(format!("{} is {}", unit.name, state(reaction, Some(task), false))),
+        })
+    });
+    unsettled.sum()
 }
 
 /// He never falls, so the fight with him never ends.

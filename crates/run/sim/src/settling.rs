@@ -7,7 +7,7 @@ use dragnet_core::{Seconds, SimWorld, Ticks, WithParams};
 use dragnet_journey::{Journeys, VehicleOrder, describe};
 use dragnet_radio::{Coverage, Jamming};
 use dragnet_signals::CrewOrder;
-use dragnet_units::unsettled_unit;
+use dragnet_units::count_detained_units;
 
 use crate::rules::Rules;
 use crate::setup::Setup;
@@ -22,9 +22,7 @@ pub fn longest_hold(rules: &Rules) -> Ticks {
 
 /// How many orders are open, if each is held for a reason or waits behind one that is. The error is the first that is not.
 pub(crate) fn count_justified_holds(world: &World) -> Result<usize, String> {
-    if let Some(unit) = unsettled_unit(world) {
-        return Err(unit);
-    }
+    let detained = count_detained_units(world)?;
     world.view::<Journeys, _>(|journeys| {
         let orders = world.each::<Convoy>().flat_map(|convoy| journeys.open_orders_of(convoy.0));
         let open: Vec<&VehicleOrder> = orders.map(|found| found.1).collect();
@@ -42,7 +40,7 @@ pub(crate) fn count_justified_holds(world: &World) -> Result<usize, String> {
                 return Err(format!("{} is {}", order.name, describe(journeys, vehicle)));
             }
         }
-        Ok(open.len())
+        Ok(open.len() + detained)
     })
 }
 
