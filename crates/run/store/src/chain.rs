@@ -7,6 +7,9 @@ use zstd::stream::{read::Decoder, write::Encoder};
 use crate::block::{FREE_BYTES, MAX_BLOCK_MIB, Packed, StoredError, room_for, write_packed};
 
 const LEVEL: i32 = 3;
+/// Starts a Zstandard frame that readers pass over.
+const SKIPPED_FRAME: u32 = 0x184D_2A50;
+const PADDING_BYTES: u32 = 256;
 /// A whole recording unpacks to at most so many times its size, so that a small file cannot take long to read.
 const MAX_RATIO: u64 = 256;
 
@@ -25,18 +28,19 @@ impl Default for Chain {
 
 impl Chain {
     pub fn write(&mut self, out: impl Write, plain: Vec<u8>) -> io::Result<()> {
-        // Nothing is written that could not be read again. The last try hardly packs at all.
-        for (is_chained, level) in
-            [(true, LEVEL), (false, LEVEL), (false, zstd::zstd_safe::min_c_level())]
-        {
-            let packed = pack(&plain, if is_chained { &self.last } else { &[] }, level)?;
-            if plain.len() as u64 <= self.room_for(&packed) {
-                write_packed(out, &packed)?;
-                self.add(&packed, plain);
-                return Ok(());
-            }
+        if plain.len() as u64 > MAX_BLOCK_MIB << 20 {
+            let cause = format!("the state is over the limit of {MAX_BLOCK_MIB} MiB");
+            return Err(io::Error::other(cause));
         }
-        Err(io::Error::other(format!("the state is over the limit of {MAX_BLOCK_MIB} MiB")))
+        let mut packed = pack(&plain, &self.last)?;
+        // What packs too well to be read again is padded.
+        while self.room_for(&packed) < plain.len() as u64 {
+            packed.extend([SKIPPED_FRAME, PADDING_BYTES].map(u32::to_le_bytes).as_flattened());
+            packed.resize(packed.len() + PADDING_BYTES as usize, 0);
+        }
+        write_packed(out, &packed)?;
+        self.add(&packed, plain);
+        Ok(())
     }
 
     pub fn unpack(&mut self, block: &Packed) -> Result<Vec<u8>, StoredError> {
@@ -57,8 +61,8 @@ impl Chain {
     }
 }
 
-fn pack(plain: &[u8], before: &[u8], level: i32) -> io::Result<Vec<u8>> {
-    let mut packer = Encoder::with_ref_prefix(Vec::new(), level, before)?;
+fn pack(plain: &[u8], before: &[u8]) -> io::Result<Vec<u8>> {
+    let mut packer = Encoder::with_ref_prefix(Vec::new(), LEVEL, before)?;
     packer.include_checksum(true)?;
     packer.set_pledged_src_size(Some(plain.len() as u64))?;
     packer.write_all(plain)?;
