@@ -1,5 +1,6 @@
 //! What HQ is told, believes and orders.
 
+mod alert_rules;
 mod beliefs;
 mod doctrine;
 mod fairness;
@@ -8,5 +9,6 @@ mod hold_planning;
 mod intercept;
 mod radio;
 mod search;
+mod striking_off;
 mod supply_planning;
 mod tasking;

@@ -9,6 +9,8 @@ pub use dragnet_core::{JournalEntry, Reason, Refusal};
 pub use dragnet_sim::*;
 use ron::error::SpannedResult;
 
+#[path = "../hq/alert_rules.rs"]
+mod alert_rules;
 #[path = "../convoys/allocation.rs"]
 mod allocation;
 #[path = "../hq/beliefs.rs"]
@@ -31,6 +33,8 @@ mod release;
 mod road_plan;
 #[path = "../convoys/starts.rs"]
 mod starts;
+#[path = "../hq/striking_off.rs"]
+mod striking_off;
 #[path = "../hq/supply_planning.rs"]
 mod supply_planning;
 #[path = "../hq/tasking.rs"]

@@ -52,13 +52,11 @@ impl Desk {
     }
 
     pub fn of(setup: &Setup) -> Self {
-        Self {
-            hq: Hq::new(setup.seed, setup.briefing()),
-            now: Ticks(0),
-            commands: Vec::new(),
-            journal: Vec::new(),
-            reports: 0,
-        }
+        Self::at(Hq::new(setup.seed, setup.briefing()))
+    }
+
+    pub fn at(hq: Hq) -> Self {
+        Self { hq, now: Ticks(0), commands: Vec::new(), journal: Vec::new(), reports: 0 }
     }
 
     pub fn step(&mut self, reports: &[Report]) -> &mut Self {
@@ -103,8 +101,12 @@ impl Desk {
         self.tell("eyes", self.sighting(self.observe(at), true), None)
     }
 
+    pub fn hear(&mut self, news: impl FnOnce(Observation) -> News, at: Point) -> &mut Self {
+        self.tell("eyes", Some(news(self.observe(at))), None)
+    }
+
     pub fn find_body(&mut self, at: Point) -> &mut Self {
-        self.tell("eyes", Some(News::Body(self.observe(at))), None)
+        self.hear(News::Body, at)
     }
 
     /// The last report, if it was a sighting.
@@ -222,6 +224,10 @@ impl Desk {
 
     pub fn words(&self) -> Vec<&'static str> {
         self.commands.iter().map(|command| command.directive.word()).collect()
+    }
+
+    pub fn count(&self, kind: &str) -> usize {
+        self.journal.iter().filter(|entry| entry.kind() == kind).count()
     }
 
     /// All but changes of the alert level, which have tests of their own.
