@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3Swizzles};
 
+use super::easing::EasedLines;
 use super::lay::Layout;
 use super::mending::Mends;
 use super::road_room::Rooms;
@@ -103,17 +104,17 @@ impl Blueprint {
         let (mut mends, mut first_faults) = (Mends::default(), None);
         let share = |rounds: f32| 0.1 + 0.85 * rounds / (MENDING_ROUNDS + 1) as f32;
         let (mut segments, mut turns);
-        let mut round = 0;
+        let (mut round, eased) = (0, EasedLines::default());
         let (mut map, faults) = loop {
             progress(
                 if round == 0 { "grading roads" } else { "mending roads" },
                 share(round as f32),
             );
-            let map = self.grade(layout, &mut mends);
+            let map = self.grade(layout, &mut mends, &eased);
             progress("testing roads", share(round as f32 + 0.7));
             let solids = Solids::new(&map);
-            segments = trial::failed_segments(&solids, &self.vehicles);
-            turns = trial::failed_turns(&solids, &self.vehicles);
+            segments = trial::failed_segments(&solids, &self.vehicles, &eased);
+            turns = trial::failed_turns(&solids, &self.vehicles, &eased);
             let start = |segment: &Segment| segment.ends(map.ribbons())[0].at.xz();
             let in_turns = turns.iter().flat_map(|turn| turn.1.iter().copied());
             let faults: Vec<Vec2> = segments.iter().map(start).chain(in_turns).collect();
@@ -136,7 +137,7 @@ impl Blueprint {
         if !segments.is_empty() {
             let links = closing::close(&map.data.links, &segments, Closure::Undrivable);
             map = Map::new(MapData { links, ..map.data });
-            turns = trial::failed_turns(&Solids::new(&map), &self.vehicles);
+            turns = trial::failed_turns(&Solids::new(&map), &self.vehicles, &eased);
         }
         let failed = |link: &&crate::Link| link.closure == Some(Closure::Undrivable);
         let closed =
@@ -150,12 +151,17 @@ impl Blueprint {
     }
 
     /// The roads at their heights, on ground that is cut and filled to meet them.
-    fn grade(&self, Layout { ribbons, links, levels }: &Layout, mends: &mut Mends) -> Map {
+    fn grade(
+        &self,
+        Layout { ribbons, links, levels }: &Layout,
+        mends: &mut Mends,
+        eased: &EasedLines,
+    ) -> Map {
         let (ground, mut ribbons) = ((&self.terrain, self.survey_spacing_m), ribbons.clone());
         let level = || {
             let survey = profile::Survey::new(ground, &ribbons, levels, mends);
             survey.level_centre_lines(&mut ribbons, links);
-            let flares = flare::flare_corners(&ribbons, links);
+            let flares = flare::flare_corners(&ribbons, links, eased);
             ribbons.extend(flares);
             survey.level_surfaces(&mut ribbons)
         };

@@ -1,13 +1,16 @@
 //! Paves the line that a truck takes through each tight bend and each turn at a junction.
 
-use glam::{Vec3, Vec3Swizzles};
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::easing::EasedLines;
 use super::overlaps::file_segments;
 use super::turns::{self, Turn};
 use crate::network::Links;
 use crate::{
-    Line, Network, OTHER_LEVEL_M, Ribbon, SHOULDER_M, Station, curvature, ease, nearest_on_segment,
+    Line, Network, OTHER_LEVEL_M, Ribbon, SHOULDER_M, Station, curvature, nearest_on_segment,
 };
 
 const GENTLE_TURN_RAD: f32 = 20_f32.to_radians();
@@ -20,33 +23,49 @@ const FLARE_WIDTH_M: f32 = 6.0;
 const SWEPT_M: f32 = 3.0;
 /// Eased points of run-in at each end of a flare, over which it narrows to the road's width.
 const RUN_IN_POINTS: usize = 2;
+/// The flares of double turns are filed in squares of this size.
+const CELL_M: f32 = 16.0;
 
-pub(super) fn flare_corners(ribbons: &[Ribbon], links: &Links) -> Vec<Ribbon> {
+pub(super) fn flare_corners(ribbons: &[Ribbon], links: &Links, eased: &EasedLines) -> Vec<Ribbon> {
     let network = Network::new(links, ribbons);
     let of_turns = |turns: &mut dyn Iterator<Item = Turn>| -> Vec<Ribbon> {
         let sharp = Vec::from_iter(turns.filter(|turn| turn.angle > GENTLE_TURN_RAD));
-        sharp.par_iter().flat_map_iter(|it| flares_along(&it.stations, Some(it.nodes))).collect()
+        sharp
+            .par_iter()
+            .flat_map_iter(|it| flares_along(&it.stations, Some(it.nodes), eased))
+            .collect()
     };
-    let in_bends = ribbons.par_iter().flat_map_iter(|ribbon| flares_along(&ribbon.stations, None));
+    let in_bends =
+        ribbons.par_iter().flat_map_iter(|ribbon| flares_along(&ribbon.stations, None, eased));
     let mut flares: Vec<Ribbon> = in_bends.collect();
     flares.extend(of_turns(&mut turns::single(&network, ribbons)));
     // There are many double turns, and most need no pavement beyond that of their single ones.
     let laid = [ribbons, &flares].concat();
     let (segments, buckets) = file_segments(&laid);
-    let singles = flares.len();
+    let mut doubles = BTreeMap::<[i32; 2], Vec<[Station; 2]>>::new();
+    let cell_of = |at: Vec2| (at / CELL_M).floor().as_ivec2().to_array();
     for flare in of_turns(&mut turns::double(&network, ribbons)) {
         let is_paved = |point: Vec3| {
             let near = buckets.at(point.xz()).iter().map(|&it| segments[it as usize].ends(&laid));
-            let added = flares[singles..].iter().rev().flat_map(|it| it.stations.windows(2));
-            near.chain(added.map(|it| [it[0], it[1]])).any(|ends| paves(ends, point))
+            let added = doubles.get(&cell_of(point.xz())).into_iter().flatten().copied();
+            near.chain(added).any(|ends| paves(ends, point))
         };
         let swept = |station: &Station| {
             let reach = (station.half_span() - SHOULDER_M / 2.0).min(SWEPT_M);
             [-1.0, -0.5, 0.0, 0.5, 1.0].map(|side| station.across(side * reach))
         };
-        if !flare.stations.iter().flat_map(swept).all(is_paved) {
-            flares.push(flare);
+        if flare.stations.iter().flat_map(swept).all(is_paved) {
+            continue;
         }
+        for &[from, to] in flare.stations.array_windows() {
+            let (ends, reach) = ([from.at.xz(), to.at.xz()], from.half_span() + 1.0);
+            let [west, north] = cell_of(ends[0].min(ends[1]) - reach);
+            let [east, south] = cell_of(ends[0].max(ends[1]) + reach);
+            for cell in (west..=east).flat_map(|x| (north..=south).map(move |z| [x, z])) {
+                doubles.entry(cell).or_default().push([from, to]);
+            }
+        }
+        flares.push(flare);
     }
     flares
 }
@@ -58,9 +77,13 @@ fn paves([from, to]: [Station; 2], point: Vec3) -> bool {
 }
 
 /// The flares that a line of stations needs; with `only_at`, just those at or between two stations.
-fn flares_along(stations: &[Station], only_at: Option<[usize; 2]>) -> Vec<Ribbon> {
+fn flares_along(
+    stations: &[Station],
+    only_at: Option<[usize; 2]>,
+    eased: &EasedLines,
+) -> Vec<Ribbon> {
     let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
-    let eased = ease(&line);
+    let eased = eased.of(&line);
     let (points, last) = (&eased.points, eased.points.len() - 1);
     let mut runs: Vec<(usize, usize)> = Vec::new();
     for index in 1..last {

@@ -7,6 +7,7 @@ mod carve;
 mod clear;
 mod clip;
 mod closing;
+mod easing;
 mod elimination;
 mod factor;
 mod flare;

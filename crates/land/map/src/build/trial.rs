@@ -3,10 +3,11 @@
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::easing::EasedLines;
 use super::solids::{Hull, Solids};
 use super::turns::{self, Turn};
 use crate::ribbon::Segment;
-use crate::{Eased, Foothold, Line, Link, Station, Travel, curvature, ease};
+use crate::{Eased, Foothold, Line, Link, Station, Travel, curvature};
 
 /// The steepest that a road may be, along it and across it.
 pub const STEEPEST_ROAD: f32 = 0.3;
@@ -90,7 +91,11 @@ impl TestVehicle {
 }
 
 /// Each segment of an open road that some vehicle cannot pass.
-pub(super) fn failed_segments(solids: &Solids, vehicles: &[TestVehicle]) -> Vec<Segment> {
+pub(super) fn failed_segments(
+    solids: &Solids,
+    vehicles: &[TestVehicle],
+    eased: &EasedLines,
+) -> Vec<Segment> {
     let map = solids.map;
     let try_out = |run: &[Link]| {
         let (ribbon, stations) = (run[0].ribbon, &map.ribbons()[run[0].ribbon].stations);
@@ -99,7 +104,8 @@ pub(super) fn failed_segments(solids: &Solids, vehicles: &[TestVehicle]) -> Vec<
             let link = run.partition_point(|link| link.points[0] <= station).max(1) - 1;
             run[link].is_open()
         };
-        let faults = faults_along(solids, stations, &line, END_M..line.length() - END_M, vehicles);
+        let stretch = END_M..line.length() - END_M;
+        let faults = faults_along(solids, (stations, &line, &eased.of(&line)), stretch, vehicles);
         // The eased line's points are closer together than a hull is long.
         let spans = faults.into_iter().flat_map(|along| {
             line.segment_at(along - END_M / 2.0)..=line.segment_at(along + END_M / 2.0)
@@ -118,12 +124,13 @@ pub(super) fn failed_segments(solids: &Solids, vehicles: &[TestVehicle]) -> Vec<
 pub(super) fn failed_turns(
     solids: &Solids,
     vehicles: &[TestVehicle],
+    eased: &EasedLines,
 ) -> Vec<([Travel; 2], Vec<Vec2>)> {
     let try_out = |Turn { travels, stations, nodes, .. }: Turn| {
         let line = Line::new(stations.iter().map(|station| station.at.xz()).collect());
         let [first, last] = nodes.map(|node| line.distances()[node]);
         let stretch = (first - TURN_M).max(END_M)..(last + TURN_M).min(line.length() - END_M);
-        let faults = faults_along(solids, &stations, &line, stretch, vehicles);
+        let faults = faults_along(solids, (&stations, &line, &eased.of(&line)), stretch, vehicles);
         let spots: Vec<Vec2> = faults.into_iter().map(|along| line.point_at(along)).collect();
         (!spots.is_empty()).then_some((travels, spots))
     };
@@ -136,12 +143,11 @@ pub(super) fn failed_turns(
 /// The distances along a line of stations at which a vehicle fails, in either lane.
 fn faults_along(
     solids: &Solids,
-    stations: &[Station],
-    line: &Line,
+    (stations, line, Eased { points, sources }): (&[Station], &Line, &Eased),
     stretch: std::ops::Range<f32>,
     vehicles: &[TestVehicle],
 ) -> Vec<f32> {
-    let (Eased { points, sources }, mut foothold) = (ease(line), Foothold::default());
+    let mut foothold = Foothold::default();
     let mut fails = |index: usize| {
         let [before, at, after] = [index - 1, index, index + 1].map(|index| points[index]);
         let (segment, fraction) = line.locate(sources[index]);
@@ -182,7 +188,8 @@ mod tests {
     #[test]
     fn a_road_fails_where_a_tunnels_roof_comes_up_through_it() {
         let fails = |depth| {
-            !failed_segments(&Solids::new(&road_over_tunnel(depth)), &TestVehicle::USUAL).is_empty()
+            let (map, eased) = (road_over_tunnel(depth), EasedLines::default());
+            !failed_segments(&Solids::new(&map), &TestVehicle::USUAL, &eased).is_empty()
         };
         assert_eq!([3.0, 4.5, 5.5].map(fails), [true, true, false]);
     }
