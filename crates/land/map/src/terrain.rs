@@ -5,6 +5,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 use wide::f32x8;
 
+use crate::Cover;
+use crate::covers::{COVERS_PER_BYTE, Covers};
+
 /// The longest side that a map may have.
 pub const MAX_SIDE_M: f32 = 16_000.0;
 /// The spacing of the height field's vertices.
@@ -14,16 +17,8 @@ const INLAND_WATER_DEPTH_M: f32 = 1.2;
 /// Land that is higher than this needs no dyke.
 const DRY_M: f32 = 0.5;
 const STEPS_PER_METRE: f32 = 100.0;
-
-/// What covers the ground. The order of the variants is part of the map file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cover {
-    Open,
-    Wood,
-    /// A lake or river. The sea is no cover: see [`Terrain::is_sea`].
-    Water,
-    Field,
-}
+/// A thread takes so many rows at a time. Their covers fill whole bytes.
+pub(crate) const BAND_ROWS: usize = 8 * COVERS_PER_BYTE;
 
 /// A grid of heights centred on the origin, north row first.
 #[derive(Clone, Debug, Deserialize)]
@@ -31,7 +26,7 @@ pub enum Cover {
 pub struct Terrain {
     vertices: IVec2,
     pub(crate) heights: Vec<f32>,
-    pub(crate) cover: Vec<Cover>,
+    pub(crate) cover: Covers,
     /// Whether the sea is kept from each vertex, however low it lies. Empty if from none.
     pub(crate) land: Vec<bool>,
 }
@@ -49,7 +44,7 @@ impl Terrain {
     pub fn par_from_fn(size: Vec2, height: impl Fn(Vec2) -> f32 + Sync) -> Self {
         let mut terrain = Self::flat(size);
         let corner = terrain.vertex_position(IVec2::ZERO);
-        terrain.rows_mut().for_each(|(z, heights, _)| {
+        terrain.rows_mut().for_each(|(z, heights)| {
             for (column, own) in heights.iter_mut().enumerate() {
                 *own = height(Vec2::new(column as f32 * CELL_M + corner.x, z));
             }
@@ -61,17 +56,24 @@ impl Terrain {
     pub(crate) fn flat(size: Vec2) -> Self {
         let vertices = (size / CELL_M).ceil().as_ivec2().max(IVec2::ONE) + 1;
         let count = vertices.element_product() as usize;
-        let (heights, cover) = (vec![0.0; count], vec![Cover::Open; count]);
+        let (heights, cover) = (vec![0.0; count], Covers::open(count));
         Self { vertices, heights, cover, land: Vec::new() }
     }
 
-    /// Each row's z, heights and cover.
-    pub(crate) fn rows_mut(
+    /// Each row's z and heights.
+    pub(crate) fn rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (f32, &mut [f32])> {
+        let north = self.size().y / 2.0;
+        let rows = self.heights.par_chunks_mut(self.vertices.x as usize);
+        rows.enumerate().map(move |(row, heights)| (row as f32 * CELL_M - north, heights))
+    }
+
+    /// The heights and cover of each [`BAND_ROWS`] rows.
+    pub(crate) fn bands_mut(
         &mut self,
-    ) -> impl IndexedParallelIterator<Item = (f32, &mut [f32], &mut [Cover])> {
-        let (columns, north) = (self.vertices.x as usize, self.size().y / 2.0);
-        let rows = self.heights.par_chunks_mut(columns).zip(self.cover.par_chunks_mut(columns));
-        rows.enumerate().map(move |(row, it)| (row as f32 * CELL_M - north, it.0, it.1))
+    ) -> impl IndexedParallelIterator<Item = (&mut [f32], Covers<&mut [u8]>)> {
+        let count = BAND_ROWS * self.vertices.x as usize;
+        let covers = self.cover.0.par_chunks_mut(count / COVERS_PER_BYTE).map(Covers);
+        self.heights.par_chunks_mut(count).zip(covers)
     }
 
     /// Width and depth.
@@ -111,7 +113,7 @@ impl Terrain {
 
     #[inline]
     pub fn cover(&self, point: Vec2) -> Cover {
-        self.cover[self.nearest_vertex(point)]
+        self.cover.get(self.nearest_vertex(point))
     }
 
     /// The sea is wherever the ground is below zero and is not kept dry.
@@ -143,7 +145,7 @@ impl Terrain {
 
     fn is_wet_at(&self, index: usize) -> bool {
         let is_sea = self.heights[index] < 0.0 && self.land.get(index) != Some(&true);
-        is_sea || self.cover[index] == Cover::Water
+        is_sea || self.cover.get(index) == Cover::Water
     }
 
     /// The height of the water's surface, where there is water.
@@ -174,7 +176,7 @@ impl Terrain {
         crossings.sort_unstable();
         for span in crossings.chunks_exact(2) {
             let [from, to] = [span[0], span[1]].map(|(row, x)| self.index(IVec2::new(x, row)));
-            self.cover[from..to].fill(cover);
+            (from..to).for_each(|index| self.cover.set(index, cover));
         }
     }
 
@@ -182,15 +184,15 @@ impl Terrain {
     pub fn cover_strip(&mut self, from: Vec2, to: Vec2, radius: f32, cover: Cover) {
         for (index, at) in self.vertices_within(from.min(to) - radius, from.max(to) + radius) {
             if crate::nearest_on_segment(at, from, to).0.distance(at) <= radius {
-                self.cover[index] = cover;
+                self.cover.set(index, cover);
             }
         }
     }
 
     /// Digs a bed under all inland water.
     pub(crate) fn sink_water(&mut self) {
-        for (height, cover) in self.heights.iter_mut().zip(&self.cover) {
-            if *cover == Cover::Water {
+        for (index, height) in self.heights.iter_mut().enumerate() {
+            if self.cover.get(index) == Cover::Water {
                 *height -= INLAND_WATER_DEPTH_M;
             }
         }
@@ -198,7 +200,7 @@ impl Terrain {
 
     /// Puts a vertex of a finished terrain under inland water whose surface is at `level`.
     pub(crate) fn flood(&mut self, index: usize, level: f32) {
-        self.cover[index] = Cover::Water;
+        self.cover.set(index, Cover::Water);
         self.heights[index] = height_steps(level - INLAND_WATER_DEPTH_M) as f32 / STEPS_PER_METRE;
     }
 
@@ -211,7 +213,7 @@ impl Terrain {
 
     /// Rounds heights as the map file does, so a map plays the same before and after saving.
     pub(crate) fn quantise(&mut self) {
-        self.rows_mut().for_each(|(_, heights, _)| {
+        self.rows_mut().for_each(|(_, heights)| {
             heights.iter_mut().for_each(|it| *it = height_steps(*it) as f32 / STEPS_PER_METRE);
         });
     }
@@ -280,7 +282,7 @@ impl Terrain {
             (corners[0][lane], corners[1][lane]) = (rows[0], rows[1]);
             (corners[2][lane], corners[3][lane]) = (rows[columns], rows[columns + 1]);
             covers[lane] =
-                self.cover[first + below[lane] as usize * columns + right[lane] as usize];
+                self.cover.get(first + below[lane] as usize * columns + right[lane] as usize);
         }
         let [own, east, south, far] = corners.map(f32x8::from_array);
         let is_near = (across + down).simd_le(f32x8::ONE);
@@ -344,7 +346,13 @@ impl Serialize for Terrain {
                     .collect_seq(steps.map(|it| it.wrapping_sub(std::mem::replace(&mut last, it))))
             }
         }
-        (self.vertices, Rises(&self.heights), &self.cover).serialize(serializer)
+        struct Unpacked<'a>(&'a Terrain);
+        impl Serialize for Unpacked<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_seq((0..self.0.heights.len()).map(|it| self.0.cover.get(it)))
+            }
+        }
+        (self.vertices, Rises(&self.heights), Unpacked(self)).serialize(serializer)
     }
 }
 
@@ -365,7 +373,12 @@ impl TryFrom<PackedTerrain> for Terrain {
             steps = steps.wrapping_add(rise);
             steps as f32 / STEPS_PER_METRE
         });
-        Ok(Self { vertices, heights: heights.collect(), cover, land: Vec::new() })
+        Ok(Self {
+            vertices,
+            heights: heights.collect(),
+            cover: Covers::of(&cover),
+            land: Vec::new(),
+        })
     }
 }
 

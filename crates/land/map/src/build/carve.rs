@@ -6,7 +6,9 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use wide::f32x8;
 
+use crate::covers::Covers;
 use crate::ribbon::{SKIRT_M, Segment};
+use crate::terrain::BAND_ROWS;
 use crate::{CELL_M, Cover, Ribbon, Station, Terrain};
 
 /// How far the verge lies below the pavement.
@@ -22,8 +24,6 @@ const GRADE_REACH_M: f32 = 9.0;
 const PROBE_SPACING_M: f32 = 0.7;
 /// More than rounding can add to a height.
 const ROUNDING_M: f32 = 0.001;
-/// A thread takes so many rows of the terrain at a time.
-const BAND_ROWS: usize = 32;
 
 pub(super) fn carve(terrain: &mut Terrain, ribbons: &[Ribbon]) {
     let open = Segment::all(ribbons).into_iter().filter(|segment| !segment.is_tunnel(ribbons));
@@ -38,9 +38,7 @@ pub(super) fn carve(terrain: &mut Terrain, ribbons: &[Ribbon]) {
             by_band[bands].iter_mut().for_each(|band| band.push((ends, [first, last])));
         }
     }
-    let heights = terrain.heights.par_chunks_mut(BAND_ROWS * columns);
-    let bands = heights.zip(terrain.cover.par_chunks_mut(BAND_ROWS * columns)).zip(by_band);
-    bands.enumerate().for_each(|(index, ((heights, cover), near))| {
+    terrain.bands_mut().zip(by_band).enumerate().for_each(|(index, ((heights, cover), near))| {
         let rows = index * BAND_ROWS..index * BAND_ROWS + heights.len() / columns;
         let mut band = Band { heights, cover, rows, columns, half };
         // Cuts come last, so that no embankment buries a lower road.
@@ -88,7 +86,7 @@ fn bank_rise(distance: f32x8) -> f32x8 {
 /// Some whole rows of the terrain.
 struct Band<'a> {
     heights: &'a mut [f32],
-    cover: &'a mut [Cover],
+    cover: Covers<&'a mut [u8]>,
     rows: Range<usize>,
     columns: usize,
     half: Vec2,
@@ -141,9 +139,9 @@ impl Band<'_> {
                 }
                 let mut cleared = (cleared & is_used).to_bitmask();
                 while cleared != 0 {
-                    let cover = &mut self.cover[index + cleared.trailing_zeros() as usize];
-                    if (*cover == Cover::Water) == is_water {
-                        *cover = Cover::Open;
+                    let vertex = index + cleared.trailing_zeros() as usize;
+                    if (self.cover.get(vertex) == Cover::Water) == is_water {
+                        self.cover.set(vertex, Cover::Open);
                     }
                     cleared &= cleared - 1;
                 }

@@ -82,7 +82,7 @@ impl Relief {
         let columns: Vec<_> = columns.map(samples_round).collect();
         let fine_row = |row| Vec::from_iter(columns.iter().map(|&it| self.along(row, it)));
         let rows: Vec<_> = (0..VERTICES as usize).into_par_iter().map(fine_row).collect();
-        terrain.rows_mut().for_each(|(z, heights, _)| {
+        terrain.rows_mut().for_each(|(z, heights)| {
             let (first, [p, q, r, s]) = samples_round(z);
             let [a, b, c, d] = [0, 1, 2, 3].map(|it| &rows[first + it][..heights.len()]);
             for (x, own) in heights.iter_mut().enumerate() {

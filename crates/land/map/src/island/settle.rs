@@ -9,6 +9,7 @@ use wide::f32x8;
 use super::noise::{Noise, spaced};
 use super::relief::DRY_M;
 use super::sites::{COAST_STOPS, Sites};
+use crate::terrain::BAND_ROWS;
 use crate::{
     Blueprint, Building, CELL_M, Cover, Line, Mast, PowerLine, RoadClass, Tree, Way,
     compass_heading,
@@ -142,17 +143,21 @@ impl Settler<'_> {
     fn plant_woods(&mut self, sites: &Sites) {
         let noise = Noise::new(self.rng);
         let terrain = &mut self.blueprint.terrain;
-        let (west, sites) = (-terrain.size().x / 2.0, Vec::from_iter(sites.all()));
-        terrain.rows_mut().for_each(|(z, heights, cover)| {
-            for (group, (heights, cover)) in heights.chunks(8).zip(cover.chunks_mut(8)).enumerate()
-            {
+        let (corner, sites) = (-terrain.size() / 2.0, Vec::from_iter(sites.all()));
+        let columns = terrain.vertices().x as usize;
+        terrain.bands_mut().enumerate().for_each(|(band, (heights, mut cover))| {
+            let rows = heights.chunks(columns).enumerate();
+            let groups =
+                rows.flat_map(|(row, it)| it.chunks(8).enumerate().map(move |it| (row, it)));
+            for (row, (group, heights)) in groups {
+                let z = (band * BAND_ROWS + row) as f32 * CELL_M + corner.y;
                 let height: f32x8 =
                     std::array::from_fn(|it| *heights.get(it).unwrap_or(&0.0)).into();
                 let is_high = height.simd_ge(f32x8::splat(6.0));
                 if is_high.none() {
                     continue;
                 }
-                let x = spaced(8 * group, CELL_M, west);
+                let x = spaced(8 * group, CELL_M, corner.x);
                 let squared = |it: &Vec2| (it.x - x) * (it.x - x) + (it.y - z) * (it.y - z);
                 let nearest =
                     sites.iter().map(squared).fold(f32x8::splat(f32::MAX), f32x8::fast_min);
@@ -161,8 +166,8 @@ impl Settler<'_> {
                 let growth = noise.layered_at([x, f32x8::splat(z)], 950.0, 4);
                 let is_wood = is_high & growth.simd_gt(felled + exposure * exposure * 0.4 - 0.02);
                 let lanes = is_wood.to_bitmask();
-                for (lane, cover) in cover.iter_mut().enumerate() {
-                    *cover = if lanes >> lane & 1 == 1 { Cover::Wood } else { *cover };
+                for lane in (0..heights.len()).filter(|lane| lanes >> lane & 1 == 1) {
+                    cover.set(row * columns + 8 * group + lane, Cover::Wood);
                 }
             }
         });

@@ -65,7 +65,7 @@ pub(super) fn dig(terrain: &mut Terrain, course: &Line) {
         let (min, max) = (pair[0].min(pair[1]) - HALF_WIDTH_M, pair[0].max(pair[1]) + HALF_WIDTH_M);
         for (index, at) in terrain.vertices_within(min, max) {
             let away = crate::nearest_on_segment(at, pair[0], pair[1]).0.distance(at);
-            let is_land = terrain.cover[index] != Cover::Water && terrain.heights[index] >= 0.0;
+            let is_land = terrain.cover.get(index) != Cover::Water && terrain.heights[index] >= 0.0;
             if away <= HALF_WIDTH_M && is_land {
                 terrain.flood(index, terrain.heights[index].min(lowest));
             }

@@ -54,7 +54,9 @@ impl Works<'_> {
     fn clear(&mut self, min: Vec2, max: Vec2) {
         let is_inside = |at: Vec2| at.cmpge(min).all() && at.cmple(max).all();
         let (terrain, scenery) = (&mut self.data.terrain, &mut self.data.scenery);
-        terrain.vertices_within(min, max).for_each(|(index, _)| terrain.cover[index] = Cover::Open);
+        terrain
+            .vertices_within(min, max)
+            .for_each(|(index, _)| terrain.cover.set(index, Cover::Open));
         scenery.trees.retain(|tree| !is_inside(tree.at));
         scenery.gates.retain(|gate| !is_inside(gate.at));
         let inside = |[from, to]: [Vec2; 2]| {
