@@ -37,7 +37,8 @@ fn break_through(
     mut commands: Commands,
 ) {
     let (solids, mut breaches) = (footpaths.solids(), Vec::new());
-    for (&id, vehicle, Chassis { spec, .. }, motion) in &vehicles {
+    for (&id, vehicle, chassis, motion) in &vehicles {
+        let spec = &chassis.spec;
         if spec.mass < HEAVY || motion.is_at_rest() {
             continue;
         }

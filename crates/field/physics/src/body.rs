@@ -26,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Stands a vehicle on its wheels at a point on the ground, braked.
 pub fn spawn_chassis(world: &mut World, chassis: Chassis, at: Vec3, heading: Vec2) -> Entity {
     let entity = world.spawn_with_id(());
+    let chassis = world.resource_mut::<Space>().share(chassis);
     let spec = &chassis.spec;
     let map = &world.resource::<Ground>().0;
     let ground = |ahead: f32, right: f32| {

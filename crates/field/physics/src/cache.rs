@@ -83,10 +83,11 @@ fn insert_bodies(world: &mut World) {
     for entity in world.each::<StableId>().map(|found| found.0).collect::<Vec<_>>() {
         if let Some(&placed) = world.get::<Placed>(entity) {
             set_obstacle(world, entity, placed);
-        } else if let Some(spec) = world.get::<Chassis>(entity).map(|it| it.spec.clone()) {
+        } else if let Some(chassis) = world.get::<Chassis>(entity).cloned() {
+            let chassis = world.resource_mut::<Space>().share(chassis);
             let motion = world.get::<Motion>(entity).copied();
-            let body = insert_body(world, entity, &spec, &motion.unwrap_or(Motion::NONE));
-            world.entity_mut(entity).insert(body);
+            let body = insert_body(world, entity, &chassis.spec, &motion.unwrap_or(Motion::NONE));
+            world.entity_mut(entity).insert((body, chassis));
             if motion.is_none() {
                 remove_chassis(world, entity);
             }

@@ -1,5 +1,8 @@
 //! A vehicle's physical figures, and what follows from them.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use bevy_ecs::prelude::*;
 use dragnet_core::Checker;
@@ -26,7 +29,7 @@ pub enum RunningGear {
 }
 
 /// A pair of wheels.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Axle {
     /// How far it is ahead of the vehicle's middle.
@@ -36,7 +39,7 @@ pub struct Axle {
 }
 
 /// A vehicle's figures as a catalog gives them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ChassisSpec {
     pub mass: f32,
@@ -151,23 +154,34 @@ impl ChassisSpec {
 }
 
 /// One wheel's place, at ground level, and its share of the weight.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Mount {
     pub at: Vec3,
     pub share: f32,
     pub steers: bool,
 }
 
-/// A vehicle's figures, ready for use.
-#[derive(Component, Clone, Debug, Serialize, Deserialize)]
-pub struct Chassis {
+/// A vehicle's figures, ready for use. Vehicles of one kind share them, so they stay in the processor's cache.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Chassis(Arc<ChassisFigures>);
+
+impl Deref for Chassis {
+    type Target = ChassisFigures;
+
+    fn deref(&self) -> &ChassisFigures {
+        &self.0
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChassisFigures {
     pub spec: ChassisSpec,
     /// How far ahead of the middle the point is that does not slide sideways in a turn.
     pub pivot: f32,
     /// Of the pivot's path at full lock.
     pub max_curvature: f32,
     pub(crate) scrub: f32,
-    /// Inline, since with thousands of vehicles a pointer to them misses the cache at every tick.
     pub(crate) mounts: ArrayVec<Mount, MAX_WHEELS>,
 }
 
@@ -195,12 +209,12 @@ impl Chassis {
         });
         let (outer, wheelbase) = (spec.turning_radius, spec.wheelbase());
         let radius = (outer * outer - wheelbase * wheelbase).sqrt() - spec.gauge / 2.0;
-        Self {
+        Self(Arc::new(ChassisFigures {
             mounts: mounts.take(MAX_WHEELS).collect(),
             pivot: spec.pivot(),
             max_curvature: 1.0 / radius,
             scrub: spec.scrub(),
             spec,
-        }
+        }))
     }
 }

@@ -50,7 +50,7 @@ use dragnet_map::Map;
 
 pub use body::{Payloads, remove_chassis, spawn_chassis};
 pub use cache::{PhysicsCache, restore_bodies};
-pub use chassis::{Axle, BRAKING_TEST_SPEED, Chassis, ChassisSpec, RunningGear};
+pub use chassis::{Axle, BRAKING_TEST_SPEED, Chassis, ChassisFigures, ChassisSpec, RunningGear};
 pub use drivetrain::{Condition, Controls};
 pub use motion::{Motion, Odometer, REST_SPEED, heading_rotation};
 pub use obstacles::{Placed, set_obstacle};

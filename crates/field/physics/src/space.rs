@@ -10,7 +10,7 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::barriers::Run;
-use crate::{Obstacle, UprightBox, statics, tune_rapier};
+use crate::{Chassis, Obstacle, UprightBox, statics, tune_rapier};
 
 /// A body that has left the world waits here, under any map. Rapier would give its handle to
 /// another, and a save could then not make the same handles again.
@@ -33,6 +33,8 @@ pub struct Space {
     runs: Vec<(Run, ColliderHandle)>,
     /// Hulls of one size share a shape, which then stays in the processor's cache.
     hull_shapes: Vec<SharedShape>,
+    /// One of each kind that there has been.
+    chassis: Vec<Chassis>,
 }
 
 impl Space {
@@ -51,7 +53,14 @@ impl Space {
             rapier.step();
         }
         tune_rapier(&mut rapier);
-        Self { rapier: Box::new(rapier), unstepped: Vec::new(), runs, hull_shapes: Vec::new() }
+        let (unstepped, hull_shapes, chassis) = Default::default();
+        Self { rapier: Box::new(rapier), unstepped, runs, hull_shapes, chassis }
+    }
+
+    /// The same figures, shared with every other vehicle that has them.
+    pub(crate) fn share(&mut self, chassis: Chassis) -> Chassis {
+        let known = self.chassis.iter().find(|&known| *known == chassis).cloned();
+        known.unwrap_or_else(|| self.chassis.push_mut(chassis).clone())
     }
 
     pub(crate) fn hull_shape(&mut self, half_size: Vec3) -> SharedShape {
