@@ -95,12 +95,16 @@ pub(crate) fn decode<T: DeserializeOwned>(plain: &[u8]) -> Result<T, StoredError
     ciborium::from_reader(plain).map_err(|error| StoredError::Unusable(error.to_string()))
 }
 
-pub(crate) fn write_packed(mut out: impl Write, packed: &[u8]) -> io::Result<()> {
-    if packed.len() as u64 > MAX_BLOCK_MIB << 20 {
-        return Err(io::Error::other(format!(
-            "the state is over the limit of {MAX_BLOCK_MIB} MiB"
-        )));
+pub(crate) fn check_size(block: &[u8]) -> io::Result<()> {
+    if block.len() as u64 > MAX_BLOCK_MIB << 20 {
+        let cause = format!("the state is over the limit of {MAX_BLOCK_MIB} MiB");
+        return Err(io::Error::other(cause));
     }
+    Ok(())
+}
+
+pub(crate) fn write_packed(mut out: impl Write, packed: &[u8]) -> io::Result<()> {
+    check_size(packed)?;
     out.write_all(&u32::try_from(packed.len()).map_err(io::Error::other)?.to_le_bytes())?;
     out.write_all(packed)
 }

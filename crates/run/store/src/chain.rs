@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use zstd::stream::{read::Decoder, write::Encoder};
 
-use crate::block::{FREE_BYTES, MAX_BLOCK_MIB, Packed, StoredError, room_for, write_packed};
+use crate::block::{
+    FREE_BYTES, MAX_BLOCK_MIB, Packed, StoredError, check_size, room_for, write_packed,
+};
 
 const LEVEL: i32 = 3;
 /// Starts a Zstandard frame that readers pass over.
@@ -28,10 +30,7 @@ impl Default for Chain {
 
 impl Chain {
     pub fn write(&mut self, out: impl Write, plain: Vec<u8>) -> io::Result<()> {
-        if plain.len() as u64 > MAX_BLOCK_MIB << 20 {
-            let cause = format!("the state is over the limit of {MAX_BLOCK_MIB} MiB");
-            return Err(io::Error::other(cause));
-        }
+        check_size(&plain)?;
         let mut packed = pack(&plain, &self.last)?;
         // What packs too well to be read again is padded.
         while self.room_for(&packed) < plain.len() as u64 {

@@ -182,7 +182,9 @@ impl fmt::Display for Rates {
         self.outcomes
             .iter()
             .try_for_each(|(outcome, count)| write!(f, "; {} {count}", plain(outcome)))?;
-        self.mean_speed_kmh.iter().try_for_each(|speed| write!(f, "; {speed:.1} km/h"))
+        self.mean_speed_kmh
+            .iter()
+            .try_for_each(|speed| write!(f, "; convoys averaged {speed:.1} km/h"))
     }
 }
 
