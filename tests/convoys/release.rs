@@ -1,7 +1,9 @@
 //! Every cause of release, and what release leaves.
 
 use dragnet::OrderState::{Arrived, Moving, Released};
-use dragnet::{Life, Phase, Reason};
+use dragnet::{Life, OrderState, Phase, Reason};
+use dragnet_core::SimWorld;
+use dragnet_journey::{PullUp, VehicleOrder, is_drivable};
 
 use crate::support::{DISPATCH, Rig, straight_road};
 
@@ -104,4 +106,35 @@ fn immobilising_harms_nobody_and_protection_keeps_from_harm() {
     }
     assert_eq!(rig.act(r#"Destroy("c/3")"#).events("person.killed").len(), 1);
     assert_eq!(rig.refusal(r#"Teleport(who: "c/0", to: Xz(0, 0))"#), Reason::Unable);
+}
+
+/// A jeep, `u/0`, on its way down the road.
+fn jeep_under_way() -> Rig {
+    let mut rig = Rig::new();
+    rig.spawn_unit("u", "jeep", -1000.0).order("u", "MoveTo(Xz(1000, 0))").seconds(10.0);
+    rig
+}
+
+fn order_of_jeep(rig: &mut Rig) -> (OrderState, bool) {
+    let world = rig.world();
+    let (_, order) = world.each::<VehicleOrder>().last().unwrap();
+    (order.state, is_drivable(&*world, order))
+}
+
+#[test]
+fn a_units_vehicle_loses_its_order_once_none_of_its_own_can_drive_it() {
+    assert_eq!(order_of_jeep(&mut jeep_under_way()), (Moving, true));
+    for action in [r#"Immobilise("u/0")"#, r#"Kill("u/0")"#, r#"TakeOver("u/0/gunner")"#] {
+        let order = order_of_jeep(jeep_under_way().act(action).ticks(1));
+        assert_eq!(order, (Released(Reason::Unable), false), "after {action}");
+    }
+}
+
+#[test]
+fn a_vehicle_that_is_pulled_up_ends_its_order() {
+    let mut rig = jeep_under_way();
+    let jeep = rig.entity("u/0");
+    rig.world().trigger(PullUp(jeep));
+    rig.world().flush();
+    assert_eq!(order_of_jeep(&mut rig), (Arrived, true));
 }

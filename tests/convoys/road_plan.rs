@@ -1,7 +1,7 @@
 //! From one point to six poses and a route.
 
 use dragnet::{Reason, Refusal};
-use dragnet_journey::{Plan, plan_around, plan_by_road};
+use dragnet_journey::{Plan, check_on_map, plan_around, plan_by_road};
 use dragnet_map::{Blueprint, Danger, Direction, PowerLine, Terrain, Tree, Way, compass_heading};
 use glam::{Vec2, Vec3Swizzles};
 use proptest::prelude::*;
@@ -405,4 +405,14 @@ fn a_column_that_stands_across_a_junction_leaves_its_road_at_the_next() {
     // 212.5 m to the turning, 400 m down it, and half of the parked column.
     let length = plan.route.last().unwrap().progress - plan.starts[0].progress;
     assert!((620.0..650.0).contains(&length), "{length}");
+}
+
+#[test]
+fn a_check_on_the_map_sees_the_roads_but_not_what_stands_on_them() {
+    let mut rig = on(vec![road(&[(0.0, 0.0), (425.0, 0.0)])]);
+    rig.act(r#"PlaceWreck(at: Xz(120, 1.5), kind: "uaz_pkm")"#);
+    let mut passes = |z: f32| {
+        check_on_map(rig.world(), &supply(), (Vec2::ZERO, Vec2::new(390.0, z)), &[]).is_ok()
+    };
+    assert_eq!([passes(0.0), passes(600.0)], [true, false]);
 }

@@ -102,6 +102,18 @@ fn while_men_are_missing_a_lapsed_belief_is_renewed_where_they_were_last_seen() 
 }
 
 #[test]
+fn with_no_word_of_the_missing_they_are_looked_for_at_the_yard_while_there_is_room() {
+    let mut desk = Desk::with(|setup| setup.rules.belief.max_radius = 100.0);
+    let beliefs = desk.hear(roll_call(1), YARD).seconds(100.0).view().beliefs;
+    assert_eq!(Vec::from_iter(beliefs.iter().map(|it| it.at)), [<[f32; 2]>::from(YARD)]);
+
+    // The closed belief takes the only place.
+    let mut desk = Desk::with(|setup| setup.rules.belief.limit = 1);
+    desk.hear(roll_call(1), YARD).hear(News::Stopped, YARD).seconds(5.0);
+    assert_eq!((desk.view().at_large, desk.view().beliefs.len()), (1, 1));
+}
+
+#[test]
 fn the_channel_changes_once_after_the_first_word_of_a_lost_radio() {
     let mut desk = desk();
     desk.seconds(30.0).hear(News::RadioLost, YARD).seconds(5.0).hear(News::RadioLost, YARD);

@@ -2,6 +2,8 @@
 
 mod alert_rules;
 mod beliefs;
+mod clues;
+mod decisions;
 mod doctrine;
 mod fairness;
 mod guesses;

@@ -17,8 +17,12 @@ mod allocation;
 mod beliefs;
 #[path = "../convoys/cargo.rs"]
 mod cargo;
+#[path = "../hq/clues.rs"]
+mod clues;
 #[path = "../driving/coping.rs"]
 mod coping;
+#[path = "../hq/decisions.rs"]
+mod decisions;
 #[path = "../convoys/dismount.rs"]
 mod dismount;
 #[path = "../convoys/hold_execution.rs"]
