@@ -23,16 +23,8 @@ use self::size::sized;
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 const SETTLING_FRAMES: u32 = 180;
 const YARD: Vec2 = Vec2::new(0.0, 300.0);
-/// The runner passes 30 m from the shooter, and never notices him. When he takes cover, he is sent on.
-const SCENARIO: &str = r#"Scenario(version: 2, name: "prediction", map: "own", time_limit: 9999, player_start: Xz(0, 0),
-    rules: (field: (patrol_speed: 5), sight: (notice_time: 600), hearing: (keenness: 0),
-        wounds: (faint_below: 0), round: (safe_range: 0)),
-    script: [
-        (when: At(0), then: SpawnVehicle(name: "car", at: Xz(300, -300), kind: "uaz_pkm")),
-        (when: At(0), then: SpawnPatrol(name: "runner", at: Xz(-20, -30), size: 1, stay: true)),
-        (when: At(0), then: Order(who: "runner", order: Patrol([Xz(25, -30), Xz(-25, -30)]))),
-        (when: After(event: "unit.reacted"), repeat: true, then: Order(who: "runner", order: Patrol([Xz(25, -30), Xz(-25, -30)]))),
-    ])"#;
+/// A soldier who is shot at takes cover, so a fresh one starts this often.
+const RUNNER_S: u32 = 2;
 
 static FIRED: AtomicUsize = AtomicUsize::new(0);
 static HITS: AtomicUsize = AtomicUsize::new(0);
@@ -45,7 +37,7 @@ fn main() -> Result<()> {
         println!("{delay} ms each way, {:.0}% lost", loss * 100.0);
         let line = Line { delay: Duration::from_millis(delay), loss };
         let (front, behind) = (lossy::bind()?, lossy::bind()?.local_addr()?);
-        let server = serve(behind, &front.local_addr()?.to_string(), seed)?;
+        let server = serve(behind, &front.local_addr()?.to_string(), (seconds, seed))?;
         let is_playing = std::sync::atomic::AtomicBool::new(true);
         std::thread::scope(|scope| {
             scope.spawn(|| {
@@ -59,7 +51,34 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn serve(address: std::net::SocketAddr, public: &str, seed: u64) -> Result<Server> {
+/// Each runner passes 30 m from the shooter, and never notices him.
+fn scenario(seconds: u32) -> String {
+    let runner = |index: u32| {
+        let (start, end) = (index * RUNNER_S, (index + 1) * RUNNER_S);
+        let (name, east) =
+            (format!(r#""runner{index}""#), if index.is_multiple_of(2) { 1 } else { -1 });
+        format!(
+            "(when: At({end}), then: Kill({name})),
+            (when: At({start}.1), then: SpawnPatrol(name: {name}, at: Xz({}, -30), size: 1, stay: true)),
+            (when: At({start}.1), then: Order(who: {name}, order: MoveTo(Xz({}, -30)))),",
+            -5 * east,
+            300 * east
+        )
+    };
+    let runners: String = (0..seconds / RUNNER_S + 10).map(runner).collect();
+    format!(
+        r#"Scenario(version: 2, name: "prediction", map: "own", time_limit: 9999, player_start: Xz(0, 0),
+        rules: (field: (patrol_speed: 5), sight: (notice_time: 600), hearing: (keenness: 0),
+            wounds: (faint_below: 0), round: (safe_range: 0), budget: (bodies: 9999, formations: 9999)),
+        script: [(when: At(0), then: SpawnVehicle(name: "car", at: Xz(300, -300), kind: "uaz_pkm")), {runners}])"#
+    )
+}
+
+fn serve(
+    address: std::net::SocketAddr,
+    public: &str,
+    (seconds, seed): (u32, u64),
+) -> Result<Server> {
     let height = |x: f32, z: f32| {
         20.0 + 3.0 * libm::sinf(x / 25.0) * ((z.abs() - 100.0) / 200.0).clamp(0.0, 1.0)
     };
@@ -71,7 +90,8 @@ fn serve(address: std::net::SocketAddr, public: &str, seed: u64) -> Result<Serve
     let catalog =
         LIBRARY.catalog.replace("dispersion: 35, damage: 0.4", "dispersion: 12, damage: 0.001");
     let catalog = catalog.replace("rounds: 30)", "rounds: 1000)");
-    let scenario = dragnet::parse_scenario(SCENARIO, &map.build()?.catalog(catalog).seed(seed))?;
+    let overrides = map.build()?.catalog(catalog).seed(seed);
+    let scenario = dragnet::parse_scenario(&scenario(seconds), &overrides)?;
     let server =
         dragnet::server::builder(scenario).listen(address).http(([127, 0, 0, 1], 0).into());
     let plugin = |app: &mut App| _ = app.add_systems(Update, (place_players, count_shots));
@@ -99,7 +119,7 @@ fn count_shots(mut events: MessageReader<Happened>) {
             GameEvent::WeaponFired { who, .. } if who == "shooter" => {
                 FIRED.fetch_add(1, Ordering::Relaxed)
             }
-            GameEvent::PersonWounded { who, .. } if who == "runner/operator" => {
+            GameEvent::PersonWounded { who, .. } if who.starts_with("runner") => {
                 HITS.fetch_add(1, Ordering::Relaxed)
             }
             _ => 0,
@@ -119,7 +139,7 @@ fn play(server: &Server, frames: u32, seed: u64) -> Result<()> {
         if (SETTLING_FRAMES..SETTLING_FRAMES + frames).contains(&frame) {
             walker.walk("walker", YARD);
             driver.drive("car");
-            shooter.shoot("shooter", "runner/operator");
+            shooter.shoot("shooter");
         } else {
             clients.iter_mut().for_each(|client| client.steer(Control::default()));
         }

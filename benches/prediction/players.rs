@@ -44,9 +44,14 @@ impl Client {
     }
 
     pub fn shown(&mut self, name: &str) -> Option<(Transform, Vec3)> {
+        self.first_shown(|own, _| own == name)
+    }
+
+    /// By its name and velocity.
+    fn first_shown(&mut self, is_wanted: impl Fn(&str, Vec3) -> bool) -> Option<(Transform, Vec3)> {
         let world = self.app.world_mut();
         let mut figures = world.query::<(&Identity, &Transform, &BodyVelocity)>();
-        figures.iter(world).find(|it| it.0.name == name).map(|it| (*it.1, it.2.0))
+        figures.iter(world).find(|it| is_wanted(&it.0.name, it.2.0)).map(|it| (*it.1, it.2.0))
     }
 
     pub fn update(&mut self) {
@@ -98,10 +103,12 @@ impl Client {
     }
 
     /// Clicks for one frame, right at the chest of a man who is running.
-    pub fn shoot(&mut self, name: &str, target: &str) -> Option<()> {
+    pub fn shoot(&mut self, name: &str) -> Option<()> {
         self.steer(Control::default());
-        let ((own, _), (target, velocity)) = (self.shown(name)?, self.shown(target)?);
-        if self.frame >= self.next_change && velocity.length() > 4.0 {
+        let is_running =
+            |name: &str, velocity: Vec3| name.starts_with("runner") && velocity.length() > 4.0;
+        let ((own, _), (target, _)) = (self.shown(name)?, self.first_shown(is_running)?);
+        if self.frame >= self.next_change {
             let aim = target.translation + Vec3::Y * 1.1 - (own.translation + Vec3::Y * 1.6);
             self.steer(Control::default().firing(aim.into()));
             (self.next_change, self.clicks) = (self.frame + CLICK_FRAMES, self.clicks + 1);
