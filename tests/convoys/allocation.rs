@@ -213,3 +213,12 @@ fn all_state_is_registered() {
         assert_eq!(dragnet_core::unregistered_components(rig.seconds(1.0).world()), [""; 0]);
     }
 }
+
+#[test]
+fn no_unit_takes_the_name_of_a_source_in_the_pool() {
+    let mut rig = Rig::new();
+    let spawn =
+        |name: &str| format!(r#"SpawnUnit(name: "{name}", at: Xz(0, 0), formation: "jeep")"#);
+    rig.act(r#"Reserve("c")"#);
+    assert_eq!(["c", "d"].map(|name| rig.attempt(&spawn(name)).is_ok()), [false, true]);
+}

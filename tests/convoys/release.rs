@@ -2,10 +2,13 @@
 
 use dragnet::OrderState::{Arrived, Moving, Released};
 use dragnet::{Life, OrderState, Phase, Reason};
-use dragnet_core::SimWorld;
+use dragnet_core::{SimWorld, StableId};
+use dragnet_forces::Seat;
 use dragnet_journey::{PullUp, VehicleOrder, is_drivable};
+use dragnet_map::{Blueprint, Cover};
+use glam::Vec2;
 
-use crate::support::{DISPATCH, Rig, straight_road};
+use crate::support::{DISPATCH, Rig, flat, road, straight_road};
 
 #[test]
 fn each_cause_releases_its_own_vehicle_with_its_own_reason() {
@@ -137,4 +140,27 @@ fn a_vehicle_that_is_pulled_up_ends_its_order() {
     rig.world().trigger(PullUp(jeep));
     rig.world().flush();
     assert_eq!(order_of_jeep(&mut rig), (Arrived, true));
+}
+
+#[test]
+fn strangers_aboard_do_not_make_a_vehicle_drivable() {
+    let mut rig = jeep_under_way();
+    let (jeep, mut order) = (rig.entity("u/0"), VehicleOrder::new("other".into(), 0.0));
+    (order.vehicle, order.crew) = (rig.world().id_of(jeep), vec![(StableId(9999), Seat(0))]);
+    assert!(!is_drivable(&*rig.world(), &order));
+}
+
+#[test]
+fn a_units_vehicle_has_arrived_where_it_parks_however_far_that_is_from_its_point() {
+    let mut blueprint =
+        Blueprint { ways: vec![road(&[(-500.0, 0.0), (500.0, 0.0)])], ..flat(1200.0, 1200.0) };
+    blueprint.terrain.cover_strip(
+        Vec2::new(-700.0, 320.0),
+        Vec2::new(700.0, 320.0),
+        300.0,
+        Cover::Wood,
+    );
+    let mut rig = Rig::on(blueprint.build());
+    rig.spawn_unit("u", "jeep", -200.0).order("u", "MoveTo(Xz(0, 300))").seconds(60.0);
+    assert_eq!(order_of_jeep(&mut rig).0, Arrived);
 }

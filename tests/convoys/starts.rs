@@ -185,3 +185,10 @@ fn water_counts_only_if_it_rises_into_the_space() {
     assert_eq!(over(-2.5, -0.1), Err(StartFault::Wet));
     assert_eq!(over(-2.5, 0.55), Ok(()));
 }
+
+#[test]
+fn land_that_is_kept_dry_may_lie_below_the_sea() {
+    let mut terrain = Terrain::from_fn(Vec2::splat(80.0), |_| -1.0);
+    terrain.shape_shore(|_, height| (height, true));
+    assert_eq!(judge(&mut Rig::on(Blueprint::new(terrain).build()), -1.0), Ok(()));
+}

@@ -1,13 +1,13 @@
 //! Which reports strike an objective off HQ's list.
 
-use dragnet_hq::{Hq, Objective, Proof};
+use dragnet_hq::{Briefing, Doctrine, Hq, Objective, Proof};
 use dragnet_signals::{News, Observation};
 use glam::Vec2;
 
 use crate::support::{Desk, Rig, flat};
 
 /// A way out of the yard, then a depot, then a radio, and then one of two landing sites.
-fn desk() -> Desk {
+fn briefing() -> Briefing {
     let reached = |stays: bool| Proof::Reached { radius: 50.0, stays };
     let rows = [
         ("fence", 0, (1000.0, 500.0), reached(false)),
@@ -25,7 +25,11 @@ fn desk() -> Desk {
         proof,
         ..Objective::first(name, at.into(), 0.3)
     }));
-    Desk::at(Hq::new(1, briefing))
+    briefing
+}
+
+fn desk() -> Desk {
+    Desk::at(Hq::new(1, briefing()))
 }
 
 fn open(desk: &Desk) -> String {
@@ -72,6 +76,8 @@ fn an_alarm_strikes_off_its_objective_and_all_before_it_but_a_sighting_does_not_
     let mut desk = desk();
     assert_eq!(open(desk.hear(alarm(1), (0.0, 0.0)).sight((0.0, 1000.0))), "radio west east");
     assert_eq!(open(desk.hear(alarm(2), (0.0, 0.0))), "west east");
+    let doctrine: Doctrine = desk.section("hq/doctrine").deserialized().unwrap();
+    assert_eq!(doctrine.first_stage(&briefing()), 3);
 }
 
 #[test]

@@ -81,11 +81,11 @@ fn reports_within_10_m_are_of_one_wreck_and_the_newest_256_are_kept() {
 }
 
 #[test]
-fn a_promise_lapses_for_other_convoys_too_and_one_that_has_left_makes_none() {
+fn a_convoy_that_has_left_makes_no_promise_and_anothers_promise_stands() {
     let mut desk = with_bases();
-    lack(&mut desk, "p", 1000.0, 30);
+    lack(desk.seconds(1000.0), "p", 1000.0, 30);
     lack(&mut desk, "q", -1000.0, 60);
     assert_eq!(choose(desk.crew(CrewOrder::Moving), "c"), "west");
-    assert_eq!(choose(desk.seconds(200.0), "d"), "west");
+    assert_eq!(choose(&mut desk, "d"), "west");
     assert_eq!(choose(desk.seconds(100.0), "e"), "east");
 }

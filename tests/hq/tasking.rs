@@ -312,3 +312,14 @@ fn an_objective_gets_one_guard_and_up_to_three_once_a_belief_threatens_it() {
         plan_for_five(desk.sight((0.0, 300.0))).view().units.into_iter().filter_map(|it| it.task);
     assert_eq!(tasks.filter(|task| task.order == "garrison").count(), 3);
 }
+
+#[test]
+fn a_lesser_objective_is_guarded_first_once_a_belief_threatens_it() {
+    let mut desk = Desk::with(|setup| {
+        setup.places.insert("radio_station".to_owned(), Vec2::X * -3000.0);
+        setup.places.insert("helipad".to_owned(), Vec2::X * 3000.0);
+        setup.rules.search.patrols_per_belief = 1;
+    });
+    desk.sight((3000.0, 300.0)).patrol("p", (3000.0, 300.0)).patrol("q", (0.0, 0.0)).seconds(1.0);
+    assert_eq!(sent(&desk, "q"), ("garrison", [3000.0, 0.0]));
+}
