@@ -138,11 +138,13 @@ test("a player's socket never carries an unseen enemy, HQ's state or the seed", 
   await server.call("actions", `Protect("anna")`);
   await server.call("actions", `Report(from: Xz(0, 0), seen: Xz(200, -200))`);
   await happens(server, "hq.order", (it) => it.to === "distant");
+  await eventually("HQ has a belief, and word from the walled patrol", async () => {
+    const hq = await server.call("beliefs");
+    return hq.beliefs.length > 0 && hq.units.some((it) => it.name === "walled");
+  });
   await server.call("actions", `Say(text: "That is all")`);
   await page.getByText("That is all").waitFor();
 
-  const hq = await server.call("beliefs");
-  assert.ok(hq.beliefs.length > 0 && hq.units.some((it) => it.name === "walled"));
   const frames = received.filter((it) => it.startsWith(`{"tick"`)).map((it) => JSON.parse(it));
   const shown = frames.flatMap((it) => it.moves.came ?? []);
   assert.deepEqual([...new Set(shown.map((it) => it.unit))].sort(), ["anna", "plain"]);
