@@ -20,11 +20,11 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use dragnet_combat::FireMasked;
 use dragnet_core::{
-    FieldSystems, InOrder, RandomStreams, RegisterState, Sense, SimCommands, StableId,
+    Clock, FieldSystems, InOrder, RandomStreams, RegisterState, Sense, SimCommands, StableId,
 };
 use dragnet_forces::{InfantryRules, Surrendered, TakeStance, is_active};
-use dragnet_movement::Walk;
-use dragnet_perception::is_glance_tick;
+use dragnet_movement::{Footpaths, Walk};
+use dragnet_perception::{GLANCE, is_glance_tick};
 use dragnet_view::{Life, Stance};
 use rand::RngExt;
 
@@ -39,7 +39,9 @@ pub use self::memory::BotOrder;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_state::<Bot>("bot").insert_state_resource("escape_plan", EscapePlan(None));
-    app.add_systems(Sense, look_round.run_if(is_glance_tick).in_set(FieldSystems::Bots));
+    let systems =
+        (search_between_glances, look_round.run_if(is_glance_tick)).chain_ignore_deferred();
+    app.add_systems(Sense, systems.in_set(FieldSystems::Bots));
     app.add_observer(make_bot)
         .add_observer(think)
         .add_observer(step_aside)
@@ -67,6 +69,16 @@ fn make_bot(
 }
 
 type Playing = (With<Bot>, Without<Surrendered>);
+
+/// All bots think on one tick, which their searches would otherwise make late.
+fn search_between_glances(
+    bots: Populated<&Bot, Playing>,
+    footpaths: Res<Footpaths>,
+    clock: Res<Clock>,
+) {
+    let part = (clock.now().0 % GLANCE.0) as f32 / GLANCE.0 as f32;
+    bots.iter().for_each(|bot| bot.way.work_ahead(&footpaths, part));
+}
 
 fn look_round(
     bots: Populated<(&StableId, Entity, &Life), Playing>,

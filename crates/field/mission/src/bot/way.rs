@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use dragnet_core::{Seconds, StableId, Ticks};
 use dragnet_map::Cover;
-use dragnet_movement::{Errand, Means, Wayfinding, cheapest, rings};
+use dragnet_movement::{Errand, Footpaths, Means, Wayfinding, cheapest, rings};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -118,6 +118,13 @@ impl Way {
         let near = strays
             .filter(|&spot| cost(spot) <= cost(point) && footpaths.is_straight_walk(point, spot));
         cheapest(footpaths, near, cost).or(Some(point))
+    }
+
+    /// Does a `part` of the search that his next glance will ask for.
+    pub fn work_ahead(&self, footpaths: &Footpaths, part: f32) {
+        if let Some((wayfinding, _)) = &self.finding {
+            wayfinding.work_ahead(footpaths, SHARES, part);
+        }
     }
 
     /// He has a `lean` for a goal that is new.

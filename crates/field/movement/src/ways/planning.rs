@@ -58,12 +58,23 @@ impl Wayfinding {
             return None;
         }
         self.steps = FOR_LEGS.after_a_tick(self.steps);
+        self.search_up_to(footpaths, self.steps)
+    }
+
+    /// Does a `part`, from 0 to 1, of the work of the next few shares, for someone who takes them all at once.
+    /// That changes nothing but when the work is done.
+    pub fn work_ahead(&self, footpaths: &Footpaths, shares: usize, part: f32) {
+        let last = (0..shares).fold(self.steps, |steps, _| FOR_LEGS.after_a_tick(steps));
+        self.search_up_to(footpaths, self.steps + ((last - self.steps) as f32 * part) as u32);
+    }
+
+    fn search_up_to(&self, footpaths: &Footpaths, steps: u32) -> Option<Way> {
         let mut search = self.search.lock().ok()?;
         search.take_if(|it| it.1 != footpaths.revision());
         let (search, _) = search.get_or_insert_with(|| {
             (RegionSearch::new(footpaths, self.errand), footpaths.revision())
         });
-        search.advance(footpaths, self.steps).cloned()
+        search.advance(footpaths, steps).cloned()
     }
 }
 
@@ -138,5 +149,30 @@ impl Footpaths {
             height,
             (if height.is_some() { BRIDGE_BUDGET } else { FINE_BUDGET }, Gates::ShutTo(means)),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn working_ahead_changes_neither_a_way_nor_the_tick_that_finds_it() {
+        let footpaths = Footpaths::new(Arc::new(dragnet_map::proving_ground()));
+        let find = |errand: Errand, shares_ahead: usize| {
+            let mut wayfinding = Wayfinding::new(errand);
+            (1_u32..u32::MAX).find_map(|tick| {
+                wayfinding.work_ahead(&footpaths, shares_ahead, 0.9);
+                wayfinding.advance(&footpaths).map(|way| (tick, way.legs))
+            })
+        };
+        let (places, mut longest) = (footpaths.map().places().values(), 0);
+        for (&from, &to) in places.clone().zip(places.rev()).take(8) {
+            let errand = Errand::new(footpaths.map().on_top(from), to, Means::Hands);
+            let plain = find(errand, 0).unwrap();
+            assert_eq!(find(errand, 5).unwrap(), plain, "{from} to {to}");
+            longest = longest.max(plain.0);
+        }
+        assert!(longest > 5, "{longest}");
     }
 }

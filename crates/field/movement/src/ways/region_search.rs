@@ -73,6 +73,8 @@ pub(super) struct RegionSearch {
     start: Vec3,
     phase: Phase,
     steps: u32,
+    /// How many it had taken when it began its latest piece of work.
+    steps_before: u32,
     /// Each that has been offered. The frontier numbers them by their places here.
     nodes: Vec<Node>,
     frontier: Frontier,
@@ -108,6 +110,7 @@ impl RegionSearch {
             start,
             phase: Phase::Straight(start),
             steps: 0,
+            steps_before: 0,
             nodes,
             frontier,
             reached,
@@ -116,11 +119,13 @@ impl RegionSearch {
         }
     }
 
-    /// Goes on until it has taken `steps` in all. The way is the same however they were shared out between calls.
+    /// Goes on until it has taken `steps` in all, and gives the way if so many find it.
+    /// The answer is the same whatever earlier calls asked for, even if that was more.
     pub fn advance(&mut self, footpaths: &Footpaths, steps: u32) -> Option<&Way> {
         loop {
+            let before = self.steps;
             match self.phase {
-                Phase::Done(ref way) => return Some(way),
+                Phase::Done(ref way) => return (self.steps_before < steps).then_some(way),
                 _ if self.steps >= steps => return None,
                 Phase::Straight(at) => self.go_straight(footpaths, at),
                 Phase::Exploring => {
@@ -128,6 +133,7 @@ impl RegionSearch {
                     self.explore(footpaths);
                 }
             }
+            self.steps_before = before;
         }
     }
 
