@@ -50,14 +50,16 @@ impl Footpaths {
 
     pub(crate) fn step_among(&self, gates: Gates, from: Vec3, to: Vec2) -> Option<Vec3> {
         let at = ground_at(self.map(), from, to);
-        let (walls, start) = (self.walls_at(gates, at), from.xz());
+        is_sound(self.map(), from, at).then_some(())?;
+        // They are gone through several times, and there are mostly none.
+        let blocks: Vec<&Block> = self.blocks_at(gates, at).collect();
+        let (walls, start) = (blocks.iter().map(|block| &block.plan), from.xz());
         // He comes into no building from over it or under it.
-        let is_entered = |block: &Block| {
+        let is_entered = |&block: &&Block| {
             block.plan.distance(to) == 0.0
                 && !self.blocks_at(gates, from).any(|it| std::ptr::eq(it, block))
         };
-        (is_sound(self.map(), from, at)
-            && !self.blocks_at(gates, at).any(is_entered)
+        (!blocks.iter().any(is_entered)
             && leave_room(walls.clone(), start, to)
             && !walls.clone().any(|wall| is_in_the_way(wall, start, to)))
         .then_some(at)

@@ -29,10 +29,8 @@ impl Map {
         else {
             return Water::Dry;
         };
-        let is_ford = || {
-            self.footways().at(point.xz()).any(|it| it.0 == FootwayKind::Ford)
-                || self.is_paved(point + Vec3::Y)
-        };
+        let is_ford =
+            || self.footways().has(point.xz(), FootwayKind::Ford) || self.is_paved(point + Vec3::Y);
         let is_waded = level - point.y <= WADING_DEPTH_M
             && (self.terrain().is_by_a_bank(point.xz()) || is_ford());
         if is_waded { Water::Shallow } else { Water::Deep }
@@ -66,8 +64,7 @@ impl Map {
                 && (point.y - bank.height).abs() < OFF_THE_GROUND_M
                 && bank.normal.xz().length() > STEEPEST_WALK * bank.normal.y
         };
-        (is_steep || self.is_in_a_bank(point))
-            && self.footways().at(point.xz()).all(|it| it.0 == FootwayKind::Tunnel)
+        (is_steep || self.is_in_a_bank(point)) && !self.footways().is_on_a_path(point.xz())
     }
 
     /// A raised road is hollow, and a long step could otherwise pass in under its bank.

@@ -96,18 +96,31 @@ impl Footways {
         self.buckets.within(min, max).into_iter().map(|it| &self.stretches[it as usize])
     }
 
-    /// The kind and the height of each that passes over or under a point.
+    /// The height of each of one kind that passes over or under a point.
     #[inline]
-    pub fn at(&self, point: Vec2) -> impl Iterator<Item = (FootwayKind, f32)> {
-        let near = self.buckets.at(point).iter().map(|&it| &self.stretches[it as usize]);
-        near.filter_map(move |it| Some((it.kind, it.height_at(point)?)))
+    pub fn heights_at(&self, point: Vec2, kind: FootwayKind) -> impl Iterator<Item = f32> {
+        self.near(point).filter(move |it| it.kind == kind).filter_map(move |it| it.height_at(point))
+    }
+
+    /// Whether one of that kind passes over or under a point.
+    pub(crate) fn has(&self, point: Vec2, kind: FootwayKind) -> bool {
+        self.heights_at(point, kind).next().is_some()
+    }
+
+    /// Whether a point is on any but a tunnel.
+    pub(crate) fn is_on_a_path(&self, point: Vec2) -> bool {
+        self.near(point).any(|it| it.kind != FootwayKind::Tunnel && it.height_at(point).is_some())
+    }
+
+    #[inline]
+    fn near(&self, point: Vec2) -> impl Iterator<Item = &Stretch> {
+        self.buckets.at(point).iter().map(|&it| &self.stretches[it as usize])
     }
 
     /// The height of the floor, if a point is inside a foot tunnel.
     pub(crate) fn floor_under(&self, point: Vec3) -> Option<f32> {
         let holds = |floor: f32| (-FOOTING_M..FOOT_TUNNEL_HEIGHT_M).contains(&(point.y - floor));
-        let mut floors = self.at(point.xz()).filter(|it| it.0 == FootwayKind::Tunnel);
-        floors.find(|it| holds(it.1)).map(|it| it.1)
+        self.heights_at(point.xz(), FootwayKind::Tunnel).find(|&floor| holds(floor))
     }
 
     /// What someone at a point stands on, where he would otherwise stand at the height `ground`.
@@ -116,8 +129,8 @@ impl Footways {
         if self.buckets.at(point.xz()).is_empty() {
             return ground;
         }
-        let decks = self.at(point.xz()).filter(|it| it.0 == FootwayKind::Bridge && it.1 <= point.y);
+        let decks = self.heights_at(point.xz(), FootwayKind::Bridge).filter(|&it| it <= point.y);
         let lowest = self.floor_under(point).map_or(ground, |floor| floor.min(ground));
-        decks.map(|it| it.1).fold(lowest, f32::max)
+        decks.fold(lowest, f32::max)
     }
 }

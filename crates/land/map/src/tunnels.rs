@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use crate::pavement::Pavement;
 use crate::ribbon::{SKIRT_M, Segment};
@@ -20,12 +20,16 @@ const SAME_LEVEL_M: f32 = 2.0;
 const WALL_ROOM_M: f32 = 0.75;
 /// The wall at a tunnel's dead end stands this far past its pavement.
 const END_GAP_M: f32 = 0.2;
-const BUCKET_M: f32 = 32.0;
+const BUCKET_M: f32 = 16.0;
+/// More than rounding can add to a segment's space.
+const MARGIN_M: f32 = 0.05;
 
 /// It follows from the ribbons and the terrain, and is not stored.
 #[derive(Debug)]
 pub struct Tunnels {
     segments: Vec<[Station; 2]>,
+    /// A box round each segment's space. Most points near a tunnel are over it, which this tells at once.
+    boxes: Vec<(Vec3A, Vec3A)>,
     buckets: Buckets,
     panels: Vec<[Vec3; 4]>,
     mouths: BTreeSet<[i32; 2]>,
@@ -40,7 +44,9 @@ impl Tunnels {
         let mut panels: Vec<_> = segments.iter().flat_map(|it| lining(it, pavement)).collect();
         panels.extend(ribbons.iter().flat_map(|ribbon| end_walls(ribbon, pavement)));
         let mouths = segments.iter().flat_map(|ends| cells_within(ends, terrain)).collect();
-        Self { segments, buckets: Buckets::new(BUCKET_M, &bounds), panels, mouths }
+        let boxes =
+            segments.iter().zip(&bounds).map(|(ends, &plan)| box_round(ends, plan)).collect();
+        Self { segments, boxes, buckets: Buckets::new(BUCKET_M, &bounds), panels, mouths }
     }
 
     /// The height of the floor, if a point is inside a tunnel.
@@ -49,7 +55,11 @@ impl Tunnels {
         if self.segments.is_empty() {
             return None;
         }
-        self.buckets.at(point.xz()).iter().find_map(|&index| {
+        let may_hold = |index: &&u32| {
+            let (min, max) = self.boxes[**index as usize];
+            (min.cmple(point.into()) & max.cmpge(point.into())).all()
+        };
+        self.buckets.at(point.xz()).iter().filter(may_hold).find_map(|&index| {
             let [from, to] = &self.segments[index as usize];
             let (spot, along) = nearest_on_segment(point.xz(), from.at.xz(), to.at.xz());
             let floor = from.at.y + (to.at.y - from.at.y) * along;
@@ -72,6 +82,12 @@ impl Tunnels {
     pub(crate) fn is_mouth(&self, cell: IVec2) -> bool {
         self.mouths.contains(&cell.to_array())
     }
+}
+
+fn box_round([from, to]: &[Station; 2], (min, max): (Vec2, Vec2)) -> (Vec3A, Vec3A) {
+    let (low, high) =
+        (from.at.y.min(to.at.y) - FOOTING_M, from.at.y.max(to.at.y) + TUNNEL_HEIGHT_M);
+    (Vec3A::new(min.x, low, min.y) - MARGIN_M, Vec3A::new(max.x, high, max.y) + MARGIN_M)
 }
 
 fn half_width(station: &Station) -> f32 {

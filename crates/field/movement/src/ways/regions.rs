@@ -141,7 +141,7 @@ impl Footpaths {
             .filter(|it| it.stuff == Stuff::Deck && it.plan.distance(point) < 1.0);
         let by_decks = decks.flat_map(|it| [1.0, -1.0].map(|side| it.floor_at(point) + side));
         let in_tunnels =
-            map.footways().at(point).filter(|it| it.0 == FootwayKind::Tunnel).map(|it| it.1 + 1.0);
+            map.footways().heights_at(point, FootwayKind::Tunnel).map(|floor| floor + 1.0);
         let mut levels: Vec<Vec3> = Vec::new();
         for height in [f32::MAX].into_iter().chain(by_decks).chain(in_tunnels) {
             let at = map.ground_below(Vec3::new(point.x, height, point.y));

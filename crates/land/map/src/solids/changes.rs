@@ -1,6 +1,6 @@
 //! How what is solid differs, in play, from the map: gates, gaps and obstacles.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -16,8 +16,8 @@ const SAME_PANEL_M: f32 = 0.05;
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
     pub(super) gates: BTreeMap<u32, GateState>,
-    /// The panels that are gone, by index.
-    pub(super) gaps: BTreeSet<u32>,
+    /// Whether each panel is gone. It is empty until one is.
+    pub(super) gaps: Vec<bool>,
     obstacles: BTreeMap<u64, Block>,
     obstacle_cells: BTreeMap<[i32; 2], Vec<(u64, Block)>>,
 }
@@ -25,7 +25,7 @@ pub struct Changes {
 impl Changes {
     pub(super) const NONE: &'static Self = &Self {
         gates: BTreeMap::new(),
-        gaps: BTreeSet::new(),
+        gaps: Vec::new(),
         obstacles: BTreeMap::new(),
         obstacle_cells: BTreeMap::new(),
     };
@@ -43,7 +43,8 @@ impl Changes {
         };
         let near = map.standing().buckets.at(middle).iter().copied();
         let panels: Vec<u32> = near.filter(is_meant).collect();
-        self.gaps.extend(&panels);
+        self.gaps.resize(map.panels().len(), false);
+        panels.iter().for_each(|&panel| self.gaps[panel as usize] = true);
         panels
     }
 

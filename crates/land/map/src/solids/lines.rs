@@ -97,8 +97,9 @@ impl<'a> Solids<'a> {
     }
 
     /// Whether the panel of an index among [`Map::panels`] has been cut or broken.
+    #[inline]
     pub fn is_breached(self, panel: u32) -> bool {
-        self.changes.gaps.contains(&panel)
+        self.changes.gaps.get(panel as usize) == Some(&true)
     }
 
     /// Whether it is in the way: not the leaf of an open gate.

@@ -67,7 +67,7 @@ fn obstruction(map: &Map, yards: &[(Vec2, Vec2)], centre: Vec2, half: Vec2) -> O
     let cells = (0..=count.y).flat_map(|row| (0..=count.x).map(move |x| IVec2::new(x, row)));
     cells.map(|cell| min + 2.0 * half * cell.as_vec2() / count.as_vec2()).find_map(|at| {
         let is_built = map.is_paved(Vec3::new(at.x, f32::MAX, at.y))
-            || map.footways().at(at).any(|it| it.0 == FootwayKind::Bridge);
+            || map.footways().has(at, FootwayKind::Bridge);
         let road = is_built.then(|| format!("a road or a bridge passes {}", xz_text(at)));
         road.or_else(|| bad_ground(map, at))
     })
