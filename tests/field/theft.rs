@@ -59,6 +59,28 @@ fn a_crew_overpowers_an_intruder_and_reports_him() {
 }
 
 #[test]
+fn soldiers_drag_out_a_man_who_sits_beside_one_of_theirs_in_a_players_hands() {
+    for (is_patrolled, state) in [(true, "captured"), (false, "riding")] {
+        let mut rig = day(1);
+        rig.spawn_unit("j", "jeep", 0.0);
+        rig.act(r#"TakeOver("j/0/driver")"#);
+        for seat in ["gunner", "passenger1", "passenger2"] {
+            rig.act(&format!(r#"Kill("j/0/{seat}")"#)).act(&format!(r#"Remove("j/0/{seat}")"#));
+        }
+        beside(&mut rig, "j/0", "false");
+        rig.act(r#"Enter("e")"#);
+        if is_patrolled {
+            rig.act(r#"SpawnPatrol(name: "p", at: Near(who: "j/0", right: -30))"#);
+            rig.act(r#"Order(who: "p", order: MoveTo(Near(who: "j/0", right: 200)))"#);
+        }
+        rig.seconds(90.0);
+        assert_eq!(rig.body("e").state, state);
+        assert_eq!(rig.count("weapon.fired"), 0);
+        assert_eq!(rig.body("j/0/driver").state, "riding");
+    }
+}
+
+#[test]
 fn an_armed_man_beats_a_lone_driver_and_an_unarmed_one_does_not() {
     for (weapon, state) in [("true", "riding"), ("false", "captured")] {
         let mut rig = Rig::under_way();

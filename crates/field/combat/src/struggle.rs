@@ -2,21 +2,25 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
 use dragnet_core::{
     Clock, FieldSystems, InOrder, Sense, SimCommands, StableId, TICKS_PER_SECOND, every,
 };
 use dragnet_forces::{
-    Arms, Capture, PlayerControlled, Roster, SeatedIn, Side, Wound, is_active, is_serving,
-    occupants_of,
+    Arms, Capture, Forces, MemberOf, OnFoot, Person, PlayerControlled, Roster, SeatedIn, Side,
+    Wound, is_active, is_serving, occupants_of,
 };
-use dragnet_movement::Boarded;
-use dragnet_perception::{MakeSound, Sound};
+use dragnet_movement::{Boarded, Footpaths, is_at_tailgate};
+use dragnet_perception::{Lookout, MakeSound, Sound};
+use dragnet_physics::Motion;
 use dragnet_view::Life;
 
 use crate::trigger::work_triggers;
 
 /// The share of his health that each of the crew takes in a second.
 const BLOW: f32 = 0.15;
+/// Men on foot can reach into a vehicle that is slower than this.
+const STANDING_SPEED: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     let system = find_intruders.run_if(every(TICKS_PER_SECOND)).after(work_triggers);
@@ -57,19 +61,20 @@ fn find_intruders(
 }
 
 /// Each second an armed man shoots one of them, and the rest strike him. Once he is down they take him.
-fn struggle(turn: On<Struggle>, roster: Roster, clock: Res<Clock>, mut commands: Commands) {
+fn struggle(turn: On<Struggle>, opponents: Opponents, clock: Res<Clock>, mut commands: Commands) {
     let Struggle { intruder, vehicle } = *turn;
-    let Some(&nearest) = crew_in(&roster, vehicle).first() else { return };
-    if !is_active(&roster, intruder) {
+    let roster = &opponents.roster;
+    let Some(&nearest) = opponents.of(intruder, vehicle).first() else { return };
+    if !is_active(roster, intruder) {
         return commands.trigger(Capture(intruder));
     }
     commands.decide(|intents| {
-        if let Some(arms) = Arms::of(&roster, intruder)
+        if let Some(arms) = Arms::of(roster, intruder)
             && let Some(round) = arms.spend_round()
         {
             intents.push(round);
             intents.extend(
-                Sound::of_shot(&roster, intruder, arms.weapon.loudness, clock.now()).map(MakeSound),
+                Sound::of_shot(roster, intruder, arms.weapon.loudness, clock.now()).map(MakeSound),
             );
             intents.push(Wound { person: nearest, damage: arms.weapon.damage, by: Some(intruder) });
         }
@@ -82,8 +87,8 @@ fn strike_at_once(boarded: On<Boarded>, mut commands: Commands) {
     commands.trigger(Strike { intruder: boarded.person, vehicle: boarded.vehicle });
 }
 
-fn strike(intent: On<Strike>, roster: Roster, mut commands: Commands) {
-    for by in crew_in(&roster, intent.vehicle) {
+fn strike(intent: On<Strike>, opponents: Opponents, mut commands: Commands) {
+    for by in opponents.of(intent.intruder, intent.vehicle) {
         commands.trigger(Blow { intruder: intent.intruder, by });
     }
 }
@@ -94,6 +99,41 @@ fn land_blow(blow: On<Blow>, lives: Query<&Life>, mut commands: Commands) {
     }
 }
 
-fn crew_in(roster: &Roster, vehicle: Entity) -> Vec<Entity> {
-    roster.sorted(occupants_of(roster, vehicle).filter(|&it| is_serving(roster, it)))
+#[derive(SystemParam)]
+struct Opponents<'w, 's> {
+    roster: Roster<'w, 's>,
+    lookouts: Query<'w, 's, &'static Lookout>,
+    footpaths: Res<'w, Footpaths>,
+}
+
+impl Opponents<'_, '_> {
+    /// The crew. Nobody fires on a vehicle with a soldier in it, so where that one will not fight, those outside do.
+    fn of(&self, intruder: Entity, vehicle: Entity) -> Vec<Entity> {
+        let (roster, aboard) = (&self.roster, || occupants_of(&self.roster, vehicle));
+        let crew = roster.sorted(aboard().filter(|&it| is_serving(roster, it)));
+        let is_shield = |it| is_active(roster, it) && roster.read(it) == Some(&Side::Hq);
+        match crew.is_empty() && aboard().any(is_shield) {
+            true => self.reaching_in(intruder, vehicle),
+            false => crew,
+        }
+    }
+
+    fn reaching_in(&self, intruder: Entity, vehicle: Entity) -> Vec<Entity> {
+        let roster = &self.roster;
+        let stands =
+            roster.read::<Motion>(vehicle).is_some_and(|it| it.velocity.length() < STANDING_SPEED);
+        let knows_of_him = |soldier| {
+            let lookout =
+                roster.read::<MemberOf>(soldier).and_then(|it| self.lookouts.get(it.0).ok());
+            lookout.zip(roster.id(intruder)).is_some_and(|(it, id)| it.has_noticed(id))
+        };
+        let can_reach = |&soldier: &Entity| {
+            stands
+                && roster.has::<Person>(soldier)
+                && is_serving(roster, soldier)
+                && knows_of_him(soldier)
+                && is_at_tailgate(roster, self.footpaths.solids(), soldier, vehicle)
+        };
+        roster.sorted(roster.all::<OnFoot>().map(|it| it.0).filter(can_reach))
+    }
 }

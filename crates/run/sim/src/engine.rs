@@ -27,7 +27,7 @@ use crate::simulation::Simulation;
 use crate::{perform, soundness};
 
 /// It rises whenever the same inputs can lead to another run, or to another hash of it.
-pub const SIMULATION_VERSION: u32 = 13;
+pub const SIMULATION_VERSION: u32 = 14;
 /// What a run does to its simulation. It is a trait so that the `dragnet` library can leave it out.
 pub trait Engine: Sized {
     fn new(setup: Setup) -> Self;
