@@ -81,6 +81,27 @@ fn soldiers_drag_out_a_man_who_sits_beside_one_of_theirs_in_a_players_hands() {
 }
 
 #[test]
+fn a_man_who_drives_in_circles_beside_a_soldier_keeps_no_patrol_from_its_goal() {
+    let mut rig = day(1);
+    rig.spawn_unit("j", "jeep", 0.0);
+    rig.act(r#"TakeOver("j/0/passenger2")"#);
+    for seat in ["driver", "gunner", "passenger1"] {
+        rig.act(&format!(r#"Kill("j/0/{seat}")"#)).act(&format!(r#"Remove("j/0/{seat}")"#));
+    }
+    beside(&mut rig, "j/0", "false");
+    rig.act(r#"Enter("e")"#)
+        .act(r#"Steer(who: "e", control: (throttle: 0.3, brake: 0, steer: 0.6))"#);
+    rig.seconds(5.0).act(r#"SpawnPatrol(name: "p", at: Near(who: "j/0", right: -60))"#);
+    rig.act(r#"Order(who: "p", order: MoveTo(Near(who: "j/0", ahead: 60, right: -60)))"#);
+    rig.seconds(120.0);
+    assert!(rig.body("j/0").speed > 1.0);
+    assert!(rig.events("person.seen").iter().any(|it| it.text("by") == Some("p")));
+    assert!(rig.events("unit.reacted").iter().all(|it| it.text("who") != Some("p")));
+    assert!(rig.events("unit.arrived").iter().any(|it| it.text("who") == Some("p")));
+    assert_eq!(rig.count("weapon.fired"), 0);
+}
+
+#[test]
 fn an_armed_man_beats_a_lone_driver_and_an_unarmed_one_does_not() {
     for (weapon, state) in [("true", "riding"), ("false", "captured")] {
         let mut rig = Rig::under_way();

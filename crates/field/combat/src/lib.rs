@@ -29,6 +29,7 @@ pub use rules::ContactRules;
 pub use safety::FireMasked;
 pub use shot::LastShot;
 pub use startle::{ShotAt, Startle};
+pub use struggle::is_out_of_reach;
 pub use targeting::Attacking;
 
 /// The app needs [`ContactRules`] as a resource.

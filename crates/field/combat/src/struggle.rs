@@ -99,6 +99,22 @@ fn land_blow(blow: On<Blow>, lives: Query<&Life>, mut commands: Commands) {
     }
 }
 
+/// Whether he rides beside a soldier in a moving vehicle, so that men outside can neither shoot him nor drag him out.
+pub fn is_out_of_reach(roster: &Roster, escapee: Entity) -> bool {
+    let vehicle = roster.read::<SeatedIn>(escapee).map(|it| it.0);
+    vehicle.is_some_and(|it| carries_a_soldier(roster, it) && !is_standing(roster, it))
+}
+
+fn carries_a_soldier(roster: &Roster, vehicle: Entity) -> bool {
+    occupants_of(roster, vehicle).any(|it| {
+        roster.has::<Person>(it) && is_active(roster, it) && roster.read(it) == Some(&Side::Hq)
+    })
+}
+
+fn is_standing(roster: &Roster, vehicle: Entity) -> bool {
+    roster.read::<Motion>(vehicle).is_some_and(|it| it.velocity.length() < STANDING_SPEED)
+}
+
 #[derive(SystemParam)]
 struct Opponents<'w, 's> {
     roster: Roster<'w, 's>,
@@ -109,10 +125,11 @@ struct Opponents<'w, 's> {
 impl Opponents<'_, '_> {
     /// The crew. Nobody fires on a vehicle with a soldier in it, so where that one will not fight, those outside do.
     fn of(&self, intruder: Entity, vehicle: Entity) -> Vec<Entity> {
-        let (roster, aboard) = (&self.roster, || occupants_of(&self.roster, vehicle));
-        let crew = roster.sorted(aboard().filter(|&it| is_serving(roster, it)));
-        let is_shield = |it| is_active(roster, it) && roster.read(it) == Some(&Side::Hq);
-        match crew.is_empty() && aboard().any(is_shield) {
+        let roster = &self.roster;
+        let crew =
+            roster.sorted(occupants_of(roster, vehicle).filter(|&it| is_serving(roster, it)));
+        match crew.is_empty() && carries_a_soldier(roster, vehicle) && is_standing(roster, vehicle)
+        {
             true => self.reaching_in(intruder, vehicle),
             false => crew,
         }
@@ -120,16 +137,13 @@ impl Opponents<'_, '_> {
 
     fn reaching_in(&self, intruder: Entity, vehicle: Entity) -> Vec<Entity> {
         let roster = &self.roster;
-        let stands =
-            roster.read::<Motion>(vehicle).is_some_and(|it| it.velocity.length() < STANDING_SPEED);
         let knows_of_him = |soldier| {
             let lookout =
                 roster.read::<MemberOf>(soldier).and_then(|it| self.lookouts.get(it.0).ok());
             lookout.zip(roster.id(intruder)).is_some_and(|(it, id)| it.has_noticed(id))
         };
         let can_reach = |&soldier: &Entity| {
-            stands
-                && roster.has::<Person>(soldier)
+            roster.has::<Person>(soldier)
                 && is_serving(roster, soldier)
                 && knows_of_him(soldier)
                 && is_at_tailgate(roster, self.footpaths.solids(), soldier, vehicle)

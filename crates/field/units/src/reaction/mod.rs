@@ -5,7 +5,7 @@ mod moves;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use dragnet_combat::{Fighters, can_harm};
+use dragnet_combat::{Fighters, can_harm, is_out_of_reach};
 use dragnet_core::{GameEvent, RegisterState, Seconds, Ticks};
 use dragnet_forces::{Fetching, Forces, OnFoot};
 use dragnet_movement::{Errand, Means};
@@ -204,8 +204,11 @@ impl Alerts<'_, '_> {
         let seen = party.lookouts().find_map(|it| it.0.last_seen());
         // A pursuit follows him by itself, until fire stops it.
         let is_free = !holds_post && (fire.is_some() || manner.is_none_or(|it| !it.chases));
-        let is_fair_game =
-            |id| roster.find(id).is_some_and(|it| men.iter().any(|&man| can_harm(roster, man, it)));
+        let is_fair_game = |id| {
+            roster.find(id).is_some_and(|it| {
+                !is_out_of_reach(roster, it) && men.iter().any(|&man| can_harm(roster, man, it))
+            })
+        };
         let quarry = seen.filter(|it| is_free && is_fair_game(it.0));
         let is_walking = men.iter().any(|&man| party.scene.gaits.is_walking(man));
         let is_firing = men.iter().any(|&man| self.fighters.has_fired_within(man, STALLED));
